@@ -1,0 +1,1 @@
+"""News articles in; a sheet or an explained failure out."""

@@ -1,0 +1,1 @@
+"""A pure function of captures and settings: no network, clock or database."""

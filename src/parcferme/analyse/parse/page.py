@@ -1,0 +1,66 @@
+"""One native parse of a page, and the lookups that every reader of it shares. Nobody changes the tree."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from parcferme.model.addresses import web_address
+
+JsonObject = dict[str, Any]
+
+
+class Page:
+    def __init__(self, html: str, url: str | None) -> None:
+        self.html = html
+        self.url = url
+        self.tree = LexborHTMLParser(html)
+
+    @cached_property
+    def metas(self) -> dict[str, list[str]]:
+        """The contents of `<meta>` tags by lower-case property, name or itemprop."""
+        found: dict[str, list[str]] = {}
+        for node in self.tree.tags("meta"):
+            attributes = node.attributes
+            if content := (attributes.get("content") or "").strip():
+                for name in {(attributes.get(key) or "").strip().lower() for key in ("property", "name", "itemprop")}:
+                    if name:
+                        found.setdefault(name, []).append(content)
+        return found
+
+    @cached_property
+    def rels(self) -> dict[str, str]:
+        """The first absolute address of each `<link rel>`."""
+        found: dict[str, str] = {}
+        for node in self.tree.css('link[rel~="canonical" i], link[rel~="amphtml" i], link[rel~="next" i]'):
+            attributes = node.attributes
+            if address := self.resolve(attributes.get("href")):
+                for rel in (attributes.get("rel") or "").lower().split():
+                    found.setdefault(rel, address)
+        return found
+
+    @cached_property
+    def json_ld(self) -> list[JsonObject]:
+        """The top-level JSON-LD objects, with lists and `@graph` unpacked."""
+        found: list[JsonObject] = []
+        for script in self.tree.css('script[type*="ld+json" i]'):
+            try:
+                found.extend(_top_level(json.loads(script.text(), strict=False)))
+            except (ValueError, RecursionError):
+                continue  # Broken JSON-LD is common, and declares nothing; the page's other sources still speak.
+        return found
+
+    def resolve(self, href: str | None) -> str | None:
+        address = web_address(href, self.url) if href else None
+        return address.href if address else None
+
+
+def _top_level(value: object) -> Iterator[JsonObject]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _top_level(item)
+    elif isinstance(value, dict):
+        yield value
+        yield from _top_level(value.get("@graph"))

@@ -1,0 +1,94 @@
+"""What the parse stage hands on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from parcferme.model.capture import Step
+from parcferme.model.evidence import Indeterminate
+from parcferme.model.problem import Problem
+from parcferme.model.record import FoundMoment, FoundNames, FoundText
+
+ParagraphKind = Literal["prose", "heading", "item", "quote", "row", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    start: int
+    end: int
+    kind: ParagraphKind
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A word that the page declares about itself, and where: `json-ld`, `meta` or `page`."""
+
+    text: str
+    origin: str
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    """What the page says of itself, uninterpreted."""
+
+    types: tuple[Term, ...] = ()
+    """schema.org types, `og:type`, genre and the like."""
+    sections: tuple[Term, ...] = ()
+    """Sections and breadcrumbs, broadest first."""
+    keywords: tuple[Term, ...] = ()
+    description: str | None = None
+    canonical_url: str | None = None
+    image: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    title: FoundText | Indeterminate
+    site_name: FoundText | Indeterminate
+    language: FoundText | Indeterminate
+    authors: FoundNames | Indeterminate
+    published: FoundMoment | Indeterminate
+    modified: FoundMoment | Indeterminate
+    declared: Declared
+
+
+@dataclass(frozen=True, slots=True)
+class Try:
+    """One way of reading the bytes in hand. The first has no step of its own: it is part of getting them."""
+
+    step: Step | None
+    problem: Problem | None
+    text_chars: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Leads:
+    """Addresses at which recovery may find more of the story."""
+
+    next_page: str | None = None
+    amp: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    text: str
+    """Not blank, free of lone surrogates and NULs; paragraphs are joined by a blank line."""
+    paragraphs: tuple[Paragraph, ...]
+    metadata: Metadata
+    url: str | None
+    links: tuple[str, ...] = ()
+    """Absolute addresses linked from within the text."""
+    doubt: Problem | None = None
+    """Makes the record SUSPECT."""
+    leads: Leads = field(default_factory=Leads)
+    tries: tuple[Try, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """The bytes hold no article. `declared` survives for the domain hint."""
+
+    problem: Problem
+    declared: Declared = field(default_factory=Declared)
+    leads: Leads = field(default_factory=Leads)
+    tries: tuple[Try, ...] = ()

@@ -1,0 +1,1 @@
+"""Records, reasons, evidence and settings: the words that every other package shares."""

@@ -1,0 +1,37 @@
+"""Web addresses: checking them, and naming the site that they belong to."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from ada_url import URL
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+
+def web_address(text: str, base: str | None = None) -> URL | None:
+    """The http(s) address that a browser would read in `text`, if there is one."""
+    try:
+        url = URL(text, base)
+    except ValueError:
+        return None
+    return url if url.protocol in ("http:", "https:") else None
+
+
+def host_of(url: str) -> str | None:
+    address = web_address(url)
+    return address.hostname if address else None
+
+
+@lru_cache(maxsize=4096)
+def registered_domain(host: str) -> str:
+    """`news.example.co.uk` gives `example.co.uk`. An IP address or an unlisted suffix gives the host itself."""
+    return _suffixes()(host).top_domain_under_public_suffix or host.removeprefix("www.")
+
+
+@cache
+def _suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
+    # Private suffixes count, or every blog on one platform would be the same site.
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)

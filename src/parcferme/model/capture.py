@@ -1,0 +1,41 @@
+"""Bytes as they were received, with the circumstances."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from hashlib import sha256
+
+
+class Step(StrEnum):
+    """One way of getting or reading an article. Each try is recorded as an attempt."""
+
+    READ = "read"
+    FETCH = "fetch"
+    REFETCH = "refetch"
+    EMBEDDED_JSON = "embedded_json"
+    SECOND_EXTRACTOR = "second_extractor"
+    NEXT_PAGE = "next_page"
+    AMP = "amp"
+    BROWSER = "browser"
+
+
+@dataclass(frozen=True)
+class Capture:
+    body: bytes = field(repr=False)
+    """Inflated, but not decoded."""
+    step: Step
+    fetched_at: datetime
+    url: str | None = None
+    """The final address, after redirects."""
+    requested_url: str | None = None
+    http_status: int | None = None
+    content_type: str | None = None
+    """With its charset, if one is known. `text/plain` marks an article's bare text."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The reply's headers that bear on a diagnosis, by lower-case name. Never cookies."""
+
+    @cached_property
+    def sha256(self) -> str:
+        return sha256(self.body).hexdigest()

@@ -1,0 +1,238 @@
+"""The record: one per input. Its validator is the null gate, wherever the record comes from."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    NonNegativeFloat,
+    NonNegativeInt,
+    StringConstraints,
+    model_validator,
+)
+
+from parcferme.model.capture import Step
+from parcferme.model.evidence import (
+    ArticleType,
+    Domain,
+    Entity,
+    Found,
+    Frozen,
+    Indeterminate,
+    Point,
+    Purpose,
+    SourceQuality,
+    Span,
+    Stance,
+    Text,
+    TimeSensitivity,
+)
+from parcferme.model.reasons import REASONS, Reason, Stage
+
+
+def _keep_precision(value: object) -> object:
+    """Left alone, pydantic reads a midnight as a bare date, or a bare date as a midnight."""
+    if isinstance(value, str):
+        return date.fromisoformat(value) if len(value) == len("2026-01-31") else datetime.fromisoformat(value)
+    return value
+
+
+Moment = Annotated[datetime | date, BeforeValidator(_keep_precision)]
+Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Names = Annotated[tuple[Text, ...], Field(min_length=1)]
+
+# Build fields from these: pydantic validates a plain `Found(...)` a second time when it meets the record.
+FoundText = Found[str]
+FoundNames = Found[Names]
+FoundMoment = Found[Moment]
+FoundType = Found[ArticleType]
+FoundPurpose = Found[Purpose]
+FoundEntities = Found[tuple[Entity, ...]]
+
+_BY_STATE = Field(discriminator="state")
+
+
+class Status(StrEnum):
+    OK = "OK"
+    SUSPECT = "SUSPECT"
+    FAILED = "DECONSTRUCTION_FAILED"
+
+
+class Counts(Frozen):
+    raw_bytes: NonNegativeInt
+    text_chars: NonNegativeInt
+    filled_fields: int = Field(ge=0, le=7)
+
+    def __str__(self) -> str:
+        return f"raw_bytes={self.raw_bytes} text_chars={self.text_chars} filled_fields={self.filled_fields}"
+
+
+class Raw(Frozen):
+    sha256: Sha256
+    http_status: int | None
+    content_type: str | None
+    fetched_at: datetime
+
+
+class Attempt(Frozen):
+    step: Step
+    outcome: Literal["ok"] | Reason
+    counts: Counts
+    seconds: NonNegativeFloat
+    sha256: Sha256 | None = None
+    """The bytes that this attempt received or read."""
+
+
+class ArticleFields(Frozen):
+    text: Text
+    language: Annotated[FoundText | Indeterminate, _BY_STATE]
+    authors: Annotated[FoundNames | Indeterminate, _BY_STATE]
+    published: Annotated[FoundMoment | Indeterminate, _BY_STATE]
+    modified: Annotated[FoundMoment | Indeterminate, _BY_STATE]
+
+
+class Draft(Frozen):
+    """A sheet before the gate: it may hold no points."""
+
+    title: Annotated[FoundText | Indeterminate, _BY_STATE]
+    source: Annotated[FoundText | Indeterminate, _BY_STATE]
+    type: Annotated[FoundType | Indeterminate, _BY_STATE]
+    summary: Annotated[FoundText | Indeterminate, _BY_STATE]
+    stance: Annotated[Stance | Indeterminate, _BY_STATE]
+    purpose: Annotated[FoundPurpose | Indeterminate, _BY_STATE]
+    information_points: tuple[Point, ...]
+    domain: Annotated[Domain | Indeterminate, _BY_STATE]
+    notes: tuple[Text, ...] = ()
+
+    @property
+    def filled_fields(self) -> int:
+        fields = (self.title, self.source, self.type, self.summary, self.stance, self.purpose)
+        return sum(isinstance(field, Found) for field in fields) + bool(self.information_points)
+
+
+class Sheet(Draft):
+    """The nine fields. A sheet without an information point cannot be built."""
+
+    information_points: tuple[Point, ...] = Field(min_length=1)
+
+
+class Assessment(Frozen):
+    entities: Annotated[FoundEntities | Indeterminate, _BY_STATE]
+    time_sensitivity: Annotated[TimeSensitivity | Indeterminate, _BY_STATE]
+    source_quality: Annotated[SourceQuality | Indeterminate, _BY_STATE]
+
+
+class Fault(Frozen):
+    stage: Stage
+    reason: Reason
+    observed: tuple[Text, ...] = Field(min_length=1)
+    inferred: tuple[Text, ...]
+    retryable: bool
+    advice: Text
+    domain_hint: Annotated[Domain | Indeterminate, _BY_STATE]
+
+    @model_validator(mode="after")
+    def _reason_fits_stage(self) -> Self:
+        if self.stage not in REASONS[self.reason].stages:
+            raise ValueError(f"{self.reason} does not arise at stage {self.stage}")
+        return self
+
+
+class Versions(Frozen):
+    code: Text
+    models: dict[str, str]
+    settings: Text
+
+
+class Record(Frozen):
+    """What became of one input: a sheet, or a failure that says where, why and on which bytes."""
+
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    status: Status
+    id: Text
+    input: str
+    url: str | None
+    duplicate_of: str | None = None
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+    counts: Counts
+    raw: Raw | None
+    attempts: tuple[Attempt, ...] = Field(min_length=1)
+    article: ArticleFields | None
+    sheet: Sheet | None
+    assessment: Assessment | None
+    fault: Fault | None
+    versions: Versions
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as plain JSON values."""
+        return self.model_dump(mode="json")
+
+    @classmethod
+    def from_dict(cls, row: Mapping[str, Any]) -> Self:
+        """Read a record back. Raises `ValueError` if it breaks any rule of the schema."""
+        return cls.model_validate(row)
+
+    def _with(self, **changes: object) -> Self:
+        return self.model_validate({**vars(self), **changes})
+
+    @model_validator(mode="after")
+    def _obeys_the_rules(self) -> Self:
+        broken = [*self._status_errors(), *self._count_errors(), *self._span_errors()]
+        if broken:
+            raise ValueError("; ".join(broken))
+        return self
+
+    def _status_errors(self) -> Iterator[str]:
+        if (self.fault is None) != (self.status is Status.OK):
+            yield "a record has a fault unless it is OK, and none if it is"
+        if self.status is Status.FAILED:
+            if self.sheet or self.assessment:
+                yield "a failed record has no sheet and no assessment"
+            if self.article and self.fault and self.fault.reason in _NO_ARTICLE_DELIVERED:
+                yield f"the words of a page that failed as {self.fault.reason} are not an article's text"
+            return
+        if not (self.sheet and self.article and self.raw):
+            yield f"a record that is {self.status} needs a sheet, an article and its raw bytes"
+        elif self.status is Status.OK and isinstance(self.sheet.title, Indeterminate):
+            yield "an OK record needs a title"
+        if (self.assessment is None) != bool(self.fault and self.fault.stage is Stage.ASSESS):
+            yield "a sheet has an assessment unless the fault is at stage assess, and none if it is"
+
+    def _count_errors(self) -> Iterator[str]:
+        if self.counts.raw_bytes and self.raw is None:
+            yield "bytes were counted, but raw does not point at them"
+        if self.article and self.counts.text_chars != len(self.article.text):
+            yield f"text_chars is {self.counts.text_chars}, but the text has {len(self.article.text)} characters"
+        if self.article and not self.counts.raw_bytes:
+            yield "a text cannot come from 0 raw bytes"
+        if self.sheet and self.counts.filled_fields != self.sheet.filled_fields:
+            yield f"filled_fields is {self.counts.filled_fields}, but the sheet has {self.sheet.filled_fields}"
+
+    def _span_errors(self) -> Iterator[str]:
+        text = self.article.text if self.article else ""
+        for point in self.sheet.information_points if self.sheet else ():
+            if point.end > len(text) or text[point.start : point.end] != point.text:
+                yield f"the point at [{point.start}, {point.end}] is not the article's text there"
+        for start, end in self._spans():
+            if not start < end <= len(text):
+                yield f"the span [{start}, {end}] is empty or outside the text of {len(text)} characters"
+
+    def _spans(self) -> Iterator[Span]:
+        for part in (self.article, self.sheet, self.assessment, self.fault):
+            for field in vars(part).values() if part else ():
+                if isinstance(field, Found):
+                    yield from field.evidence
+        for entity in (self.assessment.entities.value or ()) if self.assessment else ():
+            yield from entity.mentions
+
+
+_NO_ARTICLE_DELIVERED = frozenset(
+    {Reason.PAYWALL, Reason.CONSENT_WALL, Reason.BOT_CHALLENGE, Reason.ACCESS_DENIED, Reason.NOT_FOUND, Reason.JS_SHELL}
+)

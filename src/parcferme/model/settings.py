@@ -1,0 +1,46 @@
+"""Settings: flags, then `PARCFERME_*`, then `parcferme.toml`."""
+
+from functools import cached_property
+from hashlib import sha256
+
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from parcferme.model.evidence import Frozen, Share
+from parcferme.model.version import VERSION
+
+MEGABYTE = 1024 * 1024
+
+
+class Settings(Frozen):
+    """Every setting. Each description is the reference text in the docs."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    store: str = Field("parcferme-store", min_length=1, description="The store's folder.")
+    workers: PositiveInt | None = Field(None, description="Analysis processes. By default, one per core.")
+    timeout: PositiveFloat = Field(30, description="Seconds allowed for one whole transfer, visit or analysis.")
+    delay: NonNegativeFloat = Field(1, description="Seconds between requests to one host, or robots.txt's if longer.")
+    concurrency: PositiveInt = Field(64, description="Addresses being worked on at once, over all hosts.")
+    retries: int = Field(2, ge=0, le=10, description="Further fetches after a passing fault, such as a 503.")
+    max_wait: NonNegativeFloat = Field(
+        60, description="The longest Retry-After or Crawl-delay, in seconds, that a run waits out."
+    )
+    max_bytes: PositiveInt = Field(32 * MEGABYTE, description="The largest page, in bytes, after inflating.")
+    max_pages: PositiveInt = Field(20, description="The most pages of one story that are fetched.")
+    render: bool = Field(True, description="Whether script-built and blocked pages get a browser visit.")
+    browser: str | None = Field(None, description="Chromium's executable. By default, Playwright's or one on PATH.")
+    allow_private: bool = Field(False, description="Whether private and loopback addresses may be fetched.")
+    user_agent: str = Field(
+        f"parcferme/{VERSION}",
+        pattern=r"^[!-~][ -~]*$",
+        description="How we name ourselves. Add an address at which publishers can reach you.",
+    )
+    tolerate: Share = Field(0, description="The share of failed inputs at which a run still exits with 0.")
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the settings that can change what analysis makes of the same bytes."""
+        return sha256(self.model_dump_json(include=_SHAPE_ANALYSIS).encode()).hexdigest()[:12]
+
+
+_SHAPE_ANALYSIS = {"max_bytes"}
