@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.site import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_settings(tmp_path, monkeypatch):
+    """No test sees the developer's store, settings or proxies."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith("PARCFERME_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
