@@ -1,0 +1,1 @@
+"""Fills the sheet from the parsed text: gathers evidence, forms no opinion."""

@@ -1,0 +1,1 @@
+"""Information points: the claims, quotes and figures of an article."""
