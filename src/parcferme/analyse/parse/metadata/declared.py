@@ -1,0 +1,92 @@
+"""What a page says of itself: types, sections, keywords, description, address and picture."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
+from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.parsed import Declared, Term
+
+MAX_TERMS = 40
+MAX_TERM_CHARS = 60
+"""Anything longer is a headline (the last breadcrumb, often) or a sentence."""
+
+_TYPE_METAS = ("og:type", "genre", "article:type", "article_type", "content-type-name", "dc.type", "parsely-type")
+_SECTION_METAS = ("article:section", "og:section", "articlesection", "section", "parsely-section", "category")
+_KEYWORD_METAS = ("article:tag", "news_keywords", "keywords", "parsely-tags", "dc.subject")
+_DESCRIPTION_METAS = ("og:description", "description", "twitter:description")
+_IMAGE_METAS = ("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
+_COMMA = re.compile("[,;|，、،]")
+
+
+def declared_by(page: Page, data: LinkedData) -> Declared:
+    types = [Term(name, "json-ld") for node in data.stories or data.nodes for name in types_of(node)]
+    types += [*_stated(data, "genre"), *_metas(page, _TYPE_METAS)]
+    if "true" in page.metas.get("article:opinion", ()):
+        types.append(Term("opinion", "meta"))
+    sections = [*_breadcrumbs(data), *_stated(data, "articleSection"), *_metas(page, _SECTION_METAS)]
+    keywords = (
+        Term(word.strip(), term.origin)
+        for term in (*_stated(data, "keywords"), *_metas(page, _KEYWORD_METAS))
+        for word in _COMMA.split(term.text)
+    )
+    description = next(_metas(page, _DESCRIPTION_METAS), None) or next(_stated(data, "description"), None)
+    return Declared(
+        types=_distinct(types),
+        sections=_distinct(sections or _visible_breadcrumbs(page)),
+        keywords=_distinct(keywords),
+        description=description.text if description else None,
+        canonical_url=page.rels.get("canonical") or _first_address(page, page.metas.get("og:url", ())),
+        image=_first_address(page, _images(page, data)),
+    )
+
+
+def _metas(page: Page, names: Iterable[str]) -> Iterator[Term]:
+    for name in names:
+        for content in page.metas.get(name, [])[:MAX_TERMS]:
+            if text := clean(content):
+                yield Term(text, "meta")
+
+
+def _stated(data: LinkedData, name: str) -> Iterator[Term]:
+    for story in data.stories[:2]:
+        for text in data.names(story.get(name)):
+            yield Term(text, "json-ld")
+
+
+def _breadcrumbs(data: LinkedData) -> Iterator[Term]:
+    embedded = [trail for node in data.pages for trail in data.follow(node.get("breadcrumb"))]
+    for trail in (data.typed("BreadcrumbList") or embedded)[:1]:
+        for crumb in data.follow(trail.get("itemListElement")) if isinstance(trail, dict) else ():
+            if isinstance(crumb, dict):
+                for name in (strings(crumb.get("name")) or data.names(crumb.get("item")))[:1]:
+                    if "://" not in name:
+                        yield Term(name, "json-ld")
+
+
+def _visible_breadcrumbs(page: Page) -> list[Term]:
+    trail = page.tree.css_first('[class*="readcrumb"]:not(body, html, main, article)')
+    links = trail.css("a") if trail else []
+    # A wrapper that merely has breadcrumbs holds many more links than a trail does.
+    return [Term(clean(link.text()), "page") for link in links] if len(links) <= 8 else []
+
+
+def _images(page: Page, data: LinkedData) -> Iterator[str]:
+    yield from (term.text for term in _metas(page, _IMAGE_METAS))
+    for story in data.stories:
+        for image in data.follow(story.get("image")):
+            yield from strings(image.get("url") if isinstance(image, dict) else image)
+
+
+def _first_address(page: Page, hrefs: Iterable[str]) -> str | None:
+    return next((address for href in hrefs if (address := page.resolve(href))), None)
+
+
+def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
+    seen: dict[str, Term] = {}
+    for term in terms:
+        if 0 < len(term.text) <= MAX_TERM_CHARS:
+            seen.setdefault(term.text.casefold(), term)
+    return tuple(islice(seen.values(), MAX_TERMS))

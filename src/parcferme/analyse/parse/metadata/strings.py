@@ -1,0 +1,35 @@
+"""Making a page's strings fit for the record, and comparing them."""
+
+import html
+import re
+import unicodedata
+
+MAX_CHARS = 2000
+"""No title, name or description is this long; the cap keeps every later pattern cheap."""
+
+_TAG = re.compile(
+    r"<!\[CDATA\[|\]\]>|</?(?:a|b|i|u|p|em|strong|span|div|br|sup|sub|small|font|img|mark|cite|nobr|wbr|h\d)\b[^<>]*>",
+    re.I,
+)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
+# Marks are not word characters to `re`, yet they carry the vowels of the Indic scripts and Thai.
+MARKS = "\u0300-\u036f\u0900-\u0963\u0971-\u0dff\u0e31-\u0e4e"
+_NOT_WORD = re.compile(rf"[^\w{MARKS}]+")
+
+
+def clean(text: str) -> str:
+    """One line of plain text, free of entities, markup and invisible characters."""
+    text = text.lstrip()[:MAX_CHARS]
+    if "&" in text:
+        for _ in range(2):  # Templates often escape what was already escaped.
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "<" in text:
+        text = _TAG.sub(lambda tag: " " if tag[0].lower().startswith(("<br", "</p")) else "", text)
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+def key(text: str) -> str:
+    """Equal for strings that differ only in case, spacing and punctuation."""
+    return _NOT_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
