@@ -1,0 +1,1 @@
+"""Finding the text of the article among the text of the page."""

@@ -1,0 +1,268 @@
+"""The page's text as blocks in reading order, and the elements that hold them. One walk, linear, nothing cut."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.parsed import ParagraphKind
+
+CELL_SEPARATOR = " | "
+# A table cell with more characters than this lays out the page; it is not a value in a row.
+MAX_CELL_CHARS = 400
+
+_TEXT, _SKIP, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _BREAK, _PICTURE, _CONTROL, _RULE, _UNKNOWN = range(12)
+_ROLES = {
+    tag: role
+    for role, tags in {
+        _TEXT: "-text",
+        _SKIP: "-comment script style svg template head title meta link source track rt rp wbr datalist noembed "
+        "noframes annotation canvas map",
+        _BOX: "address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset "
+        "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup label legend li main menu nav noscript ol p "
+        "pre section summary table tbody td tfoot th thead tr ul",
+        _INLINE: "abbr acronym bdi bdo big cite code data del dfn font ins kbd mark math nobr picture q ruby s samp "
+        "small strike sub sup time tt u var",
+        _SPAN: "span",
+        _LINK: "a",
+        _STRESS: "b strong i em",
+        _BREAK: "br",
+        _PICTURE: "img video audio iframe object embed amp-img",
+        _CONTROL: "input select textarea",
+        _RULE: "hr",
+    }.items()
+    for tag in tags.split()
+}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_KINDS: dict[str, ParagraphKind] = {"li": "item", "dt": "item", "dd": "item", "blockquote": "quote", "pre": "code"}
+_KINDS.update(dict.fromkeys(_HEADINGS, "heading"))
+_RUNNING_TEXT = frozenset({"p", "li", "td", "pre", *_HEADINGS})
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN_CLASS = re.compile(r"sr-only|screen-reader|visually-?hidden", re.IGNORECASE)
+# Stands for `<br>` while a block is gathered. The parser lets no NUL into a text node.
+_LINE_BREAK = "\0"
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that holds the blocks `start` to `end`, the end excluded."""
+
+    node: LexborNode
+    tag: str
+    names: str
+    """Its class, id, role and itemprop."""
+    parent: int
+    """An index into the layout's boxes. The first box is its own parent."""
+    hidden: bool
+    kind: ParagraphKind
+    start: int
+    end: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    node: LexborNode
+    """The nearest block-level element. Blocks parted by `<br><br>` or by a child element share one."""
+    text: str
+    kind: ParagraphKind
+    box: int
+    hidden: bool
+    link_chars: int
+    stressed_chars: int
+    anchors: list[LexborNode]
+    inline_names: str
+    """The class of the span or link that the text opens with."""
+    pictures: int
+    """Images and players since the block before."""
+    controls: int
+    """Form fields since the block before."""
+    probability: float = 0.0
+    chosen: bool = False
+
+    @property
+    def link_share(self) -> float:
+        return min(1.0, self.link_chars / len(self.text))
+
+    @property
+    def heading_level(self) -> int:
+        """1 to 6, or 0 for a block that is not directly in a heading."""
+        return _HEADINGS.get(self.node.tag or "", 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    blocks: list[Block]
+    boxes: list[Box]
+    """In document order, so a parent comes before its children."""
+
+
+def read_layout(page: Page) -> Layout:
+    root = page.tree.body
+    if root is None:
+        return Layout([], [])
+    blocks: list[Block] = []
+    box = Box(root, "body", "", 0, False, "prose", 0)
+    boxes, at = [box], 0
+    parts: list[str] = []
+    anchors: list[LexborNode] = []
+    inline_names = ""
+    in_link = in_stress = in_nav = link_chars = stressed_chars = pictures = controls = 0
+
+    def flush() -> None:
+        nonlocal anchors, inline_names, link_chars, stressed_chars, pictures, controls
+        if text := _tidy("".join(parts), box.kind):
+            # fmt: off
+            blocks.append(Block(box.node, text, box.kind, at, box.hidden, link_chars, stressed_chars, anchors,
+                                inline_names, pictures, controls))
+            # fmt: on
+            pictures = controls = 0
+        parts.clear()
+        anchors, inline_names, link_chars, stressed_chars = [], "", 0, 0
+
+    # One flat loop with local state: this is the hottest code in the package, and recursion would limit depth.
+    stack: list[tuple[LexborNode, int]] = []
+    role_of = _ROLES.get
+    node = root.first_child
+    while True:
+        if node is None:
+            if not stack:
+                break
+            node, role = stack.pop()
+            if role == _BOX:
+                if parts:
+                    flush()
+                inline_names = ""
+                closed, box = box, boxes[box.parent]
+                closed.end = len(blocks)
+                if closed.end == closed.start:
+                    boxes.pop()
+                elif closed.tag == "tr":
+                    _join_cells(blocks, boxes, at)
+                if closed.tag == "nav":
+                    in_nav -= 1
+                at = closed.parent
+            elif role == _LINK:
+                in_link -= 1
+            elif role == _STRESS:
+                in_stress -= 1
+            node = node.next
+            continue
+
+        tag = node.tag or ""
+        role = role_of(tag, _UNKNOWN)
+        if role == _TEXT:
+            text = node.text_content or ""
+            if parts or not text.isspace():
+                parts.append(text)
+                if in_link:
+                    link_chars += len(text.strip())
+                if in_stress:
+                    stressed_chars += len(text.strip())
+        elif role == _SKIP:
+            pass
+        elif role == _PICTURE:
+            pictures += 1
+        elif role == _CONTROL:
+            controls += 1
+        elif role == _BREAK:
+            if parts:
+                if box.kind != "code" and _ends_with_break(parts):
+                    flush()
+                else:
+                    parts.append(_LINE_BREAK)
+        else:
+            child = node.first_child
+            if role == _UNKNOWN:
+                role = _INLINE if parts or box.tag in _RUNNING_TEXT else _BOX
+            if parts and role in (_BOX, _RULE):
+                flush()
+            if child is not None:
+                if role == _BOX:
+                    names, hidden = _describe(node.attributes)
+                    kind = _KINDS.get(tag, box.kind)
+                    box = Box(node, tag, names, at, hidden or box.hidden, kind, len(blocks))
+                    at = len(boxes)
+                    boxes.append(box)
+                    if tag == "nav":
+                        in_nav += 1
+                        if in_nav == 1 and node.css_first("p, h1, script, style") is None:
+                            # A menu is read natively as one block: menus hold a third of a page's elements.
+                            parts.append(node.text(separator=" ", strip=True))
+                            link_chars, child = len(parts[0]), None
+                elif role == _LINK:
+                    in_link += 1
+                    anchors.append(node)
+                elif role == _STRESS:
+                    in_stress += 1
+                elif role == _SPAN:
+                    names, hidden = _describe(node.attributes)
+                    if hidden or (names and _UNSEEN_CLASS.search(names)):
+                        child = None
+                    elif names and not parts:
+                        inline_names = names
+                stack.append((node, role))
+                node = child
+                continue
+        node = node.next
+    flush()
+    box.end = len(blocks)
+    return Layout(blocks, boxes)
+
+
+def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
+    """An element's names, and whether it hides itself."""
+    if not attributes:
+        return "", False
+    names = attributes.get("class") or ""
+    if len(attributes) == 1 and names:
+        return names, False
+    for key in ("id", "role", "itemprop", "data-testid", "data-component"):
+        if key in attributes:
+            names = f"{names} {attributes[key] or ''}"
+    style = attributes.get("style")
+    return names, "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
+
+
+def _ends_with_break(parts: list[str]) -> bool:
+    for part in reversed(parts):
+        if not part.isspace():
+            return part == _LINE_BREAK
+    return False
+
+
+def _tidy(text: str, kind: ParagraphKind) -> str:
+    if kind == "code":
+        return "\n".join(line.rstrip() for line in text.replace(_LINE_BREAK, "\n").splitlines() if line.strip())
+    if _LINE_BREAK in text:
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_LINE_BREAK))))
+    text = " ".join(text.split())
+    return text if len(text) > 3 or text.strip("\u200b\u200c\u200d\u2060\ufeff ") else ""
+
+
+def _join_cells(blocks: list[Block], boxes: list[Box], at: int) -> None:
+    """Make one block of a row of values. A row that lays out the page keeps its blocks."""
+    row = boxes[at]
+    count = row.end - row.start
+    if count < 2 or len(boxes) - at > 4 * count:
+        return
+    cells = []
+    for box in boxes[at + 1 :]:
+        if box.parent == at:
+            cell = blocks[box.start]
+            if box.end - box.start > 1 or len(cell.text) > MAX_CELL_CHARS:
+                return
+            if cell.hidden == row.hidden:
+                cells.append(cell)
+    if not cells:
+        return
+    joined = cells[0]
+    joined.text = CELL_SEPARATOR.join([cell.text for cell in cells])
+    joined.node, joined.kind, joined.box = row.node, "row", at
+    for cell in cells[1:]:
+        joined.link_chars += cell.link_chars
+        joined.stressed_chars += cell.stressed_chars
+        joined.anchors += cell.anchors
+    blocks[row.start :] = [joined]
+    del boxes[at + 1 :]
+    row.end = row.start + 1
