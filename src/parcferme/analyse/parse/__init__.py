@@ -1,0 +1,1 @@
+"""Find the article in a capture, or say why there is none."""

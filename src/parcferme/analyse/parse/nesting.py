@@ -1,0 +1,92 @@
+"""Refuse markup so deep that parsing it would take quadratic time."""
+
+import re
+from collections import defaultdict
+
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason, Stage
+
+MAX_NESTING = 10_000
+"""Elements open at once. The parser takes 0.35 s at this depth, and 6.5 s at four times it."""
+MAX_NESTING_WORK = 200_000_000
+"""The sum of all elements' depths, which is what the parser's time follows: about 1.5 s."""
+
+# Possessive, and an unclosed construct runs to the end, so that nothing is scanned twice.
+_TAG = re.compile(
+    r"""<(?:!--.*?(?:-->|\Z)|(script|style|textarea|title)[\s>].*?(?:</\1|\Z)"""
+    r"""|(/?)([a-z][^\s/>]*+)(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>?)""",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_NEVER_NESTED = _names("area base br col embed hr img input link meta param source track wbr html head body")
+_CLOSED_BY_SIBLING = _names("p li dd dt td th tr tbody option a")
+_SCOPES = _names("table ul ol dl select button object marquee applet template section blockquote svg math")
+_BLOCKS = _SCOPES | _names("div p li dd dt td th tr tbody article aside main nav header footer figure center pre form")
+
+
+def nesting_problem(html: str) -> Problem | None:
+    if html.count("<") <= MAX_NESTING:
+        return None
+    stack = _OpenElements()
+    work = 0
+    for tag in _TAG.finditer(html):
+        if not tag[3] or (name := tag[3].lower()) in _NEVER_NESTED:
+            continue
+        if tag[2]:
+            stack.end(name)
+        elif not (tag[0].endswith("/>") and stack.in_foreign_markup):
+            stack.start(name)
+        work += len(stack.names)
+        if len(stack.names) > MAX_NESTING:
+            return _refusal(f"Elements are nested deeper than the limit of {MAX_NESTING:,} levels.")
+        if work > MAX_NESTING_WORK:
+            return _refusal(f"The depths of the elements add up to more than the limit of {MAX_NESTING_WORK:,}.")
+    return None
+
+
+def _refusal(observed: str) -> Problem:
+    return Problem(Reason.TOO_LARGE, [observed], stage=Stage.PARSE)
+
+
+class _OpenElements:
+    """A constant-time sketch of the HTML standard's stack of open elements."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._depths: defaultdict[str, list[int]] = defaultdict(list)
+        self._scopes = [-1]
+        self._blocks = [-1]
+
+    @property
+    def in_foreign_markup(self) -> bool:
+        return self._scopes[-1] >= 0 and self.names[self._scopes[-1]] in ("svg", "math")
+
+    def start(self, name: str) -> None:
+        depths = self._depths[name]
+        if name in _CLOSED_BY_SIBLING and depths and depths[-1] > self._scopes[-1]:
+            self._close_from(depths[-1])
+        depth = len(self.names)
+        self.names.append(name)
+        depths.append(depth)
+        if name in _BLOCKS:
+            self._blocks.append(depth)
+            if name in _SCOPES:
+                self._scopes.append(depth)
+
+    def end(self, name: str) -> None:
+        depths = self._depths.get(name)
+        if depths and (name in _BLOCKS or depths[-1] > self._blocks[-1]):
+            self._close_from(depths[-1])
+
+    def _close_from(self, depth: int) -> None:
+        while len(self.names) > depth:
+            self._depths[self.names.pop()].pop()
+        while self._scopes[-1] >= depth:
+            self._scopes.pop()
+        while self._blocks[-1] >= depth:
+            self._blocks.pop()
