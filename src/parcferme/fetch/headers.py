@@ -1,0 +1,61 @@
+"""The reply headers that a capture keeps."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from parcferme.model.capture import Capture
+
+_KEPT = frozenset(
+    {
+        "age",
+        "cache-control",
+        "cf-mitigated",
+        "content-disposition",
+        "content-language",
+        "date",
+        "etag",
+        "last-modified",
+        "retry-after",
+        "server",
+        "www-authenticate",
+        "x-amzn-waf-action",
+        "x-datadome",
+        "x-robots-tag",
+        "x-vercel-mitigated",
+    }
+)
+_MAX_VALUE_CHARS = 1024
+"""Keeps a ledger row small; the kept headers are normally a few dozen characters."""
+_SECONDS = re.compile(r"[0-9]{1,18}(\.[0-9]+)?")
+
+
+def header_text(value: str) -> str:
+    """Bytes that are not UTF-8 reach us as lone surrogates, which no record can hold."""
+    return value[:_MAX_VALUE_CHARS].encode(errors="replace").decode()
+
+
+def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return {name.lower(): header_text(value) for name, value in headers if name.lower() in _KEPT}
+
+
+def retry_after(capture: Capture) -> float | None:
+    """The seconds that the reply's Retry-After asks for; None if it is absent or unreadable."""
+    value = capture.headers.get("retry-after", "").strip()
+    if _SECONDS.fullmatch(value):
+        return float(value)
+    until = _http_date(value)
+    if until is None:
+        return None
+    # By the server's own clock if it told us, since ours may differ.
+    now = _http_date(capture.headers.get("date", "")) or capture.fetched_at
+    return max(0.0, (until - now).total_seconds())
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,72 @@
+"""Fetching pages as a well-mannered visitor that names itself."""
+
+from typing import Self
+
+from parcferme.fetch.guard import Guard
+from parcferme.fetch.headers import retry_after
+from parcferme.fetch.pacing import Pacer
+from parcferme.fetch.resolver import Resolver
+from parcferme.fetch.robots import MAX_ROBOTS_BYTES, Robots
+from parcferme.fetch.target import Target
+from parcferme.fetch.transport import Limits, Transfer, open_session
+from parcferme.model.capture import Capture, Step
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import Settings
+
+__all__ = ["Fetcher", "retry_after"]
+
+
+class Fetcher:
+    """An async context manager, shared by all the fetches of one event loop. It does not retry.
+
+    `exempt` is the one (ip, port) that passes the private-address guard.
+    """
+
+    def __init__(self, settings: Settings, *, exempt: tuple[str, int] | None = None) -> None:
+        self._settings = settings
+        self.guard = Guard(settings.allow_private, exempt)
+        self.resolver = Resolver(threads=settings.concurrency)
+        self._pacer = Pacer(max_wait=settings.max_wait)
+        self._robots = Robots(settings.user_agent, self._download_robots)
+
+    async def __aenter__(self) -> Self:
+        self._session = open_session(self._settings, self.guard, self.resolver)
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        await self._robots.close()
+        await self._session.close()
+        await self.resolver.close()
+
+    async def fetch(self, url: str, *, step: Step) -> Capture:
+        """The final reply, whatever its status. Raises `StageFailed` if no whole reply could be had."""
+        limits = Limits(self._settings.timeout, self._settings.max_bytes)
+        return await Transfer(self._session, Target.parse(url), step=step, limits=limits, admit=self.admit).run()
+
+    def hold(self, url: str, seconds: float) -> None:
+        """Pause the host of `url` for everyone. While more than `max_wait` is left, its fetches fail at once."""
+        self._pacer.hold(Target.parse(url).host, seconds)
+
+    async def admit(self, target: Target) -> None:
+        """Return when a request for `target` may be sent, or raise `StageFailed` if it may not."""
+        asked = await self._robots.permit(target) or 0
+        if asked > max(self._settings.max_wait, self._settings.delay):
+            observed = (
+                f"{target.origin}/robots.txt asks for {asked:g} s between requests; "
+                f"max_wait is {self._settings.max_wait:g} s. The page was not requested."
+            )
+            advice = f"Set max_wait to {asked:g} or more, and retry."
+            raise StageFailed(Problem(Reason.RATE_LIMITED, [observed], advice=advice))
+        await self._pacer.wait_turn(target.host, max(self._settings.delay, asked))
+
+    async def _download_robots(self, robots: Target) -> Capture:
+        limits = Limits(self._settings.timeout, MAX_ROBOTS_BYTES, sample_bytes=MAX_ROBOTS_BYTES)
+        capture = await Transfer(self._session, robots, step=Step.FETCH, limits=limits, admit=self._pace).run()
+        # The caller never sees this reply, so cannot back off for it.
+        if capture.http_status in (429, 503) and (seconds := retry_after(capture)):
+            self._pacer.hold(robots.host, seconds)
+        return capture
+
+    async def _pace(self, target: Target) -> None:
+        await self._pacer.wait_turn(target.host, self._settings.delay)

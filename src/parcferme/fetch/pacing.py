@@ -1,0 +1,80 @@
+"""Spacing out the requests to each host."""
+
+import asyncio
+import math
+from dataclasses import dataclass, field
+from time import monotonic
+
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+
+_FIRST_SWEEP_HOSTS = 1024
+"""Idle hosts are forgotten each time the table doubles, from this size: too small to be worth a sweep below it."""
+
+
+@dataclass(slots=True)
+class _Host:
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    waiting: int = 0
+    last_turn: float = -math.inf
+    held_until: float = -math.inf
+    matters_until: float = -math.inf
+
+
+class Pacer:
+    """Gives out turns, host by host, in the order of asking. Use it from one event loop."""
+
+    def __init__(self, *, max_wait: float) -> None:
+        self._max_wait = max_wait
+        self._hosts: dict[str, _Host] = {}
+        self._sweep_at = _FIRST_SWEEP_HOSTS
+
+    def __len__(self) -> int:
+        return len(self._hosts)
+
+    async def wait_turn(self, host: str, gap: float) -> None:
+        """Return once `gap` seconds have passed since the host's last turn, and any hold is over."""
+        state = self._state(host)
+        state.waiting += 1
+        try:
+            self._refuse_long_hold(host, state)
+            async with state.queue:
+                # A hold may arrive during the sleep.
+                while (pause := max(state.last_turn + gap, state.held_until) - monotonic()) > 0:
+                    self._refuse_long_hold(host, state)
+                    await asyncio.sleep(pause)
+                state.last_turn = monotonic()
+                # The next caller's gap may be longer, once robots.txt has been read.
+                state.matters_until = state.last_turn + max(gap, self._max_wait)
+        finally:
+            state.waiting -= 1
+
+    def hold(self, host: str, seconds: float) -> None:
+        """Give the host no turn for `seconds`. A hold is never shortened."""
+        state = self._state(host)
+        state.held_until = max(state.held_until, monotonic() + seconds)
+
+    def _refuse_long_hold(self, host: str, state: _Host) -> None:
+        left = state.held_until - monotonic()
+        if left > self._max_wait:
+            observed = (
+                f"Requests to {host} are paused for another {left:,.0f} s after an earlier reply; "
+                f"max_wait is {self._max_wait:g} s. This request was not sent."
+            )
+            raise StageFailed(Problem(Reason.RATE_LIMITED, [observed], advice="Retry once the pause is over."))
+
+    def _state(self, host: str) -> _Host:
+        if host not in self._hosts:
+            if len(self._hosts) >= self._sweep_at:
+                self._forget_idle_hosts()
+            self._hosts[host] = _Host()
+        return self._hosts[host]
+
+    def _forget_idle_hosts(self) -> None:
+        now = monotonic()
+        self._hosts = {
+            host: state
+            for host, state in self._hosts.items()
+            if state.waiting or max(state.matters_until, state.held_until) > now
+        }
+        self._sweep_at = max(_FIRST_SWEEP_HOSTS, 2 * len(self._hosts))

@@ -1,0 +1,122 @@
+"""robots.txt (RFC 9309): what a reply means, and a cache of that for each origin."""
+
+import asyncio
+import re
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from protego import Protego
+
+from parcferme.fetch.target import Target
+from parcferme.model.capture import Capture
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+
+MAX_ROBOTS_BYTES = 500 * 1024
+"""The least that RFC 9309 (2.5) has a crawler read."""
+RULES_SECONDS = 24 * 3600
+"""RFC 9309, 2.4."""
+FAILURE_SECONDS = 0.25
+"""Spares a failing server a burst of callers, yet is over before any retry."""
+CACHE_BYTES = 16 * 1024 * 1024
+"""Of robots.txt text: some thousands of ordinary sites, or 32 files of the largest size."""
+
+_ENTRY_BYTES = 1024
+"""Charged for each origin besides its text, so that empty files are bounded too."""
+_PRODUCT_TOKEN = re.compile(r"[^/\s]*")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    answer: Protego | Problem
+    expires: float
+    size: int
+
+
+class Robots:
+    """`download` fetches a robots.txt; past the size limit it fails as `too_large`, with the first part attached."""
+
+    def __init__(self, user_agent: str, download: Callable[[Target], Awaitable[Capture]]) -> None:
+        self._token = _PRODUCT_TOKEN.findall(user_agent)[0]
+        self._download = download
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._size = 0
+        self._loading: dict[str, asyncio.Task[_Entry]] = {}
+
+    async def permit(self, target: Target) -> float | None:
+        """Fail unless `target` may be fetched. Returns the Crawl-delay, if the site sets one."""
+        rules = (await self._entry(target.origin)).answer
+        if isinstance(rules, Problem):
+            raise StageFailed(rules)
+        if not rules.can_fetch(target.url.partition("#")[0], self._token):
+            path = target.url.removeprefix(target.origin)
+            observed = f"{target.origin}/robots.txt disallows {path} for {self._token}. The page was not requested."
+            raise StageFailed(Problem(Reason.ROBOTS_DISALLOWED, [observed]))
+        return rules.crawl_delay(self._token)
+
+    async def close(self) -> None:
+        if loading := list(self._loading.values()):
+            for task in loading:
+                task.cancel()
+            await asyncio.wait(loading)
+
+    async def _entry(self, origin: str) -> _Entry:
+        entry = self._entries.get(origin)
+        if entry and entry.expires > monotonic():
+            self._entries.move_to_end(origin)
+            return entry
+        if origin not in self._loading:
+            self._loading[origin] = asyncio.create_task(self._load(origin))
+        # One caller giving up must not cancel the download for the others.
+        return await asyncio.shield(self._loading[origin])
+
+    async def _load(self, origin: str) -> _Entry:
+        try:
+            text = await self._read(Target.parse(f"{origin}/robots.txt"))
+            entry = _Entry(Protego.parse(text), monotonic() + RULES_SECONDS, _ENTRY_BYTES + len(text))
+        except StageFailed as failure:
+            entry = _Entry(failure.problem, monotonic() + FAILURE_SECONDS, _ENTRY_BYTES)
+        finally:
+            del self._loading[origin]
+        if stale := self._entries.pop(origin, None):
+            self._size -= stale.size
+        self._entries[origin] = entry
+        self._size += entry.size
+        while self._size > CACHE_BYTES:
+            self._size -= self._entries.popitem(last=False)[1].size
+        return entry
+
+    async def _read(self, robots: Target) -> str:
+        """The rules in force; none where the RFC calls the file unavailable."""
+        try:
+            capture = await self._download(robots)
+        except StageFailed as failure:
+            problem, partial = failure.problem, failure.capture
+            if partial and (problem.reason is Reason.TOO_LARGE or not _succeeded(partial)):
+                # Half a rule is another rule.
+                whole_lines = partial.body[: max(partial.body.rfind(b"\n"), partial.body.rfind(b"\r")) + 1]
+                return _rules_in(replace(partial, body=whole_lines))
+            if problem.reason in (Reason.REDIRECT_LOOP, Reason.INVALID_INPUT):
+                return ""
+            if problem.reason in (Reason.PRIVATE_ADDRESS, Reason.RATE_LIMITED):
+                raise
+            raise StageFailed(replace(problem, observed=[*problem.observed, _not_requested(robots.url)])) from failure
+        return _rules_in(capture)
+
+
+def _succeeded(capture: Capture) -> bool:
+    return 200 <= (capture.http_status or 0) < 300
+
+
+def _rules_in(capture: Capture) -> str:
+    status = capture.http_status or 0
+    if status == 429 or status >= 500:
+        observed = [f"robots.txt answered HTTP {status}.", _not_requested(capture.requested_url)]
+        raise StageFailed(Problem(Reason.RATE_LIMITED if status == 429 else Reason.SERVER_ERROR, observed))
+    return capture.body.decode("utf-8-sig", errors="replace") if _succeeded(capture) else ""
+
+
+def _not_requested(robots_url: str | None) -> str:
+    return f"The page was not requested, because {robots_url} could not be read."

@@ -1,0 +1,242 @@
+"""One transfer: its requests, redirects, deadline and size cap, with every transport error given its reason."""
+
+import asyncio
+import os
+import socket
+import ssl
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from io import BytesIO
+from time import monotonic
+
+import aiohttp
+from aiohttp.http_exceptions import HttpProcessingError
+from yarl import URL
+
+from parcferme.fetch.guard import REFUSED_ERRNO, Guard
+from parcferme.fetch.headers import header_text, kept_headers
+from parcferme.fetch.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
+from parcferme.fetch.resolver import Resolver
+from parcferme.fetch.target import Target
+from parcferme.model.capture import Capture, Step
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import Settings
+
+MAX_REDIRECTS = 20
+"""The Fetch standard's limit, so a chain that works in a browser works here."""
+SAMPLE_BYTES = 64 * 1024
+"""What is kept of a page that is too large: enough to see what it is."""
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_MAX_SAME_REQUESTS = 2
+"""A gate that remembers us on its own side sends us back to the same address once."""
+_MAX_HEADER_BYTES = 64 * 1024
+"""Content-Security-Policy lines pass aiohttp's default of 8 KB."""
+_KEEP_ALIVE_SECONDS = 5
+"""Long enough for the next paced request; short enough that idle sockets to many hosts do not pile up."""
+_INLINE_INFLATE_BYTES = 256 * 1024
+"""Larger compressed bodies are inflated on a thread; for ordinary pages the hand-over costs more than it frees."""
+_TRANSPORT_ERRORS = (aiohttp.ClientError, HttpProcessingError, OSError)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float
+    max_bytes: int
+    sample_bytes: int = SAMPLE_BYTES
+
+
+def open_session(settings: Settings, guard: Guard, resolver: Resolver) -> aiohttp.ClientSession:
+    connector = aiohttp.TCPConnector(
+        # The caller bounds concurrency. A queue here would eat into deadlines.
+        limit=0,
+        socket_factory=guard.open_socket,
+        resolver=resolver,
+        ssl=ssl.create_default_context(),
+        keepalive_timeout=_KEEP_ALIVE_SECONDS,
+    )
+    return aiohttp.ClientSession(
+        connector=connector,
+        headers={
+            "User-Agent": settings.user_agent,
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Encoding": ACCEPT_ENCODING,
+        },
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        # aiohttp takes a cut gzip or brotli stream for a whole one.
+        auto_decompress=False,
+        max_line_size=_MAX_HEADER_BYTES,
+        max_field_size=_MAX_HEADER_BYTES,
+    )
+
+
+class Transfer:
+    """Follows one address to its final reply. `admit` is awaited before each request, off the clock."""
+
+    def __init__(
+        self,
+        session: aiohttp.ClientSession,
+        target: Target,
+        *,
+        step: Step,
+        limits: Limits,
+        admit: Callable[[Target], Awaitable[None]],
+    ) -> None:
+        self._session, self._step, self._limits, self._admit = session, step, limits, admit
+        self._first = self._target = target
+        self._seconds_left = limits.seconds
+        self._cookies: aiohttp.CookieJar | None = None
+
+    async def run(self) -> Capture:
+        try:
+            return await self._follow()
+        except StageFailed as failure:
+            if self._target.url == self._first.url:
+                raise
+            observed = [f"The address redirects to {self._target.url}.", *failure.problem.observed]
+            raise StageFailed(replace(failure.problem, observed=observed), failure.capture) from failure
+
+    async def _follow(self) -> Capture:
+        sent: Counter[tuple[str, str | None]] = Counter()
+        while True:
+            headers = self._request_headers()
+            request = (self._target.url, headers.get("Cookie"))
+            if sent[request] == _MAX_SAME_REQUESTS or sent.total() > MAX_REDIRECTS:
+                addresses = len({url for url, _ in sent})
+                observed = f"{sent.total()} redirects among {addresses} address(es) led to no page."
+                raise StageFailed(Problem(Reason.REDIRECT_LOOP, [observed]))
+            sent[request] += 1
+            await self._admit(self._target)
+            deadline = monotonic() + self._seconds_left
+            async with await self._send(headers) as response:
+                self._seconds_left = deadline - monotonic()
+                location = response.headers.get("Location")
+                if response.status not in _REDIRECTS or not location:
+                    return await self._receive(response)
+                self._keep_cookies(response)
+            self._target = self._target.redirected(location)
+
+    def _request_headers(self) -> dict[str, str]:
+        headers = {"Authorization": self._target.authorization} if self._target.authorization else {}
+        if self._cookies and (cookies := self._cookies.filter_cookies(URL(self._target.url, encoded=True))):
+            pairs = (f"{name}={cookie.coded_value}" for name, cookie in cookies.items())
+            headers["Cookie"] = "; ".join(pair for pair in pairs if pair.isprintable())
+        return headers
+
+    def _keep_cookies(self, response: aiohttp.ClientResponse) -> None:
+        if lines := response.headers.getall("Set-Cookie", []):
+            if self._cookies is None:
+                self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+            self._cookies.update_cookies_from_headers(lines, response.url)
+
+    async def _send(self, headers: dict[str, str]) -> aiohttp.ClientResponse:
+        try:
+            async with asyncio.timeout(self._seconds_left):
+                url = URL(self._target.url, encoded=True)
+                return await self._session.get(url, headers=headers, allow_redirects=False)
+        except (*_TRANSPORT_ERRORS, UnicodeError) as error:
+            raise StageFailed(_no_reply(error, self._target, self._limits)) from error
+
+    async def _receive(self, response: aiohttp.ClientResponse) -> Capture:
+        limits, declared = self._limits, response.content_length
+        wanted = limits.sample_bytes if declared and declared > limits.max_bytes else limits.max_bytes
+        raw, error = await self._read(response, wanted)
+        codings = codings_in(",".join(response.headers.getall("Content-Encoding", [])))
+        if codings and len(raw) > _INLINE_INFLATE_BYTES:
+            body, ending = await asyncio.to_thread(inflate, raw, codings, limit=limits.max_bytes)
+        else:
+            body, ending = inflate(raw, codings, limit=limits.max_bytes)
+
+        arrived = f"HTTP {response.status}; {len(raw):,}{f' of {declared:,}' if declared else ''} bytes arrived."
+        if ending is Ending.OVER_LIMIT or max(len(raw), declared or 0) > limits.max_bytes:
+            # Drop the large buffers now: a traceback keeps this frame alive.
+            raw, body = b"", body[: limits.sample_bytes]
+            size = f"The body passes the limit of {limits.max_bytes:,} bytes{' once inflated' if codings else ''}."
+            problem = Problem(Reason.TOO_LARGE, [arrived, size, f"Only the first {len(body):,} bytes were kept."])
+        else:
+            found = _damage(error, ending, arrived, codings, limits)
+            if found is None:
+                return self._capture(response, body)
+            problem = found
+        raise StageFailed(problem, self._capture(response, body))
+
+    async def _read(self, response: aiohttp.ClientResponse, wanted: int) -> tuple[bytes, Exception | None]:
+        """The body, until it ends, breaks or passes `wanted` bytes."""
+        raw = BytesIO()
+        try:
+            async with asyncio.timeout(self._seconds_left):
+                while raw.tell() <= wanted and (chunk := await response.content.readany()):
+                    raw.write(chunk)
+        except _TRANSPORT_ERRORS as error:
+            return raw.getvalue(), error
+        return raw.getvalue(), None
+
+    def _capture(self, response: aiohttp.ClientResponse, body: bytes) -> Capture:
+        return Capture(
+            body=body,
+            step=self._step,
+            fetched_at=datetime.now(UTC),
+            url=self._target.url,
+            requested_url=self._first.url,
+            http_status=response.status,
+            content_type=header_text(response.headers.get("Content-Type", "")) or None,
+            headers=kept_headers(response.headers.items()),
+        )
+
+
+def _damage(
+    error: Exception | None, ending: Ending, arrived: str, codings: list[str], limits: Limits
+) -> Problem | None:
+    if isinstance(error, TimeoutError):
+        return Problem(Reason.TIMEOUT, [arrived, f"The body had not ended at the deadline of {limits.seconds:g} s."])
+    if error:
+        return Problem(Reason.TRUNCATED, [arrived, "The connection broke off before the end of the body."])
+    if ending is Ending.CUT:
+        return Problem(Reason.TRUNCATED, [arrived, f"The {'+'.join(codings)} stream stops before its end mark."])
+    if ending is Ending.CORRUPT:
+        observed = [arrived, f"The body is labelled {'+'.join(codings)}, but does not inflate."]
+        return Problem(Reason.SERVER_ERROR, observed, ["The server or a proxy damaged or mislabelled the body."])
+    if ending is Ending.TOO_MANY_CODINGS:
+        layers = f"The body is compressed {len(codings)} times over; the limit is {MAX_CODINGS}."
+        return Problem(Reason.TOO_LARGE, [arrived, layers])
+    return None
+
+
+def _no_reply(error: Exception, target: Target, limits: Limits) -> Problem:
+    """Why a request got no status line."""
+    origin = target.origin
+    if isinstance(error, TimeoutError):
+        return Problem(Reason.TIMEOUT, [f"{origin} had not answered at the deadline of {limits.seconds:g} s."])
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        cause = getattr(error.certificate_error, "verify_message", error.certificate_error)
+        return Problem(Reason.TLS_ERROR, [f"The certificate of {origin} was rejected: {str(cause).rstrip('.')}."])
+    if isinstance(error, aiohttp.ClientSSLError):
+        return Problem(Reason.TLS_ERROR, [f"The TLS handshake with {origin} failed: {error.os_error}."])
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return not_connected(error.os_error, target)
+    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
+        return Problem(Reason.INVALID_INPUT, [f"{target.host} is not a valid host name."])
+    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
+        # The parser's message quotes the reply, which may hold a cookie.
+        observed = f"The reply from {origin} is not valid HTTP, or has a header of over {_MAX_HEADER_BYTES:,} bytes."
+        return Problem(Reason.SERVER_ERROR, [observed])
+    return Problem(
+        Reason.SERVER_ERROR,
+        [f"{origin} accepted the connection, then closed it without a reply ({type(error).__name__})."],
+        ["The server is failing, or drops visitors that it does not want."],
+    )
+
+
+def not_connected(error: OSError, target: Target) -> Problem:
+    """Why no connection came about."""
+    if error.errno == REFUSED_ERRNO:
+        cause = str(error.strerror).removeprefix("Multiple exceptions: ").replace(f"[Errno {REFUSED_ERRNO}] ", "")
+        return Problem(Reason.PRIVATE_ADDRESS, [f"{target.origin} was not contacted: {cause}."])
+    if isinstance(error, socket.gaierror):
+        return Problem(Reason.UNREACHABLE, [f"The name {target.host} could not be looked up: {error.strerror}."])
+    cause = os.strerror(error.errno) if error.errno else str(error) or type(error).__name__
+    return Problem(Reason.UNREACHABLE, [f"Connecting to {target.origin} failed: {cause}."])
