@@ -1,0 +1,56 @@
+"""What every kind of container shares: its accounts, and the shape of its reader."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry
+from parcferme.model.problem import StageFailed
+from parcferme.model.settings import Settings
+from parcferme.sources.names import invalid
+from parcferme.sources.streams import Stream
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """An entry that is not an input."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The container that a reader is working on."""
+
+    id: str
+    name: str
+    kind: str
+    settings: Settings
+    follow: Callable[[str, str], Iterator[Entry]]
+    """Gives the entries for a URL or path that the container names, and where it does so."""
+
+
+Reader = Callable[[Stream, Source], Iterator[Entry | Skip]]
+"""Yields children as it meets them, and raises `StageFailed` where it cannot go on."""
+
+
+def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Iterator[Entry]:
+    yield opening
+    skipped: Counter[str] = Counter()
+    problem, empty = None, True
+    try:
+        for child in children:
+            if isinstance(child, Skip):
+                skipped[child.reason] += 1
+                continue
+            empty = False
+            if isinstance(child, ContainerClosed) or child.container:
+                yield child
+            else:
+                yield replace(child, container=opening.id)
+    except StageFailed as failure:
+        problem = failure.problem
+    if empty and not problem:
+        counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))
+        problem = invalid(f"{opening.name} holds no inputs" + (f" (skipped: {counts})." if counts else "."))
+    yield ContainerClosed(opening.id, dict(skipped), problem)

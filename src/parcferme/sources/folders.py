@@ -1,0 +1,74 @@
+"""The saved pages and texts under a folder. Nothing found here leads to the network."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from parcferme.model.inputs import Input
+from parcferme.model.problem import StageFailed
+from parcferme.model.settings import Settings
+from parcferme.sources.containers import Skip
+from parcferme.sources.names import file_input, label, unread_file
+from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, Kind, sniff, suffix_of
+from parcferme.sources.streams import opened, unreadable
+
+_LEDGER = "ledger.sqlite"
+_ARTICLE_SUFFIXES = (*PAGE_SUFFIXES, ".json", ".txt")
+
+
+def walk(root: Path, given: str, settings: Settings) -> Iterator[Input | Skip]:
+    seen: set[Path] = set()
+    pending = [(root, given)]
+    while pending:
+        path, name = pending.pop()
+        try:
+            status = path.stat()
+            if not stat.S_ISDIR(status.st_mode):
+                yield _file(path, name, status, settings)
+            elif (folder := path.resolve()) in seen:
+                yield Skip("repeated_folder")
+            else:
+                seen.add(folder)
+                yield from _enter(folder, name, pending)
+        except OSError as error:
+            problem = unreadable(label(name), error)
+            if path is root:
+                raise StageFailed(problem) from error
+            dead_link = isinstance(error, FileNotFoundError) and suffix_of(name) not in _ARTICLE_SUFFIXES
+            yield Skip("other_type") if dead_link else unread_file(path, name, problem)
+        except StageFailed as failure:
+            yield unread_file(path, name, failure.problem)
+
+
+def _enter(folder: Path, name: str, pending: list[tuple[Path, str]]) -> Iterator[Skip]:
+    children = sorted((child.name for child in folder.iterdir()), reverse=True)
+    if _LEDGER in children:
+        yield Skip("store")
+        return
+    # A browser puts a page's frames and scripts beside it; with no such page, the name is the user's own.
+    assets = {
+        f"{child.lower().removesuffix('.gz').rpartition('.')[0]}_files"
+        for child in children
+        if suffix_of(child) in PAGE_SUFFIXES
+    }
+    for child in children:
+        if child.startswith(".") or child == "__MACOSX":
+            yield Skip("hidden")
+        elif child.lower() in assets:
+            yield Skip("page_assets")
+        else:
+            pending.append((folder / child, os.path.join(name, child)))  # noqa: PTH118 (keeps the spelling as given)
+
+
+def _file(path: Path, name: str, status: os.stat_result, settings: Settings) -> Input | Skip:
+    suffix = suffix_of(path.name)
+    if suffix in JSONL_SUFFIXES:
+        return Skip("list")
+    if suffix not in _ARTICLE_SUFFIXES or not stat.S_ISREG(status.st_mode):
+        return Skip("other_type")
+    if suffix not in PAGE_SUFFIXES:
+        with opened(path, label(name)) as stream:
+            if sniff(stream, suffix, settings.max_bytes) not in (Kind.PAGE, Kind.TEXT):
+                return Skip("list")
+    return file_input(path, name, status)

@@ -1,0 +1,139 @@
+"""From URLs, paths, rows and `-` to a lazy stream of entries."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from os.path import expanduser, lexists
+from pathlib import Path
+from typing import Any
+
+from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import Settings
+from parcferme.sources import names
+from parcferme.sources.containers import Reader, Skip, Source, contain
+from parcferme.sources.files import capture_of
+from parcferme.sources.folders import walk
+from parcferme.sources.json_rows import read_json_rows
+from parcferme.sources.lines import read_lines
+from parcferme.sources.rows import row_input
+from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
+from parcferme.sources.streams import Stream, inflated, opened, unreadable
+
+MAX_LIST_DEPTH = 3
+"""Lists within lists: enough for `find` naming lists of lists, and a bound on how far they can multiply."""
+
+
+def _refuse_table(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+    advice = "Save the URL column alone, or the rows as JSON Lines."
+    raise StageFailed(
+        Problem(Reason.UNSUPPORTED_TYPE, [f"{source.name} is a table of several columns."], advice=advice)
+    )
+    yield
+
+
+READERS: Mapping[Kind, Reader] = {
+    Kind.LIST: read_lines,
+    Kind.JSONL: read_lines,
+    Kind.JSON: read_json_rows,
+    Kind.TABLE: _refuse_table,
+}
+
+
+def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], settings: Settings) -> Iterator[Entry]:
+    """Bad input never raises: it becomes an input or a container with a `problem`."""
+    for number, item in enumerate(given, 1):
+        if isinstance(item, os.PathLike):
+            yield from _path(os.fsdecode(item), os.fsdecode(item), "", (), settings)
+        elif not isinstance(item, str):
+            yield row_input(item, f"row {number}", settings)
+        elif item == "-":
+            yield from _stdin(settings)
+        else:
+            yield from _named(item, "", (), settings)
+
+
+def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
+    """`within` holds the lists that led here, the nearest last."""
+    typed = text.strip()
+    if not names.SCHEME.match(typed):
+        path = expanduser(text) if "\0" not in text else text  # noqa: PTH111 (Path's raises for an unknown user)
+        beside_list = str(within[-1].parent / path) if within else path
+        if found := next(filter(lexists, (beside_list, path)), None):
+            return _path(found, text, where, within, settings)
+        if typed and not names.address_in(typed):
+            return _path(beside_list, text, where, within, settings)
+    url = names.address_in(typed)
+    return iter([names.url_input(url, typed) if url else names.junk_address(typed, where)])
+
+
+def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
+    name = names.label(name)
+    try:
+        path = names.absolute(given)
+        status = path.stat()
+    except ValueError:
+        yield names.junk_address(given, where)
+        return
+    except OSError as error:
+        cause = unreadable(names.shown(name), error).observed[0]
+        if isinstance(error, FileNotFoundError):
+            cause = f'"{names.shown(name)}" is neither a file or folder that exists nor an http or https address.'
+        yield names.unread_file(names.absolute(given), name, names.invalid(f"{where}: {cause}" if where else cause))
+        return
+
+    regular = stat.S_ISREG(status.st_mode)
+    if stat.S_ISDIR(status.st_mode):
+        yield from contain(
+            ContainerOpened(input_id("container", str(path)), name, "folder"), walk(path, name, settings)
+        )
+    elif regular and suffix_of(path.name) in PAGE_SUFFIXES:
+        yield names.file_input(path, name, status)
+    elif path in within or len(within) > MAX_LIST_DEPTH:
+        cause = "leads back to itself" if path in within else f"lies more than {MAX_LIST_DEPTH} lists deep"
+        yield names.unread_file(path, name, names.invalid(f"{where}: {name} {cause}."))
+    else:
+        try:
+            with opened(path, name) as stream:
+                if not regular:
+                    # The path of a process substitution holds a process id, so only its name is stable.
+                    yield from _pipe(stream, suffix_of(path.name), within, settings)
+                elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in READERS:
+                    yield from _container(stream, kind, str(path), (*within, path), settings)
+                else:
+                    yield names.file_input(path, name, status)
+        except StageFailed as failure:
+            yield names.unread_file(path, name, failure.problem)
+
+
+def _stdin(settings: Settings) -> Iterator[Entry]:
+    buffer = getattr(sys.stdin, "buffer", None)
+    if buffer is None:
+        return iter([Input(input_id("pipe", "-"), "-", problem=names.invalid("There is no standard input to read."))])
+    # A thread left waiting in the buffered reader holds its lock, which aborts the interpreter's exit.
+    return _pipe(inflated(getattr(buffer, "raw", buffer).read, "-"), "", (), settings)
+
+
+def _pipe(stream: Stream, suffix: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
+    """A pipe can be read only once, so an article in it is captured here and known by its bytes."""
+    kind = sniff(stream, suffix, settings.max_bytes, live=True)
+    if kind in READERS or not stream.head:
+        yield from _container(stream, kind if kind in READERS else Kind.LIST, stream.name, within, settings)
+        return
+    try:
+        capture = capture_of(stream, kind, datetime.now(UTC), settings)
+    except StageFailed as failure:
+        yield Input(input_id("pipe", stream.name), stream.name, capture=failure.capture, problem=failure.problem)
+    else:
+        yield Input(input_id("pipe", capture.sha256), stream.name, capture=capture)
+
+
+def _container(stream: Stream, kind: Kind, key: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
+    def follow(text: str, where: str) -> Iterator[Entry]:
+        return _named(text, where, within, settings)
+
+    source = Source(input_id("container", key), stream.name, kind.value, settings, follow)
+    return contain(ContainerOpened(source.id, source.name, source.kind), READERS[kind](stream, source))

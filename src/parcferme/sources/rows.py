@@ -1,0 +1,161 @@
+"""One row (of JSON Lines, a JSON array or a caller's mappings) as an input."""
+
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from functools import cache, lru_cache
+from hashlib import sha256
+from importlib.resources import files
+from numbers import Integral, Real
+from typing import Any
+
+from pydantic import JsonValue
+
+from parcferme.model.capture import Capture, Step
+from parcferme.model.inputs import Input, input_id
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import Settings
+from parcferme.sources.names import address_in, invalid, label, shown, url_key, well_formed
+from parcferme.sources.streams import too_large
+
+MAX_DEPTH = 64
+"""Levels of nesting in a row's values: well under the 255 at which the record's serialisers give up."""
+
+_CONTENT_TYPES = {"html": "text/html; charset=utf-8", "text": "text/plain; charset=utf-8"}
+
+
+def row_input(row: object, where: str, settings: Settings) -> Input:
+    """`where` is FILE:LINE, or the like."""
+    if not isinstance(row, Mapping):
+        return bad_row(where, invalid(f"{where}: a row must be a JSON object, not {type(row).__name__}."))
+    keys = _keys_by_part(row)
+    own_id = str(row[keys["id"]]) if "id" in keys and not isinstance(row[keys["id"]], Mapping | list) else ""
+    title = row[keys["title"]] if "title" in keys and isinstance(row[keys["title"]], str) else ""
+    given_url = row[keys["url"]].strip() if "url" in keys and isinstance(row[keys["url"]], str) else ""
+    url = address_in(given_url)
+    inline = [part for part in _CONTENT_TYPES if part in keys]
+    content = next((part for part in inline if _is_content(row[keys[part]])), inline[0] if inline else None)
+
+    # A value that could not serve as its part stays with the user's other keys, so that nothing is lost.
+    used = {keys[part] for part, value in (("id", own_id), ("title", title), ("url", url)) if value}
+    name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(given_url or where)
+    draft = Input("", name, url=url, title=label(title).strip() or None)
+    try:
+        rest = {key: value for key, value in row.items() if key not in used and (not content or key != keys[content])}
+        draft = replace(draft, extra=_json_object(rest, where, 0))
+        capture = _capture(row[keys[content]], content, url, where, settings) if content else None
+        if not capture and not url:
+            raise StageFailed(invalid(f"{where}: {_lack(row, keys)}"))
+    except StageFailed as failure:
+        return replace(
+            draft, id=input_id("bad row", own_id or where, given_url, str(draft.extra)), problem=failure.problem
+        )
+
+    key = url_key(url) if url else ""
+    if capture:
+        digest = sha256(f"{content}\0{draft.title or ''}\0{capture.sha256}".encode()).hexdigest()
+        return replace(draft, id=input_id("row", own_id, key, digest), capture=capture)
+    return replace(draft, id=input_id("row", own_id, key, "") if own_id else input_id("url", key))
+
+
+def bad_row(where: str, problem: Problem, text: str = "") -> Input:
+    return Input(input_id("bad row", where, text), where, problem=problem)
+
+
+def is_row(value: object, *, among_others: bool) -> bool:
+    """Tells a row from an API's reply. In a series of objects, an address is enough unless the story is there too."""
+    if not isinstance(value, dict):
+        return False
+    keys = _keys_by_part(value)
+    if any(part in keys and isinstance(value[keys[part]], str) for part in _CONTENT_TYPES):
+        return True
+    if among_others:
+        return "url" in keys and "story" not in keys
+    return bool(keys.keys() & {"url", "id"}) and all(part_named(key) in ("url", "id", "title") for key in value)
+
+
+def part_named(key: str) -> str | None:
+    """The part of a row that a key or column heading stands for."""
+    found = _part_and_rank(key)
+    return found[0] if found else None
+
+
+def _keys_by_part(row: Mapping[Any, Any]) -> dict[str, Any]:
+    ranked = [
+        (found, key != found[0], key)
+        for key, value in row.items()
+        if isinstance(key, str) and (found := _part_and_rank(key)) and not _is_null(value)
+    ]
+    # Worst first, so that the best spelling is written last; a blank value yields to any other.
+    ranked.sort(key=lambda entry: (not _is_content(row[entry[2]]), entry[0], entry[1]), reverse=True)
+    return {part: key for (part, _), _, key in ranked}
+
+
+@lru_cache(maxsize=1024)
+def _part_and_rank(key: str) -> tuple[str, int] | None:
+    return _spellings().get(re.sub(r"[\s_-]", "", key.casefold()))
+
+
+@cache
+def _spellings() -> dict[str, tuple[str, int]]:
+    parts = tomllib.loads(files(__package__).joinpath("data/keys.toml").read_text("utf-8"))
+    return {spelling: (part, rank) for part, spellings in parts.items() for rank, spelling in enumerate(spellings)}
+
+
+def _is_null(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _is_content(value: object) -> bool:
+    return isinstance(value, str | bytes) and bool(value) and not value.isspace()
+
+
+def _lack(row: Mapping[Any, Any], keys: Mapping[str, Any]) -> str:
+    if "url" not in keys:
+        names = ", ".join(map(str, row)) or "none"
+        return f"the row has no value for url, html or text (its keys: {shown(names)})."
+    if isinstance(value := row[keys["url"]], str):
+        return f'"{shown(value)}" is not an http or https address.'
+    return f"url must be a string, not {type(value).__name__}."
+
+
+def _capture(value: object, part: str, url: str | None, where: str, settings: Settings) -> Capture:
+    if isinstance(value, str):
+        body, content_type = well_formed(value).encode(), _CONTENT_TYPES[part]
+    elif isinstance(value, bytes):
+        body, content_type = value, _CONTENT_TYPES[part].partition(";")[0]
+    else:
+        raise StageFailed(invalid(f"{where}: {part} must be a string, not {type(value).__name__}."))
+    if len(body) > settings.max_bytes:
+        raise StageFailed(too_large(f"The {part} of {where}", settings.max_bytes))
+    return Capture(body, Step.READ, datetime.now(UTC), url=url, content_type=content_type)
+
+
+def _json_object(mapping: Mapping[Any, Any], where: str, depth: int) -> dict[str, JsonValue]:
+    return {well_formed(str(key)): _json_value(value, where, depth + 1) for key, value in mapping.items()}
+
+
+def _json_value(value: object, where: str, depth: int) -> JsonValue:
+    if depth > MAX_DEPTH:
+        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{where}: the row is nested more than {MAX_DEPTH} levels deep."]))
+    match value:
+        case None | bool():
+            return value
+        case str():
+            return well_formed(value)
+        case Integral():
+            return int(value)
+        case Real():
+            return float(value) if math.isfinite(value) else None
+        case Mapping():
+            return _json_object(value, where, depth)
+        case list() | tuple():
+            return [_json_value(item, where, depth + 1) for item in value]
+        case date():
+            return value.isoformat()
+        case _:
+            return well_formed(str(value))

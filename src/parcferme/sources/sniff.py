@@ -1,0 +1,123 @@
+"""What a file or stream holds, told by its suffix and its first bytes."""
+
+import re
+from enum import StrEnum
+from pathlib import PurePath
+
+from parcferme.sources.json_rows import DECODER, ran_out
+from parcferme.sources.lines import MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
+from parcferme.sources.rows import is_row, part_named
+from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
+
+
+class Kind(StrEnum):
+    PAGE = "page"
+    """Also an API's reply, and bytes that analysis will refuse."""
+    TEXT = "text"
+    LIST = "list"
+    JSONL = "jsonl"
+    JSON = "json"
+    TABLE = "table"
+
+
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+JSONL_SUFFIXES = (".jsonl", ".ndjson")
+MAX_HEADER_LINES = 5
+"""A title, a date, a note and column names, with one to spare."""
+PROSE_WORDS = 8
+"""A mistyped entry or a list's subheading has fewer words than this; most sentences have more."""
+SAMPLE_LINES = 200
+"""Lines that are weighed to tell a list from a text."""
+
+_BINARY = re.compile(r"\A%PDF-|\A\{\\rtf|[\0-\x08]")
+_MARKUP = re.compile(r"<(?:[!?]|[a-z][a-z0-9]*(?::[a-z]+)?(?:\s|/?>))", re.IGNORECASE)
+_DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_JSON_START = re.compile(r'(\[\s*)?(?=\{\s*(?:["}]|\Z))')
+_CELL_BREAK = re.compile(r"[,;\t|]")
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) -> Kind:
+    """Consumes nothing. A `live` stream is taken as a list or JSON Lines as soon as its lines so far say so."""
+    if suffix in PAGE_SUFFIXES:
+        return Kind.PAGE
+    stream.look(4 if live else CHUNK_BYTES)
+    while True:
+        text = head_text(stream).lstrip()
+        sampled = stream.ended or len(stream.head) >= CHUNK_BYTES
+        if start := _JSON_START.match(text):
+            kind = _json_kind(text, start.end(), suffix, stream.ended or len(stream.head) > max_bytes, live)
+            if kind:
+                return kind
+            # Doubling keeps a long first row linear; a short one may be all that a pipe has for now.
+            stream.look(len(stream.head) * 2 if sampled else len(stream.head) + 1)
+            continue
+        kind = _plain_kind(text, suffix, whole_lines=not stream.ended)
+        if sampled or kind in (Kind.LIST, Kind.JSONL):
+            return kind
+        stream.look_further()
+
+
+def _json_kind(text: str, start: int, suffix: str, ended: bool, live: bool) -> Kind | None:
+    named_rows, in_array = suffix in JSONL_SUFFIXES, start > 0
+    try:
+        first, end = DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError) as error:
+        if not ended and isinstance(error, ValueError) and ran_out(error, text):
+            return None
+        if named_rows or (not in_array and _lines_kind(text.splitlines()[1:]) is Kind.JSONL):
+            return Kind.JSON if in_array else Kind.JSONL
+        return Kind.PAGE
+    rest, one_line = text[end:].strip(), not re.search("[\r\n]", text[:end])
+    if in_array:
+        return Kind.JSON if named_rows or is_row(first, among_others=True) else Kind.PAGE
+    if named_rows or rest or is_row(first, among_others=live or suffix != ".json"):
+        glued = re.match(r"[ ,]*\{", text[end : end + 8])
+        return Kind.JSONL if one_line and not glued else Kind.JSON
+    return Kind.PAGE if ended else None
+
+
+def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
+    if suffix in JSONL_SUFFIXES:
+        return Kind.JSONL
+    if _MARKUP.match(text) and (suffix != ".md" or _DOCUMENT.match(text)):
+        return Kind.PAGE
+    lines = text.splitlines()
+    if whole_lines and not text.endswith(("\n", "\r")):
+        del lines[-1:]
+    if kind := _lines_kind(lines):
+        return kind
+    if suffix == ".json" or _BINARY.search(text[:1024]) or (suffix != ".md" and _DOCUMENT.search(text[:1024])):
+        return Kind.PAGE
+    return Kind.TEXT
+
+
+def _lines_kind(all_lines: list[str]) -> Kind | None:
+    lines = [line for line in map(trimmed, all_lines) if line and not line.startswith("#")][:SAMPLE_LINES]
+    if any(map(_is_table_header, lines[:MAX_HEADER_LINES])):
+        return Kind.TABLE
+    rows = addresses = others = prose = 0
+    for number, line in enumerate(lines):
+        if line.startswith('{"'):
+            rows += 1
+        elif addresses_on(line) or looks_like_path(line) or ("://" in line and " " not in line):
+            addresses += 1
+        elif rows + addresses or number >= MAX_HEADER_LINES or len(line) > MAX_CAPTION_CHARS:
+            others += 1
+            prose += len(line.split()) >= PROSE_WORDS or len(line) > MAX_CAPTION_CHARS
+        elif number:
+            prose += len(line.split()) >= PROSE_WORDS
+    entries = rows + addresses
+    if entries <= 2 * prose or others > 3 * entries:
+        return None
+    return Kind.JSONL if rows >= addresses else Kind.LIST
+
+
+def _is_table_header(line: str) -> bool:
+    if len(line) > CHUNK_BYTES // 16 or "://" in line:
+        return False
+    cells = [cell.strip("\"' ") for cell in _CELL_BREAK.split(line)]
+    return len(cells) > 1 and all(len(cell.split()) < 5 for cell in cells) and "url" in map(part_named, cells)
