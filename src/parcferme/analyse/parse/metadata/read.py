@@ -2,24 +2,39 @@
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.metadata.authors import choose_authors
+from parcferme.analyse.parse.metadata.dates import choose_dates, published_by_url
 from parcferme.analyse.parse.metadata.declared import declared_by
 from parcferme.analyse.parse.metadata.language import language_of
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
-from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.metadata.moments import Locale
+from parcferme.analyse.parse.metadata.opening import Opening
+from parcferme.analyse.parse.metadata.site import Site, name_by_url
+from parcferme.analyse.parse.metadata.title import choose_headline
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Metadata
 from parcferme.model.addresses import host_of
 from parcferme.model.evidence import Indeterminate, Unknown
-from parcferme.model.record import FoundText
-
-_UNSTATED = Indeterminate(reason=Unknown.NOT_STATED)
 
 
 def read_metadata(page: Page, text: str, first: LexborNode | None) -> Metadata:
-    heading = page.tree.css_first("h1") or page.tree.css_first("title")
-    shown = clean(heading.text()) if heading else ""
-    title = FoundText(state="OBSERVED", value=shown, origin="page", confidence=0.5) if shown else _UNSTATED
-    return Metadata(title, _host(page.url), language_of(text), _UNSTATED, _UNSTATED, _UNSTATED, read_declared(page))
+    """`text` is the extracted body, and `first` the node of its first block."""
+    data = LinkedData(page)
+    site = Site(page, data)
+    language = language_of(text)
+    locale = Locale(language.value, _country(page))
+    headline = choose_headline(page, data, site, first)
+    opening = Opening(headline.node, first)
+    published, modified = choose_dates(page, data, opening, locale)
+    return Metadata(
+        title=headline.title,
+        site_name=site.name(headline.suffix),
+        language=language,
+        authors=choose_authors(page, data, opening, site, locale),
+        published=published,
+        modified=modified,
+        declared=declared_by(page, data),
+    )
 
 
 def read_declared(page: Page) -> Declared:
@@ -27,9 +42,24 @@ def read_declared(page: Page) -> Declared:
 
 
 def bare_metadata(text: str, url: str | None) -> Metadata:
-    return Metadata(_UNSTATED, _host(url), language_of(text), _UNSTATED, _UNSTATED, _UNSTATED, Declared())
+    unstated = Indeterminate(reason=Unknown.NOT_STATED)
+    return Metadata(
+        title=unstated,
+        site_name=name_by_url(url),
+        language=language_of(text),
+        authors=unstated,
+        published=published_by_url(url),
+        modified=unstated,
+        declared=Declared(),
+    )
 
 
-def _host(url: str | None) -> FoundText | Indeterminate:
-    host = host_of(url) if url else None
-    return FoundText(state="OBSERVED", value=host, origin="url", confidence=0.5) if host else _UNSTATED
+def _country(page: Page) -> str | None:
+    """By the page's language tag, unless that is the `en-US` that templates come with; or else by its domain."""
+    root = page.tree.root
+    tag = (root.attributes.get("lang") if root else None) or ""
+    region = tag.lower().replace("_", "-").partition("-")[2]
+    if len(region) == 2 and region != "us":
+        return region
+    host = host_of(page.url) if page.url else None
+    return host.rpartition(".")[2] if host else None

@@ -1,0 +1,173 @@
+"""Choosing when a story was published and last changed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+
+from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
+from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
+from parcferme.analyse.parse.metadata.opening import Line, Opening
+from parcferme.analyse.parse.metadata.words import word_lists
+from parcferme.analyse.parse.page import JsonObject, Page
+from parcferme.model.evidence import Indeterminate, Unknown
+from parcferme.model.record import FoundMoment
+
+MAX_DATELINE_CHARS = 200
+MAX_OTHER_WORDS = 12
+"""Beside the date, in a line with no label or markup to say that it is a dateline."""
+MAX_OTHER_WORDS_IN_STORY = 4
+LABEL_REACH_CHARS = 32
+
+_DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
+_MODIFIED_MARK = re.compile("modified|updated")
+_PUBLISHED_MARK = re.compile("publish|entry-date")
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    readings: tuple[date, ...]
+    origin: str
+    changed: bool = False
+
+
+def choose_dates(
+    page: Page, data: LinkedData, opening: Opening, locale: Locale
+) -> tuple[FoundMoment | Indeterminate, FoundMoment | Indeterminate]:
+    """Published and modified."""
+    lists = word_lists("dates")
+    changed = [*_linked(data.stories, "dateModified", locale), *_metas(page, lists["modified_metas"], locale)]
+    changed += _linked(data.pages, "dateModified", locale)
+    stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, lists["published_metas"], locale)]
+    stated += _linked(data.pages, "datePublished", locale)
+    in_url = [_Candidate((day,), "url")] if page.url and (day := date_in_url(page.url)) else []
+    if not _is_settled(stated + in_url) or not stated:
+        shown = list(_shown(opening.near, locale))
+        if all(candidate.changed for candidate in shown) and not stated:
+            shown += _shown(opening.marked, locale)
+        changed += [candidate for candidate in shown if candidate.changed]
+        stated += [candidate for candidate in shown if not candidate.changed][:1]
+    stated += in_url
+    stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
+    published = _choose(stated, changed)
+    if isinstance(published, Indeterminate):
+        return published, _choose(changed, [])
+    since = day_of(published.value)
+    later = [candidate for candidate in changed if (day_of(max(candidate.readings)) - since).days >= -1]
+    if changed and not later:
+        return published, Indeterminate(reason=Unknown.CONFLICTING)
+    return published, _choose(later, [])
+
+
+def published_by_url(url: str | None) -> FoundMoment | Indeterminate:
+    day = date_in_url(url) if url else None
+    return _choose([_Candidate((day,), "url")] if day else [], [])
+
+
+def _choose(candidates: list[_Candidate], related: list[_Candidate]) -> FoundMoment | Indeterminate:
+    """The day that most kinds of source give; among equals, the most trusted source's, which comes first."""
+    certain = {day_of(other.readings[0]) for other in candidates + related if len(other.readings) == 1}
+    options: list[tuple[date, str]] = []
+    for candidate in candidates:
+        readings = candidate.readings
+        if len(readings) > 1:
+            readings = tuple(reading for reading in readings if day_of(reading) in certain)
+        if len(readings) == 1:
+            options.append((readings[0], candidate.origin))
+    if not options:
+        return Indeterminate(reason=Unknown.AMBIGUOUS if candidates else Unknown.NOT_STATED)
+    options = [option for option in options if not _is_new_year_filler(option[0])] or options
+
+    def backers(moment: date) -> set[str]:
+        return {origin for other, origin in options if _agree(moment, other)}
+
+    moment, origin = max(options, key=lambda option: len(backers(option[0])))
+    agreeing = len(backers(moment))
+    if _is_new_year_filler(moment) and isinstance(moment, datetime) and agreeing == 1:
+        return Indeterminate(reason=Unknown.AMBIGUOUS)
+    confidence = 0.97 if agreeing > 1 else 0.9 if origin in ("json-ld", "meta") else 0.8
+    if not all(_agree(moment, other) for other, _ in options):
+        confidence -= 0.2
+    return FoundMoment(state="OBSERVED", value=moment, origin=origin, confidence=round(confidence, 2))
+
+
+def _agree(one: date, other: date) -> bool:
+    """Midnight falls at different times in different zones."""
+    return abs((day_of(one) - day_of(other)).days) <= 1
+
+
+def _is_new_year_filler(moment: date) -> bool:
+    """Midnight on 1 January is how software writes a year alone."""
+    return (moment.month, moment.day) == (1, 1) and not (
+        isinstance(moment, datetime) and (moment.hour or moment.minute)
+    )
+
+
+def _is_settled(candidates: list[_Candidate]) -> bool:
+    readings = [reading for candidate in candidates for reading in candidate.readings]
+    return all(_agree(reading, readings[0]) and not _is_new_year_filler(reading) for reading in readings)
+
+
+def _linked(nodes: list[JsonObject], name: str, locale: Locale) -> Iterator[_Candidate]:
+    for node in nodes[:2]:
+        value = node.get(name)
+        for text in [str(value)] if isinstance(value, int) else strings(value)[:1]:
+            if readings := read_stamp(text, locale):
+                yield _Candidate(readings, "json-ld")
+
+
+def _metas(page: Page, names: Iterable[str], locale: Locale) -> Iterator[_Candidate]:
+    for name in names:
+        if name in page.metas and (readings := read_stamp(page.metas[name][0], locale)):
+            yield _Candidate(readings, "meta")
+
+
+def _shown(lines: list[Line], locale: Locale) -> Iterator[_Candidate]:
+    previous = ""
+    for line in lines:
+        text = line.text
+        if len(text) <= MAX_DATELINE_CHARS:
+            # A label often stands on a line of its own.
+            label = previous if len(previous) < LABEL_REACH_CHARS and not any(map(str.isdigit, previous)) else ""
+            yield from _in_line(line, text, label, locale)
+        previous = text
+
+
+def _in_line(line: Line, text: str, label: str, locale: Locale) -> Iterator[_Candidate]:
+    mentions = dates_in(text, locale)
+    changes: list[bool] = []
+    for mention, start in zip(mentions, [0, *(mention.end for mention in mentions)], strict=False):
+        changes.append(_says_changed(text[start : mention.start] or label))
+    for stamp in line.stamps:
+        if readings := read_stamp(stamp.text, locale):
+            same = (
+                c for m, c in zip(mentions, changes, strict=True) if any(_agree(r, readings[0]) for r in m.readings)
+            )
+            changed = next(same, len(line.stamps) == 1 and _says_changed(f"{label} {text}"))
+            changed |= stamp.marked(_MODIFIED_MARK, 1) and not stamp.marked(_PUBLISHED_MARK, 1)
+            yield _Candidate(readings, "page", changed)
+    if mentions and _is_dateline(line, text, mentions):
+        for mention, changed in zip(mentions, changes, strict=True):
+            yield _Candidate(mention.readings, "page", changed)
+
+
+def _is_dateline(line: Line, text: str, mentions: list[Mention]) -> bool:
+    if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or _labels().match(text.lower()):
+        return True
+    others = sum(word[0].isalpha() for word in f"{text[: mentions[0].start]} {text[mentions[-1].end :]}".split())
+    is_sentence = line.in_story or text.endswith((".", "।", "?", "!"))
+    return others <= (MAX_OTHER_WORDS_IN_STORY if is_sentence else MAX_OTHER_WORDS)
+
+
+def _says_changed(before: str) -> bool:
+    labels = list(_labels().finditer(before.lower()))
+    return bool(labels) and labels[-1].lastgroup == "changed"
+
+
+@cache
+def _labels() -> re.Pattern[str]:
+    lists = word_lists("dates")
+    return re.compile(
+        f"(?P<changed>{'|'.join(lists['modified_labels'])})|(?P<first>{'|'.join(lists['published_labels'])})"
+    )

@@ -1,0 +1,174 @@
+"""Reading whole dates, with their times and zones, out of short strings. A part of a date is never completed."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, timezone
+from functools import cache
+
+from parcferme.analyse.parse.metadata.strings import MARKS
+from parcferme.analyse.parse.metadata.words import word_lists
+
+YEARS = range(1800, 2100)
+MAX_CHARS = 300
+_ZERO_DAYS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30))
+"""What software prints for a date that was never set."""
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?|(?:19|20)\d{6}(?:T\d{4,6}Z?)?", re.ASCII)
+_EPOCH = re.compile(r"(1\d{9})(?:\d{3})?", re.ASCII)
+_FOUR_DIGITS = re.compile(r"\d{4}|\d[./]\d\d")
+_NAME = rf"(?:[^\W\d_]|[{MARKS}]){{2,14}}"
+_ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
+_SPELLINGS = (
+    r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
+    rf"(?<![\d:])(?P<day>\d\d?){_ORDINAL}[ /-]*(?:de |of )?(?P<name>{_NAME})[.,॰]*[ /-]*(?:del? )?(?P<year>\d{{4}})(?!\d)",
+    rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?(?P<day>\d\d?){_ORDINAL}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
+    rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
+    r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",
+)
+_CLOCK = re.compile(
+    r"(?:T|[ ,|·-]+(?:at |um |à )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([AaPp])\.?[Mm]\.?)? ?"
+    r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|([A-Z]{1,4})\b)"
+)
+_IN_PATH = re.compile(
+    r"(?<=[/_-])((?:19|20)\d\d)(?:([/-])(\d\d?|[a-z]{3})\2(\d\d?)(?=/|$)|-(\d\d)-(\d\d)(?!\d)|(\d\d)(\d\d)(?=/))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Locale:
+    """What is known of how the page writes dates."""
+
+    language: str | None = None
+    country: str | None = None
+
+    @property
+    def day_first(self) -> bool:
+        lists = word_lists("dates")
+        languages, countries = lists["day_first_languages"].split(), lists["day_first_countries"].split()
+        return self.language in languages or self.country in countries
+
+    def hours_ahead(self, zone: str) -> float | None:
+        lists = word_lists("dates")
+        if zone == "IST" and (self.country == "in" or self.language in lists["indian_languages"].split()):
+            return 5.5
+        hours: float | None = lists["zones"].get(zone)
+        return hours
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    readings: tuple[date, ...]
+    """Two when the day and the month could be swapped."""
+
+
+def day_of(moment: date) -> date:
+    return moment.date() if isinstance(moment, datetime) else moment
+
+
+def read_stamp(text: str, locale: Locale) -> tuple[date, ...]:
+    """The readings of a value that is meant to be a date: none, one, or two if it is ambiguous."""
+    text = text.strip()
+    if epoch := _EPOCH.fullmatch(text):
+        return (datetime.fromtimestamp(int(epoch[1]), UTC),)
+    if _ISO.fullmatch(text) and (moment := _iso(text)):
+        return (moment,) if _is_real(moment) else ()
+    mentions = dates_in(text, locale)
+    return mentions[0].readings if mentions else ()
+
+
+def dates_in(text: str, locale: Locale) -> list[Mention]:
+    text = text[:MAX_CHARS]
+    if not _FOUR_DIGITS.search(text):
+        return []
+    found: list[Mention] = []
+    for spelling in _spellings():
+        for match in spelling.finditer(text):
+            if not any(match.start() < other.end and other.start < match.end() for other in found):
+                days = dict.fromkeys(_days(match, locale))
+                if readings := tuple(_with_time(day, text[match.end() :], locale) for day in days):
+                    found.append(Mention(match.start(), match.end(), readings))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def date_in_url(url: str) -> date | None:
+    match = _IN_PATH.search(url.partition("?")[0][:2000])
+    if not match:
+        return None
+    month, day = (part for part in match.groups()[2:] if part)
+    return _day(int(match[1]), int(month) if month.isdigit() else _month(month, "en"), int(day))
+
+
+def _iso(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text) if len(text) <= len("2026-01-31") else datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def _is_real(moment: date) -> bool:
+    return moment.year in YEARS and day_of(moment) not in _ZERO_DAYS
+
+
+def _day(year: int, month: int | None, day: int) -> date | None:
+    try:
+        found = date(year, month, day) if month else None
+    except ValueError:
+        return None
+    return found if found and _is_real(found) else None
+
+
+def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
+    parts = match.groupdict()
+    year = int(parts["year"])
+    if "mark" in parts:
+        a, b = int(parts["a"]), int(parts["b"])
+        if len(parts["year"]) == 2:
+            if parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
+                return  # A score or a version number.
+            year += 2000 if year < 70 else 1900
+        usual, swapped = _day(year, b, a), _day(year, a, b)
+        days = [usual or swapped] if parts["mark"] == "." or locale.day_first else [usual, swapped]
+    else:
+        month = _month(parts["name"], locale.language) if "name" in parts else int(parts["month"])
+        days = [_day(year, month, int(parts["day"]))]
+    yield from filter(None, days)
+
+
+def _with_time(day: date, rest: str, locale: Locale) -> date:
+    """A time counts only with its zone: without one, the day is all that is known."""
+    clock = _CLOCK.match(rest)
+    if not clock:
+        return day
+    hour, minute, second, half, sign, zone_hours, zone_minutes, zone = clock.groups()
+    ahead = int(sign + "1") * (int(zone_hours) + int(zone_minutes or 0) / 60) if sign else locale.hours_ahead(zone)
+    hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+    if ahead is None or abs(ahead) > 14 or hours > 23 or max(int(minute), int(second or 0)) > 59:
+        return day
+    offset = timezone(timedelta(minutes=round(ahead * 60)))
+    return datetime(day.year, day.month, day.day, hours, int(minute), int(second or 0), tzinfo=offset)
+
+
+def _month(name: str, language: str | None) -> int | None:
+    name = unicodedata.normalize("NFC", name.lower())
+    if month := _months("en").get(name) or _months(language).get(name):
+        return month
+    # Templates are often in another language than the story. Short forms are too easily other words.
+    if len(name) > 3 or language is None or not name.isascii():
+        meanings = {month for other in word_lists("months") if (month := _months(other).get(name))}
+        return meanings.pop() if len(meanings) == 1 else None
+    return None
+
+
+@cache
+def _months(language: str | None) -> dict[str, int]:
+    year = unicodedata.normalize("NFC", word_lists("months").get(language or "", ""))
+    return {name: month for month, names in enumerate(year.split("|"), 1) for name in names.split()}
+
+
+@cache
+def _spellings() -> list[re.Pattern[str]]:
+    return [re.compile(spelling, re.I) for spelling in _SPELLINGS]

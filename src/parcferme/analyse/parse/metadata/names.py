@@ -1,0 +1,85 @@
+"""Telling the names in a byline from the words around them."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.metadata.words import word_lists
+
+MAX_NAME_WORDS = 5
+MAX_NAME_CHARS = 50
+
+_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|\S*(?:@|://|www\.)\S*")
+_NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"]|\.(?:com|org|net)\b")
+_EDGES = " ,;:|/·•–—-*"
+
+
+class Grammar(NamedTuple):
+    lead: re.Pattern[str]
+    """Opens a byline."""
+    inner_lead: re.Pattern[str]
+    """Introduces a name after a date or a separator."""
+    prefix: re.Pattern[str]
+    trail: re.Pattern[str]
+    joiner: re.Pattern[str]
+    ending: re.Pattern[str]
+    other_credit: re.Pattern[str]
+    particles: frozenset[str]
+    not_names: frozenset[str]
+
+
+@cache
+def grammar() -> Grammar:
+    lists = word_lists("bylines")
+
+    def any_of(name: str) -> str:
+        return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
+
+    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$)|{any_of('labels')} ?[:：/])\s*"
+    return Grammar(
+        lead=re.compile(lead, re.I),
+        inner_lead=re.compile(rf"(?:\d[.,]?|[|·•/–—-]|\b[ap]m|\buhr|\bago) {lead}", re.I),
+        prefix=re.compile(rf"^(?:(?!(?-i:Di|Von) \w+$){lead}|{any_of('labels')}[\s,]+)+", re.I),
+        trail=re.compile(rf"\s{any_of('trails')}(?=$|[\s,|])"),
+        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?:{any_of('joiners')}|AND|UND)\s)\s*"),
+        ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
+        other_credit=re.compile(any_of("other_credits"), re.I),
+        particles=frozenset(lists["particles"].split()),
+        not_names=frozenset(lists["not_names"].split()),
+    )
+
+
+def names_in(byline: str, *, declared: bool) -> list[str]:
+    """A declared author may be any name, such as an agency's; a shown one must look like a person's."""
+    rules = grammar()
+    text = _ASIDE.sub("", rules.prefix.sub("", clean(byline).strip(_EDGES)))
+    text = rules.ending.split(rules.trail.split(text)[0])[0]
+    parts = [part.strip(_EDGES) for part in rules.joiner.split(text)]
+    if declared and len(parts) == 2 and ", " in text and " " not in text.replace(", ", ""):
+        if all(part.istitle() and is_name(part, declared=True) for part in parts):
+            return [f"{parts[1]} {parts[0]}"]
+    names: list[str] = []
+    for part in filter(None, parts):
+        # After a comma, one word is a place or a credential, and what follows a job title is an employer.
+        if not is_name(part, declared=declared) or (names and " " not in part and part.isascii() and "/" not in text):
+            if names and _is_job(part):
+                break
+            continue
+        names.append(part.removesuffix(".") if len(part.rpartition(" ")[2]) > len("Jr..") else part)
+    return names
+
+
+def is_name(text: str, *, declared: bool) -> bool:
+    words = text.split()
+    if not 1 < len(text) <= MAX_NAME_CHARS or len(words) > MAX_NAME_WORDS or _NOT_IN_A_NAME.search(text):
+        return False
+    if _is_job(text) or not any(map(str.isalpha, text)):
+        return False
+    return declared or not any(
+        word[0].islower() and word not in grammar().particles and "'" not in word for word in words
+    )
+
+
+def _is_job(text: str) -> bool:
+    return any(word.rstrip(".") in grammar().not_names for word in text.lower().split())

@@ -1,0 +1,60 @@
+"""The publisher's name, and recognising it where it is passed off as a headline or an author."""
+
+import re
+
+from parcferme.analyse.parse.metadata.linked_data import LinkedData
+from parcferme.analyse.parse.metadata.strings import clean, key
+from parcferme.analyse.parse.page import Page
+from parcferme.model.addresses import host_of
+from parcferme.model.evidence import Indeterminate, Unknown
+from parcferme.model.record import FoundText
+
+MAX_NAME_CHARS = 60
+SEPARATOR = re.compile(r"\s+(?:[-–—·•»«›>~/]|::|--|//)\s+|\s*[|｜]+\s*")
+"""Sets a site's name or a section apart in a title. A hyphen within a word is not one."""
+
+
+class Site:
+    def __init__(self, page: Page, data: LinkedData) -> None:
+        publishers = [name for node in (data.stories + data.pages)[:3] for name in data.names(node.get("publisher"))]
+        offered = [
+            *((clean(name), "meta") for name in page.metas.get("og:site_name", [])[:1]),
+            *(
+                (name, "json-ld")
+                for name in publishers[:3] + data.names(data.typed("WebSite", "MediaOrganization")[:2])
+            ),
+            *((clean(name), "meta") for name in page.metas.get("application-name", [])[:1]),
+        ]
+        self._url = page.url or page.rels.get("canonical")
+        self._declared = [(name, origin) for name, origin in offered if key(name) and "://" not in name]
+        host = (host_of(self._url) or "").removeprefix("www.") if self._url else ""
+        labels = host.split(".")
+        self._host_keys = {key(host), key("".join(labels[-2:])), *(key(label) for label in labels[:-1])} - {""}
+        names = [part for name, _ in self._declared for part in (name, SEPARATOR.split(name)[0])]
+        self._keys = {_plain(name) for name in names} | self._host_keys
+
+    def is_named(self, text: str) -> bool:
+        return _plain(text) in self._keys or key(text) in self._keys
+
+    def name(self, title_suffix: str | None) -> FoundText | Indeterminate:
+        for declared, origin in self._declared:
+            parts = SEPARATOR.split(declared)  # A slogan may follow or lead.
+            name = next((part for part in parts if _plain(part) in self._host_keys), parts[0])
+            if 0 < len(name) <= MAX_NAME_CHARS:
+                backed = _plain(name) in self._host_keys or key(name) == key(title_suffix or "")
+                return FoundText(state="OBSERVED", value=name, origin=origin, confidence=0.97 if backed else 0.9)
+        if title_suffix and len(title_suffix) <= MAX_NAME_CHARS:
+            confidence = 0.9 if self.is_named(title_suffix) else 0.65
+            return FoundText(state="OBSERVED", value=title_suffix, origin="page", confidence=confidence)
+        return name_by_url(self._url)
+
+
+def name_by_url(url: str | None) -> FoundText | Indeterminate:
+    host = host_of(url) if url else None
+    if not host:
+        return Indeterminate(reason=Unknown.NOT_STATED)
+    return FoundText(state="OBSERVED", value=host.removeprefix("www.") or host, origin="url", confidence=0.6)
+
+
+def _plain(name: str) -> str:
+    return key(name.lower().removeprefix("the ").removeprefix("www."))
