@@ -1,0 +1,1 @@
+"""Entities, time sensitivity and source quality, for a sheet that passed the gate."""

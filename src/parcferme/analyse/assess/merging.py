@@ -1,0 +1,201 @@
+"""Merges the mentions of one entity, whatever spotted them. Where two entities could be meant, it does not guess."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from parcferme.analyse.deconstruct.labels.words import key_of, word_lists
+from parcferme.model.evidence import Entity, EntityKind, Span
+
+Key = tuple[str, ...]
+
+_WORDS = Path(__file__).parent / "data" / "merging.toml"
+_POSSESSIVE = re.compile(r"(?:['’][sS]|(?<=s)['’])?\s*$")
+_FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
+_DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
+_MAX_NAME_CHARS = 200
+"""Anything longer is a spotter's slip, not a name."""
+
+
+@dataclass(slots=True, eq=False)
+class _Name:
+    """Every mention with one spelling, and later those merged into it."""
+
+    key: Key
+    written: str
+    kinds: Counter[EntityKind] = field(default_factory=Counter)
+    spans: list[Span] = field(default_factory=list)
+
+    @property
+    def kind(self) -> EntityKind:
+        told = [kind for kind in self.kinds if kind != "other"]
+        return max(told, key=self.kinds.__getitem__) if told else "other"
+
+    def absorb(self, other: "_Name") -> None:
+        self.kinds.update(other.kinds)
+        self.spans += other.spans
+        other.spans = []
+
+
+def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -> tuple[Entity, ...]:
+    """Entities under their fullest names, the most mentioned first.
+
+    >>> text = "Max Verstappen won. Verstappen's lead grew."
+    >>> [(e.name, e.mentions) for e in merge_mentions(text, [(0, 14, "person"), (20, 32, "other")])]
+    [('Max Verstappen', ((0, 14), (20, 30)))]
+    """
+    names: dict[Key, _Name] = {}
+    for mention in sorted(set(mentions)):
+        if trimmed := _trimmed(text, *mention):
+            start, end, kind = trimmed
+            written = " ".join(text[start:end].split())
+            if key := _key(written):
+                name = names.setdefault(key, _Name(key, written))
+                if len(written.split()) > len(name.written.split()) or (name.written.isupper() and written.istitle()):
+                    name.written = written
+                name.kinds[kind] += 1
+                name.spans.append((start, end))
+    _merge_acronyms(text, list(names.values()))
+    _merge_variants(names)
+    _merge_short_names(text, names)
+    entities = [
+        Entity(name=name.written, kind=name.kind, mentions=tuple(sorted(set(name.spans))))
+        for name in names.values()
+        if name.spans
+    ]
+    return tuple(sorted(entities, key=lambda entity: (-len(entity.mentions), entity.mentions[0])))
+
+
+@cache
+def _listed(group: str) -> frozenset[str]:
+    return frozenset(map(key_of, word_lists(_WORDS)["words"][group]))
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    return {key_of(alias): key_of(name) for name, aliases in word_lists(_WORDS)["aliases"].items() for alias in aliases}
+
+
+def _key(written: str) -> Key:
+    key = key_of(written.replace(".", "") if _DOTTED.fullmatch(written) else written)
+    return tuple(_aliases().get(key, key).split())
+
+
+def _trimmed(text: str, start: int, end: int, kind: EntityKind) -> tuple[int, int, EntityKind] | None:
+    """The name alone, without an article, a title or a possessive."""
+    if end - start > _MAX_NAME_CHARS:
+        return None
+    if possessive := _POSSESSIVE.search(text, start, end):
+        end = possessive.start()
+    while first := _FIRST_WORD.match(text, start, end):
+        if kind in ("person", "other") and key_of(first[1]) in _listed("honorific"):
+            kind = "person"
+        elif first[1] != "the":
+            break
+        start = first.end()
+    rest, _, last = text[start:end].rpartition(" ")
+    if rest and kind == "person" and key_of(last) in _listed("respect"):
+        end = start + len(rest)
+    return (start, end, kind) if start < end else None
+
+
+def _merge_acronyms(text: str, names: list[_Name]) -> None:
+    spelled_out: defaultdict[str, set[_Name]] = defaultdict(set)
+    ending_at: dict[int, _Name] = {}
+    for name in names:
+        if len(name.key) > 1 and name.kind != "person":
+            spelled_out["".join(word[0] for word in name.key)].add(name)
+            spelled_out["".join(word[0] for word in name.key if word not in _listed("small"))].add(name)
+            ending_at.update((end, name) for _, end in name.spans)
+    for name in names:
+        if len(name.key) > 1 or name.kind == "person" or name.written != name.written.upper():
+            continue
+        bracketed = (
+            start for start, end in name.spans if text[start - 2 : start] == " (" and text[end : end + 1] == ")"
+        )
+        defined = {ending_at[start - 2] for start in bracketed if start - 2 in ending_at}
+        # "Ann Lee (UK)" defines nothing. Scripts without capitals often abbreviate the English name instead.
+        fulls = {
+            full
+            for full in defined
+            if name.kind in ("other", full.kind) and (not name.key[0].isascii() or name.key[0][0] == full.key[0][0])
+        }
+        if not fulls and name.written.isupper():
+            # Two letters match by chance too often to trust without a kind.
+            fulls = {full for full in spelled_out[name.key[0]] if len(name.key[0]) > 2 or full.kind != "other"}
+        if len(fulls) == 1:
+            full = fulls.pop()
+            full.absorb(name)
+            if full.kind == "other":
+                full.kinds["organisation"] += 1
+
+
+def _merge_variants(names: dict[Key, _Name]) -> None:
+    """Merge "Acme" into "Acme Ltd", and "John Smith" into "John F. Smith", where only one longer name fits."""
+    longer: defaultdict[Key, list[_Name]] = defaultdict(list)
+    for key, name in names.items():
+        if name.kind == "person":
+            if len(key) > 2 and key[-1] not in _listed("generation"):
+                longer[key[0], key[-1]].append(name)
+        elif len(key) > 1 and key[-1] in _listed("company_form"):
+            longer[key[:-1]].append(name)
+    for key in sorted(longer.keys() & names.keys(), key=lambda key: (len(key), key)):
+        (full, *others), short = longer[key], names[key]
+        if not others and short.spans and short.kind in ("other", full.kind):
+            full.absorb(short)
+
+
+def _short_forms(key: Key) -> Iterator[Key]:
+    """The surname, with or without its particles or an initial, and the given name."""
+    name = key[:-1] if key[-1] in _listed("generation") else key
+    yield from (name[index:] for index in range(1, len(name)))
+    yield name[:1]
+    if len(name) > 1 and len(name[0]) > 1:
+        yield name[0][0], name[-1]
+
+
+def _merge_short_names(text: str, names: dict[Key, _Name]) -> None:
+    bearers: defaultdict[Key, list[_Name]] = defaultdict(list)
+    for name in sorted(names.values(), key=lambda name: -len(name.key)):
+        may_be_person = name.kind == "person" or (name.kind == "other" and len(name.key) == 2)
+        if not may_be_person or not name.spans:
+            continue
+        if name.key in bearers:
+            _share_out(text, name, bearers[name.key])
+        elif len(name.key) > 1:
+            for form in set(_short_forms(name.key)):
+                # "Acme" does not show that "Acme Cloud" is a person called Acme.
+                if name.kind == "person" or form != name.key[:1]:
+                    bearers[form].append(name)
+
+
+def _share_out(text: str, short: _Name, bearers: list[_Name]) -> None:
+    """Give each use of a short name to the only bearer named so far, or the only one named in its paragraph."""
+    bearers = [bearer for bearer in bearers if bearer.kind == "person"] or bearers
+    if len(bearers) == 1:
+        bearers[0].absorb(short)
+        if len(bearers[0].spans) > 1 and not short.written.isupper():
+            bearers[0].kinds["person"] += 1
+        return
+    named = sorted((start, index) for index, bearer in enumerate(bearers) for start, _ in bearer.spans)
+    # For each full mention, where somebody else was last named before it.
+    rival: list[int | None] = [None]
+    for (before, previous), (_, current) in pairwise(named):
+        rival.append(rival[-1] if previous == current else before)
+    unclaimed, paragraph, scanned = [], 0, 0
+    for span in sorted(short.spans):
+        paragraph, scanned = max(paragraph, text.rfind("\n", scanned, span[0])), span[0]
+        last = bisect_right(named, span) - 1
+        other = rival[last]
+        if last >= 0 and (other is None or other < paragraph <= named[last][0]):
+            bearers[named[last][1]].spans.append(span)
+        else:
+            unclaimed.append(span)
+    short.spans = unclaimed
+    if bearers[0].kind == "person":
+        short.kinds["person"] += 1

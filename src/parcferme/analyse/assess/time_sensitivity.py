@@ -1,0 +1,125 @@
+"""How soon an article goes out of date. The rubric is published in `docs/rubrics.md`."""
+
+from collections import defaultdict
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from parcferme.analyse.deconstruct.labels.voice import holder, quotations
+from parcferme.analyse.deconstruct.labels.words import (
+    MIN_WORDS,
+    as_evidence,
+    find_cues,
+    language_of,
+    lexicon,
+    split_words,
+    words_of,
+)
+from parcferme.analyse.parse.parsed import Parsed
+from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
+from parcferme.model.record import FoundType
+
+Level = Literal["breaking", "days", "weeks", "evergreen"]
+
+_CUES = Path(__file__).parent / "data" / "time.toml"
+# These define the rubric; none is fitted to data.
+_BREAKING_FOR = timedelta(hours=24)
+_JUST_PUBLISHED = timedelta(hours=3)
+_DAYS_FOR = timedelta(days=7)
+_WEEKS_FOR = timedelta(days=60)
+_CLOCK_SLACK = timedelta(hours=24)
+"""How far ahead of `as_of` a date may lie because of its time zone."""
+_LEAD_CHARS = 600
+"""A story tells its news, and when it happened, this early."""
+_CONFIDENCE = 0.7
+_ON_ONE_SIGNAL = 0.55
+
+
+def judge_time_sensitivity(
+    parsed: Parsed, type: FoundType | Indeterminate, *, as_of: datetime
+) -> TimeSensitivity | Indeterminate:
+    as_of = as_of if as_of.tzinfo else as_of.replace(tzinfo=UTC)
+    cues = find_cues(parsed, _CUES)
+    if isinstance(cues, Indeterminate):
+        # These types tell the pace without a word of the text being read.
+        if type.value not in ("live", "how-to", "reference") or cues.reason == Unknown.TOO_LITTLE_TEXT:
+            return cues
+        if len(parsed.text) < MIN_WORDS * 5 and len(words_of(parsed.text)) < MIN_WORDS:
+            return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
+        seen: defaultdict[str, list[Span]] = defaultdict(list)
+    else:
+        seen = _signals(parsed, cues)
+    level = _pace(type.value, seen)
+    if level is None:
+        return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL if type.value else Unknown.DEPENDS_ON_INDETERMINATE)
+    signals = [*([f"type:{type.value}"] if type.value else []), *seen]
+    confidence = _CONFIDENCE if len(signals) > 1 else _ON_ONE_SIGNAL
+    if level != "evergreen":
+        published = parsed.metadata.published.value
+        moment = (parsed.metadata.modified.value if type.value == "live" else None) or published
+        if moment is None:
+            return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
+        age = _age(moment, as_of)
+        if age < -_CLOCK_SLACK:
+            return Indeterminate(reason=Unknown.CONFLICTING)
+        is_exact = isinstance(moment, datetime) and moment.tzinfo is not None
+        if is_exact and age <= _JUST_PUBLISHED and type.value == "report" and "same_day" in seen:
+            level = "breaking"
+        level = _aged(level, age)
+        signals.append(_age_signal(max(age, timedelta()), is_exact=is_exact))
+        if age > _WEEKS_FOR:
+            signals.append("stale")
+    return TimeSensitivity(
+        state="INFERRED",
+        value=level,
+        origin="rule:time-rubric",
+        confidence=confidence,
+        evidence=as_evidence(*seen.values()) or (type.evidence if not isinstance(type, Indeterminate) else ()),
+        signals=tuple(signals),
+        as_of=as_of,
+    )
+
+
+def _signals(parsed: Parsed, cues: dict[str, list[Span]]) -> defaultdict[str, list[Span]]:
+    """The cues that date the story itself: a speaker's "today" does not, nor does one stray word far down."""
+    quoted, seen = quotations(parsed.text), defaultdict[str, list[Span]](list)
+    for name in ("developing", "same_day", "dated_event", "period"):
+        spans = [span for span in cues[name] if not holder(quoted, span[0])]
+        if spans and (name == "developing" or len(spans) > 1 or spans[0][0] < _LEAD_CHARS):
+            seen[name] = spans
+    title = parsed.metadata.title.value or ""
+    kicker = split_words(title.partition(":")[0] if ":" in title else "")
+    if 0 < len(kicker) <= 2 and lexicon(_CUES, language_of(parsed) or "en").find(kicker)["flash"]:
+        seen["flash_title"] = []
+    return seen
+
+
+def _pace(type: str | None, seen: dict[str, list[Span]]) -> Level | None:
+    """How fast the story moves on the day it is published."""
+    if type in ("how-to", "reference"):
+        return "weeks" if "dated_event" in seen and "period" in seen else "evergreen"
+    if type == "live" or (type in ("report", None) and ("developing" in seen or "flash_title" in seen)):
+        return "breaking"
+    if type == "report" or (type is None and "dated_event" in seen):
+        return "days"
+    return "weeks" if type or "period" in seen else None
+
+
+def _aged(level: Level, age: timedelta) -> Level:
+    """News cools with age, but never becomes evergreen."""
+    if age > _DAYS_FOR:
+        return "weeks"
+    return "days" if level == "breaking" and age > _BREAKING_FOR else level
+
+
+def _age(moment: date, as_of: datetime) -> timedelta:
+    if not isinstance(moment, datetime):
+        # Noon is never more than half a day out.
+        moment = datetime(moment.year, moment.month, moment.day, 12, tzinfo=UTC)
+    return as_of - (moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+def _age_signal(age: timedelta, *, is_exact: bool) -> str:
+    if is_exact and age < 2 * _BREAKING_FOR:
+        return f"age_hours:{age // timedelta(hours=1)}"
+    return f"age_days:{round(age / timedelta(days=1))}"

@@ -1,0 +1,45 @@
+"""What an address says about where an article is filed."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+_MAX_CHARS = 2000
+"""Characters of an address that are read. Sections come first, and real ones are far shorter."""
+_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne"})
+# What follows these is a person's name, a search or a headword, whatever it looks like.
+_NOT_FILING = frozenset({"author", "authors", "user", "users", "profile", "search", "wiki"})
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    sections: tuple[str, ...] = ()
+    """Subdomains, then folders, broadest first."""
+    last: str = ""
+    """The last segment: usually the story's own slug."""
+    suffix: str = ""
+    """The host's last label, such as `com` or `in`."""
+
+
+def read_address(url: str | None) -> Address:
+    """Junk is an address that says nothing."""
+    try:
+        parts = urlsplit((url or "")[:_MAX_CHARS].strip().lower())
+    except ValueError:
+        return Address()
+    if parts.scheme not in ("http", "https", ""):
+        return Address()
+    host = (parts.hostname or "").rstrip(".").split(".")
+    segments = []
+    for segment in filter(None, parts.path.split("/")):
+        if segment in _NOT_FILING:
+            break
+        segments.append(unquote(segment))
+    last = _EXTENSION.sub("", segments.pop()) if segments else ""
+    return Address((*host[: -registered_labels(host)], *segments), last, host[-1])
+
+
+def registered_labels(host: list[str]) -> int:
+    """How many of a host's labels name the site: 2 for `example.com`, 3 for `example.co.uk`."""
+    return 3 if len(host) > 2 and host[-2] in _SECOND_LEVELS and len(host[-1]) == 2 else 2

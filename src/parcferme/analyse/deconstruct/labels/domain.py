@@ -1,0 +1,121 @@
+"""An article's domain: where the publisher filed it, checked against and sharpened by its text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from parcferme.analyse.deconstruct.labels.address import Address, read_address
+from parcferme.analyse.deconstruct.labels.domain_cues import domain_from_text
+from parcferme.analyse.deconstruct.labels.taxonomy import Label, LabelPath, Taxonomy, common_path, default_taxonomy
+from parcferme.analyse.deconstruct.labels.words import key_of
+from parcferme.analyse.parse.parsed import Declared, Parsed, Term
+from parcferme.model.evidence import Domain, Indeterminate, Unknown
+
+if TYPE_CHECKING:
+    from parcferme.analyse.deconstruct.sentences import Sentence
+
+# Confidences by judgement: a desk files a story once, but tags it freely.
+_FILED = 0.85
+_FILED_TWICE = 0.95
+_TAGGED = 0.6
+_DISPUTED = 0.5
+_CONFIRMED = 0.1
+_MAX_TERMS = 50
+"""Sections or keywords read from a page; more than this is a site-wide list."""
+_MAYBE_AMERICAN = frozenset({"com", "us", "ca", "org", "net", "edu", "news", "tv", ""})
+
+
+@dataclass(frozen=True, slots=True)
+class _Vote:
+    path: LabelPath
+    origin: str
+
+
+def domain_hint(url: str | None, declared: Declared, *, taxonomy: Taxonomy | None = None) -> Domain | Indeterminate:
+    """The domain that the address and metadata declare. It needs no text, so it survives a failure."""
+    return _agreed(*_votes(url, declared, taxonomy or default_taxonomy(), title=""))
+
+
+def find_domain(
+    parsed: Parsed, sentences: Sequence["Sentence"], *, taxonomy: Taxonomy | None = None
+) -> Domain | Indeterminate:
+    """The most exact label that the address, the metadata and the text bear."""
+    taxonomy = taxonomy or default_taxonomy()
+    filed, tagged = _votes(parsed.url, parsed.metadata.declared, taxonomy, title=parsed.metadata.title.value or "")
+    hint, read = _agreed(filed, tagged), domain_from_text(parsed, taxonomy)
+    if isinstance(read, Indeterminate):
+        return hint if filed or isinstance(hint, Domain) else read
+    if isinstance(hint, Indeterminate):
+        settles = not filed or any(vote.path[0] == read.path[0] for vote in filed)
+        return read if settles else hint
+    shared = common_path([hint.path, read.path])
+    if shared == hint.path:
+        return _domain(shared, hint.origin, min(hint.confidence + _CONFIRMED, _FILED_TWICE))
+    if shared == read.path:
+        return read
+    if filed:
+        # The desk that filed the story knows it better than a word list does.
+        return _domain(hint.path, hint.origin, _TAGGED)
+    return _domain(shared, hint.origin, _DISPUTED) if shared else Indeterminate(reason=Unknown.CONFLICTING)
+
+
+def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: str) -> tuple[list[_Vote], list[_Vote]]:
+    """The labels named by sections, and by keywords."""
+    address, canonical = read_address(url), read_address(declared.canonical_url)
+    sections = [
+        *(Term(name, "url") for name in _folders(address)),
+        *declared.sections[:_MAX_TERMS],
+        *(Term(name, "meta") for name in (_folders(canonical) if canonical != address else ())),
+    ]
+    keywords = declared.keywords[:_MAX_TERMS]
+    section_keys = {key_of(term.text) for term in sections}
+    context = " | ".join(map(key_of, ["", title, address.last, *(term.text for term in keywords), ""]))
+
+    def means_something_else(label: Label) -> bool:
+        return any(key in section_keys or (" " in key and f" {key} " in context) for key in map(key_of, label.unless))
+
+    def votes(terms: Sequence[Term], *, is_section: bool) -> list[_Vote]:
+        found = []
+        for term in terms:
+            label = taxonomy.named(term.text, is_section=is_section)
+            if label is None or means_something_else(label):
+                continue
+            path = taxonomy.paths[label.name]
+            may_be_american = (address.suffix or canonical.suffix) in _MAYBE_AMERICAN
+            if label.in_america in taxonomy.paths and may_be_american and label.name in key_of(term.text).split():
+                path = common_path([path, taxonomy.paths[label.in_america]])
+            found.append(_Vote(path, term.origin))
+        return [vote for vote in found if vote.path]
+
+    return votes(sections, is_section=True), votes(keywords, is_section=False)
+
+
+def _folders(address: Address) -> tuple[str, ...]:
+    # Only whole names match, so a slug never does, but the end of `/sport/f1` can.
+    return (*address.sections, address.last)
+
+
+def _agreed(filed: list[_Vote], tagged: list[_Vote]) -> Domain | Indeterminate:
+    if not filed and not tagged:
+        return Indeterminate(reason=Unknown.NOT_STATED)
+    votes = filed or tagged
+    path = common_path(vote.path for vote in votes)
+    if not path:
+        return Indeterminate(reason=Unknown.CONFLICTING)
+    if not filed:
+        return _domain(path, _origin(path, tagged), _TAGGED)
+    if all(len(vote.path) <= len(path) for vote in filed):
+        # Keywords may sharpen a section, never move the story out of it.
+        sharper = common_path(vote.path for vote in tagged if vote.path[: len(path)] == path)
+        if len(sharper) > len(path):
+            return _domain(sharper, _origin(sharper, tagged), (_FILED + _TAGGED) / 2)
+    origins = {vote.origin for vote in filed if vote.path[: len(path)] == path}
+    return _domain(path, _origin(path, filed), _FILED_TWICE if len(origins) > 1 else _FILED)
+
+
+def _origin(path: LabelPath, votes: list[_Vote]) -> str:
+    return next(vote.origin for vote in votes if vote.path[: len(path)] == path)
+
+
+def _domain(path: LabelPath, origin: str, confidence: float) -> Domain:
+    return Domain(state="OBSERVED", value=path[-1], path=path, origin=origin, confidence=round(confidence, 2))
