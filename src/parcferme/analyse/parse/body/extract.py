@@ -1,27 +1,35 @@
 """Our own extractor: read the blocks, score them, keep the story."""
 
-from parcferme.analyse.parse.body.blocks import read_layout
+import numpy as np
+
+from parcferme.analyse.parse.body.blocks import Block, read_layout
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.model import BodyModel, shipped_model
+from parcferme.analyse.parse.body.outline import read_outline
+from parcferme.analyse.parse.body.structure import choose
 from parcferme.analyse.parse.page import Page
 
 __all__ = ["Body", "extract_body"]
 
 
-def extract_body(page: Page) -> Body:
+def extract_body(page: Page, model: BodyModel | None = None) -> Body:
     layout = read_layout(page)
-    shut = [False] * len(layout.boxes)
-    for at, box in enumerate(layout.boxes):
-        shut[at] = (
-            shut[box.parent] or box.tag in ("nav", "footer", "aside", "form", "figure", "h1") or "dialog" in box.names
-        )
-    for block in layout.blocks:
-        block.chosen = not (shut[block.box] or block.hidden) and len(block.text) > 60 and block.link_share < 0.4
-        block.probability = 1 - block.link_share if block.chosen else 0.0
-    chosen = [block for block in layout.blocks if block.chosen]
-    if not chosen:
-        return Body(blocks=tuple(layout.blocks))
+    blocks = tuple(layout.blocks)
+    if not blocks:
+        return Body()
+    features = Features(read_outline(page, layout))
+    places = choose(layout, features, (model or shipped_model()).probabilities(features))
+    if not places:
+        return Body(blocks=blocks)
+    chosen = [blocks[at] for at in places]
     text, paragraphs = join_paragraphs((block.text, block.kind) for block in chosen)
-    addresses = (page.resolve(anchor.attributes.get("href")) for block in chosen for anchor in block.anchors)
-    links = tuple(dict.fromkeys(filter(None, addresses)))
-    confidence = sum(block.probability for block in chosen) / len(chosen)
-    return Body(text, paragraphs, links, chosen[0].node, chosen[-1].node, confidence, tuple(layout.blocks))
+    expected = features.length * np.array([block.probability for block in blocks])
+    confidence = float(2 * expected[places].sum() / (features.length[places].sum() + expected.sum()))
+    return Body(text, paragraphs, _links(page, chosen), chosen[0].node, chosen[-1].node, confidence, blocks)
+
+
+def _links(page: Page, chosen: list[Block]) -> tuple[str, ...]:
+    hrefs = dict.fromkeys(anchor.attributes.get("href") for block in chosen for anchor in block.anchors)
+    addresses = (page.resolve(href) for href in hrefs if href and not href.startswith("#"))
+    return tuple(dict.fromkeys(filter(None, addresses)))

@@ -1,0 +1,60 @@
+"""What an element's names and a line's opening words give away."""
+
+import re
+import tomllib
+import unicodedata
+from functools import lru_cache
+from importlib.resources import files
+from zlib import crc32
+
+NAME_SLOTS = 1 << 16
+# Names past this many characters are utility classes; the cap also bounds the cache.
+MAX_NAME_CHARS = 200
+
+_LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
+_NAME_GROUPS = {group: re.compile("|".join(words)) for group, words in _LISTS["names"].items()}
+_TAG_GROUPS = (
+    "p", "h1", "h2", "h3 h4 h5 h6", "li", "dl", "blockquote", "pre", "table", "figure", "figcaption caption", "article",
+    "main", "aside", "nav", "header", "footer", "form", "button label legend", "noscript", "details", "address",
+)  # fmt: skip
+CUES = {
+    name: 1 << place for place, name in enumerate([*_NAME_GROUPS, *(f"<{tags.split()[0]}>" for tags in _TAG_GROUPS)])
+}
+"""A bit for each group of names (`comments`) and of tags (`<aside>`)."""
+_TAG_BITS = {tag: CUES[f"<{tags.split()[0]}>"] for tags in _TAG_GROUPS for tag in tags.split()} | {
+    "dialog": CUES["dialog"]
+}
+_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_POINTERS = sorted((unicodedata.normalize("NFC", line) for line in _LISTS["lines"]["pointers"]), key=len, reverse=True)
+_POINTER = re.compile(
+    rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—-]|\W{{0,3}}$)|\s)"
+)
+_SLOTS = frozenset(_LISTS["lines"]["slots"])
+
+
+@lru_cache(maxsize=16384)
+def read_names(tag: str, names: str) -> tuple[int, tuple[int, ...], int]:
+    """An element's cue bits, the hashed slots of its tag and words, and a hash of them all."""
+    bits, slots = _TAG_BITS.get(tag, 0), [crc32(f"<{tag}>".encode()) % NAME_SLOTS]
+    for word in _WORD.findall(names):
+        word_bits, slot = _read_word(word)
+        bits |= word_bits
+        slots.append(slot)
+    return bits, tuple(slots), hash(tuple(slots)) >> 24
+
+
+@lru_cache(maxsize=16384)
+def _read_word(word: str) -> tuple[int, int]:
+    word = word.lower()
+    bits = sum(CUES[group] for group, pattern in _NAME_GROUPS.items() if pattern.match(word))
+    return bits, crc32(word.encode()) % NAME_SLOTS
+
+
+def points_elsewhere(text: str, link_share: float) -> bool:
+    """Whether a line is "Read also: ..." or the like. Without a colon or such, it takes a link to tell."""
+    found = _POINTER.match(unicodedata.normalize("NFC", text[:48].lower()))
+    return found is not None and (found["mark"] is not None or link_share > 0.5)
+
+
+def marks_advertisement(text: str) -> bool:
+    return len(text) < 48 and text.lower().strip(" -–—:.[]()") in _SLOTS

@@ -1,0 +1,175 @@
+"""The numbers by which a block is judged. Training and extraction both get them here."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.parse.body.cues import CUES
+from parcferme.analyse.parse.body.letters import Floats, Ints
+from parcferme.analyse.parse.body.outline import Outline
+
+Numbers = NDArray[Any]
+
+_CUE_SHIFTS = np.arange(len(CUES))[:, None]
+_NAME_CUES = list(CUES).index("<p>")
+# A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
+WRAPPER_SHARE = 0.8
+
+
+class Features:
+    """Each method gives a row for a feature and a column for a block."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = page = outline
+        self.length = np.minimum(page.letters.length, 3000).astype(np.float64)
+        self.links = page.marks[:, 0]
+        self.prose = np.maximum(self.length * (1 - self.links) - 30, 0) + 1e-2
+        self.place = np.arange(len(page.box))
+        self.size = page.end - page.start
+        self.own = np.arange(len(page.parent))
+        self.jumps = [page.parent]
+        while self.jumps[-1].any():
+            self.jumps.append(self.jumps[-1][self.jumps[-1]])
+        self.holds_headline = (page.start <= page.headline) & (page.headline < page.end)
+        self.prose_share = self.by_box(self.prose) / self.prose.sum()
+        self.telling = ~self.holds_headline & (self.prose_share < WRAPPER_SHARE)
+        # Wrappers with nothing else in them are passed over, so that depth of markup does not matter.
+        wider = self.nearest(self.size[page.parent] > self.size)
+        first = np.where(self.size[page.box] > 1, page.box, page.parent[wider[page.box]])
+        second = page.parent[wider[first]]
+        self.holders = (first, second, page.parent[wider[second]])
+        self.shared = self.nearest(self.holds_headline)[page.box]
+        self.article = self.nearest(page.cues & CUES["<article>"] > 0)[page.box]
+        self.inherited = self.down(np.bitwise_or, page.cues * self.telling)[page.box]
+        element = np.where(page.cues[page.parent[page.box]] & CUES["<p>"] > 0, page.parent[page.box], page.box)
+        path = page.signature + 3 * page.signature[page.parent] + 7 * page.signature[page.parent[page.parent]]
+        self.kin = (first, _numbered(path[element]), _numbered(page.signature[element]), _numbered(path[first]))
+
+    def by_box(self, values: Numbers) -> Numbers:
+        running = _running(values)
+        total: Numbers = running[self.outline.end] - running[self.outline.start]
+        return total
+
+    def nearest(self, wanted: Numbers) -> Ints:
+        """For each box, itself or its nearest ancestor that is wanted; else the root."""
+        found = np.where(wanted, self.own, self.outline.parent)
+        for _ in self.jumps:
+            found = found[found]
+        return found
+
+    def down(self, combine: np.ufunc, values: Numbers) -> Numbers:
+        """Each box's value, combined with those of all its ancestors."""
+        for jump in self.jumps:
+            values = combine(values, values[jump])
+        return values
+
+    def fixed(self) -> Floats:
+        """What the block is, and where it stands."""
+        page, length, links = self.outline, self.length, self.links
+        size, ends_sentence = np.log1p(length) / 3, page.letters.ending == 1
+        near = page.cues[page.box] | (page.cues * self.telling)[page.parent[page.box]]
+        heading = self.inherited & (CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]) > 0
+        after = self.place - page.headline
+        h1s = np.cumsum((self.inherited & CUES["<h1>"] > 0) & (after > 0))
+        rows = [
+            size, np.minimum(length, 400) / 200, length < 25, links > 0.8, *page.marks.T,
+            *np.sqrt(page.letters.shares.T) * 2, *(page.letters.ending == np.arange(1, 5)[:, None]),
+            self.size[page.box] > 1, self.place / len(length), after == 0, (after > 0) & (page.headline >= 0),
+            np.log1p(np.abs(after)) / 3 * (page.headline >= 0), np.full(len(length), page.titled), h1s > 0,
+            self.article > 0, self.holds_headline[self.article] & (self.article > 0),
+            np.log1p(self.prose_share[self.article] * 10) * (self.article > 0), self.shared == 0,
+            np.full(len(length), np.log1p(self.prose.sum()) / 5),
+        ]  # fmt: skip
+        for values in (size, links, ends_sentence, heading, page.marks[:, 4]):
+            rows += _beside(values, 1)
+        rows += [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
+        link_share = self.by_box(length * links) / self.by_box(length)
+        pictures, controls = self.by_box(page.marks[:, 4]), self.by_box(page.marks[:, 5])
+        for holder in self.holders:
+            count = self.size[holder]
+            rows += [
+                np.log(count) / 3, link_share[holder], self.holds_headline[holder], pictures[holder] / count,
+                np.minimum(controls[holder], 1), (self.place - page.start[holder]) / count,
+            ]  # fmt: skip
+        rows += self._pooled(self.prose / length)
+        bits = [self.inherited >> _CUE_SHIFTS & 1, near >> _CUE_SHIFTS[:_NAME_CUES] & 1]
+        return np.concatenate([np.array(rows, np.float32), *bits], dtype=np.float32)
+
+    def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
+        """What the names around the block, and the words in it, meant on other sites."""
+        page, letters = self.outline, self.outline.letters
+        names, words = name_weights[page.names], word_weights[letters.words]
+        low, high = np.minimum.reduceat(names, page.name_starts), np.maximum.reduceat(names, page.name_starts)
+        total = np.add.reduceat(words, letters.word_starts)
+        count = np.diff(letters.word_starts, append=len(words))
+        rows = [
+            self.down(np.minimum, low * self.telling)[page.box], self.down(np.maximum, high)[page.box],
+            self.down(np.add, (low + high) * self.telling)[page.box] / 3, 2 * total / count, total / np.sqrt(count),
+            np.minimum.reduceat(words, letters.word_starts), words[letters.word_starts], *_beside(2 * total / count, 1),
+        ]  # fmt: skip
+        for box in (page.box, page.parent[page.box], *self.holders[:2]):
+            rows += [low[box], high[box]]
+        return np.array(rows, np.float32)
+
+    def context(self, probability: Floats) -> Floats:
+        """What the pass before made of the block's neighbours, its holders and its kin."""
+        sure = probability > 0.5
+        before = np.maximum.accumulate(np.where(sure, self.place, -1))
+        behind = np.minimum.accumulate(np.where(sure, self.place, len(sure))[::-1])[::-1]
+        before, behind = np.append(-1, before[:-1]), np.append(behind[1:], len(sure))
+        rows = [
+            probability, *_beside(probability, 1), *_beside(probability, 2), before < 0, behind == len(sure),
+            np.log(self.place - before) / 2, np.log(behind - self.place) / 2,
+            self.kin[0][before] == self.kin[0], self.kin[0][behind % len(sure)] == self.kin[0],
+            *self._pooled(probability),
+        ]  # fmt: skip
+        return np.array(rows, np.float32)
+
+    def _pooled(self, belief: Numbers) -> list[Numbers]:
+        """Where the text that is believed in lies, seen from each block."""
+        page, length, count = self.outline, self.length, len(self.length)
+        mass = belief * length + 1e-3
+        running, running_length = _running(mass), _running(length)
+        total = running[-1]
+        box_mass, box_length = self.by_box(mass), self.by_box(length)
+        since_headline = running[:-1] - running[page.headline + 1]
+        rows = [running[:-1] / total, since_headline / total, np.log1p(np.abs(since_headline)) / 5]
+        rows.append(np.log1p(np.abs(running_length[:-1] - running_length[page.headline + 1] - since_headline)) / 5)
+        for holder in (*self.holders, self.shared):
+            rows += [box_mass[holder] / total, box_mass[holder] / box_length[holder]]
+        for kin in self.kin:
+            kin_mass = np.bincount(kin, mass)[kin]
+            others = (kin_mass - mass) / (np.bincount(kin, length)[kin] - length + 20)
+            rows += [kin_mass / kin_mass.max(), others, np.log1p(kin_mass) / 5]
+        for reach in (3, 10):
+            for edge in (np.maximum(self.place - reach, 0), np.minimum(self.place + 1 + reach, count)):
+                here = self.place + (edge > self.place)
+                rows.append(
+                    abs(running[edge] - running[here]) / (abs(running_length[edge] - running_length[here]) + 20)
+                )
+        # The core is the holder with the most text directly in it: nearly always the story, or a part of it.
+        core = np.bincount(self.kin[0], mass).argmax()
+        around_core = (page.start <= page.start[core]) & (page.end >= page.end[core])
+        joint = self.nearest(around_core)[page.box]
+        rows += [self.place < page.start[core], self.place >= page.end[core], self.kin[0] == core]
+        rows += [box_length[core] / box_length[joint], self.holds_headline[joint]]
+        rows.append(self.size[joint] > self.size[self.shared[page.start[core]]])
+        return rows
+
+
+def _running(values: Numbers) -> Numbers:
+    running = np.zeros(len(values) + 1)
+    values.cumsum(out=running[1:], dtype=np.float64)
+    return running
+
+
+def _beside(values: Numbers, step: int) -> list[Numbers]:
+    """The values of the blocks `step` before and `step` after."""
+    padded = np.zeros(len(values) + 2 * step, values.dtype)
+    padded[step:-step] = values
+    return [padded[: len(values)], padded[2 * step :]]
+
+
+def _numbered(keys: Ints) -> Ints:
+    return np.searchsorted(np.sort(keys), keys)

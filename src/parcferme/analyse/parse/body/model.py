@@ -1,0 +1,73 @@
+"""The block classifier: small networks in a row, each of which sees what the one before made of the page."""
+
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from io import BytesIO
+
+import numpy as np
+
+from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.letters import Floats
+
+Layer = tuple[Floats, Floats]
+Network = tuple[Layer, ...]
+
+# Blocks in one matrix product. Small products stay in the cache, and bound the memory that a huge page takes.
+BATCH_BLOCKS = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class BodyModel:
+    name_weights: Floats
+    word_weights: Floats
+    passes: tuple[Network, ...]
+    version: str = "unsaved"
+    """A digest of the file that it came from."""
+
+    def probabilities(self, features: Features) -> Floats:
+        own = [features.fixed(), features.learned(self.name_weights, self.word_weights)]
+        probability = predict(self.passes[0], own)
+        for network in self.passes[1:]:
+            probability = predict(network, [*own, features.context(probability)])
+        return probability
+
+    def to_bytes(self, notice: str) -> bytes:
+        arrays = {"names": self.name_weights, "words": self.word_weights}
+        for number, network in enumerate(self.passes):
+            for depth, (weights, bias) in enumerate(network):
+                arrays |= {f"weights_{number}_{depth}": weights, f"bias_{number}_{depth}": bias}
+        shape = np.array([len(self.passes), len(self.passes[0])])
+        halves = {name: array.astype(np.float16) for name, array in arrays.items()}
+        file = BytesIO()
+        np.savez_compressed(file, allow_pickle=False, notice=np.array(notice), shape=shape, **halves)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "BodyModel":
+        with np.load(BytesIO(content), allow_pickle=False) as file:
+            passes, layers = file["shape"]
+            arrays = {name: file[name].astype(np.float32) for name in file.files if name != "notice"}
+        networks = tuple(
+            tuple((arrays[f"weights_{number}_{depth}"], arrays[f"bias_{number}_{depth}"]) for depth in range(layers))
+            for number in range(passes)
+        )
+        return cls(arrays["names"], arrays["words"], networks, sha256(content).hexdigest()[:12])
+
+
+@cache
+def shipped_model() -> BodyModel:
+    return BodyModel.from_bytes(files(__package__).joinpath("data/body.npz").read_bytes())
+
+
+def predict(network: Network, features: list[Floats]) -> Floats:
+    scores = []
+    for start in range(0, features[0].shape[1], BATCH_BLOCKS):
+        values = np.concatenate([rows[:, start : start + BATCH_BLOCKS] for rows in features]).T
+        for weights, bias in network[:-1]:
+            values = np.maximum(values @ weights + bias, 0)
+        weights, bias = network[-1]
+        scores.append((values @ weights + bias)[:, 0])
+    probability: Floats = (1 + np.tanh(np.concatenate(scores) / 2)) / 2
+    return probability

@@ -1,0 +1,120 @@
+"""A page's layout as arrays: what each block is, what holds it, and where the headline stands."""
+
+import re
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from parcferme.analyse.parse.body.blocks import Block, Layout
+from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, read_names
+from parcferme.analyse.parse.body.letters import Floats, Ints, Letters, read_letters
+from parcferme.analyse.parse.page import Page
+
+_NOT_WORD = re.compile(r"\W+")
+MAX_HEADLINE_CHARS = 250
+# Enough of a block's opening to know it for the page's description.
+OPENING_CHARS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    letters: Letters
+    box: Ints
+    """By block. One that opens with a named span has a box of its own for it, after the layout's."""
+    marks: Floats
+    """By block: link share, stressed share, hidden, links, pictures, controls, row, repeated, described."""
+    parent: Ints
+    start: Ints
+    end: Ints
+    cues: Ints
+    signature: Ints
+    """By box: equal for boxes with the same tag and names."""
+    names: Ints
+    name_starts: Ints
+    headline: int
+    """The index of its block, or -1."""
+    titled: bool
+    """Whether the headline agrees with the page's declared title."""
+
+
+def read_outline(page: Page, layout: Layout) -> Outline:
+    """The layout must have a block."""
+    blocks, boxes = layout.blocks, layout.boxes
+    texts = [block.text for block in blocks]
+    named = [read_names(box.tag, box.names[:MAX_NAME_CHARS]) for box in boxes]
+    parent, start, end = [box.parent for box in boxes], [box.start for box in boxes], [box.end for box in boxes]
+    box_of = [block.box for block in blocks]
+    for at, block in enumerate(blocks):
+        if block.inline_names:
+            named.append(read_names("span", block.inline_names[:MAX_NAME_CHARS]))
+            box_of[at] = len(parent)
+            parent.append(block.box)
+            start.append(at)
+            end.append(at + 1)
+    cues, slots, signature = zip(*named, strict=True)
+    sizes = np.fromiter(map(len, slots), np.int64, len(slots))
+    headline, titled = _find_headline(page, layout)
+    return Outline(
+        read_letters(texts), np.array(box_of), _marks(page, blocks, texts), np.array(parent), np.array(start),
+        np.array(end), np.array(cues), np.array(signature), np.fromiter(chain.from_iterable(slots), np.int64),
+        sizes.cumsum() - sizes, headline, titled,
+    )  # fmt: skip
+
+
+def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
+    seen: dict[str, int] = {}
+    first = np.array([seen.setdefault(text, at) for at, text in enumerate(texts)])
+    descriptions = page.metas.get("og:description", []) + page.metas.get("description", [])
+    openings = {" ".join(text.split())[:OPENING_CHARS] for text in descriptions}
+    marks = np.array(
+        [
+            [block.link_chars for block in blocks],
+            [block.stressed_chars for block in blocks],
+            [block.hidden for block in blocks],
+            [len(block.anchors) for block in blocks],
+            [block.pictures for block in blocks],
+            [block.controls for block in blocks],
+            [block.kind == "row" for block in blocks],
+            np.bincount(first)[first] > 1,
+            [text[:OPENING_CHARS] in openings for text in texts],
+        ],
+        np.float32,
+    )
+    marks[:2] = np.minimum(1, marks[:2] / list(map(len, texts)))
+    marks[3:6] = np.log1p(np.minimum(marks[3:6], 8))
+    return marks.T
+
+
+def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
+    title = page.tree.head.css_first("title") if page.tree.head else None
+    declared = [*page.metas.get("og:title", [])[:1], title.text() if title else ""]
+    titles = [_squeeze(text[: 2 * MAX_HEADLINE_CHARS]) for text in declared if text]
+    best, best_score, titled = -1, 0.0, False
+    for at, block in enumerate(layout.blocks):
+        if len(block.text) > MAX_HEADLINE_CHARS:
+            continue
+        is_h1 = is_heading = False
+        if block.kind == "heading":
+            box = layout.boxes[block.box]
+            is_h1, is_heading = "h1" in (box.tag, layout.boxes[box.parent].tag), True
+        elif len(block.text) < 12 or not any(block.text[:12] in text for text in declared):
+            continue
+        key = _squeeze(block.text)
+        agreement = max((_agreement(key, title) for title in titles), default=0.0)
+        if is_h1 or agreement > 0.4:
+            score = 2 * agreement + 0.9 * is_h1 + 0.4 * is_heading + min(len(key), 30) / 60
+            score -= 0.3 * block.link_share + 0.5 * block.hidden
+            if score > best_score:
+                best, best_score, titled = at, score, agreement > 0.4
+    return best, titled
+
+
+def _agreement(key: str, title: str) -> float:
+    if key and title and (key in title or title in key):
+        return min(len(key), len(title)) / max(len(key), len(title))
+    return 0.0
+
+
+def _squeeze(text: str) -> str:
+    return _NOT_WORD.sub("", text.lower())

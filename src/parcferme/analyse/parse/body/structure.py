@@ -1,0 +1,123 @@
+"""From each block's probability to a story: what belongs together stays together, and known intruders go."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.parse.body.blocks import Block, Layout
+from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_elsewhere
+from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.letters import Floats
+
+# Cross-validated body F1 is flat from 0.4 to 0.55.
+THRESHOLD = 0.5
+# With no likely block, the best are still returned, at a low confidence, if they reach this.
+LAST_RESORT = 0.15
+# Enough visible story, in characters, to show that hidden text is not the story itself waiting for a script.
+STORY_CHARS = 200
+MIN_DOUBLED_CHARS = 50
+# Text that comes back more often than this is a refrain, not a copy for another screen size.
+MAX_COPIES = 4
+MAX_POINTER_CHARS = 250
+
+
+def choose(layout: Layout, features: Features, probability: Floats) -> list[int]:
+    """The indexes of the story's blocks. Sets `probability` and `chosen` on every block."""
+    blocks = layout.blocks
+    probability = _level_lists(layout, features, probability)
+    probability[_intruders(layout, features, probability)] = 0
+    for block, value in zip(blocks, probability.tolist(), strict=True):
+        block.probability = value
+    threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
+    chosen = _drop_stray_lines(blocks, np.flatnonzero(probability > threshold).tolist(), features.outline.headline)
+    chosen = _mend_headings(blocks, chosen, features)
+    for at in chosen:
+        blocks[at].chosen = True
+    return chosen
+
+
+def _level_lists(layout: Layout, features: Features, probability: Floats) -> Floats:
+    """A table or a list is kept or left whole."""
+    holder = features.holders[0]
+    member = np.array([block.kind in ("row", "item") for block in layout.blocks])
+    listing = [layout.boxes[at].tag in ("ul", "ol", "tbody", "table") for at in holder[member].tolist()]
+    member[member] = listing
+    weight = features.length * member
+    mean = np.bincount(holder, weight * probability)[holder] / (np.bincount(holder, weight)[holder] + 1e-6)
+    return np.where(member, mean, probability).astype(np.float32)
+
+
+def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArray[np.bool_]:
+    page = features.outline
+    out = features.inherited & CUES["<figcaption>"] > 0
+    out |= features.place == page.headline
+    likely = features.length * (probability > THRESHOLD)
+    for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), _next_story(features, likely)):
+        if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
+            out |= suspects
+    return out
+
+
+def _in_dialog(layout: Layout, features: Features) -> NDArray[np.bool_]:
+    dialog = (features.outline.cues & CUES["dialog"] > 0) & ~features.holds_headline
+    dialog[len(layout.boxes) :] = False
+    for at in np.flatnonzero(dialog).tolist():
+        box = layout.boxes[at]
+        dialog[at] = box.tag == "dialog" or "dialog" in (box.node.attributes.get("role") or "")
+    return features.nearest(dialog)[features.outline.box] > 0
+
+
+def _next_story(features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Everything from the first later `<h1>` that opens a twin of the box that holds the headline and the story."""
+    page = features.outline
+    told = features.holds_headline & (features.by_box(likely) > STORY_CHARS)
+    later = np.flatnonzero((features.inherited & CUES["<h1>"] > 0) & (features.place > page.headline))
+    if later.size and told.any():
+        story = np.flatnonzero(told)[-1]
+        articles = np.flatnonzero(told & (page.cues & CUES["<article>"] > 0))
+        twins = page.signature == page.signature[story]
+        if articles.size:
+            story, twins = articles[-1], page.cues & CUES["<article>"] > 0
+        starts = page.start[features.nearest(twins)[page.box[later]]]
+        if (starts := starts[starts >= page.end[story]]).size:
+            return np.asarray(features.place >= starts[0])
+    return np.zeros(len(likely), bool)
+
+
+def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> list[int]:
+    """Pointers to other stories, advertisements' labels, and second copies."""
+    copies = Counter([blocks[at].text for at in chosen])
+    title = blocks[headline].text if headline >= 0 else None
+    seen, kept = set(), []
+    for at in chosen:
+        block = blocks[at]
+        text = block.text
+        doubled = text in seen and len(text) >= MIN_DOUBLED_CHARS and copies[text] <= MAX_COPIES
+        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(block):
+            block.probability = 0.0
+        else:
+            kept.append(at)
+            seen.add(text)
+    return kept
+
+
+def _is_stray(block: Block) -> bool:
+    text = block.text
+    return len(text) < MAX_POINTER_CHARS and (marks_advertisement(text) or points_elsewhere(text, block.link_share))
+
+
+def _mend_headings(blocks: list[Block], chosen: list[int], features: Features) -> list[int]:
+    """A subheading amid the story is kept with the text under it; one with no text under it goes."""
+    mended: list[int] = []
+    holder = features.holders[0]
+    for at in chosen:
+        if mended and mended[-1] < at - 1 and at - 1 != features.outline.headline:
+            above = blocks[at - 1]
+            plain = above.kind == "heading" and not above.link_chars and above.probability > 0
+            if plain and holder[at - 1] == holder[at] and not _is_stray(above):
+                mended.append(at - 1)
+        mended.append(at)
+    while len(mended) > 1 and blocks[mended[-1]].kind == "heading" and len(blocks[mended[-1]].text) < MIN_DOUBLED_CHARS:
+        mended.pop()
+    return mended

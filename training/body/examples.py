@@ -1,0 +1,89 @@
+"""The corpus as labelled blocks."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from w3lib.encoding import html_to_unicode
+
+from parcferme.analyse.parse.body.blocks import read_layout
+from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.letters import Floats
+from parcferme.analyse.parse.body.outline import read_outline
+from parcferme.analyse.parse.page import Page
+from parcferme.model.addresses import host_of, registered_domain
+from training.body.labels import align, holders
+
+Row = dict[str, Any]
+
+# How much a page counts when only trafilatura vouches for its body, and one snippet's block beside a whole page.
+WEAK_PAGE_WEIGHT = 0.35
+SNIPPET_WEIGHT = 0.08
+# Sets that hold only news count for more.
+SET_WEIGHTS = {"fundus": 2.0, "zyte": 1.5}
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    site: str
+    features: Features
+    fixed: Floats
+    labels: Floats
+    weights: Floats
+    story: tuple[str, ...] = ()
+    """Its paragraphs of prose, for filling made-up pages."""
+
+
+def read_rows(corpus: Path) -> Iterator[Row]:
+    """Each row of truth, with its `set` and `site`."""
+    for truth in sorted(corpus.glob("*/truth.jsonl")):
+        with truth.open(encoding="utf-8") as lines:
+            for row in map(json.loads, lines):
+                host = host_of(row.get("url") or "")
+                yield row | {"set": truth.parent.name, "site": registered_domain(host) if host else row["id"]}
+
+
+def read_page(corpus: Path, row: Row) -> Page:
+    content = gzip.decompress((corpus / row["set"] / "pages" / f"{row['id']}.html.gz").read_bytes())
+    return Page(html_to_unicode(None, content)[1], row.get("url"))
+
+
+def fold_of(site: str, folds: int) -> int:
+    return crc32(site.encode()) % folds
+
+
+def label_page(page: Page, row: Row, weak_body: str = "") -> Example | None:
+    """None if no block of the page is in its body, which leaves nothing to learn."""
+    layout = read_layout(page)
+    if not layout.blocks:
+        return None
+    features = Features(read_outline(page, layout))
+    texts = [block.text for block in layout.blocks]
+    labels = align(texts, row.get("body") or weak_body)
+    inside, outside = holders(texts, row.get("with", [])), holders(texts, row.get("without", []))
+    if not row.get("body"):
+        if inside:
+            between = (features.place >= min(inside)) & (features.place <= max(inside))
+            labels[between & np.isin(features.kin[1], features.kin[1][inside]) & (features.links < 0.5)] = 1
+        labels[inside], labels[outside] = 1, 0
+    if not labels.any():
+        return None
+    # A block counts as it would in the page's F1, and short ones a little more: they are what a reader trips over.
+    worth = np.minimum(features.length, 800) + 25
+    weights = np.minimum(worth / ((worth * labels).sum() + 500), 0.2) * np.where(features.links > 0.8, 0.5, 1)
+    if not row.get("body"):
+        weights *= WEAK_PAGE_WEIGHT
+        weights[inside + outside] += SNIPPET_WEIGHT
+    if features.outline.headline >= 0:
+        labels[features.outline.headline] = 0
+    story = tuple(
+        block.text
+        for block, label in zip(layout.blocks, labels, strict=True)
+        if label == 1 and block.kind == "prose" and 70 < len(block.text) < 450
+    )
+    return Example(row["site"], features, features.fixed(), labels, weights * SET_WEIGHTS.get(row["set"], 1), story)
