@@ -162,7 +162,7 @@ def _short_forms(key: Key) -> Iterator[Key]:
 def _merge_short_names(text: str, names: dict[Key, _Name]) -> None:
     bearers: defaultdict[Key, list[_Name]] = defaultdict(list)
     for name in sorted(names.values(), key=lambda name: -len(name.key)):
-        may_be_person = name.kind == "person" or (name.kind == "other" and len(name.key) == 2)
+        may_be_person = name.kind == "person" or (name.kind == "other" and len(name.key) <= 2)
         if not may_be_person or not name.spans:
             continue
         if name.key in bearers:

@@ -31,15 +31,12 @@ def read_address(url: str | None) -> Address:
     if parts.scheme not in ("http", "https", ""):
         return Address()
     host = (parts.hostname or "").rstrip(".").split(".")
+    # Close enough to find subdomains, without the cost of loading the public suffix list.
+    registered = 3 if len(host) > 2 and host[-2] in _SECOND_LEVELS and len(host[-1]) == 2 else 2
     segments = []
     for segment in filter(None, parts.path.split("/")):
         if segment in _NOT_FILING:
             break
         segments.append(unquote(segment))
     last = _EXTENSION.sub("", segments.pop()) if segments else ""
-    return Address((*host[: -registered_labels(host)], *segments), last, host[-1])
-
-
-def registered_labels(host: list[str]) -> int:
-    """How many of a host's labels name the site: 2 for `example.com`, 3 for `example.co.uk`."""
-    return 3 if len(host) > 2 and host[-2] in _SECOND_LEVELS and len(host[-1]) == 2 else 2
+    return Address((*host[:-registered], *segments), last, host[-1])

@@ -159,8 +159,8 @@ def _devanagari(words: Words) -> Iterator[Mention]:
             first = index - 2 if gaps[index - 1] == " " and is_free(index - 2) else index - 1
             yield Mention(words.starts[first], words.ends[index], ends[word])
         elif word == "ने" and follows and is_free(index - 2) and gaps[index - 1] == " " and not is_free(index - 3):
-            if _listed_kind([folded[index - 1]]) == "other" and folded[index - 1] not in ends:
-                people.append((index - 2, index - 1))
+            is_listed = _listed_kind([folded[index - 1]]) != "other" or folded[index - 1] in ends
+            people += [] if is_listed else [(index - 2, index - 1)]
     yield from (Mention(words.starts[first], words.ends[last], "person") for first, last in people)
     last_names = {folded[last] for _, last in people}
     yield from (
