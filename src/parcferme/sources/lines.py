@@ -22,6 +22,8 @@ MAX_ADDRESS_CHARS = 16 * 1024
 MAX_CAPTION_CHARS = 160
 """A headline beside an address. More than this is prose that happens to hold one."""
 
+COMMENT_MARKS = ("#", "```")
+
 _INVISIBLE = " \t\r\n\xa0\u200b\u200e\u200f\ufeff\x1a\x1e"
 _BULLET = re.compile(r"(?:[-*+>–—]|\(?\d{1,7}[.):]?)\s+(?:\[[ xX]\]\s+)?|[•·◦▪‣]\s*")
 _PAIRS = {'"': '"', "'": "'", "<": ">", "“": "”", "‘": "’", "«": "»", "`": "`", "(": ")"}
@@ -44,7 +46,7 @@ def read_lines(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             _pass_line(text, where)
         elif not (line := trimmed(whole)):
             yield Skip("blank")
-        elif line.startswith("#"):
+        elif line.startswith(COMMENT_MARKS):
             yield Skip("comment")
         elif not started and not _is_entry(line, source):
             yield Skip("header")
@@ -67,8 +69,10 @@ def addresses_on(line: str) -> list[str]:
     """The addresses on a line of a list, as typed but without bullets, quotes or a caption."""
     if len(line) > MAX_ADDRESS_CHARS:
         return []
+    line = line.partition(" # ")[0]
     parts = [_unwrapped(_REMARK.split(part, maxsplit=1)[0]) for part in _NEXT_ADDRESS.split(_unwrapped(line))]
-    if len(parts) > 1 and not _is_address(parts[0]) and len(line) - len(parts[-1]) <= MAX_CAPTION_CHARS:
+    captioned = len(parts) > 1 and "://" not in parts[0] and not _is_address(parts[0])
+    if captioned and len(parts[0]) <= MAX_CAPTION_CHARS:
         del parts[0]
     return parts if all(map(_is_address, parts)) else []
 

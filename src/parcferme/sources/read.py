@@ -5,7 +5,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from os.path import expanduser, lexists
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) 
     """`within` holds the lists that led here, the nearest last."""
     typed = text.strip()
     if not names.SCHEME.match(typed):
-        path = expanduser(text) if "\0" not in text else text  # noqa: PTH111 (Path's raises for an unknown user)
+        path = str(Path.home() / text[2:]) if text.startswith("~/") else text
         beside_list = str(within[-1].parent / path) if within else path
         if found := next(filter(lexists, (beside_list, path)), None):
             return _path(found, text, where, within, settings)
@@ -99,7 +99,6 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
         try:
             with opened(path, name) as stream:
                 if not regular:
-                    # The path of a process substitution holds a process id, so only its name is stable.
                     yield from _pipe(stream, suffix_of(path.name), within, settings)
                 elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in READERS:
                     yield from _container(stream, kind, str(path), (*within, path), settings)

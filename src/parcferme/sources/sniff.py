@@ -2,10 +2,11 @@
 
 import re
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import PurePath
 
 from parcferme.sources.json_rows import DECODER, ran_out
-from parcferme.sources.lines import MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
+from parcferme.sources.lines import COMMENT_MARKS, MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
 from parcferme.sources.rows import is_row, part_named
 from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
 
@@ -96,8 +97,8 @@ def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
 
 
 def _lines_kind(all_lines: list[str]) -> Kind | None:
-    lines = [line for line in map(trimmed, all_lines) if line and not line.startswith("#")][:SAMPLE_LINES]
-    if any(map(_is_table_header, lines[:MAX_HEADER_LINES])):
+    lines = [line for line in map(trimmed, all_lines) if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_LINES]
+    if any(_starts_table(*pair) for pair in pairwise(lines[: MAX_HEADER_LINES + 1])):
         return Kind.TABLE
     rows = addresses = others = prose = 0
     for number, line in enumerate(lines):
@@ -107,17 +108,21 @@ def _lines_kind(all_lines: list[str]) -> Kind | None:
             addresses += 1
         elif rows + addresses or number >= MAX_HEADER_LINES or len(line) > MAX_CAPTION_CHARS:
             others += 1
-            prose += len(line.split()) >= PROSE_WORDS or len(line) > MAX_CAPTION_CHARS
+            prose += _is_prose(line)
         elif number:
-            prose += len(line.split()) >= PROSE_WORDS
+            prose += _is_prose(line)
     entries = rows + addresses
     if entries <= 2 * prose or others > 3 * entries:
         return None
     return Kind.JSONL if rows >= addresses else Kind.LIST
 
 
-def _is_table_header(line: str) -> bool:
-    if len(line) > CHUNK_BYTES // 16 or "://" in line:
+def _is_prose(line: str) -> bool:
+    return len(line) > MAX_CAPTION_CHARS or len(line.split()) >= PROSE_WORDS or line.endswith(("。", "।"))
+
+
+def _starts_table(header: str, row: str) -> bool:
+    if "://" in header or not ("://" in row or "www." in row) or not _CELL_BREAK.search(row):
         return False
-    cells = [cell.strip("\"' ") for cell in _CELL_BREAK.split(line)]
-    return len(cells) > 1 and all(len(cell.split()) < 5 for cell in cells) and "url" in map(part_named, cells)
+    cells = [cell.strip("\"' ") for cell in _CELL_BREAK.split(header)]
+    return len(cells) > 1 and "url" in map(part_named, cells)
