@@ -50,6 +50,10 @@ class Fetcher:
 
     async def admit(self, target: Target) -> None:
         """Return when a request for `target` may be sent, or raise `StageFailed` if it may not."""
+        await self._pacer.wait_turn(target.host, await self.permit(target))
+
+    async def permit(self, target: Target) -> float:
+        """Raise `StageFailed` if robots.txt rules `target` out. Returns the seconds due between requests."""
         asked = await self._robots.permit(target) or 0
         if asked > max(self._settings.max_wait, self._settings.delay):
             observed = (
@@ -58,7 +62,7 @@ class Fetcher:
             )
             advice = f"Set max_wait to {asked:g} or more, and retry."
             raise StageFailed(Problem(Reason.RATE_LIMITED, [observed], advice=advice))
-        await self._pacer.wait_turn(target.host, max(self._settings.delay, asked))
+        return max(self._settings.delay, asked)
 
     async def _download_robots(self, robots: Target) -> Capture:
         limits = Limits(self._settings.timeout, MAX_ROBOTS_BYTES, sample_bytes=MAX_ROBOTS_BYTES)

@@ -20,7 +20,12 @@ class Target:
     url: str
     origin: str
     host: str
-    authorization: str | None = field(default=None, repr=False)
+    login: bytes | None = field(default=None, repr=False)
+    """`name:password`, if the address had them."""
+
+    @property
+    def authorization(self) -> str | None:
+        return f"Basic {b64encode(self.login).decode()}" if self.login else None
 
     @classmethod
     def parse(cls, text: str) -> "Target":
@@ -37,14 +42,14 @@ class Target:
             observed = f"{self.url} redirects to an address that {_what_is_wrong(location)}."
             advice = "Open the address in a browser and use the web page that it ends on, if there is one."
             raise StageFailed(Problem(Reason.INVALID_INPUT, [observed], advice=advice))
-        return self._of(address, self.authorization if address.origin == self.origin else None)
+        return self._of(address, self.login if address.origin == self.origin else None)
 
     @classmethod
-    def _of(cls, address: URL, authorization: str | None) -> "Target":
+    def _of(cls, address: URL, login: str | None) -> "Target":
         if address.username or address.password:
-            authorization = "Basic " + b64encode(unquote_to_bytes(f"{address.username}:{address.password}")).decode()
+            login = unquote_to_bytes(f"{address.username}:{address.password}")
             address.username = address.password = ""
-        return cls(address.href, address.origin, address.hostname, authorization)
+        return cls(address.href, address.origin, address.hostname, login)
 
 
 def _what_is_wrong(text: str) -> str:

@@ -1,0 +1,96 @@
+"""Rendering pages in one shared, headless Chromium."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, Self
+from weakref import WeakValueDictionary
+
+from parcferme.fetch.http import Fetcher
+from parcferme.fetch.missing import BrowserMissing
+from parcferme.fetch.proxy import Proxy, through
+from parcferme.fetch.target import Target
+from parcferme.model.capture import Capture
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason, Stage
+from parcferme.model.settings import Settings
+
+if TYPE_CHECKING:
+    from parcferme.fetch.chromium import Chromium
+
+__all__ = ["Browser", "BrowserMissing"]
+
+VISITS_AT_ONCE = 3
+"""Each is a process of its own, with up to 512 MB of script heap."""
+_TRIES = 2
+"""When Chromium dies, its innocent pages deserve another go; a page that kills it twice fails."""
+
+
+class Browser:
+    """An async context manager. Playwright is imported, and Chromium started, by the first `render`."""
+
+    def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
+        self._settings, self._fetcher = settings, fetcher
+        self._launch: asyncio.Task[Chromium] | None = None
+        self._places = asyncio.Semaphore(VISITS_AT_ONCE)
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        launch, self._launch = self._launch, None
+        if launch:
+            await asyncio.wait([launch])
+            if not launch.cancelled() and not launch.exception():
+                await launch.result().close()
+
+    async def render(self, url: str) -> Capture:
+        """The page's DOM once its text has settled, whatever its status. Raises `StageFailed` or `BrowserMissing`."""
+        from playwright.async_api import Error
+
+        from parcferme.fetch.chromium import first_line
+
+        target = Target.parse(url)
+        await self._fetcher.permit(target)
+        observed = []
+        for _ in range(_TRIES):
+            try:
+                return await self._visit(target)
+            except (Error, TimeoutError) as error:
+                observed.append(f"The browser stopped during the visit: {first_line(error)}.")
+        raise StageFailed(Problem(Reason.WORKER_CRASHED, observed, stage=Stage.INGEST))
+
+    async def _visit(self, target: Target) -> Capture:
+        from parcferme.fetch.visit import Visit
+
+        async with AsyncExitStack() as stack:
+            # A turn is taken with a place in hand, or visits would bunch up. The door keeps a slow host's
+            # waiting visits from filling every place.
+            async with self._doors.setdefault(target.host, asyncio.Lock()):
+                await stack.enter_async_context(self._places)
+                await self._running()
+                await self._fetcher.admit(target)
+            chromium = await self._running()
+            proxy = await stack.enter_async_context(Proxy(through(self._fetcher.guard, self._fetcher.resolver)))
+            context = await stack.enter_async_context(chromium.fresh_context(proxy, target))
+            return await Visit(target, self._settings, self._fetcher, proxy).run(context)
+
+    async def _running(self) -> "Chromium":
+        """A launch that failed is not tried again: every later page gets its `BrowserMissing` at once."""
+        launch = self._launch
+        if launch is None:
+            launch = self._launch = asyncio.create_task(self._replace(None))
+        elif launch.done():
+            if isinstance(error := launch.exception(), BrowserMissing):
+                raise BrowserMissing(*error.args)
+            if not launch.result().alive:
+                launch = self._launch = asyncio.create_task(self._replace(launch.result()))
+        # Cancelled halfway, a launch would leave its processes behind.
+        return await asyncio.shield(launch)
+
+    async def _replace(self, dead: "Chromium | None") -> "Chromium":
+        from parcferme.fetch.chromium import Chromium
+
+        if dead:
+            await dead.close()
+        return await Chromium.launch(self._settings)

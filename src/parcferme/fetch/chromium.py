@@ -1,0 +1,155 @@
+"""Finding, starting and stopping one Chromium."""
+
+import asyncio
+import logging
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Self
+
+import psutil
+from playwright.async_api import Browser, BrowserContext, BrowserType, Error, HttpCredentials, async_playwright
+
+from parcferme.fetch.missing import BrowserMissing
+from parcferme.fetch.proxy import Proxy, nowhere
+from parcferme.fetch.target import Target
+from parcferme.model.settings import Settings
+
+_log = logging.getLogger(__name__)
+
+_NAMES_ON_PATH = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_LAUNCH_SECONDS = 60
+"""A start takes about a second; this leaves room for a cold disk on a busy machine."""
+_CLOSE_SECONDS = 5
+"""Closing takes well under a second, even for a page in an endless loop. Past this, Chromium itself is stuck."""
+_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pings",
+    "--block-new-web-contents",
+    "--blink-settings=imagesEnabled=false",
+    "--js-flags=--max-old-space-size=512",
+    # UDP and Chromium's own look-ups would go round the proxy.
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+_BYPASS_NOTHING = "<-loopback>"
+"""Chromium otherwise reaches loopback and link-local addresses directly."""
+
+
+class Chromium:
+    """It is driven over a pipe, so it ends when we do, however we end."""
+
+    def __init__(self, browser: Browser, process: psutil.Process | None, parts: AsyncExitStack, agent: str) -> None:
+        self._browser, self._process, self._parts, self._user_agent = browser, process, parts, agent
+        self._killed = False
+
+    @classmethod
+    async def launch(cls, settings: Settings) -> Self:
+        try:
+            async with AsyncExitStack() as parts:
+                # Pages get a proxy each. This one takes Chromium's own traffic.
+                dead_end = await parts.enter_async_context(Proxy(nowhere))
+                driver = await parts.enter_async_context(async_playwright())
+                browser = await _start(driver.chromium, settings, dead_end)
+                return cls(browser, await _main_process(browser), parts.pop_all(), settings.user_agent)
+        except (Error, OSError) as error:
+            raise BrowserMissing(f"Chromium could not be started: {first_line(error)}.") from error
+
+    @property
+    def alive(self) -> bool:
+        return not self._killed and self._browser.is_connected()
+
+    @asynccontextmanager
+    async def fresh_context(self, proxy: Proxy, target: Target) -> AsyncIterator[BrowserContext]:
+        """No cookies, storage or cache from any other visit."""
+        try:
+            async with asyncio.timeout(_LAUNCH_SECONDS):
+                context = await self._browser.new_context(
+                    proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
+                    user_agent=self._user_agent,
+                    http_credentials=_credentials(target),
+                    accept_downloads=False,
+                    service_workers="block",
+                )
+        except (Error, TimeoutError):
+            self._kill()
+            raise
+        try:
+            yield context
+        finally:
+            try:
+                await asyncio.wait_for(context.close(), _CLOSE_SECONDS)
+            except (Error, TimeoutError):
+                self._kill()
+
+    async def close(self) -> None:
+        try:
+            await asyncio.wait_for(self._browser.close(), _CLOSE_SECONDS)
+        except (Error, TimeoutError):
+            self._kill()
+        finally:
+            await self._parts.aclose()
+
+    def _kill(self) -> None:
+        self._killed = True
+        if self._process:
+            with suppress(psutil.NoSuchProcess):
+                self._process.kill()
+
+
+def first_line(error: Exception) -> str:
+    """Playwright appends its whole call log to a message."""
+    return str(error).partition("\n")[0].rstrip(". ") or type(error).__name__
+
+
+def _credentials(target: Target) -> HttpCredentials | None:
+    if not target.login:
+        return None
+    name, _, password = target.login.decode(errors="replace").partition(":")
+    return {"username": name, "password": password, "origin": target.origin}
+
+
+def _executable(chromium: BrowserType, named: str | None) -> str:
+    for candidate in [named] if named else [chromium.executable_path, *_NAMES_ON_PATH]:
+        if found := shutil.which(candidate):
+            return found
+    raise BrowserMissing(
+        f"The browser setting names {named}, which is not a program." if named else "No Chromium was found."
+    )
+
+
+async def _start(chromium: BrowserType, settings: Settings, proxy: Proxy) -> Browser:
+    executable = _executable(chromium, settings.browser)
+
+    async def start(*, sandbox: bool) -> Browser:
+        return await chromium.launch(
+            executable_path=executable,
+            args=[*_FLAGS, f"--user-agent={settings.user_agent}"],
+            ignore_default_args=["--disable-popup-blocking"],
+            proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
+            chromium_sandbox=sandbox,
+            # Ctrl-C reaches the whole process group; when to stop is our caller's decision.
+            handle_sigint=False,
+            timeout=_LAUNCH_SECONDS * 1000,
+        )
+
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        return await start(sandbox=False)
+    try:
+        return await start(sandbox=True)
+    except Error as error:
+        _log.warning("Chromium did not start with its sandbox (%s); trying without.", first_line(error))
+        return await start(sandbox=False)
+
+
+async def _main_process(browser: Browser) -> psutil.Process | None:
+    """None if it is out of our sight, as under Flatpak, where its process ids are not ours."""
+    session = await browser.new_browser_cdp_session()
+    processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+    ids = {process["id"] for process in processes if process["type"] == "browser"}
+    return next((child for child in psutil.Process().children(recursive=True) if child.pid in ids), None)
