@@ -20,10 +20,10 @@ WINDOW_CHARS = 4000
 UNSPACED_CLAUSE_CHARS = 80
 """Thai and Lao end a sentence with a mere space; one this far into the sentence is taken for its end."""
 
-_QUOTATION_MARK = re.compile(r"""["“”„«»‹›「」『』‘]|['’](?<!\w.)|['’](?!\w)""")
+_QUOTATION_MARK = re.compile(r"""["“”„«»‹›「」『』‘'’](?!(?<=\w['’])\w)""")
 _INNER_STOP = re.compile(r"[^\w\s,'’\"“”%:;()/-].{3}|\n", re.DOTALL)
 _CLOSERS = re.compile(r"""[”」』）)\]]+|["“»«’‘'›‹]+(?!\w)|[ \xa0\u202f]»(?!\w)""")
-_SURE_STOP = re.compile(r"[।॥。！？۔؟။።]+|(?<=[\u0900-\u097f]) ?\|(?= )")
+_SURE_STOP = re.compile(r"[।॥。！？۔؟။።|](?:(?<!\|)[।！？]*|(?<=[\u0900-\u097f].) |(?<=[\u0900-\u097f] .) )")
 _UNSPACED_BREAK = re.compile(r"[\u0e01-\u0eff] (?=[\u0e01-\u0eff])")
 _CARRIES_ON = re.compile(r"[,;:，、]|と(?!ころ|はいえ|もに|くに)|って|이?라고|고 ")
 _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")

@@ -1,0 +1,77 @@
+"""Tells a statement from a question, a call to the reader, a credit or noise."""
+
+import re
+
+from parcferme.analyse.deconstruct.points.claims import has_verb
+from parcferme.analyse.deconstruct.points.figures import DIGIT
+from parcferme.analyse.deconstruct.points.lexicon import Lexicon
+
+MIN_WORDS = 4
+MIN_UNPUNCTUATED_WORDS = 7
+MAX_UNPUNCTUATED_WORDS = 60
+MAX_WORDS = 200
+MIN_DISTINCT_CHARS = 9
+MIN_DISTINCT_WORD_SHARE = 0.45
+MAX_PLACEHOLDER_SHARE = 0.6
+MAX_WORDS_WITHOUT_GRAMMAR = 12
+
+_WRAPPING = " \xa0\u202f\u200b\"'“”‘’«»‹›」』)）*"
+_STOPS = tuple(".!。！।॥۔።။։|．។")
+_ASKS_OR_TRAILS_OFF = (*"?？؟:：…", "?!", "...")
+_TRAILING_NOTE = re.compile(r"(?<=[.。।]) ?(?:\[[^\[\]]{1,20}\]|\([^()]{1,30}\))$")
+_NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
+_LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
+_NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
+
+
+def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool = False) -> bool:
+    """Whether a passage says something of the story. What is `quoted` may address its hearers as it likes."""
+    if not MIN_WORDS <= len(words) <= MAX_WORDS or _is_noise(text, words, lexicon):
+        return False
+    if not quoted and _is_page_furniture(text, words, lexicon):
+        return False
+    body = (_TRAILING_NOTE.sub("", text) if text.endswith(("]", ")")) else text).rstrip(_WRAPPING)
+    if body.endswith(_ASKS_OR_TRAILS_OFF):
+        return False
+    grammatical = not lexicon.function_words.isdisjoint(words)
+    if body.endswith(_STOPS) or (quoted and body != text):
+        if not lexicon.covered:
+            return not (text[0].islower() and text.isascii() and text.islower())
+        terse = len(words) <= MAX_WORDS_WITHOUT_GRAMMAR
+        return grammatical or (terse and (has_verb(words, lexicon) or bool(DIGIT.search(text))))
+    if _NO_FULL_STOPS.search(text):
+        return len(words) >= 2 * MIN_UNPUNCTUATED_WORDS
+    return (
+        MIN_UNPUNCTUATED_WORDS <= len(words) <= MAX_UNPUNCTUATED_WORDS
+        and grammatical
+        and not text[0].islower()
+        and not text.istitle()
+        and has_verb(words[-2:] if lexicon.verb_last else words, lexicon)
+    )
+
+
+def _is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
+    distinct = set(words)
+    return (
+        len(distinct) < max(MIN_WORDS, MIN_DISTINCT_WORD_SHARE * min(len(words), MAX_UNPUNCTUATED_WORDS))
+        or len(distinct & lexicon.placeholder) >= MAX_PLACEHOLDER_SHARE * len(distinct)
+        or len(set(text[:50])) < MIN_DISTINCT_CHARS
+        or not _LETTERS.search(text)
+        or all(len(set(word)) == 1 for word in distinct)
+    )
+
+
+def _is_page_furniture(text: str, words: list[str], lexicon: Lexicon) -> bool:
+    if lexicon.boilerplate.starts(words) or _NAVIGATION.search(text):
+        return True
+    lowered = text.lower()
+    if any(map(lowered.__contains__, lexicon.marks)):
+        return True
+    length = lexicon.calls.length_at(words)
+    if length != 1:
+        return length > 1
+    # One word may as well open a sentence of the story: "Credit Suisse lost...", "Copyright law was changed...".
+    rest = text.lstrip("([")[len(words[0]) :].lstrip()
+    addresses_reader = not (lexicon.personal.isdisjoint(words) and lexicon.collective.isdisjoint(words))
+    told = has_verb(words[1:], lexicon) or not lexicon.cue_words.isdisjoint(words)
+    return rest.startswith((":", "|")) or addresses_reader or not told

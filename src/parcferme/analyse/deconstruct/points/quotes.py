@@ -1,0 +1,104 @@
+"""Attributions in a paragraph: what was said, directly or in report, and the words that name who said it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from parcferme.analyse.deconstruct.points.clauses import QUOTED, Clause, read_clause
+from parcferme.analyse.deconstruct.points.lexicon import Lexicon
+from parcferme.analyse.deconstruct.points.quotation_marks import Span, quotations
+from parcferme.analyse.deconstruct.points.words import words_of
+from parcferme.analyse.deconstruct.sentences import sentence_spans
+
+MIN_QUOTATION_WORDS = 4
+"""Fewer words in quotation marks, with no verb of speech, are a title or a term."""
+MIN_QUOTED_SHARE = 0.5
+"""Of a sentence with no verb of speech, for it to count as a quote."""
+MAX_CLAUSE_CHARS = 4000
+_DASHES = ("– ", "— ", "- ", "− ")
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    content: tuple[Span, ...]
+    speaker: Span | None
+    """The words as written: a name, a description or a pronoun."""
+    spoken: bool
+    """False when a view is reported, or an utterance only described."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """A sentence, or several that one quotation runs through."""
+
+    start: int
+    end: int
+    own_words: str
+    """Its text, with quotations overwritten."""
+    attribution: Attribution | None
+
+
+def attributions(paragraph: str, lexicon: Lexicon, language: str | None = None) -> list[Attribution]:
+    """Every attribution in a paragraph, with spans in it."""
+    found = stretches(paragraph, list(sentence_spans(paragraph, language)), lexicon)
+    return [stretch.attribution for stretch in found if stretch.attribution]
+
+
+def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Stretch]:
+    """A paragraph cut at those ends of its `sentences` that lie outside quotations."""
+    found: list[Stretch] = []
+    speaker = None
+    dashed = lexicon.dash_quotes and paragraph.startswith(_DASHES)
+    for start, end, quoted in _join(sentences, quotations(paragraph)):
+        own_words = _overwrite(paragraph, start, end, quoted)
+        clause = None
+        if len(own_words) <= MAX_CLAUSE_CHARS and not lexicon.cue_words.isdisjoint(words_of(own_words)):
+            clause = read_clause(own_words, lexicon)
+        attribution = _attribute(clause, start, quoted, paragraph) if clause else None
+        if attribution is None and dashed:
+            attribution = Attribution(((start, end),), None, spoken=True)
+        elif attribution is None and _is_mostly_quoted(paragraph, end - start, quoted):
+            # A quotation that stands alone carries on the words of whoever spoke just before.
+            alone = not any(map(str.isalpha, own_words))
+            attribution = Attribution(tuple(quoted), speaker if alone else None, spoken=True)
+        speaker = attribution.speaker if attribution else None
+        found.append(Stretch(start, end, own_words, attribution))
+    return found
+
+
+def _join(sentences: Sequence[Span], quoted: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
+    index, opened = 0, None
+    inside: list[Span] = []
+    for number, (start, end) in enumerate(sentences, 1):
+        opened = start if opened is None else opened
+        while index < len(quoted) and quoted[index][0] < end:
+            inside.append(quoted[index])
+            index += 1
+        if not inside or inside[-1][1] <= end or number == len(sentences):
+            yield opened, end, [(first, min(last, end)) for first, last in inside]
+            opened, inside = None, []
+
+
+def _overwrite(paragraph: str, start: int, end: int, quoted: Sequence[Span]) -> str:
+    pieces = []
+    for first, last in quoted:
+        pieces += [paragraph[start:first], QUOTED * (last - first)]
+        start = last
+    return "".join([*pieces, paragraph[start:end]])
+
+
+def _is_mostly_quoted(paragraph: str, length: int, quoted: Sequence[Span]) -> bool:
+    return sum(end - start for start, end in quoted) >= MIN_QUOTED_SHARE * length and any(
+        len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
+    )
+
+
+def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Attribution | None:
+    speaker = (clause.speaker[0] + offset, clause.speaker[1] + offset) if clause.speaker else None
+    content = list(quoted)
+    if clause.content:
+        start, end = clause.content[0] + offset, clause.content[1] + offset
+        content = sorted([(start, end), *(span for span in quoted if span[1] <= start or span[0] >= end)])
+    if not content:
+        return None
+    direct = any(paragraph.count(" ", start, end) >= MIN_QUOTATION_WORDS - 1 for start, end in quoted)
+    return Attribution(tuple(content), speaker, spoken=clause.spoken or direct)
