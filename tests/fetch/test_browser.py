@@ -177,6 +177,18 @@ async def test_browser_that_dies_during_a_visit_is_replaced(site, victims):
     assert site.count("/a") == 2
 
 
+async def test_frozen_browser_is_replaced(site):
+    async with browser_for(site, timeout=4) as browser:
+        visit = asyncio.create_task(reason_for(browser, site.serve("/a", STORY)))
+        while not site.count("/a") and not visit.done():
+            await asyncio.sleep(0.01)
+        (frozen,) = chromiums()
+        frozen.suspend()
+        assert await visit is Reason.TIMEOUT
+        assert b"last lap" in (await browser.render(site.url("/a"))).body
+        assert not is_running(frozen)
+
+
 @pytest.mark.parametrize("program", ["no-such-browser", sys.executable])
 async def test_missing_or_broken_browser_says_how_to_get_one(site, program):
     async with browser_for(site, browser=program) as browser:

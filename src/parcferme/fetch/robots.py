@@ -26,6 +26,7 @@ CACHE_BYTES = 16 * 1024 * 1024
 _ENTRY_BYTES = 1024
 """Charged for each origin besides its text, so that empty files are bounded too."""
 _PRODUCT_TOKEN = re.compile(r"[^/\s]*")
+_AGENT_LINE = re.compile(r"[ \t]*user-agent[ \t]*:[ \t]*(\*(?![^\s#])|[^\s/#*]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ class Robots:
     async def _load(self, origin: str) -> _Entry:
         try:
             text = await self._read(Target.parse(f"{origin}/robots.txt"))
-            entry = _Entry(Protego.parse(text), monotonic() + RULES_SECONDS, _ENTRY_BYTES + len(text))
+            entry = _Entry(_parse(text, self._token), monotonic() + RULES_SECONDS, _ENTRY_BYTES + len(text))
         except StageFailed as failure:
             entry = _Entry(failure.problem, monotonic() + FAILURE_SECONDS, _ENTRY_BYTES)
         finally:
@@ -104,6 +105,15 @@ class Robots:
                 raise
             raise StageFailed(replace(problem, observed=[*problem.observed, _not_requested(robots.url)])) from failure
         return _rules_in(capture)
+
+
+def _parse(text: str, token: str) -> Protego:
+    """Protego takes a group for `parc` as ours and one for `parcferme/1.0` as not, so we settle whose each is."""
+    lines = text.splitlines()
+    for number, line in enumerate(lines):
+        if named := _AGENT_LINE.match(line):
+            lines[number] = f"User-agent: {named[1] if named[1].lower() in ('*', token.lower()) else '(other)'}"
+    return Protego.parse("\n".join(lines))
 
 
 def _succeeded(capture: Capture) -> bool:

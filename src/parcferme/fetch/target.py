@@ -45,7 +45,7 @@ class Target:
         return self._of(address, self.login if address.origin == self.origin else None)
 
     @classmethod
-    def _of(cls, address: URL, login: str | None) -> "Target":
+    def _of(cls, address: URL, login: bytes | None) -> "Target":
         if address.username or address.password:
             login = unquote_to_bytes(f"{address.username}:{address.password}")
             address.username = address.password = ""

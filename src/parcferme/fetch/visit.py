@@ -183,10 +183,14 @@ class Visit:
         reason = next((reason for part, reason in _REASONS_BY_CODE.items() if part in code), Reason.SERVER_ERROR)
         return Problem(reason, [f"The browser could not load {target.url}: {code}."])
 
+    @property
+    def _navigating(self) -> bool:
+        return bool(self._navigation or self._awaiting_turn)
+
     async def _settled_page(self) -> Capture:
         documents: dict[float, Settling] = {}
         while True:
-            if not self._navigation and (look := await self._evaluate(_LOOK)):
+            if not self._navigating and (look := await self._evaluate(_LOOK)):
                 document, parsed, chars = look
                 if parsed:
                     now = monotonic()
@@ -200,7 +204,7 @@ class Visit:
     async def _serialise(self) -> Capture | None:
         limit, navigations = self._settings.max_bytes, self._navigations
         result = await self._evaluate(_SERIALISE % (limit, SAMPLE_BYTES))
-        if not result or self._navigation or navigations != self._navigations:
+        if not result or self._navigating or navigations != self._navigations:
             return None
         url, length, html = result
         body = html.encode(errors="replace")
