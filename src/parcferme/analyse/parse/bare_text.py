@@ -1,10 +1,9 @@
 """Text with no markup: its paragraphs, and its title if it opens with one."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 
-from parcferme.analyse.parse.parsed import Paragraph, ParagraphKind
+from parcferme.analyse.parse.parsed import ParagraphKind
 
 MAX_TITLE_CHARS = 160
 WRAP_WIDTHS = range(30, 133)
@@ -24,15 +23,6 @@ def printable(text: str) -> str:
 
 def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-6:]) is not None
-
-
-def joined(pieces: Iterable[Piece]) -> tuple[str, tuple[Paragraph, ...]]:
-    texts, paragraphs, start = [], [], 0
-    for text, kind in pieces:
-        texts.append(text)
-        paragraphs.append(Paragraph(start, start + len(text), kind))
-        start += len(text) + len("\n\n")
-    return "\n\n".join(texts), tuple(paragraphs)
 
 
 def split_paragraphs(text: str) -> list[Piece]:

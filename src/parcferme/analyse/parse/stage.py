@@ -3,50 +3,141 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from parcferme.analyse.parse.bare_text import joined, split_paragraphs, split_title
-from parcferme.analyse.parse.body.extract import extract_body
+from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
+from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.diagnosis.listings import redirect_problem
+from parcferme.analyse.parse.diagnosis.notices import notice_problem
+from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, paywall_problem
+from parcferme.analyse.parse.diagnosis.verdict import garbling, text_rejection
 from parcferme.analyse.parse.document import BareText, JsonReply, open_document
+from parcferme.analyse.parse.embedded.recover import merged_metadata
 from parcferme.analyse.parse.metadata.read import bare_metadata, read_declared, read_metadata
-from parcferme.analyse.parse.parsed import Parsed, Rejected, Try
-from parcferme.analyse.parse.status import status_problem
-from parcferme.model.capture import Capture
+from parcferme.analyse.parse.next_pages import join_pages, next_page
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
+from parcferme.analyse.parse.reading import Reading, Tries, first_view, read_page, read_reply
+from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
+from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import FoundText
 from parcferme.model.settings import Settings
 
+FIRST_LINE_CONFIDENCE = 0.8
+
 
 def parse(
     captures: Sequence[Capture], *, title: str | None, settings: Settings, timer: Callable[[], float]
 ) -> Parsed | Rejected:
-    started = timer()
-    result = _read(captures[0], title, settings)
-    if isinstance(result, Rejected):
-        return replace(result, tries=(Try(None, result.problem, 0, timer() - started),))
-    if title and title.strip():
-        given = FoundText(state="OBSERVED", value=title.strip(), origin="user", confidence=1)
+    """Read `captures[0]`, and join the later captures to it as its next pages. `title` is the user's."""
+    tries = Tries(timer)
+    title = " ".join(printable(title or "").split()) or None
+    result = _parse(captures, title, settings, tries)
+    if title and isinstance(result, Parsed):
+        given = FoundText(state="OBSERVED", value=title, origin="user", confidence=1)
         result = replace(result, metadata=replace(result.metadata, title=given))
-    return replace(result, tries=(Try(None, None, len(result.text), timer() - started),))
+    return replace(result, tries=tuple(tries.made))
 
 
-def _read(capture: Capture, title: str | None, settings: Settings) -> Parsed | Rejected:
-    document = status_problem(capture) or open_document(capture, max_bytes=settings.max_bytes)
+def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, tries: Tries) -> Parsed | Rejected:
+    capture = captures[0]
+    document = _open(capture, settings)
     if isinstance(document, Problem):
+        tries.add(None, document, 0)
         return Rejected(document)
-    if isinstance(document, JsonReply):
-        return Rejected(Problem(Reason.EXTRACTOR_MISSED, ["The reply is JSON."]))
     if isinstance(document, BareText):
-        pieces = split_paragraphs(document.text)
-        headline, pieces = (None, pieces) if title else split_title(pieces)
-        text, paragraphs = joined(pieces)
-        if not text:
-            return Rejected(Problem(Reason.EMPTY_BODY, ["The text has no visible character."]))
-        metadata = bare_metadata(text, capture.url)
-        if headline:
-            found = FoundText(state="INFERRED", value=headline, origin="rule:first-line", confidence=0.8)
-            metadata = replace(metadata, title=found)
-        return Parsed(text, paragraphs, metadata, capture.url)
-    body = extract_body(document)
-    if not body.text:
-        return Rejected(Problem(Reason.EXTRACTOR_MISSED, ["No text was found."]), read_declared(document))
-    return Parsed(body.text, body.paragraphs, read_metadata(document, body.text, body.first), capture.url, body.links)
+        return _parse_text(document.text, title, capture.url, tries)
+    reading = _read(document, capture.url, tries)
+    if isinstance(reading, Problem):
+        return Rejected(reading)
+    page = document if isinstance(document, Page) else None
+    amp = page.rels.get("amphtml") if page and not is_flagged_paid(page) else None
+    if reading.rejection:
+        leads = Leads() if reading.rejection.reason is Reason.PAYWALL else Leads(amp=amp)
+        return Rejected(reading.rejection, read_declared(page or reading.view.page), leads)
+    body, following, missing = _follow_pages(reading, captures, settings, tries)
+    doubt = missing or reading.doubt
+    if missing and len(captures) == 1:
+        tries.made[-1] = replace(tries.made[-1], problem=missing)
+    leads = Leads() if doubt and doubt.reason is Reason.PAYWALL else Leads(following, amp)
+    return Parsed(body.text, body.paragraphs, _metadata(reading, page), capture.url, body.links, doubt, leads)
+
+
+def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText | Problem:
+    refused = status_problem(capture)
+    if refused is None:
+        document = open_document(capture, max_bytes=settings.max_bytes)
+        return redirect_problem(capture) or document
+    if capture.http_status not in CHALLENGE_STATUSES or refused.reason is Reason.BOT_CHALLENGE:
+        return refused
+    # The status alone does not tell a refusal from a challenge or a paywall.
+    document = open_document(capture, max_bytes=settings.max_bytes)
+    view = first_view(document) if isinstance(document, Page) else None
+    shown = view and (paywall_problem(view) or notice_problem(view))
+    if shown and shown.reason in (Reason.BOT_CHALLENGE, Reason.PAYWALL):
+        return replace(shown, observed=[*refused.observed, *shown.observed])
+    return refused
+
+
+def _read(document: Page | JsonReply, url: str | None, tries: Tries) -> Reading | Problem:
+    return read_page(document, tries) if isinstance(document, Page) else read_reply(document.value, url, tries)
+
+
+def _metadata(reading: Reading, page: Page | None) -> Metadata:
+    view = reading.view
+    own = read_metadata(view.page, view.text, view.body.first)
+    if reading.embedded_in is None:
+        return own
+    return merged_metadata(own, read_metadata(page, view.text, None) if page else None, origin=reading.embedded_in)
+
+
+def _follow_pages(
+    reading: Reading, captures: Sequence[Capture], settings: Settings, tries: Tries
+) -> tuple[Body, str | None, Problem | None]:
+    """The joined text, the address of a page that is still missing, and the doubt that remains."""
+    body, first_url = reading.view.body, captures[0].url
+    following, missing = next_page(reading.view, first_url=first_url, number=1)
+    damage = None
+    for number, capture in enumerate(captures[1:], start=2):
+        later = _later_page(capture, settings)
+        joined = body if isinstance(later, Problem) else join_pages(body, later.view.body, [reading.view.heading])
+        if isinstance(later, Problem) or joined.text == body.text:
+            why = [f"It failed as {later.reason}.", *later.observed] if isinstance(later, Problem) else []
+            lost = Problem(Reason.TRUNCATED, [f"Page {number} of the story added no text.", *why])
+            tries.add(Step.NEXT_PAGE, later if isinstance(later, Problem) else lost, len(body.text))
+            return body, None, lost
+        body = joined
+        following, missing = next_page(later.view, first_url=first_url, number=number)
+        damage = damage or (later.doubt if later.doubt and later.doubt.reason is Reason.GARBLED_TEXT else None)
+        tries.add(Step.NEXT_PAGE, missing or damage, len(body.text))
+    return body, following, missing or damage
+
+
+def _later_page(capture: Capture, settings: Settings) -> Reading | Problem:
+    document = _open(capture, settings)
+    if isinstance(document, BareText):
+        return Problem(Reason.UNSUPPORTED_TYPE, ["The page is plain text."])
+    # The whole reading of a later page counts as one try, which the caller times.
+    reading = document if isinstance(document, Problem) else _read(document, capture.url, Tries(float))
+    return reading if isinstance(reading, Problem) else reading.rejection or reading
+
+
+def _parse_text(raw: str, title: str | None, url: str | None, tries: Tries) -> Parsed | Rejected:
+    pieces = split_paragraphs(raw)
+    headline, rest = split_title(pieces)
+    if headline and (title is None or headline.casefold() == title.casefold()):
+        pieces = rest
+    text, paragraphs = join_paragraphs(pieces)
+    garbled, unreadable = garbling(text)
+    if not text:
+        problem: Problem | None = Problem(Reason.EMPTY_BODY, ["The text has no visible character."])
+    else:
+        problem = garbled if unreadable else text_rejection([line for line, _ in pieces], headline or "")
+    tries.add(None, problem or garbled, 0 if problem else len(text))
+    if problem:
+        return Rejected(problem)
+    metadata = bare_metadata(text, url)
+    if headline:
+        found = FoundText(state="INFERRED", value=headline, origin="rule:first-line", confidence=FIRST_LINE_CONFIDENCE)
+        metadata = replace(metadata, title=found)
+    return Parsed(text, paragraphs, metadata, url, doubt=garbled)

@@ -1,0 +1,144 @@
+"""Teasers: a story's opening, with an offer in place of the rest. A flag or an offer alone makes no teaser."""
+
+from collections.abc import Sequence
+
+from parcferme.analyse.parse.bare_text import ends_sentence
+from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.wording import announced, phrases, search, unquoted
+from parcferme.analyse.parse.page import Page
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+MAX_TEASER_CHARS = 2_500
+"""A longer text is a teaser only if it also breaks off."""
+MAX_CUT_TEASER_CHARS = 6_000
+MAX_LEAD_CHARS = 700
+"""A paid story this short, with an offer under it, is only its lead."""
+MAX_PROMPT_CHARS = 400
+PROMPT_REACH = 8
+"""How many blocks after the text a prompt may stand."""
+MIN_STORY_AFTER_PROMPT_CHARS = 700
+"""With this much text after the prompt, the story was delivered all the same."""
+MAX_DELIVERED_SHARE = 0.45
+"""Of the declared word count, which often takes in captions and markup."""
+WHOLE_SHARE = 0.85
+
+_ELLIPSES = ("...", "…", "[…]", "[...]", "(…)", "(...)")
+
+
+def paywall_problem(view: View) -> Problem | None:
+    if len(view.text) > MAX_CUT_TEASER_CHARS:
+        return None
+    cut = shortfall(view) or _breaks_off(view.paragraphs)
+    if (len(view.text) > MAX_TEASER_CHARS and not cut) or _is_whole(view):
+        return None
+    flagged = ["The page declares the story paid."] if is_flagged_paid(view.page) else []
+    if said := _prompt(view, hidden_too=bool(cut)):
+        return _teaser(view.text, [f'The page says "{said}".', *filter(None, [cut]), *flagged])
+    if len(view.text) > MAX_TEASER_CHARS or not view.text:
+        return None
+    if cut and flagged and (shortfall(view) or view.text.endswith(_ELLIPSES)):
+        return _teaser(view.text, [cut, *flagged])
+    if cut or (flagged and len(view.text) <= MAX_LEAD_CHARS):
+        offers = _offers(view)
+        if len(offers) >= 2:
+            observed = f"An offer follows the text: {', '.join(sorted(offers))}."
+            return _teaser(view.text, [observed, *filter(None, [cut]), *flagged])
+    return None
+
+
+def worded_paywall(lines: Sequence[str]) -> Problem | None:
+    text = "\n\n".join(lines)
+    said = _last_prompt(lines) if len(text) <= MAX_TEASER_CHARS else None
+    return _teaser(text, [f'The text says "{said}".']) if said else None
+
+
+def is_flagged_paid(page: Page) -> bool:
+    tiers = page.metas.get("article:content_tier", ())
+    flags = (str(item.get("isAccessibleForFree")).lower() for item in page.json_ld)
+    return "locked" in tiers or any(flag.endswith("false") for flag in flags)
+
+
+def shortfall(view: View) -> str | None:
+    """Says so, if the text has far fewer words than the page declares."""
+    declared = _declared_words(view)
+    # Unspaced scripts count characters as words, and some sites do so in any script.
+    if declared and _words(view) < MAX_DELIVERED_SHARE * declared and not 0.7 < len(view.text) / declared < 1.4:
+        return f"The page declares {declared:,} words; the text has {_words(view):,}."
+    return None
+
+
+def _is_whole(view: View) -> bool:
+    return 0 < WHOLE_SHARE * _declared_words(view) <= _words(view) and not view.text.endswith(_ELLIPSES)
+
+
+def _declared_words(view: View) -> int:
+    count = str(view.declared("wordCount"))
+    return int(count) if count.isdecimal() and len(count) < 8 else 0
+
+
+def _words(view: View) -> int:
+    spaced = view.text.count(" ") + len(view.body.paragraphs)
+    return spaced if spaced * 15 > len(view.text) else len(view.text)
+
+
+def _breaks_off(paragraphs: Sequence[str]) -> str | None:
+    prose = [line for line in paragraphs[-4:] if len(line) >= MIN_PROSE_CHARS]
+    for line in prose:
+        unfinished = line is prose[-1] and len(line) > 2 * MIN_PROSE_CHARS and line[-1].isalpha()
+        if line.endswith(_ELLIPSES) or (unfinished and not ends_sentence(line)):
+            return f'The text breaks off at "{line[-40:]}".'
+    return None
+
+
+def _prompt(view: View, *, hidden_too: bool) -> str | None:
+    if not view.chosen:
+        return _last_prompt([block.text for block in view.blocks if not block.hidden])
+    if said := _last_prompt(view.paragraphs):
+        return said
+    after = 0
+    reach = PROMPT_REACH * (4 if len(view.text) <= MAX_LEAD_CHARS else 1)
+    for block in view.blocks[max(0, view.chosen[0] - 3) : view.chosen[-1] + 1 + reach][::-1]:
+        if block.chosen:
+            after += len(block.text)
+            if after >= MIN_STORY_AFTER_PROMPT_CHARS:
+                break
+        elif (
+            len(block.text) <= MAX_PROMPT_CHARS
+            and (hidden_too or not block.hidden)
+            and (said := announced("paywall", block.text))
+            and block.text not in (view.heading, *view.teaser_texts)
+        ):
+            return said
+    return None
+
+
+def _last_prompt(lines: Sequence[str]) -> str | None:
+    after = 0
+    for line in reversed(lines):
+        if said := announced("paywall", line[-MAX_PROMPT_CHARS:]):
+            return said
+        after += len(line)
+        if after >= MIN_STORY_AFTER_PROMPT_CHARS:
+            break
+    return None
+
+
+def _offers(view: View) -> set[str]:
+    if not view.chosen:
+        return set()
+    end = view.chosen[-1] + 1
+    lines = (
+        unquoted(block.text)
+        for block in view.blocks[max(view.chosen[0], end - 2) : end + PROMPT_REACH // 2]
+        if len(block.text) <= MAX_PROMPT_CHARS and (not block.chosen or search("reader", unquoted(block.text)))
+    )
+    return {offer.strip() for line in lines for offer in phrases("paywall_offer", line)}
+
+
+def _teaser(text: str, observed: list[str]) -> Problem:
+    return Problem(
+        Reason.PAYWALL,
+        [*observed, f"{len(text):,} characters of text were sent."],
+        ["The story is kept for subscribers or registered readers."],
+    )

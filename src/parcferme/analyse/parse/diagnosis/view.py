@@ -1,0 +1,143 @@
+"""A page as the diagnosis sees it. Every measure is lazy, so a long story pays for few of them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from parcferme.analyse.parse.body.blocks import Block
+from parcferme.analyse.parse.body.body import Body
+from parcferme.analyse.parse.diagnosis.wording import fold
+from parcferme.analyse.parse.page import JsonObject, Page
+from parcferme.model.addresses import host_of
+
+MIN_PROSE_CHARS = 50
+"""A shorter block is a label, a byline or a button."""
+MAX_TEASER_CHARS = 450
+"""The most text that a listing puts under one linked headline."""
+MIN_HEADLINE_CHARS = 20
+LINK_SHARE = 0.6
+"""A block with more of its text in links is a link."""
+FURNITURE_DEPTH = 12
+"""The ancestors that are asked whether a block is part of the site's frame."""
+
+_FURNITURE = frozenset({"nav", "footer", "aside"})
+_ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review|Recipe|HowTo")
+_WORD = re.compile(r"[\w\u0900-\u0963]{3,}")
+
+
+class View:
+    """`body` is the reading under judgement; `blocks` are the page's, whichever extractor made that reading."""
+
+    def __init__(self, page: Page, body: Body, blocks: tuple[Block, ...]) -> None:
+        self.page = page
+        self.body = body
+        self.blocks = blocks
+        self.text = body.text
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return [self.text[paragraph.start : paragraph.end] for paragraph in self.body.paragraphs]
+
+    @cached_property
+    def chosen(self) -> list[int]:
+        """The places in `blocks` of the text's paragraphs."""
+        if self.body.blocks:
+            return [at for at, block in enumerate(self.blocks) if block.chosen]
+        paragraphs = set(self.paragraphs)
+        return [at for at, block in enumerate(self.blocks) if block.text in paragraphs]
+
+    @cached_property
+    def title(self) -> str:
+        node = self.page.tree.head.css_first("title") if self.page.tree.head else None
+        return " ".join(node.text().split())[:300] if node else ""
+
+    @cached_property
+    def heading(self) -> str:
+        """The `<h1>` nearest above the text, else the page's first."""
+        above = self.blocks[: self.chosen[0] + 1][::-1] if self.chosen else ()
+        found = next((block for block in (*above, *self.blocks) if block.kind == "heading" and _is_h1(block)), None)
+        return found.text[:300] if found else ""
+
+    @cached_property
+    def articles(self) -> list[JsonObject]:
+        return [item for item in self.page.json_ld if _ARTICLE_TYPE.search(str(item.get("@type")))]
+
+    def declared(self, key: str) -> Any:
+        return next((item[key] for item in self.articles if key in item), None)
+
+    @cached_property
+    def content(self) -> list[Block]:
+        """The visible blocks that are neither links nor part of the site's frame."""
+        return [
+            block
+            for block in self.blocks
+            if not block.hidden and block.link_share < LINK_SHARE and (block.chosen or not is_furniture(block))
+        ]
+
+    @cached_property
+    def teasers(self) -> list[list[Block]]:
+        """Short runs of text that each stand under a linked headline of this site."""
+        runs: list[list[Block]] = []
+        room = 0
+        for block in self.blocks:
+            if block.anchors and self._is_linked_headline(block):
+                runs.append([block])
+                room = MAX_TEASER_CHARS
+            elif room and block.kind == "heading":
+                room = 0
+            elif room and len(block.text) < room:
+                runs[-1].append(block)
+                room -= len(block.text)
+            elif room:
+                # More text follows than a teaser has. Its first lines are kept only if a box of their own ends there.
+                if runs[-1][-1].node.parent == block.node.parent:
+                    del runs[-1][1:]
+                room = 0
+        return runs
+
+    @cached_property
+    def teaser_texts(self) -> set[str]:
+        return {block.text for run in self.teasers for block in run}
+
+    @cached_property
+    def prose(self) -> list[str]:
+        """The page's own running text, whether or not the extractor chose it."""
+        return [
+            block.text
+            for block in self.content
+            if len(block.text) >= MIN_PROSE_CHARS
+            and block.kind != "heading"
+            and block.node.tag != "noscript"
+            and block.text not in self.teaser_texts
+        ]
+
+    def _is_linked_headline(self, block: Block) -> bool:
+        if block.link_share < LINK_SHARE or len(block.anchors) > 2 or len(block.text) < MIN_HEADLINE_CHARS:
+            return False
+        href = block.anchors[0].attributes.get("href") or "#"
+        if "#" in href or _is_h1(block) or (block.kind != "heading" and block.chosen):
+            return False
+        return "//" not in href or self._host in href
+
+    @cached_property
+    def _host(self) -> str:
+        return (host_of(self.page.url or "") or "").removeprefix("www.")
+
+
+def is_furniture(block: Block) -> bool:
+    node = block.node
+    for _ in range(FURNITURE_DEPTH):
+        if node.tag in _FURNITURE:
+            return True
+        if (parent := node.parent) is None:
+            break
+        node = parent
+    return False
+
+
+def words_of(text: str) -> set[str]:
+    return set(_WORD.findall(fold(text)))
+
+
+def _is_h1(block: Block) -> bool:
+    return block.node.tag == "h1"

@@ -1,0 +1,74 @@
+"""The phrases by which pages that are not articles give themselves away."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+Topic = Literal[
+    "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "challenge", "challenge_hint",
+    "blocked", "missing", "missing_hint", "outage", "needs_scripts", "reader", "next_page", "page_count", "other_story",
+]  # fmt: skip
+
+MAX_LABEL_CHARS = 70
+"""A heading or a button, too short to report on anything."""
+MAX_LEAD_IN_CHARS = 12
+"""Room for "Sorry, the" before a phrase that opens its sentence."""
+
+_QUOTED = re.compile(
+    r"""“[^“”]{0,600}”|"[^"]{0,600}"|„[^„“]{0,600}“|«[^«»]{0,600}»|(?<!\w)['‘][^‘]{0,200}?['’](?!\w)"""
+)
+_SENTENCE_BREAK = re.compile(r"[.!?।:] ")
+_FOLDED = str.maketrans({"’": "'", "\xa0": " ", "\u093c": None, "\u0901": "\u0902", "\u200c": None, "\u200d": None})
+
+
+def fold(text: str) -> str:
+    """Lower case, without the variants of apostrophe, nukta and nasal mark that writers mix freely."""
+    lower = text.lower()
+    return lower if lower.isascii() else lower.translate(_FOLDED)
+
+
+def unquoted(text: str) -> str:
+    """Without what stands in quotation marks: a story may quote a wall."""
+    return _QUOTED.sub(" ", text)
+
+
+def announced(topic: Topic, text: str) -> str | None:
+    """The topic's phrase, if `text` says it to the visitor and does not merely report it."""
+    own = unquoted(text)
+    found = search(topic, own)
+    if found is None:
+        return None
+    lead_in = _SENTENCE_BREAK.split(found.string[: found.start() + 1])[-1]
+    if len(own) <= MAX_LABEL_CHARS or len(lead_in) <= MAX_LEAD_IN_CHARS or search("reader", own):
+        return found[0].strip()
+    return None
+
+
+def phrase(topic: Topic, text: str) -> str | None:
+    """The first of the topic's phrases in `text`."""
+    found = search(topic, text)
+    return found[0].strip() if found else None
+
+
+def phrases(topic: Topic, text: str) -> set[str]:
+    return {found[0] for found in _pattern(topic).finditer(" " + fold(text))}
+
+
+def search(topic: Topic, text: str) -> re.Match[str] | None:
+    return _pattern(topic).search(" " + fold(text))
+
+
+@cache
+def _pattern(topic: Topic) -> re.Pattern[str]:
+    # A leading separator, not \b: Devanagari vowel signs are no word characters to `re`.
+    patterns = [pattern.translate(_FOLDED) for language in _languages() for pattern in language.get(topic, ())]
+    return re.compile(rf"""[\s"'“‘(¿¡|,，。-](?:{"|".join(patterns)})""")
+
+
+@cache
+def _languages() -> list[dict[str, list[str]]]:
+    folder = files(__package__) / "data"
+    names = sorted(file.name for file in folder.iterdir() if file.name.endswith(".toml"))
+    return [tomllib.loads((folder / name).read_text(encoding="utf-8")) for name in names]

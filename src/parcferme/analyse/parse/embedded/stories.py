@@ -1,0 +1,137 @@
+"""The stories in a JSON value, found by shape and by the keys that publishing systems use."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from html import escape, unescape
+from importlib.resources import files
+from typing import Any
+
+from parcferme.analyse.parse.bare_text import printable, split_paragraphs
+
+MIN_BODY_CHARS = 120
+MAX_BODY_DEPTH = 16
+"""Levels of nodes within one body. Rich-text trees have about six."""
+
+_MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<(?:br|p)\b[^<>]{0,200}>", re.IGNORECASE)
+_BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
+_KIND_KEYS = ("type", "nodetype", "typename", "@type", "kind", "tag", "component")
+_TAGS_BY_KIND = (("head", "h2"), ("quote", "blockquote"), ("item", "li"), ("paragraph", "p"))
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    html: str
+    title: str | None
+    addresses: tuple[str, ...]
+    authors: tuple[str, ...]
+    published: str | None
+    modified: str | None
+    paid: bool
+    word_count: object
+
+
+def stories_in(root: object) -> Iterator[Story]:
+    keys = _keys()
+    elsewhere = re.compile(keys["elsewhere"])
+    pending, seen = [root], set[int]()
+    spent: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if not isinstance(value, dict | list) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, list):
+            pending.extend(reversed(value))
+            continue
+        fields = _fields(value)
+        story = _story(fields, spent)
+        if story:
+            yield story
+        # An untitled "body" or "content" is often only a wrapper, with the story further in.
+        if not (story and story.title):
+            spent.clear()
+            pending.extend(item for key, item in fields.items() if not elsewhere.search(key))
+
+
+def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
+    keys = _keys()
+    for key in keys["body"]:
+        if key not in fields:
+            continue
+        title = next(_labels(fields, "title"), None)
+        if title is None and key not in keys["body"][: keys["body"].index("sections")]:
+            continue
+        html = _html(fields[key], spent, 0)
+        if len(html) >= MIN_BODY_CHARS and len(_TAG.sub("", html)) >= MIN_BODY_CHARS:
+            return Story(
+                printable(html),
+                title,
+                tuple(_labels(fields, "address")),
+                tuple(dict.fromkeys(_labels(fields, "authors"))),
+                next(_labels(fields, "published"), None),
+                next(_labels(fields, "modified"), None),
+                any(fields.get(flag) is True for flag in keys["paid"])
+                or str(fields.get("isaccessibleforfree")).lower() == "false",
+                fields.get("wordcount") if isinstance(fields.get("wordcount"), int | str) else None,
+            )
+    return None
+
+
+def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -> str:
+    if isinstance(value, str):
+        return _string_html(value, inline=inline)
+    if depth > MAX_BODY_DEPTH or not isinstance(value, dict | list) or id(value) in spent:
+        return ""
+    spent.add(id(value))
+    if isinstance(value, list):
+        return "".join(_html(item, spent, depth + 1, inline=inline) for item in value)
+    fields = _fields(value)
+    kind = next((item.lower() for key in _KIND_KEYS if isinstance(item := fields.get(key), str)), "")
+    if re.search(_keys()["not_text"], kind) or ("title" in fields and ("url" in fields or "slug" in fields)):
+        return ""
+    tag = next((tag for word, tag in _TAGS_BY_KIND if word in kind), None)
+    tag = tag or {"h2": "h2", "h3": "h2", "p": "p", "block": "p" if "children" in fields else None}.get(kind)
+    for key in _keys()["inner"]:
+        if key in fields and (html := _html(fields[key], spent, depth + 1, inline=inline or tag is not None)):
+            return f"<{tag}>{html}</{tag}>" if tag else html
+    return ""
+
+
+def _string_html(text: str, *, inline: bool) -> str:
+    if "&lt;/" in text and "</" not in text:
+        text = unescape(text)
+    if _MARKUP.search(text):
+        return text if inline or _BLOCK_MARKUP.search(text) else f"<p>{'</p><p>'.join(text.splitlines())}</p>"
+    if inline:
+        return escape(unescape(text))
+    return "".join(f"<p>{escape(line)}</p>" for line, _ in split_paragraphs(unescape(text)))
+
+
+def _labels(fields: dict[str, object], part: str) -> Iterator[str]:
+    for key in _keys()[part]:
+        yield from _strings(fields.get(key), 0)
+
+
+def _strings(value: object, depth: int) -> Iterator[str]:
+    if isinstance(value, str):
+        if text := " ".join(printable(unescape(_TAG.sub("", value[:1000]))).split()):
+            yield text
+    elif depth < 4 and isinstance(value, list):
+        for item in value[:20]:
+            yield from _strings(item, depth + 1)
+    elif depth < 4 and isinstance(value, dict):
+        fields = _fields(value)
+        yield from _strings(next((fields[key] for key in _keys()["label"] if key in fields), None), depth + 1)
+
+
+def _fields(value: dict[str, object]) -> dict[str, object]:
+    return {key.lower().replace("_", "").replace("-", ""): item for key, item in value.items()}
+
+
+@cache
+def _keys() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "data" / "keys.toml").read_text(encoding="utf-8"))

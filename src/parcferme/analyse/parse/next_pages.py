@@ -1,0 +1,141 @@
+"""A story spread over several pages: finding the next one, and joining them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from selectolax.lexbor import LexborNode
+
+from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.diagnosis.view import View
+from parcferme.analyse.parse.diagnosis.wording import fold, phrase, search
+from parcferme.model.addresses import web_address
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+PAGER_REACH = 10
+"""How many blocks after the text its pager may stand."""
+MAX_PAGER_CHARS = 120
+MAX_PAGE_NUMBER = 99
+"""A higher number in an address is a story's id."""
+
+_PAGE_KEYS = frozenset({"page", "pg", "p", "paged", "pagenum", "page_no", "pageno", "seite", "pagina", "part"})
+_SUFFIX = re.compile(r"(?:\.(?:s?html?|php|aspx?|cms|ece))?/?$")
+_NAMED_NUMBER = re.compile(r"[/_,.-](?:page|seite|pagina|p)[/_-]?(\d{1,2})$")
+_BARE_NUMBER = re.compile(r"[/_,-](\d{1,2})$")
+_DIGIT = re.compile(r"\d")
+
+
+def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | None, Problem | None]:
+    """The address of the page after page `number`, and the doubt that it is missing."""
+    own = {_place(url) for url in (first_url, view.page.url, view.page.rels.get("canonical")) if url}
+    here = _place(view.page.url) if view.page.url else None
+    number = max(number, here[1] if here else 0)
+    pager = list(_pager(view))
+    count = _page_count(pager)
+    if count and count[0] >= count[1]:
+        return None, None
+    number = count[0] if count else number
+    stories = {place[0] for place in own if place}
+    for address, label in _candidates(view, pager):
+        if _continues(address, stories, number + 1) or (count and _is_next_label(label) and address != view.page.url):
+            return address, _incomplete(f"Page {number} links to a further page, {address}.")
+    return None, _incomplete(f"The page says that it is page {count[0]} of {count[1]}.") if count else None
+
+
+def join_pages(first: Body, later: Body, headings: Sequence[str]) -> Body:
+    """Add a later page, without the headline, standfirst or anything else that it repeats."""
+    pieces = [(first.text[each.start : each.end], each.kind) for each in first.paragraphs]
+    seen = {text for text, _ in pieces} | set(headings)
+    pieces += [
+        (text, each.kind) for each in later.paragraphs if (text := later.text[each.start : each.end]) not in seen
+    ]
+    text, paragraphs = join_paragraphs(pieces)
+    return replace(first, text=text, paragraphs=paragraphs, links=tuple(dict.fromkeys(first.links + later.links)))
+
+
+def _incomplete(observed: str) -> Problem:
+    advice = "Run the story's address, so that its further pages are fetched."
+    return Problem(Reason.TRUNCATED, [observed], ["The story goes on beyond the pages that were read."], advice=advice)
+
+
+def _pager(view: View) -> Iterator[tuple[str, list[LexborNode]]]:
+    """The short blocks that close the story, up to the comments or the next story."""
+    if not view.chosen:
+        return
+    for block in view.blocks[max(0, view.chosen[-1] - 1) : view.chosen[-1] + 1 + PAGER_REACH]:
+        if len(block.text) > MAX_PAGER_CHARS:
+            continue
+        if block.kind == "heading" and not block.chosen and search("other_story", block.text):
+            return
+        yield block.text, block.node.css("a") if block.node.tag == "nav" else block.anchors
+
+
+def _page_count(pager: Sequence[tuple[str, list[LexborNode]]]) -> tuple[int, int] | None:
+    for text, _ in pager:
+        if _DIGIT.search(text) and (found := search("page_count", text)) and not search("other_story", text):
+            number, total = (int(group) for group in found.groups() if group)
+            if total <= MAX_PAGE_NUMBER:
+                return number, total
+    return None
+
+
+def _candidates(view: View, pager: Sequence[tuple[str, list[LexborNode]]]) -> Iterator[tuple[str, str]]:
+    for _, anchors in pager:
+        for anchor in anchors:
+            href = anchor.attributes.get("href") or ""
+            if _DIGIT.search(href) and not _is_for_comments(href) and (address := view.page.resolve(href)):
+                yield address.partition("#")[0], anchor.text()
+    declared = view.page.rels.get("next")
+    if declared and not _is_for_comments(declared) and not _pages_comments(view, declared):
+        yield declared, ""
+
+
+def _is_for_comments(href: str) -> bool:
+    return re.search(r"comments?(?:[-_]?page|[/=]|$)|cpage=", href, re.IGNORECASE) is not None
+
+
+def _pages_comments(view: View, address: str) -> bool:
+    """Whether the page's own link to `address` stands under a heading for comments."""
+    in_comments = False
+    for block in view.blocks[view.chosen[-1] + 1 if view.chosen else 0 :]:
+        in_comments = in_comments or (block.kind == "heading" and search("other_story", block.text) is not None)
+        anchors = block.node.css("a") if block.node.tag == "nav" else block.anchors
+        links = (view.page.resolve(anchor.attributes.get("href")) or "" for anchor in anchors)
+        if any(link.partition("#")[0] == address for link in links):
+            return in_comments or search("other_story", block.text) is not None
+    return False
+
+
+def _is_next_label(label: str) -> bool:
+    bare = label.strip(" \n\t›»>→")
+    return bool(bare) and phrase("next_page", bare) == fold(bare)
+
+
+def _continues(address: str, stories: set[str], number: int) -> bool:
+    place = _place(address)
+    if place is None:
+        return False
+    story, named = place
+    if named:
+        return named == number and story in stories
+    path, _, query = story.partition("?")
+    bare = _BARE_NUMBER.search(path)
+    return bare is not None and int(bare[1]) == number and f"{path[: bare.start()]}?{query}" in stories
+
+
+def _place(url: str) -> tuple[str, int] | None:
+    """The story that an address names, and the page number that it spells out, or 0."""
+    address = web_address(url)
+    if address is None:
+        return None
+    path, number, rest = _SUFFIX.sub("", address.pathname, count=1), 0, []
+    if named := _NAMED_NUMBER.search(path):
+        path, number = _SUFFIX.sub("", path[: named.start()], count=1), int(named[1])
+    for key, value in parse_qsl(address.search[1:]):
+        if key.lower() in _PAGE_KEYS and value.isdecimal() and len(value) <= 2 and (path or key != "p"):
+            number = int(value)
+        elif not key.startswith("utm_"):
+            rest.append(f"{key}={value}")
+    return f"{address.hostname.removeprefix('www.')}{path}?{'&'.join(sorted(rest))}", number

@@ -1,0 +1,154 @@
+"""Read one capture: our extractor first, then the ways of recovery that need no network."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from parcferme.analyse.parse.body.extract import extract_body
+from parcferme.analyse.parse.body.second_opinion import second_opinion
+from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid
+from parcferme.analyse.parse.diagnosis.verdict import doubt, garbling, rejection
+from parcferme.analyse.parse.diagnosis.view import View, words_of
+from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
+from parcferme.analyse.parse.embedded.stories import Story
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.parsed import Try
+from parcferme.model.capture import Step
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+SHORT_CHARS = 1_000
+"""A shorter text may be only a lead, so the page's data is searched for more."""
+FULLER = 2
+"""How many times longer another reading must be to replace one that stands."""
+UNSURE = 0.6
+"""The extractor's confidence below which the second one is asked."""
+MIN_AGREEMENT = 0.6
+"""The share of words on which the two must then agree."""
+
+_MAY_BE_EMBEDDED = frozenset(
+    {Reason.JS_SHELL, Reason.EXTRACTOR_MISSED, Reason.EMPTY_BODY, Reason.NOT_AN_ARTICLE, Reason.CONSENT_WALL}
+)
+
+
+class Tries:
+    """The ways of reading that were tried, each timed from the end of the one before."""
+
+    def __init__(self, timer: Callable[[], float]) -> None:
+        self.made: list[Try] = []
+        self._timer = timer
+        self._mark = timer()
+
+    def add(self, step: Step | None, problem: Problem | None, text_chars: int) -> None:
+        now = self._timer()
+        self.made.append(Try(step, problem, text_chars, max(0.0, now - self._mark)))
+        self._mark = now
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    view: View
+    rejection: Problem | None
+    doubt: Problem | None = None
+    embedded_in: str | None = None
+    """The origin of the story's own metadata, if it was read from JSON."""
+
+    @property
+    def chars(self) -> int:
+        return 0 if self.rejection else len(self.view.text)
+
+    def record(self, tries: Tries, step: Step | None) -> None:
+        tries.add(step, self.rejection or self.doubt, self.chars)
+
+
+def first_view(page: Page) -> View:
+    body = extract_body(page)
+    return View(page, body, body.blocks)
+
+
+def read_page(page: Page, tries: Tries) -> Reading:
+    reading = _judged(first_view(page))
+    if reading.rejection and reading.rejection.reason not in _MAY_BE_EMBEDDED:
+        reading.record(tries, None)
+        return reading
+    embedded = _embedded(reading)
+    if embedded and is_flagged_paid(page):
+        reading, embedded = _withheld(reading, embedded), None
+    elif embedded and not reading.rejection and not embedded.rejection:
+        observed = f"The page shows {reading.chars:,} characters of a story whose data holds {embedded.chars:,}."
+        reading = replace(reading, doubt=Problem(Reason.EXTRACTOR_MISSED, [observed]))
+    reading.record(tries, None)
+    if embedded:
+        embedded.record(tries, Step.EMBEDDED_JSON)
+        if not embedded.rejection or embedded.rejection.reason is Reason.PAYWALL:
+            return embedded
+    missed = reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED
+    if missed or (not reading.rejection and not reading.doubt and reading.view.body.confidence < UNSURE):
+        return _with_second_opinion(reading, tries)
+    return reading
+
+
+def read_reply(value: object, url: str | None, tries: Tries) -> Reading | Problem:
+    story = reply_story(value, url)
+    reading = story if isinstance(story, Problem) else _read_story(story, url, "page")
+    tries.add(None, Problem(Reason.EXTRACTOR_MISSED, ["The reply is JSON, not HTML."]), 0)
+    if isinstance(reading, Problem):
+        tries.add(Step.EMBEDDED_JSON, reading, 0)
+    else:
+        reading.record(tries, Step.EMBEDDED_JSON)
+    return reading
+
+
+def _judged(view: View) -> Reading:
+    garbled, unreadable = garbling(view.text)
+    rejected = garbled if unreadable else rejection(view)
+    return Reading(view, rejected, None if rejected else garbled or doubt(view))
+
+
+def _read_story(story: Story, url: str | None, origin: str) -> Reading | Problem:
+    view = story_view(story, url)
+    return view if isinstance(view, Problem) else replace(_judged(view), embedded_in=origin)
+
+
+def _embedded(reading: Reading) -> Reading | None:
+    """The page's own story as its data holds it, if that is much more than was read."""
+    view, wanted = reading.view, FULLER * reading.chars
+    if reading.chars >= SHORT_CHARS and not reading.doubt and len(str(view.declared("articleBody"))) < wanted:
+        return None
+    found = []
+    for origin, story in (("json-ld", declared_story(view)), ("page", state_story(view))):
+        candidate = _read_story(story, view.page.url, origin) if story else None
+        if isinstance(candidate, Reading) and len(candidate.view.text) > wanted:
+            # JSON-LD often runs its paragraphs together, and a copy that keeps them is worth a few characters.
+            found.append((candidate.chars * (1.2 if len(candidate.view.paragraphs) > 1 else 1), candidate))
+    return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _withheld(reading: Reading, embedded: Reading) -> Reading:
+    """A paid story is read only as far as the page shows it."""
+    if reading.rejection or reading.chars >= SHORT_CHARS:
+        return reading
+    observed = (
+        f"The page declares the story paid, and shows {reading.chars:,} of {len(embedded.view.text):,} characters."
+    )
+    return Reading(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
+
+
+def _with_second_opinion(first: Reading, tries: Tries) -> Reading:
+    view = first.view
+    second = _judged(View(view.page, second_opinion(view.page), view.blocks))
+    if first.rejection:
+        second.record(tries, Step.SECOND_EXTRACTOR)
+        cleared = second.rejection and second.rejection.reason in _MAY_BE_EMBEDDED - {Reason.CONSENT_WALL}
+        return first if cleared else second
+    ours, theirs = words_of(view.text), words_of(second.view.text)
+    agreement = 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
+    if agreement >= MIN_AGREEMENT:
+        tries.add(Step.SECOND_EXTRACTOR, None, len(second.view.text))
+        return first
+    observed = [
+        f"The extractor's confidence is {view.body.confidence:.2f}.",
+        f"A second extractor agrees with it on {agreement:.0%} of the words.",
+    ]
+    unsure = Problem(Reason.LOW_CONFIDENCE, observed)
+    tries.add(Step.SECOND_EXTRACTOR, unsure, second.chars)
+    return replace(second if second.chars > FULLER * first.chars else first, doubt=unsure)
