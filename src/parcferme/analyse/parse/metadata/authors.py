@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
-from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
+from parcferme.analyse.parse.metadata.lines import Line
+from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
 from parcferme.analyse.parse.metadata.moments import Locale, dates_in
-from parcferme.analyse.parse.metadata.names import grammar, names_in
-from parcferme.analyse.parse.metadata.opening import Line, Opening
+from parcferme.analyse.parse.metadata.names import grammar, is_job, names_in
+from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.strings import key
 from parcferme.analyse.parse.metadata.words import word_lists
@@ -17,26 +18,38 @@ from parcferme.model.record import FoundNames
 
 MAX_AUTHORS = 50
 MAX_BYLINE_CHARS = 200
+MAX_JOB_CHARS = 60
+MAX_SIGNED_SENTENCE_WORDS = 6
+OTHER_CREDIT_REACH_CHARS = 10
+MAX_IMAGES = 100
+STORY_SAMPLE_CHARS = 5000
 
 _AUTHOR_MARK = re.compile("author(?!it|iz)|byline|autor|auteur|writer")
-_NOT_THE_NAME_MARK = re.compile("job|role|position|designation|desc|date|<time>|location|place|categor|photo-?cred")
+_NOT_THE_NAME_MARK = re.compile(
+    r"job[-_]?title|job\b|role|position|designation|desc|date|<time>|location|place|categor|photo-?cred"
+)
 
 
 def choose_authors(
-    page: Page, data: LinkedData, opening: Opening, site: Site, locale: Locale
+    page: Page, data: LinkedData, opening: Opening, site: Site, locale: Locale, text: str
 ) -> FoundNames | Indeterminate:
-    linked = _people(_linked(data), site)
+    linked = _people(_linked(data), site) or _blogger(data)
     tagged = next(filter(None, (_people(_declared(values), site) for values in _metas(page))), [])
+    if set(map(key, linked)) < set(map(key, tagged)) and linked:
+        return _found(tagged, "meta", 0.9, linked)
     if linked and not _is_login(linked):
         return _found(linked, "json-ld", 0.9, tagged)
-    if shown := _shown(opening.near, site, locale):
+    others = _credited_otherwise(opening.near)
+    if shown := _shown(opening.near, site, locale, others):
         return _found(shown, "page", 0.8, linked + tagged)
     if linked:
         return _found(linked, "json-ld", 0.6, tagged)
     if tagged:
         return _found(tagged, "meta", 0.75, [])
-    if shown := _shown(opening.marked, site, locale):
+    if shown := _shown(opening.marked, site, locale, others) or _shown(opening.signed, site, locale, others):
         return _found(shown, "page", 0.65, [])
+    if shown := _people(_beside_date(page, opening.near, text, locale), site):
+        return _found(shown, "page", 0.55, [])
     return Indeterminate(reason=Unknown.NOT_STATED)
 
 
@@ -72,35 +85,65 @@ def _linked(data: LinkedData) -> Iterator[str]:
                 yield from _declared(data.names(author))
 
 
+def _blogger(data: LinkedData) -> list[str]:
+    """A personal site bears its author's name. A newsroom's shared account is declared as a person too."""
+    if data.is_news:
+        return []
+    firms = {
+        key(name) for node in data.typed("Organization") if "Person" not in types_of(node) for name in data.names(node)
+    }
+    authors = (author for story in data.stories[:1] for author in data.follow(story.get("author"))[:1])
+    people = [author for author in authors if isinstance(author, dict) and "Person" in types_of(author)]
+    return [name for name in _declared(data.names(people)) if " " in name and key(name) not in firms]
+
+
 def _metas(page: Page) -> Iterator[list[str]]:
     return (page.metas[name][:MAX_AUTHORS] for name in word_lists("bylines")["author_metas"] if name in page.metas)
 
 
-def _shown(lines: list[Line], site: Site, locale: Locale) -> list[str]:
+def _shown(lines: list[Line], site: Site, locale: Locale, others: set[str]) -> list[str]:
     """The names in the first line that is a byline by its wording or its markup."""
-    rules = grammar()
+    others = others | _credited_otherwise(lines)
     previous = ""
-    for line in lines:
+    for at, line in enumerate(lines):
         text = line.text
-        credited_otherwise = (
-            len(previous) < 30 and rules.other_credit.search(previous) and previous.endswith(("by", ":"))
-        )
-        if len(text) <= MAX_BYLINE_CHARS and not credited_otherwise:
-            introduced = bool(rules.lead.fullmatch(previous))
+        if len(text) <= MAX_BYLINE_CHARS and text not in others:
+            introduced = bool(grammar().lead.fullmatch(previous))
             names = _by_wording(line, locale, introduced=introduced) or _by_markup(line, locale)
-            if people := _people(names, site):
-                return people
+            if names and _people(names, site):
+                return _people([*names, *_co_authors(line, lines[at + 1 :], locale)], site)
         previous = text
     return []
+
+
+def _credited_otherwise(lines: list[Line]) -> set[str]:
+    """The lines that follow "Reviewed by" and the like."""
+    return {
+        line.text
+        for label, line in pairwise(lines)
+        if label.text.endswith(("by", "By", ":")) and grammar().other_credit.search(label.text[-MAX_JOB_CHARS:])
+    }
+
+
+def _co_authors(byline: Line, following: list[Line], locale: Locale) -> Iterator[str]:
+    """Names on the next lines, marked up just as the first author's is."""
+    like = {piece.marks[-1:] for piece in byline.pieces if piece.marked(_AUTHOR_MARK, 1)}
+    for line in following:
+        if not _joins(line.text):
+            if not any(piece.marks[-1:] in like for piece in line.pieces):
+                return
+            yield from (name for name in _by_markup(line, locale) if " " in name)
 
 
 def _by_wording(line: Line, locale: Locale, *, introduced: bool) -> list[str]:
     rules, text = grammar(), line.text
     lead = rules.lead.match(text) or rules.inner_lead.search(text)
+    if lead and rules.other_credit.search(text[max(0, lead.start() - OTHER_CREDIT_REACH_CHARS) : lead.start()]):
+        return []
     if not (lead or introduced or (rules.trail.search(text) and not text.endswith("।"))):
         return []
-    if line.in_story and text.endswith(".") and len(text.split()) > 8:
-        return []  # "By Friday, Corvane had..."
+    if text.endswith((".", "।")) and len(text.split()) > MAX_SIGNED_SENTENCE_WORDS and not dates_in(text, locale):
+        return []  # "By March, Corvane had..."
     skip = lead.end() if lead else 0
     names: list[str] = []
     joined = True
@@ -142,3 +185,24 @@ def _joins(text: str) -> bool:
 def _before_date(text: str, locale: Locale) -> str:
     mentions = dates_in(text, locale)
     return re.split("[|·•]", text[: mentions[0].start] if mentions else text)[0]
+
+
+def _beside_date(page: Page, lines: list[Line], story: str, locale: Locale) -> list[str]:
+    """A bare name by the dateline, if a job title or a portrait shows it to be a person whom the story is not about."""
+    short = [line for line in lines if len(line.text) <= MAX_BYLINE_CHARS]
+    at = next((at for at, line in enumerate(short) if line.stamps or dates_in(line.text, locale)), None)
+    if at is None:
+        return []
+    texts = [piece.text for line in short[max(0, at - 2) : at + 3] for piece in line.pieces]
+    for text, following in zip(texts, [*texts[1:], ""], strict=False):
+        for name in names_in(text, declared=False)[:1]:
+            if name.istitle() and len(name.split()) in (2, 3) and f"{name} " not in story[:STORY_SAMPLE_CHARS]:
+                has_job = len(following) <= MAX_JOB_CHARS and is_job(following)
+                if has_job or _has_portrait(page, name):
+                    return [name]
+    return []
+
+
+def _has_portrait(page: Page, name: str) -> bool:
+    labels = (image.attributes.get("alt") or "" for image in page.tree.tags("img")[:MAX_IMAGES])
+    return any(name in label and len(label.split()) <= len(name.split()) + 2 for label in labels)

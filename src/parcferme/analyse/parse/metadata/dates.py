@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 
+from parcferme.analyse.parse.metadata.lines import Line
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
-from parcferme.analyse.parse.metadata.opening import Line, Opening
+from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.metadata.words import word_lists
 from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.model.evidence import Indeterminate, Unknown
@@ -42,10 +43,10 @@ def choose_dates(
     stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, lists["published_metas"], locale)]
     stated += _linked(data.pages, "datePublished", locale)
     in_url = [_Candidate((day,), "url")] if page.url and (day := date_in_url(page.url)) else []
-    if not _is_settled(stated + in_url) or not stated:
+    if not (stated and changed and _is_settled(stated + in_url)):
         shown = list(_shown(opening.near, locale))
         if all(candidate.changed for candidate in shown) and not stated:
-            shown += _shown(opening.marked, locale)
+            shown += list(_shown(opening.marked, locale)) or _shown(opening.signed, locale)
         changed += [candidate for candidate in shown if candidate.changed]
         stated += [candidate for candidate in shown if not candidate.changed][:1]
     stated += in_url

@@ -19,6 +19,7 @@ class LinkedData:
             stories = self._about_this_page(stories)
         self.stories = stories
         self.pages = self.typed("Page")
+        self.is_news = bool(self.typed("NewsArticle", "LiveBlogPosting"))
 
     def typed(self, *endings: str) -> list[JsonObject]:
         lowered = tuple(ending.lower() for ending in endings)

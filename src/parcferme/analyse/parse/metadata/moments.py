@@ -22,7 +22,8 @@ _NAME = rf"(?:[^\W\d_]|[{MARKS}]){{2,14}}"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
 _SPELLINGS = (
     r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
-    rf"(?<![\d:])(?P<day>\d\d?){_ORDINAL}[ /-]*(?:de |of )?(?P<name>{_NAME})[.,॰]*[ /-]*(?:del? )?(?P<year>\d{{4}})(?!\d)",
+    rf"(?<![\d:])(?P<day>\d\d?){_ORDINAL}[ /-]*(?:de |of )?(?P<name>{_NAME})"
+    r"[.,॰]*[ /-]*(?:del? )?(?P<year>\d{4})(?!\d)",
     rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?(?P<day>\d\d?){_ORDINAL}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
     rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
     r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",

@@ -12,6 +12,7 @@ MAX_NAME_CHARS = 50
 
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|\S*(?:@|://|www\.)\S*")
 _NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"]|\.(?:com|org|net)\b")
+_FIRST_CJK = "\u3000"
 _EDGES = " ,;:|/·•–—-*"
 
 
@@ -26,7 +27,10 @@ class Grammar(NamedTuple):
     ending: re.Pattern[str]
     other_credit: re.Pattern[str]
     particles: frozenset[str]
+    jobs: frozenset[str]
+    affiliations: frozenset[str]
     not_names: frozenset[str]
+    not_whole_names: frozenset[str]
 
 
 @cache
@@ -37,49 +41,66 @@ def grammar() -> Grammar:
         return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
 
     lead = rf"(?:{any_of('leads')}(?: ?:|\s|$)|{any_of('labels')} ?[:：/])\s*"
+    phrases = "|".join(phrase for phrase in lists["leads"] if " " in phrase)
     return Grammar(
         lead=re.compile(lead, re.I),
-        inner_lead=re.compile(rf"(?:\d[.,]?|[|·•/–—-]|\b[ap]m|\buhr|\bago) {lead}", re.I),
+        inner_lead=re.compile(rf"(?:\d[.,]?|[|·•/–—-]|\b[ap]m|\buhr|\bago) {lead}|\b(?:{phrases})(?: ?:)? ", re.I),
         prefix=re.compile(rf"^(?:(?!(?-i:Di|Von) \w+$){lead}|{any_of('labels')}[\s,]+)+", re.I),
         trail=re.compile(rf"\s{any_of('trails')}(?=$|[\s,|])"),
-        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?:{any_of('joiners')}|AND|UND)\s)\s*"),
+        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?:{any_of('joiners')}|And|AND|UND)\s)\s*"),
         ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
         other_credit=re.compile(any_of("other_credits"), re.I),
         particles=frozenset(lists["particles"].split()),
-        not_names=frozenset(lists["not_names"].split()),
+        jobs=frozenset(lists["jobs"].split()),
+        affiliations=frozenset(lists["affiliations"].split()),
+        not_names=frozenset(lists["not_names"].split() + lists["jobs"].split()),
+        not_whole_names=frozenset(lists["not_whole_names"]),
     )
 
 
 def names_in(byline: str, *, declared: bool) -> list[str]:
     """A declared author may be any name, such as an agency's; a shown one must look like a person's."""
     rules = grammar()
-    text = _ASIDE.sub("", rules.prefix.sub("", clean(byline).strip(_EDGES)))
+    text = " ".join(_ASIDE.sub("", rules.prefix.sub("", clean(byline).strip(_EDGES))).split())
     text = rules.ending.split(rules.trail.split(text)[0])[0]
+    if text.lower() in rules.not_whole_names:
+        return []
     parts = [part.strip(_EDGES) for part in rules.joiner.split(text)]
-    if declared and len(parts) == 2 and ", " in text and " " not in text.replace(", ", ""):
-        if all(part.istitle() and is_name(part, declared=True) for part in parts):
-            return [f"{parts[1]} {parts[0]}"]
+    surname_first = declared and len(parts) == 2 and text == ", ".join(parts) and text.count(" ") == 1
+    if surname_first and all(part.istitle() and _is_name(part, declared=True) for part in parts):
+        return [f"{parts[1]} {parts[0]}"]
     names: list[str] = []
     for part in filter(None, parts):
-        # After a comma, one word is a place or a credential, and what follows a job title is an employer.
-        if not is_name(part, declared=declared) or (names and " " not in part and part.isascii() and "/" not in text):
-            if names and _is_job(part):
-                break
-            continue
-        names.append(part.removesuffix(".") if len(part.rpartition(" ")[2]) > len("Jr..") else part)
+        if names and is_job(part):
+            break  # What follows a job is an employer.
+        if _is_name(part, declared=declared) and not (names and f", {part}" in text and _is_tacked_on(part)):
+            names.append(part.removesuffix(".") if len(part.rpartition(" ")[2]) > len("Jnr.") else part)
     return names
 
 
-def is_name(text: str, *, declared: bool) -> bool:
+def _is_tacked_on(part: str) -> bool:
+    """A place, an outlet or a credential. Names in the scripts of East Asia are one word."""
+    return (" " not in part and part[0] < _FIRST_CJK) or _has_any(part, grammar().affiliations)
+
+
+def _is_name(text: str, *, declared: bool) -> bool:
     words = text.split()
     if not 1 < len(text) <= MAX_NAME_CHARS or len(words) > MAX_NAME_WORDS or _NOT_IN_A_NAME.search(text):
         return False
-    if _is_job(text) or not any(map(str.isalpha, text)):
+    if (
+        _has_any(text, grammar().not_names)
+        or text.lower() in grammar().not_whole_names
+        or not any(map(str.isalpha, text))
+    ):
         return False
     return declared or not any(
         word[0].islower() and word not in grammar().particles and "'" not in word for word in words
     )
 
 
-def _is_job(text: str) -> bool:
-    return any(word.rstrip(".") in grammar().not_names for word in text.lower().split())
+def is_job(text: str) -> bool:
+    return _has_any(text, grammar().jobs)
+
+
+def _has_any(text: str, listed: frozenset[str]) -> bool:
+    return any(word.rstrip(".,") in listed for word in text.lower().split())

@@ -30,7 +30,7 @@ def read_metadata(page: Page, text: str, first: LexborNode | None) -> Metadata:
         title=headline.title,
         site_name=site.name(headline.suffix),
         language=language,
-        authors=choose_authors(page, data, opening, site, locale),
+        authors=choose_authors(page, data, opening, site, locale, text),
         published=published,
         modified=modified,
         declared=declared_by(page, data),

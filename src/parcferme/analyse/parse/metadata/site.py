@@ -5,12 +5,14 @@ import re
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
-from parcferme.model.addresses import host_of
+from parcferme.model.addresses import host_of, web_address
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
 MAX_NAME_CHARS = 60
-SEPARATOR = re.compile(r"\s+(?:[-–—·•»«›>~/]|::|--|//)\s+|\s*[|｜]+\s*")
+MAX_NAME_WORDS = 3
+MIN_STEM_CHARS = 5
+SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|[|｜]+ ?")
 """Sets a site's name or a section apart in a title. A hyphen within a word is not one."""
 
 
@@ -31,10 +33,24 @@ class Site:
         labels = host.split(".")
         self._host_keys = {key(host), key("".join(labels[-2:])), *(key(label) for label in labels[:-1])} - {""}
         names = [part for name, _ in self._declared for part in (name, SEPARATOR.split(name)[0])]
-        self._keys = {_plain(name) for name in names} | self._host_keys
+        self._keys = ({_plain(name) for name in names} | self._host_keys) - {""}
 
     def is_named(self, text: str) -> bool:
         return _plain(text) in self._keys or key(text) in self._keys
+
+    def resembles(self, text: str) -> bool:
+        """A few words around the site's name, such as `Gridline Magazine` on gridline.example."""
+        plain = _plain(text)
+        return len(text.split()) <= MAX_NAME_WORDS and any(
+            len(name) >= MIN_STEM_CHARS and plain.startswith(name) and len(name) >= len(plain) / 3
+            for name in self._keys
+        )
+
+    def is_home(self, href: str) -> bool:
+        address = web_address(href, self._url) if href.startswith(("/", "http")) else None
+        if address is None:
+            return href == "/"
+        return address.pathname == "/" and not address.search and address.href != self._url
 
     def name(self, title_suffix: str | None) -> FoundText | Indeterminate:
         for declared, origin in self._declared:

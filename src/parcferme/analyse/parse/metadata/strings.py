@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 MAX_CHARS = 2000
 """No title, name or description is this long; the cap keeps every later pattern cheap."""
@@ -30,6 +31,7 @@ def clean(text: str) -> str:
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
+@lru_cache(maxsize=256)
 def key(text: str) -> str:
     """Equal for strings that differ only in case, spacing and punctuation."""
     return _NOT_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())

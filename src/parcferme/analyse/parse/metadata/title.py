@@ -1,12 +1,14 @@
 """Choosing the headline: the heading that the page's declared titles bear out, or else the best of either."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.metadata.lines import ancestry
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
-from parcferme.analyse.parse.metadata.opening import ancestry
 from parcferme.analyse.parse.metadata.site import SEPARATOR, Site
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
@@ -14,12 +16,20 @@ from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
 MAX_HEADINGS = 25
+MAX_LESSER_HEADINGS = 80
+MAX_HEADING_NODES = 150
+MAX_LABEL_WORDS = 2
+MAX_LABEL_BYTES = 24
+"""Bytes, so that a headline in a script without spaces is not taken for one word."""
 MAX_TITLE_CHARS = 300
 MAX_TITLE_PARTS = 8
 MAX_SUFFIX_WORDS = 4
 MIN_SHARED_WORDS = 0.3
 """The share of a heading's words that a declared title must have, for the two to be about the same story."""
 
+_Heading = tuple[str, LexborNode]
+
+_LOGO_MARK = re.compile("logo|site-?(?:title|name)|blog-?name", re.I)
 _TITLE_METAS = ("og:title", "twitter:title", "parsely-title", "dc.title")
 _LESSER_HEADINGS = 'h2, h3, [itemprop~="headline"], [class*="headline"], [class*="-title"], .title'
 
@@ -45,8 +55,10 @@ def choose_headline(page: Page, data: LinkedData, site: Site, first: LexborNode 
     element = page.tree.css_first("title")
     window = clean(element.text()) if element and element.parent and element.parent.tag != "svg" else ""
     stated = list(_stated(page, data, site, window))
-    headings = _headings(page.tree.tags("h1"), site, first)
+    headings = _headings(page.tree.tags("h1")[:MAX_HEADINGS], site, first)
     text, origin, confidence, node = _choose(page, site, stated, headings, first)
+    if (twice := _stated_twice(stated, data)) and key(text) not in twice.runs:
+        text, origin, confidence = twice.text, twice.origin, 0.85
     if not text:
         return Headline(Indeterminate(reason=Unknown.NOT_STATED), node, None)
     title = FoundText(state="OBSERVED", value=text, origin=origin, confidence=confidence)
@@ -54,26 +66,44 @@ def choose_headline(page: Page, data: LinkedData, site: Site, first: LexborNode 
 
 
 def _choose(
-    page: Page, site: Site, stated: list[_Stated], headings: list[tuple[str, LexborNode]], first: LexborNode | None
+    page: Page, site: Site, stated: list[_Stated], headings: list[_Heading], first: LexborNode | None
 ) -> tuple[str, str, float, LexborNode | None]:
     if borne_out := _borne_out(headings, stated):
-        return borne_out[0], "page", 0.98, borne_out[1]
-    for shown, node in headings:
-        if any(_shared_words(shown, title.text) >= MIN_SHARED_WORDS for title in stated):
-            # A heading may hold a kicker or a standfirst too, each in an element of its own.
-            parts = {key(part.text()) for part in node.iter(include_text=True)}
-            if title := next((title for title in stated if key(title.text) in parts), None):
-                return title.text, title.origin, 0.9, node
-            return shown, "page", 0.85, node
-    if borne_out := _borne_out(_headings(page.tree.css(_LESSER_HEADINGS), site, first, limit=80), stated):
+        return _without_kicker(*borne_out, stated), "page", 0.98, borne_out[1]
+    alike = (h for h in headings if any(_shared_words(h[0], title.text) >= MIN_SHARED_WORDS for title in stated))
+    similar = next(alike, None)
+    if similar and not _is_label(similar[0]):
+        return _without_kicker(*similar, stated), "page", 0.85, similar[1]
+    lesser = _headings(page.tree.css(_LESSER_HEADINGS)[:MAX_LESSER_HEADINGS], site, None)
+    if (borne_out := _borne_out(lesser, stated)) and not (similar and _is_label(borne_out[0])):
         return borne_out[0], "page", 0.95, borne_out[1]
-    shown, nearest = headings[0] if headings else ("", None)
-    if shown and (not stated or (stated[0].origin == "page" and len(shown) >= len(stated[0].text) / 2)):
+    shown, nearest = similar or (headings[0] if headings else ("", None))
+    if shown and (not stated or (stated[0].origin == "page" and (not _is_label(shown) or _is_label(stated[0].text)))):
         return shown, "page", 0.7, nearest
     if stated:
         agreed = len({title.origin for title in stated if key(stated[0].text) in title.runs}) > 1
         return stated[0].text, stated[0].origin, 0.85 if agreed else 0.7, nearest
     return "", "page", 0, None
+
+
+def _is_label(text: str) -> bool:
+    """As short as the name of a section or a site."""
+    return len(text.split()) <= MAX_LABEL_WORDS and len(text.encode()) <= MAX_LABEL_BYTES
+
+
+def _without_kicker(shown: str, heading: LexborNode, stated: list[_Stated]) -> str:
+    """A heading may hold a kicker, a date or a standfirst too, each in an element of its own."""
+    if all(key(shown) == key(title.text) for title in stated):
+        return shown
+    for node in islice(heading.traverse(include_text=True), 1, MAX_HEADING_NODES):
+        part = clean(node.text())
+        set_apart = node.tag in ("span", "div", "p") or any(
+            other is not None and other.tag in ("span", "div", "p", "small", "time") for other in (node.prev, node.next)
+        )
+        is_main = len(shown) / 3 < len(part) < len(shown) and not _is_label(part)
+        if set_apart and is_main and any(key(part) == key(title.text) for title in stated):
+            return part
+    return shown
 
 
 def _stated(page: Page, data: LinkedData, site: Site, window: str) -> Iterator[_Stated]:
@@ -97,15 +127,23 @@ def _runs(text: str) -> dict[str, str]:
     return {key(run): run for run in (*runs, text) if len(run) >= longest / 2}
 
 
-def _without_site(text: str, site: Site) -> str:
+def _without_name(text: str, site: Site) -> str:
+    """Drops the site's name from the front, or from behind with whatever follows it."""
     spans = _spans(text)
-    if len(spans) < 2:
-        return text
-    named = [at for at, (start, end) in enumerate(spans) if site.is_named(text[start:end])]
-    if named and named[0] == 0:
-        spans, named = spans[1:], [at - 1 for at in named[1:]]
-    if named:
-        spans = spans[: named[0]]
+    if len(spans) > 1 and site.is_named(text[slice(*spans[0])]):
+        text = text[spans[1][0] :]
+        spans = _spans(text)
+    for before, (start, end) in pairwise(spans):
+        if site.is_named(text[start:end]):
+            return text[: before[1]]
+    return text
+
+
+def _without_site(text: str, site: Site) -> str:
+    text = _without_name(text, site)
+    spans = _spans(text)
+    if len(spans) > 1 and site.resembles(text[slice(*spans[-1])]) and not _is_label(text[: spans[-2][1]]):
+        spans.pop()
     # A dash may be part of a headline, but a bar before a few words is not.
     while len(spans) > 1 and "|" in text[spans[-2][1] : spans[-1][0]]:
         start, end = spans[-1]
@@ -115,19 +153,29 @@ def _without_site(text: str, site: Site) -> str:
     return text[spans[0][0] : spans[-1][1]] if spans else ""
 
 
-def _headings(
-    nodes: list[LexborNode], site: Site, first: LexborNode | None, limit: int = MAX_HEADINGS
-) -> list[tuple[str, LexborNode]]:
+def _headings(nodes: list[LexborNode], site: Site, first: LexborNode | None) -> list[_Heading]:
     """Nearest to the story's start first."""
     found = [
         (text, node)
-        for node in nodes[:limit]
-        if 1 < len(text := _text(node)) <= MAX_TITLE_CHARS and not site.is_named(text)
+        for node in nodes
+        if key(text := _without_name(_text(node), site))
+        and len(text) <= MAX_TITLE_CHARS
+        and not site.is_named(text)
+        and not _is_logo(node, site)
     ]
-    if first and len(found) > 1 and limit == MAX_HEADINGS:
+    if first and len(found) > 1:
         steps = {node.mem_id: step for step, node in enumerate(ancestry(first))}
         found.sort(key=lambda heading: next((steps[n.mem_id] for n in ancestry(heading[1]) if n.mem_id in steps), 0))
     return found
+
+
+def _is_logo(heading: LexborNode, site: Site) -> bool:
+    parent = heading.parent
+    link = parent if parent and parent.tag == "a" else next((n for n in heading.iter() if n.tag == "a"), None)
+    if link and site.is_home(link.attributes.get("href") or ""):
+        return True
+    attributes = heading.attributes
+    return bool(_LOGO_MARK.search(f"{attributes.get('class')} {attributes.get('id')}"))
 
 
 def _text(heading: LexborNode) -> str:
@@ -136,7 +184,7 @@ def _text(heading: LexborNode) -> str:
         return clean(heading.text())
     parts: list[str] = []
     for count, node in enumerate(heading.traverse(include_text=True)):
-        if count > MAX_TITLE_CHARS // 2:
+        if count > MAX_HEADING_NODES:
             return ""
         if node.tag == "-text":
             if node.parent and node.parent.tag not in ("script", "style", "title", "button"):
@@ -146,7 +194,7 @@ def _text(heading: LexborNode) -> str:
     return clean("".join(parts))
 
 
-def _borne_out(headings: list[tuple[str, LexborNode]], stated: list[_Stated]) -> tuple[str, LexborNode] | None:
+def _borne_out(headings: list[_Heading], stated: list[_Stated]) -> _Heading | None:
     keyed = [(key(text), text, node) for text, node in headings]
     matches = [(text, node) for shown, text, node in keyed if any(shown in title.runs for title in stated)]
     if not matches:
@@ -167,3 +215,10 @@ def _suffix(window: str, title: str, site: Site) -> str | None:
     if named := next((part for part in others if site.is_named(part)), None):
         return named
     return parts[-1] if parts[-1:] == others[-1:] != [] and len(parts[-1].split()) <= MAX_SUFFIX_WORDS + 1 else None
+
+
+def _stated_twice(stated: list[_Stated], data: LinkedData) -> _Stated | None:
+    """News sites reword the heading to draw readers; what JSON-LD and the meta tags agree on is the story's name."""
+    if not stated or stated[0].origin != "json-ld" or not data.is_news:
+        return None
+    return stated[0] if any(t.origin == "meta" and key(t.text) == key(stated[0].text) for t in stated) else None

@@ -1,0 +1,158 @@
+"""A part of a page as lines of text that remember their markup, without what belongs to other stories."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from parcferme.analyse.parse.metadata.strings import clean
+
+MAX_DEPTH = 60
+MAX_NODES = 500
+"""Visited in one direction; it bounds the time on a page of any size."""
+LINES_INTO_STORY = 6
+MAX_TEASER_NODES = 8
+MIN_TEASER_WORDS = 4
+
+UNSEEN = frozenset(
+    {
+        "script",
+        "style",
+        "svg",
+        "noscript",
+        "template",
+        "select",
+        "iframe",
+        "nav",
+        "figcaption",
+        "blockquote",
+        "-comment",
+    }
+)
+INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "img", "meta"})
+ELSEWHERE = re.compile(
+    r"[^a-z](?<!has-)(?<!with-)(?<!no-)(?:comments?(?:list)?|kommentare?|related|recommended|sidebar|masthead"
+    r"|trending|popular|most-read|latest|recent|newsletter|caption|ticker|site-header|site-footer|top-?bar|today"
+    r"|current-?date)(?![a-z])"
+)
+_ABOUT_THE_STORY = re.compile("byline|author|meta")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A run of text, or a machine-readable date."""
+
+    text: str
+    marks: tuple[str, ...]
+    """For each enclosing element, outermost first: its tag, class, id, role in microdata and kind of link."""
+
+    def marked(self, pattern: re.Pattern[str], levels: int) -> bool:
+        return bool(pattern.search(" ".join(self.marks[-levels:])))
+
+
+@dataclass(slots=True)
+class Line:
+    pieces: list[Piece] = field(default_factory=list)
+    stamps: list[Piece] = field(default_factory=list)
+    in_story: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+
+class LineReader:
+    def __init__(self, first: LexborNode | None, max_lines: int) -> None:
+        self.lines: list[Line] = []
+        self.reached_story = False
+        self._first = first.mem_id if first else None
+        self._holders = {node.mem_id for node in ancestry(first)} if first else set()
+        self._max_lines = max_lines
+        self._nodes_left = MAX_NODES
+        self._line = Line()
+
+    def read(self, nodes: Iterable[LexborNode]) -> list[Line]:
+        self._visit(nodes, ())
+        self._end_line()
+        return self.lines
+
+    def _visit(self, nodes: Iterable[LexborNode], marks: tuple[str, ...]) -> None:
+        for node in nodes:
+            self._nodes_left -= 1
+            if self._nodes_left < 0 or len(self.lines) >= self._max_lines:
+                return
+            tag = node.tag
+            if node.mem_id == self._first:
+                self._end_line()
+                self.reached_story = True
+                self._max_lines = len(self.lines) + LINES_INTO_STORY
+            if tag == "-text":
+                raw = node.text_content
+                if raw and not raw.isspace() and (text := clean(raw)):
+                    self._line.pieces.append(Piece(text, marks))
+            elif tag not in UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
+                self._element(node, marks)
+
+    def _element(self, node: LexborNode, outer: tuple[str, ...]) -> None:
+        own = marks_of(node)
+        if node.mem_id not in self._holders and self._is_elsewhere(node, own):
+            return
+        # The classes of a wrapper around the whole story say nothing of any one line.
+        marks = (*outer, "" if node.mem_id in self._holders and node.mem_id != self._first else own)
+        block = node.tag not in INLINE
+        if block:
+            self._end_line()
+        if node.tag in ("time", "abbr") or "date" in own:
+            attributes = node.attributes
+            if stamp := attributes.get("datetime") or attributes.get("content") or attributes.get("title"):
+                self._line.stamps.append(Piece(stamp, marks))
+        self._visit(node.iter(include_text=True), marks)
+        if block:
+            self._end_line()
+
+    def _is_elsewhere(self, node: LexborNode, marks: str) -> bool:
+        tag = node.tag
+        if tag == "aside" or ELSEWHERE.search(marks):
+            # Some layouts set the byline in a side column.
+            return self.reached_story or "comment" in marks or not _ABOUT_THE_STORY.search(marks)
+        may_be_card = tag in ("li", "article") or (self.reached_story and tag in ("div", "section"))
+        return may_be_card and is_teaser(node)
+
+    def _end_line(self) -> None:
+        if self._line.pieces or self._line.stamps:
+            self._line.in_story = self.reached_story
+            self.lines.append(self._line)
+            self._line = Line()
+
+
+def ancestry(node: LexborNode) -> list[LexborNode]:
+    """The node, its parent, and so on."""
+    return list(up_to(node, None))
+
+
+def is_teaser(node: LexborNode) -> bool:
+    """An item or card that leads with a link as long as a headline: its date and byline are another story's."""
+    link = next((inner for inner in islice(node.traverse(), MAX_TEASER_NODES) if inner.tag == "a"), None)
+    words = link.text().split() if link else []
+    if link is None or len(words) < MIN_TEASER_WORDS:
+        return False
+    return not any(word[-4:].isdigit() for word in words[-3:]) and not _ABOUT_THE_STORY.search(marks_of(link))
+
+
+def marks_of(node: LexborNode) -> str:
+    if not node.is_element_node:
+        return ""
+    get = node.attributes.get
+    marks = f"<{node.tag}> {get('class') or ''} {get('id') or ''} {get('itemprop') or ''} {get('rel') or ''}"
+    marks = f"{marks[:300]} {(get('data-testid') or '')[:60]}".lower()
+    href = get("href")
+    return f"{marks} author" if href and ("/author" in href or "/autor" in href) else marks
+
+
+def up_to(node: LexborNode | None, top: LexborNode | None) -> Iterator[LexborNode]:
+    stop = top.mem_id if top else None
+    while node is not None and node.mem_id != stop and node.tag != "html":
+        yield node
+        node = node.parent

@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+
+from tests.support.metadata import HINDI, meta, news, read
+
+
+@pytest.mark.parametrize(
+    ("shown", "moment"),
+    [
+        ("Published 3 February 2026", "2026-02-03"),
+        ("Tuesday, Feb. 3rd, 2026", "2026-02-03"),
+        ("Feb 3, 2026, 9:05 PM EST", "2026-02-03T21:05:00-05:00"),
+        ("3 Feb 2026 12:10 a.m. GMT+5:30", "2026-02-03T00:10:00+05:30"),
+        ("3 February 2026 09:05", "2026-02-03"),
+        ("प्रकाशित: ३ फ़रवरी २०२६", "2026-02-03"),
+        ("3. Februar 2026", "2026-02-03"),
+        ("3 de febrero de 2026", "2026-02-03"),
+        ("3 февраля 2026", "2026-02-03"),
+        ("2026年2月3日", "2026-02-03"),
+        ("03.02.2026", "2026-02-03"),
+        ("23/02/2026", "2026-02-23"),
+        ("02/23/2026", "2026-02-23"),
+        ('<time datetime="2026-02-03T00:00:00+01:00">two days ago</time>', "2026-02-03T00:00:00+01:00"),
+        ("Updated 9 February 2026 | Published 3 February 2026", "2026-02-03"),
+    ],
+)
+def test_dateline_is_read_as_precisely_as_it_is_stated(shown, moment):
+    assert read(f"<div>{shown}</div>").published.value.isoformat() == moment
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"head": news(datePublished="2026")},
+        {"head": news(datePublished="2026-02")},
+        {"head": news(datePublished="2026-01-01T00:00:00Z")},
+        {"head": meta("article:published_time", "1970-01-01T01:00:00+01:00")},
+        {"under": "<div>February 2026</div>"},
+        {"under": "<div>2 hours ago</div>"},
+        {"under": "<div>31 February 2026</div>"},
+        {"under": "<figure><figcaption>The start, 12 April 2024</figcaption></figure>"},
+        {"under": '<ul><li><a href="/a">Bridge is to close for resurfacing</a> <time>3 May 2026</time></li></ul>'},
+        {"story": "The first application was turned down on 12 April 2024."},
+        {"before": '<header><span class="date">Thursday 19 November 2026</span></header>'},
+        {"before": '<div><span class="date">Thursday 19 November 2026</span></div>'},
+        {"after": '<aside><time datetime="2026-11-19">19 November 2026</time></aside>'},
+        {"after": '<div><p><a href="/a">Bridge to close on Monday</a> <time>3 May 2026</time></p></div>'},
+        {"after": '<div id="comments"><time datetime="2026-11-19">19 November 2026</time></div>'},
+        {"after": "<footer>Page generated 19 November 2026</footer>"},
+        {"url": "https://gridline.example/2026/02/win"},
+    ],
+)
+def test_no_date_is_invented_or_borrowed(page):
+    assert read(**page).published.value is None
+
+
+def test_swappable_day_and_month_need_evidence():
+    shown = "<div>01/02/2026</div>"
+    assert read(shown).published.reason == "ambiguous"
+    assert read(shown, story=HINDI).published.value == date(2026, 2, 1)
+    assert read(shown, url="https://gridline.example/2026/01/02/win").published.value == date(2026, 1, 2)
+
+
+def test_indian_time_is_known_on_a_hindi_page():
+    found = read("<div>17 मई 2026, 10:15 AM IST</div>", story=HINDI).published
+    assert found.value.isoformat() == "2026-05-17T10:15:00+05:30"
+
+
+def test_an_update_is_not_the_publication():
+    found = read("<div>Last updated: 9 February 2026</div>")
+    assert (found.published.value, found.modified.value) == (None, date(2026, 2, 9))
+
+
+def test_shown_update_is_found_when_only_publication_is_declared():
+    found = read("<div>Updated 9 February 2026</div>", head=news(datePublished="2026-02-03"))
+    assert (found.published.value, found.modified.value) == (date(2026, 2, 3), date(2026, 2, 9))
+
+
+def test_change_before_publication_is_a_conflict():
+    assert read(head=news(datePublished="2026-02-03", dateModified="2020-05-05")).modified.reason == "conflicting"
+
+
+def test_two_sources_outvote_one():
+    url = "https://gridline.example/2026/02/03/win"
+    found = read("<div>3 February 2026</div>", head=news(datePublished="2026-11-19"), url=url).published
+    assert (found.value, found.origin) == (date(2026, 2, 3), "page")
+
+
+def test_a_real_new_years_day_is_kept():
+    assert read("<div>1 January 2026</div>").published.value == date(2026, 1, 1)

@@ -1,0 +1,50 @@
+import pytest
+
+from tests.support.metadata import HEADLINE, meta, news, read
+
+
+@pytest.mark.parametrize(
+    ("head", "h1", "title"),
+    [
+        ("<title>Okonde - the last interview - Gridline</title>", "", "Okonde - the last interview"),
+        ("<title>Okonde - the last interview - Gridline</title>", "Okonde - the last interview", None),
+        (meta("og:title", "Okonde wins at last - and then retires"), "Okonde wins at last - and then retires", None),
+        ("<title>Gridline | Wind-tunnel time is cut</title>", "", "Wind-tunnel time is cut"),
+        ("<title>Wind-tunnel time is cut | GT | Race Weekly</title>", "", "Wind-tunnel time is cut"),
+        ("<title>Wind-tunnel time is cut - Gridline Magazine</title>", "Gridline", "Wind-tunnel time is cut"),
+        ("<title>Wind-tunnel time is cut</title>", "Sport", "Wind-tunnel time is cut"),
+        (meta("og:title", "Gridline"), HEADLINE, None),
+        (meta("og:title", HEADLINE), f"<span>Endurance</span><span>{HEADLINE}</span>", HEADLINE),
+        (news(headline="Brask &amp;amp; Sons <i>sold</i>\0\ud800"), "", "Brask & Sons sold"),
+    ],
+)
+def test_title_is_the_whole_headline_and_no_more(head, h1, title):
+    assert read(head=head, h1=h1).title.value == (title or h1)
+
+
+def test_site_name_alone_is_no_title():
+    assert read(head="<title>Gridline</title>", h1="Gridline").title.reason == "not_stated"
+
+
+def test_logo_heading_is_passed_over():
+    logo = '<h1><a href="/">All the racing that is fit to print</a></h1>'
+    head = f"<title>{HEADLINE} - All the racing that is fit to print</title>"
+    assert read(head=head, before=logo).title.value == HEADLINE
+
+
+def test_agreement_raises_confidence():
+    assert read(head=meta("og:title", HEADLINE)).title.confidence > read().title.confidence
+
+
+@pytest.mark.parametrize(
+    ("head", "name", "origin"),
+    [
+        (meta("og:site_name", "Gridline - racing, daily"), "Gridline", "meta"),
+        (news(publisher={"name": "Gridline Media"}), "Gridline Media", "json-ld"),
+        (f"<title>{HEADLINE} | Race Weekly</title>", "Race Weekly", "page"),
+        (f"<title>{HEADLINE}</title>", "gridline.example", "url"),
+    ],
+)
+def test_site_name_is_declared_or_the_suffix_or_the_host(head, name, origin):
+    found = read(head=head).site_name
+    assert (found.value, found.origin) == (name, origin)
