@@ -18,6 +18,8 @@ _WORDS = Path(__file__).parent / "data" / "merging.toml"
 _POSSESSIVE = re.compile(r"(?:['’][sS]|(?<=s)['’])?\s*$")
 _FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
 _DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
+_MAX_UNTYPED_WORDS = 3
+"""A longer name of unknown kind is seldom a person's."""
 _MAX_NAME_CHARS = 200
 """Anything longer is a spotter's slip, not a name."""
 
@@ -162,25 +164,34 @@ def _short_forms(key: Key) -> Iterator[Key]:
 def _merge_short_names(text: str, names: dict[Key, _Name]) -> None:
     bearers: defaultdict[Key, list[_Name]] = defaultdict(list)
     for name in sorted(names.values(), key=lambda name: -len(name.key)):
-        may_be_person = name.kind == "person" or (name.kind == "other" and len(name.key) <= 2)
-        if not may_be_person or not name.spans:
+        if not name.spans or not _may_be_person(text, name):
             continue
-        if name.key in bearers:
-            _share_out(text, name, bearers[name.key])
+        if fitting := [bearer for bearer in bearers.get(name.key, ()) if _is_short_for(name, bearer)]:
+            _share_out(text, name, fitting)
         elif len(name.key) > 1:
             for form in set(_short_forms(name.key)):
-                # "Acme" does not show that "Acme Cloud" is a person called Acme.
-                if name.kind == "person" or form != name.key[:1]:
-                    bearers[form].append(name)
+                bearers[form].append(name)
+
+
+def _may_be_person(text: str, name: _Name) -> bool:
+    if name.kind != "other":
+        return name.kind == "person"
+    takes_article = any(text[max(0, start - 5) : start].lower().endswith(" the ") for start, _ in name.spans)
+    return len(name.key) <= _MAX_UNTYPED_WORDS and not takes_article and not name.written.split()[0].isupper()
+
+
+def _is_short_for(short: _Name, full: _Name) -> bool:
+    if "person" in (short.kind, full.kind):
+        return True
+    # With no kind to go by, trust only the habit of news: the full name first, then the surname.
+    return short.key[-1] == full.key[-1] and full.spans[0] < short.spans[0]
 
 
 def _share_out(text: str, short: _Name, bearers: list[_Name]) -> None:
     """Give each use of a short name to the only bearer named so far, or the only one named in its paragraph."""
-    bearers = [bearer for bearer in bearers if bearer.kind == "person"] or bearers
     if len(bearers) == 1:
         bearers[0].absorb(short)
-        if len(bearers[0].spans) > 1 and not short.written.isupper():
-            bearers[0].kinds["person"] += 1
+        bearers[0].kinds["person"] += 1
         return
     named = sorted((start, index) for index, bearer in enumerate(bearers) for start, _ in bearer.spans)
     # For each full mention, where somebody else was last named before it.
@@ -197,5 +208,5 @@ def _share_out(text: str, short: _Name, bearers: list[_Name]) -> None:
         else:
             unclaimed.append(span)
     short.spans = unclaimed
-    if bearers[0].kind == "person":
+    if any(bearer.kind == "person" for bearer in bearers):
         short.kinds["person"] += 1

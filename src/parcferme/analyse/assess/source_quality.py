@@ -76,13 +76,13 @@ def rate_sourcing(
         value = "high"
     elif score >= _MEDIUM_POINTS or (sources.named and shown > 1):
         value = "medium"
-    elif parsed.doubt is not None:
+    elif parsed.doubt is not None or entities is None:
         return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
     elif len(words_of(parsed.text)) < _MIN_WORDS_FOR_LOW:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
     elif len(sources.unplaced) > len(sources.anonymous):
         # Somebody is cited, and it is we who cannot tell who.
-        return Indeterminate(reason=Unknown.AMBIGUOUS if entities is not None else Unknown.DEPENDS_ON_INDETERMINATE)
+        return Indeterminate(reason=Unknown.AMBIGUOUS)
     signals = [f"{name}:{count}" for name, count in counts.items() if count or name == "named_sources"]
     signals += [name if present else f"no_{name}" for name, present in has.items()]
     found = [*sources.named.values(), *sources.documents.values(), *sources.described[:1], *sources.anonymous[:2]]

@@ -7,13 +7,11 @@ from typing import Literal
 
 from parcferme.analyse.deconstruct.labels.voice import holder, quotations
 from parcferme.analyse.deconstruct.labels.words import (
-    MIN_WORDS,
     as_evidence,
     find_cues,
     language_of,
     lexicon,
     split_words,
-    words_of,
 )
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
@@ -31,6 +29,10 @@ _CLOCK_SLACK = timedelta(hours=24)
 """How far ahead of `as_of` a date may lie because of its time zone."""
 _LEAD_CHARS = 600
 """A story tells its news, and when it happened, this early."""
+_SIGN_OFF_CHARS = 5
+"""Characters that may follow a closing "More to come"."""
+_MIN_CHARS = 200
+"""A teaser's length, for languages whose words we cannot count."""
 _CONFIDENCE = 0.7
 _ON_ONE_SIGNAL = 0.55
 
@@ -44,7 +46,7 @@ def judge_time_sensitivity(
         # These types tell the pace without a word of the text being read.
         if type.value not in ("live", "how-to", "reference") or cues.reason == Unknown.TOO_LITTLE_TEXT:
             return cues
-        if len(parsed.text) < MIN_WORDS * 5 and len(words_of(parsed.text)) < MIN_WORDS:
+        if len(parsed.text) < _MIN_CHARS:
             return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
         seen: defaultdict[str, list[Span]] = defaultdict(list)
     else:
@@ -87,6 +89,8 @@ def _signals(parsed: Parsed, cues: dict[str, list[Span]]) -> defaultdict[str, li
         spans = [span for span in cues[name] if not holder(quoted, span[0])]
         if spans and (name == "developing" or len(spans) > 1 or spans[0][0] < _LEAD_CHARS):
             seen[name] = spans
+    if signing_off := [span for span in cues["sign_off"] if len(parsed.text) - span[1] <= _SIGN_OFF_CHARS]:
+        seen["developing"] += signing_off
     title = parsed.metadata.title.value or ""
     kicker = split_words(title.partition(":")[0] if ":" in title else "")
     if 0 < len(kicker) <= 2 and lexicon(_CUES, language_of(parsed) or "en").find(kicker)["flash"]:

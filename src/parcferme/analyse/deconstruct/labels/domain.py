@@ -1,5 +1,6 @@
 """An article's domain: where the publisher filed it, checked against and sharpened by its text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ _DISPUTED = 0.5
 _CONFIRMED = 0.1
 _MAX_TERMS = 50
 """Sections or keywords read from a page; more than this is a site-wide list."""
+_CRUMBS = re.compile(r"[>/|»›:,]")
 _MAYBE_AMERICAN = frozenset({"com", "us", "ca", "org", "net", "edu", "news", "tv", ""})
 
 
@@ -29,6 +31,7 @@ _MAYBE_AMERICAN = frozenset({"com", "us", "ca", "org", "net", "edu", "news", "tv
 class _Vote:
     path: LabelPath
     origin: str
+    is_loose: bool
 
 
 def domain_hint(url: str | None, declared: Declared, *, taxonomy: Taxonomy | None = None) -> Domain | Indeterminate:
@@ -64,11 +67,13 @@ def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: st
     address, canonical = read_address(url), read_address(declared.canonical_url)
     sections = [
         *(Term(name, "url") for name in _folders(address)),
-        *declared.sections[:_MAX_TERMS],
+        *(Term(name, term.origin) for term in declared.sections[:_MAX_TERMS] for name in _CRUMBS.split(term.text)),
         *(Term(name, "meta") for name in (_folders(canonical) if canonical != address else ())),
     ]
     keywords = declared.keywords[:_MAX_TERMS]
     section_keys = {key_of(term.text) for term in sections}
+    # American sites write "sports", never "sport".
+    may_be_american = (address.suffix or canonical.suffix) in _MAYBE_AMERICAN and "sport" not in section_keys
     context = " | ".join(map(key_of, ["", title, address.last, *(term.text for term in keywords), ""]))
 
     def means_something_else(label: Label) -> bool:
@@ -81,11 +86,15 @@ def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: st
             if label is None or means_something_else(label):
                 continue
             path = taxonomy.paths[label.name]
-            may_be_american = (address.suffix or canonical.suffix) in _MAYBE_AMERICAN
-            if label.in_america in taxonomy.paths and may_be_american and label.name in key_of(term.text).split():
-                path = common_path([path, taxonomy.paths[label.in_america]])
-            found.append(_Vote(path, term.origin))
-        return [vote for vote in found if vote.path]
+            rival = taxonomy.paths.get(label.in_america or "")
+            if rival and may_be_american and label.name in key_of(term.text).split():
+                path = common_path([path, rival])
+            if path:
+                is_loose = taxonomy.named(term.text, is_section=False) is None
+                found.append(_Vote(path, term.origin, is_loose))
+        # A loose word gives way to a proper name: `/auto/f1` is not about road cars.
+        firm = {vote.path[0] for vote in found if not vote.is_loose}
+        return [vote for vote in found if not firm or vote.path[0] in firm]
 
     return votes(sections, is_section=True), votes(keywords, is_section=False)
 

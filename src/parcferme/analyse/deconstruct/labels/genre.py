@@ -48,7 +48,7 @@ def find_type(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundType | Inde
         return next(found for found in declared if found.value == "promotion")
     values -= {value for value in values if values & _GIVES_WAY_TO.get(value, set())}
     if len(values) == 1:
-        return next(found for found in declared if found.value in values)
+        return max((found for found in declared if found.value in values), key=lambda found: found.confidence)
     read = type_from_text(parsed, sentences)
     if not values or read.value in values:
         return read

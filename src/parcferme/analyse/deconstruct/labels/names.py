@@ -6,7 +6,15 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from parcferme.analyse.deconstruct.labels.words import Words, key_of, language_of, lexicon, word_lists, words_of
+from parcferme.analyse.deconstruct.labels.words import (
+    Words,
+    key_of,
+    language_of,
+    lexicon,
+    reads_as,
+    word_lists,
+    words_of,
+)
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import EntityKind, Indeterminate, Unknown
 
@@ -16,6 +24,7 @@ _BY_CAPITALS = frozenset({"en", "fr", "es"})
 _KINDS: tuple[EntityKind, ...] = ("event", "organisation", "place")
 _OPENS_SENTENCE = re.compile(r"""[.!?:\n“"‘«¿•|]""")
 _MAX_NAME_WORDS = 8
+_MAX_PERSON_WORDS = 3
 
 
 class Mention(NamedTuple):
@@ -40,6 +49,8 @@ def spot_names(parsed: Parsed) -> tuple[Mention, ...] | Indeterminate:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     if language != "hi" and (parsed.text.islower() or parsed.text.isupper()):
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
+    if not reads_as(words_of(parsed.text), language):
+        return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     return _spot(parsed.text, language)
 
 
@@ -66,6 +77,8 @@ def _runs(words: Words) -> Iterator[tuple[int, int]]:
         while end < len(written):
             gap, last = gaps[end], written[end - 1]
             joined = gap in (" ", "-", "\xa0", " & ", "&") or (len(last) == 1 and gap in (".", ". ", "'", "’"))
+            if gap == ". " and len(written[end]) > 1 and folded[end] in name_words("common"):
+                break
             if joined and written[end][0].isupper():
                 end += 1
                 continue
@@ -86,6 +99,8 @@ def _capitalised(words: Words) -> Iterator[Mention]:
     opening = {first for first, _ in runs if first == 0 or _OPENS_SENTENCE.search(gaps[first])}
     inside = {written[index] for first, end in runs for index in range(first, end) if index not in opening}
     for first, end in runs:
+        if end - first == 1 and folded[first] in common and not written[first].isupper():
+            continue
         while first < end and (folded[first] in common or folded[first] in dates) and written[first] != "US":
             if written[first] == "WHO" or (len(written[first]) == 1 and gaps[first + 1].startswith(".")):
                 break
@@ -102,8 +117,11 @@ def _capitalised(words: Words) -> Iterator[Mention]:
             or len(written[end - 1]) == end - first == 1
         ):
             continue
-        if end - first == 1 and folded[first] in name_words("people_word"):
+        if end - first == 1 and folded[first] in name_words("not_alone"):
             continue
+        is_own_line = "\n" in gaps[first] and gaps[end].startswith("\n")
+        if is_own_line and end - first > _MAX_PERSON_WORDS:
+            continue  # A heading in title case.
         kind = _listed_kind(folded[first:end])
         title = max((index for index in range(max(first - 1, 0), end) if folded[index] in titles), default=None)
         if kind == "other" and title is not None and gaps[title + 1] in (" ", ". "):
@@ -113,13 +131,14 @@ def _capitalised(words: Words) -> Iterator[Mention]:
 
 def _listed_kind(name: list[str]) -> EntityKind:
     head = name[name.index("of") - 1] if "of" in name else name[-1]
-    for kind in _KINDS:
-        if " ".join(name) in name_words(kind):
-            return kind
-    for kind in _KINDS:
-        if len(name) > 1 and (head in name_words(f"{kind}_ends") or name[0] in name_words(f"{kind}_starts")):
-            return kind
-    return "other"
+    if whole := _kinds("").get(" ".join(name)):
+        return whole
+    return (_kinds("_ends").get(head) or _kinds("_starts").get(name[0], "other")) if len(name) > 1 else "other"
+
+
+@cache
+def _kinds(suffix: str) -> dict[str, EntityKind]:
+    return {word: kind for kind in _KINDS for word in name_words(kind + suffix)}
 
 
 def _kind_in_context(words: Words, first: int, end: int, kind: EntityKind) -> EntityKind:
@@ -129,7 +148,7 @@ def _kind_in_context(words: Words, first: int, end: int, kind: EntityKind) -> En
     if end - first > 1 and words.folded[first] in name_words("given"):
         return "person"
     speaks = after in name_words("speaks") or (before in name_words("speaks") and "," in words.gaps[first - 1])
-    if 1 < end - first <= 3 and before != "the" and (speaks or after == "who"):
+    if 1 < end - first <= _MAX_PERSON_WORDS and before != "the" and (speaks or after == "who"):
         return "person"
     return "place" if before in name_words("before_place") and after != "s" and end - first == 1 else "other"
 
@@ -142,7 +161,7 @@ def _devanagari(words: Words) -> Iterator[Mention]:
     folded, gaps = words.folded, words.gaps
     titles, surnames, given = name_words("title"), name_words("surname"), name_words("given")
     stop = name_words("common") | name_words("not_a_name") | titles
-    ends = {word: kind for kind in _KINDS for word in name_words(f"{kind}_ends")}
+    ends = _kinds("_ends")
 
     def is_free(index: int) -> bool:
         return 0 <= index < len(folded) and folded[index] not in stop and "\u0904" <= folded[index][:1] <= "\u0939"

@@ -43,8 +43,9 @@ class Taxonomy:
     def __init__(self, labels: Iterable[Label]) -> None:
         self.labels: Mapping[str, Label] = {label.name: label for label in labels}
         self.paths: Mapping[str, LabelPath] = {name: self._path(name) for name in self.labels}
-        self._names = {section_key(n): x for x in self.labels.values() for n in (x.name, *x.names)}
-        self._segments = {section_key(n): x for x in self.labels.values() for n in x.segments}
+        every = self.labels.values()
+        self._names = {section_key(name): label for label in every for name in (label.name, *label.names)}
+        self._segments = {section_key(name): label for label in every for name in label.segments}
 
     def extended(self, labels: Iterable[Label]) -> "Taxonomy":
         """With further labels, which win where a name is taken."""

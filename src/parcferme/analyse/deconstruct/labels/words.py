@@ -17,6 +17,10 @@ from parcferme.model.evidence import Indeterminate, Span, Unknown
 _WORD = re.compile(r"([\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]+)")
 _OPTIONAL_MARKS = re.compile(r"[\u0300-\u036f\u093c\u200c\u200d]")
 _PHRASE_GAPS = frozenset({" ", "-", "'", "’", "\xa0", "\u2011", " & "})
+_FUNCTION_WORDS = Path(__file__).parent / "data" / "function_words.toml"
+_MIN_FUNCTION_SHARE = 0.06
+"""By judgement: well under the share of these words in prose, and over that of a stray quotation."""
+_SAMPLE_WORDS = 400
 
 MIN_WORDS = 40
 """Words below which no rule reads a text: about a teaser's two sentences. Set by judgement."""
@@ -112,6 +116,18 @@ def language_of(parsed: Parsed) -> str | None:
     return re.split(r"[-_]", tag.lower())[0] if tag else None
 
 
+def reads_as(words: Words, language: str) -> bool:
+    """False for a text that is not in the language it is tagged with, or not in its usual script."""
+    sample = words.folded[:_SAMPLE_WORDS]
+    common = _function_words(language)
+    return len(sample) < MIN_WORDS or sum(map(common.__contains__, sample)) >= len(sample) * _MIN_FUNCTION_SHARE
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    return frozenset(map(fold, word_lists(_FUNCTION_WORDS)["languages"][language]))
+
+
 def find_cues(
     parsed: Parsed, file: Path, *, min_words: int = MIN_WORDS
 ) -> defaultdict[str, list[Span]] | Indeterminate:
@@ -123,6 +139,13 @@ def find_cues(
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
     if language is None:
         return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
+    if not reads_as(words, language):
+        return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
+    return _cues(words, file, language)
+
+
+@lru_cache(maxsize=1)
+def _cues(words: Words, file: Path, language: str) -> defaultdict[str, list[Span]]:
     return lexicon(file, language).find(words)
 
 

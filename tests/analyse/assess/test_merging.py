@@ -1,0 +1,43 @@
+import re
+
+import pytest
+
+from parcferme.analyse.assess.merging import merge_mentions
+
+KINDS = {"": "other", "p": "person", "o": "organisation", "l": "place"}
+
+
+def merged(marked):
+    """Mentions are marked `[Name]`, or `[Name|p]` with a kind."""
+    text, mentions = "", []
+    for before, name, kind in re.findall(r"([^\[]*)\[([^|\]]+)\|?(\w?)\]", marked):
+        text += before + name
+        mentions.append((len(text) - len(name), len(text), KINDS[kind]))
+    text += marked.rpartition("]")[2]
+    return {entity.name: len(entity.mentions) for entity in merge_mentions(text, mentions)}
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[Max Verstappen] won. [Verstappen's] lead grew.", {"Max Verstappen": 2}),
+        ("[Pérez] won. [Mr. Sergio Perez] smiled, and [Sergio] waved.", {"Sergio Perez": 3}),
+        ("[Nyck de Vries|p] and [De Vries]", {"Nyck de Vries": 2}),
+        ("[John F. Kennedy|p], [John Kennedy|p], [Kennedy]", {"John F. Kennedy": 3}),
+        ("[Carlos Sainz|p] and [Carlos Sainz Jr|p]", {"Carlos Sainz": 1, "Carlos Sainz Jr": 1}),
+        ("[Reserve Bank of India|o] met. The [RBI] cut.", {"Reserve Bank of India": 2}),
+        ("[U.S.|l], [US|l] and [United States|l]", {"United States": 3}),
+        ("[Acme Ltd|o] grew. [Acme] hired.", {"Acme Ltd": 2}),
+        ("[Acme] opened [Camp Acme] and [Acme Cloud].", {"Acme": 1, "Camp Acme": 1, "Acme Cloud": 1}),
+        ("[Leeds United|o] play in [Leeds|l].", {"Leeds United": 1, "Leeds": 1}),
+        ("[Ann Paris|p] flew to [Paris|l].", {"Ann Paris": 1, "Paris": 1}),
+        ("[Ann Lee] ([UK|l]) won.", {"Ann Lee": 1, "UK": 1}),
+        ("[Ann Lee|p] ran. [Lee] won.\n\n[Bo Lee|p] fell. [Lee] wept.", {"Ann Lee": 2, "Bo Lee": 2}),
+        ("[Ann Lee|p] met [Bo Lee|p]. [Lee] left.", {"Ann Lee": 1, "Bo Lee": 1, "Lee": 1}),
+        ("[प्रधानमंत्री नरेंद्र मोदी|p] आए। [मोदी जी|p] बोले।", {"नरेंद्र मोदी": 2}),
+        ("[राहुल गांधी|p] और [सोनिया गाँधी|p] आए। [राहुल] बोले।", {"राहुल गांधी": 2, "सोनिया गाँधी": 1}),
+        ("[समाजवादी पार्टी|o] ([सपा|o]) जीती। [सपा|o] खुश है।", {"समाजवादी पार्टी": 3}),
+    ],
+)
+def test_mentions_of_one_entity_merge_and_others_stay_apart(marked, expected):
+    assert merged(marked) == expected

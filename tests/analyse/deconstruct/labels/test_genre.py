@@ -1,0 +1,48 @@
+import pytest
+
+from tests.support.labelled import HINDI_RACE, RACE, article, sheet_of
+
+PLAIN = "The river runs past the old mill and under the bridge. " * 8
+
+
+@pytest.mark.parametrize(
+    ("page", "kind", "purpose"),
+    [
+        ({"types": ["https://schema.org/LiveBlogPosting"]}, "live", "inform"),
+        ({"types": ["ReportageNewsArticle"], "sections": ["Opinion"]}, "opinion", "persuade"),
+        ({"url": "https://example.com/opinion/analysis/a-story"}, "analysis", "inform"),
+        ({"sections": ["Reviews", "Sponsored"]}, "promotion", "promote"),
+        ({"title": "संपादकीय: नदी और पुल"}, "opinion", "persuade"),
+        ({"title": "How to cross a river"}, "how-to", "instruct"),
+        ({"title": "Minister orders review", "url": "https://example.com/live/opinion-poll-shifts"}, None, None),
+        ({"types": ["NewsArticle", "article"]}, None, None),
+    ],
+)
+def test_what_a_page_declares(page, kind, purpose):
+    sheet = sheet_of(article(PLAIN, **page))
+    assert (sheet.type.value, sheet.purpose.value) == (kind, purpose)
+
+
+@pytest.mark.parametrize(("text", "language"), [(RACE, "en"), (HINDI_RACE, "hi")], ids=["en", "hi"])
+def test_a_neutral_report_is_a_finding_with_evidence(text, language):
+    sheet = sheet_of(article(text, language=language))
+    fields = (sheet.type, sheet.purpose, sheet.stance)
+    assert [field.value for field in fields] == ["report", "inform", "neutral"]
+    assert all(field.evidence for field in fields)
+
+
+def test_text_without_cues_is_not_neutral():
+    assert sheet_of(article(PLAIN)).stance.reason == "no_clear_signal"
+
+
+def test_only_the_writers_own_judgements_count():
+    attack = "The plan by Ann Reed is reckless, dishonest and absurd, and it is a disgrace."
+    own = sheet_of(article(f"{attack}\n\n{PLAIN}")).stance
+    assert (own.value, own.targets) == ("critical", ("Ann Reed",))
+    assert sheet_of(article(f"{RACE}\n\n“{attack}”")).stance.value == "neutral"
+
+
+@pytest.mark.parametrize("language", ["sw", "en"])
+def test_an_unread_language_says_so_even_if_tagged_wrongly(language):
+    sheet = sheet_of(article("Watu wengi walifika sokoni asubuhi kununua chakula. " * 20, language=language))
+    assert {sheet.type.reason, sheet.purpose.reason, sheet.stance.reason} == {"language_not_covered"}
