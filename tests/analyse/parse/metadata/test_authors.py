@@ -10,6 +10,8 @@ TWO = ("Edric Maudsley", "Ana de Brask")
     ("byline", "names"),
     [
         ("By Edric Maudsley", ONE),
+        ('by <a rel="author">maudsley</a>', ("maudsley",)),
+        ('<div class="byline"><p>Motor Sport</p><p>By Edric Maudsley</p></div>', ONE),
         ("By Edric Maudsley, Chief Reporter, Vale Observer", ONE),
         ("By Edric Maudsley, Vale News", ONE),
         ("By Edric Maudsley in Lake Sarrin | 3 February 2026", ONE),

@@ -89,3 +89,8 @@ def test_two_sources_outvote_one():
 
 def test_a_real_new_years_day_is_kept():
     assert read("<div>1 January 2026</div>").published.value == date(2026, 1, 1)
+
+
+def test_broken_json_ld_still_gives_its_date():
+    head = '<script type="application/ld+json">{"headline": "A "wet" win", "datePublished": "2026-02-03",}</script>'
+    assert read(head=head).published.value == date(2026, 2, 3)

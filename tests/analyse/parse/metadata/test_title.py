@@ -41,6 +41,7 @@ def test_agreement_raises_confidence():
     [
         (meta("og:site_name", "Gridline - racing, daily"), "Gridline", "meta"),
         (news(publisher={"name": "Gridline Media"}), "Gridline Media", "json-ld"),
+        (meta("og:site_name", "gridline.example") + news(publisher="Gridline"), "Gridline", "json-ld"),
         (f"<title>{HEADLINE} | Race Weekly</title>", "Race Weekly", "page"),
         (f"<title>{HEADLINE}</title>", "gridline.example", "url"),
     ],

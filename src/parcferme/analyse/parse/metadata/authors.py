@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from parcferme.analyse.parse.metadata.lines import Line
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
@@ -102,17 +102,15 @@ def _metas(page: Page) -> Iterator[list[str]]:
 
 
 def _shown(lines: list[Line], site: Site, locale: Locale, others: set[str]) -> list[str]:
-    """The names in the first line that is a byline by its wording or its markup."""
+    """The names in the first line that is a byline by its wording, or else by its markup."""
     others = others | _credited_otherwise(lines)
-    previous = ""
-    for at, line in enumerate(lines):
-        text = line.text
-        if len(text) <= MAX_BYLINE_CHARS and text not in others:
-            introduced = bool(grammar().lead.fullmatch(previous))
-            names = _by_wording(line, locale, introduced=introduced) or _by_markup(line, locale)
-            if names and _people(names, site):
-                return _people([*names, *_co_authors(line, lines[at + 1 :], locale)], site)
-        previous = text
+    texts = [line.text for line in lines]
+    short = [at for at, text in enumerate(texts) if len(text) <= MAX_BYLINE_CHARS and text not in others]
+    worded = ((at, _by_wording(lines[at], texts[at - 1] if at else "", locale)) for at in short)
+    marked = ((at, _by_markup(lines[at], locale)) for at in short)
+    for at, names in chain(worded, marked):
+        if names and _people(names, site):
+            return _people([*names, *_co_authors(lines[at], lines[at + 1 :], locale)], site)
     return []
 
 
@@ -135,8 +133,9 @@ def _co_authors(byline: Line, following: list[Line], locale: Locale) -> Iterator
             yield from (name for name in _by_markup(line, locale) if " " in name)
 
 
-def _by_wording(line: Line, locale: Locale, *, introduced: bool) -> list[str]:
+def _by_wording(line: Line, previous: str, locale: Locale) -> list[str]:
     rules, text = grammar(), line.text
+    introduced = rules.lead.fullmatch(previous)
     lead = rules.lead.match(text) or rules.inner_lead.search(text)
     if lead and rules.other_credit.search(text[max(0, lead.start() - OTHER_CREDIT_REACH_CHARS) : lead.start()]):
         return []
@@ -156,7 +155,8 @@ def _by_wording(line: Line, locale: Locale, *, introduced: bool) -> list[str]:
             continue
         if not joined and not rest.startswith(("and ", "und ", "& ")):
             break
-        found = names_in(_before_date(rest if joined else rest.partition(" ")[2], locale), declared=False)
+        is_pen_name = " " not in rest and piece.marked(_AUTHOR_MARK, 1)
+        found = names_in(_before_date(rest if joined else rest.partition(" ")[2], locale), declared=is_pen_name)
         if not found:
             break
         names += found
@@ -166,14 +166,18 @@ def _by_wording(line: Line, locale: Locale, *, introduced: bool) -> list[str]:
 
 def _by_markup(line: Line, locale: Locale) -> list[str]:
     names: list[str] = []
+    if not any(piece.marked(_AUTHOR_MARK, 3) for piece in line.pieces):
+        return names
+    joined = False
     for piece in line.pieces:
         if grammar().other_credit.match(piece.text):
+            break
+        was_joined, joined = joined, _joins(piece.text)
+        if names and not (joined or was_joined or piece.marked(_AUTHOR_MARK, 1)):
             break
         if piece.marked(_AUTHOR_MARK, 3) and not piece.marked(_NOT_THE_NAME_MARK, 1):
             found = names_in(_before_date(piece.text, locale), declared=False)
             names += [name for name in found if " " in name or piece.marked(_AUTHOR_MARK, 1)]
-        if names and not _joins(piece.text) and not piece.marked(_AUTHOR_MARK, 1):
-            break
     return names
 
 

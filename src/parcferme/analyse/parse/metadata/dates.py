@@ -21,6 +21,7 @@ MAX_OTHER_WORDS = 12
 MAX_OTHER_WORDS_IN_STORY = 4
 LABEL_REACH_CHARS = 32
 
+_SCRIPTED = re.compile(r'datePublished\\{0,3}" ?: ?\\{0,3}"([^"\\]{8,40})')
 _DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
 _MODIFIED_MARK = re.compile("modified|updated")
 _PUBLISHED_MARK = re.compile("publish|entry-date")
@@ -51,7 +52,7 @@ def choose_dates(
         stated += [candidate for candidate in shown if not candidate.changed][:1]
     stated += in_url
     stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
-    published = _choose(stated, changed)
+    published = _choose(stated or _in_scripts(page, data, locale), changed)
     if isinstance(published, Indeterminate):
         return published, _choose(changed, [])
     since = day_of(published.value)
@@ -116,6 +117,15 @@ def _linked(nodes: list[JsonObject], name: str, locale: Locale) -> Iterator[_Can
         for text in [str(value)] if isinstance(value, int) else strings(value)[:1]:
             if readings := read_stamp(text, locale):
                 yield _Candidate(readings, "json-ld")
+
+
+def _in_scripts(page: Page, data: LinkedData, locale: Locale) -> list[_Candidate]:
+    """JSON-LD that is broken, or that a framework has yet to unpack. Several dates mean several stories."""
+    if any("datePublished" in node for node in data.nodes):
+        return []
+    stamps = set(_SCRIPTED.findall(page.html))
+    readings = read_stamp(stamps.pop(), locale) if len(stamps) == 1 else ()
+    return [_Candidate(readings, "page")] if readings else []
 
 
 def _metas(page: Page, names: Iterable[str], locale: Locale) -> Iterator[_Candidate]:

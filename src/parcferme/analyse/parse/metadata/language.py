@@ -14,7 +14,7 @@ SAMPLE_CHARS = 300
 MIN_LETTERS = 25
 MIN_FUNCTION_WORDS = 5
 MIN_FUNCTION_SHARE = 0.18
-"""Of all words. Running text in a listed language has 0.2 to 0.45."""
+"""Of all words. Half will do when twice the variety is seen, as in a story full of lists."""
 MIN_LEAD = 0.25
 """The share of the winner's votes that the runner-up must lack."""
 MIN_SCRIPT_SHARE = 0.6
@@ -54,8 +54,10 @@ def _by_function_words(sample: str) -> str | None:
     votes = Counter([language for word in known for language in speakers[word]])
     (best, most), (_, second), *_ = [*votes.most_common(2), ("", 0), ("", 0)]
     # An unlisted language can repeat one or two of these words, but not a range of them.
-    varied = sum(best in speakers[word] for word in set(known)) >= MIN_FUNCTION_WORDS
-    return best if varied and most >= MIN_FUNCTION_SHARE * len(words) and most - second >= MIN_LEAD * most else None
+    variety = sum(best in speakers[word] for word in set(known))
+    needed = MIN_FUNCTION_SHARE / 2 if variety >= 2 * MIN_FUNCTION_WORDS else MIN_FUNCTION_SHARE
+    is_clear = variety >= MIN_FUNCTION_WORDS and most >= needed * len(words) and most - second >= MIN_LEAD * most
+    return best if is_clear else None
 
 
 def _by_script(letters: str) -> str | None:

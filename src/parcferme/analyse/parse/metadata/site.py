@@ -53,7 +53,7 @@ class Site:
         return address.pathname == "/" and not address.search and address.href != self._url
 
     def name(self, title_suffix: str | None) -> FoundText | Indeterminate:
-        for declared, origin in self._declared:
+        for declared, origin in sorted(self._declared, key=lambda offer: _looks_like_host(offer[0])):
             parts = SEPARATOR.split(declared)  # A slogan may follow or lead.
             name = next((part for part in parts if _plain(part) in self._host_keys), parts[0])
             if 0 < len(name) <= MAX_NAME_CHARS:
@@ -74,3 +74,7 @@ def name_by_url(url: str | None) -> FoundText | Indeterminate:
 
 def _plain(name: str) -> str:
     return key(name.lower().removeprefix("the ").removeprefix("www."))
+
+
+def _looks_like_host(name: str) -> bool:
+    return " " not in name and name.islower()

@@ -54,7 +54,7 @@ class _Stated:
 def choose_headline(page: Page, data: LinkedData, site: Site, first: LexborNode | None) -> Headline:
     element = page.tree.css_first("title")
     window = clean(element.text()) if element and element.parent and element.parent.tag != "svg" else ""
-    stated = list(_stated(page, data, site, window))
+    stated = sorted(_stated(page, data, site, window), key=lambda title: _is_label(title.text))
     headings = _headings(page.tree.tags("h1")[:MAX_HEADINGS], site, first)
     text, origin, confidence, node = _choose(page, site, stated, headings, first)
     if (twice := _stated_twice(stated, data)) and key(text) not in twice.runs:
