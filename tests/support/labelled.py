@@ -14,7 +14,7 @@ from parcferme.model.record import FoundMoment, FoundNames, FoundText, Sheet
 NOW = datetime(2026, 9, 7, 9, tzinfo=UTC)
 NOT_STATED = Indeterminate(reason="not_stated")
 
-RACE = """Max Verstappen won the Italian Grand Prix on Sunday, taking his sixth Formula 1 victory of the season for Red Bull.
+RACE = """Max Verstappen won the Italian Grand Prix on Sunday, taking his sixth Formula 1 win of the year for Red Bull.
 
 Verstappen started from pole position and led 48 of the 53 laps. Lando Norris finished second after a slow pit stop.
 

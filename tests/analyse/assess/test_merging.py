@@ -22,6 +22,7 @@ def merged(marked):
     [
         ("[Max Verstappen] won. [Verstappen's] lead grew.", {"Max Verstappen": 2}),
         ("[Pérez] won. [Mr. Sergio Perez] smiled, and [Sergio] waved.", {"Sergio Perez": 3}),
+        ("[Emmanuel Macron] parle. [M. Macron] part.", {"Emmanuel Macron": 2}),
         ("[Nyck de Vries|p] and [De Vries]", {"Nyck de Vries": 2}),
         ("[John F. Kennedy|p], [John Kennedy|p], [Kennedy]", {"John F. Kennedy": 3}),
         ("[Carlos Sainz|p] and [Carlos Sainz Jr|p]", {"Carlos Sainz": 1, "Carlos Sainz Jr": 1}),

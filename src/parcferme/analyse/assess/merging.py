@@ -159,11 +159,12 @@ def _short_forms(key: Key) -> Iterator[Key]:
     yield name[:1]
     if len(name) > 1 and len(name[0]) > 1:
         yield name[0][0], name[-1]
+        yield "m", name[-1]  # The French "M. Macron".
 
 
 def _merge_short_names(text: str, names: dict[Key, _Name]) -> None:
     bearers: defaultdict[Key, list[_Name]] = defaultdict(list)
-    for name in sorted(names.values(), key=lambda name: -len(name.key)):
+    for name in sorted(names.values(), key=lambda name: (-len(name.key), -len(name.key[0]))):
         if not name.spans or not _may_be_person(text, name):
             continue
         if fitting := [bearer for bearer in bearers.get(name.key, ()) if _is_short_for(name, bearer)]:
@@ -177,7 +178,8 @@ def _may_be_person(text: str, name: _Name) -> bool:
     if name.kind != "other":
         return name.kind == "person"
     takes_article = any(text[max(0, start - 5) : start].lower().endswith(" the ") for start, _ in name.spans)
-    return len(name.key) <= _MAX_UNTYPED_WORDS and not takes_article and not name.written.split()[0].isupper()
+    has_acronym = len(name.key[0]) > 1 and name.written.split()[0].isupper()
+    return len(name.key) <= _MAX_UNTYPED_WORDS and not takes_article and not has_acronym
 
 
 def _is_short_for(short: _Name, full: _Name) -> bool:

@@ -80,7 +80,7 @@ def rate_sourcing(
         return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
     elif len(words_of(parsed.text)) < _MIN_WORDS_FOR_LOW:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
-    elif len(sources.unplaced) > len(sources.anonymous):
+    elif sources.quotes or len(sources.unplaced) > len(sources.anonymous):
         # Somebody is cited, and it is we who cannot tell who.
         return Indeterminate(reason=Unknown.AMBIGUOUS)
     signals = [f"{name}:{count}" for name, count in counts.items() if count or name == "named_sources"]

@@ -45,6 +45,10 @@ def test_keywords_sharpen_a_section_but_never_leave_it():
     assert domain_hint(None, declared(sections=["Business"], keywords=["MotoGP"])).value == "business"
 
 
+def test_a_headline_among_the_breadcrumbs_is_not_a_section():
+    assert domain_hint(None, declared(sections=["Business", "Space: the last cheap flat"])).value == "business"
+
+
 @given(st.text(), st.text())
 @settings(derandomize=True, deadline=None)
 def test_any_address_gives_a_known_label_or_a_reason(host, path):

@@ -23,7 +23,8 @@ _DISPUTED = 0.5
 _CONFIRMED = 0.1
 _MAX_TERMS = 50
 """Sections or keywords read from a page; more than this is a site-wide list."""
-_CRUMBS = re.compile(r"[>/|»›:,]")
+# Not at a colon or comma: the last crumb is often the headline, as in "Space: the last cheap flat".
+_CRUMBS = re.compile(r"[>/|»›]")
 _MAYBE_AMERICAN = frozenset({"com", "us", "ca", "org", "net", "edu", "news", "tv", ""})
 
 

@@ -179,6 +179,7 @@ def _devanagari(words: Words) -> Iterator[Mention]:
             yield Mention(words.starts[first], words.ends[index], ends[word])
         elif word == "ने" and follows and is_free(index - 2) and gaps[index - 1] == " " and not is_free(index - 3):
             is_listed = _listed_kind([folded[index - 1]]) != "other" or folded[index - 1] in ends
+            is_listed |= folded[index - 1].endswith("ों")  # A plural is not a surname.
             people += [] if is_listed else [(index - 2, index - 1)]
     yield from (Mention(words.starts[first], words.ends[last], "person") for first, last in people)
     last_names = {folded[last] for _, last in people}
