@@ -22,3 +22,10 @@ def _own_folder_and_settings(tmp_path, monkeypatch):
 def site():
     with Site() as server:
         yield server
+
+
+def pytest_sessionfinish(session):
+    """A skipped test is a silent failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -19,6 +19,14 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+Part = TypeVar("Part", bound=Frozen)
+
+
+def amended(part: Part, **changes: object) -> Part:
+    """A changed copy that is validated again, which pydantic's own copy is not."""
+    return part.model_validate({**vars(part), **changes})
+
+
 class Unknown(StrEnum):
     """The reasons that we give for an indeterminate field."""
 

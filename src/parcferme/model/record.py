@@ -149,10 +149,25 @@ class Versions(Frozen):
     settings: Text
 
 
+def _when(status: Status, **types: str) -> JsonValue:
+    then: JsonValue = {"properties": {name: {"type": kind} for name, kind in types.items()}}
+    return {"if": {"properties": {"status": {"const": status.value}}}, "then": then}
+
+
+# The part of the validator that JSON Schema can say, for readers in other languages.
+_GATE_IN_SCHEMA: dict[str, JsonValue] = {
+    "allOf": [
+        _when(Status.OK, sheet="object", article="object", assessment="object", raw="object", fault="null"),
+        _when(Status.SUSPECT, sheet="object", article="object", raw="object", fault="object"),
+        _when(Status.FAILED, sheet="null", assessment="null", fault="object"),
+    ]
+}
+
+
 class Record(Frozen):
     """What became of one input: a sheet, or a failure that says where, why and on which bytes."""
 
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True, json_schema_extra=_GATE_IN_SCHEMA)
 
     schema_version: Literal[1] = Field(default=1, alias="schema")
     status: Status
@@ -178,9 +193,6 @@ class Record(Frozen):
     def from_dict(cls, row: Mapping[str, Any]) -> Self:
         """Read a record back. Raises `ValueError` if it breaks any rule of the schema."""
         return cls.model_validate(row)
-
-    def _with(self, **changes: object) -> Self:
-        return self.model_validate({**vars(self), **changes})
 
     @model_validator(mode="after")
     def _obeys_the_rules(self) -> Self:

@@ -85,3 +85,9 @@ def invalid(message: str) -> Problem:
 def junk_address(text: str, where: str = "") -> Input:
     message = f'{where}{": " if where else ""}"{shown(text)}" is not an http or https address.'
     return Input(input_id("junk", text), shown(text) or '""', problem=invalid(message))
+
+
+def id_of(name: str) -> str:
+    """The id that this address or path would have as an input."""
+    url = address_in(name)
+    return url_input(url, name).id if url else input_id("file", str(absolute(name)))

@@ -1,0 +1,3 @@
+from parcferme.cli import main
+
+main()

@@ -1,0 +1,33 @@
+"""Fills the nine fields from a parsed article. It gathers evidence; the gate judges the result."""
+
+from collections.abc import Iterator, Sequence
+
+from parcferme.analyse.deconstruct.labels.domain import find_domain
+from parcferme.analyse.deconstruct.labels.genre import find_purpose, find_type
+from parcferme.analyse.deconstruct.labels.stance import find_stance
+from parcferme.analyse.deconstruct.points.select import information_points
+from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.summary import summarise
+from parcferme.analyse.parse.parsed import Parsed
+from parcferme.model.record import Draft
+
+
+def deconstruct(parsed: Parsed, sentences: Sequence[Sentence]) -> Draft:
+    selection = information_points(parsed, sentences)
+    article_type = find_type(parsed, sentences)
+    return Draft(
+        title=parsed.metadata.title,
+        source=parsed.metadata.site_name,
+        type=article_type,
+        summary=summarise(parsed, sentences),
+        stance=find_stance(parsed, sentences),
+        purpose=find_purpose(parsed, sentences, article_type),
+        information_points=selection.points,
+        domain=find_domain(parsed, sentences),
+        notes=tuple(_notes(len(selection.points), selection.candidates)),
+    )
+
+
+def _notes(points: int, candidates: int) -> Iterator[str]:
+    if candidates > points:
+        yield f"The information points are the {points} most salient of {candidates} found in the text."

@@ -1,0 +1,121 @@
+"""The public library. Each function imports only the parts that it needs, so that start-up stays short."""
+
+import os
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
+
+from parcferme.model.addresses import web_address
+from parcferme.model.article import Article, Failure
+from parcferme.model.capture import Capture, Step
+from parcferme.model.inputs import Input, input_id
+from parcferme.model.outcome import Accounts
+from parcferme.model.record import Record
+from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import load_settings
+from parcferme.model.text import storable
+from parcferme.run.errors import LineBroken
+
+if TYPE_CHECKING:
+    from parcferme.run.canary import Canary
+
+Given = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
+    """The article in a page, or why there is none. No network, no store."""
+    from parcferme.analyse.article import read_article
+
+    return read_article(_capture(html, url, "text/html"), load_settings({}))
+
+
+def deconstruct(html: bytes | str, url: str | None = None) -> Record:
+    """The record of a page: a sheet, or a failure that says where and why. No network, no store."""
+    return _analysed(_capture(html, url, "text/html"), url, title=None)
+
+
+def deconstruct_text(text: str, title: str | None = None, url: str | None = None) -> Record:
+    """The record of an article that is already plain text."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    return _analysed(_capture(text, url, "text/plain"), url, title)
+
+
+def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = None, **settings: object) -> "Run":
+    """Send URLs, files, folders, lists or rows down the line, and iterate over their records as they finish.
+
+    Any setting can be given by name: `run(urls, store="desk", delay=2)`. The same call again resumes.
+    """
+    given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
+    return Run(given, load_settings({**settings, "store": None if store is None else os.fspath(store)}))
+
+
+class Run(Iterator[Record]):
+    """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
+
+    def __init__(self, inputs: Iterable[Given], settings: Settings) -> None:
+        from parcferme.run.background import in_background
+        from parcferme.run.progress import Progress
+        from parcferme.run.start import work_through
+
+        self._progress = progress = Progress()
+        self._records: Generator[Record, None, None] = in_background(partial(work_through, inputs, settings, progress))
+
+    @property
+    def accounts(self) -> Accounts:
+        """The counts so far."""
+        return self._progress.accounts
+
+    @property
+    def canary(self) -> "Canary | None":
+        """None unless the run has met a failure."""
+        return self._progress.canary
+
+    def __next__(self) -> Record:
+        record = next(self._records, None)
+        if record is not None:
+            return record
+        if self.canary and not self.canary.passed:
+            raise LineBroken(f"{self.canary} The fault is in the line, not in the pages.")
+        raise StopIteration
+
+    def close(self) -> None:
+        """Stop early. What is unfinished stays waiting in the store."""
+        self._records.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _capture(content: bytes | str, url: str | None, media_type: str) -> Capture:
+    if not isinstance(url, str | None):
+        raise TypeError(f"url must be a str or None, not {type(url).__name__}")
+    if isinstance(content, str):
+        body, content_type = _utf8(content), f"{media_type}; charset=utf-8"
+    elif isinstance(content, bytes | bytearray | memoryview):
+        body, content_type = bytes(content), None
+    else:
+        raise TypeError(f"html must be bytes or str, not {type(content).__name__}")
+    address = storable(url) if url and web_address(storable(url)) else None
+    return Capture(body, Step.READ, datetime.now(UTC), address, address, content_type=content_type)
+
+
+def _utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return storable(text).encode()
+
+
+def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
+    from parcferme.analyse.line import analyse
+    from parcferme.analyse.records import Job
+
+    name = storable(url) if url else f"sha256:{capture.sha256}"
+    item = Input(input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None)
+    return analyse(Job(item, Step.READ, (capture,)), load_settings({}), time.perf_counter).record

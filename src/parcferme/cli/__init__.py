@@ -1,0 +1,5 @@
+"""The `parcferme` command."""
+
+from parcferme.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,61 @@
+"""Gathers the commands, and turns what goes wrong into a message and an exit code."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from parcferme.cli import canary, demo, run, show
+from parcferme.cli.exits import Exit
+from parcferme.cli.terminal import say
+from parcferme.model.settings_sources import SettingsError
+from parcferme.model.version import VERSION
+from parcferme.run.errors import LineBroken
+from parcferme.store.errors import NoStore, StoreError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (run.run, show.show, canary.canary, demo.demo):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"parcferme {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn news articles into evidence-backed sheets. Every input ends as a sheet, or as an explained failure."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console that lacks a script must not end the run.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A service manager's stop is as clean as Ctrl-C.
+    try:
+        app(prog_name="parcferme")
+    except (SettingsError, NoStore) as error:
+        say(str(error))
+        _leave(Exit.USAGE)
+    except (LineBroken, StoreError, OSError) as error:
+        say(str(error))
+        _leave(Exit.BROKEN)
+    except SystemExit as leaving:
+        if leaving.code != Exit.INTERRUPTED:
+            raise
+        _leave(Exit.INTERRUPTED)
+
+
+def _leave(code: Exit) -> None:
+    """At once: a thread may still be blocked on stdin, which would abort the interpreter's own shutdown."""
+    sys.stderr.flush()
+    os._exit(code)

@@ -1,0 +1,76 @@
+"""`parcferme demo`: our own good and bad pages, served on loopback and sent down the real line."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from parcferme.api import Run
+from parcferme.cli import options
+from parcferme.cli.exits import Exit
+from parcferme.cli.output import record_writer
+from parcferme.cli.run import follow
+from parcferme.cli.terminal import say
+from parcferme.model.reasons import Reason
+from parcferme.model.record import Record
+from parcferme.model.settings_sources import load_settings
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    file: str
+    expected: tuple[Reason | None, ...] = (None,)
+    status: int = 200
+
+
+_PAGES = {
+    "/motogp/sarrin-sprint-report": _Page("report-en.html"),
+    "/f1/neelgarh-grand-prix-hindi": _Page("report-hi.html"),
+    "/business/brask-buys-battery-maker": _Page("embedded-json.html"),
+    # Without a browser, this one fails and says how to get one.
+    "/rally/tervo-wins-in-the-snow": _Page("script-built.html", (None, Reason.JS_SHELL)),
+    "/f1/some-race": _Page("forbidden.html", (Reason.ACCESS_DENIED,), 403),
+    "/business/halden-seeks-a-buyer": _Page("teaser.html", (Reason.PAYWALL,)),
+    "/cricket/final-washed-out": _Page("consent.html", (Reason.CONSENT_WALL,)),
+    "/football/story-that-moved": _Page("gone.html", (Reason.NOT_FOUND,)),
+}
+
+
+def demo(
+    output: options.Output = None,
+    store: Annotated[
+        str | None, typer.Option("--store", metavar="DIR", help="Keep the demo's store here. [default: not kept]")
+    ] = None,
+    render: options.Render = None,
+    as_json: options.Json = False,
+    as_readable: options.Readable = False,
+) -> None:
+    """Run the real line over a few good and bad pages of our own. Exits 0 if each ends as it should."""
+    from parcferme.run.loopback import HOST, Reply, serving
+
+    folder = files(__package__) / "demo_pages"
+    replies = {path: Reply((folder / page.file).read_bytes(), page.status) for path, page in _PAGES.items()}
+    replies["/parts/rally.txt"] = Reply((folder / "rally-part.html").read_bytes())
+    surprises = []
+    with (
+        serving(replies) as port,
+        TemporaryDirectory(prefix="parcferme-demo-") as scratch,
+        record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write,
+    ):
+        pages = {f"http://{HOST}:{port}{path}": page for path, page in _PAGES.items()}
+
+        def check_and_write(record: Record) -> None:
+            if (record.fault.reason if record.fault else None) not in pages[record.input].expected:
+                surprises.append(record.input)
+            write(record)
+
+        settings = load_settings({"store": store or scratch, "render": render, "delay": 0, "allow_private": True})
+        code = follow(Run(pages, settings), check_and_write, tolerate=1)
+    if code is Exit.OK and surprises:
+        say(f"These pages did not end as they should, so the line is broken: {', '.join(surprises)}")
+        code = Exit.BROKEN
+    elif code is Exit.OK:
+        say("Each page ended as it should; the failures are the demo's bad pages. Next: parcferme run URL")
+    raise typer.Exit(code)

@@ -1,0 +1,28 @@
+"""Options that several commands share. None means "not given", so that variables and the settings file can speak."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Store = Annotated[
+    str | None,
+    Option("--store", metavar="DIR", help="Where outcomes and raw bytes are kept. [default: parcferme-store]"),
+]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write the records here as JSON Lines.")
+]
+Workers = Annotated[int | None, Option("--workers", metavar="N", help="Analysis processes. [default: one per core]")]
+Timeout = Annotated[
+    float | None, Option("--timeout", metavar="S", help="Seconds for one whole transfer or analysis. [default: 30]")
+]
+Delay = Annotated[float | None, Option("--delay", metavar="S", help="Seconds between requests to a host. [default: 1]")]
+Render = Annotated[
+    bool | None, Option("--render/--no-render", help="Visit script-built and blocked pages in a browser. [default: on]")
+]
+AllowPrivate = Annotated[bool | None, Option("--allow-private", help="Fetch private and loopback addresses too.")]
+Tolerate = Annotated[
+    float | None, Option("--tolerate", metavar="RATE", help="Exit 0 up to this share of failures, 0 to 1. [default: 0]")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines, even at a terminal.")]
+Readable = Annotated[bool, Option("--readable", help="Print readable sheets, even into a pipe.")]

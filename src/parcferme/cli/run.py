@@ -1,0 +1,76 @@
+"""`parcferme run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parcferme.api import Run
+from parcferme.cli import options
+from parcferme.cli.accounting import account_lines, progress_bar
+from parcferme.cli.exits import Exit
+from parcferme.cli.output import Write, record_writer
+from parcferme.cli.terminal import say
+from parcferme.model.settings_sources import load_settings
+from parcferme.run.errors import LineBroken
+from parcferme.store.errors import StoreError
+
+_RESUME = "What is finished is in the store. Run the same command again to go on."
+
+
+def run(
+    inputs: Annotated[
+        list[str],
+        typer.Argument(metavar="INPUT...", help="URLs, saved pages, text files, folders, lists, JSON Lines, or -."),
+    ],
+    output: options.Output = None,
+    store: options.Store = None,
+    workers: options.Workers = None,
+    timeout: options.Timeout = None,
+    delay: options.Delay = None,
+    render: options.Render = None,
+    allow_private: options.AllowPrivate = None,
+    tolerate: options.Tolerate = None,
+    as_json: options.Json = False,
+    as_readable: options.Readable = False,
+) -> None:
+    """Turn each input into a sheet or an explained failure. The same command again resumes."""
+    flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
+    settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate})
+    if output and output.exists() and any(Path(given).resolve() == output.resolve() for given in inputs):
+        raise typer.BadParameter(f"{output} is also an input, and would be overwritten.", param_hint="--output")
+    with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:
+        raise typer.Exit(follow(Run(inputs, settings), write, settings.tolerate))
+
+
+def follow(running: Run, write: Write, tolerate: float) -> Exit:
+    """Write the run's records as they come, then its accounts, however it ends."""
+    last_word = None
+    try:
+        with running, progress_bar(running.accounts):
+            _write_all(running, write)
+        code = Exit.OK if running.accounts.failed_share <= tolerate else Exit.FAILURES
+    except KeyboardInterrupt:
+        code, last_word = Exit.INTERRUPTED, f"Interrupted. {_RESUME}"
+    except BrokenPipeError:
+        code, last_word = Exit.INTERRUPTED, f"The reader of the output has gone. {_RESUME}"
+    except LineBroken as error:
+        code, last_word = Exit.BROKEN, str(error)
+    except (StoreError, OSError) as error:
+        code, last_word = Exit.BROKEN, f"{error}\nThe run has stopped. {_RESUME}"
+    for line in account_lines(running.accounts):
+        say(line)
+    if running.canary and running.canary.passed:
+        say(str(running.canary))
+    if last_word:
+        say(last_word)
+    return code
+
+
+def _write_all(running: Run, write: Write) -> None:
+    warned = False
+    for record in running:
+        if running.canary and not running.canary.passed and not warned:
+            say(f"THE LINE IS BROKEN. {running.canary} The failures below may not be the pages' fault.")
+            warned = True
+        write(record)

@@ -1,0 +1,32 @@
+"""What `extract` returns: an article in plain values, or a failure that cannot pass for one."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from parcferme.model.reasons import Reason, Stage
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article:
+    """A story and its metadata. What could not be decided is None, or an empty list of authors."""
+
+    title: str | None
+    text: str = field(repr=False)
+    authors: list[str]
+    published: datetime | date | None
+    modified: datetime | date | None
+    language: str | None
+    site_name: str | None
+    suspect: Reason | None
+    """Why a person should check this article, if they should."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Failure:
+    """The page held no article. There is no `text`, so that a failure cannot pass for an empty story."""
+
+    stage: Stage
+    reason: Reason
+    observed: tuple[str, ...]
+    inferred: tuple[str, ...]
+    advice: str

@@ -1,0 +1,65 @@
+"""The end of the work on one input, and the accounts kept over many."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from parcferme.model.capture import Capture
+from parcferme.model.record import Record, Status
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    record: Record
+    captures: tuple[Capture, ...] = ()
+    """Everything that was received on the way."""
+    pages: tuple[Capture, ...] = ()
+    """Those captures that the record was made from, in order. Analysing them again gives the same result."""
+
+
+@dataclass(frozen=True, slots=True)
+class ContainerOutcome:
+    admitted: int
+    repeats: int
+    skipped: Mapping[str, int]
+    failure: Record | None = None
+
+
+@dataclass(slots=True)
+class Tally:
+    admitted: int = 0
+    ok: int = 0
+    suspect: int = 0
+    failed: int = 0
+
+    @property
+    def waiting(self) -> int:
+        return self.admitted - self.ok - self.suspect - self.failed
+
+    def count(self, status: Status) -> None:
+        self.ok += status is Status.OK
+        self.suspect += status is Status.SUSPECT
+        self.failed += status is Status.FAILED
+
+    def __str__(self) -> str:
+        return (
+            f"{self.admitted} admitted = {self.ok} OK + {self.suspect} suspect"
+            f" + {self.failed} failed + {self.waiting} waiting"
+        )
+
+
+@dataclass(slots=True)
+class Accounts:
+    articles: Tally = field(default_factory=Tally)
+    containers: Tally = field(default_factory=Tally)
+    earlier: int = 0
+    """Articles whose outcome was already in the store."""
+    repeats: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    faults: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+    """By status, stage and reason."""
+
+    @property
+    def failed_share(self) -> float:
+        admitted = self.articles.admitted + self.containers.admitted
+        return (self.articles.failed + self.containers.failed) / admitted if admitted else 0.0

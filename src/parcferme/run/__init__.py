@@ -1,0 +1,1 @@
+"""The work loop, recovery, isolation of analysis, and the canary."""

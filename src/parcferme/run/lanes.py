@@ -1,0 +1,66 @@
+"""Waiting inputs, in a lane for each host, so that a slow host holds up no other."""
+
+from collections import Counter, deque
+
+LOCAL = ""
+"""The lane of inputs that need no network."""
+ALONE = "!"
+"""The lane of inputs that were in hand when earlier runs died. They go one at a time, so the innocent get through."""
+
+
+class Lanes:
+    def __init__(self, *, local_width: int, host_width: int, all_hosts_width: int) -> None:
+        self._widths = {LOCAL: local_width, ALONE: 1}
+        self._host_width, self._all_hosts_width = host_width, all_hosts_width
+        self._waiting: dict[str, deque[int]] = {}
+        self._active: Counter[str] = Counter()
+        self._active_on_hosts = 0
+        # Ordered sets of hosts that could take an input: those with none in hand, and those with some.
+        self._idle: dict[str, None] = {}
+        self._busy: dict[str, None] = {}
+        self.size = 0
+        """Inputs waiting or in hand."""
+
+    def add(self, lane: str, seq: int) -> None:
+        self._waiting.setdefault(lane, deque()).append(seq)
+        self.size += 1
+        self._file(lane)
+
+    def take(self) -> tuple[str, int] | None:
+        lane = self._next_lane()
+        if lane is None:
+            return None
+        seq = self._waiting[lane].popleft()
+        if not self._waiting[lane]:
+            del self._waiting[lane]
+        self._count(lane, +1)
+        return lane, seq
+
+    def done(self, lane: str) -> None:
+        self.size -= 1
+        self._count(lane, -1)
+
+    def _next_lane(self) -> str | None:
+        for lane, width in self._widths.items():
+            if lane in self._waiting and self._active[lane] < width:
+                return lane
+        if self._idle and self._active_on_hosts < self._all_hosts_width:
+            return next(iter(self._idle))
+        # Half of the room is kept for hosts with nothing in hand, or a few slow ones would fill it all.
+        if self._busy and self._active_on_hosts * 2 < self._all_hosts_width:
+            return next(iter(self._busy))
+        return None
+
+    def _count(self, lane: str, change: int) -> None:
+        self._active[lane] += change
+        if not self._active[lane]:
+            del self._active[lane]
+        if lane not in self._widths:
+            self._active_on_hosts += change
+            self._idle.pop(lane, None)
+            self._busy.pop(lane, None)
+            self._file(lane)
+
+    def _file(self, lane: str) -> None:
+        if lane not in self._widths and lane in self._waiting and self._active[lane] < self._host_width:
+            (self._busy if self._active[lane] else self._idle).setdefault(lane)

@@ -1,0 +1,95 @@
+"""The line for one input: get its bytes, analyse them, and recover while the table has a step to offer."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from parcferme.analyse.parse.parsed import Leads
+from parcferme.analyse.records import Analysis, Job, failure_record
+from parcferme.model.bugs import problem_of
+from parcferme.model.capture import Capture, Step
+from parcferme.model.inputs import Input
+from parcferme.model.outcome import Outcome
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Stage
+from parcferme.model.settings import Settings
+from parcferme.run.errors import NoBrowser
+from parcferme.run.pool import Pool
+from parcferme.run.recovery import Move, Result, Trail
+from parcferme.sources.files import read_file
+
+if TYPE_CHECKING:
+    from parcferme.run.network import Network
+
+
+@dataclass
+class Line:
+    settings: Settings
+    pool: Pool
+    exempt: tuple[str, int] | None = None
+    """The canary's address."""
+    _network: "Network | None" = None
+
+    async def work_on(self, item: Input) -> Outcome:
+        trail = Trail(self.settings, online=needs_network(item))
+        move: Move | None = Move(Step.FETCH if trail.online else Step.READ, item.url)
+        while move:
+            try:
+                trail.add(move, await self._try(item, move, trail))
+            except NoBrowser as missing:
+                trail.no_browser(move, str(missing))
+            move = trail.next_move()
+        return trail.outcome()
+
+    async def close(self) -> None:
+        if self._network:
+            await self._network.close()
+
+    async def _try(self, item: Input, move: Move, trail: Trail) -> Result:
+        started = time.perf_counter()
+        received: Problem | None = None
+        capture: Capture | None
+        try:
+            capture = await self._get(item, move)
+        except StageFailed as failure:
+            capture, received = failure.capture, failure.problem
+        except NoBrowser:
+            raise
+        except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
+            capture, received = None, problem_of(error, Stage.INGEST)
+        job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
+        if received:
+            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, pages=())
+        if move.step is Step.NEXT_PAGE and capture and capture.http_status == 200:
+            job = replace(job, captures=(*trail.best.pages, capture))
+        return Result(await self.pool.analyse(job), capture, pages=job.captures)
+
+    async def _get(self, item: Input, move: Move) -> Capture:
+        if item.problem:
+            raise StageFailed(item.problem, item.capture)
+        if item.capture:
+            return item.capture
+        if item.path:
+            return await asyncio.to_thread(read_file, item, self.settings)
+        if self._network is None:
+            from parcferme.run.network import Network  # A run over saved pages never pays for the HTTP stack.
+
+            self._network = Network(self.settings, self.exempt)
+        return await self._network.get(move)
+
+
+def needs_network(item: Input) -> bool:
+    """Bytes that the user supplied are never fetched again behind their back."""
+    return not (item.problem or item.capture or item.path)
+
+
+@asynccontextmanager
+async def open_line(settings: Settings, pool: Pool, exempt: tuple[str, int] | None = None) -> AsyncIterator[Line]:
+    line = Line(settings, pool, exempt)
+    try:
+        yield line
+    finally:
+        await line.close()

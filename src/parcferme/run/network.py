@@ -1,0 +1,42 @@
+"""Carries out the moves of recovery that need the network."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from parcferme.fetch.browser import Browser, BrowserMissing
+from parcferme.fetch.http import Fetcher, retry_after
+from parcferme.model.capture import Capture
+from parcferme.model.settings import Settings
+from parcferme.run.errors import NoBrowser
+from parcferme.run.recovery import FIRST_BACK_OFF_SECONDS, Move
+
+
+class Network:
+    def __init__(self, settings: Settings, exempt: tuple[str, int] | None) -> None:
+        self._fetcher = Fetcher(settings, exempt=exempt)
+        self._browser = Browser(settings, self._fetcher)
+        self._open: AsyncExitStack | None = None
+
+    async def get(self, move: Move) -> Capture:
+        assert move.url, "only an input with an address is fetched"
+        if self._open is None:
+            self._open = AsyncExitStack()  # Entering these two never waits, so no other task sees them half open.
+            await self._open.enter_async_context(self._fetcher)
+            await self._open.enter_async_context(self._browser)
+        await asyncio.sleep(move.wait_seconds)
+        if move.in_browser:
+            try:
+                return replace(await self._browser.render(move.url), step=move.step)
+            except BrowserMissing as missing:
+                raise NoBrowser(str(missing)) from missing
+        capture = await self._fetcher.fetch(move.url, step=move.step)
+        # A request to slow down is for the whole host, not only for the address that drew it.
+        asked = retry_after(capture)
+        if capture.http_status == 429 or (capture.http_status == 503 and asked):
+            self._fetcher.hold(capture.url or move.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)
+        return capture
+
+    async def close(self) -> None:
+        if self._open:
+            await self._open.aclose()

@@ -1,0 +1,9 @@
+"""What can go wrong with a store. None of it is ever an article's fault."""
+
+
+class StoreError(Exception):
+    """The store cannot be opened, read or written."""
+
+
+class NoStore(StoreError):
+    """There is no store at the place named."""

@@ -1,0 +1,97 @@
+"""The first ledger."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "inputs",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("container", sa.Text(), nullable=True),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("admitted_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.BigInteger(), nullable=True),
+        sa.Column("claimed_by", sa.Text(), nullable=True),
+        sa.Column("open_claims", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("id"),
+    )
+    op.create_index(
+        "inputs_claimed", "inputs", ["claimed_by"], unique=False, sqlite_where=sa.text("claimed_by IS NOT NULL")
+    )
+    op.create_table(
+        "run_inputs",
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("run", "input"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("machine", sa.Text(), nullable=False),
+        sa.Column("pid", sa.Integer(), nullable=False),
+        sa.Column("process_started", sa.Float(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "claims",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["input"],
+            ["inputs.seq"],
+        ),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_index(op.f("ix_claims_input"), "claims", ["input"], unique=False)
+    op.create_table(
+        "outcomes",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("children", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("record", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["input"],
+            ["inputs.seq"],
+        ),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_index(op.f("ix_outcomes_input"), "outcomes", ["input"], unique=False)
+    op.create_table(
+        "captures",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("outcome", sa.BigInteger(), nullable=False),
+        sa.Column("page", sa.Integer(), nullable=True),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["outcome"],
+            ["outcomes.seq"],
+        ),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_index(op.f("ix_captures_outcome"), "captures", ["outcome"], unique=False)

@@ -1,0 +1,80 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import parcferme
+from tests.support.pages import PARAGRAPHS, TITLE, article
+from tests.support.sabotage import sabotage
+
+
+@pytest.fixture
+def pages():
+    Path("good.html").write_text(article())
+    Path("empty.html").write_text("")
+    return "good.html", "empty.html"
+
+
+def test_the_demo_ends_each_page_as_it_should():
+    ran = parcferme("demo")
+    assert ran.code == 0, ran.err
+    assert {record.article.language.value for record in ran.records if record.sheet} == {"en", "hi"}
+    assert "8 admitted = 4 OK + 0 suspect + 4 failed + 0 waiting" in ran.err
+
+
+@pytest.mark.parametrize(("flags", "code"), [((), 3), (("--tolerate", "0.49"), 3), (("--tolerate", "0.5"), 0)])
+def test_the_exit_code_follows_the_failed_share(pages, flags, code):
+    ran = parcferme("run", *pages, *flags)
+    assert (ran.code, len(ran.records)) == (code, 2)
+    assert "2 admitted = 1 OK + 0 suspect + 1 failed + 0 waiting" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (("run",), "INPUT"),
+        (("run", "good.html", "--tolerate", "5"), "tolerate"),
+        (("run", "good.html", "-o", "good.html"), "would be overwritten"),
+        (("run", "good.html", "-o", "no/such/folder.jsonl"), "cannot be written"),
+        (("show",), "no store"),
+    ],
+)
+def test_wrong_usage_exits_2_and_names_the_cause(pages, arguments, complaint):
+    ran = parcferme(*arguments)
+    assert ran.code == 2
+    assert complaint in ran.err
+
+
+def test_with_the_deconstructor_broken_the_run_says_so_first_and_exits_1(pages, monkeypatch, tmp_path):
+    assert parcferme("canary").code == 0
+    sabotage(monkeypatch, tmp_path, "deconstruct", "raise KeyError('points')")
+    ran = parcferme("run", "good.html", "--tolerate", "1")
+    assert (ran.code, parcferme("canary").code) == (1, 1)
+    assert ran.err.startswith("THE LINE IS BROKEN")
+
+
+def test_an_empty_list_is_a_failure_with_a_record():
+    Path("rows.jsonl").write_text("\n")
+    ran = parcferme("run", "rows.jsonl")
+    assert (ran.code, [record.input for record in ran.records]) == (3, ["rows.jsonl"])
+
+
+def test_rows_on_stdin_go_to_a_file_with_their_columns():
+    row = {"id": "a", "title": TITLE, "text": "\n\n".join(PARAGRAPHS), "note": "one\u2028line"}
+    ran = parcferme("run", "-", "-o", "out.jsonl", stdin=json.dumps(row))
+    (line,) = Path("out.jsonl").read_text(encoding="utf-8").splitlines()
+    assert (ran.code, ran.out, json.loads(line)["extra"]) == (0, "", {"note": "one\u2028line"})
+
+
+def test_show_finds_a_record_and_its_bytes(pages):
+    (record,) = parcferme("run", "good.html").records
+    assert parcferme("show", record.id, "./good.html").records == [record, record]
+    assert parcferme("show", "--raw", record.id).out == article()
+    assert parcferme("show", "other.html").code == 3
+
+
+def test_a_page_cannot_style_or_steer_the_terminal():
+    row = {"id": "\x1b[2J[bold]x", "title": TITLE, "text": "\n\n".join(PARAGRAPHS)}
+    out = parcferme("run", "-", "--readable", stdin=json.dumps(row)).out
+    assert "\x1b" not in out
+    assert "[bold]x" in out

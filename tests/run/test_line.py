@@ -1,0 +1,175 @@
+"""Each place where the line can break is broken for real."""
+
+import asyncio
+import gzip
+import json
+from hashlib import sha256
+
+import pytest
+from aiohttp import web
+
+import parcferme
+from parcferme import Reason, Status
+from tests.support.pages import PARAGRAPHS, TITLE, article, numbered, shell
+from tests.support.sabotage import sabotage
+
+
+def one(url, **settings):
+    (record,) = parcferme.run(url, **{"allow_private": True, "delay": 0, "render": False, "max_wait": 2} | settings)
+    return record
+
+
+def steps(record):
+    return [(attempt.step, attempt.outcome) for attempt in record.attempts]
+
+
+def counts(record):
+    return record.counts.raw_bytes, record.counts.text_chars, record.counts.filled_fields
+
+
+def in_turn(*replies):
+    remaining = list(replies)
+
+    async def reply(request):
+        return web.Response(content_type="text/html", **remaining.pop(0))
+
+    return reply
+
+
+def test_a_403_breaks_ingest_and_keeps_the_domain_as_a_hint(site):
+    record = one(site.serve("/f1/some-race", "Forbidden", status=403))
+    fault = record.fault
+    assert (record.status, fault.stage, fault.reason) == ("DECONSTRUCTION_FAILED", "ingest", "access_denied")
+    assert (fault.domain_hint.value, fault.domain_hint.origin) == ("f1", "url")
+    assert (counts(record), record.raw.sha256) == ((9, 0, 0), sha256(b"Forbidden").hexdigest())
+    assert any("canary passed" in line for line in fault.observed)
+
+
+def test_a_broken_parser_is_blamed_on_parse(site, monkeypatch, tmp_path):
+    sabotage(monkeypatch, tmp_path, "parse", "if b'Okonde' in args[0][0].body: raise KeyError('container')")
+    record = one(site.serve("/story", article()))
+    assert (record.fault.stage, record.fault.reason) == ("parse", "internal_error")
+    assert counts(record) == (len(article()), 0, 0)
+
+
+def test_text_without_claims_breaks_deconstruct(site):
+    questions = [f"Who do you think will win round {n} of the championship when the cars return?" for n in range(8)]
+    record = one(site.serve("/quiz", article("Eight questions for the season", questions)))
+    assert (record.fault.stage, record.fault.reason) == ("deconstruct", "no_information_points")
+    assert record.counts.text_chars == len("\n\n".join(questions))
+    assert record.counts.filled_fields >= 1
+
+
+def test_a_broken_deconstructor_fails_the_canary(site, monkeypatch, tmp_path):
+    sabotage(monkeypatch, tmp_path, "deconstruct", "raise KeyError('points')")
+    running = parcferme.run(site.serve("/story", article()), allow_private=True)
+    record = next(running)
+    assert (record.fault.stage, record.fault.reason) == ("deconstruct", "internal_error")
+    assert counts(record) == (len(article()), len("\n\n".join(PARAGRAPHS)), 0)
+    assert "line itself is broken" in record.fault.inferred[0]
+    with pytest.raises(parcferme.LineBroken, match="canary failed"):
+        next(running)
+
+
+def test_the_canarys_exemption_is_its_own(site):
+    record = one(site.serve("/story", article()), allow_private=False)
+    assert (record.fault.reason, record.raw, site.hits) == ("private_address", None, [])
+    assert any("canary passed" in line for line in record.fault.observed)
+
+
+@pytest.mark.parametrize(
+    ("harm", "reason"), [("ctypes.string_at(0)", "worker_crashed"), ("ctypes.PyDLL(None).sleep(600)", "timeout")]
+)
+def test_a_page_that_kills_or_hangs_its_worker_fails_alone(monkeypatch, tmp_path, harm, reason):
+    sabotage(monkeypatch, tmp_path, "deconstruct", f"if 'scored 13 points' in args[0].text: {harm}")
+    rows = [{"id": n, "html": numbered(n)} for n in range(8)]
+    records = {record.input: record for record in parcferme.run(rows, workers=1, timeout=8)}
+    lost = records.pop("3")
+    assert (lost.fault.stage, lost.fault.reason, lost.counts.text_chars > 0) == ("deconstruct", reason, True)
+    assert [record.status for record in records.values()] == [Status.OK] * 7
+
+
+def test_retry_after_is_waited_out(site):
+    url = site.handle("/story", in_turn({"status": 429, "headers": {"Retry-After": "2"}}, {"text": article()}))
+    record = one(url, max_wait=5)
+    assert steps(record) == [("fetch", "rate_limited"), ("refetch", "ok")]
+    first, second = (hit.at for hit in site.hits if hit.path == "/story")
+    assert second - first >= 2
+
+
+def test_a_wait_past_the_budget_fails_at_once_and_says_so(site):
+    record = one(site.serve("/story", status=429, headers={"Retry-After": "3600"}))
+    assert (steps(record), record.fault.retryable) == ([("fetch", "rate_limited")], True)
+    assert any("3600 s" in line for line in record.fault.observed)
+
+
+def test_refetches_run_out(site):
+    record = one(site.serve("/story", "Oops", status=500), max_wait=0)
+    assert steps(record) == [("fetch", "server_error"), ("refetch", "server_error"), ("refetch", "server_error")]
+
+
+def test_next_pages_are_joined(site):
+    more = [f"The gearbox failed for the {word} time in testing at Dunmarrow, the team said." for word in "ab"]
+    pager = '<div class="pager">Page 1 of 2 <a rel="next" href="/story/2">Next page</a></div>'
+    site.serve("/story/2", article(paragraphs=[*more, "Corvane has since ordered forty new casings from a boat yard."]))
+    record = one(site.serve("/story", article(head='<link rel="next" href="/story/2">', after=pager)))
+    assert steps(record) == [("fetch", "truncated"), ("next_page", "ok")]
+    assert record.article.text.startswith(PARAGRAPHS[0])
+    assert record.article.text.endswith("boat yard.")
+
+
+def test_a_missing_next_page_leaves_the_first_suspect(site):
+    pager = '<div class="pager">Page 1 of 2 <a rel="next" href="/story/2">Next page</a></div>'
+    record = one(site.serve("/story", article(head='<link rel="next" href="/story/2">', after=pager)))
+    assert (record.status, steps(record)) == (Status.SUSPECT, [("fetch", "truncated"), ("next_page", "not_found")])
+
+
+def test_a_shell_is_recovered_from_its_amp_copy(site):
+    site.serve("/amp", article())
+    record = one(site.serve("/story", shell(head='<link rel="amphtml" href="/amp">')))
+    assert (record.status, steps(record)[-1]) == (Status.OK, ("amp", "ok"))
+
+
+def test_a_script_built_page_is_recovered_in_the_browser(site):
+    site.serve("/app.js", f"document.body.innerHTML = {json.dumps(article())}", content_type="text/javascript")
+    record = one(site.serve("/story", shell()), render=True)
+    assert (steps(record)[0], steps(record)[-1]) == (("fetch", "js_shell"), ("browser", "ok"))
+    assert record.sheet.title.value == TITLE
+
+
+def test_a_403_gets_one_browser_visit(site):
+    record = one(site.serve("/story", "Forbidden", status=403), render=True)
+    assert steps(record) == [("fetch", "access_denied"), ("browser", "access_denied")]
+    assert site.count("/story") == 2
+
+
+def test_without_a_browser_the_fault_says_how_to_get_one(site):
+    record = one(site.serve("/story", shell()), render=True, browser="no-such-chromium")
+    assert record.fault.reason is Reason.JS_SHELL
+    assert "install" in record.fault.advice
+
+
+def test_after_a_paywall_no_other_copy_is_tried(site):
+    site.serve("/amp", article())
+    wall = '<div class="paywall"><p>Subscribe to continue reading. This story is for subscribers only.</p></div>'
+    teaser = article(paragraphs=[PARAGRAPHS[0][:-1] + "..."], head='<link rel="amphtml" href="/amp">', after=wall)
+    record = one(site.serve("/story", teaser), render=True)
+    assert (steps(record), record.article, site.count("/amp")) == ([("fetch", "paywall")], None, 0)
+
+
+def test_hostile_replies_each_get_their_reason(site):
+    async def drip(request):
+        response = web.StreamResponse(headers={"Content-Type": "text/html"})
+        await response.prepare(request)
+        for _ in range(300):
+            await response.write(b"<p>")
+            await asyncio.sleep(0.1)
+        return response
+
+    reasons = {
+        site.serve("/bomb", gzip.compress(bytes(40 << 20), 1), headers={"Content-Encoding": "gzip"}): "too_large",
+        site.handle("/drip", drip): "timeout",
+        site.serve("/deep", "<div>" * 100_000 + "text"): "too_large",
+    }
+    records = parcferme.run(reasons, allow_private=True, delay=0, timeout=3, retries=0)
+    assert {record.input: record.fault.reason for record in records} == reasons

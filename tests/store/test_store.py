@@ -1,0 +1,87 @@
+import sqlite3
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import parcferme
+from parcferme.model.capture import Capture, Step
+from parcferme.model.inputs import Input
+from parcferme.model.outcome import Outcome
+from parcferme.model.settings import Settings
+from parcferme.store import runs, tables
+from parcferme.store.admission import Repeat, admit
+from parcferme.store.blobs import BlobDamaged
+from parcferme.store.errors import StoreError
+from parcferme.store.queries import all_records
+from parcferme.store.store import open_store
+from parcferme.store.work import Claim, claim, commit
+from tests.support.pages import article
+
+CAPTURE = Capture(article().encode(), Step.READ, datetime(2026, 5, 17, tzinfo=UTC), content_type="text/html")
+ITEM = Input("one", "page", capture=CAPTURE, title="A title", extra={"desk": ["\0", 2**70]})
+
+
+@pytest.fixture
+def store():
+    with open_store(Settings(), create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def outcome():
+    return Outcome(parcferme.deconstruct(CAPTURE.body), (CAPTURE,), (CAPTURE,))
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(store):
+    with store.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_a_claim_gives_back_the_whole_input_to_one_run_only(store):
+    first, second = runs.start_run(store), runs.start_run(store)
+    waiting, repeat = admit(store, first, [ITEM, ITEM])
+    assert repeat == Repeat()
+    assert claim(store, first, [waiting.seq]) == [Claim(ITEM, earlier_claims=0)]
+    assert claim(store, second, [waiting.seq]) == [None]
+
+
+def test_only_the_holder_commits_and_only_once(store, outcome):
+    holder, other = runs.start_run(store), runs.start_run(store)
+    (waiting,) = admit(store, holder, [ITEM])
+    claim(store, holder, [waiting.seq])
+    results = [commit(store, run, [(waiting.seq, outcome)]) for run in (other, holder, holder)]
+    assert results == [[None], [outcome.record], [None]]
+    assert len(list(all_records(store))) == 1
+
+
+def test_a_clean_stop_is_not_held_against_the_input(store):
+    first = runs.start_run(store)
+    (waiting,) = admit(store, first, [ITEM])
+    claim(store, first, [waiting.seq])
+    runs.end_run(store, first)
+    assert claim(store, runs.start_run(store), [waiting.seq])[0].earlier_claims == 0
+
+
+def test_damaged_bytes_are_never_passed_off_as_the_page(store):
+    store.blobs.put([CAPTURE])
+    assert store.blobs.get(CAPTURE.sha256) == CAPTURE.body
+    next(Path("parcferme-store").rglob("*.zst")).write_bytes(b"rot")
+    with pytest.raises(BlobDamaged):
+        store.blobs.get(CAPTURE.sha256)
+
+
+def test_a_newer_schema_is_refused(store):
+    with sqlite3.connect("parcferme-store/ledger.sqlite") as ledger:
+        ledger.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(StoreError, match="newer parcferme"):
+        open_store(Settings())
+
+
+def test_a_file_that_is_no_ledger_is_named():
+    Path("junk").mkdir()
+    Path("junk/ledger.sqlite").write_text("not a database " * 100)
+    with pytest.raises(StoreError, match="not a database"):
+        open_store(Settings(store="junk"))
