@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import fsum
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
 from parcferme.analyse.deconstruct.points.passages import STORY_KINDS
-from parcferme.analyse.deconstruct.points.salience import centralities, title_words
+from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
 from parcferme.analyse.deconstruct.points.words import words_of
 from parcferme.analyse.deconstruct.sentences import Sentence, language_of
@@ -15,15 +16,18 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
-OPENING_SENTENCES = 14
+OPENING_SENTENCES = 40
 """Only this many statements are considered: news puts what matters first."""
-ENOUGH_WORDS = 42
+ENOUGH_WORDS = 48
 """Two sentences with fewer words than this get a third."""
-SHORT_WORDS = 12
-LONG_WORDS = 40
-HALF_POSITION = 2
-TITLE = 0.4
-CENTRALITY = 0.8
+LONG_WORDS = 35
+LENGTH_SLACK = 10
+"""Words added to every length, so that the shortest sentence does not always win."""
+# The weights of words, chosen by ROUGE-1 on half of GUM's summaries.
+HALF_POSITION = 3
+TITLE_WEIGHT = 2.5
+RECURRENCE_WEIGHT = 0.3
+MAX_WEIGHT = 4.0
 DEPENDENT_FACTOR = 0.55
 """For a sentence that leans on another, quotes somebody or is not prose."""
 CONFIDENCE = 0.6
@@ -46,20 +50,12 @@ def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Inde
     statements = list(islice(_statements(sentences, lexicon), OPENING_SENTENCES))
     if not statements:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
-    scores = list(_scores(statements, title_words(parsed, lexicon), lexicon))
-    chosen: list[_Statement] = []
-    for _, statement in sorted(zip(scores, statements, strict=True), key=lambda pair: -pair[0]):
-        if not any(
-            is_repeat(statement.topic, other.topic) or is_repeat(other.topic, statement.topic) for other in chosen
-        ):
-            chosen.append(statement)
-        if len(chosen) == 3 or (len(chosen) == 2 and sum(len(each.words) for each in chosen) >= ENOUGH_WORDS):
-            break
+    chosen = _choose(statements, _word_weights(statements, title_words(parsed, lexicon)), lexicon)
     ordered = sorted((statement.sentence for statement in chosen), key=lambda sentence: sentence.start)
     return FoundText(
         state="INFERRED",
         value=" ".join(sentence.text for sentence in ordered),
-        origin="rule:lead-and-centrality",
+        origin="rule:key-words",
         confidence=CONFIDENCE if len(ordered) > 1 else THIN_CONFIDENCE,
         evidence=tuple((sentence.start, sentence.end) for sentence in ordered),
     )
@@ -70,18 +66,41 @@ def _statements(sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_St
         if sentence.kind in STORY_KINDS:
             words = words_of(sentence.text)
             if is_statement(sentence.text, words, lexicon):
-                yield _Statement(sentence, words, frozenset(words) - lexicon.function_words)
+                yield _Statement(sentence, words, frozenset(words) - lexicon.light_words)
 
 
-def _scores(statements: Sequence[_Statement], title: frozenset[str], lexicon: Lexicon) -> Iterator[float]:
-    for index, centrality in enumerate(centralities([statement.topic for statement in statements])):
-        sentence, words = statements[index].sentence, statements[index].words
-        score = (
-            HALF_POSITION / (HALF_POSITION + index)
-            + TITLE * len(title & statements[index].topic) / max(len(title), 1)
-            + CENTRALITY * centrality
-        )
-        quotes = sentence.text.startswith(_QUOTATION_MARKS) or sentence.text.endswith(_QUOTATION_MARKS)
-        if quotes or sentence.kind != "prose" or lexicon.dangling.length_at(words) or lexicon.personal & set(words):
-            score *= DEPENDENT_FACTOR
-        yield score * min(len(words) / SHORT_WORDS, 1, LONG_WORDS / len(words))
+def _word_weights(statements: Sequence[_Statement], title: frozenset[str]) -> dict[str, float]:
+    """A word matters when it recurs, comes early or stands in the title."""
+    weights = dict.fromkeys(title, TITLE_WEIGHT)
+    for index, statement in enumerate(statements):
+        earliness = HALF_POSITION / (HALF_POSITION + index)
+        for word in statement.topic:
+            weights[word] = weights.get(word, 0) + earliness + RECURRENCE_WEIGHT
+    return {word: min(weight, MAX_WEIGHT) for word, weight in weights.items()}
+
+
+def _choose(statements: Sequence[_Statement], weights: dict[str, float], lexicon: Lexicon) -> list[_Statement]:
+    """Takes, in turn, the sentence that adds the most weight for its length."""
+    chosen: list[_Statement] = []
+    told: frozenset[str] = frozenset()
+    length = 0
+    remaining = [(statement, _independence(statement, lexicon)) for statement in statements]
+    while remaining and (len(chosen) < 2 or (len(chosen) == 2 and length < ENOUGH_WORDS)):
+        gains = [
+            independence * fsum(map(weights.__getitem__, each.topic - told)) / (length + len(each.words) + LENGTH_SLACK)
+            for each, independence in remaining
+        ]
+        best, _ = remaining.pop(gains.index(max(gains)))
+        chosen.append(best)
+        told |= best.topic
+        length += len(best.words)
+        remaining = [pair for pair in remaining if not is_repeat(pair[0].topic, best.topic)]
+    return chosen
+
+
+def _independence(statement: _Statement, lexicon: Lexicon) -> float:
+    sentence, words = statement.sentence, statement.words
+    quotes = sentence.text.startswith(_QUOTATION_MARKS) or sentence.text.endswith(_QUOTATION_MARKS)
+    leans = lexicon.dangling.length_at(words) or not lexicon.personal.isdisjoint(words)
+    factor = DEPENDENT_FACTOR if quotes or leans or sentence.kind != "prose" else 1
+    return factor * min(LONG_WORDS / len(words), 1)

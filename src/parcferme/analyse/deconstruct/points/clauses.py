@@ -71,6 +71,17 @@ class _Reader:
         for cue in lexicon.reporting.starts(words):
             if self._is_active_verb(cue):
                 return *around(cue, cue + 1), False
+        return self._unlisted_verb() if lexicon.inverts else None
+
+    def _unlisted_verb(self) -> tuple[range, range, bool] | None:
+        """A word between a quotation and a name is a verb of speech, whichever it is."""
+        words = self.words
+        for pause in self.pauses:
+            verb = pause + 2
+            if words[pause:verb] == [QUOTED, ","] and verb + 1 < len(words):
+                unlisted = self.tokens[verb][0].islower() and words[verb] not in self.lexicon.function_words
+                if unlisted and self.tokens[verb + 1][0][0].isupper():
+                    return self._speaker_after(verb + 1), _NOTHING, True
         return None
 
     def _is_active_verb(self, cue: int) -> bool:
@@ -100,7 +111,9 @@ class _Reader:
 
     def _around_last_verb(self, cue: int, after: int) -> _Parts:
         words, lexicon = self.words, self.lexicon
-        agents = [index for index in range(cue) if words[index] in lexicon.agent or words[index].endswith("ोंने")]
+        agents = [
+            index for index in range(cue) if words[index] in lexicon.agent or words[index] in lexicon.agent_pronouns
+        ]
         end = agents[-1] if agents else cue
         if words[end] not in lexicon.agent and agents:
             speaker = range(end, end + 1)

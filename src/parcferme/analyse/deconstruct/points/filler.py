@@ -55,9 +55,9 @@ def _is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
     return (
         len(distinct) < max(MIN_WORDS, MIN_DISTINCT_WORD_SHARE * min(len(words), MAX_UNPUNCTUATED_WORDS))
         or len(distinct & lexicon.placeholder) >= MAX_PLACEHOLDER_SHARE * len(distinct)
-        or len(set(text[:50])) < MIN_DISTINCT_CHARS
+        or (len(distinct) < MIN_DISTINCT_CHARS and len(set(text)) < MIN_DISTINCT_CHARS)
         or not _LETTERS.search(text)
-        or all(len(set(word)) == 1 for word in distinct)
+        or (not words[0].strip(words[0][0]) and all(len(set(word)) == 1 for word in distinct))
     )
 
 

@@ -41,6 +41,7 @@ class Lexicon:
         self.relatives = listed("relatives")
         self.complementisers = listed("complementisers")
         self.agent = listed("agent")  # follows the doer of a completed act
+        self.agent_pronouns = listed("agent_pronouns")  # are written as one word with it
         self.he = listed("he")
         self.she = listed("she")
         self.pronouns = listed("pronouns") | self.he | self.she
@@ -77,6 +78,7 @@ class Lexicon:
         self.personal = listed("personal")
         self.collective = listed("collective")
         self.dangling = Phrases(listed("dangling"))  # openings that lean on the sentence before
+        self.light_words = self.function_words | self.hedges | self.personal | self.collective  # name no topic
         # Numbers.
         self.numbers = listed("numbers")
         self.units = listed("units")

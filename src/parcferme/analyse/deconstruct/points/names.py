@@ -23,7 +23,8 @@ def name_in(phrase: str, lexicon: Lexicon) -> str | None:
     # In "the mayor, Ana Ruiz" the name stands second; in "Ana Ruiz, Madrid Mayor", first.
     name = _heading_name(_TOKEN.findall(first), lexicon)
     second = _TOKEN.findall(rest.partition(",")[0])
-    if name is None and 2 <= len(second) <= MAX_NAME_WORDS and all(word[0].isupper() for word in second):
+    described = name is None or is_title(first.rpartition(" ")[2], lexicon)
+    if described and 2 <= len(second) <= MAX_NAME_WORDS and all(word[0].isupper() for word in second):
         name = _heading_name(second, lexicon)
         return name if name and is_personal(name, lexicon) else None
     return name
@@ -118,7 +119,11 @@ def _end_of_head(words: list[str], folded: list[str], start: int, lexicon: Lexic
 
 def _is_inside_name(words: list[str], index: int, lexicon: Lexicon) -> bool:
     before, word, after = words[index - 1 : index + 2]
-    if (word, after) in _DOUBLE_PARTICLES or (before, word) in _DOUBLE_PARTICLES:
+    if (word, after) in _DOUBLE_PARTICLES:
+        # After a full name, "von der" brings in an employer.
+        earlier = words[index - 2] if index > 1 else "-"
+        return not earlier[0].isupper() or is_title(earlier, lexicon)
+    if (before, word) in _DOUBLE_PARTICLES:
         return True
     if not (before[0].isupper() and after[0].isupper()):
         return False
@@ -134,6 +139,8 @@ def _name_at_end(words: list[str], lexicon: Lexicon) -> str | None:
         start -= 1
     name = words[start:]
     if not name or len(name) > MAX_NAME_WORDS + (fold(name[-1]) in lexicon.organisations):
+        return None
+    if len(name) == 1 and fold(name[0]) in lexicon.organisations:
         return None
     if start and fold(words[start - 1]) in lexicon.determiners:
         return None

@@ -57,6 +57,8 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
             elif attribution.speaker != phrase:
                 phrase = attribution.speaker
                 speaker = speakers.resolve(paragraph[phrase[0] : phrase[1]])
+            if attribution and not attribution.spoken:
+                speakers.narrate(stretch.own_words)
             # A speech goes on in the next paragraph when its quotation is left open, or is yet to come.
             carried = speaker if stretch.end == len(paragraph) and _is_left_open(stretch, paragraph) else None
             spoken = attribution is not None and attribution.spoken

@@ -51,18 +51,24 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
     for start, end, quoted in _join(sentences, quotations(paragraph)):
         own_words = _overwrite(paragraph, start, end, quoted)
         clause = None
-        if len(own_words) <= MAX_CLAUSE_CHARS and not lexicon.cue_words.isdisjoint(words_of(own_words)):
+        if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
             clause = read_clause(own_words, lexicon)
         attribution = _attribute(clause, start, quoted, paragraph) if clause else None
         if attribution is None and dashed:
             attribution = Attribution(((start, end),), None, spoken=True)
-        elif attribution is None and _is_mostly_quoted(paragraph, end - start, quoted):
+        elif attribution is None and _is_utterance(paragraph, own_words, quoted, lexicon):
             # A quotation that stands alone carries on the words of whoever spoke just before.
             alone = not any(map(str.isalpha, own_words))
             attribution = Attribution(tuple(quoted), speaker if alone else None, spoken=True)
         speaker = attribution.speaker if attribution else None
         found.append(Stretch(start, end, own_words, attribution))
     return found
+
+
+def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
+    if lexicon.inverts and f"{QUOTED}, " in own_words:
+        return True
+    return bool(lexicon.cue_words) and not lexicon.cue_words.isdisjoint(words_of(own_words.strip(QUOTED)))
 
 
 def _join(sentences: Sequence[Span], quoted: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
@@ -86,14 +92,19 @@ def _overwrite(paragraph: str, start: int, end: int, quoted: Sequence[Span]) -> 
     return "".join([*pieces, paragraph[start:end]])
 
 
-def _is_mostly_quoted(paragraph: str, length: int, quoted: Sequence[Span]) -> bool:
-    return sum(end - start for start, end in quoted) >= MIN_QUOTED_SHARE * length and any(
+def _is_utterance(paragraph: str, own_words: str, quoted: Sequence[Span], lexicon: Lexicon) -> bool:
+    """Whether a stretch with no known verb of speech is mostly somebody's words, rather than a long title."""
+    if not quoted or (lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words):
+        return False
+    return own_words.count(QUOTED) >= MIN_QUOTED_SHARE * len(own_words) and any(
         len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
     )
 
 
 def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Attribution | None:
     speaker = (clause.speaker[0] + offset, clause.speaker[1] + offset) if clause.speaker else None
+    if not clause.spoken and speaker:  # a quotation ahead of "shows" is likely to be the title of a report
+        quoted = [span for span in quoted if span[0] > speaker[0] or paragraph[span[1] - 2] in ",.!?"]
     content = list(quoted)
     if clause.content:
         start, end = clause.content[0] + offset, clause.content[1] + offset

@@ -14,7 +14,9 @@ BASE_POINTS = 8
 CANDIDATES_PER_EXTRA_POINT = 5
 MAX_POINTS = 40
 REPEAT_SHARE = 0.8
-"""A passage with this share of its content words, and all of its numbers, in a better one repeats that one."""
+"""A passage repeats a better one when they share this much of their content words and it adds no number."""
+TELLING_WORDS = 8
+"""With this many words in common, the share is that of the shorter passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +65,10 @@ def information_points(parsed: Parsed, sentences: Sequence[Sentence]) -> Selecti
 
 
 def is_repeat(topic: frozenset[str], earlier: frozenset[str]) -> bool:
-    new = topic - earlier
-    return len(new) <= (1 - REPEAT_SHARE) * len(topic) and not any(word[0].isdigit() for word in new)
+    shared = len(topic & earlier)
+    if shared < REPEAT_SHARE * (min(len(topic), len(earlier)) if shared >= TELLING_WORDS else len(topic)):
+        return False
+    return not any(word[0].isdigit() for word in topic - earlier)
 
 
 def _distinct(found: Iterable[Passage]) -> list[Passage]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 # `\w` leaves out combining marks, and so would cut Indic, Thai and Arabic words at every vowel sign.
-LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0eff\u102b-\u103e\u17b4-\u17d3\u200c\u200d]"
+_MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0eff\u102b-\u103e\u17b4-\u17d3"
+LETTER = rf"[\w{_MARKS}\xad\u200c\u200d]"
 WORD = re.compile(rf"{LETTER}+(?:['’-]{LETTER}+)*")
 _ASCII_WORD = re.compile(r"[a-z0-9_]+(?:['-][a-z0-9_]+)*")
 MAX_CACHED_CHARS = 1000

@@ -1,0 +1,81 @@
+import pytest
+
+from parcferme.analyse.deconstruct.points.lexicon import lexicon_of
+from parcferme.analyse.deconstruct.points.quotes import attributions
+from parcferme.analyse.deconstruct.points.select import information_points
+from parcferme.analyse.deconstruct.sentences import split_sentences
+from tests.support.plain_article import plain_article
+
+SAID = '"The car was perfect all day,"'
+KAHA = "कहा कि कार पूरे दिन शानदार रही।"
+
+
+@pytest.mark.parametrize(
+    ("text", "content", "speaker"),
+    [
+        (f"{SAID} the driver said.", [SAID], "the driver"),
+        ("Ruiz said on Monday that the bridge was safe.", ["that the bridge was safe"], "Ruiz"),
+        ("The bridge is safe to cross, she said.", ["The bridge is safe to cross"], "she"),
+        ("According to the police, nobody was hurt.", ["nobody was hurt"], "the police"),
+    ],
+)
+def test_attribution_has_its_content_and_speaker_as_written(text, content, speaker):
+    (found,) = attributions(text, lexicon_of("en"), "en")
+    assert [text[start:end] for start, end in found.content] == content
+    assert text[slice(*found.speaker)] == speaker
+
+
+@pytest.mark.parametrize("text", ["Ruiz did not say when it would open.", "The fort is said to be haunted."])
+def test_what_nobody_said_is_no_attribution(text):
+    assert attributions(text, lexicon_of("en"), "en") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "speaker"),
+    [
+        ("en", f"{SAID} said team principal Ana Ruiz.", "Ana Ruiz"),
+        ("en", f"{SAID} Prime Minister Ana Ruiz told reporters on Monday.", "Ana Ruiz"),
+        ("en", f"{SAID} said Comet's Ana Ruiz, who finished second.", "Ana Ruiz"),
+        ("en", "On Monday, Ana Ruiz, the mayor of Leeds, said the bridge was safe.", "Ana Ruiz"),
+        ("en", "The mayor, Ana Ruiz, said the bridge was safe.", "Ana Ruiz"),
+        ("en", "The Harbour Authority said the bridge was safe.", "Harbour Authority"),
+        ("en", f"Ana Ruiz won the race.\n\n{SAID} Ruiz said.", "Ana Ruiz"),
+        ("en", f"Ana Ruiz won the Coastal Grand Prix for Blue Comet.\n\n{SAID} she said.", "Ana Ruiz"),
+        ("en", f'{SAID} Ana Ruiz said. "We will be back next year."', "Ana Ruiz"),
+        ("en", 'Ana Ruiz said: "The car was perfect.\n\n"We will be back next year."', "Ana Ruiz"),
+        ("en", f"Ana Ruiz beat her brother Leo Ruiz.\n\n{SAID} Ruiz said.", "Ruiz"),
+        ("en", f"Ana Ruiz attacked Tom Berg.\n\n{SAID} he said.", None),
+        ("en", f"Ms Ana Ruiz said it was late.\n\n{SAID} he said.", None),
+        ("en", f"Ana Ruiz said it was late. A mechanic said it was not.\n\n{SAID} she said.", None),
+        ("en", f"Tom Berg won the race. His father watched from the pits.\n\n{SAID} he said.", None),
+        ("en", f"{SAID} a spokesman for Ana Ruiz said.", None),
+        ("en", f"{SAID} Ana Ruiz's engineer said.", None),
+        ("en", f"{SAID} Ana Ruiz and Tom Berg said.", None),
+        ("en", f"{SAID} the President of France said.", None),
+        ("en", "Officials said the bridge was safe.", None),
+        ("hi", f"टीम प्रमुख अनीता वर्मा ने {KAHA}", "अनीता वर्मा"),
+        ("hi", f"अनीता वर्मा ने रविवार को रेस जीती। उन्होंने {KAHA}", "अनीता वर्मा"),
+        ("hi", f"अनीता वर्मा ने रविवार को रेस जीती। जीत के बाद वर्मा ने {KAHA}", "अनीता वर्मा"),
+        ("hi", '"कार पूरे दिन शानदार रही," अनीता वर्मा ने कहा।', "अनीता वर्मा"),
+        ("hi", "अनीता वर्मा का कहना है कि कार शानदार रही।", "अनीता वर्मा"),
+        ("hi", "मौसम विभाग के मुताबिक कल तेज बारिश होगी।", "मौसम विभाग"),
+        ("hi", f"अनीता वर्मा के वकील ने {KAHA}", None),
+        ("hi", f"शोधकर्ताओं ने {KAHA}", None),
+        ("hi", f"बैंक ने {KAHA}", None),
+        ("hi", f"उसने संवाददाताओं से {KAHA}", None),
+        ("hi", f"एक स्थानीय दुकानदार ने {KAHA}", None),
+        ("de", "„Die Brücke ist sicher“, sagte Verkehrsministerin Jana Roth (SPD) der Zeitung.", "Jana Roth"),
+        ("de", "Jana Roth kam am Montag. „Die Brücke ist sicher“, scherzte Roth.", "Jana Roth"),
+        ("de", "„Die Brücke ist sicher“, sagte ein Sprecher der Stadt.", None),
+        ("de", "„Die Brücke ist sicher“, sagte Jana Roth von der Hochschule Ulm.", "Jana Roth"),
+        ("fr", "« Le pont est sûr », a déclaré la maire de Lyon, Anne Roux.", "Anne Roux"),
+        ("es", "“El puente es seguro”, dijo Ana Ruiz a los periodistas.", "Ana Ruiz"),
+        ("pt", "“A ponte é segura”, disse o ministro João Lima.", "João Lima"),
+        ("it", "«Il ponte è sicuro», ha detto Anna Neri.", "Anna Neri"),
+        ("sv", "– Bron är säker att köra på, säger Eva Lund.", "Eva Lund"),
+    ],
+)
+def test_speaker_of_the_last_quote(language, text, speaker):
+    parsed = plain_article(text, language)
+    last = max(information_points(parsed, split_sentences(parsed)).points, key=lambda point: point.end)
+    assert (last.end, last.kind, last.speaker) == (len(text), "quote", speaker)
