@@ -85,6 +85,11 @@ async def test_status_and_address_are_those_of_the_last_navigation(site):
         for status in (204, 403):
             bare = await browser.render(site.serve("/bare", "", status))
             assert (bare.http_status, bare.body) == (status, b"")
+        site.serve("/nothing", status=204)
+        stays = site.serve("/stays", STORY + "<script>onload = () => location = '/nothing'</script>")
+        assert (await browser.render(stays)).http_status == 200
+        to_an_app = site.serve("/app", status=302, headers={"Location": "newsapp://story"})
+        assert await reason_for(browser, to_an_app) is Reason.INVALID_INPUT
         archive = site.serve("/zip", b"PK\x03\x04", content_type="application/zip")
         assert await reason_for(browser, archive) is Reason.UNSUPPORTED_TYPE
         assert await reason_for(browser, site.serve("/r", "<script>location.reload()</script>")) is Reason.REDIRECT_LOOP

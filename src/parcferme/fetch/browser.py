@@ -73,7 +73,7 @@ class Browser:
             chromium = await self._running()
             proxy = await stack.enter_async_context(Proxy(through(self._fetcher.guard, self._fetcher.resolver)))
             context = await stack.enter_async_context(chromium.fresh_context(proxy, target))
-            return await Visit(target, self._settings, self._fetcher, proxy).run(context)
+            return await Visit(target, self._settings, self._fetcher, proxy).run(context, alive=lambda: chromium.alive)
 
     async def _running(self) -> "Chromium":
         """A launch that failed is not tried again: every later page gets its `BrowserMissing` at once."""

@@ -62,7 +62,12 @@ class Chromium:
 
     @property
     def alive(self) -> bool:
-        return not self._killed and self._browser.is_connected()
+        # If Playwright's driver is killed, a call in flight may never return, and no event says so. Chromium exits.
+        try:
+            exited = self._process is not None and self._process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            exited = True
+        return not (exited or self._killed) and self._browser.is_connected()
 
     @asynccontextmanager
     async def fresh_context(self, proxy: Proxy, target: Target) -> AsyncIterator[BrowserContext]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from datetime import UTC, datetime
 from time import monotonic
@@ -46,7 +46,8 @@ _LOOK = "[performance.timeOrigin, document.readyState !== 'loading', document.bo
 _SERIALISE = """(() => {
     const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
     const html = doctype + (document.documentElement?.outerHTML ?? "");
-    return [location.href, html.length, html.length > %d ? html.slice(0, %d) : html];
+    const loadedFrom = performance.getEntriesByType("navigation")[0]?.name ?? "";
+    return [location.href, loadedFrom, html.length, html.length > %d ? html.slice(0, %d) : html];
 })()"""
 
 
@@ -60,13 +61,14 @@ class Visit:
         self._navigation: Request | None = None
         """The main frame's request, while it is under way."""
         self._response: Response | None = None
+        self._responses_by_url: dict[str, Response] = {}
         self._navigations = 0
         self._awaiting_turn = 0
         self._seconds_left = settings.timeout
 
-    async def run(self, context: BrowserContext) -> Capture:
+    async def run(self, context: BrowserContext, *, alive: Callable[[], bool]) -> Capture:
         """The caller has had the first request admitted."""
-        self._spawn(self._keep_deadline())
+        self._spawn(self._watch(alive))
         self._spawn(self._browse(context))
         try:
             return await self._outcome
@@ -93,8 +95,10 @@ class Visit:
         else:
             self._outcome.set_exception(StageFailed(outcome) if isinstance(outcome, Problem) else outcome)
 
-    async def _keep_deadline(self) -> None:
+    async def _watch(self, alive: Callable[[], bool]) -> None:
         while self._seconds_left > 0:
+            if not alive():
+                raise Error("Chromium is no longer running.")
             before = monotonic()
             await asyncio.sleep(_POLL_SECONDS)
             if not self._awaiting_turn:
@@ -159,7 +163,7 @@ class Visit:
 
     def _on_response(self, response: Response) -> None:
         if response.request is self._navigation:
-            self._response = response
+            self._response = self._responses_by_url[response.url] = response
 
     def _on_request_over(self, request: Request) -> None:
         self._open_requests.discard(request)
@@ -176,6 +180,11 @@ class Visit:
 
     def _without_page(self, code: str, url: str) -> Capture | Problem:
         if self._response and code in (*_BARE_STATUS, _ABORTED):
+            if self._response.status in range(300, 400) and (location := self._response.headers.get("location")):
+                try:
+                    Target.parse(self._response.url).redirected(location)
+                except StageFailed as not_a_web_address:
+                    return not_a_web_address.problem
             return self._capture(b"", url)
         target = Target.parse(url)
         if "SOCKS" in code and (error := self._proxy.errors.get(target.host.strip("[]"))):
@@ -206,7 +215,9 @@ class Visit:
         result = await self._evaluate(_SERIALISE % (limit, SAMPLE_BYTES))
         if not result or self._navigating or navigations != self._navigations:
             return None
-        url, length, html = result
+        url, loaded_from, length, html = result
+        # A later navigation that ended in a 204 or a download left this document in place.
+        self._response = self._responses_by_url.get(loaded_from.partition("#")[0], self._response)
         body = html.encode(errors="replace")
         if max(length, len(body)) > limit:
             body = body[: min(limit, SAMPLE_BYTES)]
