@@ -24,7 +24,7 @@ Part = TypeVar("Part", bound=Frozen)
 
 def amended(part: Part, **changes: object) -> Part:
     """A changed copy that is validated again, which pydantic's own copy is not."""
-    return part.model_validate({**vars(part), **changes})
+    return part.model_validate({name: getattr(part, name) for name in type(part).model_fields} | changes)
 
 
 class Unknown(StrEnum):
