@@ -91,6 +91,8 @@ class _Pass:
     def _attempts(self, problem: Problem | None, counts: Counts) -> Iterator[Attempt]:
         """One for each way of reading. The one whose text went down the line bears the verdict."""
         tries = (self._reading.tries if self._reading else ()) or (Try(None, problem, counts.text_chars, 0),)
+        if len(self._job.captures) > 1:
+            tries = (replace(tries[-1], step=None),)  # The earlier pages' tries are attempts of earlier jobs.
         later_stages = max(0.0, self._timer() - self._started - sum(each.seconds for each in tries))
         kept = next((each for each in reversed(tries) if each.text_chars == counts.text_chars), tries[-1])
         for each in tries:
