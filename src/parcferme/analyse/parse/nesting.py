@@ -10,6 +10,10 @@ MAX_NESTING = 10_000
 """Elements open at once. The parser takes 0.35 s at this depth, and 6.5 s at four times it."""
 MAX_NESTING_WORK = 200_000_000
 """The sum of all elements' depths, which is what the parser's time follows: about 1.5 s."""
+COPY_WORK = 400
+"""The parser copies each unclosed `<b>` or `<font>` into every later paragraph, at this many levels' cost a copy."""
+SAFE_UNCLOSED = 1_500
+"""Start tags beyond the end tags. Fewer cannot add up to much work, so most pages are not scanned."""
 
 # Possessive, and an unclosed construct runs to the end, so that nothing is scanned twice.
 _TAG = re.compile(
@@ -25,18 +29,28 @@ def _names(text: str) -> frozenset[str]:
 
 _NEVER_NESTED = _names("area base br col embed hr img input link meta param source track wbr html head body")
 _CLOSED_BY_SIBLING = _names("p li dd dt td th tr tbody option a")
+_CARRIED_OVER = _names("b big code em font i s small strike strong tt u")
 _SCOPES = _names("table ul ol dl select button object marquee applet template section blockquote svg math")
 _BLOCKS = _SCOPES | _names("div p li dd dt td th tr tbody article aside main nav header footer figure center pre form")
 
 
 def nesting_problem(html: str) -> Problem | None:
-    if html.count("<") <= MAX_NESTING:
+    tags = html.count("<")
+    if tags <= MAX_NESTING and (tags <= SAFE_UNCLOSED or tags - 2 * html.count("</") <= SAFE_UNCLOSED):
         return None
     stack = _OpenElements()
     work = 0
+    carried: defaultdict[str, set[str]] = defaultdict(set)
     for tag in _TAG.finditer(html):
         if not tag[3] or (name := tag[3].lower()) in _NEVER_NESTED:
             continue
+        if name in _CARRIED_OVER and tag[2]:
+            carried[name].clear()
+        elif name in _CARRIED_OVER:
+            carried[name].add(tag[0])
+            work += COPY_WORK * len(carried[name])
+        elif name in ("td", "th"):
+            carried.clear()
         if tag[2]:
             stack.end(name)
         elif not (tag[0].endswith("/>") and stack.in_foreign_markup):

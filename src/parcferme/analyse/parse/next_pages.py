@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborNode
@@ -29,7 +30,6 @@ _DIGIT = re.compile(r"\d")
 
 def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | None, Problem | None]:
     """The address of the page after page `number`, and the doubt that it is missing."""
-    own = {_place(url) for url in (first_url, view.page.url, view.page.rels.get("canonical")) if url}
     here = _place(view.page.url) if view.page.url else None
     number = max(number, here[1] if here else 0)
     pager = list(_pager(view))
@@ -37,8 +37,9 @@ def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | 
     if count and count[0] >= count[1]:
         return None, None
     number = count[0] if count else number
-    stories = {place[0] for place in own if place}
-    for address, label in _candidates(view, pager):
+    for address, label in _candidates(view, pager, number + 1):
+        own = (_place(url) for url in (first_url, view.page.url, view.page.rels.get("canonical")) if url)
+        stories = {place[0] for place in own if place}
         if _continues(address, stories, number + 1) or (count and _is_next_label(label) and address != view.page.url):
             return address, _incomplete(f"Page {number} links to a further page, {address}.")
     return None, _incomplete(f"The page says that it is page {count[0]} of {count[1]}.") if count else None
@@ -81,14 +82,21 @@ def _page_count(pager: Sequence[tuple[str, list[LexborNode]]]) -> tuple[int, int
     return None
 
 
-def _candidates(view: View, pager: Sequence[tuple[str, list[LexborNode]]]) -> Iterator[tuple[str, str]]:
+def _candidates(view: View, pager: Sequence[tuple[str, list[LexborNode]]], number: int) -> Iterator[tuple[str, str]]:
+    numbered = re.compile(rf"(?<![\d%]){number}(?!\d)")
     for _, anchors in pager:
         for anchor in anchors:
             href = anchor.attributes.get("href") or ""
-            if _DIGIT.search(href) and not _is_for_comments(href) and (address := view.page.resolve(href)):
+            likely = numbered.search(href) or "next" in (anchor.attributes.get("rel") or "")
+            if likely and not _is_for_comments(href) and (address := view.page.resolve(href)):
                 yield address.partition("#")[0], anchor.text()
     declared = view.page.rels.get("next")
-    if declared and not _is_for_comments(declared) and not _pages_comments(view, declared):
+    if (
+        declared
+        and numbered.search(declared)
+        and not _is_for_comments(declared)
+        and not _pages_comments(view, declared)
+    ):
         yield declared, ""
 
 
@@ -125,6 +133,7 @@ def _continues(address: str, stories: set[str], number: int) -> bool:
     return bare is not None and int(bare[1]) == number and f"{path[: bare.start()]}?{query}" in stories
 
 
+@lru_cache(maxsize=16)
 def _place(url: str) -> tuple[str, int] | None:
     """The story that an address names, and the page number that it spells out, or 0."""
     address = web_address(url)

@@ -18,8 +18,12 @@ from parcferme.model.reasons import Reason
 
 SHORT_CHARS = 1_000
 """A shorter text may be only a lead, so the page's data is searched for more."""
+FULL_CHARS = 2_500
+"""A text this long is kept: a still longer `articleBody` is mostly swollen with captions."""
 FULLER = 2
 """How many times longer another reading must be to replace one that stands."""
+PARAGRAPHS_BONUS = 1.2
+"""JSON-LD often runs its paragraphs together; a slightly shorter copy that keeps them is better."""
 UNSURE = 0.6
 """The extractor's confidence below which the second one is asked."""
 MIN_AGREEMENT = 0.6
@@ -112,14 +116,15 @@ def _read_story(story: Story, url: str | None, origin: str) -> Reading | Problem
 def _embedded(reading: Reading) -> Reading | None:
     """The page's own story as its data holds it, if that is much more than was read."""
     view, wanted = reading.view, FULLER * reading.chars
-    if reading.chars >= SHORT_CHARS and not reading.doubt and len(str(view.declared("articleBody"))) < wanted:
-        return None
+    if not reading.doubt and reading.chars >= SHORT_CHARS:
+        declares_more = reading.chars < FULL_CHARS and len(str(view.declared("articleBody"))) >= wanted
+        if not declares_more:
+            return None
     found = []
     for origin, story in (("json-ld", declared_story(view)), ("page", state_story(view))):
         candidate = _read_story(story, view.page.url, origin) if story else None
         if isinstance(candidate, Reading) and len(candidate.view.text) > wanted:
-            # JSON-LD often runs its paragraphs together, and a copy that keeps them is worth a few characters.
-            found.append((candidate.chars * (1.2 if len(candidate.view.paragraphs) > 1 else 1), candidate))
+            found.append((candidate.chars * (PARAGRAPHS_BONUS if len(candidate.view.paragraphs) > 1 else 1), candidate))
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 

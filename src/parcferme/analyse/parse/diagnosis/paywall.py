@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.bare_text import ends_sentence
-from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
-from parcferme.analyse.parse.diagnosis.wording import announced, phrases, search, unquoted
+from parcferme.analyse.parse.body.blocks import Block
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.wording import announced, phrase, phrases, search, unquoted
 from parcferme.analyse.parse.page import Page
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -14,6 +15,7 @@ MAX_TEASER_CHARS = 2_500
 MAX_CUT_TEASER_CHARS = 6_000
 MAX_LEAD_CHARS = 700
 """A paid story this short, with an offer under it, is only its lead."""
+MAX_LEAD_PARAGRAPHS = 3
 MAX_PROMPT_CHARS = 400
 PROMPT_REACH = 8
 """How many blocks after the text a prompt may stand."""
@@ -22,6 +24,9 @@ MIN_STORY_AFTER_PROMPT_CHARS = 700
 MAX_DELIVERED_SHARE = 0.45
 """Of the declared word count, which often takes in captions and markup."""
 WHOLE_SHARE = 0.85
+MIN_STATED_MINUTES = 4
+MIN_WORDS_PER_MINUTE = 50
+"""A quarter of the pace by which sites work out a reading time."""
 
 _ELLIPSES = ("...", "…", "[…]", "[...]", "(…)", "(...)")
 
@@ -37,13 +42,27 @@ def paywall_problem(view: View) -> Problem | None:
         return _teaser(view.text, [f'The page says "{said}".', *filter(None, [cut]), *flagged])
     if len(view.text) > MAX_TEASER_CHARS or not view.text:
         return None
+    if (rest := _mention_of_the_rest(view)) and (offers := _offers(view)):
+        observed = f'Where the text ends, the page speaks of "{rest}" and makes an offer: {", ".join(sorted(offers))}.'
+        return _teaser(view.text, [observed, *filter(None, [cut]), *flagged])
     if cut and flagged and (shortfall(view) or view.text.endswith(_ELLIPSES)):
         return _teaser(view.text, [cut, *flagged])
-    if cut or (flagged and len(view.text) <= MAX_LEAD_CHARS):
+    # Many a whole story lacks its last full stop, so a text of some length must show a plainer cut.
+    plainly_cut = cut and (len(view.text) <= 2 * MAX_LEAD_CHARS or shortfall(view) or view.text.endswith(_ELLIPSES))
+    is_lead = len(view.text) <= MAX_LEAD_CHARS and len(view.paragraphs) <= MAX_LEAD_PARAGRAPHS
+    if plainly_cut or (flagged and is_lead):
         offers = _offers(view)
         if len(offers) >= 2:
             observed = f"An offer follows the text: {', '.join(sorted(offers))}."
             return _teaser(view.text, [observed, *filter(None, [cut]), *flagged])
+    return None
+
+
+def paywall_doubt(view: View) -> Problem | None:
+    """A text too long to call a teaser, which is paid for and ends at a prompt all the same."""
+    if is_flagged_paid(view.page) and not _is_whole(view) and (said := _prompt(view, hidden_too=False)):
+        observed = f'The page declares the story paid, and says "{said}" where the text ends.'
+        return Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
     return None
 
 
@@ -65,6 +84,13 @@ def shortfall(view: View) -> str | None:
     # Unspaced scripts count characters as words, and some sites do so in any script.
     if declared and _words(view) < MAX_DELIVERED_SHARE * declared and not 0.7 < len(view.text) / declared < 1.4:
         return f"The page declares {declared:,} words; the text has {_words(view):,}."
+    if len(view.text) > MAX_TEASER_CHARS or not view.chosen:
+        return None
+    for block in view.blocks[max(0, view.chosen[0] - 4) : view.chosen[0] + 1]:
+        stated = search("reading_time", block.text) if len(block.text) < 3 * MIN_PROSE_CHARS else None
+        minutes = int(next(filter(None, stated.groups()))) if stated else 0
+        if minutes >= MIN_STATED_MINUTES and _words(view) < MIN_WORDS_PER_MINUTE * minutes:
+            return f"The page promises {minutes} minutes of reading; the text has {_words(view):,} words."
     return None
 
 
@@ -124,16 +150,27 @@ def _last_prompt(lines: Sequence[str]) -> str | None:
     return None
 
 
-def _offers(view: View) -> set[str]:
+def _closing(view: View) -> list[Block]:
+    """The short blocks at the story's end that are not the story: set apart from it, or addressed to the reader."""
     if not view.chosen:
-        return set()
-    end = view.chosen[-1] + 1
-    lines = (
-        unquoted(block.text)
-        for block in view.blocks[max(view.chosen[0], end - 2) : end + PROMPT_REACH // 2]
-        if len(block.text) <= MAX_PROMPT_CHARS and (not block.chosen or search("reader", unquoted(block.text)))
-    )
-    return {offer.strip() for line in lines for offer in phrases("paywall_offer", line)}
+        return []
+    home, end = view.blocks[view.chosen[0]].node.parent, view.chosen[-1] + 1
+    return [
+        block
+        for block in view.blocks[max(view.chosen[0] + 1, end - 3) : end + PROMPT_REACH // 2]
+        if len(block.text) <= MAX_PROMPT_CHARS
+        and not block.hidden
+        and (not block.chosen or block.node.parent != home or search("reader", unquoted(block.text)))
+    ]
+
+
+def _mention_of_the_rest(view: View) -> str | None:
+    lines = (unquoted(block.text) for block in _closing(view) if block.link_share < LINK_SHARE)
+    return next(filter(None, (phrase("the_rest", line) for line in lines)), None)
+
+
+def _offers(view: View) -> set[str]:
+    return {offer.strip() for block in _closing(view) for offer in phrases("paywall_offer", unquoted(block.text))}
 
 
 def _teaser(text: str, observed: list[str]) -> Problem:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from parcferme.analyse.parse.diagnosis.consent import worded_consent
 from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem, is_unreadable
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
-from parcferme.analyse.parse.diagnosis.notices import MAX_NOTICE_CHARS, notice_problem, worded_consent, worded_notice
-from parcferme.analyse.parse.diagnosis.paywall import paywall_problem, shortfall, worded_paywall
+from parcferme.analyse.parse.diagnosis.notices import notice_problem, worded_notice
+from parcferme.analyse.parse.diagnosis.paywall import paywall_doubt, paywall_problem, shortfall, worded_paywall
+from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS
 from parcferme.analyse.parse.diagnosis.view import View, words_of
 from parcferme.analyse.parse.diagnosis.wording import announced, search, unquoted
 from parcferme.model.problem import Problem
@@ -59,7 +61,7 @@ def garbling(text: str) -> tuple[Problem | None, bool]:
 
 def doubt(view: View) -> Problem | None:
     """Why a reading that stands may still be wrong."""
-    if problem := cut_off_problem(view) or listing_doubt(view):
+    if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
         return problem
     if len(view.text) > MAX_NOTICE_CHARS:
         return None
@@ -72,7 +74,7 @@ def _absence(view: View) -> Problem | None:
     """With next to no text: was there none to find, or was it missed?"""
     pleads = announced("needs_scripts", view.text)
     if len(view.text) >= MIN_STORY_CHARS and not pleads:
-        return None
+        return _shell(view) if _is_only_a_slogan(view) else None
     prose = sum(len(line) for line in view.prose if not search("needs_scripts", line))
     observed = f"The extractor found {len(view.text)} characters; the page holds {prose:,} of running text."
     if prose >= max(MIN_MISSED_CHARS, 2 * len(view.text)):
@@ -86,6 +88,12 @@ def _absence(view: View) -> Problem | None:
     if view.text and not pleads:
         return None
     return Problem(Reason.EXTRACTOR_MISSED if prose else Reason.NOT_AN_ARTICLE, [observed])
+
+
+def _is_only_a_slogan(view: View) -> bool:
+    """One paragraph beside an empty frame, with no word of the headline in it."""
+    promised = {word for word in words_of(view.heading or view.title) if len(word) > len("the")}
+    return len(view.paragraphs) == 1 and not promised & words_of(view.text) and _has_empty_mount(view)
 
 
 def _shell(view: View) -> Problem | None:

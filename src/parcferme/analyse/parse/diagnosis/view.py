@@ -15,6 +15,8 @@ MIN_PROSE_CHARS = 50
 MAX_TEASER_CHARS = 450
 """The most text that a listing puts under one linked headline."""
 MIN_HEADLINE_CHARS = 20
+MIN_HEADLINE_WORDS = 4
+"""A title with fewer is the site's name, or a label."""
 LINK_SHARE = 0.6
 """A block with more of its text in links is a link."""
 FURNITURE_DEPTH = 12
@@ -22,6 +24,7 @@ FURNITURE_DEPTH = 12
 
 _FURNITURE = frozenset({"nav", "footer", "aside"})
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review|Recipe|HowTo")
+_YEAR = re.compile(r"[^©]{0,80}\b20\d\d\b.{0,40}$")
 _WORD = re.compile(r"[\w\u0900-\u0963]{3,}")
 
 
@@ -64,6 +67,26 @@ class View:
 
     def declared(self, key: str) -> Any:
         return next((item[key] for item in self.articles if key in item), None)
+
+    @cached_property
+    def is_headlined(self) -> bool:
+        """Whether the page shows the headline that it declares. A wall keeps the story's title, but not its `<h1>`."""
+        shown = words_of(self.heading)
+        declared = words_of(" ".join([self.title, *self.page.metas.get("og:title", ())]))
+        return len(shown) >= MIN_HEADLINE_WORDS and len(shown & declared) > len(shown) / 2
+
+    @cached_property
+    def is_on_topic(self) -> bool:
+        """Whether the heading or the text bears out the headline that the page declares."""
+        promised = words_of(next(iter(self.page.metas.get("og:title", ())), self.title))
+        own = words_of(" ".join(line for line in self.paragraphs if line not in self.teaser_texts))
+        echoed = len(promised) >= MIN_HEADLINE_WORDS and len(promised & own) >= len(promised) / 2
+        return self.is_headlined or echoed
+
+    @cached_property
+    def is_dated(self) -> bool:
+        declared = self.declared("datePublished") or "article:published_time" in self.page.metas
+        return bool(declared) or any(_YEAR.match(block.text) for block in self.content)
 
     @cached_property
     def content(self) -> list[Block]:

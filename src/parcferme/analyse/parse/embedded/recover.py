@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, View, words_of
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_HEADLINE_WORDS, View, words_of
 from parcferme.analyse.parse.document import open_page
 from parcferme.analyse.parse.embedded.payloads import state_payloads
 from parcferme.analyse.parse.embedded.stories import Story, stories_in
@@ -20,8 +20,6 @@ from parcferme.model.reasons import Reason
 
 MIN_SHARED_WORDS = 0.6
 """The share of a story's headline that must be in the page's title, heading or address."""
-MIN_HEADLINE_WORDS = 4
-"""A page title with fewer words is the site's name, and contradicts no story."""
 OPENING_CHARS = 60
 
 F = TypeVar("F")

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from html import escape, unescape
 from importlib.resources import files
 from typing import Any
@@ -59,14 +59,14 @@ def stories_in(root: object) -> Iterator[Story]:
 
 def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
     keys = _keys()
-    for key in keys["body"]:
+    for key in keys["body"] + keys["titled_body"]:
         if key not in fields:
             continue
-        title = next(_labels(fields, "title"), None)
-        if title is None and key not in keys["body"][: keys["body"].index("sections")]:
-            continue
         html = _html(fields[key], spent, 0)
-        if len(html) >= MIN_BODY_CHARS and len(_TAG.sub("", html)) >= MIN_BODY_CHARS:
+        if len(html) < MIN_BODY_CHARS or len(_TAG.sub("", html)) < MIN_BODY_CHARS:
+            continue
+        title = next(_labels(fields, "title"), None)
+        if title or key in keys["body"]:
             return Story(
                 printable(html),
                 title,
@@ -91,7 +91,7 @@ def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -
         return "".join(_html(item, spent, depth + 1, inline=inline) for item in value)
     fields = _fields(value)
     kind = next((item.lower() for key in _KIND_KEYS if isinstance(item := fields.get(key), str)), "")
-    if re.search(_keys()["not_text"], kind) or ("title" in fields and ("url" in fields or "slug" in fields)):
+    if (kind and re.search(_keys()["not_text"], kind)) or ("title" in fields and ("url" in fields or "slug" in fields)):
         return ""
     tag = next((tag for word, tag in _TAGS_BY_KIND if word in kind), None)
     tag = tag or {"h2": "h2", "h3": "h2", "p": "p", "block": "p" if "children" in fields else None}.get(kind)
@@ -104,7 +104,7 @@ def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -
 def _string_html(text: str, *, inline: bool) -> str:
     if "&lt;/" in text and "</" not in text:
         text = unescape(text)
-    if _MARKUP.search(text):
+    if "<" in text and _MARKUP.search(text):
         return text if inline or _BLOCK_MARKUP.search(text) else f"<p>{'</p><p>'.join(text.splitlines())}</p>"
     if inline:
         return escape(unescape(text))
@@ -129,7 +129,12 @@ def _strings(value: object, depth: int) -> Iterator[str]:
 
 
 def _fields(value: dict[str, object]) -> dict[str, object]:
-    return {key.lower().replace("_", "").replace("-", ""): item for key, item in value.items()}
+    return {_plain(key): item for key, item in value.items()}
+
+
+@lru_cache(maxsize=4096)
+def _plain(key: str) -> str:
+    return key.lower().replace("_", "").replace("-", "")
 
 
 @cache
