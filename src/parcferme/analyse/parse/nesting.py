@@ -12,8 +12,9 @@ MAX_NESTING_WORK = 200_000_000
 """The sum of all elements' depths, which is what the parser's time follows: about 1.5 s."""
 COPY_WORK = 400
 """The parser copies each unclosed `<b>` or `<font>` into every later paragraph, at this many levels' cost a copy."""
-SAFE_UNCLOSED = 1_500
-"""Start tags beyond the end tags. Fewer cannot add up to much work, so most pages are not scanned."""
+SAFE_TAGS = 2_500
+SAFE_STYLES = 100
+"""With this few tags, or this few different formatting tags, the copies cannot add up, and the page is not scanned."""
 
 # Possessive, and an unclosed construct runs to the end, so that nothing is scanned twice.
 _TAG = re.compile(
@@ -30,13 +31,14 @@ def _names(text: str) -> frozenset[str]:
 _NEVER_NESTED = _names("area base br col embed hr img input link meta param source track wbr html head body")
 _CLOSED_BY_SIBLING = _names("p li dd dt td th tr tbody option a")
 _CARRIED_OVER = _names("b big code em font i s small strike strong tt u")
+_STYLED = re.compile(r"<(?:[biusBIUS]|big|code|em|font|FONT|small|strike|strong|tt) [^<>]*+")
 _SCOPES = _names("table ul ol dl select button object marquee applet template section blockquote svg math")
 _BLOCKS = _SCOPES | _names("div p li dd dt td th tr tbody article aside main nav header footer figure center pre form")
 
 
 def nesting_problem(html: str) -> Problem | None:
     tags = html.count("<")
-    if tags <= MAX_NESTING and (tags <= SAFE_UNCLOSED or tags - 2 * html.count("</") <= SAFE_UNCLOSED):
+    if tags <= SAFE_TAGS or (tags <= MAX_NESTING and len(set(_STYLED.findall(html))) <= SAFE_STYLES):
         return None
     stack = _OpenElements()
     work = 0
