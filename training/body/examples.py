@@ -24,6 +24,7 @@ Row = dict[str, Any]
 # How much a page counts when only trafilatura vouches for its body, and one snippet's block beside a whole page.
 WEAK_PAGE_WEIGHT = 0.35
 SNIPPET_WEIGHT = 0.08
+MIN_ALIGNED = 0.75
 # Sets that hold only news count for more.
 SET_WEIGHTS = {"fundus": 2.0, "zyte": 1.5}
 
@@ -49,6 +50,7 @@ def read_rows(corpus: Path) -> Iterator[Row]:
 
 
 def read_page(corpus: Path, row: Row) -> Page:
+    """Decoded as a saved page is at run time."""
     content = gzip.decompress((corpus / row["set"] / "pages" / f"{row['id']}.html.gz").read_bytes())
     return Page(html_to_unicode(None, content)[1], row.get("url"))
 
@@ -58,7 +60,7 @@ def fold_of(site: str, folds: int) -> int:
 
 
 def label_page(page: Page, row: Row, weak_body: str = "") -> Example | None:
-    """None if no block of the page is in its body, which leaves nothing to learn."""
+    """None if the body cannot be found on the page."""
     layout = read_layout(page)
     if not layout.blocks:
         return None
@@ -71,7 +73,8 @@ def label_page(page: Page, row: Row, weak_body: str = "") -> Example | None:
             between = (features.place >= min(inside)) & (features.place <= max(inside))
             labels[between & np.isin(features.kin[1], features.kin[1][inside]) & (features.links < 0.5)] = 1
         labels[inside], labels[outside] = 1, 0
-    if not labels.any():
+    # A body that is mostly not on the page, as when the page names the wrong encoding, would give false labels.
+    if not labels.any() or np.dot(labels, list(map(len, texts))) < MIN_ALIGNED * len(row.get("body") or ""):
         return None
     # A block counts as it would in the page's F1, and short ones a little more: they are what a reader trips over.
     worth = np.minimum(features.length, 800) + 25

@@ -34,14 +34,17 @@ class _Writer:
         self.random = random
         self.story = [" ".join(text.split()) for text in random.sample(story, len(story))]
         self.used = 0
+        self.terse = random.random() < 0.5
         self.body: set[str] = set()
 
     def page(self) -> str:
         pick, title = self.random.choice, self.phrase(30, 80)
         head = f"<h1>{escape(title)}</h1>" + self.maybe(0.7, self.box(f"By {self.phrase(10, 18).title()}"))
         head += self.maybe(0.7, pick(["<time>{}</time>", "<div>Published {}</div>", "<p>{}</p>"]).format(self.date()))
+        head += self.maybe(0.2, self.figure())
         story = pick([self.plain, self.plain, self.plain, self.split, self.live])(pick([head, self.box(head)]))
         tag = pick(["article", "div", "div", "main"])
+        tag = "div" if "<article" in story else tag
         main = self.box(story, tag) + self.maybe(0.2, self.next_story(tag)) + self.maybe(0.25, self.comments())
         margin = self.box(
             self.box(self.maybe(0.5, self.heading()) + self.paragraphs(pick([1, 1, 2]))), pick(["div", "aside"])
@@ -83,18 +86,19 @@ class _Writer:
         opening, closing = pick(
             [("<li><article>", "</article></li>"), ("<article>", "</article>"), ("<div>", "</div>")]
         )
-        name, titled, tools = self.name(), pick([0, 1, 1]), self.maybe(0.6, self.box(self.link(8, 25)))
-        wrapper = pick(["header", "div"])
+        level, tools = pick([0, 2, 3]), self.maybe(0.6, self.box(self.link(8, 25)))
+        top_form = pick(["<header>{}</header>", "<div>{}</div>", "{}"])
+        text_form = pick([self.box("{}"), "{}"])
         head += self.maybe(0.7, self.box(self.paragraphs(pick([1, 2]), kept=True)))
         entries = ""
         for hour in range(pick([4, 6, 9])):
-            top = (
-                f"<time>{20 - hour}:{self.random.randrange(10, 60)}</time>"
-                + titled * f"<h3>{self.keep(self.phrase(8, 35))}</h3>"
-            )
+            top = f"<time>{20 - hour}:{self.random.randrange(10, 60)}</time>"
+            top += f"<h{level}>{self.keep(self.phrase(8, 35))}</h{level}>" if level else ""
             text = self.paragraphs(pick([1, 1, 2]), kept=True)
-            entries += f"{opening}<{wrapper}>{top}</{wrapper}><div class='{name}'>{text}</div>{tools}{closing}"
-        return head + self.box(entries, "ol" if "li" in opening else "div")
+            entries += opening + top_form.format(top) + text_form.format(text) + tools + closing
+        return pick([head, self.box(head), self.box(head, "article")]) + self.box(
+            entries, "ol" if "li" in opening else "div"
+        )
 
     def insert(self) -> str:
         pick, count = self.random.choice, self.random.randrange(3, 7)
@@ -104,7 +108,8 @@ class _Writer:
         self.body.update(" | ".join(row) for row in rows)
         table = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
         return pick([
-            f"<h2>{self.keep(self.phrase(10, 45))}</h2><p>{self.keep(self.phrase(90, 200) + '.')}</p>", f"<ul>{items}</ul>", f"<ol>{items}</ol>",
+            f"<h2>{self.keep(self.phrase(10, 45))}</h2><p>{self.keep(self.phrase(90, 200) + '.')}</p>",
+            f"<ul>{items}</ul>", f"<ol>{items}</ol>",
             f"<table>{table}</table>", self.box(f"<table>{table}</table>"),
             f"<blockquote><p>{self.keep('“' + self.phrase(50, 160) + '.”')}</p></blockquote>",
             self.figure(), f"<p><b>{escape(self.phrase(6, 14))}:</b> {self.link(40, 80)}</p>", self.teasers(),
@@ -119,10 +124,10 @@ class _Writer:
 
     def comments(self) -> str:
         name, reply, count = self.name(), self.maybe(0.6, "<a href=#r>Reply</a>"), self.random.randrange(2, 7)
-        entries = "".join(
-            f"<div class='{name}'><div><b>{escape(self.phrase(6, 14))}</b> {self.date()}</div>{self.paragraphs(1)}{reply}</div>"
-            for _ in range(count)
-        )
+        entries = ""
+        for _ in range(count):
+            signature = f"<div><b>{escape(self.phrase(6, 14))}</b> {self.date()}</div>"
+            entries += f"<div class='{name}'>{signature}{self.paragraphs(1)}{reply}</div>"
         return self.box(
             f"<h2>{count} {self.random.choice(['comments', 'responses', 'टिप्पणियाँ'])}</h2>{entries}", "section"
         )
@@ -136,7 +141,9 @@ class _Writer:
         return self.box(f"{self.heading()}<ul>{''.join(cards)}</ul>", self.random.choice(["div", "aside", "section"]))
 
     def figure(self) -> str:
-        return f"<figure><img src=a><figcaption>{escape(self.phrase(40, 140))}.</figcaption></figure>"
+        forms = ["<figure><img src=a><figcaption>{}.</figcaption></figure>", "<div><img src=a><span>{}.</span></div>"]
+        forms.append("<div><img src=a><p class=caption>{}.</p></div>")
+        return self.random.choice(forms).format(escape(self.phrase(40, 140)))
 
     def menu(self) -> str:
         return "<ul>" + "".join(f"<li>{self.link(4, 14)}</li>" for _ in range(self.random.randrange(3, 8))) + "</ul>"
@@ -157,7 +164,10 @@ class _Writer:
         """A paragraph that differs from all before it, even once the story has been used up."""
         rounds, at = divmod(self.used, len(self.story))
         self.used += 1
-        return self.story[at][rounds:].strip()
+        text = self.story[at][rounds:].strip()
+        if self.terse and (cut := text.rfind(" ", 60, self.random.randrange(100, 220))) > 0:
+            return text[:cut].rstrip(",.") + "."
+        return text
 
     def phrase(self, shortest: int, longest: int) -> str:
         words = self.random.choice(self.story).split()
@@ -172,7 +182,7 @@ class _Writer:
         return f"<{tag} class='{self.name()}'>{inner}</{tag}>"
 
     def name(self) -> str:
-        common = ["row", "col", "wrap", "inner", "box", "block", "content", "text", "item", "band", ""]
+        common = ["row", "col", "wrap", "inner", "box", "block", "content", "text", "item", "band", "body", "story", ""]
         return self.random.choice(["".join(self.random.choices("bcdfgkqxz", k=4)), self.random.choice(common)])
 
     def maybe(self, chance: float, html: str) -> str:

@@ -7,10 +7,10 @@ from parcferme.analyse.parse.body.model import Network
 
 WIDTHS = (96, 32, 1)
 BATCH = 256
-STEPS = 2500
+STEPS = 2000
 RATE = 0.004
-DECAY = 0.1
-INPUT_DROPOUT = 0.12
+DECAY = 0.3
+INPUT_DROPOUT = 0.35
 AVERAGING = 0.004
 
 

@@ -22,7 +22,7 @@ from training.body.lexicon import Lexicon, name_evidence, word_evidence
 from training.body.made_up import MIN_DONOR_PARAGRAPHS, made_up_example
 from training.body.network import fit_network
 
-PASSES = 2
+PASSES = 3
 NOTICE = """parcferme body model. Licence: MIT.
 It holds numbers only: weights for hashed names and word beginnings, and for the networks. It holds no page's text.
 Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
@@ -90,6 +90,8 @@ def main() -> None:
     examples = read_examples(args.corpus, args.out / "weak-bodies.json")
     if not examples:
         parser.error(f"{args.corpus} has no set with a truth.jsonl that lists an article")
+    if args.folds and len({fold_of(example.site, args.folds) for example in examples}) < 2:
+        parser.error("every site falls in one fold, which leaves none to train on; add sites or change --folds")
     (args.out / "body.npz").write_bytes(train(examples).to_bytes(NOTICE))
     if args.folds:
         cross_validate(args.corpus, examples, args.folds, args.out)

@@ -34,12 +34,18 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
+# lexbor numbers any other tag by its address in memory.
+_FIXED_TAG_IDS = 256
+_KNOWN_TAGS: dict[int, tuple[str, int]] = {}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, ParagraphKind] = {"li": "item", "dt": "item", "dd": "item", "blockquote": "quote", "pre": "code"}
 _KINDS.update(dict.fromkeys(_HEADINGS, "heading"))
 _RUNNING_TEXT = frozenset({"p", "li", "td", "pre", *_HEADINGS})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_UNSEEN_CLASS = re.compile(r"sr-only|screen-reader|visually-?hidden", re.IGNORECASE)
+_UNSEEN_CLASSES = frozenset({"sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden"})
+# Splitting is quicker, but on a text this long its list of words would take many times the text's memory.
+_HUGE_CHARS = 100_000
+_LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 # Stands for `<br>` while a block is gathered. The parser lets no NUL into a text node.
 _LINE_BREAK = "\0"
 
@@ -122,7 +128,7 @@ def read_layout(page: Page) -> Layout:
 
     # One flat loop with local state: this is the hottest code in the package, and recursion would limit depth.
     stack: list[tuple[LexborNode, int]] = []
-    role_of = _ROLES.get
+    known = _KNOWN_TAGS.get
     node = root.first_child
     while True:
         if node is None:
@@ -149,8 +155,7 @@ def read_layout(page: Page) -> Layout:
             node = node.next
             continue
 
-        tag = node.tag or ""
-        role = role_of(tag, _UNKNOWN)
+        tag, role = known(node.tag_id) or _learn_tag(node)
         if role == _TEXT:
             text = node.text_content or ""
             if parts or not text.isspace():
@@ -197,7 +202,7 @@ def read_layout(page: Page) -> Layout:
                     in_stress += 1
                 elif role == _SPAN:
                     names, hidden = _describe(node.attributes)
-                    if hidden or (names and _UNSEEN_CLASS.search(names)):
+                    if hidden:
                         child = None
                     elif names and not parts:
                         inline_names = names
@@ -210,18 +215,31 @@ def read_layout(page: Page) -> Layout:
     return Layout(blocks, boxes)
 
 
+def _learn_tag(node: LexborNode) -> tuple[str, int]:
+    """A tag's number is quicker to read than its name, but is fixed only for the tags of standard HTML."""
+    tag = node.tag or ""
+    if tag not in _ROLES:
+        return tag, _UNKNOWN
+    if node.tag_id < _FIXED_TAG_IDS:
+        _KNOWN_TAGS[node.tag_id] = tag, _ROLES[tag]
+    return tag, _ROLES[tag]
+
+
 def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
     """An element's names, and whether it hides itself."""
     if not attributes:
         return "", False
     names = attributes.get("class") or ""
+    unseen = ("sr-only" in names or "reader" in names or "visually" in names) and not _UNSEEN_CLASSES.isdisjoint(
+        names.split()
+    )
     if len(attributes) == 1 and names:
-        return names, False
+        return names, unseen
     for key in ("id", "role", "itemprop", "data-testid", "data-component"):
         if key in attributes:
             names = f"{names} {attributes[key] or ''}"
     style = attributes.get("style")
-    return names, "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
+    return names, unseen or "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
 
 
 def _ends_with_break(parts: list[str]) -> bool:
@@ -236,7 +254,7 @@ def _tidy(text: str, kind: ParagraphKind) -> str:
         return "\n".join(line.rstrip() for line in text.replace(_LINE_BREAK, "\n").splitlines() if line.strip())
     if _LINE_BREAK in text:
         return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_LINE_BREAK))))
-    text = " ".join(text.split())
+    text = " ".join(text.split()) if len(text) < _HUGE_CHARS else _LOOSE_SPACE.sub(" ", text).strip()
     return text if len(text) > 3 or text.strip("\u200b\u200c\u200d\u2060\ufeff ") else ""
 
 
@@ -246,20 +264,23 @@ def _join_cells(blocks: list[Block], boxes: list[Box], at: int) -> None:
     count = row.end - row.start
     if count < 2 or len(boxes) - at > 4 * count:
         return
-    cells = []
+    cells: dict[int, Block] = {}
     for box in boxes[at + 1 :]:
         if box.parent == at:
             cell = blocks[box.start]
             if box.end - box.start > 1 or len(cell.text) > MAX_CELL_CHARS:
                 return
             if cell.hidden == row.hidden:
-                cells.append(cell)
+                cells[box.node.mem_id] = cell
     if not cells:
         return
-    joined = cells[0]
-    joined.text = CELL_SEPARATOR.join([cell.text for cell in cells])
+    # Empty cells between values keep their place, so that values stay under their headings.
+    columns = [cells[key].text if (key := node.mem_id) in cells else "" for node in row.node.iter()]
+    filled = [place for place, text in enumerate(columns) if text]
+    joined, *others = cells.values()
+    joined.text = CELL_SEPARATOR.join(columns[filled[0] : filled[-1] + 1])
     joined.node, joined.kind, joined.box = row.node, "row", at
-    for cell in cells[1:]:
+    for cell in others:
         joined.link_chars += cell.link_chars
         joined.stressed_chars += cell.stressed_chars
         joined.anchors += cell.anchors

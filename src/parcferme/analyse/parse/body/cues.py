@@ -9,10 +9,11 @@ from zlib import crc32
 
 NAME_SLOTS = 1 << 16
 # Names past this many characters are utility classes; the cap also bounds the cache.
-MAX_NAME_CHARS = 200
+MAX_NAME_CHARS = 120
 
 _LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
-_NAME_GROUPS = {group: re.compile("|".join(words)) for group, words in _LISTS["names"].items()}
+_NAME_GROUPS = _LISTS["names"]
+_NAME_CUE = re.compile("|".join(f"(?P<{group}>{'|'.join(words)})" for group, words in _NAME_GROUPS.items()))
 _TAG_GROUPS = (
     "p", "h1", "h2", "h3 h4 h5 h6", "li", "dl", "blockquote", "pre", "table", "figure", "figcaption caption", "article",
     "main", "aside", "nav", "header", "footer", "form", "button label legend", "noscript", "details", "address",
@@ -27,27 +28,28 @@ _TAG_BITS = {tag: CUES[f"<{tags.split()[0]}>"] for tags in _TAG_GROUPS for tag i
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _POINTERS = sorted((unicodedata.normalize("NFC", line) for line in _LISTS["lines"]["pointers"]), key=len, reverse=True)
 _POINTER = re.compile(
-    rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—-]|\W{{0,3}}$)|\s)"
+    rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{{0,3}}$)|\s)"
 )
 _SLOTS = frozenset(_LISTS["lines"]["slots"])
 
 
 @lru_cache(maxsize=16384)
-def read_names(tag: str, names: str) -> tuple[int, tuple[int, ...], int]:
-    """An element's cue bits, the hashed slots of its tag and words, and a hash of them all."""
-    bits, slots = _TAG_BITS.get(tag, 0), [crc32(f"<{tag}>".encode()) % NAME_SLOTS]
-    for word in _WORD.findall(names):
-        word_bits, slot = _read_word(word)
-        bits |= word_bits
-        slots.append(slot)
-    return bits, tuple(slots), hash(tuple(slots)) >> 24
+def read_names(tag: str, names: str) -> tuple[int, ...]:
+    """A code for an element's tag and for each word of its names: `cue bits * NAME_SLOTS + hashed slot`."""
+    return _read_tag(tag), *map(_read_word, _WORD.findall(names))
 
 
-@lru_cache(maxsize=16384)
-def _read_word(word: str) -> tuple[int, int]:
+@lru_cache(maxsize=256)
+def _read_tag(tag: str) -> int:
+    return _TAG_BITS.get(tag, 0) * NAME_SLOTS + crc32(f"<{tag}>".encode()) % NAME_SLOTS
+
+
+@lru_cache(maxsize=32768)
+def _read_word(word: str) -> int:
     word = word.lower()
-    bits = sum(CUES[group] for group, pattern in _NAME_GROUPS.items() if pattern.match(word))
-    return bits, crc32(word.encode()) % NAME_SLOTS
+    found = _NAME_CUE.match(word)
+    bits = CUES[str(found.lastgroup)] if found else 0
+    return bits * NAME_SLOTS + crc32(word.encode()) % NAME_SLOTS
 
 
 def points_elsewhere(text: str, link_share: float) -> bool:

@@ -11,7 +11,6 @@ from parcferme.analyse.parse.body.outline import Outline
 
 Numbers = NDArray[Any]
 
-_CUE_SHIFTS = np.arange(len(CUES))[:, None]
 _NAME_CUES = list(CUES).index("<p>")
 # A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
 WRAPPER_SHARE = 0.8
@@ -86,15 +85,17 @@ class Features:
         rows += [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
         link_share = self.by_box(length * links) / self.by_box(length)
         pictures, controls = self.by_box(page.marks[:, 4]), self.by_box(page.marks[:, 5])
+        times = self.by_box(page.marks[:, 9])
         for holder in self.holders:
             count = self.size[holder]
             rows += [
                 np.log(count) / 3, link_share[holder], self.holds_headline[holder], pictures[holder] / count,
                 np.minimum(controls[holder], 1), (self.place - page.start[holder]) / count,
+                np.minimum(times[holder], 4) / 2,
             ]  # fmt: skip
         rows += self._pooled(self.prose / length)
-        bits = [self.inherited >> _CUE_SHIFTS & 1, near >> _CUE_SHIFTS[:_NAME_CUES] & 1]
-        return np.concatenate([np.array(rows, np.float32), *bits], dtype=np.float32)
+        bits = [_bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)]
+        return np.array([*rows, *bits[0], *bits[1]], np.float32)
 
     def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
         """What the names around the block, and the words in it, meant on other sites."""
@@ -156,6 +157,10 @@ class Features:
         rows += [box_length[core] / box_length[joint], self.holds_headline[joint]]
         rows.append(self.size[joint] > self.size[self.shared[page.start[core]]])
         return rows
+
+
+def _bits(values: Ints, count: int) -> Numbers:
+    return np.unpackbits(values.astype("<i8").view(np.uint8).reshape(-1, 8), axis=1, count=count, bitorder="little").T
 
 
 def _running(values: Numbers) -> Numbers:

@@ -56,7 +56,7 @@ def read_letters(texts: list[str]) -> Letters:
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
-    return np.minimum(np.frombuffer(text.encode("utf-32-le", "replace"), "<u4"), 0xFFFF)
+    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").clip(max=0xFFFF).astype(np.uint32, copy=False)
 
 
 @cache

@@ -7,11 +7,12 @@ from itertools import chain
 import numpy as np
 
 from parcferme.analyse.parse.body.blocks import Block, Layout
-from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, read_names
+from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, NAME_SLOTS, read_names
 from parcferme.analyse.parse.body.letters import Floats, Ints, Letters, read_letters
 from parcferme.analyse.parse.page import Page
 
 _NOT_WORD = re.compile(r"\W+")
+_CLOCK = re.compile(r"\d\d?:\d\d\b")
 MAX_HEADLINE_CHARS = 250
 # Enough of a block's opening to know it for the page's description.
 OPENING_CHARS = 40
@@ -23,7 +24,7 @@ class Outline:
     box: Ints
     """By block. One that opens with a named span has a box of its own for it, after the layout's."""
     marks: Floats
-    """By block: link share, stressed share, hidden, links, pictures, controls, row, repeated, described."""
+    """By block: link share, stressed share, hidden, links, pictures, controls, row, repeated, described, timed."""
     parent: Ints
     start: Ints
     end: Ints
@@ -52,13 +53,19 @@ def read_outline(page: Page, layout: Layout) -> Outline:
             parent.append(block.box)
             start.append(at)
             end.append(at + 1)
-    cues, slots, signature = zip(*named, strict=True)
-    sizes = np.fromiter(map(len, slots), np.int64, len(slots))
+    sizes = np.fromiter(map(len, named), np.int64, len(named))
+    name_starts = sizes.cumsum() - sizes
+    cues, names = np.divmod(np.fromiter(chain.from_iterable(named), np.int64), NAME_SLOTS)
     headline, titled = _find_headline(page, layout)
+    marks = _marks(page, blocks, texts)
+    if headline >= 0 and blocks[headline].hidden:
+        # What is hidden along with the headline is the page itself, waiting for a script to show it.
+        veil = next(box for box in boxes if box.hidden and box.start <= headline < box.end)
+        marks[veil.start : veil.end, 2] = 0
     return Outline(
-        read_letters(texts), np.array(box_of), _marks(page, blocks, texts), np.array(parent), np.array(start),
-        np.array(end), np.array(cues), np.array(signature), np.fromiter(chain.from_iterable(slots), np.int64),
-        sizes.cumsum() - sizes, headline, titled,
+        read_letters(texts), np.array(box_of), marks, np.array(parent), np.array(start), np.array(end),
+        np.bitwise_or.reduceat(cues, name_starts), np.add.reduceat(names * names, name_starts), names, name_starts,
+        headline, titled,
     )  # fmt: skip
 
 
@@ -78,6 +85,7 @@ def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
             [block.kind == "row" for block in blocks],
             np.bincount(first)[first] > 1,
             [text[:OPENING_CHARS] in openings for text in texts],
+            [":" in text and _CLOCK.match(text) is not None for text in texts],
         ],
         np.float32,
     )
@@ -90,6 +98,7 @@ def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
     title = page.tree.head.css_first("title") if page.tree.head else None
     declared = [*page.metas.get("og:title", [])[:1], title.text() if title else ""]
     titles = [_squeeze(text[: 2 * MAX_HEADLINE_CHARS]) for text in declared if text]
+    wording = " ".join(text[: 2 * MAX_HEADLINE_CHARS] for text in declared)
     best, best_score, titled = -1, 0.0, False
     for at, block in enumerate(layout.blocks):
         if len(block.text) > MAX_HEADLINE_CHARS:
@@ -98,7 +107,7 @@ def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
         if block.kind == "heading":
             box = layout.boxes[block.box]
             is_h1, is_heading = "h1" in (box.tag, layout.boxes[box.parent].tag), True
-        elif len(block.text) < 12 or not any(block.text[:12] in text for text in declared):
+        elif len(block.text) < 12 or block.text[:12] not in wording:
             continue
         key = _squeeze(block.text)
         agreement = max((_agreement(key, title) for title in titles), default=0.0)

@@ -10,31 +10,54 @@ from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.letters import Floats
 
-# Cross-validated body F1 is flat from 0.4 to 0.55.
+# Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
+# A paragraph less likely than this is not saved by looking like the others.
+KIN_FLOOR = 0.05
+# The model has seen hardly any story with this many like paragraphs, so it may not pick among them.
+VAST_STORY_BLOCKS = 1000
 # Enough visible story, in characters, to show that hidden text is not the story itself waiting for a script.
 STORY_CHARS = 200
 MIN_DOUBLED_CHARS = 50
 # Text that comes back more often than this is a refrain, not a copy for another screen size.
 MAX_COPIES = 4
 MAX_POINTER_CHARS = 250
+MIN_PULL_QUOTE_CHARS = 30
+# Each quote is sought in the whole story, so only the first few are: the work stays linear.
+MAX_PULL_QUOTES = 20
 
 
 def choose(layout: Layout, features: Features, probability: Floats) -> list[int]:
     """The indexes of the story's blocks. Sets `probability` and `chosen` on every block."""
     blocks = layout.blocks
-    probability = _level_lists(layout, features, probability)
+    probability = _level_lists(layout, features, _join_parts(features, probability))
     probability[_intruders(layout, features, probability)] = 0
     for block, value in zip(blocks, probability.tolist(), strict=True):
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
     chosen = _drop_stray_lines(blocks, np.flatnonzero(probability > threshold).tolist(), features.outline.headline)
-    chosen = _mend_headings(blocks, chosen, features)
+    chosen = _mend_headings(blocks, _drop_pull_quotes(blocks, chosen), features)
     for at in chosen:
         blocks[at].chosen = True
     return chosen
+
+
+def _join_parts(features: Features, probability: Floats) -> Floats:
+    """A story split over boxes of one make: doubtful paragraphs there follow the sure ones."""
+    page, holder, make = features.outline, features.holders[0], features.kin[1]
+    mass = features.length * probability
+    main = np.bincount(make, mass).argmax()
+    named = np.diff(page.name_starts, append=len(page.names)) > 1
+    alike = (make == main) & (features.links < 0.3)
+    if alike.sum() < VAST_STORY_BLOCKS:
+        alike &= named[page.parent[page.box]] & (page.letters.ending == 1) & (probability > KIN_FLOOR)
+        alike &= holder != np.bincount(holder, mass).argmax()
+    if not alike.any():
+        return probability
+    level = mass[make == main].sum() / features.length[make == main].sum()
+    return np.where(alike, np.maximum(probability, 0.8 * level), probability).astype(np.float32)
 
 
 def _level_lists(layout: Layout, features: Features, probability: Floats) -> Floats:
@@ -51,9 +74,12 @@ def _level_lists(layout: Layout, features: Features, probability: Floats) -> Flo
 def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArray[np.bool_]:
     page = features.outline
     out = features.inherited & CUES["<figcaption>"] > 0
+    under_picture = (features.inherited & CUES["<figure>"] > 0) & (page.marks[:, 4] > 0)
+    out |= under_picture & (features.inherited & (CUES["<table>"] | CUES["<blockquote>"] | CUES["<pre>"]) == 0)
     out |= features.place == page.headline
     likely = features.length * (probability > THRESHOLD)
-    for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), _next_story(features, likely)):
+    comments = features.inherited & CUES["comments"] > 0
+    for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, _next_story(features, likely)):
         if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
             out |= suspects
     return out
@@ -92,9 +118,12 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
     seen, kept = set(), []
     for at in chosen:
         block = blocks[at]
+        if "\n" in block.text and block.kind != "code":
+            lines = [line for line in block.text.split("\n") if not _is_stray(line, 0)]
+            block.text = "\n".join(lines) or block.text
         text = block.text
         doubled = text in seen and len(text) >= MIN_DOUBLED_CHARS and copies[text] <= MAX_COPIES
-        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(block):
+        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(text, block.link_share):
             block.probability = 0.0
         else:
             kept.append(at)
@@ -102,9 +131,20 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
     return kept
 
 
-def _is_stray(block: Block) -> bool:
-    text = block.text
-    return len(text) < MAX_POINTER_CHARS and (marks_advertisement(text) or points_elsewhere(text, block.link_share))
+def _drop_pull_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:
+    quotes = [at for at in chosen if blocks[at].kind == "quote"][:MAX_PULL_QUOTES]
+    if not quotes:
+        return chosen
+    prose = " ".join([blocks[at].text for at in chosen if blocks[at].kind == "prose"]).lower()
+    for at in quotes:
+        words = blocks[at].text.lower().strip("\"'“”„‘’«».,।… ")
+        if len(words) >= MIN_PULL_QUOTE_CHARS and words in prose:
+            blocks[at].probability = 0.0
+    return [at for at in chosen if blocks[at].probability]
+
+
+def _is_stray(text: str, link_share: float) -> bool:
+    return len(text) < MAX_POINTER_CHARS and (marks_advertisement(text) or points_elsewhere(text, link_share))
 
 
 def _mend_headings(blocks: list[Block], chosen: list[int], features: Features) -> list[int]:
@@ -115,7 +155,7 @@ def _mend_headings(blocks: list[Block], chosen: list[int], features: Features) -
         if mended and mended[-1] < at - 1 and at - 1 != features.outline.headline:
             above = blocks[at - 1]
             plain = above.kind == "heading" and not above.link_chars and above.probability > 0
-            if plain and holder[at - 1] == holder[at] and not _is_stray(above):
+            if plain and holder[at - 1] == holder[at] and not _is_stray(above.text, 0):
                 mended.append(at - 1)
         mended.append(at)
     while len(mended) > 1 and blocks[mended[-1]].kind == "heading" and len(blocks[mended[-1]].text) < MIN_DOUBLED_CHARS:
