@@ -1,6 +1,7 @@
 """The parse stage alone, as plain values: for those who want the article and no sheet."""
 
 from parcferme.analyse.gate import doubt_about
+from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.parsed import Parsed, Rejected
 from parcferme.analyse.parse.stage import parse
 from parcferme.model.article import Article, Failure
@@ -14,9 +15,9 @@ from parcferme.model.settings import Settings
 def read_article(capture: Capture, settings: Settings) -> Article | Failure:
     try:
         reading = parse([capture], title=None, settings=settings, timer=float)  # Nobody reads the tries' times.
+        return _failure(reading.problem) if isinstance(reading, Rejected) else _article(reading)
     except Exception as error:  # noqa: BLE001 - this is the stage runner for `extract`
         return _failure(problem_of(error, Stage.PARSE))
-    return _failure(reading.problem) if isinstance(reading, Rejected) else _article(reading)
 
 
 def _article(parsed: Parsed) -> Article:
@@ -24,11 +25,13 @@ def _article(parsed: Parsed) -> Article:
     return Article(
         title=metadata.title.value,
         text=parsed.text,
+        markdown=parsed.markdown() if parsed.markdown else to_markdown(parsed.text, parsed.paragraphs),
         authors=list(metadata.authors.value or ()),
         published=metadata.published.value,
         modified=metadata.modified.value,
         language=metadata.language.value,
         site_name=metadata.site_name.value,
+        image=metadata.declared.image,
         suspect=doubt.reason if doubt else None,
     )
 

@@ -12,11 +12,15 @@ class Article:
 
     title: str | None
     text: str = field(repr=False)
+    markdown: str = field(repr=False)
+    """The same text with its headings, lists, tables and links."""
     authors: list[str]
     published: datetime | date | None
     modified: datetime | date | None
     language: str | None
     site_name: str | None
+    image: str | None
+    """The address of the lead image."""
     suspect: Reason | None
     """Why a person should check this article, if they should."""
 

@@ -6,6 +6,7 @@ from hashlib import sha256
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from parcferme.model.evidence import Frozen, Share
+from parcferme.model.sites import SiteName, SiteSettings
 from parcferme.model.version import VERSION
 
 MEGABYTE = 1024 * 1024
@@ -36,6 +37,15 @@ class Settings(Frozen):
         description="How we name ourselves. Add an address at which publishers can reach you.",
     )
     tolerate: Share = Field(0, description="The share of failed inputs at which a run still exits with 0.")
+    sites: dict[SiteName, SiteSettings] = Field(
+        default_factory=dict, description="Tables of [settings for one site](sites.md), by host name."
+    )
+
+    def site(self, host: str | None) -> SiteSettings | None:
+        """The settings for `host`, or for the nearest domain above it."""
+        labels = host.split(".") if host and self.sites else []
+        names = (".".join(labels[at:]) for at in range(len(labels)))
+        return next((self.sites[name] for name in names if name in self.sites), None)
 
     @cached_property
     def digest(self) -> str:
@@ -43,4 +53,4 @@ class Settings(Frozen):
         return sha256(self.model_dump_json(include=_SHAPE_ANALYSIS).encode()).hexdigest()[:12]
 
 
-_SHAPE_ANALYSIS = {"max_bytes"}
+_SHAPE_ANALYSIS = {"max_bytes", "sites"}

@@ -2,13 +2,14 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from parcferme.model.settings import Settings
+from parcferme.model.sites import SiteSettings
 
 SETTINGS_FILE = "parcferme.toml"
 _PREFIX = "PARCFERME_"
@@ -40,10 +41,30 @@ def _from_file(path: Path) -> dict[str, object]:
         raise SettingsError(f"{path} is not UTF-8; save it again in that encoding.") from error
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise SettingsError(f"{path} cannot be read: {error}") from error
+    found = _respelt(table, path)
+    if isinstance(sites := found.get("sites"), dict):
+        found["sites"] = dict(_site_tables(sites, (), path))
+    return found
+
+
+def _respelt(table: Mapping[str, object], path: Path) -> dict[str, object]:
     found = {key.lower().replace("-", "_"): value for key, value in table.items()}
     if len(found) < len(table):
         raise SettingsError(f"{path} gives one setting twice, in two spellings.")
     return found
+
+
+def _site_tables(table: Mapping[str, object], labels: tuple[str, ...], path: Path) -> Iterator[tuple[str, object]]:
+    """TOML reads an unquoted `[sites.example.com]` as nested tables; it means the same as the quoted name."""
+    inner = {
+        key: value
+        for key, value in table.items()
+        if isinstance(value, dict) and not (labels and key.lower() in SiteSettings.model_fields)
+    }
+    if own := {key: value for key, value in table.items() if key not in inner}:
+        yield ".".join(labels), _respelt(own, path)
+    for label, value in inner.items():
+        yield from _site_tables(value, (*labels, label), path)
 
 
 def _from_variables() -> dict[str, object]:

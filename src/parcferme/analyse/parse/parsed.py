@@ -1,5 +1,6 @@
 """What the parse stage hands on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -82,6 +83,8 @@ class Parsed:
     """Makes the record SUSPECT."""
     leads: Leads = field(default_factory=Leads)
     tries: tuple[Try, ...] = ()
+    markdown: Callable[[], str] | None = field(default=None, compare=False)
+    """Renders the text with the page's markup. None for bare text."""
 
 
 @dataclass(frozen=True, slots=True)

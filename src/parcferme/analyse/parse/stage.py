@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
@@ -11,8 +12,10 @@ from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, paywall_p
 from parcferme.analyse.parse.diagnosis.verdict import garbling, text_rejection
 from parcferme.analyse.parse.document import BareText, JsonReply, open_document
 from parcferme.analyse.parse.embedded.recover import merged_metadata
+from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.metadata.read import bare_metadata, read_declared, read_metadata
 from parcferme.analyse.parse.next_pages import join_pages, next_page
+from parcferme.analyse.parse.overrides import read_with_selectors, selected_metadata, selectors_for
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
 from parcferme.analyse.parse.reading import Reading, Tries, first_view, read_page, read_reply
@@ -47,7 +50,7 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
         return Rejected(document)
     if isinstance(document, BareText):
         return _parse_text(document.text, title, capture.url, tries)
-    reading = _read(document, capture.url, tries)
+    reading = _read(document, capture.url, settings, tries)
     if isinstance(reading, Problem):
         return Rejected(reading)
     page = document if isinstance(document, Page) else None
@@ -56,11 +59,15 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
         leads = Leads() if reading.rejection.reason is Reason.PAYWALL else Leads(amp=amp)
         return Rejected(reading.rejection, read_declared(page or reading.view.page), leads)
     body, following, missing = _follow_pages(reading, captures, settings, tries)
-    doubt = missing or reading.doubt
+    metadata, unmatched = _metadata(reading, page), None
+    if page and (site := selectors_for(page, settings)):
+        metadata, unmatched = selected_metadata(page, site, metadata)
+    doubt = missing or unmatched or reading.doubt
     if missing and len(captures) == 1:
         tries.made[-1] = replace(tries.made[-1], problem=missing)
     leads = Leads() if doubt and doubt.reason is Reason.PAYWALL else Leads(following, amp)
-    return Parsed(body.text, body.paragraphs, _metadata(reading, page), capture.url, body.links, doubt, leads)
+    markdown = partial(to_markdown, body.text, body.paragraphs, reading.view.blocks, reading.view.page)
+    return Parsed(body.text, body.paragraphs, metadata, capture.url, body.links, doubt, leads, markdown=markdown)
 
 
 def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText | Problem:
@@ -79,8 +86,11 @@ def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText |
     return refused
 
 
-def _read(document: Page | JsonReply, url: str | None, tries: Tries) -> Reading | Problem:
-    return read_page(document, tries) if isinstance(document, Page) else read_reply(document.value, url, tries)
+def _read(document: Page | JsonReply, url: str | None, settings: Settings, tries: Tries) -> Reading | Problem:
+    if isinstance(document, JsonReply):
+        return read_reply(document.value, url, tries)
+    site = selectors_for(document, settings)
+    return read_with_selectors(document, site, tries) if site else read_page(document, tries)
 
 
 def _metadata(reading: Reading, page: Page | None) -> Metadata:
@@ -118,7 +128,7 @@ def _later_page(capture: Capture, settings: Settings) -> Reading | Problem:
     if isinstance(document, BareText):
         return Problem(Reason.UNSUPPORTED_TYPE, ["The page is plain text."])
     # The whole reading of a later page counts as one try, which the caller times.
-    reading = document if isinstance(document, Problem) else _read(document, capture.url, Tries(float))
+    reading = document if isinstance(document, Problem) else _read(document, capture.url, settings, Tries(float))
     return reading if isinstance(reading, Problem) else reading.rejection or reading
 
 

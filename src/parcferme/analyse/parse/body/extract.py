@@ -26,10 +26,10 @@ def extract_body(page: Page, model: BodyModel | None = None) -> Body:
     text, paragraphs = join_paragraphs((block.text, block.kind) for block in chosen)
     expected = features.length * np.array([block.probability for block in blocks])
     confidence = float(2 * expected[places].sum() / (features.length[places].sum() + expected.sum()))
-    return Body(text, paragraphs, _links(page, chosen), chosen[0].node, chosen[-1].node, confidence, blocks)
+    return Body(text, paragraphs, links_in(page, chosen), chosen[0].node, chosen[-1].node, confidence, blocks)
 
 
-def _links(page: Page, chosen: list[Block]) -> tuple[str, ...]:
+def links_in(page: Page, chosen: list[Block]) -> tuple[str, ...]:
     hrefs = dict.fromkeys(anchor.attributes.get("href") for block in chosen for anchor in block.anchors)
     addresses = (page.resolve(href) for href in hrefs if href and not href.startswith("#"))
     return tuple(dict.fromkeys(filter(None, addresses)))

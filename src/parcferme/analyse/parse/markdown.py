@@ -1,0 +1,154 @@
+"""An article's paragraphs as Markdown. The page's own characters are escaped, so they never become markup."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.parsed import Paragraph, ParagraphKind
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<|~]|&(?=#?\w+;)")
+_OPENS_A_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
+_IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
+_BACKTICKS = re.compile("`+")
+_LIST_REACH = 40  # ancestors; deeper lists are laid out flat
+_SUBHEADING_LEVEL = 2
+
+
+class _Piece(NamedTuple):
+    text: str
+    kind: ParagraphKind
+    block: Block | None
+    """None where the text came from somewhere that has no markup."""
+
+
+def to_markdown(
+    text: str, paragraphs: Sequence[Paragraph], blocks: Sequence[Block] = (), page: Page | None = None
+) -> str:
+    parts = []
+    for (kind, _), run in groupby(_pieces(text, paragraphs, blocks), _group):
+        if kind == "row":
+            parts.append(_table(list(run), page))
+        elif kind == "item":
+            parts.append("\n".join(_items(run, page)))
+        else:
+            parts.extend(_paragraph(piece, page) for piece in run)
+    return "\n\n".join(parts)
+
+
+def _pieces(text: str, paragraphs: Sequence[Paragraph], blocks: Sequence[Block]) -> Iterator[_Piece]:
+    by_text: defaultdict[str, deque[Block]] = defaultdict(deque)
+    for block in [block for block in blocks if block.chosen] or blocks:
+        by_text[block.text].append(block)
+    for paragraph in paragraphs:
+        own = text[paragraph.start : paragraph.end]
+        yield _Piece(own, paragraph.kind, by_text[own].popleft() if by_text.get(own) else None)
+
+
+def _group(piece: _Piece) -> tuple[ParagraphKind, int]:
+    """Rows go together only within one table."""
+    section = piece.block.node.parent if piece.kind == "row" and piece.block else None
+    table = section.parent if section else None
+    return piece.kind, table.mem_id if table else 0
+
+
+def _paragraph(piece: _Piece, page: Page | None) -> str:
+    if piece.kind == "code":
+        fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(piece.text))])
+        return f"{fence}\n{piece.text}\n{fence}"
+    if piece.kind == "heading":
+        level = piece.block.heading_level if piece.block else 0
+        return "#" * (level or _SUBHEADING_LEVEL) + " " + _inline(piece, page).replace("\n", " ")
+    lines = _lines(piece, page)
+    return "> " + lines.replace("\n", "\n> ") if piece.kind == "quote" else lines
+
+
+def _lines(piece: _Piece, page: Page | None) -> str:
+    return _OPENS_A_BLOCK.sub(r"\g<0>\\", _inline(piece, page)).replace("\n", "  \n")
+
+
+def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
+    numbers: defaultdict[int, int] = defaultdict(int)
+    indents: dict[int, str] = {}
+    """By `<li>`: where its content starts."""
+    for piece in pieces:
+        item, *outer = (_list_items(piece.block.node) if piece.block else None) or [None]
+        if item and item.mem_id in indents:
+            lead = indent = indents[item.mem_id]
+            yield ""
+        else:
+            marker, listing = "- ", item.parent if item else None
+            if listing and listing.tag == "ol":
+                numbers[listing.mem_id] += 1
+                start = listing.attributes.get("start") or ""
+                marker = (
+                    f"{numbers[listing.mem_id] + (int(start) - 1 if start.isdecimal() and len(start) < 8 else 0)}. "
+                )
+            lead = next((indents[each.mem_id] for each in outer if each and each.mem_id in indents), "") + marker
+            indent = " " * len(lead)
+            if item:
+                indents[item.mem_id] = indent
+        yield lead + _lines(piece, page).replace("\n", "\n" + indent)
+
+
+def _list_items(start: LexborNode) -> list[LexborNode | None]:
+    """The `<li>` elements around a node, innermost first."""
+    found: list[LexborNode | None] = []
+    node: LexborNode | None = start
+    for _ in range(_LIST_REACH):
+        if node is None:
+            break
+        if node.tag == "li":
+            found.append(node)
+        node = node.parent
+    return found
+
+
+def _table(pieces: Sequence[_Piece], page: Page | None) -> str:
+    rows = [_cells(piece, page) for piece in pieces]
+    width = max(map(len, rows))
+    rows[0] += [""] * (width - len(rows[0]))  # Readers drop the cells that the first row has no column for.
+    rows.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+
+
+def _cells(piece: _Piece, page: Page | None) -> list[str]:
+    cells = _inline(piece, page).replace("\n", " ").split(_escaped(CELL_SEPARATOR))
+    # The text leaves out a row's empty first cells; without them, values would sit under the wrong heading.
+    for cell in piece.block.node.iter() if piece.block else ():
+        if cell.text(strip=True):
+            break
+        cells.insert(0, "")
+    return cells
+
+
+def _inline(piece: _Piece, page: Page | None) -> str:
+    text, parts, done = piece.text, [], 0
+    for anchor in piece.block.anchors if piece.block and page else ():
+        label, href = " ".join(anchor.text().split()), anchor.attributes.get("href") or "#"
+        at = _place(text, label, done, anchor) if label else -1
+        address = page.resolve(href) if page and at >= 0 and not href.startswith("#") else None
+        if address:
+            before = _escaped(text[done:at])
+            parts += [before.removesuffix("!") + "\\!" if before.endswith("!") else before]  # `![` opens an image.
+            parts += [f"[{_escaped(label)}]({address.translate(_IN_ADDRESS)})"]
+            done = at + len(label)
+    return "".join([*parts, _escaped(text[done:])])
+
+
+def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
+    """Where a link's words stand. The words before it tell it from the same words unlinked."""
+    before = " ".join((anchor.prev.text() if anchor.prev else "").split())[-20:]
+    for lead in (f"{before} ", before) if before else ():
+        if (at := text.find(lead + label, max(0, start - len(lead)))) >= 0:
+            return at + len(lead)
+    return text.find(label, start)
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
