@@ -119,3 +119,14 @@ def test_run_works_in_a_script_without_a_main_guard():
     Path("page.html").write_text(article())
     Path("script.py").write_text("import parcferme\nfor record in parcferme.run('page.html'): print(record.status)")
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "OK\n"
+
+
+@pytest.mark.parametrize("inputs", [b"page.html", None, 7])
+def test_run_refuses_at_once_what_cannot_be_inputs(inputs):
+    with pytest.raises(TypeError, match="inputs must be"):
+        parcferme.run(inputs)
+
+
+def test_a_title_must_be_text():
+    with pytest.raises(TypeError, match="title must be"):
+        parcferme.deconstruct_text("A story.", title=7)

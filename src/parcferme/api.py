@@ -2,6 +2,7 @@
 
 import os
 import time
+import weakref
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
@@ -40,6 +41,8 @@ def deconstruct_text(text: str, title: str | None = None, url: str | None = None
     """The record of an article that is already plain text."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
+    if not isinstance(title, str | None):
+        raise TypeError(f"title must be a str or None, not {type(title).__name__}")
     return _analysed(_capture(text, url, "text/plain"), url, title)
 
 
@@ -48,6 +51,9 @@ def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = 
 
     Any setting can be given by name: `run(urls, store="desk", delay=2)`. The same call again resumes.
     """
+    kind: type = type(inputs)
+    if issubclass(kind, bytes | bytearray | memoryview) or not isinstance(inputs, Iterable | os.PathLike):
+        raise TypeError(f"inputs must be a URL, a path, a row or an iterable of them, not {kind.__name__}")
     given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
     return Run(given, load_settings({**settings, "store": None if store is None else os.fspath(store)}))
 
@@ -62,6 +68,8 @@ class Run(Iterator[Record]):
 
         self._progress = progress = Progress()
         self._records: Generator[Record, None, None] = in_background(partial(work_through, inputs, settings, progress))
+        # Also at Python's exit: a run that merely vanished would count as a death against the inputs in hand.
+        weakref.finalize(self, self._records.close)
 
     @property
     def accounts(self) -> Accounts:

@@ -1,9 +1,14 @@
 import json
+import os
+import pty
+import re
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import parcferme
+from tests.support.command import COMMAND, parcferme, start
 from tests.support.pages import PARAGRAPHS, TITLE, article
 from tests.support.sabotage import sabotage
 
@@ -36,6 +41,8 @@ def test_the_exit_code_follows_the_failed_share(pages, flags, code):
         (("run", "good.html", "--tolerate", "5"), "tolerate"),
         (("run", "good.html", "-o", "good.html"), "would be overwritten"),
         (("run", "good.html", "-o", "no/such/folder.jsonl"), "cannot be written"),
+        (("run", ".", "-o", "good.html"), "inside the input folder"),
+        (("run", ".", "-o", "sheets.json"), "inside the input folder"),
         (("show",), "no store"),
     ],
 )
@@ -78,3 +85,27 @@ def test_a_page_cannot_style_or_steer_the_terminal():
     out = parcferme("run", "-", "--readable", stdin=json.dumps(row)).out
     assert "\x1b" not in out
     assert "[bold]x" in out
+
+
+@pytest.mark.parametrize(("flags", "opening"), [((), "OK  good.html"), (("--json",), '{"schema"')])
+def test_at_a_terminal_a_record_does_not_share_a_line_with_the_bar(pages, flags, opening):
+    ours, theirs = pty.openpty()
+    shown = b""
+    command = [*COMMAND, "run", "good.html", *flags]
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
+        os.close(theirs)
+        with suppress(OSError):  # How Linux says that the terminal's other end has closed.
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+    os.close(ours)
+    lines = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", shown.decode()).splitlines()
+    assert any("━" in line for line in lines)
+    (first,) = (line for line in lines if line.startswith(opening))
+    assert not flags or json.loads(first)["status"] == "OK"
+
+
+def test_show_into_a_closed_pipe_is_not_a_broken_line(pages):
+    parcferme("run", "good.html")
+    with start("show") as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 130)

@@ -171,5 +171,6 @@ def test_hostile_replies_each_get_their_reason(site):
         site.handle("/drip", drip): "timeout",
         site.serve("/deep", "<div>" * 100_000 + "text"): "too_large",
     }
-    records = parcferme.run(list(reasons), allow_private=True, delay=0, timeout=3, retries=0)
+    records = parcferme.run(list(reasons), allow_private=True, delay=0, timeout=3)
     assert {record.input: record.fault.reason for record in records} == reasons
+    assert site.count("/drip") == 1

@@ -2,6 +2,8 @@ import asyncio
 import os
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 from collections import Counter
 from pathlib import Path
@@ -119,3 +121,14 @@ def test_an_input_that_was_in_hand_at_too_many_deaths_fails_by_name():
         ledger.execute("UPDATE inputs SET state = 'waiting', outcome = NULL, open_claims = 5")
     (record,) = library.run("page.html")
     assert record.fault.reason == "worker_crashed"
+
+
+def test_leaving_python_with_a_run_open_is_not_held_against_its_inputs(stalled):
+    script = "import parcferme; run = parcferme.run('urls.txt', allow_private=True, delay=0); next(run)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=90, check=True)
+    assert done.stderr == ""
+    with sqlite3.connect("parcferme-store/ledger.sqlite") as ledger:
+        assert ledger.execute("SELECT count(*), max(open_claims) FROM inputs WHERE url IS NOT NULL").fetchone() == (
+            20,
+            0,
+        )

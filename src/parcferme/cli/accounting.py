@@ -36,5 +36,6 @@ def progress_bar(accounts: Accounts) -> Iterator[None]:
         return line
 
     # Sheets for the same terminal must pass above the bar; a pipe's records must not be touched.
-    with Live(get_renderable=bar, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()):
+    console = Console(stderr=True, soft_wrap=True)
+    with Live(get_renderable=bar, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
         yield

@@ -32,14 +32,31 @@ def record_writer(path: Path | None, *, as_json: bool, as_readable: bool, brief:
         from parcferme.cli.readable import readable
 
         console = Console(force_terminal=sys.stdout.isatty())
-        yield lambda record: console.print(readable(record, brief=brief))
+
+        def write_sheet(record: Record) -> None:
+            with console.capture() as sheet:
+                console.print(readable(record, brief=brief))
+            _show(sheet.get())
+
+        yield write_sheet
+    elif sys.stdout.isatty():
+        yield lambda record: _show(_json_line(record).decode())
     else:
         yield partial(_write_json, sys.stdout.buffer)
 
 
+def _show(text: str) -> None:
+    """Through whatever `sys.stdout` is now: the progress bar takes it over, to keep text above itself."""
+    print(text, end="", flush=True)
+
+
 def _write_json(file: BinaryIO, record: Record) -> None:
+    file.write(_json_line(record))
+    file.flush()
+
+
+def _json_line(record: Record) -> bytes:
     line = record.model_dump_json().encode()
     for mark, escape in _LINE_BREAKS.items():
         line = line.replace(mark, escape)
-    file.write(line + b"\n")
-    file.flush()
+    return line + b"\n"

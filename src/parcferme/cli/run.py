@@ -1,5 +1,6 @@
 """`parcferme run`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -37,10 +38,27 @@ def run(
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
     flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate})
-    if output and output.exists() and any(Path(given).resolve() == output.resolve() for given in inputs):
-        raise typer.BadParameter(f"{output} is also an input, and would be overwritten.", param_hint="--output")
+    if output and str(output) != "-":
+        _keep_apart(output, inputs)
     with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:
         raise typer.Exit(follow(Run(inputs, settings), write, settings.tolerate))
+
+
+def _keep_apart(output: Path, inputs: list[str]) -> None:
+    from parcferme.sources.sniff import PAGE_SUFFIXES, suffix_of
+
+    target = Path(os.path.realpath(output))
+    read_in_folders = suffix_of(target.name) in (*PAGE_SUFFIXES, ".json", ".txt")
+    for given in filter(os.path.exists, inputs):
+        place = Path(given).resolve()
+        if place == target:
+            raise typer.BadParameter(f"{output} is also an input, and would be overwritten.", param_hint="--output")
+        if read_in_folders and place in target.parents:
+            raise typer.BadParameter(
+                f"{output} is inside the input folder {given}, and would be read as an article."
+                " End its name with .jsonl, or put it elsewhere.",
+                param_hint="--output",
+            )
 
 
 def follow(running: Run, write: Write, tolerate: float) -> Exit:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,7 +33,7 @@ def show(
 
     if raw and len(names or ()) != 1:
         raise typer.BadParameter("name exactly one record.", param_hint="--raw")
-    with open_store(load_settings({"store": store})) as opened:
+    with _until_reader_leaves(), open_store(load_settings({"store": store})) as opened:
         records = _named(opened, names) if names else all_records(opened)
         if raw:
             _print_raw(opened, list(records))
@@ -40,6 +41,16 @@ def show(
         with record_writer(None, as_json=as_json, as_readable=as_readable, brief=not names) as write:
             for record in records:
                 write(record)
+
+
+@contextmanager
+def _until_reader_leaves() -> Iterator[None]:
+    """`show | head` is not a broken line, which is what typer's own exit code for it would say."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise typer.Exit(Exit.INTERRUPTED) from None
 
 
 def _named(store: "Store", names: list[str]) -> Iterator[Record]:

@@ -140,6 +140,8 @@ class Trail:
             return None
         if best.record.fault and best.record.fault.stage is not Stage.INGEST:
             return None  # The same bytes would hang analysis again.
+        if best.reason is Reason.TIMEOUT and best.capture and best.capture.body:
+            return None  # The server is there, and drips: each further fetch would cost the whole deadline again.
         asked = retry_after(best.capture) if best.capture else None
         if asked is not None and asked > self.settings.max_wait:
             self._observed.append(
