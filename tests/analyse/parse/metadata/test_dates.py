@@ -67,9 +67,15 @@ def test_indian_time_is_known_on_a_hindi_page():
     assert found.value.isoformat() == "2026-05-17T10:15:00+05:30"
 
 
-def test_an_update_is_not_the_publication():
+def test_an_update_that_is_the_only_date_shown_stands_in_as_an_inference():
     found = read("<div>Last updated: 9 February 2026</div>")
-    assert (found.published.value, found.modified.value) == (None, date(2026, 2, 9))
+    assert found.published.value == found.modified.value == date(2026, 2, 9)
+    assert (found.published.state, found.modified.state) == ("INFERRED", "OBSERVED")
+    assert found.published.confidence < found.modified.confidence
+
+
+def test_an_update_that_no_reader_sees_is_not_the_publication():
+    assert read(head=news(dateModified="2026-02-09")).published.value is None
 
 
 def test_shown_update_is_found_when_only_publication_is_declared():

@@ -26,7 +26,7 @@ STORY_SAMPLE_CHARS = 5000
 
 _AUTHOR_MARK = re.compile("author(?!it|iz)|byline|autor|auteur|writer")
 _NOT_THE_NAME_MARK = re.compile(
-    r"job[-_]?title|job\b|role|position|designation|desc|date|<time>|location|place|categor|photo-?cred"
+    r"job[-_]?title|job\b|role|position|designation|desc|date(?!.{0,5}author)|<time>|location|place|categor|photo-?cred"
 )
 
 
@@ -50,6 +50,23 @@ def choose_authors(
         return _found(shown, "page", 0.65, [])
     if shown := _people(_beside_date(page, opening.near, text, locale), site):
         return _found(shown, "page", 0.55, [])
+    if editors := _people(_editors(opening.near, locale), site):
+        return FoundNames(state="INFERRED", value=tuple(editors), origin="rule:only-credit-is-editor", confidence=0.5)
+    return _owner(page, data)
+
+
+def _editors(lines: list[Line], locale: Locale) -> list[str]:
+    """Indian newsrooms sign desk stories "Edited by:" and name nobody else."""
+    credits = (grammar().desk_credit.match(line.text) and line.text.partition(":")[2] for line in lines)
+    return next((names_in(_before_date(text, locale), declared=False) for text in credits if text), [])
+
+
+def _owner(page: Page, data: LinkedData) -> FoundNames | Indeterminate:
+    """A blog or a firm may name itself as the author. On a news site, that only means that the story is unsigned."""
+    if data.stories and not data.is_news:
+        for origin, names in (("json-ld", _linked(data)), ("meta", _declared(page.metas.get("author", [])[:1]))):
+            if name := next(names, None):
+                return _found([name], origin, 0.5, [])
     return Indeterminate(reason=Unknown.NOT_STATED)
 
 
@@ -106,7 +123,8 @@ def _shown(lines: list[Line], site: Site, locale: Locale, others: set[str]) -> l
     others = others | _credited_otherwise(lines)
     texts = [line.text for line in lines]
     short = [at for at, text in enumerate(texts) if len(text) <= MAX_BYLINE_CHARS and text not in others]
-    worded = ((at, _by_wording(lines[at], texts[at - 1] if at else "", locale)) for at in short)
+    writers_first = sorted(short, key=lambda at: bool(grammar().desk_credit.match(texts[at])))
+    worded = ((at, _by_wording(lines[at], texts[at - 1] if at else "", locale)) for at in writers_first)
     marked = ((at, _by_markup(lines[at], locale)) for at in short)
     for at, names in chain(worded, marked):
         if names and _people(names, site):
@@ -176,7 +194,7 @@ def _by_markup(line: Line, locale: Locale) -> list[str]:
         if names and not (joined or was_joined or piece.marked(_AUTHOR_MARK, 1)):
             break
         if piece.marked(_AUTHOR_MARK, 3) and not piece.marked(_NOT_THE_NAME_MARK, 1):
-            found = names_in(_before_date(piece.text, locale), declared=False)
+            found = names_in(_before_date(piece.text, locale) or _after_date(piece.text, locale), declared=False)
             names += [name for name in found if " " in name or piece.marked(_AUTHOR_MARK, 1)]
     return names
 
@@ -189,6 +207,11 @@ def _joins(text: str) -> bool:
 def _before_date(text: str, locale: Locale) -> str:
     mentions = dates_in(text, locale)
     return re.split("[|·•]", text[: mentions[0].start] if mentions else text)[0]
+
+
+def _after_date(text: str, locale: Locale) -> str:
+    parts = re.split("[|·•]", text)
+    return parts[1] if len(parts) == 2 and dates_in(parts[0], locale) else ""
 
 
 def _beside_date(page: Page, lines: list[Line], story: str, locale: Locale) -> list[str]:

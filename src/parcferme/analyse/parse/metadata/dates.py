@@ -20,8 +20,9 @@ MAX_OTHER_WORDS = 12
 """Beside the date, in a line with no label or markup to say that it is a dateline."""
 MAX_OTHER_WORDS_IN_STORY = 4
 LABEL_REACH_CHARS = 32
+ONLY_UPDATE_CONFIDENCE = 0.5
 
-_SCRIPTED = re.compile(r'datePublished\\{0,3}" ?: ?\\{0,3}"([^"\\]{8,40})')
+_SCRIPTED = re.compile(r'datePublished\\{0,3}(?:"|&quot;) ?: ?\\{0,3}(?:"|&quot;)([^"\\&]{8,40})')
 _DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
 _MODIFIED_MARK = re.compile("modified|updated")
 _PUBLISHED_MARK = re.compile("publish|entry-date")
@@ -44,6 +45,7 @@ def choose_dates(
     stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, lists["published_metas"], locale)]
     stated += _linked(data.pages, "datePublished", locale)
     in_url = [_Candidate((day,), "url")] if page.url and (day := date_in_url(page.url)) else []
+    shown: list[_Candidate] = []
     if not (stated and changed and _is_settled(stated + in_url)):
         shown = list(_shown(opening.near, locale))
         if all(candidate.changed for candidate in shown) and not stated:
@@ -52,14 +54,30 @@ def choose_dates(
         stated += [candidate for candidate in shown if not candidate.changed][:1]
     stated += in_url
     stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
-    published = _choose(stated or _in_scripts(page, data, locale), changed)
+    stated = stated or _in_scripts(page, data, locale) or _sole_marked(opening, locale)
+    published = _choose(stated, changed)
     if isinstance(published, Indeterminate):
-        return published, _choose(changed, [])
+        return published if stated else _by_only_update(shown[:1], changed), _choose(changed, [])
     since = day_of(published.value)
     later = [candidate for candidate in changed if (day_of(max(candidate.readings)) - since).days >= -1]
     if changed and not later:
         return published, Indeterminate(reason=Unknown.CONFLICTING)
     return published, _choose(later, [])
+
+
+def _by_only_update(shown: list[_Candidate], changed: list[_Candidate]) -> FoundMoment | Indeterminate:
+    """Many sites label every story's one date "Updated". The story is that old or older."""
+    update = _choose(shown, changed)
+    if isinstance(update, Indeterminate):
+        return update
+    origin = "rule:only-date-shown-is-an-update"
+    return FoundMoment(state="INFERRED", value=update.value, origin=origin, confidence=ONLY_UPDATE_CONFIDENCE)
+
+
+def _sole_marked(opening: Opening, locale: Locale) -> list[_Candidate]:
+    """Several dates mean several stories."""
+    marked = [candidate for candidate in _shown(opening.published, locale) if not candidate.changed]
+    return marked[:1] if len({day_of(candidate.readings[0]) for candidate in marked}) == 1 else []
 
 
 def published_by_url(url: str | None) -> FoundMoment | Indeterminate:

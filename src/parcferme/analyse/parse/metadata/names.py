@@ -26,6 +26,7 @@ class Grammar(NamedTuple):
     joiner: re.Pattern[str]
     ending: re.Pattern[str]
     other_credit: re.Pattern[str]
+    desk_credit: re.Pattern[str]
     particles: frozenset[str]
     jobs: frozenset[str]
     affiliations: frozenset[str]
@@ -40,7 +41,7 @@ def grammar() -> Grammar:
     def any_of(name: str) -> str:
         return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
 
-    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$)|{any_of('labels')} ?[:：/])\s*"
+    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：/]|- ))\s*"
     phrases = "|".join(phrase for phrase in lists["leads"] if " " in phrase)
     return Grammar(
         lead=re.compile(lead, re.I),
@@ -50,6 +51,7 @@ def grammar() -> Grammar:
         joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?:{any_of('joiners')}|And|AND|UND)\s)\s*"),
         ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
         other_credit=re.compile(any_of("other_credits"), re.I),
+        desk_credit=re.compile(f"{any_of('desk_credits')} ?:", re.I),
         particles=frozenset(lists["particles"].split()),
         jobs=frozenset(lists["jobs"].split()),
         affiliations=frozenset(lists["affiliations"].split()),

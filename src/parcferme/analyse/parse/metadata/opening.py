@@ -33,6 +33,7 @@ _SIGNED = (
     '[rel~="author"], [itemprop~="author"], [class*="author-name"], [class*="author__name"], [class*="post-author"], '
     '.byline, .author, [itemprop~="datePublished"], .entry-date, .published, .post-date, .date-header, [pubdate]'
 )
+_PUBLISHED = '[itemprop~="datePublished"], time.published, time.entry-date, time[pubdate]'
 
 
 class Opening:
@@ -65,6 +66,11 @@ class Opening:
         """Lines a little outside the container whose markup leaves no doubt, such as a blog post's footer."""
         around = ancestry(self._scope)[:LEVELS_AROUND_STORY] if self._scope else []
         return self._marked_in(around[-1], _SIGNED) if around else []
+
+    @cached_property
+    def published(self) -> list[Line]:
+        """Lines anywhere outside the page's furniture whose markup says that they give a day of publication."""
+        return self._marked_in(ancestry(self._scope)[-1], _PUBLISHED) if self._scope and ancestry(self._scope) else []
 
     def _marked_in(self, scope: LexborNode, selector: str) -> list[Line]:
         lines: list[Line] = []

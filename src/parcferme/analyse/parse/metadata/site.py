@@ -28,7 +28,13 @@ class Site:
             *((clean(name), "meta") for name in page.metas.get("application-name", [])[:1]),
         ]
         self._url = page.url or page.rels.get("canonical")
-        self._declared = [(name, origin) for name, origin in offered if key(name) and "://" not in name]
+        # Some templates put the page's whole title where the site's name belongs.
+        headline = key(clean(page.metas.get("og:title", [""])[0]))
+        self._declared = [
+            (name, origin)
+            for name, origin in offered
+            if key(name) and "://" not in name and not _is_headline(SEPARATOR.split(name)[0], headline)
+        ]
         host = (host_of(self._url) or "").removeprefix("www.") if self._url else ""
         labels = host.split(".")
         self._host_keys = {key(host), key("".join(labels[-2:])), *(key(label) for label in labels[:-1])} - {""}
@@ -70,6 +76,10 @@ def name_by_url(url: str | None) -> FoundText | Indeterminate:
     if not host:
         return Indeterminate(reason=Unknown.NOT_STATED)
     return FoundText(state="OBSERVED", value=host.removeprefix("www.") or host, origin="url", confidence=0.6)
+
+
+def _is_headline(name: str, headline: str) -> bool:
+    return len(name.split()) > MAX_NAME_WORDS + 1 and headline.startswith(key(name))
 
 
 def _plain(name: str) -> str:

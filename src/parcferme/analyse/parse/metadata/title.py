@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from parcferme.analyse.parse.metadata.lines import ancestry
+from parcferme.analyse.parse.metadata.lines import ancestry, up_to
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.site import SEPARATOR, Site
 from parcferme.analyse.parse.metadata.strings import clean, key
@@ -24,12 +24,15 @@ MAX_LABEL_BYTES = 24
 MAX_TITLE_CHARS = 300
 MAX_TITLE_PARTS = 8
 MAX_SUFFIX_WORDS = 4
+TRAIL_LEVELS = 4
+"""How far above a heading its breadcrumb trail is looked for."""
 MIN_SHARED_WORDS = 0.3
 """The share of a heading's words that a declared title must have, for the two to be about the same story."""
 
 _Heading = tuple[str, LexborNode]
 
 _LOGO_MARK = re.compile("logo|site-?(?:title|name)|blog-?name", re.I)
+_KICKER_MARK = re.compile("kicker|overline|eyebrow|dachzeile|roofline|surtitre|antetitulo|occhiello", re.I)
 _TITLE_METAS = ("og:title", "twitter:title", "parsely-title", "dc.title")
 _LESSER_HEADINGS = 'h2, h3, [itemprop~="headline"], [class*="headline"], [class*="-title"], .title'
 
@@ -68,22 +71,41 @@ def choose_headline(page: Page, data: LinkedData, site: Site, first: LexborNode 
 def _choose(
     page: Page, site: Site, stated: list[_Stated], headings: list[_Heading], first: LexborNode | None
 ) -> tuple[str, str, float, LexborNode | None]:
+    if headings and all(_is_crumb(node) for _, node in headings):
+        # The last breadcrumb is made the h1 for search engines; the reader's headline is further down.
+        lesser = [heading for heading in _lesser_headings(page, site) if not _is_crumb(heading[1])]
+        if below := _borne_out(lesser, stated) or _similar(lesser[:1], stated):
+            return _without_kicker(*below, stated), "page", 0.9, below[1]
     if borne_out := _borne_out(headings, stated):
         return _without_kicker(*borne_out, stated), "page", 0.98, borne_out[1]
-    alike = (h for h in headings if any(_shared_words(h[0], title.text) >= MIN_SHARED_WORDS for title in stated))
-    similar = next(alike, None)
+    similar = _similar(headings, stated)
     if similar and not _is_label(similar[0]):
         return _without_kicker(*similar, stated), "page", 0.85, similar[1]
-    lesser = _headings(page.tree.css(_LESSER_HEADINGS)[:MAX_LESSER_HEADINGS], site, None)
+    lesser = _lesser_headings(page, site)
     if (borne_out := _borne_out(lesser, stated)) and not (similar and _is_label(borne_out[0])):
         return borne_out[0], "page", 0.95, borne_out[1]
     shown, nearest = similar or (headings[0] if headings else ("", None))
     if shown and (not stated or (stated[0].origin == "page" and (not _is_label(shown) or _is_label(stated[0].text)))):
-        return shown, "page", 0.7, nearest
+        return _without_kicker(shown, nearest, stated) if nearest else shown, "page", 0.7, nearest
     if stated:
         agreed = len({title.origin for title in stated if key(stated[0].text) in title.runs}) > 1
         return stated[0].text, stated[0].origin, 0.85 if agreed else 0.7, nearest
     return "", "page", 0, None
+
+
+def _lesser_headings(page: Page, site: Site) -> list[_Heading]:
+    return _headings(page.tree.css(_LESSER_HEADINGS)[:MAX_LESSER_HEADINGS], site, None)
+
+
+def _similar(headings: list[_Heading], stated: list[_Stated]) -> _Heading | None:
+    alike = (h for h in headings if any(_shared_words(h[0], title.text) >= MIN_SHARED_WORDS for title in stated))
+    return next(alike, None)
+
+
+def _is_crumb(heading: LexborNode) -> bool:
+    steps = islice(up_to(heading, None), TRAIL_LEVELS)
+    in_trail = any(step.tag in ("nav", "li") for step in steps)
+    return in_trail or "breadcrumb" in str(heading.attributes).lower()
 
 
 def _is_label(text: str) -> bool:
@@ -93,7 +115,7 @@ def _is_label(text: str) -> bool:
 
 def _without_kicker(shown: str, heading: LexborNode, stated: list[_Stated]) -> str:
     """A heading may hold a kicker, a date or a standfirst too, each in an element of its own."""
-    if all(key(shown) == key(title.text) for title in stated):
+    if stated and all(key(shown) == key(title.text) for title in stated):
         return shown
     for node in islice(heading.traverse(include_text=True), 1, MAX_HEADING_NODES):
         part = clean(node.text())
@@ -101,9 +123,18 @@ def _without_kicker(shown: str, heading: LexborNode, stated: list[_Stated]) -> s
             other is not None and other.tag in ("span", "div", "p", "small", "time") for other in (node.prev, node.next)
         )
         is_main = len(shown) / 3 < len(part) < len(shown) and not _is_label(part)
-        if set_apart and is_main and any(key(part) == key(title.text) for title in stated):
+        if set_apart and is_main and any(_is_main_part(part, shown, title.text) for title in stated):
             return part
+        if node.is_element_node and _KICKER_MARK.search(node.attributes.get("class") or ""):
+            rest = shown.removeprefix(part).lstrip(" :-–—|")
+            if len(rest) > len(part) and not any(key(shown) == key(title.text) for title in stated):
+                return rest
     return shown
+
+
+def _is_main_part(part: str, shown: str, title: str) -> bool:
+    """The declared title is this part alone, or this part after another kicker."""
+    return key(part) == key(title) or (key(part) == key(title.partition(": ")[2]) and key(shown) != key(title))
 
 
 def _stated(page: Page, data: LinkedData, site: Site, window: str) -> Iterator[_Stated]:
@@ -140,7 +171,13 @@ def _without_name(text: str, site: Site) -> str:
 
 
 def _without_site(text: str, site: Site) -> str:
-    text = _without_name(text, site)
+    text = _without_name(text, site).removeprefix("Blog Archive » ")  # WordPress's old default.
+    before, colon, after = text.rpartition(" : ")
+    if colon and site.is_named(after):
+        text = before
+    before, colon, after = text.partition(": ")
+    if colon and site.is_named(before):
+        text = after
     spans = _spans(text)
     if len(spans) > 1 and site.resembles(text[slice(*spans[-1])]) and not _is_label(text[: spans[-2][1]]):
         spans.pop()
@@ -191,7 +228,7 @@ def _text(heading: LexborNode) -> str:
                 parts.append(node.text_content or "")
         elif node.tag in ("br", "div", "p") or (node.tag == "span" and node.prev and node.prev.tag == "span"):
             parts.append(" ")
-    return clean("".join(parts))
+    return clean("".join(parts)).rstrip(" ¶")
 
 
 def _borne_out(headings: list[_Heading], stated: list[_Stated]) -> _Heading | None:
@@ -221,4 +258,5 @@ def _stated_twice(stated: list[_Stated], data: LinkedData) -> _Stated | None:
     """News sites reword the heading to draw readers; what JSON-LD and the meta tags agree on is the story's name."""
     if not stated or stated[0].origin != "json-ld" or not data.is_news:
         return None
-    return stated[0] if any(t.origin == "meta" and key(t.text) == key(stated[0].text) for t in stated) else None
+    tagged = next((title for title in stated if title.origin == "meta"), None)
+    return stated[0] if tagged and key(tagged.text) == key(stated[0].text) else None
