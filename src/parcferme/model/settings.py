@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from hashlib import sha256
+from typing import Literal
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -10,6 +11,7 @@ from parcferme.model.sites import SiteName, SiteSettings
 from parcferme.model.version import VERSION
 
 MEGABYTE = 1024 * 1024
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class Settings(Frozen):
@@ -37,6 +39,10 @@ class Settings(Frozen):
         description="How we name ourselves. Add an address at which publishers can reach you.",
     )
     tolerate: Share = Field(0, description="The share of failed inputs at which a run still exits with 0.")
+    tier: Literal["default", "models"] = Field(
+        "default", description="`default`, or `models` to use the pretrained encoder of the `[models]` extra."
+    )
+    encoder: str = Field(ENCODER, min_length=1, description="The encoder's name on the model hub, or its folder.")
     sites: dict[SiteName, SiteSettings] = Field(
         default_factory=dict, description="Tables of [settings for one site](sites.md), by host name."
     )
@@ -53,4 +59,4 @@ class Settings(Frozen):
         return sha256(self.model_dump_json(include=_SHAPE_ANALYSIS).encode()).hexdigest()[:12]
 
 
-_SHAPE_ANALYSIS = {"max_bytes", "sites"}
+_SHAPE_ANALYSIS = {"encoder", "tier", "max_bytes", "sites"}
