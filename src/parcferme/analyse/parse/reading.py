@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.second_opinion import second_opinion
-from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid
+from parcferme.analyse.parse.diagnosis.odds import UNSURE, Odds, odds_of, shape_doubt
+from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, trails_off
 from parcferme.analyse.parse.diagnosis.verdict import doubt, garbling, rejection
 from parcferme.analyse.parse.diagnosis.view import View, words_of
 from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
@@ -24,10 +25,8 @@ FULLER = 2
 """How many times longer another reading must be to replace one that stands."""
 PARAGRAPHS_BONUS = 1.2
 """JSON-LD often runs its paragraphs together; a slightly shorter copy that keeps them is better."""
-UNSURE = 0.6
-"""The extractor's confidence below which the second one is asked."""
-MIN_AGREEMENT = 0.6
-"""The share of words on which the two must then agree."""
+MIN_AGREEMENT = 0.75
+"""The share of words on which the two extractors must agree to lift a doubt."""
 
 _MAY_BE_EMBEDDED = frozenset(
     {Reason.JS_SHELL, Reason.EXTRACTOR_MISSED, Reason.EMPTY_BODY, Reason.NOT_AN_ARTICLE, Reason.CONSENT_WALL}
@@ -80,14 +79,19 @@ def read_page(page: Page, tries: Tries) -> Reading:
     elif embedded and not reading.rejection and not embedded.rejection:
         observed = f"The page shows {reading.chars:,} characters of a story whose data holds {embedded.chars:,}."
         reading = replace(reading, doubt=Problem(Reason.EXTRACTOR_MISSED, [observed]))
+    odds = odds_of(reading.view) if reading.chars and not reading.doubt else None
+    if odds:
+        reading = replace(reading, doubt=shape_doubt(odds))
     reading.record(tries, None)
     if embedded:
         embedded.record(tries, Step.EMBEDDED_JSON)
         if not embedded.rejection or embedded.rejection.reason is Reason.PAYWALL:
             return embedded
     missed = reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED
-    if missed or (not reading.rejection and not reading.doubt and reading.view.body.confidence < UNSURE):
-        return _with_second_opinion(reading, tries)
+    if missed:
+        return _rescued(reading, tries)
+    if odds and not reading.doubt and odds.wrong_text >= UNSURE:
+        return _with_second_opinion(reading, odds, tries)
     return reading
 
 
@@ -116,16 +120,26 @@ def _read_story(story: Story, url: str | None, origin: str) -> Reading | Problem
 def _embedded(reading: Reading) -> Reading | None:
     """The page's own story as its data holds it, if that is much more than was read."""
     view, wanted = reading.view, FULLER * reading.chars
-    if not reading.doubt and reading.chars >= SHORT_CHARS:
+    seems_whole = not reading.doubt or reading.doubt.reason is Reason.NOT_AN_ARTICLE
+    if seems_whole and reading.chars >= SHORT_CHARS:
         declares_more = reading.chars < FULL_CHARS and len(str(view.declared("articleBody"))) >= wanted
         if not declares_more:
             return None
     found = []
     for origin, story in (("json-ld", declared_story(view)), ("page", state_story(view))):
         candidate = _read_story(story, view.page.url, origin) if story else None
-        if isinstance(candidate, Reading) and len(candidate.view.text) > wanted:
+        if isinstance(candidate, Reading) and len(candidate.view.text) > wanted and not _is_blurb(candidate, view):
             found.append((candidate.chars * (PARAGRAPHS_BONUS if len(candidate.view.paragraphs) > 1 else 1), candidate))
     return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _is_blurb(embedded: Reading, view: View) -> bool:
+    """Data that holds only the story's opening or its description mends nothing."""
+    text = embedded.view.text
+    if embedded.rejection or len(text) >= SHORT_CHARS:
+        return False
+    descriptions = (view.declared("description"), *view.page.metas.get("og:description", ()))
+    return trails_off(text) or text in descriptions or text in view.page.metas.get("description", ())
 
 
 def _withheld(reading: Reading, embedded: Reading) -> Reading:
@@ -138,20 +152,26 @@ def _withheld(reading: Reading, embedded: Reading) -> Reading:
     return Reading(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
 
 
-def _with_second_opinion(first: Reading, tries: Tries) -> Reading:
-    view = first.view
-    second = _judged(View(view.page, second_opinion(view.page), view.blocks))
-    if first.rejection:
-        second.record(tries, Step.SECOND_EXTRACTOR)
-        cleared = second.rejection and second.rejection.reason in _MAY_BE_EMBEDDED - {Reason.CONSENT_WALL}
-        return first if cleared else second
+def _second_reading(view: View) -> Reading:
+    return _judged(View(view.page, second_opinion(view.page), view.blocks))
+
+
+def _rescued(first: Reading, tries: Tries) -> Reading:
+    second = _second_reading(first.view)
+    second.record(tries, Step.SECOND_EXTRACTOR)
+    cleared = second.rejection and second.rejection.reason in _MAY_BE_EMBEDDED - {Reason.CONSENT_WALL}
+    return first if cleared else second
+
+
+def _with_second_opinion(first: Reading, odds: Odds, tries: Tries) -> Reading:
+    view, second = first.view, _second_reading(first.view)
     ours, theirs = words_of(view.text), words_of(second.view.text)
     agreement = 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
     if agreement >= MIN_AGREEMENT:
         tries.add(Step.SECOND_EXTRACTOR, None, len(second.view.text))
         return first
     observed = [
-        f"The extractor's confidence is {view.body.confidence:.2f}.",
+        f"By the page's shape, the chance that the text is wrong is {odds.wrong_text:.0%}.",
         f"A second extractor agrees with it on {agreement:.0%} of the words.",
     ]
     unsure = Problem(Reason.LOW_CONFIDENCE, observed)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
-from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
 from parcferme.analyse.parse.diagnosis.wording import phrase, phrases, search, unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MAX_CONSENT_CHARS = 20_000
 """A consent wall may list every purpose and vendor."""
+MIN_OPEN_LINKS = 30
+"""A wall shows a few teasers at most; a page that shows this many links withholds nothing."""
 MIN_CONSENT_TERMS = 3
 """Different words of consent, where the page has a demand or a button but not both."""
 
@@ -46,7 +48,16 @@ def consent_wall(view: View) -> Problem | None:
     if wall and (story := reported_chars([line for line in view.prose if not search("consent", line)])) > THIN_CHARS:
         observed = f"The extractor chose a consent notice; the page has {story:,} characters of other prose."
         return Problem(Reason.EXTRACTOR_MISSED, [observed])
+    if wall and (links := _open_links(view)) >= MIN_OPEN_LINKS:
+        observed = f"Besides a consent notice, the page shows {links} links and no story."
+        return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It is a listing under a banner."])
     return wall
+
+
+def _open_links(view: View) -> int:
+    """The different links that are no part of the site's frame, and lead to its own pages."""
+    links = (block for block in view.blocks if block.link_share >= LINK_SHARE and not block.hidden)
+    return len({block.text for block in links if view.leads_within(block) and not is_furniture(block)})
 
 
 def _is_story(view: View) -> bool:

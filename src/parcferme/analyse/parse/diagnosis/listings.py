@@ -2,8 +2,8 @@
 
 import re
 
+from parcferme.analyse.parse.diagnosis.signals import OTHER_TYPES
 from parcferme.analyse.parse.diagnosis.view import View
-from parcferme.analyse.parse.diagnosis.wording import MAX_LABEL_CHARS, phrase
 from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
@@ -15,17 +15,12 @@ MIN_TEASER_SHARE = 0.6
 STORY_PARAGRAPH_CHARS = 450
 MAX_LISTING_CHARS = 3_000
 """A longer text under its own headline is a story, even if it is a list of links with comments."""
-MIN_PRICES = 6
-MIN_TEXT_SHARE = 0.3
-"""Of all the page's text. In the corpus, 3 in 5 undeclared listings have less, and 1 in 7 undeclared articles."""
 MAX_BLURB_CHARS = 200
 """A page with only this much text of its own, among many linked headlines, is a listing."""
 
 _HOME_PATH = re.compile(r"/(?:(?:[a-z]{2}(?:[-_][a-z]{2})?|home|index|default)(?:\.\w{3,4}|/)?)?", re.IGNORECASE)
 _STORY_QUERY = re.compile(r"[?&](?!utm_)[^=&]*=\d")
 _SECTION_PATH = re.compile(r"/(?:tags?|topics?|category|categories|collections|authors?|search)(?:/[^/]*)?/?$")
-_PRICE = re.compile(r"[$€£₹] ?\d|\d ?€")
-_OTHER_TYPES = re.compile(r"\b(?:Product|ProductGroup|CollectionPage|SearchResultsPage|OfferCatalog|ProfilePage)\b")
 
 
 def redirect_problem(capture: Capture) -> Problem | None:
@@ -63,13 +58,12 @@ def _teaser_page(view: View) -> Problem | None:
 
 def listing_doubt(view: View) -> Problem | None:
     """The page's own word that it is something else, which sites give too loosely to reject it on."""
-    if len(view.text) < MAX_LISTING_CHARS and (problem := _teaser_page(view)):
+    if len(view.text) < MAX_LISTING_CHARS and not _is_listicle(view) and (problem := _teaser_page(view)):
         return problem
     if view.articles or ("article" in view.page.metas.get("og:type", ()) and _reads_as_story(view)):
         return None
-    types = " ".join(str(item.get("@type")) for item in view.page.json_ld)
     address = web_address(view.page.url or "")
-    if found := _OTHER_TYPES.search(types):
+    if found := OTHER_TYPES.search(view.types):
         observed = f"The page declares itself a {found[0]}, and no article."
     elif any(kind.lower().startswith("product") for kind in view.page.metas.get("og:type", ())):
         observed = "The page's og:type is product."
@@ -77,26 +71,14 @@ def listing_doubt(view: View) -> Problem | None:
         observed = f"The page's path, {address.pathname}, is that of a section, and it declares no article."
     elif _is_home(view.page.url) and not _claims_article(view) and len(view.teasers) >= MIN_TEASERS:
         observed = f"The page's address is {view.page.url}, and it declares no article."
-    elif not _claims_article(view) and (sign := _shop_or_index_sign(view)):
-        observed = f"{sign}, and it declares no article."
     else:
         return None
     return Problem(Reason.NOT_AN_ARTICLE, [observed])
 
 
-def _shop_or_index_sign(view: View) -> str | None:
-    labels = [block.text for block in view.blocks if len(block.text) <= MAX_LABEL_CHARS]
-    prices = sum(_PRICE.search(label) is not None for label in labels)
-    if prices and (said := phrase("shop", " | ".join(labels))):
-        return f'The page has prices and says "{said}"'
-    if view.is_headlined or "article" in view.page.metas.get("og:type", ()):
-        return None
-    if prices >= MIN_PRICES:
-        return f"The page has {prices} prices and no headline"
-    share = len(view.text) / max(1, sum(len(block.text) for block in view.blocks))
-    if share < MIN_TEXT_SHARE and len(view.teasers) >= 3 * MIN_TEASERS and not _reads_as_story(view):
-        return f"The text is {share:.0%} of a page with {len(view.teasers)} linked headlines"
-    return None
+def _is_listicle(view: View) -> bool:
+    """A dated story under its own headline, which opens in its own words before the linked headings begin."""
+    return bool(view.text) and view.is_headlined and view.is_signed and view.paragraphs[0] not in view.teaser_texts
 
 
 def _reads_as_story(view: View) -> bool:

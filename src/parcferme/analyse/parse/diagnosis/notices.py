@@ -30,6 +30,7 @@ _CHALLENGE_MARKUP = re.compile(
 _CHALLENGE_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, [data-sitekey]"
 _OTHER_FORM = 'input[type="password"], textarea:not([name*="captcha"])'
 _MAX_CHALLENGE_BLOCKS = 20
+_REFERENCE_CODE = re.compile(r"\b(?=[\d-]{0,20}[a-f])(?=[a-f-]{0,20}\d)[\da-f-]{12,64}\b", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·:-] ")
 
 
@@ -67,13 +68,15 @@ def worded_notice(lines: Sequence[str], heading: str) -> Problem | None:
 def _hinted_notice(view: View, lines: Sequence[str]) -> Problem | None:
     """Hints are enough to name a short text that stands where the declared story should be."""
     own = unquoted(" ".join([view.heading, *lines]))
-    if view.is_on_topic or len(own) > MAX_HINTED_CHARS:
+    if len(own) > MAX_HINTED_CHARS or view.is_on_topic:
         return None
-    widget = _has_captcha(view)
+    marks = {"a captcha"} if _has_captcha(view) else set()
+    marks |= {"a reference code"} if _REFERENCE_CODE.search(own) else set()
+    asks = has_consent_button(view) or sum(block.node.tag == "button" for block in view.content) >= 2
     signs = {
-        Reason.BOT_CHALLENGE: phrases("challenge_hint", own) | ({"a captcha"} if widget else set()),
+        Reason.BOT_CHALLENGE: phrases("challenge_hint", own) | marks,
         Reason.NOT_FOUND: phrases("missing_hint", own),
-        Reason.CONSENT_WALL: phrases("consent", own) if has_consent_button(view) else set(),
+        Reason.CONSENT_WALL: phrases("consent", own) if asks else set(),
     }
     reason = max(signs, key=lambda each: len(signs[each]))
     if len(signs[reason]) < (MIN_HINTS if search("reader", own) else MIN_HINTS + 2):

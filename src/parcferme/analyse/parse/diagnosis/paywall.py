@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from parcferme.analyse.parse.bare_text import ends_sentence
 from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.signals import PRICE
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
 from parcferme.analyse.parse.diagnosis.wording import announced, phrase, phrases, search, unquoted
 from parcferme.analyse.parse.page import Page
 from parcferme.model.problem import Problem
@@ -43,13 +44,15 @@ def paywall_problem(view: View) -> Problem | None:
     if len(view.text) > MAX_TEASER_CHARS or not view.text:
         return None
     if (rest := _mention_of_the_rest(view)) and (offers := _offers(view)):
-        observed = f'Where the text ends, the page speaks of "{rest}" and makes an offer: {", ".join(sorted(offers))}.'
-        return _teaser(view.text, [observed, *filter(None, [cut]), *flagged])
+        said = f'Where the text ends, the page speaks of "{rest}" and makes an offer: {", ".join(sorted(offers))}.'
+        return _teaser(view.text, [said, *filter(None, [cut]), *flagged])
+    is_lead = _is_lead(view)
+    if is_lead and (observed := _barrier(view, rest)):
+        return _teaser(view.text, [observed, *flagged])
     if cut and flagged and (shortfall(view) or view.text.endswith(_ELLIPSES)):
         return _teaser(view.text, [cut, *flagged])
     # Many a whole story lacks its last full stop, so a text of some length must show a plainer cut.
     plainly_cut = cut and (len(view.text) <= 2 * MAX_LEAD_CHARS or shortfall(view) or view.text.endswith(_ELLIPSES))
-    is_lead = len(view.text) <= MAX_LEAD_CHARS and len(view.paragraphs) <= MAX_LEAD_PARAGRAPHS
     if plainly_cut or (flagged and is_lead):
         offers = _offers(view)
         if len(offers) >= 2:
@@ -59,11 +62,16 @@ def paywall_problem(view: View) -> Problem | None:
 
 
 def paywall_doubt(view: View) -> Problem | None:
-    """A text too long to call a teaser, which is paid for and ends at a prompt all the same."""
-    if is_flagged_paid(view.page) and not _is_whole(view) and (said := _prompt(view, hidden_too=False)):
+    """A paid story that ends at a prompt though it is too long for a teaser, or that is no longer than a lead."""
+    if not is_flagged_paid(view.page) or _is_whole(view):
+        return None
+    if said := _prompt(view, hidden_too=False):
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
-        return Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
-    return None
+    elif _is_lead(view):
+        observed = f"The page declares the story paid, and shows only {len(view.text)} characters of it."
+    else:
+        return None
+    return Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
 
 
 def worded_paywall(lines: Sequence[str]) -> Problem | None:
@@ -91,6 +99,35 @@ def shortfall(view: View) -> str | None:
         minutes = int(next(filter(None, stated.groups()))) if stated else 0
         if minutes >= MIN_STATED_MINUTES and _words(view) < MIN_WORDS_PER_MINUTE * minutes:
             return f"The page promises {minutes} minutes of reading; the text has {_words(view):,} words."
+    return None
+
+
+def trails_off(text: str) -> bool:
+    return text.endswith(_ELLIPSES)
+
+
+def _is_lead(view: View) -> bool:
+    return (
+        len(view.text) <= MAX_LEAD_CHARS
+        and sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) <= MAX_LEAD_PARAGRAPHS
+    )
+
+
+def _barrier(view: View, rest: str | None) -> str | None:
+    """Under a lead, or in its place: something to press or fill in, with talk of the rest or of a quota."""
+    alone = len(view.chosen) == 1 and search("reader", unquoted(view.text)) and not view.is_echoed
+    box = [view.blocks[view.chosen[0]], *_closing(view)] if alone else _closing(view)
+    box = [block for block in box if block.text not in view.teaser_texts and not is_furniture(block)]
+    words = unquoted(" ".join(block.text for block in box))
+    if search("other_appeal", words):
+        return None
+    if not any(block.link_share >= LINK_SHARE or block.node.tag in ("button", "form", "label") for block in box):
+        return None
+    if said := rest or phrase("quota", words):
+        return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
+    offers = phrases("paywall_offer", words)
+    if alone and offers and PRICE.search(words):
+        return "In place of the story, the page makes an offer with a price."
     return None
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from parcferme.analyse.parse.diagnosis.cards import cards_doubt, player_doubt
 from parcferme.analyse.parse.diagnosis.consent import worded_consent
 from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem, is_unreadable
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
 from parcferme.analyse.parse.diagnosis.notices import notice_problem, worded_notice
 from parcferme.analyse.parse.diagnosis.paywall import paywall_doubt, paywall_problem, shortfall, worded_paywall
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS
-from parcferme.analyse.parse.diagnosis.view import View, words_of
+from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, View, words_of
 from parcferme.analyse.parse.diagnosis.wording import announced, search, unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -63,6 +64,8 @@ def doubt(view: View) -> Problem | None:
     """Why a reading that stands may still be wrong."""
     if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
         return problem
+    if problem := player_doubt(view) or cards_doubt(view):
+        return problem
     if len(view.text) > MAX_NOTICE_CHARS:
         return None
     if short := shortfall(view):
@@ -113,11 +116,20 @@ def _has_empty_mount(view: View) -> bool:
 
 def _stranger(view: View) -> Problem | None:
     """A message in words that we do not know: it speaks to the reader, and not of the declared headline."""
+    own = [line for line in view.paragraphs if line not in view.teaser_texts]
+    size = sum(map(len, own))
+    if not own or sum(len(line) for line in own if search("reader", unquoted(line))) < size / 2:
+        return None
     headline = next(iter(view.page.metas.get("og:title", ())), "")
     promised = words_of(headline)
-    if len(promised) < 4 or len(promised & words_of(view.text + " " + view.heading)) > len(promised) / 4:
-        return None
-    if sum(len(line) for line in view.paragraphs if search("reader", unquoted(line))) < len(view.text) / 2:
-        return None
-    observed = f'The text speaks to the visitor, and shares few words with the declared headline "{headline[:200]}".'
+    if len(words_of(headline or view.title)) < MIN_HEADLINE_WORDS:
+        if view.is_signed or size > MAX_SHELL_CHARS:
+            return None
+        observed = "The text speaks to the visitor, and the page declares no headline and no date."
+    else:
+        # A wall may stand under the story's own heading, so a short text must bear the headline out by itself.
+        shown = words_of(view.text if size <= MAX_SHELL_CHARS else f"{view.text} {view.heading}")
+        if not promised or len(promised & shown) > len(promised) / 4:
+            return None
+        observed = f'The text speaks to the visitor, and shares few words with the headline "{headline[:200]}".'
     return Problem(Reason.LOW_CONFIDENCE, [observed], ["A notice may stand in place of the story."])

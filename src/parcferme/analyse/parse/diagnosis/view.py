@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 from parcferme.analyse.parse.body.blocks import Block
@@ -19,6 +20,8 @@ MIN_HEADLINE_WORDS = 4
 """A title with fewer is the site's name, or a label."""
 LINK_SHARE = 0.6
 """A block with more of its text in links is a link."""
+DATELINE_REACH = 4
+"""How many blocks under the headline its date may stand."""
 FURNITURE_DEPTH = 12
 """The ancestors that are asked whether a block is part of the site's frame."""
 
@@ -58,12 +61,17 @@ class View:
     def heading(self) -> str:
         """The `<h1>` nearest above the text, else the page's first."""
         above = self.blocks[: self.chosen[0] + 1][::-1] if self.chosen else ()
-        found = next((block for block in (*above, *self.blocks) if block.kind == "heading" and _is_h1(block)), None)
+        found = next((block for block in (*above, *self.blocks) if _is_h1(block)), None)
         return found.text[:300] if found else ""
 
     @cached_property
     def articles(self) -> list[JsonObject]:
         return [item for item in self.page.json_ld if _ARTICLE_TYPE.search(str(item.get("@type")))]
+
+    @cached_property
+    def types(self) -> str:
+        """Every type that the page's JSON-LD declares."""
+        return " ".join(str(item.get("@type")) for item in self.page.json_ld)
 
     def declared(self, key: str) -> Any:
         return next((item[key] for item in self.articles if key in item), None)
@@ -78,15 +86,28 @@ class View:
     @cached_property
     def is_on_topic(self) -> bool:
         """Whether the heading or the text bears out the headline that the page declares."""
+        return self.is_headlined or self.is_echoed
+
+    @cached_property
+    def is_echoed(self) -> bool:
+        """Whether the text alone bears out that headline."""
         promised = words_of(next(iter(self.page.metas.get("og:title", ())), self.title))
         own = words_of(" ".join(line for line in self.paragraphs if line not in self.teaser_texts))
-        echoed = len(promised) >= MIN_HEADLINE_WORDS and len(promised & own) >= len(promised) / 2
-        return self.is_headlined or echoed
+        return len(promised) >= MIN_HEADLINE_WORDS and len(promised & own) >= len(promised) / 2
 
     @cached_property
     def is_dated(self) -> bool:
         declared = self.declared("datePublished") or "article:published_time" in self.page.metas
         return bool(declared) or any(_YEAR.match(block.text) for block in self.content)
+
+    @cached_property
+    def is_signed(self) -> bool:
+        """Whether the page dates itself as a story does: in its data, or right under its headline."""
+        if self.declared("datePublished") or "article:published_time" in self.page.metas:
+            return True
+        under = dropwhile(lambda block: not _is_h1(block), self.blocks[: self.chosen[0] + 1] if self.chosen else ())
+        lines = takewhile(lambda block: block.kind != "heading", islice(under, 1, 1 + DATELINE_REACH))
+        return any(_YEAR.match(block.text) for block in lines)
 
     @cached_property
     def content(self) -> list[Block]:
@@ -137,10 +158,12 @@ class View:
     def _is_linked_headline(self, block: Block) -> bool:
         if block.link_share < LINK_SHARE or len(block.anchors) > 2 or len(block.text) < MIN_HEADLINE_CHARS:
             return False
-        href = block.anchors[0].attributes.get("href") or "#"
-        if "#" in href or _is_h1(block) or (block.kind != "heading" and block.chosen):
-            return False
-        return "//" not in href or self._host in href
+        return not (_is_h1(block) or (block.kind != "heading" and block.chosen)) and self.leads_within(block)
+
+    def leads_within(self, block: Block) -> bool:
+        """Whether the block's first link is to another page of this site."""
+        href = (block.anchors[0].attributes.get("href") if block.anchors else None) or "#"
+        return "#" not in href and ("//" not in href or self._host in href)
 
     @cached_property
     def _host(self) -> str:
@@ -163,4 +186,4 @@ def words_of(text: str) -> set[str]:
 
 
 def _is_h1(block: Block) -> bool:
-    return block.node.tag == "h1"
+    return block.kind == "heading" and block.node.tag == "h1"

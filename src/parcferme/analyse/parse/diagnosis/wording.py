@@ -9,7 +9,7 @@ from typing import Literal
 Topic = Literal[
     "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "the_rest", "reading_time",
     "challenge", "challenge_hint", "blocked", "missing", "missing_hint", "outage", "needs_scripts", "reader",
-    "next_page", "page_count", "other_story", "shop",
+    "next_page", "page_count", "other_story", "shop", "quota", "other_appeal",
 ]  # fmt: skip
 
 MAX_LABEL_CHARS = 70

@@ -9,9 +9,10 @@ from html import escape, unescape
 from importlib.resources import files
 from typing import Any
 
-from parcferme.analyse.parse.bare_text import printable, split_paragraphs
+from parcferme.analyse.parse.bare_text import ends_sentence, printable, split_paragraphs
 
 MIN_BODY_CHARS = 120
+MIN_PARAGRAPHS = 3
 MAX_BODY_DEPTH = 16
 """Levels of nodes within one body. Rich-text trees have about six."""
 
@@ -53,6 +54,7 @@ def stories_in(root: object) -> Iterator[Story]:
             yield story
         # An untitled "body" or "content" is often only a wrapper, with the story further in.
         if not (story and story.title):
+            yield from _shaped_story(fields, elsewhere)
             spent.clear()
             pending.extend(item for key, item in fields.items() if not elsewhere.search(key))
 
@@ -67,18 +69,48 @@ def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
             continue
         title = next(_labels(fields, "title"), None)
         if title or key in keys["body"]:
-            return Story(
-                printable(html),
-                title,
-                tuple(_labels(fields, "address")),
-                tuple(dict.fromkeys(_labels(fields, "authors"))),
-                next(_labels(fields, "published"), None),
-                next(_labels(fields, "modified"), None),
-                any(fields.get(flag) is True for flag in keys["paid"])
-                or str(fields.get("isaccessibleforfree")).lower() == "false",
-                fields.get("wordcount") if isinstance(fields.get("wordcount"), int | str) else None,
-            )
+            return _described(html, title, fields)
     return None
+
+
+def _shaped_story(fields: dict[str, object], elsewhere: re.Pattern[str]) -> Iterator[Story]:
+    """Under a key that we do not know: a run of paragraphs beside a title."""
+    if fields.keys().isdisjoint(_keys()["title"]):
+        return
+    for key, value in fields.items():
+        if isinstance(value, str) and len(value) > MIN_PARAGRAPHS * MIN_BODY_CHARS:
+            value = value.replace("</p>", "</p>\n").splitlines()
+        if not isinstance(value, list) or len(value) < MIN_PARAGRAPHS or elsewhere.search(key):
+            continue
+        lines = [line for line in map(_longest_string, value) if line.strip()]
+        sentences = sum(ends_sentence(_TAG.sub("", line).rstrip()) for line in lines)
+        if sentences >= max(MIN_PARAGRAPHS, len(lines) / 2) and (title := next(_labels(fields, "title"), None)):
+            kept = (line for line in lines if " " in line)
+            yield _described("".join(_string_html(line, inline=False) for line in kept), title, fields)
+
+
+def _longest_string(node: object) -> str:
+    """The words of a paragraph's node. One with a title or an address is another story's teaser, or a picture."""
+    if not isinstance(node, dict):
+        return node if isinstance(node, str) else ""
+    fields = _fields(node)
+    if any(key in fields for key in (*_keys()["title"], *_keys()["address"], *_keys()["authors"], "src", "caption")):
+        return ""
+    return max((item for item in fields.values() if isinstance(item, str)), key=len, default="")
+
+
+def _described(html: str, title: str | None, fields: dict[str, object]) -> Story:
+    return Story(
+        printable(html),
+        title,
+        tuple(_labels(fields, "address")),
+        tuple(dict.fromkeys(_labels(fields, "authors"))),
+        next(_labels(fields, "published"), None),
+        next(_labels(fields, "modified"), None),
+        any(fields.get(flag) is True for flag in _keys()["paid"])
+        or str(fields.get("isaccessibleforfree")).lower() == "false",
+        fields.get("wordcount") if isinstance(fields.get("wordcount"), int | str) else None,
+    )
 
 
 def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -> str:

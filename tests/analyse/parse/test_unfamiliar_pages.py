@@ -1,0 +1,162 @@
+"""Pages with meaningless class names and wording that was chosen without the word lists in view."""
+# ruff: noqa: E501
+
+import json
+
+import pytest
+
+import parcferme
+
+URL = "https://tidemark.example/local/orrin-ferry-to-run-through-the-night"
+TITLE = "Orrin ferry to run through the night from May"
+STORY = (
+    "The Orrin ferry will sail every hour through the night from May, after the harbour board found the money for a second crew.",
+    "Nurses and bakers who work on the mainland have asked for the service since the last late boat was withdrawn in 2019.",
+    "The board's chair, Maud Tessaly, said that the trial would last a year and cost about 410,000 pounds in wages and fuel.",
+    "Residents of Quay Street object to the noise of the ramp, and have been promised rubber matting before the first sailing.",
+    "Fares will stay as they are, although season tickets will not be valid between midnight and five in the morning.",
+    "A decision on whether to keep the night boats will be taken next spring, when passenger numbers have been counted.",
+)
+HINDI_TITLE = "सोनपुर घाट पर मई से रात भर चलेगी नाव सेवा"
+HINDI = (
+    "सोनपुर घाट से मई में रात भर नाव सेवा शुरू होगी, क्योंकि जिला प्रशासन ने दूसरे चालक दल के लिए धन मंजूर कर दिया है।",
+    "अस्पताल में काम करने वाले कर्मचारी पिछले पांच साल से इस सेवा की मांग कर रहे थे और उन्होंने कई बार ज्ञापन भी दिया था।",
+    "जिलाधिकारी मीरा सहाय ने बताया कि यह प्रयोग एक साल चलेगा और इस पर करीब चालीस लाख रुपये खर्च होंगे।",
+    "घाट के पास रहने वाले लोगों ने शोर पर आपत्ति जताई है, जिसके बाद रबर की चटाई बिछाने का भरोसा दिया गया है।",
+)
+OTHERS = (
+    ("Bakery on Pound Lane wins a county prize", "Judges praised a rye loaf that takes three days to make and sells out by nine."),
+    ("School roof to be mended over the summer", "Buckets have stood in the hall since the gales of January, the head teacher said."),
+    ("Lifeboat crew called out twice in one night", "A yacht lost its mast off the point and two walkers were cut off by the tide."),
+    ("Library keeps its Saturday opening hours", "Councillors dropped the cut after a petition gathered two thousand names in a week."),
+    ("Rowing club finds a home in the old ice house", "Members will restore the building themselves and hope to move in by autumn."),
+    ("Bus fares to rise by a tenth in September", "The operator blames the price of diesel and a shortage of drivers on the island."),
+)  # fmt: skip
+SCRIPT = '<script src="/b.7f3.js"></script>'
+
+
+def p(*lines):
+    return "".join(f"<p>{line}</p>" for line in lines)
+
+
+def box(*parts):
+    return f'<div class="k{len(parts[0]) % 7}q">{"".join(parts)}</div>'
+
+
+def ld(**fields):
+    item = {"@type": "NewsArticle", "headline": TITLE, "datePublished": "2026-03-02"} | fields
+    return f'<script type="application/ld+json">{json.dumps(item)}</script>'
+
+
+def page(main, title=TITLE, head=""):
+    menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("Local", "Sport", "Weather", "Notices"))
+    return (
+        f'<!DOCTYPE html><html><head><meta charset="utf-8"><title>{title} | Tidemark</title>'
+        f'<meta property="og:title" content="{title}">{head}</head><body><header><a href="/">Tidemark</a>'
+        f'<nav><ul>{menu}</ul></nav><a href="/in">Sign in</a> <a href="/buy">Subscribe</a></header><main>{main}</main>'
+        '<footer><a href="/privacy">Privacy</a><p>© 2026 Tidemark. All rights reserved.</p></footer></body></html>'
+    )
+
+
+def story(text, after="", title=TITLE, head=""):
+    top = f"<h1>{title}</h1><div>By Ines Calloway <time>2 March 2026</time></div>"
+    return page(f"<article>{top}{box(text)}</article>{after}", title, head)
+
+
+def notice(heading, text, title=TITLE):
+    return page(box(f"<h1>{heading}</h1>", text), title)
+
+
+def cards(form='<div><h3><a href="/local/{n}">{title}</a></h3><p>{blurb}</p></div>'):
+    return "".join(form.format(n=n, title=title, blurb=blurb) for n, (title, blurb) in enumerate(OTHERS))
+
+
+LEAD, HINDI_LEAD = p(*STORY[:2]), p(*HINDI[:2])
+EMAIL = '<form><input type="email"><input type="password"><button>{}</button></form>'
+VIDEO = '<video controls src="/v/1.mp4"></video>'
+STATE = {"props": {"pageProps": {"piece": {"headline": TITLE, "chunks": [{"t": "p", "v": line} for line in STORY]}}}}
+
+FAULTS = {
+    "pass": ("paywall", story(LEAD, box("<h3>Good reporting costs money</h3>", p("Pick up a Tidemark pass for £3 a month and carry on where you left off."), '<a href="/pass">Get my pass</a>'))),
+    "patrons": ("paywall", story(LEAD + box(p("Our patrons see the whole piece. Become one today."), '<a href="/p">Choose a tier</a>'))),
+    "free account": ("paywall", story(LEAD, box(p("Tell us who you are and the remainder is yours, at no charge."), EMAIL.format("Let me in")))),
+    "meter": ("paywall", story(LEAD, box("<h2>That was your fifth this month</h2>", p("Your allowance resets on 1 April. Or go unlimited for 99p."), "<button>Go unlimited</button>"))),
+    "meter alone": ("paywall", story("", box(p("You have used up this month's three complimentary stories. Plans start at $4."), '<a href="/plans">View plans</a>'))),
+    "words left": ("paywall", story(LEAD, box(p("1,240 more words"), '<a href="/buy">Unlock for 50p</a>'))),
+    "flag and lead": ("paywall truncated low_confidence", story(LEAD, box(p("Tidemark Gold"), '<a href="/gold">Find out more</a>'), head=ld(isAccessibleForFree=False, hasPart={"isAccessibleForFree": False, "cssSelector": ".zz"}))),
+    "hindi teaser": ("paywall", story(HINDI_LEAD, box(p("आगे का हिस्सा केवल हमारे खास पाठकों के लिए है। सिर्फ ₹49 महीना।"), '<a href="/plan">प्लान चुनें</a>'), HINDI_TITLE)),
+    "hindi login": ("paywall", story(HINDI_LEAD, box(p("बाकी खबर देखने के लिए अपना मोबाइल नंबर डालें।"), '<form><input type="tel"><button>ओटीपी भेजें</button></form>'), HINDI_TITLE)),
+    "hindi app": ("paywall truncated", story(HINDI_LEAD, box(p("पूरी खबर ऐप पर पढ़ें"), '<a href="/app">ऐप खोलें</a>'), HINDI_TITLE)),
+    "teaser in data": ("paywall truncated js_shell", page('<div id="q"></div>' + SCRIPT, head=ld(articleBody=f"{STORY[0]} {STORY[1][:70]}…"))),
+    "blurb in data": ("paywall truncated js_shell low_confidence", page('<div id="q"></div>' + SCRIPT, head=ld(articleBody=" ".join(STORY[:2]), wordCount=900))),
+    "choice": ("consent_wall", notice("Two ways in", p("Read for nothing, and let us and 88 advertising firms follow what you look at across the web.", "Or pay a little and be left alone. You can change your mind later under Settings.") + "<button>Fine by me</button><button>I would rather pay</button>")),
+    "hindi consent": ("consent_wall", notice("एक मिनट रुकिए", p("विज्ञापन दिखाने के लिए हम और हमारी सहयोगी कंपनियां आपके फोन में कुछ जानकारी सहेजती हैं। आगे बढ़ने से पहले हमें आपकी इजाज़त चाहिए।") + "<button>ठीक है</button><button>विकल्प देखें</button>", HINDI_TITLE)),
+    "hold": ("bot_challenge", notice("One small thing", p("Something about your connection looks unusual to us. Hold down the circle until it fills, and we will send you on your way.", "Ticket 7f3a-99c1-20be") + SCRIPT, "Tidemark")),
+    "sum": ("bot_challenge", notice("Flesh and blood?", p("Machines have been hammering our servers, so please type the letters from the picture to show that you are a person.") + '<form><img src="/c.png"><input name="a"><button>Go</button></form>', "Tidemark")),
+    "hindi challenge": ("bot_challenge", notice("ज़रा ठहरिए", p("हम जांच रहे हैं कि आप इंसान हैं, कोई मशीन नहीं। इसमें कुछ पल लगेंगे और फिर पन्ना अपने आप खुल जाएगा।") + SCRIPT, "टाइडमार्क")),
+    "adrift": ("not_found", notice("Lost at sea", p("We dredged the whole archive and came up with nothing at that address. Perhaps it sank, or perhaps you mistyped it.", 'Row back to the <a href="/">front page</a>.'), "Tidemark")),
+    "retired": ("not_found", notice("This one has been retired", p("Our licence for the piece you wanted ran out, so we had to take it down. Here is some other reading.") + cards(), "Tidemark")),
+    "hindi lost": ("not_found", notice("अरे, रास्ता भटक गए", p("जिस पते पर आप आए हैं वहां अब कुछ नहीं है। हो सकता है कड़ी पुरानी हो या खबर हटा ली गई हो। मुखपृष्ठ पर लौटें।"), "टाइडमार्क")),
+    "region": ("access_denied low_confidence not_an_article", notice("Not where you are", p("For legal reasons we cannot show Tidemark to visitors from your part of the world. We are sorry, and are working on it."), "Tidemark")),
+    "ad blocker": ("paywall access_denied low_confidence consent_wall", story("", box(p("It looks as if you are hiding our adverts. They pay our reporters, so switch your blocker off and reload to see this story."), "<button>Done</button>"))),
+    "skeleton": ("js_shell", page(f"<h1>{TITLE}</h1>" + box(p("Fetching the story…")) + "<div></div>" * 4 + SCRIPT)),
+    "shell with teasers": ("js_shell not_an_article", page(f'<div id="w9"></div><aside>{cards()}</aside>{SCRIPT}')),
+    "grid": ("not_an_article", notice("Oilskins and sea boots for every season", p("Our range is cut and stitched on the island from waxed cotton, and every seam is taped by hand before it leaves the loft.") + cards('<div><a href="/i/{n}"><img src="/{n}.jpg">Deck coat {n}</a><p>{blurb}</p><span>£{n}9.00</span><button>Pop it in</button></div>'), "Oilskins and sea boots for every season")),
+    "tag": ("not_an_article", notice("Everything we have written about the harbour", p("News, views and pictures from the harbour, gathered in one place and kept up to date by our reporters.") + cards(), "Everything we have written about the harbour")),
+    "tag with buttons": ("not_an_article", notice("Harbour", cards('<article><h2>{title}</h2><time>1 March 2026</time><p>{blurb}</p><a href="/local/{n}">More</a></article>'), "Harbour")),
+    "video": ("not_an_article", story(VIDEO + p("Watch the first trial crossing, filmed from the wheelhouse on Monday night."), box(cards()), head=ld(**{"@type": "VideoObject", "duration": "PT2M"}))),
+    "bare video": ("not_an_article", story('<iframe src="https://player.example/embed/81"></iframe>' + p("Maud Tessaly explains the new timetable. Running time 3:12."))),
+    "mojibake": ("garbled_text", story(p(*(line.replace("the ", "the “old” ").encode().decode("cp1252", "replace") for line in STORY)))),
+    "hindi mojibake": ("garbled_text", story(p(*(line.encode().decode("latin-1") for line in HINDI)))),
+}  # fmt: skip
+
+COMMENT = "I have taken that boat for {} years and I can tell the board that nobody on it will thank them for this, because the real trouble is the bus at the other end, which never waits."
+NEXT = f"<article><h1>{OTHERS[0][0]}</h1>{p(*(blurb for _, blurb in OTHERS))}</article>"
+
+
+def about(title, *lines):
+    return story(p(*lines), title=title), lines
+
+
+STORIES = {
+    "two sentences": (story(LEAD), STORY[:2]),
+    "two hindi sentences": (story(HINDI_LEAD, title=HINDI_TITLE), HINDI[:2]),
+    "brief above a newsletter": (story(LEAD, box(p("Get the island's news in your inbox every morning."), '<form><input type="email"><button>Sign up</button></form>')), STORY[:2]),
+    "brief above a comment login": (story(LEAD, box("<h3>Comments</h3>", p("Log in to join the conversation."), EMAIL.format("Log in"))), STORY[:2]),
+    "brief above an appeal": (story(LEAD, box(p("Tidemark is free for everyone. If you can, give £3 a month to keep it so."), '<a href="/give">Donate</a>')), STORY[:2]),
+    "brief above teasers": (story(LEAD, box(cards())), STORY[:2]),
+    "story with a video": (story(VIDEO + p(*STORY[:3])), STORY[:3]),
+    "paid and whole": (story(p(*STORY), box(p("Subscribe for £3 a month."), '<a href="/buy">See plans</a>'), head=ld(isAccessibleForFree=False)), STORY),
+    "only in json-ld": (page('<div id="q"></div>' + SCRIPT, head=ld(articleBody="\n".join(STORY))), STORY),
+    "only in state": (page(f'<div id="q"></div><script type="application/json" id="z">{json.dumps(STATE)}</script>{SCRIPT}'), STORY),
+    "only in assigned state": (page(f'<div id="q"></div><script>window.__K9={json.dumps({"a": {"hed": TITLE, "copy": p(*STORY)}})};</script>'), STORY),
+    "teaser in json-ld, story on the page": (story(p(*STORY), head=ld(articleBody=STORY[0][:90] + "…")), STORY),
+    "next story": (story(p(*STORY), NEXT), STORY),
+    "doubled": (story(box(p(*STORY)) + box(p(*STORY))), STORY),
+    "comments": (story(p(*STORY[:3]), box("<h2>What readers say</h2>", *(box(f"<b>gull{n}</b> <span>{n} hours ago</span>", p(COMMENT.format(n)), '<a href="#r">Reply</a>') for n in range(2, 12)))), STORY[:3]),
+    "listicle": (story(p(STORY[0]) + "".join(f'<h2><a href="/guide/{n}">{n + 1}. {OTHERS[n][0]}</a></h2>{p(line)}' for n, line in enumerate(STORY[1:])), title="Five things to know about the night ferry", head=ld(headline="Five things to know about the night ferry")), STORY),
+    "round-up": (story(p("Good morning. Here is what happened on the island this week, from the ferry to the fares.") + "".join(f'<h3>{OTHERS[n][0]}</h3><p>{line} <a href="/local/{n}">Full story</a></p>' for n, line in enumerate(STORY)), title="The week on Orrin in six short stories"), STORY),
+    "on paywalls": about("Island paper puts up a paywall", "The Orrin Gazette began charging for its website on Monday, ending twenty years of free access.", "Readers now meet the words “Subscribe to continue reading” after three articles, and plans start at £4 a month."),
+    "on cookies": about("Council fined over its cookie banner", "The council has been fined for setting advertising cookies before visitors to its website gave their consent.", "Its banner offered an Accept all button but no way to refuse, and shared personal data with 140 partners, the regulator found."),
+    "on captchas": about("Are you a robot? Ticket site locks out pensioners", "A captcha that asks buyers to verify they are human has stopped dozens of pensioners from booking the ferry.", "The security check blocks any browser that it takes for a bot, and the operator has promised to replace it."),
+    "on 404s": about("Page not found: council loses its archive", "Ten years of planning decisions return a 404 error after the council moved its website last week.", "The pages no longer exist at their old addresses, and links from search engines are broken, a spokesman admitted."),
+    "advice": about("How to claim your ferry refund", "If your boat was cancelled last week, you can claim the fare back until the end of March.", "Take your ticket to the harbour office, or log in to your account and choose the crossing that you missed."),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_fault_is_named(name):
+    reasons, html = FAULTS[name]
+    result = parcferme.extract(html, URL)
+    assert str(result.reason if isinstance(result, parcferme.Failure) else result.suspect) in reasons.split()
+
+
+@pytest.mark.parametrize("url", [URL, None, "https://tidemark.example/n/7"])
+@pytest.mark.parametrize("name", STORIES)
+def test_story_is_whole_and_beyond_doubt(name, url):
+    html, lines = STORIES[name]
+    result = parcferme.extract(html, url)
+    assert isinstance(result, parcferme.Article), result
+    assert result.suspect is None
+    assert [result.text.count(line) for line in lines] == [1] * len(lines)
+    assert not any(stray in result.text for stray in (OTHERS[0][1], COMMENT[-40:], "Sign up", "£3 a month"))

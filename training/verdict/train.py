@@ -1,0 +1,124 @@
+"""Train the page-level verdict: `python -m training.verdict.train CORPUS MODELS`.
+
+MODELS holds the `fold-K.npz` of `training.body.train --folds N`, so that every page is read by a body model that never
+saw its site. It gets `verdict.npz`, trained on every site, and `verdict-K.npz`, trained without the sites of fold K.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from types import ModuleType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.corpus import NO_ARTICLE_KINDS, Row, add_corpus_arguments, load_tool
+from parcferme.analyse.parse.body.extract import extract_body
+from parcferme.analyse.parse.body.model import BodyModel
+from parcferme.analyse.parse.diagnosis.odds import VerdictModel
+from parcferme.analyse.parse.diagnosis.signals import page_signals
+from parcferme.analyse.parse.diagnosis.view import View
+from parcferme.analyse.parse.page import Page
+from training.body.examples import fold_of, read_page, read_rows
+from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page
+
+WRONG_F1 = 0.7
+"""Too few texts are badly wrong, under 0.5, to learn from those alone."""
+PENALTIES = (10.0, 50.0)
+"""On the squared weights of standardised signals, for each model. Out of fold, a third or three times does as well."""
+PLAIN_PAGE_SHARE = 0.3
+"""Of the articles, those that also fill a small made-up page."""
+NEWTON_STEPS = 20
+NOTICE = """parcferme verdict model. Licence: MIT.
+It holds the names of page-level signals and two weights for each. It holds no page's text.
+Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
+adbar/trafilatura, Murrough-Foley/web-content-extraction-benchmark and mozilla/readability.
+The pages belong to their publishers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    fold: int
+    signals: dict[str, float]
+    no_article: bool
+    wrong_text: bool
+
+
+def read_body_folds(models: Path) -> list[BodyModel]:
+    count = len(list(models.glob("fold-*.npz")))
+    return [BodyModel.from_bytes((models / f"fold-{fold}.npz").read_bytes()) for fold in range(count)]
+
+
+def read_examples(corpus: Path, bodies: list[BodyModel], scorer: ModuleType) -> Iterator[Example]:
+    for row in read_rows(corpus):
+        if row["kind"] != "article" and row["kind"] not in NO_ARTICLE_KINDS:
+            continue
+        fold = fold_of(row["site"], len(bodies))
+        view = _view(read_page(corpus, row), bodies[fold])
+        if not view.text:
+            continue
+        yield Example(fold, page_signals(view), row["kind"] != "article", _f1(scorer, row, view.text) < WRONG_F1)
+        story, random = [line for line in view.paragraphs if 70 < len(line) < 350], Random(row["id"])
+        if row["kind"] == "article" and len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
+            page, body = plain_page(story, random)
+            if (view := _view(page, bodies[fold])).text:
+                yield Example(fold, page_signals(view), False, _f1(scorer, {"body": body}, view.text) < WRONG_F1)
+
+
+def train(examples: list[Example]) -> VerdictModel:
+    names = tuple(examples[0].signals)
+    table = np.array([[example.signals[name] for name in names] for example in examples], float)
+    no_article = np.array([example.no_article for example in examples])
+    wrong_text = np.array([example.wrong_text for example in examples])
+    columns = _fit(table, no_article, PENALTIES[0]), _fit(table[~no_article], wrong_text[~no_article], PENALTIES[1])
+    return VerdictModel(names, np.column_stack(columns))
+
+
+def write_models(corpus: Path, models: Path, scorer: ModuleType) -> None:
+    bodies = read_body_folds(models)
+    examples = list(read_examples(corpus, bodies, scorer))
+    (models / "verdict.npz").write_bytes(train(examples).to_bytes(NOTICE))
+    for fold in range(len(bodies)):
+        model = train([example for example in examples if example.fold != fold])
+        (models / f"verdict-{fold}.npz").write_bytes(model.to_bytes(NOTICE))
+
+
+def _view(page: Page, model: BodyModel) -> View:
+    body = extract_body(page, model)
+    return View(page, body, body.blocks)
+
+
+def _f1(scorer: ModuleType, row: Row, text: str) -> float:
+    counts = scorer.body_counts if "body" in row else scorer.snippet_counts
+    return float(scorer.f1(*counts(row, {"body": text})))
+
+
+def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
+    """Logistic regression by Newton's method: weights for the raw signals, then the bias."""
+    centre, scale = table.mean(0), table.std(0) + 0.01
+    rows = np.column_stack([(table - centre) / scale, np.ones(len(table))])
+    penalties = np.append(np.full(len(centre), penalty), 0.01)
+    weights = np.zeros(len(penalties))
+    for _ in range(NEWTON_STEPS):
+        chance = (1 + np.tanh(rows @ weights / 2)) / 2
+        curvature = (rows.T * chance * (1 - chance)) @ rows + np.diag(penalties)
+        weights -= np.linalg.solve(curvature, rows.T @ (chance - labels) + penalties * weights)
+    raw = weights[:-1] / scale
+    return np.append(raw, weights[-1] - centre @ raw)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_corpus_arguments(parser)
+    parser.add_argument("models", type=Path, metavar="MODELS")
+    args = parser.parse_args()
+    scorer = load_tool(parser, args, "score_pages")
+    if not (args.models / "fold-1.npz").exists():
+        parser.error(f"{args.models} has no fold models; run `python -m training.body.train --folds 5` first")
+    write_models(args.corpus, args.models, scorer)
+
+
+if __name__ == "__main__":
+    main()
