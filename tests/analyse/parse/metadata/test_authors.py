@@ -62,3 +62,9 @@ def test_reference_to_a_person_is_followed():
 
 def test_byline_beats_an_account_name():
     assert read("<p>By Edric Maudsley</p>", head=news(author="emaudsley")).authors.value == ONE
+
+
+def test_blog_may_name_itself_but_a_template_may_not():
+    post = linked({"@type": "BlogPosting", "author": {"@type": "Organization", "name": "Gridline"}})
+    assert read(head=post).authors.value == ("Gridline",)
+    assert read(head=meta("author", "Gridline")).authors.value is None

@@ -100,3 +100,23 @@ def test_a_real_new_years_day_is_kept():
 def test_broken_json_ld_still_gives_its_date():
     head = '<script type="application/ld+json">{"headline": "A "wet" win", "datePublished": "2026-02-03",}</script>'
     assert read(head=head).published.value == date(2026, 2, 3)
+
+
+def test_evening_story_stamped_in_utc_keeps_the_day_of_its_dateline():
+    head = news(datePublished="2026-02-04T02:30:00Z", dateModified="2026-02-04T02:30:00Z")
+    assert read("<div>3 February 2026</div>", head=head).published.value == date(2026, 2, 3)
+    assert read("<div>4 February 2026</div>", head=head).published.value.isoformat() == "2026-02-04T02:30:00+00:00"
+
+
+def test_agency_dateline_opens_the_story():
+    story = "LAKE SARRIN, Feb 3, 2026 (RWA) - The race, first run on 12 April 1924, was stopped for an hour by rain."
+    assert read(story=story).published.value == date(2026, 2, 3)
+
+
+def test_marked_date_far_from_the_story_counts_only_if_it_is_the_only_one():
+    def banner(*days):
+        stamps = "".join(f'<p><time class="published" datetime="{day}">then</time></p>' for day in days)
+        return f"<div>{stamps}</div><div><div><div><div>"
+
+    assert read(before=banner("2026-02-03")).published.value == date(2026, 2, 3)
+    assert read(before=banner("2026-02-03", "2026-05-09")).published.value is None

@@ -49,3 +49,9 @@ def test_agreement_raises_confidence():
 def test_site_name_is_declared_or_the_suffix_or_the_host(head, name, origin):
     found = read(head=head).site_name
     assert (found.value, found.origin) == (name, origin)
+
+
+def test_last_breadcrumb_is_not_the_headline():
+    trail = "<nav><ol><li>Sport</li><li><h1>Lake Sarrin result and standings</h1></li></ol></nav>"
+    head = "<title>Lake Sarrin result and standings</title>" + news(headline=HEADLINE)
+    assert read(f"<h2>{HEADLINE}</h2>", head=head, h1="", before=trail).title.value == HEADLINE

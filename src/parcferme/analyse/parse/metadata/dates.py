@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cache
 
 from parcferme.analyse.parse.metadata.lines import Line
@@ -21,8 +21,11 @@ MAX_OTHER_WORDS = 12
 MAX_OTHER_WORDS_IN_STORY = 4
 LABEL_REACH_CHARS = 32
 ONLY_UPDATE_CONFIDENCE = 0.5
+MAX_HOURS_BEHIND = 8
+"""Behind UTC: the Pacific coast in winter."""
 
 _SCRIPTED = re.compile(r'datePublished\\{0,3}(?:"|&quot;) ?: ?\\{0,3}(?:"|&quot;)([^"\\&]{8,40})')
+_AGENCY_DATELINE = re.compile(r".{8,90}?(?= \(\w{2,12}\) ?[-–—:])")
 _DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
 _MODIFIED_MARK = re.compile("modified|updated")
 _PUBLISHED_MARK = re.compile("publish|entry-date")
@@ -58,11 +61,25 @@ def choose_dates(
     published = _choose(stated, changed)
     if isinstance(published, Indeterminate):
         return published if stated else _by_only_update(shown[:1], changed), _choose(changed, [])
+    if _may_be_another_day_locally(published.value):
+        published = _as_shown(published, shown or _shown(opening.near, locale))
     since = day_of(published.value)
     later = [candidate for candidate in changed if (day_of(max(candidate.readings)) - since).days >= -1]
     if changed and not later:
         return published, Indeterminate(reason=Unknown.CONFLICTING)
     return published, _choose(later, [])
+
+
+def _may_be_another_day_locally(moment: date) -> bool:
+    return isinstance(moment, datetime) and moment.utcoffset() == timedelta(0) and moment.hour < MAX_HOURS_BEHIND
+
+
+def _as_shown(published: FoundMoment, shown: Iterable[_Candidate]) -> FoundMoment:
+    """An evening story from the Americas is stamped with the next day in UTC; its dateline has the newsroom's day."""
+    readings = next((candidate.readings for candidate in shown if not candidate.changed), ())
+    if len(readings) == 1 and (day_of(published.value) - day_of(readings[0])).days == 1:
+        return FoundMoment(state="OBSERVED", value=readings[0], origin="page", confidence=published.confidence)
+    return published
 
 
 def _by_only_update(shown: list[_Candidate], changed: list[_Candidate]) -> FoundMoment | Indeterminate:
@@ -155,7 +172,8 @@ def _metas(page: Page, names: Iterable[str], locale: Locale) -> Iterator[_Candid
 def _shown(lines: list[Line], locale: Locale) -> Iterator[_Candidate]:
     previous = ""
     for line in lines:
-        text = line.text
+        agency = _AGENCY_DATELINE.match(line.text) if line.in_story else None
+        text = agency[0] if agency else line.text
         if len(text) <= MAX_DATELINE_CHARS:
             # A label often stands on a line of its own.
             label = previous if len(previous) < LABEL_REACH_CHARS and not any(map(str.isdigit, previous)) else ""
