@@ -120,3 +120,14 @@ def test_marked_date_far_from_the_story_counts_only_if_it_is_the_only_one():
 
     assert read(before=banner("2026-02-03")).published.value == date(2026, 2, 3)
     assert read(before=banner("2026-02-03", "2026-05-09")).published.value is None
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "<p>By Edric Maudsley ⋅ Founder and chief motor sport writer ⋅ 3 February 2026</p>",
+        "<p>By</p><p>Edric Maudsley</p><p>Writer</p><p>Follow</p><p>Share</p><p>Print</p><p>3 February 2026</p>",
+    ],
+)
+def test_dateline_below_the_standfirst_is_read(below):
+    assert read(story=f"A wet race ends in the dark</p>{below}<p>It rained.").published.value == date(2026, 2, 3)

@@ -26,6 +26,7 @@ MAX_HOURS_BEHIND = 8
 
 _SCRIPTED = re.compile(r'datePublished\\{0,3}(?:"|&quot;) ?: ?\\{0,3}(?:"|&quot;)([^"\\&]{8,40})')
 _AGENCY_DATELINE = re.compile(r".{8,90}?(?= \(\w{2,12}\) ?[-–—:])")
+_FIELD_SEPARATOR = re.compile("[|·•⋅]")
 _DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
 _MODIFIED_MARK = re.compile("modified|updated")
 _PUBLISHED_MARK = re.compile("publish|entry-date")
@@ -203,7 +204,7 @@ def _is_dateline(line: Line, text: str, mentions: list[Mention]) -> bool:
     if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or _labels().match(text.lower()):
         return True
     others = sum(word[0].isalpha() for word in f"{text[: mentions[0].start]} {text[mentions[-1].end :]}".split())
-    is_sentence = line.in_story or text.endswith((".", "।", "?", "!"))
+    is_sentence = (line.in_story and not _FIELD_SEPARATOR.search(text)) or text.endswith((".", "।", "?", "!"))
     return others <= (MAX_OTHER_WORDS_IN_STORY if is_sentence else MAX_OTHER_WORDS)
 
 

@@ -12,7 +12,8 @@ from parcferme.analyse.parse.metadata.strings import clean
 MAX_DEPTH = 60
 MAX_NODES = 500
 """Visited in one direction; it bounds the time on a page of any size."""
-LINES_INTO_STORY = 6
+LINES_INTO_STORY = 10
+"""A story may begin at its standfirst, above the byline, a note on the author and the dateline."""
 MAX_TEASER_NODES = 8
 MIN_TEASER_WORDS = 4
 
