@@ -16,3 +16,16 @@ if ! has chromium && ! has chromium-browser && ! has google-chrome; then
         .venv/bin/playwright install --with-deps chromium
     fi
 fi
+
+# The servers come from conda-forge, into the virtual environment's folder.
+programs=.venv/programs
+if [ ! -x $programs/bin/llama-server ]; then
+    conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+    if [ -n "$conda" ]; then
+        rm -rf $programs
+        "$conda" create --quiet --yes --prefix "$PWD/$programs" --override-channels --channel conda-forge \
+            'llama.cpp=*=cpu*' >/dev/null
+    else
+        echo "No micromamba or conda was found: the tests that need a server from conda-forge will be skipped." >&2
+    fi
+fi

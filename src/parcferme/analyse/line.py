@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from parcferme.analyse.assess.stage import assess
+from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy, taxonomy_for
+from parcferme.analyse.deconstruct.llm.grounding import grounded
 from parcferme.analyse.deconstruct.sentences import split_sentences
 from parcferme.analyse.deconstruct.stage import deconstruct
+from parcferme.analyse.deconstruct.vectors.encoder import encoder_for
 from parcferme.analyse.gate import doubt_about, pass_gate
 from parcferme.analyse.models import model_versions
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
@@ -62,7 +65,10 @@ class _Pass:
 
         self._enter(Stage.DECONSTRUCT)
         sentences = split_sentences(parsed)
-        draft = deconstruct(parsed, sentences)
+        encoder = encoder_for(self._settings)
+        draft = deconstruct(parsed, sentences, taxonomy=taxonomy_for(self._settings), encoder=encoder)
+        if job.replies:
+            draft = grounded(draft, parsed, sentences, job.replies, default_taxonomy(), str(self._settings.llm_model))
         findings.filled_fields = draft.filled_fields
         findings.sheet = pass_gate(draft, parsed)
         doubt = doubt_about(parsed)
@@ -91,8 +97,8 @@ class _Pass:
     def _attempts(self, problem: Problem | None, counts: Counts) -> Iterator[Attempt]:
         """One for each way of reading. The one whose text went down the line bears the verdict."""
         tries = (self._reading.tries if self._reading else ()) or (Try(None, problem, counts.text_chars, 0),)
-        if len(self._job.captures) > 1:
-            tries = (replace(tries[-1], step=None),)  # The earlier pages' tries are attempts of earlier jobs.
+        if len(self._job.captures) > 1 or self._job.replies:
+            tries = (replace(tries[-1], step=None),)  # The other tries are attempts of earlier jobs.
         later_stages = max(0.0, self._timer() - self._started - sum(each.seconds for each in tries))
         kept = next((each for each in reversed(tries) if each.text_chars == counts.text_chars), tries[-1])
         for each in tries:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from parcferme.analyse.deconstruct.labels.domain import domain_hint
+from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy, taxonomy_for
+from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.parse.parsed import Declared, Leads
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
@@ -36,7 +38,9 @@ class Job:
     captures: tuple[Capture, ...] = ()
     """The page, then its next pages."""
     seconds: float = 0
-    """Spent on getting the last capture."""
+    """Spent on getting the last capture, or the replies."""
+    replies: tuple[Reply, ...] = ()
+    """What a language model said of the article, part by part."""
 
     def counts(self, text_chars: int = 0, filled_fields: int = 0) -> Counts:
         raw_bytes = sum(len(capture.body) for capture in self.captures)
@@ -92,7 +96,7 @@ def build_record(
         article=findings.article,
         sheet=sheet,
         assessment=findings.assessment,
-        fault=_fault(problem, _hint(job, findings)) if problem else None,
+        fault=_fault(problem, _hint(job, findings, taxonomy_for(settings))) if problem else None,
         versions=Versions(code=VERSION, models=dict(models), settings=settings.digest),
     )
 
@@ -112,11 +116,11 @@ def _raw(capture: Capture) -> Raw:
     )
 
 
-def _hint(job: Job, findings: Findings) -> Domain | Indeterminate:
+def _hint(job: Job, findings: Findings, taxonomy: Taxonomy) -> Domain | Indeterminate:
     # The address that was asked for speaks first: a lost story often ends on a login or front page.
-    hint = domain_hint(job.input.url, findings.declared or Declared())
+    hint = domain_hint(job.input.url, findings.declared or Declared(), taxonomy=taxonomy)
     if isinstance(hint, Indeterminate) and job.captures and job.captures[0].url != job.input.url:
-        return domain_hint(job.captures[0].url, findings.declared or Declared())
+        return domain_hint(job.captures[0].url, findings.declared or Declared(), taxonomy=taxonomy)
     return hint
 
 

@@ -24,5 +24,6 @@ AllowPrivate = Annotated[bool | None, Option("--allow-private", help="Fetch priv
 Tolerate = Annotated[
     float | None, Option("--tolerate", metavar="RATE", help="Exit 0 up to this share of failures, 0 to 1. [default: 0]")
 ]
+Tier = Annotated[str | None, Option("--tier", metavar="NAME", help="default, models or llm. [default: default]")]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines, even at a terminal.")]
 Readable = Annotated[bool, Option("--readable", help="Print readable sheets, even into a pipe.")]

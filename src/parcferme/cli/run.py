@@ -32,12 +32,13 @@ def run(
     render: options.Render = None,
     allow_private: options.AllowPrivate = None,
     tolerate: options.Tolerate = None,
+    tier: options.Tier = None,
     as_json: options.Json = False,
     as_readable: options.Readable = False,
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
     flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
-    settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate})
+    settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     if output and str(output) != "-":
         _keep_apart(output, inputs)
     with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:

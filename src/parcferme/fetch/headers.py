@@ -1,7 +1,7 @@
 """The reply headers that a capture keeps."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -42,14 +42,18 @@ def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def retry_after(capture: Capture) -> float | None:
     """The seconds that the reply's Retry-After asks for; None if it is absent or unreadable."""
-    value = capture.headers.get("retry-after", "").strip()
+    return retry_after_in(capture.headers, capture.fetched_at)
+
+
+def retry_after_in(headers: Mapping[str, str], received_at: datetime) -> float | None:
+    value = headers.get("retry-after", "").strip()
     if _SECONDS.fullmatch(value):
         return float(value)
     until = _http_date(value)
     if until is None:
         return None
     # By the server's own clock if it told us, since ours may differ.
-    now = _http_date(capture.headers.get("date", "")) or capture.fetched_at
+    now = _http_date(headers.get("date", "")) or received_at
     return max(0.0, (until - now).total_seconds())
 
 

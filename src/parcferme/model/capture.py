@@ -19,6 +19,7 @@ class Step(StrEnum):
     NEXT_PAGE = "next_page"
     AMP = "amp"
     BROWSER = "browser"
+    LLM = "llm"
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ ArticleType = Literal[
     "report", "analysis", "opinion", "interview", "review", "live", "how-to", "promotion", "reference"
 ]
 Purpose = Literal["inform", "persuade", "promote", "instruct"]
+StanceValue = Literal["neutral", "supportive", "critical", "mixed"]
 EntityKind = Literal["person", "organisation", "place", "event", "other"]
 
 
@@ -81,7 +82,7 @@ class Domain(Found[str]):
         return self
 
 
-class Stance(Found[Literal["neutral", "supportive", "critical", "mixed"]]):
+class Stance(Found[StanceValue]):
     targets: tuple[Text, ...] = ()
 
 

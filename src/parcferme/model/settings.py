@@ -2,11 +2,21 @@
 
 from functools import cached_property
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import (
+    ConfigDict,
+    Field,
+    JsonValue,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    model_validator,
+)
 
-from parcferme.model.evidence import Frozen, Share
+from parcferme.model.evidence import Frozen, Share, Text
+from parcferme.model.labels_file import NamedLabelsFile
 from parcferme.model.sites import SiteName, SiteSettings
 from parcferme.model.version import VERSION
 
@@ -39,13 +49,37 @@ class Settings(Frozen):
         description="How we name ourselves. Add an address at which publishers can reach you.",
     )
     tolerate: Share = Field(0, description="The share of failed inputs at which a run still exits with 0.")
-    tier: Literal["default", "models"] = Field(
-        "default", description="`default`, or `models` to use the pretrained encoder of the `[models]` extra."
+    tier: Literal["default", "models", "llm"] = Field(
+        "default", description="`default`, `models` or `llm`: see [tiers](tiers.md)."
     )
     encoder: str = Field(ENCODER, min_length=1, description="The encoder's name on the model hub, or its folder.")
+    llm_url: str | None = Field(
+        None,
+        pattern=r"^https?://\S+$",
+        description="An OpenAI-compatible endpoint, such as `http://localhost:8080/v1`.",
+    )
+    llm_model: Text | None = Field(None, description="The model's name at that endpoint.")
+    llm_key: SecretStr | None = Field(None, description="Its API key. Best given as `PARCFERME_LLM_KEY`.")
+    llm_daily_tokens: PositiveInt = Field(2_000_000, description="The most tokens that one store spends in a UTC day.")
+    llm_part_chars: int = Field(8000, ge=200, description="A longer article is sent in parts of at most this size.")
+    llm_reply_tokens: PositiveInt = Field(3000, description="The most tokens in one reply.")
+    llm_timeout: PositiveFloat = Field(120, description="Seconds allowed for one reply.")
+    llm_concurrency: PositiveInt = Field(4, description="Requests to the model at once.")
+    llm_options: dict[str, JsonValue] = Field(
+        default_factory=dict, description="Further keys for each request, such as `temperature`."
+    )
+    labels: NamedLabelsFile | None = Field(
+        None, description="A TOML file of [your own domains](rubrics.md#your-own-labels)."
+    )
     sites: dict[SiteName, SiteSettings] = Field(
         default_factory=dict, description="Tables of [settings for one site](sites.md), by host name."
     )
+
+    @model_validator(mode="after")
+    def _llm_is_named(self) -> Self:
+        if self.tier == "llm" and not (self.llm_url and self.llm_model):
+            raise ValueError("the llm tier needs llm_url and llm_model")
+        return self
 
     def site(self, host: str | None) -> SiteSettings | None:
         """The settings for `host`, or for the nearest domain above it."""
@@ -59,4 +93,4 @@ class Settings(Frozen):
         return sha256(self.model_dump_json(include=_SHAPE_ANALYSIS).encode()).hexdigest()[:12]
 
 
-_SHAPE_ANALYSIS = {"encoder", "tier", "max_bytes", "sites"}
+_SHAPE_ANALYSIS = {"encoder", "labels", "tier", "max_bytes", "sites", "llm_model", "llm_part_chars", "llm_options"}

@@ -86,5 +86,7 @@ def _explain(error: ValidationError, place: Mapping[str, str]) -> str:
             near = get_close_matches(name, Settings.model_fields, n=1)
             lines.append(f"In {where}: there is no setting {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
         else:
-            lines.append(f"In {where}: {name}: {detail['msg']}.")
+            lines.append(
+                ": ".join(filter(None, (f"In {where}", name, detail["msg"].removeprefix("Value error, ")))) + "."
+            )
     return "\n".join(lines)

@@ -62,7 +62,7 @@ async def send_canary(settings: Settings, pool: Pool) -> Canary:
     usual = {name: Settings.model_fields[name].default for name in ("timeout", "max_bytes")}
     own = amended(settings, delay=0, retries=0, render=False, **usual)
     with serving({PATH: Reply(canary_page())}) as port:
-        async with open_line(own, pool, exempt=(HOST, port)) as line:
+        async with open_line(own, pool, None, exempt=(HOST, port)) as line:
             outcome = await line.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
     return Canary(outcome.record)
 

@@ -22,7 +22,9 @@ from parcferme.run.recovery import Move, Result, Trail
 from parcferme.sources.files import read_file
 
 if TYPE_CHECKING:
+    from parcferme.run.llm import Llm
     from parcferme.run.network import Network
+    from parcferme.store.store import Store
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Line:
     pool: Pool
     exempt: tuple[str, int] | None = None
     """The canary's address."""
+    llm: "Llm | None" = None
     _network: "Network | None" = None
 
     async def work_on(self, item: Input) -> Outcome:
@@ -42,11 +45,14 @@ class Line:
             except NoBrowser as missing:
                 trail.no_browser(move, str(missing))
             move = trail.next_move()
-        return trail.outcome()
+        outcome = trail.outcome()
+        return await self.llm.improve(item, outcome, self.pool) if self.llm else outcome
 
     async def close(self) -> None:
         if self._network:
             await self._network.close()
+        if self.llm:
+            await self.llm.close()
 
     async def _try(self, item: Input, move: Move, trail: Trail) -> Result:
         started = time.perf_counter()
@@ -87,8 +93,15 @@ def needs_network(item: Input) -> bool:
 
 
 @asynccontextmanager
-async def open_line(settings: Settings, pool: Pool, exempt: tuple[str, int] | None = None) -> AsyncIterator[Line]:
+async def open_line(
+    settings: Settings, pool: Pool, store: "Store | None", exempt: tuple[str, int] | None = None
+) -> AsyncIterator[Line]:
+    """Without a store there is nowhere to keep replies or count spending, so no language model is asked."""
     line = Line(settings, pool, exempt)
+    if settings.tier == "llm" and store:
+        from parcferme.run.llm import Llm
+
+        line.llm = Llm(settings, store)
     try:
         yield line
     finally:

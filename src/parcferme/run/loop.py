@@ -43,8 +43,8 @@ _DEATHS_BEFORE_FAILING = 5
 
 
 async def run_loop(entries: Iterator[Entry], settings: Settings, pool: Pool, progress: Progress, emit: Emit) -> None:
-    async with open_line(settings, pool) as line:
-        with open_store(settings, create=True) as store:
+    with open_store(settings, create=True) as store:
+        async with open_line(settings, pool, store) as line:
             run = runs.start_run(store)
             try:
                 # Leaving this block waits for the transaction in flight, so the run ends after it.

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, update
-from sqlalchemy.dialects.sqlite import insert
 
 from parcferme.model.inputs import ContainerOpened, Input
 from parcferme.model.record import Record
@@ -38,9 +37,9 @@ def admit(store: Store, run: str, batch: Sequence[Input | ContainerOpened]) -> l
     given = {item.id: _columns(item) for item in batch if firsts[item.id] is item}
     with store.database.writing() as connection:
         fresh = {"admitted_at": now, "state": WAITING, "open_claims": 0}
-        connection.execute(insert(inputs).on_conflict_do_nothing(), [columns | fresh for columns in given.values()])
+        connection.execute(store.database.insert_new(inputs), [columns | fresh for columns in given.values()])
         rows = connection.execute(select(inputs).where(inputs.c.id.in_(given))).all()
-        meet = insert(run_inputs).on_conflict_do_nothing().returning(run_inputs.c.input)
+        meet = store.database.insert_new(run_inputs).returning(run_inputs.c.input)
         newly_met = set(connection.scalars(meet, [{"run": run, "input": row.seq} for row in rows]))
         rows = [_brought_up_to_date(connection, row, given[row.id]) for row in rows if row.seq in newly_met]
         decided = [row.seq for row in rows if row.state != WAITING]

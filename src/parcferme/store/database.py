@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Insert, Table, create_engine, event, inspect, text
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 
 from parcferme.store.errors import StoreError
@@ -39,6 +40,10 @@ class Database:
         # Taking the lock first: SQLite refuses, without waiting, a reader that turns into a writer.
         with self._transaction("BEGIN IMMEDIATE") as connection:
             yield connection
+
+    def insert_new(self, table: Table) -> Insert:
+        """An insert that leaves alone the rows whose key is already there."""
+        return sqlite.insert(table).on_conflict_do_nothing()
 
     def close(self) -> None:
         self._engine.dispose()

@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     Column,
+    Date,
     DateTime,
     Dialect,
     Float,
@@ -102,6 +103,21 @@ runs = Table(
     Column("started_at", UtcTime, nullable=False),
     Column("seen_at", UtcTime, nullable=False),
     Column("ended_at", UtcTime),
+)
+
+llm_replies = Table(
+    "llm_replies",
+    metadata,
+    Column("question", Text, primary_key=True),  # the SHA-256 of the whole request
+    Column("reply", Text, nullable=False),
+    Column("received_at", UtcTime, nullable=False),
+)
+
+llm_spending = Table(
+    "llm_spending",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("tokens", BigInteger, nullable=False),
 )
 
 # Which inputs a run has met, so that it knows a repeat without holding every id in memory. Emptied when it ends.

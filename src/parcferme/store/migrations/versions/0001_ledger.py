@@ -32,6 +32,19 @@ def upgrade() -> None:
         "inputs_claimed", "inputs", ["claimed_by"], unique=False, sqlite_where=sa.text("claimed_by IS NOT NULL")
     )
     op.create_table(
+        "llm_replies",
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("question"),
+    )
+    op.create_table(
+        "llm_spending",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("tokens", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("day"),
+    )
+    op.create_table(
         "run_inputs",
         sa.Column("run", sa.Text(), nullable=False),
         sa.Column("input", sa.BigInteger(), nullable=False),

@@ -1,0 +1,87 @@
+"""One request to an OpenAI-compatible chat-completions endpoint. The user names it, so the guard does not apply."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import aiohttp
+from pydantic import BaseModel, Field, ValidationError
+
+from parcferme.fetch.headers import retry_after_in
+from parcferme.model.settings import MEGABYTE, Settings
+
+_LARGEST_REPLY_BYTES = 4 * MEGABYTE
+_QUOTED_CHARS = 300
+_PASSING_STATUSES = frozenset({408, 409, 429, 500, 502, 503, 504, 529})
+
+
+class ChatFailed(Exception):
+    def __init__(self, observed: str, *, passing: bool, charged: bool, wait_seconds: float | None = None) -> None:
+        super().__init__(observed)
+        self.passing, self.wait_seconds = passing, wait_seconds
+        self.charged = charged
+        """Whether the model may have worked on the request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    content: str | None
+    finish_reason: str | None
+    refusal: str | None
+    tokens: int | None
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    total_tokens: int | None = Field(None, ge=0)
+
+
+class _Body(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+async def complete(session: aiohttp.ClientSession, settings: Settings, request: dict[str, Any]) -> Completion:
+    key = settings.llm_key.get_secret_value() if settings.llm_key else None
+    url = f"{str(settings.llm_url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    body = bytearray()
+    try:
+        async with (
+            asyncio.timeout(settings.llm_timeout),
+            session.post(url, json=request, headers=headers, allow_redirects=False) as response,
+        ):
+            async for piece in response.content.iter_any():
+                body += piece
+                if len(body) > _LARGEST_REPLY_BYTES:
+                    raise ChatFailed(f"The reply passed {_LARGEST_REPLY_BYTES:,} bytes.", passing=False, charged=True)
+    except TimeoutError as error:
+        raise ChatFailed(f"No whole reply came in {settings.llm_timeout:g} s.", passing=True, charged=True) from error
+    except aiohttp.ClientError as error:
+        sent = not isinstance(error, aiohttp.ClientConnectorError)
+        raise ChatFailed(f"The request failed: {type(error).__name__}.", passing=True, charged=sent) from error
+    if response.status != 200:
+        said = body.decode(errors="replace")
+        raise ChatFailed(
+            f"HTTP {response.status}: {(said.replace(key, '[key]') if key else said)[:_QUOTED_CHARS]}",
+            passing=response.status in _PASSING_STATUSES,
+            charged=False,
+            wait_seconds=retry_after_in(response.headers, datetime.now(UTC)),
+        )
+    try:
+        parsed = _Body.model_validate_json(body)
+    except ValidationError as error:
+        observed = f"HTTP 200, but the {len(body):,} bytes are not a chat completion."
+        raise ChatFailed(observed, passing=False, charged=True) from error
+    choice, tokens = parsed.choices[0], parsed.usage.total_tokens if parsed.usage else None
+    return Completion(choice.message.content, choice.finish_reason, choice.message.refusal, tokens)
