@@ -32,7 +32,7 @@ PEERS = ("trafilatura", "resiliparse")
 FOLDS = 5
 METHOD = """Flagged means SUSPECT or failed; a peer flags a page only by giving no text.
 Models are scored out of fold, by registered domain. Rules, word lists and thresholds were tuned on these same pages,
-so expect somewhat less on other sites. Speed is CPU time from bytes to answer; the contenders take turns on each page."""
+so expect somewhat less on other sites. Speed is CPU time from bytes to answer; contenders take turns on each page."""
 
 Contender = Callable[[bytes, str | None], Row]
 Fold = tuple[BodyModel, odds.VerdictModel]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
+from parcferme.analyse.parse.diagnosis.signals import PRICE
 from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
 from parcferme.analyse.parse.diagnosis.wording import phrase, phrases, search, unquoted
 from parcferme.model.problem import Problem
@@ -12,6 +13,8 @@ MAX_CONSENT_CHARS = 20_000
 """A consent wall may list every purpose and vendor."""
 MIN_OPEN_LINKS = 30
 """A wall shows a few teasers at most; a page that shows this many links withholds nothing."""
+MIN_SHOP_PRICES = 4
+"""A wall that offers to be paid off names fewer."""
 MIN_CONSENT_TERMS = 3
 """Different words of consent, where the page has a demand or a button but not both."""
 
@@ -51,6 +54,9 @@ def consent_wall(view: View) -> Problem | None:
     if wall and (links := _open_links(view)) >= MIN_OPEN_LINKS:
         observed = f"Besides a consent notice, the page shows {links} links and no story."
         return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It is a listing under a banner."])
+    if wall and (prices := sum(PRICE.match(block.text) is not None for block in view.content)) >= MIN_SHOP_PRICES:
+        observed = f"Besides a consent notice, the page shows {prices} prices and no story."
+        return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It is a shop under a banner."])
     return wall
 
 

@@ -15,6 +15,7 @@ TAIL_CHARS = 4_000
 
 # UTF-8 read as Windows-1252: a lead byte, then continuation bytes.
 _CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_LEADS = "ÂÃÅÄÐÑØÙÎàâãäåæçèéëì"
 _MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎ]{_CONTINUATION}|[àâãäåæçèéëì]{_CONTINUATION}{{2}}|à[¤¥]|â€")
 _LOST_LETTERS = re.compile(r"\?{3,} \?{2,}")
 _DOCUMENT_START = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
@@ -37,7 +38,7 @@ def is_unreadable(text: str) -> bool:
 
 def _damaged_chars(text: str) -> int:
     damaged = text.count("\ufffd")
-    if not text.isascii():
+    if not text.isascii() and any(lead in text for lead in _LEADS):
         damaged += sum(map(len, _MOJIBAKE.findall(text)))
     return damaged + (text.count("?") if "??? ??" in text and _LOST_LETTERS.search(text) else 0)
 

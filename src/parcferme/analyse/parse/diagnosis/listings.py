@@ -77,8 +77,10 @@ def listing_doubt(view: View) -> Problem | None:
 
 
 def _is_listicle(view: View) -> bool:
-    """A dated story under its own headline, which opens in its own words before the linked headings begin."""
-    return bool(view.text) and view.is_headlined and view.is_signed and view.paragraphs[0] not in view.teaser_texts
+    """A dated story under its own headline, which is declared an article or opens in its own words."""
+    if not (view.text and view.is_signed and view.is_headlined):
+        return False
+    return bool(view.articles) or view.paragraphs[0] not in view.teaser_texts
 
 
 def _reads_as_story(view: View) -> bool:

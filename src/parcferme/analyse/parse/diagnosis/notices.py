@@ -13,6 +13,8 @@ from parcferme.model.reasons import Reason
 MAX_HEADING_EXTRA_CHARS = 12
 """What a heading may hold besides the phrase, as in "Oops! Page not found"."""
 MIN_HINTS = 2
+MAX_BARE_NOTICE_CHARS = 400
+"""In an undated text this short, under a heading that is not the page's title, the buttons count as a hint."""
 MAX_HINTED_CHARS = 900
 """Hints, unlike phrases, are trusted only in a text this short."""
 
@@ -23,6 +25,11 @@ _NOTICES: dict[Topic, tuple[Reason, str]] = {
     "outage": (Reason.SERVER_ERROR, "The page is a notice of an outage."),
 }
 _HINTS: dict[Topic, tuple[Topic, int]] = {"challenge": ("challenge_hint", 3), "missing": ("missing_hint", 2)}
+_BY_BUTTONS = (
+    (Reason.NOT_FOUND, "no date and nothing to press"),
+    (Reason.BOT_CHALLENGE, "no date and one button"),
+    (Reason.CONSENT_WALL, "no date and a choice of buttons"),
+)
 _CHALLENGE_MARKUP = re.compile(
     r"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)"
     r"|AwsWafIntegration\.(?:checkForceRefresh|getToken)|anubis_challenge|sec-if-cpt|/\.well-known/sgcaptcha"
@@ -72,17 +79,21 @@ def _hinted_notice(view: View, lines: Sequence[str]) -> Problem | None:
         return None
     marks = {"a captcha"} if _has_captcha(view) else set()
     marks |= {"a reference code"} if _REFERENCE_CODE.search(own) else set()
-    asks = has_consent_button(view) or sum(block.node.tag == "button" for block in view.content) >= 2
+    buttons = sum(block.node.tag == "button" for block in view.content)
+    asks = buttons >= 2 or has_consent_button(view)
     signs = {
         Reason.BOT_CHALLENGE: phrases("challenge_hint", own) | marks,
         Reason.NOT_FOUND: phrases("missing_hint", own),
         Reason.CONSENT_WALL: phrases("consent", own) if asks else set(),
     }
+    if not view.is_signed and view.heading not in _TITLE_PARTS.split(view.title) and len(own) <= MAX_BARE_NOTICE_CHARS:
+        likely, sign = _BY_BUTTONS[min(buttons, 2)]
+        signs[likely].add(sign)
     reason = max(signs, key=lambda each: len(signs[each]))
     if len(signs[reason]) < (MIN_HINTS if search("reader", own) else MIN_HINTS + 2):
         return None
     listed = ", ".join(sorted(sign.strip() for sign in signs[reason]))
-    observed = ["The text has little to do with the page's title.", f"It mentions: {listed}."]
+    observed = ["The text has little to do with the page's title.", f"Its signs: {listed}."]
     return Problem(reason, observed, ["A notice stands in place of the story."])
 
 
@@ -112,7 +123,7 @@ def _challenge_markup(view: View, lines: Sequence[str]) -> Problem | None:
 
 
 def _is_mostly_teasers(view: View) -> bool:
-    if max(map(len, view.paragraphs)) > THIN_CHARS:
+    if max(map(len, view.paragraphs)) > THIN_CHARS or view.declared("author"):
         return False
     return sum(len(line) for line in view.paragraphs if line not in view.teaser_texts) <= MAX_NOTICE_CHARS
 

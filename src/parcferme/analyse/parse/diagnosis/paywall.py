@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.bare_text import ends_sentence
-from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.diagnosis.signals import PRICE
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
+from parcferme.analyse.parse.diagnosis.barrier import MAX_PROMPT_CHARS, barrier, call_to_action, closing
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
 from parcferme.analyse.parse.diagnosis.wording import announced, phrase, phrases, search, unquoted
 from parcferme.analyse.parse.page import Page
 from parcferme.model.problem import Problem
@@ -17,7 +16,8 @@ MAX_CUT_TEASER_CHARS = 6_000
 MAX_LEAD_CHARS = 700
 """A paid story this short, with an offer under it, is only its lead."""
 MAX_LEAD_PARAGRAPHS = 3
-MAX_PROMPT_CHARS = 400
+MAX_BARRED_CHARS = 1_000
+"""A longer text above a request to pay or sign in is more often a whole story above an advertisement."""
 PROMPT_REACH = 8
 """How many blocks after the text a prompt may stand."""
 MIN_STORY_AFTER_PROMPT_CHARS = 700
@@ -47,7 +47,7 @@ def paywall_problem(view: View) -> Problem | None:
         said = f'Where the text ends, the page speaks of "{rest}" and makes an offer: {", ".join(sorted(offers))}.'
         return _teaser(view.text, [said, *filter(None, [cut]), *flagged])
     is_lead = _is_lead(view)
-    if is_lead and (observed := _barrier(view, rest)):
+    if len(view.text) <= MAX_BARRED_CHARS and (observed := barrier(view)):
         return _teaser(view.text, [observed, *flagged])
     if cut and flagged and (shortfall(view) or view.text.endswith(_ELLIPSES)):
         return _teaser(view.text, [cut, *flagged])
@@ -67,7 +67,7 @@ def paywall_doubt(view: View) -> Problem | None:
         return None
     if said := _prompt(view, hidden_too=False):
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
-    elif _is_lead(view):
+    elif _is_lead(view) and call_to_action(view):
         observed = f"The page declares the story paid, and shows only {len(view.text)} characters of it."
     else:
         return None
@@ -111,24 +111,6 @@ def _is_lead(view: View) -> bool:
         len(view.text) <= MAX_LEAD_CHARS
         and sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) <= MAX_LEAD_PARAGRAPHS
     )
-
-
-def _barrier(view: View, rest: str | None) -> str | None:
-    """Under a lead, or in its place: something to press or fill in, with talk of the rest or of a quota."""
-    alone = len(view.chosen) == 1 and search("reader", unquoted(view.text)) and not view.is_echoed
-    box = [view.blocks[view.chosen[0]], *_closing(view)] if alone else _closing(view)
-    box = [block for block in box if block.text not in view.teaser_texts and not is_furniture(block)]
-    words = unquoted(" ".join(block.text for block in box))
-    if search("other_appeal", words):
-        return None
-    if not any(block.link_share >= LINK_SHARE or block.node.tag in ("button", "form", "label") for block in box):
-        return None
-    if said := rest or phrase("quota", words):
-        return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
-    offers = phrases("paywall_offer", words)
-    if alone and offers and PRICE.search(words):
-        return "In place of the story, the page makes an offer with a price."
-    return None
 
 
 def _is_whole(view: View) -> bool:
@@ -187,27 +169,13 @@ def _last_prompt(lines: Sequence[str]) -> str | None:
     return None
 
 
-def _closing(view: View) -> list[Block]:
-    """The short blocks at the story's end that are not the story: set apart from it, or addressed to the reader."""
-    if not view.chosen:
-        return []
-    home, end = view.blocks[view.chosen[0]].node.parent, view.chosen[-1] + 1
-    return [
-        block
-        for block in view.blocks[max(view.chosen[0] + 1, end - 3) : end + PROMPT_REACH // 2]
-        if len(block.text) <= MAX_PROMPT_CHARS
-        and not block.hidden
-        and (not block.chosen or block.node.parent != home or search("reader", unquoted(block.text)))
-    ]
-
-
 def _mention_of_the_rest(view: View) -> str | None:
-    lines = (unquoted(block.text) for block in _closing(view) if block.link_share < LINK_SHARE)
+    lines = (unquoted(block.text) for block in closing(view) if block.link_share < LINK_SHARE)
     return next(filter(None, (phrase("the_rest", line) for line in lines)), None)
 
 
 def _offers(view: View) -> set[str]:
-    return {offer.strip() for block in _closing(view) for offer in phrases("paywall_offer", unquoted(block.text))}
+    return {offer.strip() for block in closing(view) for offer in phrases("paywall_offer", unquoted(block.text))}
 
 
 def _teaser(text: str, observed: list[str]) -> Problem:

@@ -13,7 +13,7 @@ from parcferme.model.addresses import web_address
 LONG_PARAGRAPH_CHARS = 250
 PROSE_CHARS = 100
 LABEL_CHARS = 40
-OPENING_CHARS = 1_500
+OPENING_CHARS = 700
 """The part of the text in which the page's title and description are sought."""
 
 PRICE = re.compile(r"[$€£₹] ?\d|\d ?€")

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from parcferme.analyse.parse.diagnosis.cards import cards_doubt, player_doubt
+from parcferme.analyse.parse.diagnosis.barrier import call_to_action
+from parcferme.analyse.parse.diagnosis.cards import cards_doubt, excerpts_doubt, player_doubt
 from parcferme.analyse.parse.diagnosis.consent import worded_consent
 from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem, is_unreadable
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
@@ -64,13 +65,13 @@ def doubt(view: View) -> Problem | None:
     """Why a reading that stands may still be wrong."""
     if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
         return problem
-    if problem := player_doubt(view) or cards_doubt(view):
+    if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view):
         return problem
     if len(view.text) > MAX_NOTICE_CHARS:
         return None
     if short := shortfall(view):
         return Problem(Reason.TRUNCATED, [short], ["Only the opening of the story was sent."])
-    return _stranger(view)
+    return _half_built(view) or _stranger(view)
 
 
 def _absence(view: View) -> Problem | None:
@@ -114,6 +115,15 @@ def _has_empty_mount(view: View) -> bool:
     return any(len(node.text(strip=True)) < MIN_STORY_CHARS / 2 for node in view.page.tree.css(_MOUNTS)[:3])
 
 
+def _half_built(view: View) -> Problem | None:
+    """One paragraph, with a message for browsers without scripts right under it."""
+    if len(view.chosen) != 1 or len(view.text) > MAX_SHELL_CHARS:
+        return None
+    under = view.blocks[view.chosen[0] + 1 : view.chosen[0] + 3]
+    pleads = any(block.node.tag == "noscript" and not search("other_appeal", block.text) for block in under)
+    return _shell(view) if pleads else None
+
+
 def _stranger(view: View) -> Problem | None:
     """A message in words that we do not know: it speaks to the reader, and not of the declared headline."""
     own = [line for line in view.paragraphs if line not in view.teaser_texts]
@@ -127,8 +137,10 @@ def _stranger(view: View) -> Problem | None:
             return None
         observed = "The text speaks to the visitor, and the page declares no headline and no date."
     else:
-        # A wall may stand under the story's own heading, so a short text must bear the headline out by itself.
-        shown = words_of(view.text if size <= MAX_SHELL_CHARS else f"{view.text} {view.heading}")
+        # A wall may stand under the story's own heading, so a short demand must bear the headline out by itself.
+        shown = words_of(
+            view.text if size <= MAX_SHELL_CHARS and call_to_action(view) else f"{view.text} {view.heading}"
+        )
         if not promised or len(promised & shown) > len(promised) / 4:
             return None
         observed = f'The text speaks to the visitor, and shares few words with the headline "{headline[:200]}".'

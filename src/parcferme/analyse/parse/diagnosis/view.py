@@ -124,7 +124,7 @@ class View:
         runs: list[list[Block]] = []
         room = 0
         for block in self.blocks:
-            if block.anchors and self._is_linked_headline(block):
+            if block.link_chars and len(block.text) >= MIN_HEADLINE_CHARS and self._is_linked_headline(block):
                 runs.append([block])
                 room = MAX_TEASER_CHARS
             elif room and block.kind == "heading":
@@ -156,7 +156,7 @@ class View:
         ]
 
     def _is_linked_headline(self, block: Block) -> bool:
-        if block.link_share < LINK_SHARE or len(block.anchors) > 2 or len(block.text) < MIN_HEADLINE_CHARS:
+        if block.link_share < LINK_SHARE or len(block.anchors) > 2:
             return False
         return not (_is_h1(block) or (block.kind != "heading" and block.chosen)) and self.leads_within(block)
 

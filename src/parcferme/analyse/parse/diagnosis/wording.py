@@ -10,6 +10,7 @@ Topic = Literal[
     "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "the_rest", "reading_time",
     "challenge", "challenge_hint", "blocked", "missing", "missing_hint", "outage", "needs_scripts", "reader",
     "next_page", "page_count", "other_story", "shop", "quota", "other_appeal",
+    "account", "reading", "app",
 ]  # fmt: skip
 
 MAX_LABEL_CHARS = 70
@@ -21,13 +22,20 @@ _QUOTED = re.compile(
     r"""“[^“”]{0,600}”|"[^"]{0,600}"|„[^„“]{0,600}“|«[^«»]{0,600}»|(?<!\w)['‘][^‘]{0,200}?['’](?!\w)"""
 )
 _SENTENCE_BREAK = re.compile(r"[.!?।:] ")
-_FOLDED = str.maketrans({"’": "'", "\xa0": " ", "\u093c": None, "\u0901": "\u0902", "\u200c": None, "\u200d": None})
+_VARIANTS = {"’": "'", "\xa0": " ", "\u093c": "", "\u0901": "\u0902", "\u200c": "", "\u200d": ""}
 
 
 def fold(text: str) -> str:
     """Lower case, without the variants of apostrophe, nukta and nasal mark that writers mix freely."""
     lower = text.lower()
-    return lower if lower.isascii() else lower.translate(_FOLDED)
+    return lower if lower.isascii() else _without_variants(lower)
+
+
+def _without_variants(text: str) -> str:
+    # Many times quicker than `str.translate`, which looks up every character.
+    for variant, plain in _VARIANTS.items():
+        text = text.replace(variant, plain)
+    return text
 
 
 def unquoted(text: str) -> str:
@@ -64,7 +72,7 @@ def search(topic: Topic, text: str) -> re.Match[str] | None:
 @cache
 def _pattern(topic: Topic) -> re.Pattern[str]:
     # A leading separator, not \b: Devanagari vowel signs are no word characters to `re`.
-    patterns = [pattern.translate(_FOLDED) for language in _languages() for pattern in language.get(topic, ())]
+    patterns = [_without_variants(pattern) for language in _languages() for pattern in language.get(topic, ())]
     return re.compile(rf"""[\s"'“‘(¿¡|,，。-](?:{"|".join(patterns)})""")
 
 

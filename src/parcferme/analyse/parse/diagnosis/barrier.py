@@ -1,0 +1,77 @@
+"""What stands where a short text ends. A barrier is known by what it asks for, in whatever words."""
+
+import re
+
+from parcferme.analyse.parse.body.blocks import Block
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, View, is_furniture
+from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
+
+MAX_PROMPT_CHARS = 400
+CLOSING_REACH = 4
+"""How many blocks after the text may speak of it."""
+BARRIER_REACH = 7
+"""A barrier's heading, pitch, plans and buttons."""
+MIN_PITCH_CHARS = 30
+"""A shorter line is a label, such as "More stories"."""
+
+_FEE = re.compile(
+    r"[$€£₹] ?\d{1,4}(?:[.,]\d\d)?(?![\d,]\d| ?(?:m|bn|k|million|billion|lakh|crore)\b)\b|\d ?€|\b\d\dp\b"
+)
+_FILLER = "Lorem ipsum dolor"
+
+
+def closing(view: View, reach: int = CLOSING_REACH) -> list[Block]:
+    """The short blocks at the story's end that are not the story: set apart from it, or addressed to the reader."""
+    if not view.chosen:
+        return []
+    home, end = view.blocks[view.chosen[0]].node.parent, view.chosen[-1] + 1
+    return [
+        block
+        for block in view.blocks[max(view.chosen[0] + 1, end - 3) : end + reach]
+        if len(block.text) <= MAX_PROMPT_CHARS
+        and not block.hidden
+        and (not block.chosen or block.node.parent != home or search("reader", unquoted(block.text)))
+    ]
+
+
+def call_to_action(view: View) -> list[Block]:
+    """The blocks under the text, or in its place, if they hold something to press and are no other appeal."""
+    home = view.blocks[view.chosen[0]].node.parent if view.chosen else None
+    box = [block for block in closing(view, BARRIER_REACH) if not (block.chosen and block.node.parent == home)]
+    if len(view.chosen) == 1 and search("reader", unquoted(view.text)) and not view.is_echoed:
+        box.insert(0, view.blocks[view.chosen[0]])
+    # A lone link may be the barrier's own button.
+    runs = (run for run in view.teasers if len(view.teasers) > 1 or not all(map(is_furniture, run[1:])))
+    teased = {block.text for run in runs for block in run}
+    box = [block for block in box if not (block.text in teased or "©" in block.text or is_furniture(block))]
+    acts = any(block.link_share >= LINK_SHARE or block.node.tag in ("button", "form", "label") for block in box)
+    return box if acts and not any(search("other_appeal", block.text) for block in box) else []
+
+
+def barrier(view: View) -> str | None:
+    """Says so, if the visitor is asked to pay or to sign in for the sake of reading."""
+    box = call_to_action(view)
+    if not box:
+        return None
+    lines = [unquoted(block.text) for block in box if block.link_share < LINK_SHARE]
+    pitch, sentences = " | ".join(lines), " | ".join(line for line in lines if len(line) >= MIN_PITCH_CHARS)
+    priced = _FEE.search(pitch) is not None
+    if said := phrase("quota", pitch):
+        return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
+    if sentences and _has_field(box, 'input[type="password"]'):
+        return "Where the text ends, the page asks for a password."
+    if priced and (said := phrase("account", " | ".join(block.text for block in box))):
+        return f'Where the text ends, the page names a price and says "{said}".'
+    asks = priced or search("account", pitch) or _has_field(box, 'input[type="tel"]')
+    if asks and (said := phrase("reading", sentences)):
+        return f'Where the text ends, the page speaks of "{said}" and asks for money or an account.'
+    if search("reader", pitch) and not search("challenge_hint", pitch) and (said := phrase("the_rest", pitch)):
+        return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
+    if said := next((phrase("the_rest", block.text) for block in box if search("app", block.text)), None):
+        return f'Where the text ends, the page offers "{said}" in its app.'
+    return "The text goes on as blurred filler." if _FILLER in view.text and "blur" in view.page.html else None
+
+
+def _has_field(box: list[Block], selector: str) -> bool:
+    holders = (block.node.parent for block in box if block.node.tag in ("button", "label"))
+    return any(holder and holder.tag != "body" and holder.css_first(selector) for holder in holders)

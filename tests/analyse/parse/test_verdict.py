@@ -1,0 +1,75 @@
+"""The page-level odds, and what reading does with them."""
+
+import numpy as np
+import pytest
+
+from parcferme.analyse.parse import reading
+from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.diagnosis.odds import Odds, VerdictModel, shipped_verdict
+from parcferme.analyse.parse.diagnosis.signals import page_signals
+from parcferme.analyse.parse.page import Page
+from parcferme.model.capture import Step
+from parcferme.model.reasons import Reason
+from tests.support.pages import PARAGRAPHS, article
+from training.verdict.train import Example, train
+
+COOKIES = (
+    "<div><p>We use cookies to store information on your device, personalise adverts and measure how you use the site. "
+    "You can withdraw your consent at any time.</p><button>Accept all</button></div>"
+)
+
+
+def read(html, url=None):
+    tries = reading.Tries(float)
+    return reading.read_page(Page(html, url), tries), [each.step for each in tries.made]
+
+
+def goods(form):
+    return "".join(form.format(n=n) for n in range(40))
+
+
+def test_shipped_weights_are_for_the_signals_of_today():
+    assert shipped_verdict().names == tuple(page_signals(reading.first_view(Page(article(), None))))
+
+
+def test_plain_story_is_not_shown_to_the_second_extractor():
+    result, steps = read(article())
+    assert (result.rejection, result.doubt, steps) == (None, None, [None])
+
+
+def test_shop_with_a_long_description_is_doubted_and_keeps_its_text():
+    shelf = goods('<div><a href="/i/{n}">Cap {n}</a><div>${n}.00</div><button>Add to cart</button></div>')
+    html = f"<title>Caps</title><h1>Caps</h1><div>{shelf}</div><div><p>{'</p><p>'.join(PARAGRAPHS)}</p></div>"
+    result, steps = read(html, "https://shop.example/caps")
+    assert result.doubt.reason is Reason.NOT_AN_ARTICLE
+    assert PARAGRAPHS[0] in result.view.text
+    assert Step.SECOND_EXTRACTOR not in steps
+
+
+@pytest.mark.parametrize("item", ['<li><a href="/i/{n}">Cap {n}</a></li>', "<li>${n}.00</li>"])
+def test_listing_under_a_cookie_banner_is_no_wall(item):
+    shelf = goods(item)
+    result, _ = read(f"<title>Caps</title><ul>{shelf}</ul>{COOKIES}", "https://shop.example/caps")
+    assert result.rejection.reason is Reason.NOT_AN_ARTICLE
+
+
+@pytest.mark.parametrize(("theirs", "reason"), [(PARAGRAPHS, None), (PARAGRAPHS[:1], Reason.LOW_CONFIDENCE)])
+def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    monkeypatch.setattr(reading, "second_opinion", lambda page: Body(*join_paragraphs((p, "prose") for p in theirs)))
+    result, steps = read(article())
+    assert (result.doubt and result.doubt.reason) is reason
+    assert result.view.paragraphs == list(PARAGRAPHS)
+    assert steps == [None, Step.SECOND_EXTRACTOR]
+
+
+def test_training_recovers_the_rates_it_was_shown():
+    random = np.random.default_rng(0)
+    examples = [
+        Example(0, {"prices": prices}, random.random() < (0.8 if prices else 0.1), random.random() < 0.3)
+        for prices in [0, 7] * 2000
+    ]
+    model = VerdictModel.from_bytes(train(examples).to_bytes("notice"))
+    assert model.odds({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
+    assert model.odds({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
+    assert model.odds({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)
