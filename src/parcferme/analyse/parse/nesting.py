@@ -38,31 +38,46 @@ _BLOCKS = _SCOPES | _names("div p li dd dt td th tr tbody article aside main nav
 
 def nesting_problem(html: str) -> Problem | None:
     tags = html.count("<")
-    if tags <= SAFE_TAGS or (tags <= MAX_NESTING and len(set(_STYLED.findall(html))) <= SAFE_STYLES):
+    if tags <= SAFE_TAGS or _is_harmless(html, tags):
         return None
     stack = _OpenElements()
     work = 0
-    carried: defaultdict[str, set[str]] = defaultdict(set)
+    carried: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for tag in _TAG.finditer(html):
-        if not tag[3] or (name := tag[3].lower()) in _NEVER_NESTED:
+        _, closes, name = tag.groups()
+        if not name or (name := name.lower()) in _NEVER_NESTED:
             continue
-        if name in _CARRIED_OVER and tag[2]:
-            carried[name].clear()
-        elif name in _CARRIED_OVER:
-            carried[name].add(tag[0])
-            work += COPY_WORK * len(carried[name])
-        elif name in ("td", "th"):
-            carried.clear()
-        if tag[2]:
+        if closes:
             stack.end(name)
         elif not (tag[0].endswith("/>") and stack.in_foreign_markup):
             stack.start(name)
+        if name in _CARRIED_OVER:
+            unclosed = carried[name]
+            if not closes:
+                unclosed[tag[0]] = None
+                work += COPY_WORK * len(unclosed)
+            elif unclosed:
+                unclosed.popitem()
+            if not unclosed:
+                del carried[name]
+        elif carried and name in ("td", "th"):
+            carried.clear()
+        elif carried and not closes:
+            work += COPY_WORK * sum(max(0, len(each) - stack.count(style)) for style, each in carried.items())
         work += len(stack.names)
         if len(stack.names) > MAX_NESTING:
             return _refusal(f"Elements are nested deeper than the limit of {MAX_NESTING:,} levels.")
         if work > MAX_NESTING_WORK:
-            return _refusal(f"The depths of the elements add up to more than the limit of {MAX_NESTING_WORK:,}.")
+            return _refusal(f"Nesting and unclosed formatting add up to more than {MAX_NESTING_WORK:,} levels.")
     return None
+
+
+def _is_harmless(html: str, tags: int) -> bool:
+    """Whether the limits would hold even if no element were ever closed."""
+    opened = tags if tags <= MAX_NESTING else tags - html.count("</")
+    if opened > MAX_NESTING or opened * tags > MAX_NESTING_WORK:
+        return False
+    return len(set(_STYLED.findall(html))) <= SAFE_STYLES
 
 
 def _refusal(observed: str) -> Problem:
@@ -77,15 +92,19 @@ class _OpenElements:
         self._depths: defaultdict[str, list[int]] = defaultdict(list)
         self._scopes = [-1]
         self._blocks = [-1]
+        self._styles = [-1]
 
     @property
     def in_foreign_markup(self) -> bool:
         return self._scopes[-1] >= 0 and self.names[self._scopes[-1]] in ("svg", "math")
 
+    def count(self, name: str) -> int:
+        return len(self._depths[name])
+
     def start(self, name: str) -> None:
         depths = self._depths[name]
         if name in _CLOSED_BY_SIBLING and depths and depths[-1] > self._scopes[-1]:
-            self._close_from(depths[-1])
+            self._close(name, depths[-1])
         depth = len(self.names)
         self.names.append(name)
         depths.append(depth)
@@ -93,13 +112,19 @@ class _OpenElements:
             self._blocks.append(depth)
             if name in _SCOPES:
                 self._scopes.append(depth)
+        elif name in _CARRIED_OVER:
+            self._styles.append(depth)
 
     def end(self, name: str) -> None:
         depths = self._depths.get(name)
         if depths and (name in _BLOCKS or depths[-1] > self._blocks[-1]):
-            self._close_from(depths[-1])
+            self._close(name, depths[-1])
 
-    def _close_from(self, depth: int) -> None:
+    def _close(self, name: str, depth: int) -> None:
+        if self._styles[-1] > depth and name not in _BLOCKS:
+            return  # The parser opens the formatting again at once, so the depth does not fall.
+        while self._styles[-1] >= depth:
+            self._styles.pop()
         while len(self.names) > depth:
             self._depths[self.names.pop()].pop()
         while self._scopes[-1] >= depth:

@@ -11,6 +11,8 @@ from parcferme.model.addresses import web_address
 
 JsonObject = dict[str, Any]
 
+_WANTED_RELS = frozenset({"canonical", "amphtml", "next"})
+
 
 class Page:
     def __init__(self, html: str, url: str | None) -> None:
@@ -25,8 +27,10 @@ class Page:
         for node in self.tree.tags("meta"):
             attributes = node.attributes
             if content := (attributes.get("content") or "").strip():
-                for name in {(attributes.get(key) or "").strip().lower() for key in ("property", "name", "itemprop")}:
-                    if name:
+                names = [""]
+                for key in ("property", "name", "itemprop"):
+                    if key in attributes and (name := (attributes[key] or "").strip().lower()) not in names:
+                        names.append(name)
                         found.setdefault(name, []).append(content)
         return found
 
@@ -34,10 +38,11 @@ class Page:
     def rels(self) -> dict[str, str]:
         """The first absolute address of each `<link rel>`."""
         found: dict[str, str] = {}
-        for node in self.tree.css('link[rel~="canonical" i], link[rel~="amphtml" i], link[rel~="next" i]'):
-            attributes = node.attributes
-            if address := self.resolve(attributes.get("href")):
-                for rel in (attributes.get("rel") or "").lower().split():
+        for node in self.tree.tags("link"):
+            attributes = node.attrs
+            rels = (attributes.get("rel") or "").lower().split()
+            if not _WANTED_RELS.isdisjoint(rels) and (address := self.resolve(attributes.get("href"))):
+                for rel in rels:
                     found.setdefault(rel, address)
         return found
 

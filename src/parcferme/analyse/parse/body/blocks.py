@@ -12,7 +12,8 @@ CELL_SEPARATOR = " | "
 # A table cell with more characters than this lays out the page; it is not a value in a row.
 MAX_CELL_CHARS = 400
 
-_TEXT, _SKIP, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _BREAK, _PICTURE, _CONTROL, _RULE, _UNKNOWN = range(12)
+# The walk enters the elements whose role is `_BOX` or later.
+_TEXT, _SKIP, _BREAK, _PICTURE, _CONTROL, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _RULE, _UNKNOWN = range(12)
 _ROLES = {
     tag: role
     for role, tags in {
@@ -164,19 +165,7 @@ def read_layout(page: Page) -> Layout:
                     link_chars += len(text.strip())
                 if in_stress:
                     stressed_chars += len(text.strip())
-        elif role == _SKIP:
-            pass
-        elif role == _PICTURE:
-            pictures += 1
-        elif role == _CONTROL:
-            controls += 1
-        elif role == _BREAK:
-            if parts:
-                if box.kind != "code" and _ends_with_break(parts):
-                    flush()
-                else:
-                    parts.append(_LINE_BREAK)
-        else:
+        elif role >= _BOX:
             child = node.first_child
             if role == _UNKNOWN:
                 role = _INLINE if parts or box.tag in _RUNNING_TEXT else _BOX
@@ -209,6 +198,15 @@ def read_layout(page: Page) -> Layout:
                 stack.append((node, role))
                 node = child
                 continue
+        elif role == _PICTURE:
+            pictures += 1
+        elif role == _CONTROL:
+            controls += 1
+        elif role == _BREAK and parts:
+            if box.kind != "code" and _ends_with_break(parts):
+                flush()
+            else:
+                parts.append(_LINE_BREAK)
         node = node.next
     flush()
     box.end = len(blocks)
@@ -254,7 +252,10 @@ def _tidy(text: str, kind: ParagraphKind) -> str:
         return "\n".join(line.rstrip() for line in text.replace(_LINE_BREAK, "\n").splitlines() if line.strip())
     if _LINE_BREAK in text:
         return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_LINE_BREAK))))
-    text = " ".join(text.split()) if len(text) < _HUGE_CHARS else _LOOSE_SPACE.sub(" ", text).strip()
+    text = text.strip()
+    # The plain space is the only printable one, so most texts need no splitting.
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split()) if len(text) < _HUGE_CHARS else _LOOSE_SPACE.sub(" ", text)
     return text if len(text) > 3 or text.strip("\u200b\u200c\u200d\u2060\ufeff ") else ""
 
 

@@ -11,8 +11,8 @@ NAME_SLOTS = 1 << 16
 # Names past this many characters are utility classes; the cap also bounds the cache.
 MAX_NAME_CHARS = 120
 
-_LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
-_NAME_GROUPS = _LISTS["names"]
+LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
+_NAME_GROUPS = LISTS["names"]
 _NAME_CUE = re.compile("|".join(f"(?P<{group}>{'|'.join(words)})" for group, words in _NAME_GROUPS.items()))
 _TAG_GROUPS = (
     "p", "h1", "h2", "h3 h4 h5 h6", "li", "dl", "blockquote", "pre", "table", "figure", "figcaption caption", "article",
@@ -26,11 +26,11 @@ _TAG_BITS = {tag: CUES[f"<{tags.split()[0]}>"] for tags in _TAG_GROUPS for tag i
     "dialog": CUES["dialog"]
 }
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-_POINTERS = sorted((unicodedata.normalize("NFC", line) for line in _LISTS["lines"]["pointers"]), key=len, reverse=True)
+_POINTERS = sorted((unicodedata.normalize("NFC", line) for line in LISTS["lines"]["pointers"]), key=len, reverse=True)
 _POINTER = re.compile(
     rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{{0,3}}$)|\s)"
 )
-_SLOTS = frozenset(_LISTS["lines"]["slots"])
+_SLOTS = frozenset(LISTS["lines"]["slots"])
 
 
 @lru_cache(maxsize=16384)

@@ -1,5 +1,6 @@
 """The numbers by which a block is judged. Training and extraction both get them here."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ Numbers = NDArray[Any]
 _NAME_CUES = list(CUES).index("<p>")
 # A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
 WRAPPER_SHARE = 0.8
+# With more blocks than this, features are kept at half precision, which is slower but takes half the memory.
+HUGE_BLOCKS = 20_000
 
 
 class Features:
@@ -44,6 +47,8 @@ class Features:
         element = np.where(page.cues[page.parent[page.box]] & CUES["<p>"] > 0, page.parent[page.box], page.box)
         path = page.signature + 3 * page.signature[page.parent] + 7 * page.signature[page.parent[page.parent]]
         self.kin = (first, _numbered(path[element]), _numbered(page.signature[element]), _numbered(path[first]))
+        self._running_length, self._box_length = _running(self.length), self.by_box(self.length)
+        self._kin_lengths = [np.bincount(kin, self.length)[kin] - self.length + 20 for kin in self.kin]
 
     def by_box(self, values: Numbers) -> Numbers:
         running = _running(values)
@@ -65,13 +70,29 @@ class Features:
 
     def fixed(self) -> Floats:
         """What the block is, and where it stands."""
+        return self._table(self._fixed())
+
+    def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
+        """What the names around the block, and the words in it, meant on other sites."""
+        return self._table(self._learned(name_weights, word_weights))
+
+    def context(self, probability: Floats) -> Floats:
+        """What the pass before made of the block's neighbours, its holders and its kin."""
+        return self._table(self._context(probability))
+
+    def _table(self, rows: Iterator[Numbers]) -> Floats:
+        if len(self.place) <= HUGE_BLOCKS:
+            return np.array(list(rows), np.float32)
+        return np.fromiter(rows, np.dtype((np.float16, len(self.place))))
+
+    def _fixed(self) -> Iterator[Numbers]:
         page, length, links = self.outline, self.length, self.links
         size, ends_sentence = np.log1p(length) / 3, page.letters.ending == 1
         near = page.cues[page.box] | (page.cues * self.telling)[page.parent[page.box]]
         heading = self.inherited & (CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]) > 0
         after = self.place - page.headline
         h1s = np.cumsum((self.inherited & CUES["<h1>"] > 0) & (after > 0))
-        rows = [
+        yield from [
             size, np.minimum(length, 400) / 200, length < 25, links > 0.8, *page.marks.T,
             *np.sqrt(page.letters.shares.T) * 2, *(page.letters.ending == np.arange(1, 5)[:, None]),
             self.size[page.box] > 1, self.place / len(length), after == 0, (after > 0) & (page.headline >= 0),
@@ -81,82 +102,75 @@ class Features:
             np.full(len(length), np.log1p(self.prose.sum()) / 5),
         ]  # fmt: skip
         for values in (size, links, ends_sentence, heading, page.marks[:, 4]):
-            rows += _beside(values, 1)
-        rows += [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
-        link_share = self.by_box(length * links) / self.by_box(length)
+            yield from _beside(values, 1)
+        yield from [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
+        link_share = self.by_box(length * links) / self._box_length
         pictures, controls = self.by_box(page.marks[:, 4]), self.by_box(page.marks[:, 5])
         times = self.by_box(page.marks[:, 9])
         for holder in self.holders:
             count = self.size[holder]
-            rows += [
+            yield from [
                 np.log(count) / 3, link_share[holder], self.holds_headline[holder], pictures[holder] / count,
                 np.minimum(controls[holder], 1), (self.place - page.start[holder]) / count,
                 np.minimum(times[holder], 4) / 2,
             ]  # fmt: skip
-        rows += self._pooled(self.prose / length)
-        bits = [_bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)]
-        return np.array([*rows, *bits[0], *bits[1]], np.float32)
+        yield from self._pooled(self.prose / length)
+        yield from _bits(self.inherited, len(CUES))
+        yield from _bits(near, _NAME_CUES)
 
-    def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
-        """What the names around the block, and the words in it, meant on other sites."""
+    def _learned(self, name_weights: Floats, word_weights: Floats) -> Iterator[Numbers]:
         page, letters = self.outline, self.outline.letters
         names, words = name_weights[page.names], word_weights[letters.words]
         low, high = np.minimum.reduceat(names, page.name_starts), np.maximum.reduceat(names, page.name_starts)
         total = np.add.reduceat(words, letters.word_starts)
         count = np.diff(letters.word_starts, append=len(words))
-        rows = [
+        yield from [
             self.down(np.minimum, low * self.telling)[page.box], self.down(np.maximum, high)[page.box],
             self.down(np.add, (low + high) * self.telling)[page.box] / 3, 2 * total / count, total / np.sqrt(count),
             np.minimum.reduceat(words, letters.word_starts), words[letters.word_starts], *_beside(2 * total / count, 1),
         ]  # fmt: skip
         for box in (page.box, page.parent[page.box], *self.holders[:2]):
-            rows += [low[box], high[box]]
-        return np.array(rows, np.float32)
+            yield from [low[box], high[box]]
 
-    def context(self, probability: Floats) -> Floats:
-        """What the pass before made of the block's neighbours, its holders and its kin."""
+    def _context(self, probability: Floats) -> Iterator[Numbers]:
         sure = probability > 0.5
         before = np.maximum.accumulate(np.where(sure, self.place, -1))
         behind = np.minimum.accumulate(np.where(sure, self.place, len(sure))[::-1])[::-1]
         before, behind = np.append(-1, before[:-1]), np.append(behind[1:], len(sure))
-        rows = [
+        yield from [
             probability, *_beside(probability, 1), *_beside(probability, 2), before < 0, behind == len(sure),
             np.log(self.place - before) / 2, np.log(behind - self.place) / 2,
             self.kin[0][before] == self.kin[0], self.kin[0][behind % len(sure)] == self.kin[0],
-            *self._pooled(probability),
         ]  # fmt: skip
-        return np.array(rows, np.float32)
+        yield from self._pooled(probability)
 
-    def _pooled(self, belief: Numbers) -> list[Numbers]:
+    def _pooled(self, belief: Numbers) -> Iterator[Numbers]:
         """Where the text that is believed in lies, seen from each block."""
         page, length, count = self.outline, self.length, len(self.length)
         mass = belief * length + 1e-3
-        running, running_length = _running(mass), _running(length)
+        running, running_length = _running(mass), self._running_length
         total = running[-1]
-        box_mass, box_length = self.by_box(mass), self.by_box(length)
+        box_mass, box_length = running[page.end] - running[page.start], self._box_length
         since_headline = running[:-1] - running[page.headline + 1]
-        rows = [running[:-1] / total, since_headline / total, np.log1p(np.abs(since_headline)) / 5]
-        rows.append(np.log1p(np.abs(running_length[:-1] - running_length[page.headline + 1] - since_headline)) / 5)
+        yield from [running[:-1] / total, since_headline / total, np.log1p(np.abs(since_headline)) / 5]
+        yield np.log1p(np.abs(running_length[:-1] - running_length[page.headline + 1] - since_headline)) / 5
         for holder in (*self.holders, self.shared):
-            rows += [box_mass[holder] / total, box_mass[holder] / box_length[holder]]
-        for kin in self.kin:
+            yield from [box_mass[holder] / total, box_mass[holder] / box_length[holder]]
+        for kin, others_length in zip(self.kin, self._kin_lengths, strict=True):
             kin_mass = np.bincount(kin, mass)[kin]
-            others = (kin_mass - mass) / (np.bincount(kin, length)[kin] - length + 20)
-            rows += [kin_mass / kin_mass.max(), others, np.log1p(kin_mass) / 5]
+            others = (kin_mass - mass) / others_length
+            yield from [kin_mass / kin_mass.max(), others, np.log1p(kin_mass) / 5]
         for reach in (3, 10):
             for edge in (np.maximum(self.place - reach, 0), np.minimum(self.place + 1 + reach, count)):
                 here = self.place + (edge > self.place)
-                rows.append(
-                    abs(running[edge] - running[here]) / (abs(running_length[edge] - running_length[here]) + 20)
-                )
+                yield abs(running[edge] - running[here]) / (abs(running_length[edge] - running_length[here]) + 20)
         # The core is the holder with the most text directly in it: nearly always the story, or a part of it.
         core = np.bincount(self.kin[0], mass).argmax()
         around_core = (page.start <= page.start[core]) & (page.end >= page.end[core])
         joint = self.nearest(around_core)[page.box]
-        rows += [self.place < page.start[core], self.place >= page.end[core], self.kin[0] == core]
-        rows += [box_length[core] / box_length[joint], self.holds_headline[joint]]
-        rows.append(self.size[joint] > self.size[self.shared[page.start[core]]])
-        return rows
+        yield from [self.place < page.start[core], self.place >= page.end[core], self.kin[0] == core]
+        yield from [box_length[core] / box_length[joint], self.holds_headline[joint]]
+        yield self.size[joint] > self.size[self.shared[page.start[core]]]
 
 
 def _bits(values: Ints, count: int) -> Numbers:

@@ -13,6 +13,8 @@ WORD_SLOTS = 1 << 17
 WORD_PREFIX_CHARS = 6
 # Six counters share one 64-bit word, so a block is judged by an opening that cannot overflow ten bits.
 SAMPLE_CHARS = 500
+# Blocks read at once. The work takes some 30 bytes a character, so a huge page is read in parts.
+BATCH_BLOCKS = 4096
 _COUNTER_SHIFTS = np.arange(6) * 10
 # How many Latin characters say as much as one of Han or kana. Hangul syllables are counted with them.
 DENSE_CHAR_WEIGHT = 2.5
@@ -37,6 +39,20 @@ class Letters:
 
 
 def read_letters(texts: list[str]) -> Letters:
+    if len(texts) <= BATCH_BLOCKS:
+        return _read_batch(texts)
+    parts = [_read_batch(texts[at : at + BATCH_BLOCKS]) for at in range(0, len(texts), BATCH_BLOCKS)]
+    offsets = np.cumsum([0, *(len(part.words) for part in parts[:-1])])
+    return Letters(
+        np.concatenate([part.length for part in parts]),
+        np.concatenate([part.shares for part in parts]),
+        np.concatenate([part.ending for part in parts]),
+        np.concatenate([part.words for part in parts]),
+        np.concatenate([part.word_starts + offset for part, offset in zip(parts, offsets, strict=True)]),
+    )
+
+
+def _read_batch(texts: list[str]) -> Letters:
     counters, endings, lower = _tables()
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     sampled = np.minimum(lengths, SAMPLE_CHARS) + 1
@@ -48,7 +64,8 @@ def read_letters(texts: list[str]) -> Letters:
     spaces = np.flatnonzero(counted == ord(" "))
     words = np.zeros(len(spaces), np.int64)
     for offset in range(1, WORD_PREFIX_CHARS + 1):
-        words = words * 131 + lower.take(codes.take(spaces + offset))
+        words *= 131
+        words += lower.take(codes[offset:].take(spaces))
     ending = endings[_codes("".join([text[-1] for text in texts]))]
     ending[[text.endswith("...") for text in texts]] = 4
     length = (lengths * (1 + (DENSE_CHAR_WEIGHT - 1) * shares[:, 0])).astype(np.float32)

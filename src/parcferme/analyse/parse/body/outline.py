@@ -1,6 +1,7 @@
 """A page's layout as arrays: what each block is, what holds it, and where the headline stands."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 
@@ -70,8 +71,7 @@ def read_outline(page: Page, layout: Layout) -> Outline:
 
 
 def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
-    seen: dict[str, int] = {}
-    first = np.array([seen.setdefault(text, at) for at, text in enumerate(texts)])
+    copies = Counter(texts)
     descriptions = page.metas.get("og:description", []) + page.metas.get("description", [])
     openings = {" ".join(text.split())[:OPENING_CHARS] for text in descriptions}
     marks = np.array(
@@ -83,7 +83,7 @@ def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
             [block.pictures for block in blocks],
             [block.controls for block in blocks],
             [block.kind == "row" for block in blocks],
-            np.bincount(first)[first] > 1,
+            [copies[text] > 1 for text in texts],
             [text[:OPENING_CHARS] in openings for text in texts],
             [":" in text and _CLOCK.match(text) is not None for text in texts],
         ],
@@ -99,6 +99,7 @@ def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
     declared = [*page.metas.get("og:title", [])[:1], title.text() if title else ""]
     titles = [_squeeze(text[: 2 * MAX_HEADLINE_CHARS]) for text in declared if text]
     wording = " ".join(text[: 2 * MAX_HEADLINE_CHARS] for text in declared)
+    shortest = min(map(len, titles), default=MAX_HEADLINE_CHARS)
     best, best_score, titled = -1, 0.0, False
     for at, block in enumerate(layout.blocks):
         if len(block.text) > MAX_HEADLINE_CHARS:
@@ -108,6 +109,8 @@ def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
             box = layout.boxes[block.box]
             is_h1, is_heading = "h1" in (box.tag, layout.boxes[box.parent].tag), True
         elif len(block.text) < 12 or block.text[:12] not in wording:
+            continue
+        if not is_h1 and 3 * len(block.text) < shortest:
             continue
         key = _squeeze(block.text)
         agreement = max((_agreement(key, title) for title in titles), default=0.0)

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.parse.body.asides import MAX_ASIDE_SHARE, drop_closing_notes, in_named_aside
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_elsewhere
 from parcferme.analyse.parse.body.features import Features
@@ -12,6 +13,8 @@ from parcferme.analyse.parse.body.letters import Floats
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
+# Of 0.6 to 0.95, this gained most without a loss on any set.
+STRANGER_THRESHOLD = 0.7
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
 # A paragraph less likely than this is not saved by looking like the others.
@@ -38,7 +41,7 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
     chosen = _drop_stray_lines(blocks, np.flatnonzero(probability > threshold).tolist(), features.outline.headline)
-    chosen = _mend_headings(blocks, _drop_pull_quotes(blocks, chosen), features)
+    chosen = _mend_headings(blocks, drop_closing_notes(blocks, _drop_pull_quotes(blocks, chosen)), features)
     for at in chosen:
         blocks[at].chosen = True
     return chosen
@@ -82,7 +85,21 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
     for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, _next_story(features, likely)):
         if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
             out |= suspects
+    likely[out] = 0
+    out |= in_named_aside(layout, features, likely) | _doubtful_strangers(layout, features, probability, likely)
     return out
+
+
+def _doubtful_strangers(
+    layout: Layout, features: Features, probability: Floats, likely: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """Once a sure story has begun, a paragraph of another make needs more than an even chance."""
+    make = features.kin[1]
+    usual = (make == np.bincount(make, likely).argmax()) & (probability > STRANGER_THRESHOLD) & (likely > 0)
+    strange = (make != make[usual.argmax()]) & (features.place > usual.argmax()) & (likely > 0)
+    strange &= (probability < STRANGER_THRESHOLD) & (likely[usual].sum() > STORY_CHARS)
+    strange[strange.copy()] = [layout.blocks[at].kind == "prose" for at in np.flatnonzero(strange).tolist()]
+    return np.asarray(strange & (likely[strange].sum() < MAX_ASIDE_SHARE * likely.sum()))
 
 
 def _in_dialog(layout: Layout, features: Features) -> NDArray[np.bool_]:

@@ -1,0 +1,59 @@
+"""What stands in a story's own column and reads like prose, but is not the story: boxes by name, and closing notes."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.parse.body.blocks import Block, Layout
+from parcferme.analyse.parse.body.cues import LISTS, MAX_NAME_CHARS
+from parcferme.analyse.parse.body.features import Features
+
+# Past this share of the likely text, what looks like an aside may be the story, as in a gallery or a brief.
+MAX_ASIDE_SHARE = 0.3
+MAX_NOTES = 3
+MAX_NOTE_CHARS = 400
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return "|".join(map(re.escape, phrases))
+
+
+_ASIDE_NAME = re.compile(_any_of(LISTS["asides"]["names"]))
+_NOTE_OPENING = re.compile(rf"\W{{0,4}}(?:{_any_of(LISTS['asides']['openings'])})")
+_NOTE_PHRASE = re.compile(_any_of(LISTS["asides"]["phrases"]))
+_REPORTED = re.compile(_any_of(LISTS["asides"]["reported"]))
+
+
+def in_named_aside(layout: Layout, features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """`likely` is each block's length if it looks like story, else 0."""
+    mass, limit = features.by_box(likely), MAX_ASIDE_SHARE * likely.sum()
+    aside = (mass > 0) & (mass < limit) & ~features.holds_headline
+    aside[len(layout.boxes) :] = False
+    names = [layout.boxes[at].names for at in np.flatnonzero(aside).tolist()]
+    named = {name for name in set(names) if _ASIDE_NAME.search(name[:MAX_NAME_CHARS].lower())}
+    aside[aside.copy()] = [name in named for name in names]
+    inside = features.nearest(aside)[features.outline.box] > 0
+    return inside if likely[inside].sum() < 2 * limit else np.zeros_like(inside)
+
+
+def drop_closing_notes(blocks: list[Block], chosen: list[int]) -> list[int]:
+    """Credits, and appeals to follow, subscribe or give, among the last lines."""
+    allowance = MAX_ASIDE_SHARE * sum(len(blocks[at].text) for at in chosen)
+    kept = chosen[:-MAX_NOTES]
+    for at in chosen[-MAX_NOTES:]:
+        block = blocks[at]
+        if len(block.text) < min(allowance, MAX_NOTE_CHARS) and _is_note(block):
+            allowance -= len(block.text)
+            block.probability = 0.0
+        else:
+            kept.append(at)
+    return kept
+
+
+def _is_note(block: Block) -> bool:
+    text = block.text.lower()
+    if block.kind not in ("prose", "heading") or _REPORTED.search(text):
+        return False
+    return bool(_NOTE_OPENING.match(text) or _NOTE_PHRASE.search(text))
