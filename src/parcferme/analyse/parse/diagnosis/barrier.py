@@ -1,11 +1,15 @@
 """What stands where a short text ends. A barrier is known by what it asks for, in whatever words."""
 
 import re
+from itertools import takewhile
 
 from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, View, is_furniture
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
 from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
 
+MAX_LEAD_CHARS = 700
+"""A paid story this short, with an offer under it, is only its lead."""
+MAX_LEAD_PARAGRAPHS = 3
 MAX_PROMPT_CHARS = 400
 CLOSING_REACH = 4
 """How many blocks after the text may speak of it."""
@@ -18,6 +22,12 @@ _FEE = re.compile(
     r"[$€£₹] ?\d{1,4}(?:[.,]\d\d)?(?![\d,]\d| ?(?:m|bn|k|million|billion|lakh|crore)\b)\b|\d ?€|\b\d\dp\b"
 )
 _FILLER = "Lorem ipsum dolor"
+
+
+def is_lead(view: View) -> bool:
+    if len(view.text) > MAX_LEAD_CHARS:
+        return False
+    return sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) <= MAX_LEAD_PARAGRAPHS
 
 
 def closing(view: View, reach: int = CLOSING_REACH) -> list[Block]:
@@ -44,8 +54,9 @@ def call_to_action(view: View) -> list[Block]:
     runs = (run for run in view.teasers if len(view.teasers) > 1 or not all(map(is_furniture, run[1:])))
     teased = {block.text for run in runs for block in run}
     box = [block for block in box if not (block.text in teased or "©" in block.text or is_furniture(block))]
+    box = list(takewhile(lambda block: not search("other_appeal", block.text), box))
     acts = any(block.link_share >= LINK_SHARE or block.node.tag in ("button", "form", "label") for block in box)
-    return box if acts and not any(search("other_appeal", block.text) for block in box) else []
+    return box if acts else []
 
 
 def barrier(view: View) -> str | None:
@@ -55,15 +66,18 @@ def barrier(view: View) -> str | None:
         return None
     lines = [unquoted(block.text) for block in box if block.link_share < LINK_SHARE]
     pitch, sentences = " | ".join(lines), " | ".join(line for line in lines if len(line) >= MIN_PITCH_CHARS)
-    priced = _FEE.search(pitch) is not None
+    # Whole stories stand above advertisements too, so these count only under a lead.
+    priced = is_lead(view) and (_FEE.search(pitch) or search("fee", pitch))
+    signs_in = is_lead(view) and (search("account", pitch) or _has_field(box, 'input[type="tel"]'))
     if said := phrase("quota", pitch):
         return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
     if sentences and _has_field(box, 'input[type="password"]'):
         return "Where the text ends, the page asks for a password."
     if priced and (said := phrase("account", " | ".join(block.text for block in box))):
         return f'Where the text ends, the page names a price and says "{said}".'
-    asks = priced or search("account", pitch) or _has_field(box, 'input[type="tel"]')
-    if asks and (said := phrase("reading", sentences)):
+    if _has_field(box, 'input[type="email"]') and (said := phrase("this_story", sentences)):
+        return f'Where the text ends, the page speaks of "{said}" and asks for an email address.'
+    if (priced or signs_in) and (said := phrase("reading", sentences)):
         return f'Where the text ends, the page speaks of "{said}" and asks for money or an account.'
     if search("reader", pitch) and not search("challenge_hint", pitch) and (said := phrase("the_rest", pitch)):
         return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'

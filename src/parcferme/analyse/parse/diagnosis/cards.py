@@ -1,5 +1,6 @@
-"""Pages whose text belongs to something else: to a row of cards or excerpts, or to a video."""
+"""Pages whose text belongs to something else: to a row of cards, excerpts or slides, or to a video."""
 
+import re
 from collections import defaultdict
 
 from selectolax.lexbor import LexborNode
@@ -23,11 +24,13 @@ CARD_DEPTH = 3
 """Levels between a card and its text."""
 MAX_CARD_BLOCKS = 150
 """A longer text is left to the model of the page's shape, which is quicker."""
+MIN_SLIDES = 8
 MAX_PRICE_CHARS = 20
 MAX_CAPTION_CHARS = 300
 MAX_VIDEO_BLURB_CHARS = 700
 """Where the page declares a video and no article."""
 
+_SLIDE_COUNTER = re.compile(r"\n\n\d{1,3} ?/ ?(\d{1,3})\s")
 _CUT_MARKS = ("…", "...", "…]", "...]")
 _PLAYERS = (
     'video, audio, iframe[allowfullscreen], iframe[src*="embed"], iframe[src*="player"], iframe[src*="video"], '
@@ -72,6 +75,15 @@ def excerpts_doubt(view: View) -> Problem | None:
         return None
     observed = f"{len(cut)} paragraphs, {sum(cut) / len(view.text):.0%} of the text, break off at an ellipsis."
     return Problem(Reason.LOW_CONFIDENCE, [observed], ["They may be the openings of other stories."])
+
+
+def slides_doubt(view: View) -> Problem | None:
+    """Captions numbered "3/50" amid a story's prose are a gallery's, which is often about something else."""
+    counters = list(_SLIDE_COUNTER.finditer(view.text))
+    if len(counters) < MIN_SLIDES or counters[0].start() < MAX_TEASER_CHARS or len({each[1] for each in counters}) > 1:
+        return None
+    observed = f"{len(counters)} paragraphs within the text are numbered as the slides of a gallery."
+    return Problem(Reason.LOW_CONFIDENCE, [observed], ["Captions may be mixed into the story."])
 
 
 def _target(view: View, block: Block) -> str | None:

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.bare_text import ends_sentence
-from parcferme.analyse.parse.diagnosis.barrier import MAX_PROMPT_CHARS, barrier, call_to_action, closing
+from parcferme.analyse.parse.diagnosis.barrier import (
+    MAX_LEAD_CHARS,
+    MAX_PROMPT_CHARS,
+    barrier,
+    call_to_action,
+    closing,
+    is_lead,
+)
 from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
 from parcferme.analyse.parse.diagnosis.wording import announced, phrase, phrases, search, unquoted
 from parcferme.analyse.parse.page import Page
@@ -13,9 +20,6 @@ from parcferme.model.reasons import Reason
 MAX_TEASER_CHARS = 2_500
 """A longer text is a teaser only if it also breaks off."""
 MAX_CUT_TEASER_CHARS = 6_000
-MAX_LEAD_CHARS = 700
-"""A paid story this short, with an offer under it, is only its lead."""
-MAX_LEAD_PARAGRAPHS = 3
 MAX_BARRED_CHARS = 1_000
 """A longer text above a request to pay or sign in is more often a whole story above an advertisement."""
 PROMPT_REACH = 8
@@ -46,14 +50,13 @@ def paywall_problem(view: View) -> Problem | None:
     if (rest := _mention_of_the_rest(view)) and (offers := _offers(view)):
         said = f'Where the text ends, the page speaks of "{rest}" and makes an offer: {", ".join(sorted(offers))}.'
         return _teaser(view.text, [said, *filter(None, [cut]), *flagged])
-    is_lead = _is_lead(view)
     if len(view.text) <= MAX_BARRED_CHARS and (observed := barrier(view)):
         return _teaser(view.text, [observed, *flagged])
     if cut and flagged and (shortfall(view) or view.text.endswith(_ELLIPSES)):
         return _teaser(view.text, [cut, *flagged])
     # Many a whole story lacks its last full stop, so a text of some length must show a plainer cut.
     plainly_cut = cut and (len(view.text) <= 2 * MAX_LEAD_CHARS or shortfall(view) or view.text.endswith(_ELLIPSES))
-    if plainly_cut or (flagged and is_lead):
+    if plainly_cut or (flagged and is_lead(view)):
         offers = _offers(view)
         if len(offers) >= 2:
             observed = f"An offer follows the text: {', '.join(sorted(offers))}."
@@ -67,7 +70,7 @@ def paywall_doubt(view: View) -> Problem | None:
         return None
     if said := _prompt(view, hidden_too=False):
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
-    elif _is_lead(view) and call_to_action(view):
+    elif is_lead(view) and call_to_action(view):
         observed = f"The page declares the story paid, and shows only {len(view.text)} characters of it."
     else:
         return None
@@ -104,13 +107,6 @@ def shortfall(view: View) -> str | None:
 
 def trails_off(text: str) -> bool:
     return text.endswith(_ELLIPSES)
-
-
-def _is_lead(view: View) -> bool:
-    return (
-        len(view.text) <= MAX_LEAD_CHARS
-        and sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) <= MAX_LEAD_PARAGRAPHS
-    )
 
 
 def _is_whole(view: View) -> bool:

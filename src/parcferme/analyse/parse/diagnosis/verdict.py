@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.diagnosis.barrier import call_to_action
-from parcferme.analyse.parse.diagnosis.cards import cards_doubt, excerpts_doubt, player_doubt
+from parcferme.analyse.parse.diagnosis.cards import cards_doubt, excerpts_doubt, player_doubt, slides_doubt
 from parcferme.analyse.parse.diagnosis.consent import worded_consent
 from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem, is_unreadable
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
@@ -65,7 +65,7 @@ def doubt(view: View) -> Problem | None:
     """Why a reading that stands may still be wrong."""
     if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
         return problem
-    if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view):
+    if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view) or slides_doubt(view):
         return problem
     if len(view.text) > MAX_NOTICE_CHARS:
         return None
