@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from parcferme.analyse.deconstruct.labels.domain import find_domain
 from parcferme.analyse.deconstruct.labels.genre import find_purpose, find_type
 from parcferme.analyse.deconstruct.labels.stance import find_stance
+from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy
 from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.sentences import Sentence
 from parcferme.analyse.deconstruct.summary import summarise
+from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.record import Draft
 
 
-def deconstruct(parsed: Parsed, sentences: Sequence[Sentence]) -> Draft:
+def deconstruct(parsed: Parsed, sentences: Sequence[Sentence], *, taxonomy: Taxonomy, encoder: Encoder | None) -> Draft:
     selection = information_points(parsed, sentences)
     article_type = find_type(parsed, sentences)
     return Draft(
@@ -23,7 +25,7 @@ def deconstruct(parsed: Parsed, sentences: Sequence[Sentence]) -> Draft:
         stance=find_stance(parsed, sentences),
         purpose=find_purpose(parsed, sentences, article_type),
         information_points=selection.points,
-        domain=find_domain(parsed, sentences),
+        domain=find_domain(parsed, sentences, taxonomy=taxonomy, encoder=encoder),
         notes=tuple(_notes(len(selection.points), selection.candidates)),
     )
 

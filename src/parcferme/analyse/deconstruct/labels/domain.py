@@ -14,6 +14,7 @@ from parcferme.model.evidence import Domain, Indeterminate, Unknown
 
 if TYPE_CHECKING:
     from parcferme.analyse.deconstruct.sentences import Sentence
+    from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 
 # Confidences by judgement: a desk files a story once, but tags it freely.
 _FILED = 0.85
@@ -41,7 +42,11 @@ def domain_hint(url: str | None, declared: Declared, *, taxonomy: Taxonomy | Non
 
 
 def find_domain(
-    parsed: Parsed, sentences: Sequence["Sentence"], *, taxonomy: Taxonomy | None = None
+    parsed: Parsed,
+    sentences: Sequence["Sentence"],
+    *,
+    taxonomy: Taxonomy | None = None,
+    encoder: "Encoder | None" = None,
 ) -> Domain | Indeterminate:
     """The most exact label that the address, the metadata and the text bear."""
     taxonomy = taxonomy or default_taxonomy()

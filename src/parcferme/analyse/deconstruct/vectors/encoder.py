@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import file_digest
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,10 +47,10 @@ class Encoder:
             ) from error
         _check(folder)
         self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
-        self._file = safe_open(folder / "model.safetensors", framework="np")
+        self._weights = weights = cast(Any, safe_open)(folder / "model.safetensors", framework="np")
         # Four fifths of the weights. They stay in the mapped file, which all workers share.
-        self._words = self._file.get_slice("embeddings.word_embeddings.weight")
-        tensor = self._file.get_tensor
+        self._words = weights.get_slice("embeddings.word_embeddings.weight")
+        tensor = weights.get_tensor
         self._places = tensor("embeddings.position_embeddings.weight")
         self._places += tensor("embeddings.token_type_embeddings.weight")[0]
         options = onnxruntime.SessionOptions()

@@ -1,10 +1,12 @@
 """Where the encoder's files are. Light to import."""
 
+import logging
+from functools import cache
 from pathlib import Path
 
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import ENCODER, Settings
+from parcferme.model.settings import ENCODER
 
 FILE_DIGESTS = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
@@ -23,12 +25,13 @@ def encoder_folder(name: str, *, download: bool = False) -> Path:
     except ImportError as error:
         raise unusable(f"The models tier needs a package that cannot be imported: {error}.", install=True) from error
     try:
-        return [Path(hf_hub_download(name, file, local_files_only=not download)) for file in FILE_DIGESTS][0].parent
+        files = [hf_hub_download(name, file, local_files_only=not download) for file in FILE_DIGESTS]
     except HFValidationError as error:
         raise unusable(f"The encoder {name!r} is neither a folder nor a model's name on the hub.") from error
     except OSError as error:
-        cause = f"the hub did not give it: {error}" if download else "it has not been downloaded."
+        cause = f"the hub did not give it: {error}" if download else "no such model has been downloaded from the hub."
         raise unusable(f"The encoder {name!r} is not a folder, and {cause}") from error
+    return Path(files[0]).parent
 
 
 def unusable(cause: str, *, install: bool = False) -> StageFailed:
@@ -40,10 +43,13 @@ def unusable(cause: str, *, install: bool = False) -> StageFailed:
     return StageFailed(Problem(Reason.MODEL_ERROR, [cause], advice=advice))
 
 
-def fetch_encoder(settings: Settings) -> None:
-    """Download the encoder if the settings need it and it is not here. Call this before analysis, which never does."""
-    if settings.tier == "models":
+@cache
+def fetch_encoder(name: str) -> None:
+    """Download the encoder unless it is here. If that fails, the cause is logged and each record is a `model_error`."""
+    try:
+        encoder_folder(name)
+    except StageFailed:
         try:
-            encoder_folder(settings.encoder)
-        except StageFailed:
-            encoder_folder(settings.encoder, download=True)
+            encoder_folder(name, download=True)
+        except StageFailed as failure:
+            logging.getLogger("parcferme").error("%s %s", failure, failure.problem.advice)

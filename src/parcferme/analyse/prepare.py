@@ -1,0 +1,13 @@
+"""What must happen once before analysis, in the coordinating process. Light to import."""
+
+from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
+from parcferme.analyse.deconstruct.vectors.location import fetch_encoder
+from parcferme.model.settings import Settings
+
+
+def prepare(settings: Settings) -> None:
+    """Raise `SettingsError` for a bad labels file, and download the encoder if it is needed and not yet here."""
+    if settings.labels:
+        taxonomy_for(settings)
+    if settings.tier == "models":
+        fetch_encoder(settings.encoder)
