@@ -11,10 +11,10 @@ from parcferme.analyse.parse.body.extract import links_in
 from parcferme.analyse.parse.diagnosis.view import View
 from parcferme.analyse.parse.metadata.moments import Locale, read_stamp
 from parcferme.analyse.parse.metadata.names import names_in
-from parcferme.analyse.parse.metadata.read import _country
+from parcferme.analyse.parse.metadata.read import country_of
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Metadata
-from parcferme.analyse.parse.reading import Reading, Tries, _judged, first_view, read_page
+from parcferme.analyse.parse.reading import Reading, Tries, first_view, judged, read_page
 from parcferme.model.addresses import host_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
@@ -43,11 +43,11 @@ def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Reading
         return read_page(page, tries)
     body = _selected_body(page, site.body)
     if body.text:
-        reading = _judged(View(page, body, tuple(read_layout(page).blocks)))
+        reading = judged(View(page, body, tuple(read_layout(page).blocks)))
         rejection, doubt = (_unless_overruled(problem) for problem in (reading.rejection, reading.doubt))
         reading = replace(reading, rejection=rejection, doubt=doubt)
     else:
-        reading = _judged(first_view(page))
+        reading = judged(first_view(page))
         if not (reading.rejection and reading.rejection.at is Stage.INGEST):  # A wall is not the selector's fault.
             reading = Reading(reading.view, _missed([("body", site.body)]))
     reading.record(tries, None)
@@ -68,7 +68,7 @@ def selected_metadata(page: Page, site: SiteSettings, metadata: Metadata) -> tup
         metadata = replace(metadata, authors=FoundNames(value=names, **_SEEN) if names else unstated)
         missed += [] if names else [("author", site.author)]
     if site.date:
-        published = _date(page.tree.css(site.date), Locale(metadata.language.value, _country(page)))
+        published = _date(page.tree.css(site.date), Locale(metadata.language.value, country_of(page)))
         metadata = replace(metadata, published=published or unstated)
         missed += [] if published else [("date", site.date)]
     return metadata, _missed(missed) if missed else None

@@ -69,7 +69,7 @@ def first_view(page: Page) -> View:
 
 
 def read_page(page: Page, tries: Tries) -> Reading:
-    reading = _judged(first_view(page))
+    reading = judged(first_view(page))
     if reading.rejection and reading.rejection.reason not in _MAY_BE_EMBEDDED:
         reading.record(tries, None)
         return reading
@@ -106,7 +106,7 @@ def read_reply(value: object, url: str | None, tries: Tries) -> Reading | Proble
     return reading
 
 
-def _judged(view: View) -> Reading:
+def judged(view: View) -> Reading:
     garbled, unreadable = garbling(view.text)
     rejected = garbled if unreadable else rejection(view)
     return Reading(view, rejected, None if rejected else garbled or doubt(view))
@@ -114,7 +114,7 @@ def _judged(view: View) -> Reading:
 
 def _read_story(story: Story, url: str | None, origin: str) -> Reading | Problem:
     view = story_view(story, url)
-    return view if isinstance(view, Problem) else replace(_judged(view), embedded_in=origin)
+    return view if isinstance(view, Problem) else replace(judged(view), embedded_in=origin)
 
 
 def _embedded(reading: Reading) -> Reading | None:
@@ -153,7 +153,7 @@ def _withheld(reading: Reading, embedded: Reading) -> Reading:
 
 
 def _second_reading(view: View) -> Reading:
-    return _judged(View(view.page, second_opinion(view.page), view.blocks))
+    return judged(View(view.page, second_opinion(view.page), view.blocks))
 
 
 def _rescued(first: Reading, tries: Tries) -> Reading:

@@ -22,7 +22,7 @@ def read_metadata(page: Page, text: str, first: LexborNode | None) -> Metadata:
     data = LinkedData(page)
     site = Site(page, data)
     language = language_of(text)
-    locale = Locale(language.value, _country(page))
+    locale = Locale(language.value, country_of(page))
     headline = choose_headline(page, data, site, first)
     opening = Opening(headline.node, first)
     published, modified = choose_dates(page, data, opening, locale)
@@ -54,7 +54,7 @@ def bare_metadata(text: str, url: str | None) -> Metadata:
     )
 
 
-def _country(page: Page) -> str | None:
+def country_of(page: Page) -> str | None:
     """By the page's language tag, unless that is the `en-US` that templates come with; or else by its domain."""
     root = page.tree.root
     tag = (root.attributes.get("lang") if root else None) or ""
