@@ -62,7 +62,7 @@ def sheet_of(parsed):
         summary=NOT_STATED,
         type=kind,
         purpose=find_purpose(parsed, sentences, kind),
-        stance=find_stance(parsed, sentences),
+        stance=find_stance(parsed, sentences, kind),
         domain=find_domain(parsed, sentences),
         information_points=(Point(text=parsed.text, start=0, end=len(parsed.text), kind="claim", salience=1),),
     )

@@ -22,7 +22,7 @@ def deconstruct(parsed: Parsed, sentences: Sequence[Sentence], *, taxonomy: Taxo
         source=parsed.metadata.site_name,
         type=article_type,
         summary=summarise(parsed, sentences),
-        stance=find_stance(parsed, sentences),
+        stance=find_stance(parsed, sentences, article_type, encoder),
         purpose=find_purpose(parsed, sentences, article_type),
         information_points=selection.points,
         domain=find_domain(parsed, sentences, taxonomy=taxonomy, encoder=encoder),

@@ -1,0 +1,142 @@
+"""Train both portrayal models: `python -m training.stance.train CORPUS WORK VADER_LEXICON OUT`. Needs torch.
+
+The encoder's model learns from the working half of NewsMTSC. It then labels page sentences, and the word model learns
+from both. A first round holds out a fifth, which gives the figures and the temperatures; the second uses every row.
+VADER_LEXICON is `vader_lexicon.txt` of the vaderSentiment package. WORK keeps the slow steps' results.
+"""
+
+import argparse
+import random
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.special import log_softmax, softmax
+
+from benchmarks.sheets.sets import Answer, Row, calibration_error, load_set, macro_f1, when_sure
+from parcferme.analyse.deconstruct.labels.stance.portrayal import (
+    DATA,
+    LABELS,
+    TARGET_WORD,
+    Target,
+    token_places,
+    word_ids,
+)
+from parcferme.analyse.deconstruct.vectors.encoder import WIDTH, Encoder
+from parcferme.analyse.deconstruct.vectors.location import encoder_folder
+from parcferme.model.settings import ENCODER
+from training.stance.examples import encoded, likely_targets, page_sentences
+from training.stance.network import Example, Network, fit, scores
+from training.stance.vocabulary import lone_vectors, read_vader, word_features
+
+_FOLDS = 5
+_TARGETS_PER_SENTENCE = 3
+_RESERVED = ["<unknown>", "<target>"]
+
+
+class Lessons:
+    """Each target as both models read it."""
+
+    def __init__(self, corpus: Path, work: Path, vader_file: Path) -> None:
+        encoder, vader = Encoder(encoder_folder(ENCODER, download=True)), read_vader(vader_file)
+        self.rows = load_set(corpus, "stance/newsmtsc", "working")
+        pages = page_sentences(corpus, work)
+        self.languages = {text: language for language, text in pages}
+        reads = encoded([row["text"] for row in self.rows], encoder, work / "labelled.pickle")
+        reads += encoded(list(self.languages), encoder, work / "unlabelled.pickle")
+        self.reads = {read.text: read for read in reads}
+        lone = lone_vectors(corpus, work, vader, encoder)
+        self.words = {language: [*_RESERVED, *words] for language, words in lone.items()}
+        tables = [np.pad(rows, ((len(_RESERVED), 0), (0, 0))) for rows in word_features(lone, vader).values()]
+        self.table = np.concatenate(tables)
+        self.first = dict(zip(lone, np.cumsum([0, *map(len, tables[:-1])]), strict=True))
+        self._rows = {language: {w: row for row, w in enumerate(words)} for language, words in self.words.items()}
+
+    def for_encoder(self, target: Target, chances: np.ndarray) -> Example:
+        read = self.reads[target.sentence]
+        return Example(read.vectors, token_places(read.spans, target.span), chances)
+
+    def for_words(self, target: Target, chances: np.ndarray) -> Example:
+        language = self.languages.get(target.sentence, "en")
+        ids, places = word_ids(target, self._rows[language])
+        return Example(np.where(ids > TARGET_WORD, ids + self.first[language], ids), places, chances)
+
+
+def labelled(rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
+    return [(Target(row["text"], tuple(row["span"])), np.eye(len(LABELS))[LABELS.index(row["label"])]) for row in rows]
+
+
+def taught(lessons: Lessons, teacher: Network, rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
+    targets = [
+        Target(text, span)
+        for text in dict.fromkeys([*lessons.languages, *(row["text"] for row in rows)])
+        for span in likely_targets(text)[:_TARGETS_PER_SENTENCE]
+    ]
+    found = scores(teacher, [lessons.for_encoder(target, np.zeros(len(LABELS))) for target in targets])
+    return list(zip(targets, softmax(found, axis=1), strict=True))
+
+
+def trained(lessons: Lessons, rows: list[Row]) -> tuple[Network, Network]:
+    known = labelled(rows)
+    teacher = fit(Network(WIDTH, 0.3), [lessons.for_encoder(*pair) for pair in known], epochs=5, rate=3e-3)
+    examples = [lessons.for_words(*pair) for pair in known + taught(lessons, teacher, rows)]
+    student = fit(Network(lessons.table.shape[1], 0.1, lessons.table), examples, epochs=4, rate=5e-3, size=64)
+    return teacher, fit(student, examples[: len(known)], epochs=1, rate=5e-4)
+
+
+def temperature(name: str, network: Network, held: list[Example]) -> float:
+    found, truths = scores(network, held), np.array([example.chances for example in held])
+    best = max(np.arange(0.5, 2, 0.02), key=lambda heat: (log_softmax(found / heat, axis=1) * truths).sum())
+    answers = [
+        Answer(LABELS[truth.argmax()], LABELS[chances.argmax()], chances.max())
+        for truth, chances in zip(truths, softmax(found / best, axis=1), strict=True)
+    ]
+    print(f"{name}: macro-F1 {macro_f1(answers):.3f}, temperature {best:.2f}", end=", ")
+    print(f"calibration error {calibration_error(answers):.3f}, sure {when_sure(answers)}", flush=True)
+    return float(best)
+
+
+def weights_of(network: Network, heat: float) -> dict[str, np.ndarray]:
+    weights = {f"net.{name}": value.numpy() for name, value in network.state_dict().items()}
+    return {name: value / heat if name.startswith("net.answer") else value for name, value in weights.items()}
+
+
+def save(lessons: Lessons, networks: tuple[Network, Network], heats: tuple[float, float], out: Path) -> None:
+    licence = (DATA / "NOTICE.txt").read_text("utf-8")
+    teacher, student = map(weights_of, networks, heats)
+    np.savez_compressed(out / "encoder.npz", licence=licence, **teacher)
+    # The first layer is worked out for each word beforehand, which leaves it only the rounding to undo.
+    vectors = lessons.table @ student["net.read.weight"].T
+    scales = np.abs(vectors).max(axis=0) / 127
+    student["net.read.weight"] = np.diag(scales)
+    for language, words in lessons.words.items():
+        student[f"words.{language}"] = np.frombuffer("\n".join(words).encode(), np.uint8)
+        student[f"vectors.{language}"] = np.rint(vectors[lessons.first[language] :][: len(words)] / scales).astype("i1")
+    np.savez_compressed(out / "words.npz", licence=licence, **student)
+
+
+def is_held(row: Row) -> bool:
+    return sha256(row["id"].partition("#")[0].encode()).digest()[1] % _FOLDS == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("corpus", "work", "vader_lexicon", "out"):
+        parser.add_argument(name, type=Path)
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
+    random.seed(0)
+    torch.manual_seed(0)
+    lessons = Lessons(given.corpus, given.work, given.vader_lexicon)
+    held = labelled([row for row in lessons.rows if is_held(row)])
+    teacher, student = trained(lessons, [row for row in lessons.rows if not is_held(row)])
+    heats = (
+        temperature("encoder", teacher, [lessons.for_encoder(*pair) for pair in held]),
+        temperature("words", student, [lessons.for_words(*pair) for pair in held]),
+    )
+    save(lessons, trained(lessons, lessons.rows), heats, given.out)
+
+
+if __name__ == "__main__":
+    main()
