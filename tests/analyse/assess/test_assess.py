@@ -20,7 +20,7 @@ def test_a_race_report(text, language, name):
     winner = result.entities.value[0]
     assert (winner.name, winner.kind, len(winner.mentions)) == (name, "person", 3)
     assert result.time_sensitivity.value == "days"
-    assert result.source_quality.value == "high"
+    assert result.source_quality.value == {"en": "high", "hi": "medium"}[language]  # three sources, and two
 
 
 @pytest.mark.parametrize(

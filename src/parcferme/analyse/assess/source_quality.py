@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from parcferme.analyse.assess.cues import rubric_cues
 from parcferme.analyse.assess.links import outside_sites
 from parcferme.analyse.deconstruct.labels.voice import Voice, holder, quotations
-from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, key_of, language_of, words_of
-from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.labels.words import as_evidence, key_of, words_of
+from parcferme.analyse.deconstruct.points.descriptions import description_in
+from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_of
+from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Entity, Indeterminate, Point, SourceQuality, Span, Unknown
 
@@ -19,7 +22,9 @@ _CUES = Path(__file__).parent / "data" / "sourcing.toml"
 _MIN_WORDS = 60
 _MIN_WORDS_FOR_LOW = 120
 """A brief has no room for sources, so their absence says nothing."""
-_HIGH_POINTS = 7
+_HIGH_POINTS = 9
+_HIGH_SOURCES = 3
+"""Named sources and documents together."""
 _MEDIUM_POINTS = 3
 _MIN_QUOTE_CHARS = 25
 """Shorter quotations are mostly titles and scare quotes."""
@@ -49,11 +54,11 @@ def rate_sourcing(
     parsed: Parsed, points: Sequence[Point], sentences: Sequence[Sentence], entities: Sequence[Entity] | None
 ) -> SourceQuality | Indeterminate:
     """`entities` is None where they are indeterminate."""
-    cues = find_cues(parsed, _CUES, min_words=_MIN_WORDS)
+    cues = rubric_cues(parsed, _CUES, _MIN_WORDS)
     if isinstance(cues, Indeterminate):
         return cues
     sources = _read_sources(parsed, cues, Voice(parsed, sentences), entities or ())
-    _add_speakers(sources, points, entities or ())
+    _add_speakers(sources, points, entities or (), lexicon_of(language_of(parsed)))
     counts = {
         "named_sources": len(sources.named),
         "described_sources": len(sources.described),
@@ -72,7 +77,7 @@ def rate_sourcing(
     )
     score = max(0, shown + sum(has.values()))
     value: Literal["high", "medium", "low"] = "low"
-    if score >= _HIGH_POINTS and checkable >= 2:
+    if score >= _HIGH_POINTS and checkable >= _HIGH_SOURCES:
         value = "high"
     elif score >= _MEDIUM_POINTS or (sources.named and shown > 1):
         value = "medium"
@@ -149,7 +154,7 @@ def _speaker(
     return None
 
 
-def _add_speakers(sources: _Sources, points: Sequence[Point], entities: Sequence[Entity]) -> None:
+def _add_speakers(sources: _Sources, points: Sequence[Point], entities: Sequence[Entity], lexicon: Lexicon) -> None:
     """Count the sheet's speakers too, unless the text has already given them under another form of their name."""
     known = {word for name in sources.named for word in key_of(name).split()}
     people = {word for entity in entities if entity.kind == "person" for word in key_of(entity.name).split()}
@@ -158,7 +163,7 @@ def _add_speakers(sources: _Sources, points: Sequence[Point], entities: Sequence
         words = key_of(point.speaker or "").split()
         if not point.speaker or not words or not known.isdisjoint(words) or holder(anonymous, point.start):
             continue
-        is_full_name = len(words) > 1 and point.speaker.istitle()
-        if words[-1] in people or is_full_name:
+        is_name = description_in(point.speaker, lexicon) is None
+        if is_name and (words[-1] in people or (len(words) > 1 and point.speaker[0].isupper())):
             sources.named[point.speaker] = (point.start, point.end)
             known.update(words)

@@ -5,14 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from parcferme.analyse.assess.cues import rubric_cues
 from parcferme.analyse.deconstruct.labels.voice import holder, quotations
-from parcferme.analyse.deconstruct.labels.words import (
-    as_evidence,
-    find_cues,
-    language_of,
-    lexicon,
-    split_words,
-)
+from parcferme.analyse.deconstruct.labels.words import as_evidence, lexicon, split_words
+from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
 from parcferme.model.record import FoundType
@@ -41,16 +37,18 @@ def judge_time_sensitivity(
     parsed: Parsed, type: FoundType | Indeterminate, *, as_of: datetime
 ) -> TimeSensitivity | Indeterminate:
     as_of = as_of if as_of.tzinfo else as_of.replace(tzinfo=UTC)
-    cues = find_cues(parsed, _CUES)
+    cues = rubric_cues(parsed, _CUES)
     if isinstance(cues, Indeterminate):
-        # These types tell the pace without a word of the text being read.
-        if type.value not in ("live", "how-to", "reference") or cues.reason == Unknown.TOO_LITTLE_TEXT:
+        # A type tells the pace without a word of the text being read.
+        if type.value is None or cues.reason == Unknown.TOO_LITTLE_TEXT:
             return cues
         if len(parsed.text) < _MIN_CHARS:
             return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
         seen: defaultdict[str, list[Span]] = defaultdict(list)
     else:
         seen = _signals(parsed, cues)
+    if type.value is None and any("news" in term.text.lower() for term in parsed.metadata.declared.types):
+        seen["declared_news"] = []
     level = _pace(type.value, seen)
     if level is None:
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL if type.value else Unknown.DEPENDS_ON_INDETERMINATE)
@@ -65,7 +63,7 @@ def judge_time_sensitivity(
         if age < -_CLOCK_SLACK:
             return Indeterminate(reason=Unknown.CONFLICTING)
         is_exact = isinstance(moment, datetime) and moment.tzinfo is not None
-        if is_exact and age <= _JUST_PUBLISHED and type.value == "report" and "same_day" in seen:
+        if is_exact and age <= _JUST_PUBLISHED and type.value in ("report", None) and "same_day" in seen:
             level = "breaking"
         level = _aged(level, age)
         signals.append(_age_signal(max(age, timedelta()), is_exact=is_exact))
@@ -104,7 +102,7 @@ def _pace(type: str | None, seen: dict[str, list[Span]]) -> Level | None:
         return "weeks" if "dated_event" in seen and "period" in seen else "evergreen"
     if type == "live" or (type in ("report", None) and ("developing" in seen or "flash_title" in seen)):
         return "breaking"
-    if type == "report" or (type is None and "dated_event" in seen):
+    if type == "report" or (type is None and not seen.keys().isdisjoint(("dated_event", "same_day", "declared_news"))):
         return "days"
     return "weeks" if type or "period" in seen else None
 

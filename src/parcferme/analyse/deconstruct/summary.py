@@ -1,5 +1,6 @@
 """A summary in the article's own sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -7,7 +8,7 @@ from math import fsum
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
-from parcferme.analyse.deconstruct.points.passages import STORY_KINDS
+from parcferme.analyse.deconstruct.points.passages import STORY_KINDS, leans_back
 from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
 from parcferme.analyse.deconstruct.points.words import words_of
@@ -28,13 +29,17 @@ HALF_POSITION = 3
 TITLE_WEIGHT = 2.5
 RECURRENCE_WEIGHT = 0.3
 MAX_WEIGHT = 4.0
+NAME_FACTOR = 2
+LEAD_FACTOR = 1.3
+"""Writers put the gist in their first sentence."""
 DEPENDENT_FACTOR = 0.55
 """For a sentence that leans on another, quotes somebody or is not prose."""
 CONFIDENCE = 0.6
 THIN_CONFIDENCE = 0.3
 """For a text of one statement. Neither confidence is calibrated: a summary is not right or wrong."""
 
-_QUOTATION_MARKS = tuple("\"“”„«»「」'‘–—")
+_NAME = re.compile(r" ([A-ZÀ-ÖØ-ÞА-Я]\w+)")
+_QUOTATION_MARKS = tuple("\"“”„«»「」'‘–—-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +75,14 @@ def _statements(sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_St
 
 
 def _word_weights(statements: Sequence[_Statement], title: frozenset[str]) -> dict[str, float]:
-    """A word matters when it recurs, comes early or stands in the title."""
+    """A word matters when it recurs, comes early, stands in the title or is part of a name."""
     weights = dict.fromkeys(title, TITLE_WEIGHT)
     for index, statement in enumerate(statements):
         earliness = HALF_POSITION / (HALF_POSITION + index)
         for word in statement.topic:
             weights[word] = weights.get(word, 0) + earliness + RECURRENCE_WEIGHT
-    return {word: min(weight, MAX_WEIGHT) for word, weight in weights.items()}
+    names = set(words_of(" ".join(name for each in statements for name in _NAME.findall(each.sentence.text))))
+    return {word: min(weight, MAX_WEIGHT) * (NAME_FACTOR if word in names else 1) for word, weight in weights.items()}
 
 
 def _choose(statements: Sequence[_Statement], weights: dict[str, float], lexicon: Lexicon) -> list[_Statement]:
@@ -85,6 +91,7 @@ def _choose(statements: Sequence[_Statement], weights: dict[str, float], lexicon
     told: frozenset[str] = frozenset()
     length = 0
     remaining = [(statement, _independence(statement, lexicon)) for statement in statements]
+    remaining[0] = (statements[0], remaining[0][1] * LEAD_FACTOR)
     while remaining and (len(chosen) < 2 or (len(chosen) == 2 and length < ENOUGH_WORDS)):
         gains = [
             independence * fsum(map(weights.__getitem__, each.topic - told)) / (length + len(each.words) + LENGTH_SLACK)
@@ -100,7 +107,7 @@ def _choose(statements: Sequence[_Statement], weights: dict[str, float], lexicon
 
 def _independence(statement: _Statement, lexicon: Lexicon) -> float:
     sentence, words = statement.sentence, statement.words
-    quotes = sentence.text.startswith(_QUOTATION_MARKS) or sentence.text.endswith(_QUOTATION_MARKS)
-    leans = lexicon.dangling.length_at(words) or not lexicon.personal.isdisjoint(words)
+    quotes = sentence.text.startswith(_QUOTATION_MARKS) or sentence.text.rstrip(".").endswith(_QUOTATION_MARKS)
+    leans = leans_back(sentence.text, words, lexicon) or not lexicon.personal.isdisjoint(words)
     factor = DEPENDENT_FACTOR if quotes or leans or sentence.kind != "prose" else 1
     return factor * min(LONG_WORDS / len(words), 1)

@@ -4,7 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parcferme.analyse.deconstruct.points.lexicon import lexicon_of
+from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.select import MAX_POINTS, information_points
+from parcferme.analyse.deconstruct.points.words import words_of
 from parcferme.analyse.deconstruct.sentences import split_sentences
 from tests.support.plain_article import plain_article
 
@@ -49,6 +52,8 @@ def test_a_story_of_two_sentences_has_two_points(language, known):
         ("en", "Share this story with a friend. Photo: A. Lens for the agency. © 2025 The Daily Example."),
         ("en", "Reporting by Ann Lee in Paris; editing by Tom Ray.\n\n# The council closed the old bridge."),
         ("hi", "ताज़ा खबरों के लिए हमारे चैनल को सब्सक्राइब करें। क्या टीम इस बार जीत पाएगी?"),
+        ("de", "Mit Informationen der Nachrichtenagenturen aus Berlin und Wien."),
+        ("en", "With inputs from the agencies in New Delhi."),
         ("de", "Lesen Sie auch die Analyse zu dem Thema. Abonnieren Sie jetzt unseren Newsletter."),
     ],
 )
@@ -86,8 +91,22 @@ def test_kind_of_point(language, text, kind):
 
 
 def test_a_sentence_that_leans_on_another_ranks_below_one_that_does_not():
-    points = select("But it was closed for the whole winter. The ferry was sold to a firm in Oslo.").points
+    points = select("# Ferry\n\nBut it was closed for the whole winter. The ferry was sold to a firm in Oslo.").points
     assert [point.text[:9] for point in points] == ["The ferry", "But it wa"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "leans"),
+    [
+        ("en", "On Monday, he closed the bridge.", True),
+        ("en", "When Ana Ruiz came she closed the bridge.", False),
+        ("de", "Der gab jedoch am Montag auf.", True),
+        ("de", "Der neue Minister gab auf.", False),
+        ("de", "Währenddessen blieb die Brücke gesperrt.", True),
+    ],
+)
+def test_leaning_on_the_sentence_before(language, text, leans):
+    assert leans_back(text, words_of(text), lexicon_of(language)) == leans
 
 
 def test_long_text_is_capped_and_says_how_many_candidates_it_had():

@@ -26,6 +26,8 @@ class Clause:
     """None when quotations hold all that was said."""
     spoken: bool
     """False for a view or a description: "believes", "criticised"."""
+    uttered: bool = False
+    """It describes an act of speech, if its subject is somebody who can speak."""
 
 
 def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
@@ -34,7 +36,8 @@ def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
     words = [QUOTED if token[0] == QUOTED else token for token in _TOKEN.findall(fold(sentence))]
     if len(words) != len(tokens):  # folding changed the cuts, as it does for a Turkish dotted capital
         words = [QUOTED if token[0][0] == QUOTED else fold(token[0]) for token in tokens]
-    found = _Reader(words, tokens, lexicon).read()
+    reader = _Reader(words, tokens, lexicon)
+    found = reader.read()
     if found is None:
         return None
 
@@ -43,7 +46,7 @@ def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
         return (tokens[indexes[0]].start(), tokens[indexes[-1]].end()) if indexes else None
 
     speaker, content, spoken = found
-    return Clause(span(speaker), span(content), spoken)
+    return Clause(span(speaker), span(content), spoken, reader.uttered)
 
 
 _NOTHING = range(0)
@@ -56,6 +59,7 @@ class _Reader:
         self.words = words
         self.tokens = tokens
         self.lexicon = lexicon
+        self.uttered = False
         self.pauses = [index for index, word in enumerate(words) if word in _PAUSES]
 
     def read(self) -> tuple[range, range, bool] | None:
@@ -70,6 +74,7 @@ class _Reader:
             return range(self._pause_before(cue) + 1, cue - 1), range(cue + 1, len(words)), True
         for cue in lexicon.reporting.starts(words):
             if self._is_active_verb(cue):
+                self.uttered = words[cue] in lexicon.utterances
                 return *around(cue, cue + 1), False
         return self._unlisted_verb() if lexicon.inverts else None
 
@@ -128,7 +133,7 @@ class _Reader:
     def _around_verb(self, cue: int, after: int) -> _Parts:
         words, lexicon = self.words, self.lexicon
         verb = cue
-        while verb and (words[verb - 1] in lexicon.auxiliaries or words[verb - 1] in lexicon.adverbs):
+        while verb and (words[verb - 1] in lexicon.auxiliaries or self._is_adverb(verb - 1)):
             verb -= 1
         if lexicon.participle_endings and words[cue].endswith(lexicon.participle_endings) and verb == cue:
             return self._opening_subject(verb), self._content_after(cue, after)
@@ -143,6 +148,11 @@ class _Reader:
         if speaker.start and words[speaker.start - 1] in _PAUSES and self._ends_in_tag(speaker.start, after):
             return speaker, _NOTHING if words[speaker.start - 1] == QUOTED else range(speaker.start)
         return speaker, self._content_after(cue, after)
+
+    def _is_adverb(self, index: int) -> bool:
+        word = self.words[index]
+        by_ending = word.endswith(self.lexicon.adverb_endings) and self.tokens[index][0].islower()
+        return by_ending or word in self.lexicon.adverbs
 
     def _is_inverted(self, verb: int, after: int) -> bool:
         words, lexicon = self.words, self.lexicon

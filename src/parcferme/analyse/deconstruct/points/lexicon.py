@@ -33,9 +33,12 @@ class Lexicon:
         # Grammar.
         self.determiners = listed("determiners")
         self.prepositions = listed("prepositions")
+        self.genitives = listed("genitives")  # prepositions that tie a role to its owner
         self.conjunctions = listed("conjunctions")
+        self.joiners = listed("joiners")  # make one subject of two names
         self.auxiliaries = listed("auxiliaries")
         self.adverbs = listed("adverbs")
+        self.adverb_endings = tuple(listed("adverb_endings"))
         self.negations = listed("negations")
         self.passives = listed("passives")
         self.relatives = listed("relatives")
@@ -60,7 +63,8 @@ class Lexicon:
         )
         # Attribution.
         self.speech = Phrases(listed("speech"))  # report what was said
-        self.reporting = Phrases(listed("reporting"))  # report a view or describe an utterance
+        self.reporting = Phrases(listed("reporting") | listed("utterances"))  # report a view or describe an utterance
+        self.utterances = listed("utterances")  # those of them that are acts of speech
         self.addressing = listed("addressing")  # are followed by the hearer
         self.source_before = Phrases(listed("source_before"))  # "according to"
         self.source_after = Phrases(listed("source_after"))  # the same, standing after the source
@@ -70,6 +74,8 @@ class Lexicon:
         # Names.
         self.titles = listed("titles")
         self.title_endings = tuple(listed("title_endings"))
+        self.sources = listed("sources")  # can be cited without a name, as can titles and organisations
+        self.source_endings = tuple(listed("source_endings"))
         self.particles = listed("particles")
         self.organisations = listed("organisations")
         # What makes a sentence more or less worth checking.

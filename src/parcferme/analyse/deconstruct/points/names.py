@@ -21,7 +21,7 @@ def name_in(phrase: str, lexicon: Lexicon) -> str | None:
     if lexicon.verb_last:
         return _name_at_end(_TOKEN.findall(first), lexicon)
     # In "the mayor, Ana Ruiz" the name stands second; in "Ana Ruiz, Madrid Mayor", first.
-    name = _heading_name(_TOKEN.findall(first), lexicon)
+    name = _heading_name(_TOKEN.findall(first), lexicon) or _name_after_office(_TOKEN.findall(first), lexicon)
     second = _TOKEN.findall(rest.partition(",")[0])
     described = name is None or is_title(first.rpartition(" ")[2], lexicon)
     if described and 2 <= len(second) <= MAX_NAME_WORDS and all(word[0].isupper() for word in second):
@@ -82,6 +82,16 @@ def _heading_name(words: list[str], lexicon: Lexicon) -> str | None:
     return _name_in_run(words[first:end], lexicon, determined=determined)
 
 
+def _name_after_office(words: list[str], lexicon: Lexicon) -> str | None:
+    """The name that closes a long office: "Chief of Army Staff General Ana Ruiz"."""
+    office, name = words[:-2], words[-2:]
+    if not office or not is_title(office[-1].rpartition("-")[2], lexicon) or not all(map(_is_capitalised, name)):
+        return None
+    plain = all(fold(word) not in lexicon.function_words or word in ("of", "and") for word in office)
+    is_name = not any(is_title(word, lexicon) for word in name) and is_personal(" ".join(name), lexicon)
+    return " ".join(name) if plain and is_name and _is_capitalised(office[0]) else None
+
+
 def _name_in_run(run: list[str], lexicon: Lexicon, *, determined: bool) -> str | None:
     name = without_titles(run, lexicon)
     if lexicon.capital_nouns and determined and name == run and not run[0].isupper():
@@ -93,7 +103,9 @@ def _name_in_run(run: list[str], lexicon: Lexicon, *, determined: bool) -> str |
     if lexicon.capital_nouns and len(name) == 3 and len(name[0]) > MAX_FIRST_NAME_CHARS:
         name = name[1:]
     institution = not lexicon.organisations.isdisjoint(map(fold, name))
-    if not institution and ("of" in name or sum(map(_is_capitalised, name)) > MAX_NAME_WORDS):
+    if not institution and (
+        "of" in name or sum(_is_capitalised(word) and word[-1] != "." for word in name) > MAX_NAME_WORDS
+    ):
         name = name[: name.index("of")] if "of" in name[2:] else []
     return " ".join(name) or None
 

@@ -11,12 +11,13 @@ from parcferme.analyse.deconstruct.points.figures import has_figure
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
 from parcferme.analyse.deconstruct.points.quotes import Stretch, stretches
-from parcferme.analyse.deconstruct.points.speakers import Speakers
-from parcferme.analyse.deconstruct.points.words import words_of
+from parcferme.analyse.deconstruct.points.speakers import Speaker, Speakers
+from parcferme.analyse.deconstruct.points.words import WORD, words_of
 from parcferme.analyse.deconstruct.sentences import Sentence
 
 MAX_JOINED_CHARS = 420
 """Sentences are joined into one point up to about four lines."""
+OPENING_WORDS = 6
 STORY_KINDS = ("prose", "item", "quote")
 
 
@@ -27,6 +28,8 @@ class Passage:
     words: list[str]
     kind: Literal["claim", "quote", "figure"]
     speaker: str | None
+    named: bool
+    """The speaker is a name, not a description."""
     dangles: bool
     """It leans on what comes before it, or is only a part of a quotation."""
 
@@ -44,7 +47,8 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
         paragraph = text[offset : members[-1].end]
         spans = [(sentence.start - offset, sentence.end - offset) for sentence in members]
         remaining = iter(spans)
-        phrase = speaker = None
+        phrase = None
+        speaker: Speaker | None = None
         for stretch in stretches(paragraph, spans, lexicon):
             attribution = stretch.attribution
             if attribution is None:
@@ -61,7 +65,7 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
                 speakers.narrate(stretch.own_words)
             # A speech goes on in the next paragraph when its quotation is left open, or is yet to come.
             carried = speaker if stretch.end == len(paragraph) and _is_left_open(stretch, paragraph) else None
-            spoken = attribution is not None and attribution.spoken
+            spoken = _is_speech(stretch, speaker, paragraph, lexicon)
             for start, end in _pieces(stretch, remaining):
                 piece = paragraph[start:end]
                 words = words_of(piece)
@@ -72,10 +76,43 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
                     speaker is None and QUOTED not in stretch.own_words and has_figure(piece, words, lexicon)
                 ):
                     kind = "figure" if has_figure(piece, words, lexicon) else "claim"
-                named = speaker if kind == "quote" else None
-                leans = bool(lexicon.dangling.length_at(words)) and not (named and words[0] in lexicon.pronouns)
+                who = speaker if kind == "quote" else None
+                named = who is not None and who.named
+                leans = leans_back(piece, words, lexicon) and not (named and _is_speakers_pronoun(words[0], lexicon))
                 partial = (start, end) != (stretch.start, stretch.end)
-                yield Passage(offset + start, offset + end, words, kind, named, leans or partial)
+                yield Passage(
+                    offset + start, offset + end, words, kind, who.text if who else None, named, leans or partial
+                )
+
+
+def leans_back(text: str, words: list[str], lexicon: Lexicon) -> bool:
+    """Whether a sentence needs the one before it: it opens with a link word, or a pronoun is its subject."""
+    if lexicon.dangling.length_at(words):
+        return True
+    if lexicon.capital_nouns and len(words) > 2 and words[0] in lexicon.determiners:
+        # "Der gab auf": with no noun after it, the article is a pronoun.
+        second = WORD.findall(text[:80])[1:2]
+        if second and second[0].islower() and not second[0].endswith(("e", "en", "er", "es")):
+            return not any(word[0].isupper() for word in WORD.findall(text[:80])[2:4])
+    for word, written in zip(words[1:OPENING_WORDS], text.split()[1:], strict=False):
+        if word in lexicon.he or word in lexicon.she:
+            return words[0] in lexicon.function_words
+        if written[0].isupper() and word not in lexicon.days and word not in lexicon.calendar:
+            break
+    return False
+
+
+def _is_speakers_pronoun(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon.he or word in lexicon.she or word in lexicon.agent_pronouns
+
+
+def _is_speech(stretch: Stretch, speaker: Speaker | None, paragraph: str, lexicon: Lexicon) -> bool:
+    """A verb such as "called" or "pointed" reports speech only if its subject can speak."""
+    attribution = stretch.attribution
+    if attribution is None or attribution.spoken or not attribution.uttered or attribution.speaker is None:
+        return attribution is not None and attribution.spoken
+    subject = paragraph[slice(*attribution.speaker)].lower()
+    return speaker is not None or subject in lexicon.he or subject in lexicon.she
 
 
 def _stands_alone(stretch: Stretch) -> bool:

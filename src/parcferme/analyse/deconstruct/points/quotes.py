@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from parcferme.analyse.deconstruct.points.clauses import QUOTED, Clause, read_clause
+from parcferme.analyse.deconstruct.points.frames import framed_clause
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
 from parcferme.analyse.deconstruct.points.quotation_marks import Span, quotations
 from parcferme.analyse.deconstruct.points.words import words_of
@@ -24,6 +25,8 @@ class Attribution:
     """The words as written: a name, a description or a pronoun."""
     spoken: bool
     """False when a view is reported, or an utterance only described."""
+    uttered: bool = False
+    """An utterance is described: "accused", "urged"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,8 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
         clause = None
         if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
             clause = read_clause(own_words, lexicon)
+        elif len(own_words) <= MAX_CLAUSE_CHARS and not lexicon.covered:
+            clause = framed_clause(own_words)
         attribution = _attribute(clause, start, quoted, paragraph) if clause else None
         if attribution is None and dashed:
             attribution = Attribution(((start, end),), None, spoken=True)
@@ -112,4 +117,4 @@ def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: s
     if not content:
         return None
     direct = any(paragraph.count(" ", start, end) >= MIN_QUOTATION_WORDS - 1 for start, end in quoted)
-    return Attribution(tuple(content), speaker, spoken=clause.spoken or direct)
+    return Attribution(tuple(content), speaker, spoken=clause.spoken or direct, uttered=clause.uttered)

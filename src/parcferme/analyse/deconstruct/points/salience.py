@@ -20,7 +20,7 @@ HALF_POSITION = 4
 """The passage at this index gets half of the first one's share for position."""
 NAMED_QUOTE_WORTH = 0.6
 """A named person's words can be checked with them, whatever they say."""
-DANGLING_FACTOR = 0.6
+DANGLING_FACTOR = 0.5
 UNNAMED_QUOTE_FACTOR = 0.85
 SHORT_WORDS = 9
 
@@ -47,12 +47,12 @@ def saliences(parsed: Parsed, found: Sequence[Passage], lexicon: Lexicon) -> lis
     for index, (passage, topic, centrality) in enumerate(zip(found, topics, centralities(topics), strict=True)):
         worth = check_worthiness(parsed.text[passage.start : passage.end], lexicon, passage.words)
         score = (
-            WORTH * (max(worth, NAMED_QUOTE_WORTH) if passage.speaker else worth)
+            WORTH * (max(worth, NAMED_QUOTE_WORTH) if passage.named else worth)
             + POSITION * HALF_POSITION / (HALF_POSITION + index)
             + TITLE * min(2 * len(title & topic) / max(len(title), 1), 1)
             + CENTRALITY * centrality
         )
-        if passage.dangles:
+        if passage.dangles and passage.start:  # The text's first words have nothing to lean on.
             score *= DANGLING_FACTOR
         if passage.kind == "quote" and not passage.speaker:
             score *= UNNAMED_QUOTE_FACTOR

@@ -91,7 +91,9 @@ def _with_antecedents(found: Sequence[Passage], text: str) -> list[Passage]:
             and passage.end - last.start <= MAX_JOINED_CHARS
             and text[last.end : passage.start] in ("", " ")
         ):
-            joined[-1] = Passage(last.start, passage.end, last.words + passage.words, "figure", None, dangles=False)
+            joined[-1] = Passage(
+                last.start, passage.end, last.words + passage.words, "figure", None, named=False, dangles=False
+            )
         else:
             joined.append(passage)
     return joined

@@ -2,8 +2,10 @@
 
 import re
 from collections import deque
+from dataclasses import dataclass
 from functools import cached_property
 
+from parcferme.analyse.deconstruct.points.descriptions import can_be_cited, description_in
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
 from parcferme.analyse.deconstruct.points.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
 from parcferme.analyse.deconstruct.points.words import WORD, fold
@@ -21,6 +23,13 @@ _POSSESSIVE = re.compile(r"['’]s$")
 _NOT_BEFORE_A_PERSON = frozenset(("the", "in", "at", "for", "from", "of", "near"))
 
 
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    text: str
+    named: bool
+    """False for a description: "the company"."""
+
+
 class Speakers:
     """Is told an article's sentences in order."""
 
@@ -28,6 +37,7 @@ class Speakers:
         self._text = text[:MAX_INDEXED_CHARS]
         self._lexicon = lexicon
         self._last: str | None = None
+        self._described: str | None = None
         self._since: deque[str] = deque(maxlen=MEMORY_SENTENCES + 1)
         self._pronouns: dict[str, str] = {}
         self._full_names: dict[str, str | None] = {}
@@ -36,30 +46,44 @@ class Speakers:
         """Takes note of a sentence that attributes nothing."""
         self._since.append(sentence)
 
-    def resolve(self, phrase: str | None) -> str | None:
-        """The name of the speaker whom `phrase` denotes, at this place in the article."""
+    def resolve(self, phrase: str | None) -> Speaker | None:
+        """The speaker whom `phrase` denotes, at this place in the article."""
         lexicon = self._lexicon
+        if not lexicon.covered:
+            return Speaker(phrase, named=True) if phrase else None
         words = WORD.findall(fold(phrase or ""))
         pronoun = words[0] if words and words[0] in lexicon.pronouns else None
         if lexicon.verb_last and len(words) > 1:
             pronoun = None
+        description = None
         if pronoun:
             name = self._owner_of(pronoun)
+            description = self._described if not self._since and self._is_singular(pronoun) else None
         else:
             written = name_in(phrase, lexicon) if phrase else None
             name = self._in_full(written) if written else None
             if name and words[0] in ("mr", "mrs", "ms"):
                 self._pronouns[name] = "he" if words[0] == "mr" else "she"
+            if phrase and not name:
+                description = description_in(phrase, lexicon)
         self._last = name
+        is_somebody = description and any(is_title(word, lexicon) for word in description.split()[:3])
+        self._described = description if is_somebody else None
         self._since.clear()
-        return name
+        if name:
+            return Speaker(name, named=True)
+        return Speaker(description, named=False) if description else None
+
+    def _is_singular(self, pronoun: str) -> bool:
+        return self._lexicon.verb_last or pronoun in self._lexicon.he or pronoun in self._lexicon.she
 
     def _owner_of(self, pronoun: str) -> str | None:
         lexicon = self._lexicon
-        if not (lexicon.verb_last or pronoun in lexicon.he or pronoun in lexicon.she):
+        name = self._person_in_focus() if self._is_singular(pronoun) else None
+        if name is None:
             return None
-        name = self._person_in_focus()
-        if name is None or not (is_personal(name, lexicon) or name in self._pronouns):
+        bare_surname = name == self._last and " " not in name and not name.isupper() and not self._since
+        if not (is_personal(name, lexicon) or name in self._pronouns or bare_surname):
             return None
         return name if lexicon.verb_last or self._pronouns.setdefault(name, pronoun) == pronoun else None
 
@@ -68,8 +92,14 @@ class Speakers:
         for sentence in reversed(self._since):
             people = self._agents(sentence) if self._lexicon.verb_last else self._people(sentence)
             if people:
-                return people[0] if len(set(people)) == 1 else None
+                keeps_the_floor = (
+                    self._last in self._pronouns and people[0] == self._last and self._opens_with(sentence, self._last)
+                )
+                return people[0] if len(set(people)) == 1 or keeps_the_floor else None
         return self._last if len(self._since) <= MEMORY_SENTENCES else None
+
+    def _opens_with(self, sentence: str, name: str | None) -> bool:
+        return name is not None and name.rpartition(" ")[2] in WORD.findall(sentence)[:3]
 
     def _agents(self, sentence: str) -> list[str | None]:
         parts = re.split(rf" (?:{'|'.join(self._lexicon.agent)}) ", sentence)[:-1]
@@ -125,6 +155,8 @@ class Speakers:
         lexicon = self._lexicon
         if fold(surname) in lexicon.function_words or fold(surname) in lexicon.calendar:
             return None
+        if surname.istitle() and lexicon.dangling.length_at([fold(surname)]):
+            return None
         full_names = set()
         certain = lexicon.verb_last or (len(surname) > 1 and surname.isupper())
         for start in self._positions.get(surname, ()):
@@ -138,9 +170,31 @@ class Speakers:
         shortest = min(full_names, key=len, default=None)
         if shortest and all(name.endswith(shortest) for name in full_names):
             return shortest
+        if not full_names and (name := self._by_given_name(surname)):
+            return name
         if lexicon.capital_nouns:
             certain = len(surname) > 2 and surname.isupper()
+        elif not certain:
+            # It only ever opens a sentence. A common noun would be listed, or turn up in lower case.
+            common = can_be_cited(surname, lexicon) or surname.endswith("ing") or surname.lower() in self._text
+            certain = not (lexicon.inverts or common or "'" in fold(surname)[2:])
         return surname if certain else None
+
+    def _by_given_name(self, given: str) -> str | None:
+        """The full name of "Sir Tom", if the text introduces him with a surname and never gives another."""
+        if self._lexicon.verb_last or self._lexicon.capital_nouns or given.isupper():
+            return None
+        runs = [_CAPITALISED_RUN.match(self._text, start) for start in self._positions.get(given, ())]
+        names = [_POSSESSIVE.sub("", run[0]) for run in runs if run]
+        longer = {name for name in names if name != given}
+        # People are introduced in full; "China" comes before "China Daily".
+        if len(longer) != 1 or names[0] == given or names[0].count(" ") != 1:
+            return None
+        surname = names[0].split()[1]
+        common = (
+            is_title(surname, self._lexicon) or fold(surname) in self._lexicon.days or surname.lower() in self._text
+        )
+        return names[0] if is_personal(names[0], self._lexicon) and not common else None
 
     def _name_ending(self, before: str, surname: str) -> str | None:
         lexicon = self._lexicon
