@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-import parcferme
 from benchmarks.sheets.sets import Figure, Half, Row, load_set
+from benchmarks.sheets.summary import sheet_of
 from parcferme.analyse.deconstruct.points.claims import check_worthiness
 from parcferme.analyse.deconstruct.points.lexicon import lexicon_of
 from parcferme.analyse.deconstruct.points.quotation_marks import quotations
@@ -35,7 +35,7 @@ def figures(corpus: Path, half: Half, encoder: Encoder | None) -> list[Figure]:
 
 
 def points_of(text: str) -> tuple[Point, ...]:
-    sheet = parcferme.deconstruct_text(text).sheet
+    sheet = sheet_of(text)
     return sheet.information_points if sheet else ()
 
 

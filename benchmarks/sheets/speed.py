@@ -16,6 +16,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import parcferme
+from parcferme.model.reasons import Reason
+from parcferme.model.record import Record
 
 WARM_UP_PAGES = 20
 """Read by both sides before the clock starts, so that imports and first-use tables are not timed."""
@@ -72,8 +74,10 @@ def pages_per_cpu_second(pages: Sequence[Page]) -> tuple[float, float]:
         html = page.read()
         for turn in (number % 2, 1 - number % 2):
             start = time.process_time()
-            sides[turn](html, page.url)
+            result = sides[turn](html, page.url)
             seconds[turn] += time.process_time() - start
+            if isinstance(result, Record) and result.fault and result.fault.reason == Reason.INTERNAL_ERROR:
+                raise RuntimeError(f"{page.file} breaks the line, so its time means nothing: {result.fault.observed}")
     return len(pages) / seconds[0], len(pages) / seconds[1]
 
 

@@ -8,6 +8,8 @@ from statistics import fmean
 import parcferme
 from benchmarks.sheets.sets import Figure, Half, load_set
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.model.reasons import Reason
+from parcferme.model.record import Sheet
 
 BASELINE_WORDS = 50
 
@@ -21,8 +23,16 @@ def figures(corpus: Path, half: Half, encoder: Encoder | None) -> list[Figure]:
     return [Figure("summary", "gum", "ROUGE-1 F", score, len(rows), baseline, baseline, fmean(map(bool, summaries)))]
 
 
+def sheet_of(text: str) -> Sheet | None:
+    """None if the text gives no sheet. A broken line is an error, not a low score."""
+    record = parcferme.deconstruct_text(text)
+    if record.fault and record.fault.reason in (Reason.INTERNAL_ERROR, Reason.MODEL_ERROR):
+        raise RuntimeError("\n".join(record.fault.observed))
+    return record.sheet
+
+
 def summary_of(text: str) -> str:
-    sheet = parcferme.deconstruct_text(text).sheet
+    sheet = sheet_of(text)
     return (sheet.summary.value if sheet else None) or ""
 
 

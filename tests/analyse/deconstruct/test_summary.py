@@ -35,3 +35,15 @@ def test_a_repeated_sentence_is_told_once_and_with_less_confidence():
 
 def test_text_that_states_nothing_has_no_summary():
     assert summary_of("N/A\n\nFollow us for more updates.") == Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
+
+
+def test_a_lead_that_echoes_the_title_is_taken_however_long():
+    lead = f"{LEAD[:-1]}, {'and so ended a long, wet and rather costly weekend for all of those who came, ' * 3}too."
+    assert summary_of(STORY.replace(LEAD, lead)).value.startswith(lead)
+
+
+def test_the_middle_of_a_quotation_is_passed_over():
+    middle = "Lindqvist was the best driver at the Coastal Grand Prix by far."
+    speech = f'"Well done. {middle} Truly," a rival said.'
+    assert middle in summary_of(f"{STORY}\n\n{middle}").value
+    assert middle not in summary_of(f"{STORY}\n\n{speech}").value

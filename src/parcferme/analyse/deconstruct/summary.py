@@ -1,14 +1,16 @@
-"""A summary in the article's own sentences."""
+"""A summary in the article's own sentences: those likely to share the most words with a person's."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from math import fsum
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
 from parcferme.analyse.deconstruct.points.passages import STORY_KINDS, leans_back
+from parcferme.analyse.deconstruct.points.quotation_marks import MAX_QUOTATION_CHARS, quotations
+from parcferme.analyse.deconstruct.points.quotes import DASHES
 from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
 from parcferme.analyse.deconstruct.points.words import words_of
@@ -19,21 +21,23 @@ from parcferme.model.record import FoundText
 
 OPENING_SENTENCES = 40
 """Only this many statements are considered: news puts what matters first."""
-ENOUGH_WORDS = 48
-"""Two sentences with fewer words than this get a third."""
 LONG_WORDS = 35
-LENGTH_SLACK = 10
-"""Words added to every length, so that the shortest sentence does not always win."""
-# The weights of words, chosen by ROUGE-1 on half of GUM's summaries.
-HALF_POSITION = 3
-TITLE_WEIGHT = 2.5
-RECURRENCE_WEIGHT = 0.3
-MAX_WEIGHT = 4.0
+# Round numbers, guided by ROUGE-1 on half of GUM's summaries. Their neighbours score about the same.
+GIST_WORDS = 45
+"""The length of a summary that a person writes."""
+LATE_WEIGHT = 0.3
+"""What a word counts for late in the text. In the first statement it counts for one more."""
+TITLE_USES = 0.6
 NAME_FACTOR = 2
-LEAD_FACTOR = 1.3
-"""Writers put the gist in their first sentence."""
-DEPENDENT_FACTOR = 0.55
+LIGHT_WORD_FACTOR = 0.8
+LEAD_FACTOR = 1.15
+LEAD_TITLE_WORDS = 2
+"""A first statement with this many of the title's words tells the news, and is always taken."""
+THIRD_SENTENCE_GAIN = 1.05
+"""A third sentence must better the score of two by this factor."""
+DEPENDENT_FACTOR = 0.7
 """For a sentence that leans on another, quotes somebody or is not prose."""
+IN_QUOTATION_FACTOR = 0.3
 CONFIDENCE = 0.6
 THIN_CONFIDENCE = 0.3
 """For a text of one statement. Neither confidence is calibrated: a summary is not right or wrong."""
@@ -47,15 +51,19 @@ class _Statement:
     sentence: Sentence
     words: list[str]
     topic: frozenset[str]
+    in_quotation: bool
+    """It starts in the middle of somebody's words."""
 
 
 def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Indeterminate:
     """Two or three sentences in the article's order; one, if it states no more."""
     lexicon = lexicon_for(parsed.text, language_of(parsed))
-    statements = list(islice(_statements(sentences, lexicon), OPENING_SENTENCES))
+    statements = list(islice(_statements(parsed, sentences, lexicon), OPENING_SENTENCES))
     if not statements:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
-    chosen = _choose(statements, _word_weights(statements, title_words(parsed, lexicon)), lexicon)
+    title = title_words(parsed, lexicon)
+    tells_the_news = len(statements[0].topic & title) >= LEAD_TITLE_WORDS
+    chosen = _choose(statements, _chances(statements, title, lexicon), lexicon, takes_lead=tells_the_news)
     ordered = sorted((statement.sentence for statement in chosen), key=lambda sentence: sentence.start)
     return FoundText(
         state="INFERRED",
@@ -66,41 +74,63 @@ def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Inde
     )
 
 
-def _statements(sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_Statement]:
+def _statements(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_Statement]:
     for sentence in sentences:
         if sentence.kind in STORY_KINDS:
             words = words_of(sentence.text)
             if is_statement(sentence.text, words, lexicon):
-                yield _Statement(sentence, words, frozenset(words) - lexicon.light_words)
+                topic = frozenset(words) - lexicon.light_words
+                yield _Statement(sentence, words, topic, _is_in_quotation(parsed, sentence, lexicon))
 
 
-def _word_weights(statements: Sequence[_Statement], title: frozenset[str]) -> dict[str, float]:
-    """A word matters when it recurs, comes early, stands in the title or is part of a name."""
-    weights = dict.fromkeys(title, TITLE_WEIGHT)
-    for index, statement in enumerate(statements):
-        earliness = HALF_POSITION / (HALF_POSITION + index)
-        for word in statement.topic:
-            weights[word] = weights.get(word, 0) + earliness + RECURRENCE_WEIGHT
+def _is_in_quotation(parsed: Parsed, sentence: Sentence, lexicon: Lexicon) -> bool:
+    before = parsed.text[parsed.paragraphs[sentence.paragraph].start : sentence.start]
+    if lexicon.dash_quotes and before.startswith(DASHES):
+        return True
+    # With a letter after it, only a quotation that is still open reaches the end.
+    recent = before[1 - MAX_QUOTATION_CHARS :]
+    return any(end > len(recent) for _, end in quotations(f"{recent}x"))
+
+
+def _chances(statements: Sequence[_Statement], title: frozenset[str], lexicon: Lexicon) -> dict[str, float]:
+    """How likely each word is to be in a person's summary: more so if it recurs, is early, a name or in the title."""
+    counts: defaultdict[str, float] = defaultdict(float)
+    for number, statement in enumerate(statements, 1):
+        weight = 1 / number + LATE_WEIGHT
+        for word in statement.words:
+            counts[word] += weight
     names = set(words_of(" ".join(name for each in statements for name in _NAME.findall(each.sentence.text))))
-    return {word: min(weight, MAX_WEIGHT) * (NAME_FACTOR if word in names else 1) for word, weight in weights.items()}
+    scale = GIST_WORDS / sum(counts.values())
+    chances = {}
+    for word, count in counts.items():
+        factor = LIGHT_WORD_FACTOR if word in lexicon.light_words else NAME_FACTOR if word in names else 1
+        uses = factor * (count * scale + TITLE_USES * (word in title))
+        chances[word] = uses / (1 + uses)
+    return chances
 
 
-def _choose(statements: Sequence[_Statement], weights: dict[str, float], lexicon: Lexicon) -> list[_Statement]:
-    """Takes, in turn, the sentence that adds the most weight for its length."""
+def _choose(
+    statements: Sequence[_Statement], chances: dict[str, float], lexicon: Lexicon, *, takes_lead: bool
+) -> list[_Statement]:
+    """Takes, in turn, the sentence that gives the most shared words for the summary's length."""
     chosen: list[_Statement] = []
-    told: frozenset[str] = frozenset()
-    length = 0
+    worth = dict(chances)
+    shared, length = 0.0, GIST_WORDS
     remaining = [(statement, _independence(statement, lexicon)) for statement in statements]
     remaining[0] = (statements[0], remaining[0][1] * LEAD_FACTOR)
-    while remaining and (len(chosen) < 2 or (len(chosen) == 2 and length < ENOUGH_WORDS)):
-        gains = [
-            independence * fsum(map(weights.__getitem__, each.topic - told)) / (length + len(each.words) + LENGTH_SLACK)
-            for each, independence in remaining
+    while remaining and len(chosen) < 3:
+        gains = [factor * sum(map(worth.__getitem__, dict.fromkeys(each.words))) for each, factor in remaining]
+        scores = [
+            (shared + gain) / (length + len(each.words)) for gain, (each, _) in zip(gains, remaining, strict=True)
         ]
-        best, _ = remaining.pop(gains.index(max(gains)))
+        if len(chosen) == 2 and max(scores) < THIRD_SENTENCE_GAIN * shared / length:
+            break
+        index = 0 if takes_lead and not chosen else scores.index(max(scores))
+        best, _ = remaining.pop(index)
         chosen.append(best)
-        told |= best.topic
-        length += len(best.words)
+        shared, length = shared + gains[index], length + len(best.words)
+        for word in best.words:  # A word is less likely to be used once more.
+            worth[word] *= chances[word]
         remaining = [pair for pair in remaining if not is_repeat(pair[0].topic, best.topic)]
     return chosen
 
@@ -110,4 +140,5 @@ def _independence(statement: _Statement, lexicon: Lexicon) -> float:
     quotes = sentence.text.startswith(_QUOTATION_MARKS) or sentence.text.rstrip(".").endswith(_QUOTATION_MARKS)
     leans = leans_back(sentence.text, words, lexicon) or not lexicon.personal.isdisjoint(words)
     factor = DEPENDENT_FACTOR if quotes or leans or sentence.kind != "prose" else 1
+    factor *= IN_QUOTATION_FACTOR if statement.in_quotation else 1
     return factor * min(LONG_WORDS / len(words), 1)

@@ -83,6 +83,9 @@ def test_a_word_of_page_furniture_may_open_a_claim(text):
         ("hi", "यह रेस १२ मार्च २०२४ को हुई थी।", "claim"),
         ("zh", "大桥于2024年3月12日正式关闭。", "claim"),
         ("en", 'She starred in "The Long Road Back to the Northern Sea" last year.', "claim"),
+        ("en", "The police found a boat on the beach.", "claim"),
+        ("en", "A new study found that the river is cleaner.", "quote"),
+        ("en", "Ana Ruiz believes the team can win again.", "quote"),
         ("en", '"We were lucky. The rain came at the right time."', "quote"),
     ],
 )

@@ -74,7 +74,8 @@ class _Reader:
             return range(self._pause_before(cue) + 1, cue - 1), range(cue + 1, len(words)), True
         for cue in lexicon.reporting.starts(words):
             if self._is_active_verb(cue):
-                self.uttered = words[cue] in lexicon.utterances
+                cites_document = words[cue] in lexicon.findings and not lexicon.documents.isdisjoint(words[:cue])
+                self.uttered = cites_document or words[cue] in lexicon.utterances
                 return *around(cue, cue + 1), False
         return self._unlisted_verb() if lexicon.inverts else None
 

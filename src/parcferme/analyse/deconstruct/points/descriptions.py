@@ -55,15 +55,20 @@ def _opening(written: list[str], lexicon: Lexicon) -> range | None:
     heads = [index for index in range(noun, min(end, start + MAX_HEAD_WORDS)) if can_be_cited(words[index], lexicon)]
     if not heads or words[start].startswith("0"):  # the end of "2,000"
         return None
-    if lexicon.capital_nouns and start == noun:  # "nach eigenen Angaben"
+    if words[start] in lexicon.oblique or (lexicon.capital_nouns and start == noun):  # "nach eigenen Angaben"
         return None
     if lexicon.inverts:  # The object may follow with nothing between, so the first noun ends the phrase.
         head = heads[0]
         nouns_before = lexicon.capital_nouns and any(word[0].isupper() for word in written[start + 1 : head])
-        if nouns_before or (head > noun + 1 and not lexicon.capital_nouns):
+        cut_short = start == head and head + 1 < end  # a title whose holder we could not read
+        if nouns_before or cut_short or (head > noun + 1 and not lexicon.capital_nouns):
             return None
     else:
-        verbs = [index for index in range(heads[0] + 1, end) if words[index] in lexicon.cue_words | lexicon.past]
+        verbs = [
+            index
+            for index in range(heads[0] + 1, end)
+            if words[index] in lexicon.cue_words or words[index] in lexicon.past
+        ]
         head = max(index for index in heads if index < min(verbs, default=end))
         if head + 1 < end and not has_verb(words[head + 1 : head + 2], lexicon):
             return None
@@ -87,11 +92,14 @@ def _closing(written: list[str], lexicon: Lexicon) -> range | None:
     if not words or not can_be_cited(words[-1], lexicon):
         return None
     start = len(words) - 1
-    while start and (
-        words[start - 1] not in lexicon.function_words | lexicon.days | lexicon.past
-        or words[start - 1] in lexicon.genitives | lexicon.determiners
-    ):
+    while start and _is_in_noun_phrase(words[start - 1], lexicon):
         start -= 1
     while words[start] in lexicon.genitives:
         start += 1
     return range(start, len(words)) if len(words) - start <= MAX_HEAD_WORDS else None
+
+
+def _is_in_noun_phrase(word: str, lexicon: Lexicon) -> bool:
+    if word in lexicon.genitives or word in lexicon.determiners:
+        return True
+    return not (word in lexicon.function_words or word in lexicon.days or word in lexicon.past)

@@ -32,6 +32,7 @@ class Lexicon:
         self.dash_quotes = bool(own.get("dash_quotes"))  # a paragraph that opens with a dash is speech
         # Grammar.
         self.determiners = listed("determiners")
+        self.oblique = listed("oblique")  # determiners that no subject has
         self.prepositions = listed("prepositions")
         self.genitives = listed("genitives")  # prepositions that tie a role to its owner
         self.conjunctions = listed("conjunctions")
@@ -64,7 +65,9 @@ class Lexicon:
         # Attribution.
         self.speech = Phrases(listed("speech"))  # report what was said
         self.reporting = Phrases(listed("reporting") | listed("utterances"))  # report a view or describe an utterance
-        self.utterances = listed("utterances")  # those of them that are acts of speech
+        self.utterances = listed("utterances")  # those of them that pass on somebody's words
+        self.findings = listed("findings")  # report what one of the documents says
+        self.documents = listed("documents")
         self.addressing = listed("addressing")  # are followed by the hearer
         self.source_before = Phrases(listed("source_before"))  # "according to"
         self.source_after = Phrases(listed("source_after"))  # the same, standing after the source

@@ -109,8 +109,10 @@ def _is_speakers_pronoun(word: str, lexicon: Lexicon) -> bool:
 def _is_speech(stretch: Stretch, speaker: Speaker | None, paragraph: str, lexicon: Lexicon) -> bool:
     """A verb such as "called" or "pointed" reports speech only if its subject can speak."""
     attribution = stretch.attribution
-    if attribution is None or attribution.spoken or not attribution.uttered or attribution.speaker is None:
-        return attribution is not None and attribution.spoken
+    if attribution is None:
+        return False
+    if attribution.spoken or not attribution.uttered or attribution.speaker is None:
+        return attribution.spoken
     subject = paragraph[slice(*attribution.speaker)].lower()
     return speaker is not None or subject in lexicon.he or subject in lexicon.she
 

@@ -15,7 +15,7 @@ MIN_QUOTATION_WORDS = 4
 MIN_QUOTED_SHARE = 0.5
 """Of a sentence with no verb of speech, for it to count as a quote."""
 MAX_CLAUSE_CHARS = 4000
-_DASHES = ("– ", "— ", "- ", "− ")
+DASHES = ("– ", "— ", "- ", "− ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
     """A paragraph cut at those ends of its `sentences` that lie outside quotations."""
     found: list[Stretch] = []
     speaker = None
-    dashed = lexicon.dash_quotes and paragraph.startswith(_DASHES)
+    dashed = lexicon.dash_quotes and paragraph.startswith(DASHES)
     for start, end, quoted in _join(sentences, quotations(paragraph)):
         own_words = _overwrite(paragraph, start, end, quoted)
         clause = None

@@ -164,7 +164,7 @@ class Speakers:
             certain = certain or (
                 before.endswith(" ") and (before[-2:-1].isalpha() or before.endswith((", ", "r. ", "s. ")))
             )
-            if name := self._name_ending(before, surname):
+            if not self._goes_on(start + len(surname)) and (name := self._name_ending(before, surname)):
                 full_names.add(name)
         # "Briton Lando Norris" and "Lando Norris" are one person; "Bill Clinton" and "Hillary Clinton" are two.
         shortest = min(full_names, key=len, default=None)
@@ -179,6 +179,13 @@ class Speakers:
             common = can_be_cited(surname, lexicon) or surname.endswith("ing") or surname.lower() in self._text
             certain = not (lexicon.inverts or common or "'" in fold(surname)[2:])
         return surname if certain else None
+
+    def _goes_on(self, end: int) -> bool:
+        """Whether more of a name follows, so that the word before is no surname here."""
+        after = _SURNAME.match(self._text, end + 1) if self._text[end : end + 1] == " " else None
+        if after is None or self._lexicon.capital_nouns:
+            return False
+        return fold(after[0]) not in self._lexicon.days and len(after[0]) > len("Jr")
 
     def _by_given_name(self, given: str) -> str | None:
         """The full name of "Sir Tom", if the text introduces him with a surname and never gives another."""
