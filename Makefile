@@ -31,10 +31,12 @@ $(BIN)/python:
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing parcferme into .venv" >&2
 	@$(INSTALL) . >&2
+	@$(BIN)/python -m compileall -q src
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[dev]'
+	@$(BIN)/python -m compileall -q src
 	@touch $@ .venv/.base
 
 .venv/.bench: pyproject.toml constraints.txt | $(BIN)/python

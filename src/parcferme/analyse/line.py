@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from parcferme.analyse.assess.stage import assess
-from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy, taxonomy_for
+from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
 from parcferme.analyse.deconstruct.llm.grounding import grounded
 from parcferme.analyse.deconstruct.sentences import split_sentences
 from parcferme.analyse.deconstruct.stage import deconstruct
@@ -65,10 +65,10 @@ class _Pass:
 
         self._enter(Stage.DECONSTRUCT)
         sentences = split_sentences(parsed)
-        encoder = encoder_for(self._settings)
-        draft = deconstruct(parsed, sentences, taxonomy=taxonomy_for(self._settings), encoder=encoder)
+        encoder, taxonomy = encoder_for(self._settings), taxonomy_for(self._settings)
+        draft = deconstruct(parsed, sentences, taxonomy=taxonomy, encoder=encoder)
         if job.replies:
-            draft = grounded(draft, parsed, sentences, job.replies, default_taxonomy(), str(self._settings.llm_model))
+            draft = grounded(draft, parsed, sentences, job.replies, taxonomy, str(self._settings.llm_model))
         findings.filled_fields = draft.filled_fields
         findings.sheet = pass_gate(draft, parsed)
         doubt = doubt_about(parsed)

@@ -10,7 +10,7 @@ from typing import Any
 
 import aiohttp
 
-from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
+from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply, parts_of, question, read_reply
 from parcferme.analyse.records import Job, failure_record
 from parcferme.fetch.chat import ChatFailed, Completion, complete
@@ -31,7 +31,7 @@ from parcferme.store.store import Store
 class Llm:
     def __init__(self, settings: Settings, store: Store, *, offline: bool = False) -> None:
         self._settings, self._store, self._offline = settings, store, offline
-        self._domains = list(default_taxonomy().paths)
+        self._domains = list(taxonomy_for(settings).paths)
         self._turns = asyncio.Semaphore(settings.llm_concurrency)
         self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=True)
 
