@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from parcferme.analyse.deconstruct.labels.domain import domain_hint
+from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
 from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
+from parcferme.analyse.listed import with_categories
 from parcferme.analyse.parse.parsed import Declared, Leads
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
@@ -71,6 +72,7 @@ class Findings:
 class Analysis:
     record: Record
     leads: Leads
+    signature: bytes | None = None
 
 
 def build_record(
@@ -118,9 +120,10 @@ def _raw(capture: Capture) -> Raw:
 
 def _hint(job: Job, findings: Findings, taxonomy: Taxonomy) -> Domain | Indeterminate:
     # The address that was asked for speaks first: a lost story often ends on a login or front page.
-    hint = domain_hint(job.input.url, findings.declared or Declared(), taxonomy=taxonomy)
+    declared = with_categories(findings.declared or Declared(), job.input.listed)
+    hint = domain_hint(job.input.url, declared, taxonomy=taxonomy)
     if isinstance(hint, Indeterminate) and job.captures and job.captures[0].url != job.input.url:
-        return domain_hint(job.captures[0].url, findings.declared or Declared(), taxonomy=taxonomy)
+        return domain_hint(job.captures[0].url, declared, taxonomy=taxonomy)
     return hint
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.deconstruct.labels.domain import domain_hint
+from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy, read_labels
 from tests.support.labelled import HINDI_RACE, RACE, article, declared, sheet_of
 

@@ -1,136 +1,102 @@
-"""An article's domain: where the publisher filed it, checked against and sharpened by its text."""
+"""An article's domain: what its text is about, joined with where the publisher filed it."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from parcferme.analyse.deconstruct.labels.address import Address, read_address
-from parcferme.analyse.deconstruct.labels.domain_cues import domain_from_text
-from parcferme.analyse.deconstruct.labels.taxonomy import Label, LabelPath, Taxonomy, common_path, default_taxonomy
-from parcferme.analyse.deconstruct.labels.words import key_of
-from parcferme.analyse.parse.parsed import Declared, Parsed, Term
-from parcferme.model.evidence import Domain, Indeterminate, Unknown
+import numpy as np
 
-if TYPE_CHECKING:
-    from parcferme.analyse.deconstruct.sentences import Sentence
-    from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.labels import domain_own
+from parcferme.analyse.deconstruct.labels.domain_declared import FILED, declared_domain
+from parcferme.analyse.deconstruct.labels.domain_model import READ_TOKENS, Reading, head, read_text
+from parcferme.analyse.deconstruct.labels.taxonomy import LabelPath, Taxonomy, default_taxonomy
+from parcferme.analyse.deconstruct.labels.words import language_of
+from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.vectors.static import Vectors, tokens_of
+from parcferme.analyse.parse.parsed import Parsed
+from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amended
 
-# Confidences by judgement: a desk files a story once, but tags it freely.
-_FILED = 0.85
-_FILED_TWICE = 0.95
-_TAGGED = 0.6
-_DISPUTED = 0.5
-_CONFIRMED = 0.1
-_MAX_TERMS = 50
-"""Sections or keywords read from a page; more than this is a site-wide list."""
-# Not at a colon or comma: the last crumb is often the headline, as in "Space: the last cheap flat".
-_CRUMBS = re.compile(r"[>/|»›]")
-_MAYBE_AMERICAN = frozenset({"com", "us", "ca", "org", "net", "edu", "news", "tv", ""})
-
-
-@dataclass(frozen=True, slots=True)
-class _Vote:
-    path: LabelPath
-    origin: str
-    is_loose: bool
-
-
-def domain_hint(url: str | None, declared: Declared, *, taxonomy: Taxonomy | None = None) -> Domain | Indeterminate:
-    """The domain that the address and metadata declare. It needs no text, so it survives a failure."""
-    return _agreed(*_votes(url, declared, taxonomy or default_taxonomy(), title=""))
+# Chosen on the working halves of SIB-200 and MasakhaNEWS.
+_MIN_ODDS = 0.25
+_CEILING = ((10, 24, 150), (0.5, 0.86, 0.97))
+"""Tokens, and the most confidence that so much text can give."""
+# By judgement.
+_MIN_TOKENS = 5
+_MIN_SHARE_OF_PARENT = 0.7
+_LEAST_ODDS = 0.02
+"""The model is never trusted to rule a label out further than this."""
+_RIVALS = 12
+"""The other top levels, over which a publisher's mistakes are spread."""
+_EVIDENCE_SENTENCES = 3
 
 
 def find_domain(
-    parsed: Parsed,
-    sentences: Sequence["Sentence"],
-    *,
-    taxonomy: Taxonomy | None = None,
-    encoder: "Encoder | None" = None,
+    parsed: Parsed, sentences: Sequence[Sentence], *, taxonomy: Taxonomy | None = None, encoder: Encoder | None = None
 ) -> Domain | Indeterminate:
     """The most exact label that the address, the metadata and the text bear."""
-    taxonomy = taxonomy or default_taxonomy()
-    filed, tagged = _votes(parsed.url, parsed.metadata.declared, taxonomy, title=parsed.metadata.title.value or "")
-    hint, read = _agreed(filed, tagged), domain_from_text(parsed, taxonomy)
-    if isinstance(read, Indeterminate):
-        return hint if filed or isinstance(hint, Domain) else read
-    if isinstance(hint, Indeterminate):
-        settles = not filed or any(vote.path[0] == read.path[0] for vote in filed)
-        return read if settles else hint
-    shared = common_path([hint.path, read.path])
-    if shared == hint.path:
-        return _domain(shared, hint.origin, min(hint.confidence + _CONFIRMED, _FILED_TWICE))
-    if shared == read.path:
-        return read
-    if filed:
-        # The desk that filed the story knows it better than a word list does.
-        return _domain(hint.path, hint.origin, _TAGGED)
-    return _domain(shared, hint.origin, _DISPUTED) if shared else Indeterminate(reason=Unknown.CONFLICTING)
+    taxonomy, title = taxonomy or default_taxonomy(), parsed.metadata.title.value or ""
+    hint, filed_under = declared_domain(parsed.url, parsed.metadata.declared, taxonomy, title=title)
+    if taxonomy.at_address(parsed.url) and isinstance(hint, Domain):
+        return hint
+    reading = read_text(title, parsed.text, language_of(parsed), encoder)
+    if reading.tokens < _MIN_TOKENS:
+        return hint if isinstance(hint, Domain) else Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
+    ceiling = float(np.interp(reading.tokens, *_CEILING))
+    if isinstance(hint, Domain):
+        hint = _weighed(hint, reading, ceiling)
+    tops = [name for name in head().names if len(taxonomy.paths[name]) == 1]
+    # Where sections disagree, the text may settle between them.
+    top = max([name for name in tops if name in filed_under] or tops, key=reading.odds.__getitem__)
+    odds = min(reading.odds[top], ceiling)
+    # The desk that filed a story knows it better than a model does; a mere keyword must beat the text.
+    stands = isinstance(hint, Domain) and (filed_under or hint.path[0] == top or hint.confidence >= odds)
+    kept = hint if stands and isinstance(hint, Domain) else None
+    start: LabelPath = kept.path if kept else (top,)
+
+    own = domain_own.own_label(title, parsed.text, reading, taxonomy)
+    if own and (not kept or own.path[: len(start)] == start) and not (kept and own.path == start):
+        evidence = own.mentions if own.centre is None else _evidence(parsed.text, sentences, own.centre)
+        return _inferred(own.path, own.origin, min(domain_own.CONFIDENCE, ceiling), evidence)
+    if reading.odds.get(start[-1], 0) < _MIN_ODDS:
+        return kept or Indeterminate(reason=Unknown.CONFLICTING if filed_under else Unknown.NO_CLEAR_SIGNAL)
+    path = _sharpened(start, reading, taxonomy)
+    if kept and path == start:
+        return kept
+    confidence = (kept.confidence if kept else reading.odds[top]) * reading.odds[path[-1]] / reading.odds[start[-1]]
+    evidence = _evidence(parsed.text, sentences, head().centres[head().names.index(path[-1])])
+    return _inferred(path, "model:domain-encoder" if encoder else "model:domain", min(confidence, ceiling), evidence)
 
 
-def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: str) -> tuple[list[_Vote], list[_Vote]]:
-    """The labels named by sections, and by keywords."""
-    address, canonical = read_address(url), read_address(declared.canonical_url)
-    sections = [
-        *(Term(name, "url") for name in _folders(address)),
-        *(Term(name, term.origin) for term in declared.sections[:_MAX_TERMS] for name in _CRUMBS.split(term.text)),
-        *(Term(name, "meta") for name in (_folders(canonical) if canonical != address else ())),
-    ]
-    keywords = declared.keywords[:_MAX_TERMS]
-    section_keys = {key_of(term.text) for term in sections}
-    # American sites write "sports", never "sport".
-    may_be_american = (address.suffix or canonical.suffix) in _MAYBE_AMERICAN and "sport" not in section_keys
-    context = " | ".join(map(key_of, ["", title, address.last, *(term.text for term in keywords), ""]))
-
-    def means_something_else(label: Label) -> bool:
-        return any(key in section_keys or (" " in key and f" {key} " in context) for key in map(key_of, label.unless))
-
-    def votes(terms: Sequence[Term], *, is_section: bool) -> list[_Vote]:
-        found = []
-        for term in terms:
-            label = taxonomy.named(term.text, is_section=is_section)
-            if label is None or means_something_else(label):
-                continue
-            path = taxonomy.paths[label.name]
-            rival = taxonomy.paths.get(label.in_america or "")
-            if rival and may_be_american and label.name in key_of(term.text).split():
-                path = common_path([path, rival])
-            if path:
-                is_loose = taxonomy.named(term.text, is_section=False) is None
-                found.append(_Vote(path, term.origin, is_loose))
-        # A loose word gives way to a proper name: `/auto/f1` is not about road cars.
-        firm = {vote.path[0] for vote in found if not vote.is_loose}
-        return [vote for vote in found if not firm or vote.path[0] in firm]
-
-    return votes(sections, is_section=True), votes(keywords, is_section=False)
+def _weighed(hint: Domain, reading: Reading, ceiling: float) -> Domain:
+    """The declared label's confidence after reading the text, by Bayes' rule."""
+    known = [reading.odds[name] for name in hint.path if name in reading.odds]
+    if not known:
+        return hint
+    prior = max(known[0], _LEAST_ODDS)
+    right, wrong = prior * hint.confidence, (1 - prior) * (1 - hint.confidence) / _RIVALS
+    is_borne_out = known[-1] >= known[0] / 2
+    most = max(ceiling, hint.confidence) if is_borne_out else min(hint.confidence, FILED)
+    return amended(hint, confidence=round(min(right / (right + wrong), most), 2))
 
 
-def _folders(address: Address) -> tuple[str, ...]:
-    # Only whole names match, so a slug never does, but the end of `/sport/f1` can.
-    return (*address.sections, address.last)
+def _sharpened(path: LabelPath, reading: Reading, taxonomy: Taxonomy) -> LabelPath:
+    """The deepest label under `path` that takes most of its probability."""
+    enough = reading.odds[path[-1]] * _MIN_SHARE_OF_PARENT
+    paths = (taxonomy.paths[name] for name, odds in reading.odds.items() if odds >= max(enough, 0.5))
+    return max((path, *(deeper for deeper in paths if deeper[: len(path)] == path)), key=len)
 
 
-def _agreed(filed: list[_Vote], tagged: list[_Vote]) -> Domain | Indeterminate:
-    if not filed and not tagged:
-        return Indeterminate(reason=Unknown.NOT_STATED)
-    votes = filed or tagged
-    path = common_path(vote.path for vote in votes)
-    if not path:
-        return Indeterminate(reason=Unknown.CONFLICTING)
-    if not filed:
-        return _domain(path, _origin(path, tagged), _TAGGED)
-    if all(len(vote.path) <= len(path) for vote in filed):
-        # Keywords may sharpen a section, never move the story out of it.
-        sharper = common_path(vote.path for vote in tagged if vote.path[: len(path)] == path)
-        if len(sharper) > len(path):
-            return _domain(sharper, _origin(sharper, tagged), (_FILED + _TAGGED) / 2)
-    origins = {vote.origin for vote in filed if vote.path[: len(path)] == path}
-    return _domain(path, _origin(path, filed), _FILED_TWICE if len(origins) > 1 else _FILED)
+def _evidence(text: str, sentences: Sequence[Sentence], direction: Vectors) -> tuple[Span, ...]:
+    """The sentences that point most towards the label."""
+    tokens = tokens_of(text)
+    pull = np.concatenate([[0], np.cumsum(tokens.vectors(slice(READ_TOKENS)) @ direction)])
+    spans = np.array([(sentence.start, sentence.end) for sentence in sentences[:READ_TOKENS]]).reshape(-1, 2)
+    first, last = tokens.spans[:READ_TOKENS, 1].searchsorted(spans, side="right").T
+    scores = (pull[last] - pull[first]) / np.sqrt(last - first + 1)
+    best = [at for at in np.argsort(-scores, kind="stable")[:_EVIDENCE_SENTENCES] if scores[at] > 0]
+    return tuple((sentences[at].start, sentences[at].end) for at in sorted(best))
 
 
-def _origin(path: LabelPath, votes: list[_Vote]) -> str:
-    return next(vote.origin for vote in votes if vote.path[: len(path)] == path)
-
-
-def _domain(path: LabelPath, origin: str, confidence: float) -> Domain:
-    return Domain(state="OBSERVED", value=path[-1], path=path, origin=origin, confidence=round(confidence, 2))
+def _inferred(path: LabelPath, origin: str, confidence: float, evidence: tuple[Span, ...]) -> Domain:
+    return Domain(
+        state="INFERRED", value=path[-1], path=path, origin=origin, confidence=round(confidence, 2), evidence=evidence
+    )

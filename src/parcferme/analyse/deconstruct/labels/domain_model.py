@@ -1,0 +1,123 @@
+"""How likely each built-in domain is, given an article's text. Built by `training/domain`."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
+from parcferme.analyse.deconstruct.labels.words import Lexicon, fold, lexicon, split_words, word_lists, words_of
+from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.vectors.static import Vectors, table, token_ids, tokens_of
+from parcferme.model.evidence import Span
+
+READ_TOKENS = 1500
+"""A story has shown its subject by then."""
+_DATA = Path(__file__).parent / "data"
+_INNER_TERMS = 1.2
+"""By judgement: log odds for the root of a count of terms, among the labels of one domain."""
+# The rest were chosen on the working halves of SIB-200 and MasakhaNEWS.
+_TITLE_EMPHASIS = 2.0
+_HALF_EMPHASIS_TOKENS = 400
+"""How far into the text a token counts half as much as the first."""
+_OWN_TERMS, _BRANCH_TERMS = 0.4, 0.8
+"""Log odds for the root of a label's count of terms, and of the count in its whole top-level domain."""
+_TERM_FADE_CHARS = 3000
+_BIG_DESKS = ("politics", "business", "sport", "science-technology", "health", "entertainment")
+_BIG_DESK_ODDS = 0.8
+"""Log odds for the desks that file most news, which the training data does not reflect."""
+_SHARPNESS = ((20, 300), (1.2, 1.0))
+"""Tokens, and what the log odds of a text that long are multiplied by."""
+_ENCODER_SHARE = ((40, 200), (0.6, 0.25))
+"""Tokens, and the encoder's say in a text that long. It reads only the lead."""
+_ENCODER_CHARS = 500
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Head:
+    names: tuple[str, ...]
+    below: Vectors
+    """`below[a, b]` is 1 if label b is a or lies under it."""
+    branch: Vectors
+    """`branch[a, b]` is 1 if they share their top level."""
+    weights: Vectors
+    bias: Vectors
+    encoder_weights: Vectors
+    encoder_bias: Vectors
+    centres: Vectors
+    """The mean vector of each label's examples, which a user's examples are compared with."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    odds: Mapping[str, float]
+    """The probability of each label, those under it included."""
+    vector: Vectors
+    tokens: int
+
+
+@cache
+def head() -> Head:
+    with np.load(_DATA / "domain.npz") as file:
+        names = tuple(file["names"].tolist())
+        parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres")
+        return Head(names, *kinship(names), *(file[part].astype(np.float32) for part in parts))
+
+
+def kinship(names: Sequence[str]) -> tuple[Vectors, Vectors]:
+    paths = [default_taxonomy().paths[name] for name in names]
+    below = [[name in path for path in paths] for name in names]
+    branch = [[own[0] == path[0] for path in paths] for own in paths]
+    return np.array(below, dtype=np.float32), np.array(branch, dtype=np.float32)
+
+
+def article_vector(title: str, text: str) -> tuple[Vectors, int]:
+    """The mean that favours the title and the lead, and the number of known tokens that went into it."""
+    heading, body = token_ids(title)[:READ_TOKENS], tokens_of(text).ids[:READ_TOKENS]
+    fading = _HALF_EMPHASIS_TOKENS / (_HALF_EMPHASIS_TOKENS + np.arange(len(body)))
+    emphasis = np.concatenate([np.full(len(heading), _TITLE_EMPHASIS), fading]).astype(np.float32)
+    ids = np.concatenate([heading, body])
+    return table().mean(ids, emphasis), int(np.count_nonzero(ids))
+
+
+def read_text(title: str, text: str, language: str | None, encoder: Encoder | None) -> Reading:
+    model = head()
+    vector, tokens = article_vector(title, text)
+    scores = model.weights @ vector + model.bias
+    if encoder:
+        lead = encoder.encode(f"{title} {text[:_ENCODER_CHARS]}"[:_ENCODER_CHARS]).sentence
+        scores += np.interp(tokens, *_ENCODER_SHARE) * (model.encoder_weights @ lead + model.encoder_bias - scores)
+    counts = _term_counts(_terms(language), title, text, model.names)
+    scores += _OWN_TERMS * np.sqrt(counts) + _BRANCH_TERMS * np.sqrt(model.branch @ counts)
+    scores += _BIG_DESK_ODDS * model.below[[model.names.index(name) for name in _BIG_DESKS]].sum(axis=0)
+    shares = np.exp((scores - scores.max()).astype(np.float64) * np.interp(tokens, *_SHARPNESS))
+    # Vectors barely tell one kind of racing from another, so within a domain the terms say more.
+    inner = shares * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
+    shares = inner * (model.branch @ shares) / (model.branch @ inner)
+    return Reading(dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True)), vector, tokens)
+
+
+def _terms(language: str | None) -> Lexicon:
+    if language in ("en", "hi"):
+        return default_taxonomy().terms
+    file = _DATA / "domain_terms.toml"
+    return lexicon(file, language) if language in word_lists(file) else Lexicon({})
+
+
+def _term_counts(terms: Lexicon, title: str, text: str, names: Sequence[str]) -> Vectors:
+    """A term counts less the later it first comes, and more if it comes again or is in the title."""
+    in_title, in_text = terms.find(split_words(title)), terms.find(words_of(text))
+    return np.array([len(in_title.get(name, ())) + _count(text, in_text.get(name, ())) for name in names], np.float32)
+
+
+def _count(text: str, spans: Sequence[Span]) -> float:
+    seen: Counter[str] = Counter()
+    total = 0.0
+    for start, end in spans:
+        seen[term := fold(text[start:end])] += 1
+        total += math.exp(-start / _TERM_FADE_CHARS) / seen[term]
+    return total

@@ -1,0 +1,172 @@
+"""Train the domain model: `python -m training.domain.train CORPUS WORK OUT.npz`.
+
+A head on the encoder learns from our examples, the taxonomy's words and the working half of SIB-200. It then labels
+the page corpus, and the head on the static vectors learns from all of these, and from the pages' own sections.
+"""
+
+import argparse
+import pickle
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from benchmarks.sheets.domain import SIB_LABELS
+from benchmarks.sheets.sets import load_set
+from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
+from parcferme.analyse.deconstruct.labels.domain_model import article_vector, kinship
+from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
+from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.vectors.location import encoder_folder
+from parcferme.analyse.deconstruct.vectors.static import text_vector
+from parcferme.model.settings import ENCODER
+from training.vectors.pages import Page, parsed_pages
+from training.vectors.sentences import taught_sentences
+from training.vectors.train import unit
+
+LICENCE = (
+    "CC BY-SA 4.0. Trained on SIB-200 (Adelani et al.; CC BY-SA 4.0), our own examples, and web pages and sentences "
+    f"of HiNER (CFILT; CC BY-SA 4.0) and NewsMTSC (Hamborg and Donnay; MIT) labelled with {ENCODER} (Reimers and "
+    "Gurevych; Apache-2.0). It holds none of their text."
+)
+NAMES = tuple(default_taxonomy().labels)
+PLACES = (Path(__file__).parent / "places.txt").read_text(encoding="utf-8").split()
+BELOW, BRANCH = kinship(NAMES)
+# What one row of each kind counts for, and the pull to zero. Chosen on the working halves.
+WEIGHTS = {"example": 1.0, "term": 0.15, "sib200": 0.25, "sentence": 0.05, "page": 0.3, "section": 0.5}
+PENALTY = 0.1
+PLACE_AXES = 8
+"""Directions that tell countries apart. They are ignored, or every story from China would be politics."""
+PRIOR = 8.0
+"""The length of a label's starting weights."""
+MIN_TEACHER_ODDS = 0.6
+"""Most sentences are about nothing in particular; only those that the teacher can place are learnt from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    vectors: np.ndarray
+    labels: np.ndarray
+    """A distribution over the labels or, if `is_partial`, the labels of which one is right."""
+    weight: float
+    is_partial: bool = False
+
+
+def fit(groups: list[Rows], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A softmax that starts from each label's own examples: the first group's mean direction."""
+    vectors = np.concatenate([group.vectors for group in groups]).astype("f4")
+    labels = np.concatenate([group.labels for group in groups]).astype("f4")
+    weight = np.concatenate([np.full((len(group.vectors), 1), group.weight, "f4") for group in groups])
+    partial = np.concatenate([np.full(len(group.vectors), group.is_partial) for group in groups])
+    centre = groups[0].vectors.mean(axis=0)
+    axes = np.linalg.svd(places - centre, full_matrices=False).Vh[:PLACE_AXES]
+    placeless = np.eye(len(centre), dtype="f4") - axes.T @ axes
+    inputs = np.hstack([(vectors - centre) @ placeless, np.ones((len(vectors), 1), "f4")])
+    prior = np.hstack([PRIOR * unit(groups[0].labels.T @ (groups[0].vectors - centre)), np.zeros((len(NAMES), 1))])
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(prior.shape)
+        odds = softmax(inputs @ (prior + change).T.astype("f4"), axis=1) + 1e-12
+        allowed = odds[partial] * labels[partial]
+        wanted = labels.copy()
+        wanted[partial] = allowed / allowed.sum(axis=1, keepdims=True)
+        costs = -(labels * np.log(odds)).sum(axis=1)
+        costs[partial] = -np.log(allowed.sum(axis=1))
+        slope = (weight * (odds - wanted)).T @ inputs + PENALTY * change
+        return weight[:, 0].astype("f8") @ costs + PENALTY / 2 * flat @ flat, slope.ravel()
+
+    found = minimize(loss, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    solution = prior + found.x.reshape(prior.shape)
+    weights = solution[:, :-1] @ placeless
+    return weights, solution[:, -1] - weights @ centre
+
+
+def labelled_texts(corpus: Path) -> dict[str, list[tuple[str, str]]]:
+    written = tomllib.loads((Path(__file__).parent / "examples.toml").read_text(encoding="utf-8"))
+    labels = default_taxonomy().labels.values()
+    sib = [row for row in load_set(corpus, "topic/sib200", "working") if row["label"] in SIB_LABELS]
+    return {
+        "example": [(text, one.name) for one in labels for text in (one.about, *written[one.name].splitlines())],
+        "term": [(text, one.name) for one in labels for text in (*one.terms, *one.names)],
+        "sib200": [(row["text"], SIB_LABELS[row["label"]]) for row in sib],
+    }
+
+
+def as_rows(kind: str, names: list[str], vectors: np.ndarray) -> Rows:
+    is_partial = kind != "example"
+    labels = (BELOW if is_partial else np.eye(len(NAMES)))[[NAMES.index(name) for name in names]]
+    return Rows(vectors, labels, WEIGHTS[kind], is_partial)
+
+
+def taught_rows(kind: str, teacher: tuple[np.ndarray, np.ndarray], seen: np.ndarray, vectors: np.ndarray) -> Rows:
+    odds = softmax(seen @ teacher[0].T + teacher[1], axis=1)
+    is_placed = (odds @ BRANCH).max(axis=1) >= MIN_TEACHER_ODDS
+    sharpened = odds[is_placed] ** 1.5
+    return Rows(vectors[is_placed], sharpened / sharpened.sum(axis=1, keepdims=True), WEIGHTS[kind])
+
+
+def add_vectors(texts: list[str], known: dict[str, np.ndarray], encoder: Encoder, work: Path) -> None:
+    if missing := sorted(set(texts) - set(known)):
+        kept = work / "domain.pickle"
+        more = pickle.loads(kept.read_bytes()) if kept.exists() else {}
+        more |= {text: encoder.encode(text).sentence for text in missing if text not in more}
+        kept.write_bytes(pickle.dumps(more))
+        known |= more
+
+
+def train(
+    labelled: dict[str, list[tuple[str, str]]], pages: list[Page], sentences: list[str], known: dict[str, np.ndarray]
+) -> dict[str, np.ndarray]:
+    """`known` holds the encoder's vector for each labelled text, sentence and title."""
+
+    def groups(vector_of: Callable[[str], np.ndarray]) -> list[Rows]:
+        return [
+            as_rows(kind, [name for _, name in rows], np.array([vector_of(text) for text, _ in rows]))
+            for kind, rows in labelled.items()
+        ]
+
+    teacher = fit(groups(known.__getitem__), np.array([known[place] for place in PLACES]))
+    rows = groups(text_vector)
+    page_vectors = np.array([article_vector(page.title, page.text)[0] for page in pages])
+    seen = unit(
+        np.array([sum(known[text] for text in (page.title, *page.prose[:40]) if text in known) for page in pages])
+    )
+    hints = [domain_hint(page.url, page.declared) for page in pages]
+    filed = [at for at, hint in enumerate(hints) if hint.value and hint.confidence > 0.7]
+    rows += [
+        taught_rows(
+            "sentence",
+            teacher,
+            np.array([known[text] for text in sentences]),
+            np.array(list(map(text_vector, sentences))),
+        ),
+        taught_rows("page", teacher, seen, page_vectors),
+        as_rows("section", [hints[at].value for at in filed], page_vectors[filed]),
+    ]
+    parts = (*fit(rows, np.array(list(map(text_vector, PLACES)))), *teacher, unit(rows[0].labels.T @ rows[0].vectors))
+    names = ("weights", "bias", "encoder_weights", "encoder_bias", "centres")
+    return {name: part.astype(np.float16) for name, part in zip(names, parts, strict=True)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("corpus", "work", "out"):
+        parser.add_argument(name, type=Path)
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
+    encoder = Encoder(encoder_folder(ENCODER, download=True))
+    labelled, pages = labelled_texts(given.corpus), parsed_pages(given.corpus, given.work)
+    known = dict(zip(*taught_sentences(given.corpus, given.work, encoder), strict=True))
+    in_sib = {row["text"] for row in load_set(given.corpus, "topic/sib200", "working")}
+    sentences = [text for text in known if text not in in_sib]
+    texts = [text for rows in labelled.values() for text, _ in rows] + [page.title for page in pages]
+    add_vectors(texts + PLACES, known, encoder, given.work)
+    np.savez_compressed(given.out, names=NAMES, licence=LICENCE, **train(labelled, pages, sentences, known))
+
+
+if __name__ == "__main__":
+    main()
