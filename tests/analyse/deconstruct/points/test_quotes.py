@@ -62,6 +62,7 @@ def test_what_nobody_said_is_no_attribution(text):
         ("en", f"{SAID} Chief of Army Staff General Ana Ruiz said.", "Ana Ruiz"),
         ("en", f"The race went to Sir Tom Berg.\n\n{SAID} Sir Tom said.", "Tom Berg"),
         ("en", f"The guide at Blue Comet Tina Berg agreed.\n\n{SAID} Tina said.", "Tina Berg"),
+        ("en", '"The car was perfect all day!" Ana Ruiz said.', "Ana Ruiz"),
         ("pl", "„Most jest zupełnie bezpieczny” – powiedział Jan Nowak.", "Jan Nowak"),
         ("cs", "„Most je zcela bezpečný,“ uvedl ministr Jan Novák.", "Jan Novák"),
         ("ru", "«Мост полностью безопасен для машин», — заявил мэр Иван Орлов.", "Иван Орлов"),

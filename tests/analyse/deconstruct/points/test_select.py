@@ -53,6 +53,7 @@ def test_a_story_of_two_sentences_has_two_points(language, known):
         ("en", "Reporting by Ann Lee in Paris; editing by Tom Ray.\n\n# The council closed the old bridge."),
         ("hi", "ताज़ा खबरों के लिए हमारे चैनल को सब्सक्राइब करें। क्या टीम इस बार जीत पाएगी?"),
         ("de", "Mit Informationen der Nachrichtenagenturen aus Berlin und Wien."),
+        ("en", '"Who will win the title this year?" Ana Ruiz said.'),
         ("en", "With inputs from the agencies in New Delhi."),
         ("de", "Lesen Sie auch die Analyse zu dem Thema. Abonnieren Sie jetzt unseren Newsletter."),
     ],

@@ -21,6 +21,7 @@ _ASKS_OR_TRAILS_OFF = (*"?？؟:：…", "?!", "...")
 _TRAILING_NOTE = re.compile(r"(?<=[.。।]) ?(?:\[[^\[\]]{1,20}\]|\([^()]{1,30}\))$")
 _NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
+_QUOTED_QUESTION = re.compile(r"""["“„«][^.!।"“”»]+\?["“”»][^"“”«]{1,60}""")
 _NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
 
 
@@ -31,7 +32,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool 
     if not quoted and _is_page_furniture(text, words, lexicon):
         return False
     body = (_TRAILING_NOTE.sub("", text) if text.endswith(("]", ")")) else text).rstrip(_WRAPPING)
-    if body.endswith(_ASKS_OR_TRAILS_OFF):
+    if body.endswith(_ASKS_OR_TRAILS_OFF) or _QUOTED_QUESTION.fullmatch(text):
         return False
     grammatical = not lexicon.function_words.isdisjoint(words)
     if body.endswith(_STOPS) or (quoted and body != text):

@@ -1,5 +1,6 @@
 """Attributions in a paragraph: what was said, directly or in report, and the words that name who said it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ MIN_QUOTATION_WORDS = 4
 MIN_QUOTED_SHARE = 0.5
 """Of a sentence with no verb of speech, for it to count as a quote."""
 MAX_CLAUSE_CHARS = 4000
+MAX_TAG_OPENING_WORDS = 4
+_EXCLAIMED = re.compile(r"""[?!](?:["”’']|'') $""")
 DASHES = ("– ", "— ", "- ", "− ")
 
 
@@ -51,7 +54,7 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
     found: list[Stretch] = []
     speaker = None
     dashed = lexicon.dash_quotes and paragraph.startswith(DASHES)
-    for start, end, quoted in _join(sentences, quotations(paragraph)):
+    for start, end, quoted in _join(_with_tags(paragraph, sentences, lexicon), quotations(paragraph)):
         own_words = _overwrite(paragraph, start, end, quoted)
         clause = None
         if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
@@ -74,6 +77,26 @@ def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
     if lexicon.inverts and f"{QUOTED}, " in own_words:
         return True
     return bool(lexicon.cue_words) and not lexicon.cue_words.isdisjoint(words_of(own_words.strip(QUOTED)))
+
+
+def _with_tags(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Span]:
+    """Puts "Ruiz said." back on a quotation that ends in a question or exclamation mark."""
+    joined = list(sentences[:1])
+    for start, end in sentences[1:]:
+        if _EXCLAIMED.search(paragraph[max(0, start - 5) : start]) and _is_tag(paragraph[start:end], lexicon):
+            joined[-1] = (joined[-1][0], end)
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _is_tag(sentence: str, lexicon: Lexicon) -> bool:
+    words = words_of(sentence)
+    verbs = lexicon.speech.starts(words[:MAX_TAG_OPENING_WORDS])
+    if not verbs or quotations(sentence):
+        return False
+    after = words[verbs[0] + 1 :]
+    return not after or after[0] in lexicon.prepositions or after[0] in lexicon.days
 
 
 def _join(sentences: Sequence[Span], quoted: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
