@@ -2,14 +2,16 @@
 
 import logging
 
-# `api` imports the sub-package `run` before the function takes its name here, so no later import can take it back.
+# The sub-package `run` is imported before the function takes its name here, so no later import can take it back.
+from parcferme.run.errors import LineBroken
+
+# isort: split
 from parcferme.api import deconstruct, deconstruct_text, extract, run
 from parcferme.model.article import Article, Failure
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
 from parcferme.model.settings_sources import SettingsError
 from parcferme.model.version import VERSION
-from parcferme.run.errors import LineBroken
 from parcferme.store.errors import StoreError
 
 __version__ = VERSION

@@ -2,27 +2,19 @@
 
 import os
 import time
-import weakref
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Self
 
 from parcferme.model.addresses import web_address
 from parcferme.model.article import Article, Failure
 from parcferme.model.capture import Capture, Step
-from parcferme.model.inputs import Input, input_id
+from parcferme.model.inputs import Given, Input, input_id
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import load_settings
 from parcferme.model.text import storable
-from parcferme.run.errors import LineBroken
-
-if TYPE_CHECKING:
-    from parcferme.run.canary import Canary
-
-Given = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
@@ -62,36 +54,21 @@ class Run(Iterator[Record]):
     """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
 
     def __init__(self, inputs: Iterable[Given], settings: Settings) -> None:
-        from parcferme.run.background import in_background
-        from parcferme.run.progress import Progress
-        from parcferme.run.start import work_through
+        from parcferme.run.start import start_run
 
-        self._progress = progress = Progress()
-        self._records: Generator[Record, None, None] = in_background(partial(work_through, inputs, settings, progress))
-        # Also at Python's exit: a run that merely vanished would count as a death against the inputs in hand.
-        weakref.finalize(self, self._records.close)
+        self._running = start_run(inputs, settings)
 
     @property
     def accounts(self) -> Accounts:
         """The counts so far."""
-        return self._progress.accounts
-
-    @property
-    def canary(self) -> "Canary | None":
-        """None unless the run has met a failure."""
-        return self._progress.canary
+        return self._running.progress.accounts
 
     def __next__(self) -> Record:
-        record = next(self._records, None)
-        if record is not None:
-            return record
-        if self.canary and not self.canary.passed:
-            raise LineBroken(f"{self.canary} The fault is in the line, not in the pages.")
-        raise StopIteration
+        return next(self._running).record
 
     def close(self) -> None:
         """Stop early. What is unfinished stays waiting in the store."""
-        self._records.close()
+        self._running.close()
 
     def __enter__(self) -> Self:
         return self

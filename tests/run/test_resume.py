@@ -54,7 +54,7 @@ def test_after_sigkill_each_input_has_exactly_one_outcome(site, stalled):
     assert (again.code, Counter(record.input for record in again.records)) == (0, Counter(urls))
     assert [site.count(f"/story/{n}") for n in range(10)] == [1] * 10
     with sqlite3.connect("parcferme-store/ledger.sqlite") as ledger:
-        assert ledger.execute("SELECT count(*) FROM outcomes WHERE record IS NOT NULL").fetchone() == (20,)
+        assert ledger.execute("SELECT count(*) FROM outcomes WHERE is_article").fetchone() == (20,)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -12,12 +12,14 @@ from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
 from parcferme.model.settings import Settings
 from parcferme.store import runs, tables
-from parcferme.store.admission import Repeat, admit
+from parcferme.store.admission import Admission, admit
 from parcferme.store.blobs import BlobDamaged
+from parcferme.store.claims import Claim, claim
+from parcferme.store.commits import Committed, commit
 from parcferme.store.errors import StoreError
-from parcferme.store.queries import all_records
+from parcferme.store.queries import selected_records
+from parcferme.store.selection import Selection
 from parcferme.store.store import open_store
-from parcferme.store.work import Claim, claim, commit
 from tests.support.pages import article
 
 CAPTURE = Capture(article().encode(), Step.READ, datetime(2026, 5, 17, tzinfo=UTC), content_type="text/html")
@@ -43,26 +45,26 @@ def test_the_migrations_build_the_tables_that_the_code_uses(store):
 def test_a_claim_gives_back_the_whole_input_to_one_run_only(store):
     first, second = runs.start_run(store), runs.start_run(store)
     waiting, repeat = admit(store, first, [ITEM, ITEM])
-    assert repeat == Repeat()
-    assert claim(store, first, [waiting.seq]) == [Claim(ITEM, earlier_claims=0)]
-    assert claim(store, second, [waiting.seq]) == [None]
+    assert repeat == Admission()
+    assert claim(store, first, [waiting.ticket]) == [Claim(ITEM, earlier_claims=0)]
+    assert claim(store, second, [waiting.ticket]) == [None]
 
 
 def test_only_the_holder_commits_and_only_once(store, outcome):
     holder, other = runs.start_run(store), runs.start_run(store)
     (waiting,) = admit(store, holder, [ITEM])
-    claim(store, holder, [waiting.seq])
-    results = [commit(store, run, [(waiting.seq, outcome)]) for run in (other, holder, holder)]
-    assert results == [[None], [outcome.record], [None]]
-    assert len(list(all_records(store))) == 1
+    claim(store, holder, [waiting.ticket])
+    results = [commit(store, run, [(waiting.ticket.seq, outcome)]) for run in (other, holder, holder)]
+    assert results == [[None], [Committed(outcome.record)], [None]]
+    assert len(list(selected_records(store, Selection()))) == 1
 
 
 def test_a_clean_stop_is_not_held_against_the_input(store):
     first = runs.start_run(store)
     (waiting,) = admit(store, first, [ITEM])
-    claim(store, first, [waiting.seq])
+    claim(store, first, [waiting.ticket])
     runs.end_run(store, first)
-    assert claim(store, runs.start_run(store), [waiting.seq])[0].earlier_claims == 0
+    assert claim(store, runs.start_run(store), [waiting.ticket])[0].earlier_claims == 0
 
 
 def test_damaged_bytes_are_never_passed_off_as_the_page(store):

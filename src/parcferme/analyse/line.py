@@ -10,11 +10,14 @@ from parcferme.analyse.deconstruct.sentences import split_sentences
 from parcferme.analyse.deconstruct.stage import deconstruct
 from parcferme.analyse.deconstruct.vectors.encoder import encoder_for
 from parcferme.analyse.gate import doubt_about, pass_gate
+from parcferme.analyse.listed import with_listing
 from parcferme.analyse.models import model_versions
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
 from parcferme.model.bugs import problem_of
+from parcferme.model.capture import Step
+from parcferme.model.evidence import amended
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.model.record import ArticleFields, Attempt, Counts, Record
@@ -26,6 +29,8 @@ OnStage = Callable[[Stage, Counts], None]
 
 def analyse(job: Job, settings: Settings, timer: Timer, on_stage: OnStage | None = None) -> Analysis:
     """`on_stage` hears of each stage as it starts, so that a caller who must kill us knows where we were."""
+    if job.is_canary:
+        settings = amended(settings, sites={})
     return _Pass(job, settings, timer, on_stage).analysis()
 
 
@@ -53,8 +58,9 @@ class _Pass:
         if isinstance(parsed, Rejected):
             findings.declared = parsed.declared
             return parsed.problem
+        findings.declared = parsed.metadata.declared
+        parsed = with_listing(parsed, job.input.listed, is_feed_text=job.captures[0].step is Step.FEED)
         metadata = parsed.metadata
-        findings.declared = metadata.declared
         findings.article = ArticleFields(
             text=parsed.text,
             language=metadata.language,

@@ -42,6 +42,8 @@ class Job:
     """Spent on getting the last capture, or the replies."""
     replies: tuple[Reply, ...] = ()
     """What a language model said of the article, part by part."""
+    is_canary: bool = False
+    """A user's selectors for their own loopback sites are not meant for the canary's."""
 
     def counts(self, text_chars: int = 0, filled_fields: int = 0) -> Counts:
         raw_bytes = sum(len(capture.body) for capture in self.captures)

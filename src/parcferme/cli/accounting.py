@@ -14,6 +14,8 @@ def account_lines(accounts: Accounts) -> Iterator[str]:
         yield f"Containers: {accounts.containers}"
     for (status, stage, reason), count in accounts.faults.most_common():
         yield f"  {count:>6} {'suspect' if status == 'SUSPECT' else 'failed '} {stage}/{reason}"
+    if accounts.kept:
+        yield f"  {accounts.kept:>6} were fetched again with a worse result, and keep their earlier record"
     if accounts.repeats:
         yield f"  {accounts.repeats:>6} repeats of an input above"
     for why, count in accounts.skipped.most_common():

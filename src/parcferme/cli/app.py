@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import canary, demo, run, show
+from parcferme.cli import again, canary, demo, run, show
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
@@ -17,7 +17,14 @@ from parcferme.run.errors import LineBroken
 from parcferme.store.errors import NoStore, StoreError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run.run, show.show, canary.canary, demo.demo):
+for command in (
+    run.run,
+    show.show,
+    again.retry,
+    again.replay,
+    canary.canary,
+    demo.demo,
+):
     app.command()(command)
 
 

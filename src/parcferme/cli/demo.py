@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from parcferme.api import Run
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
 from parcferme.cli.run import follow
 from parcferme.cli.terminal import say
 from parcferme.model.reasons import Reason
-from parcferme.model.record import Record
 from parcferme.model.settings_sources import load_settings
+from parcferme.run.progress import Done
+from parcferme.run.start import start_run
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +61,14 @@ def demo(
     ):
         pages = {f"http://{HOST}:{port}{path}": page for path, page in _PAGES.items()}
 
-        def check_and_write(record: Record) -> None:
+        def check_and_write(done: Done) -> None:
+            record = done.record
             if (record.fault.reason if record.fault else None) not in pages[record.input].expected:
                 surprises.append(record.input)
             write(record)
 
         settings = load_settings({"store": store or scratch, "render": render, "delay": 0, "allow_private": True})
-        code = follow(Run(pages, settings), check_and_write, tolerate=1)
+        code = follow(start_run(pages, settings), check_and_write, tolerate=1)
     if code is Exit.OK and surprises:
         say(f"These pages did not end as they should, so the line is broken: {', '.join(surprises)}")
         code = Exit.BROKEN

@@ -24,6 +24,12 @@ AllowPrivate = Annotated[bool | None, Option("--allow-private", help="Fetch priv
 Tolerate = Annotated[
     float | None, Option("--tolerate", metavar="RATE", help="Exit 0 up to this share of failures, 0 to 1. [default: 0]")
 ]
+Since = Annotated[
+    str | None, Option("--since", metavar="WHEN", help="Skip entries dated before this date, or this long ago: 2d.")
+]
+Refresh = Annotated[
+    str | None, Option("--refresh", metavar="AGE", help="Fetch again the articles whose outcome is this old: 6h.")
+]
 Tier = Annotated[str | None, Option("--tier", metavar="NAME", help="default, models or llm. [default: default]")]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines, even at a terminal.")]
 Readable = Annotated[bool, Option("--readable", help="Print readable sheets, even into a pipe.")]

@@ -1,19 +1,22 @@
 """`parcferme run`."""
 
 import os
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from parcferme.api import Run
 from parcferme.cli import options
 from parcferme.cli.accounting import account_lines, progress_bar
 from parcferme.cli.exits import Exit
-from parcferme.cli.output import Write, record_writer
+from parcferme.cli.output import record_writer
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import load_settings
 from parcferme.run.errors import LineBroken
+from parcferme.run.progress import Done
+from parcferme.run.start import Running, start_run
 from parcferme.store.errors import StoreError
 
 _RESUME = "What is finished is in the store. Run the same command again to go on."
@@ -22,8 +25,12 @@ _RESUME = "What is finished is in the store. Run the same command again to go on
 def run(
     inputs: Annotated[
         list[str],
-        typer.Argument(metavar="INPUT...", help="URLs, saved pages, text files, folders, lists, JSON Lines, or -."),
+        typer.Argument(
+            metavar="INPUT...", help="URLs, saved pages, text files, folders, lists, tables, feeds, archives, or -."
+        ),
     ],
+    since: options.Since = None,
+    refresh: options.Refresh = None,
     output: options.Output = None,
     store: options.Store = None,
     workers: options.Workers = None,
@@ -38,11 +45,12 @@ def run(
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
     flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
+    flags |= {"since": since, "refresh": refresh}
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     if output and str(output) != "-":
         _keep_apart(output, inputs)
     with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:
-        raise typer.Exit(follow(Run(inputs, settings), write, settings.tolerate))
+        raise typer.Exit(follow(start_run(inputs, settings), lambda done: write(done.record), settings.tolerate))
 
 
 def _keep_apart(output: Path, inputs: list[str]) -> None:
@@ -62,13 +70,13 @@ def _keep_apart(output: Path, inputs: list[str]) -> None:
             )
 
 
-def follow(running: Run, write: Write, tolerate: float) -> Exit:
+def follow(running: Running, write: Callable[[Done], None], tolerate: float) -> Exit:
     """Write the run's records as they come, then its accounts, however it ends."""
     last_word = None
     try:
-        with running, progress_bar(running.accounts):
+        with closing(running), progress_bar(running.progress.accounts):
             _write_all(running, write)
-        code = Exit.OK if running.accounts.failed_share <= tolerate else Exit.FAILURES
+        code = Exit.OK if running.progress.accounts.failed_share <= tolerate else Exit.FAILURES
     except KeyboardInterrupt:
         code, last_word = Exit.INTERRUPTED, f"Interrupted. {_RESUME}"
     except BrokenPipeError:
@@ -77,19 +85,19 @@ def follow(running: Run, write: Write, tolerate: float) -> Exit:
         code, last_word = Exit.BROKEN, str(error)
     except (StoreError, OSError) as error:
         code, last_word = Exit.BROKEN, f"{error}\nThe run has stopped. {_RESUME}"
-    for line in account_lines(running.accounts):
+    for line in account_lines(running.progress.accounts):
         say(line)
-    if running.canary and running.canary.passed:
-        say(str(running.canary))
+    if running.progress.canary and running.progress.canary.passed:
+        say(str(running.progress.canary))
     if last_word:
         say(last_word)
     return code
 
 
-def _write_all(running: Run, write: Write) -> None:
+def _write_all(running: Running, write: Callable[[Done], None]) -> None:
     warned = False
-    for record in running:
-        if running.canary and not running.canary.passed and not warned:
-            say(f"THE LINE IS BROKEN. {running.canary} The failures below may not be the pages' fault.")
+    for done in running:
+        if running.progress.canary and not running.progress.canary.passed and not warned:
+            say(f"THE LINE IS BROKEN. {running.progress.canary} The failures below may not be the pages' fault.")
             warned = True
-        write(record)
+        write(done)

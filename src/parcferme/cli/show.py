@@ -28,13 +28,14 @@ def show(
     as_readable: options.Readable = False,
 ) -> None:
     """Print stored records."""
-    from parcferme.store.queries import all_records
+    from parcferme.store.queries import selected_records
+    from parcferme.store.selection import Selection
     from parcferme.store.store import open_store
 
     if raw and len(names or ()) != 1:
         raise typer.BadParameter("name exactly one record.", param_hint="--raw")
     with _until_reader_leaves(), open_store(load_settings({"store": store})) as opened:
-        records = _named(opened, names) if names else all_records(opened)
+        records = _named(opened, names) if names else selected_records(opened, Selection())
         if raw:
             _print_raw(opened, list(records))
             return
@@ -55,11 +56,13 @@ def _until_reader_leaves() -> Iterator[None]:
 
 def _named(store: "Store", names: list[str]) -> Iterator[Record]:
     from parcferme.sources.names import id_of
-    from parcferme.store.queries import find_records
+    from parcferme.store.queries import ids_named, selected_records
+    from parcferme.store.selection import Selection
 
     missing = []
     for name in names:
-        records = list(find_records(store, name, id_of(name)))
+        ids = tuple(ids_named(store, name, id_of(name)))
+        records = list(selected_records(store, Selection(ids))) if ids else []
         yield from records
         if not records:
             missing.append(name)

@@ -23,6 +23,15 @@ def host_of(url: str) -> str | None:
     return address.hostname if address else None
 
 
+def source_of(url: str | None) -> str:
+    """The site that reports count an address under; empty for an input without one."""
+    address = web_address(url) if url else None
+    if address is None:
+        return ""
+    domain = registered_domain(address.hostname)
+    return f"{domain}:{address.port}" if address.port else domain
+
+
 @lru_cache(maxsize=4096)
 def registered_domain(host: str) -> str:
     """`news.example.co.uk` gives `example.co.uk`. An IP address or an unlisted suffix gives the host itself."""

@@ -19,7 +19,9 @@ class Step(StrEnum):
     NEXT_PAGE = "next_page"
     AMP = "amp"
     BROWSER = "browser"
+    FEED = "feed"
     LLM = "llm"
+    REPLAY = "replay"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,19 @@
 """What a user hands in: an article to work on, or a container of further inputs."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from hashlib import sha256
+from typing import Any
 
 from pydantic import JsonValue
 
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
+
+Given = str | os.PathLike[str] | Mapping[str, Any]
+"""A URL, a path or a row, as a caller hands it in."""
 
 
 def input_id(*identity: str) -> str:
@@ -16,8 +22,19 @@ def input_id(*identity: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Listed:
+    """What a feed or sitemap says of an article."""
+
+    title: str | None = None
+    published: datetime | date | None = None
+    categories: tuple[str, ...] = ()
+    full_text: Capture | None = None
+    """The feed's own copy of the whole story, as a page: the last step of recovery."""
+
+
+@dataclass(frozen=True, slots=True)
 class Input:
-    """One article. Its bytes come from `capture`, else from the file at `path`, else from `url`."""
+    """One article, or a container to be fetched. Its bytes come from `capture`, else `path`, else `url`."""
 
     id: str
     name: str
@@ -34,6 +51,9 @@ class Input:
     """Changes when the content behind the same id does, as when a file is saved again."""
     container: str | None = None
     """The id of the container that listed it."""
+    listed: Listed | None = None
+    expects: str | None = None
+    """The kind of container that should be at `url`, if that is known before it is fetched."""
 
 
 @dataclass(frozen=True, slots=True)

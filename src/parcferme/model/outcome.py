@@ -15,14 +15,21 @@ class Outcome:
     """Everything that was received on the way."""
     pages: tuple[Capture, ...] = ()
     """Those captures that the record was made from, in order. Analysing them again gives the same result."""
+    signature: bytes | None = None
+    """Of the text, if it is sound enough to be compared with others."""
+    replayed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class ContainerOutcome:
+    kind: str
     admitted: int
+    new: int
+    """Of the admitted children, those that the store had never seen."""
     repeats: int
     skipped: Mapping[str, int]
     failure: Record | None = None
+    capture: Capture | None = None
 
 
 @dataclass(slots=True)
@@ -54,6 +61,8 @@ class Accounts:
     containers: Tally = field(default_factory=Tally)
     earlier: int = 0
     """Articles whose outcome was already in the store."""
+    kept: int = 0
+    """Articles that were fetched again with a worse result, and keep their earlier record."""
     repeats: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     faults: Counter[tuple[str, str, str]] = field(default_factory=Counter)

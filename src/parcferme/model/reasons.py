@@ -19,6 +19,7 @@ class Reason(StrEnum):
     TLS_ERROR = "tls_error"
     TIMEOUT = "timeout"
     REDIRECT_LOOP = "redirect_loop"
+    UNRESOLVED_LINK = "unresolved_link"
     RATE_LIMITED = "rate_limited"
     SERVER_ERROR = "server_error"
     NOT_FOUND = "not_found"
@@ -63,7 +64,7 @@ REASONS: dict[Reason, ReasonInfo] = {
         _INGEST,
         False,
         "The address is private or loopback.",
-        "If the host is yours and you trust the list, pass --allow-private.",
+        "If the host is yours and you trust the list, run `parcferme retry --allow-private`.",
     ),
     Reason.ROBOTS_DISALLOWED: ReasonInfo(
         _INGEST,
@@ -88,6 +89,12 @@ REASONS: dict[Reason, ReasonInfo] = {
         False,
         "The redirects never reached a page.",
         "Open the address in a browser and use the one that it ends on.",
+    ),
+    Reason.UNRESOLVED_LINK: ReasonInfo(
+        _INGEST,
+        False,
+        "An aggregator's link did not lead on to the publisher.",
+        "Follow the publisher's own feed, or supply the address that the link opens in a browser.",
     ),
     Reason.RATE_LIMITED: ReasonInfo(
         _INGEST, True, "The server asked us to slow down.", "Retry later, with a longer --delay."
@@ -115,13 +122,13 @@ REASONS: dict[Reason, ReasonInfo] = {
         _INGEST,
         False,
         "The site wants consent before it shows the story, and we give none for you.",
-        "Make your choice in a browser, then supply the saved page.",
+        "Make your choice in a browser, then give that site's cookies in parcferme.toml, and retry.",
     ),
     Reason.PAYWALL: ReasonInfo(
         _INGEST,
         False,
         "The story is for subscribers; at most a teaser was sent.",
-        "If you subscribe, supply the page as saved from your browser.",
+        "If you subscribe, give your cookies for the site in parcferme.toml, and retry.",
     ),
     Reason.EMPTY_BODY: ReasonInfo(
         _INGEST, True, "The reply or file held nothing.", "Retry; if it stays empty, check the address or file."
@@ -154,7 +161,7 @@ REASONS: dict[Reason, ReasonInfo] = {
         _PARSE,
         False,
         "The page holds text, but the story was not found in it.",
-        "Look at the raw bytes; if the story is there, report the page.",
+        "If the story is in the raw bytes, give the site a body selector in parcferme.toml, and replay.",
     ),
     Reason.NOT_AN_ARTICLE: ReasonInfo(
         _PARSE,

@@ -33,13 +33,12 @@ from parcferme.model.evidence import (
     TimeSensitivity,
 )
 from parcferme.model.reasons import REASONS, Reason, Stage
+from parcferme.model.times import read_iso
 
 
 def _keep_precision(value: object) -> object:
     """Left alone, pydantic reads a midnight as a bare date, or a bare date as a midnight."""
-    if isinstance(value, str):
-        return date.fromisoformat(value) if len(value) == len("2026-01-31") else datetime.fromisoformat(value)
-    return value
+    return read_iso(value) if isinstance(value, str) else value
 
 
 Moment = Annotated[datetime | date, BeforeValidator(_keep_precision)]
@@ -61,6 +60,11 @@ class Status(StrEnum):
     OK = "OK"
     SUSPECT = "SUSPECT"
     FAILED = "DECONSTRUCTION_FAILED"
+
+    @property
+    def rank(self) -> int:
+        """Higher is better."""
+        return (Status.FAILED, Status.SUSPECT, Status.OK).index(self)
 
 
 class Counts(Frozen):

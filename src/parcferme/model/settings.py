@@ -18,6 +18,7 @@ from pydantic import (
 from parcferme.model.evidence import Frozen, Share, Text
 from parcferme.model.labels_file import NamedLabelsFile
 from parcferme.model.sites import SiteName, SiteSettings
+from parcferme.model.times import Duration, When
 from parcferme.model.version import VERSION
 
 MEGABYTE = 1024 * 1024
@@ -49,6 +50,10 @@ class Settings(Frozen):
         description="How we name ourselves. Add an address at which publishers can reach you.",
     )
     tolerate: Share = Field(0, description="The share of failed inputs at which a run still exits with 0.")
+    since: When | None = Field(
+        None, description="Skip what a feed, sitemap, archive or table dates before this date, or this long ago."
+    )
+    refresh: Duration | None = Field(None, description="Fetch again the articles whose outcome is this old, like `6h`.")
     tier: Literal["default", "models", "llm"] = Field(
         "default", description="`default`, `models` or `llm`: see [tiers](tiers.md)."
     )

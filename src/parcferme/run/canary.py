@@ -5,6 +5,8 @@ from importlib.resources import files
 
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, input_id
+from parcferme.model.outcome import Outcome
+from parcferme.model.reasons import Stage
 from parcferme.model.record import Record, Status
 from parcferme.model.settings import Settings
 from parcferme.run.line import open_line
@@ -26,6 +28,11 @@ class Canary:
     @property
     def passed(self) -> bool:
         return self.record.status is Status.OK and self.claims >= _FEWEST_CLAIMS
+
+    @property
+    def stage(self) -> str | None:
+        """Where it was lost. A sheet with too few claims has no fault of its own to say so."""
+        return self.record.fault.stage if self.record.fault else None if self.passed else Stage.DECONSTRUCT
 
     def __str__(self) -> str:
         if self.passed:
@@ -64,6 +71,7 @@ async def send_canary(settings: Settings, pool: Pool) -> Canary:
     with serving({PATH: Reply(canary_page())}) as port:
         async with open_line(own, pool, None, exempt=(HOST, port)) as line:
             outcome = await line.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
+    assert isinstance(outcome, Outcome), "the canary's page is no container"
     return Canary(outcome.record)
 
 

@@ -3,14 +3,17 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Iterator
+from typing import Generic, TypeVar
 
-from parcferme.model.inputs import Entry, Input
+from parcferme.model.inputs import Input
+
+T = TypeVar("T")
 
 _BATCH_BYTES = 8 * 1024 * 1024
 _ENTRY_BYTES = 16 * 1024  # What any entry counts for, so that a batch has at most 512.
 
 
-async def batches(entries: Iterator[Entry]) -> AsyncGenerator[list[Entry], None]:
+async def batches(entries: Iterator[T]) -> AsyncGenerator[list[T], None]:
     """A batch is whatever has been read so far: a slow pipe's lines are not held back to fill one."""
     reader = _Reader(entries)
     try:
@@ -20,19 +23,19 @@ async def batches(entries: Iterator[Entry]) -> AsyncGenerator[list[Entry], None]
         reader.abandon()
 
 
-class _Reader:
-    def __init__(self, entries: Iterator[Entry]) -> None:
+class _Reader(Generic[T]):
+    def __init__(self, entries: Iterator[T]) -> None:
         self._loop = asyncio.get_running_loop()
         self._arrived = asyncio.Event()
         self._room = threading.Condition()
-        self._batch: list[Entry] = []
+        self._batch: list[T] = []
         self._bytes = 0
         self._ended = self._abandoned = False
         self._error: BaseException | None = None
         # A daemon, because a read of stdin cannot be interrupted.
         threading.Thread(target=self._read, args=(entries,), name="parcferme-intake", daemon=True).start()
 
-    async def take(self) -> list[Entry]:
+    async def take(self) -> list[T]:
         while True:
             self._arrived.clear()
             with self._room:
@@ -49,7 +52,7 @@ class _Reader:
             self._abandoned = True
             self._room.notify()
 
-    def _read(self, entries: Iterator[Entry]) -> None:
+    def _read(self, entries: Iterator[T]) -> None:
         try:
             for entry in entries:
                 with self._room:

@@ -1,18 +1,24 @@
 """Waiting inputs, in a lane for each host, so that a slow host holds up no other."""
 
 from collections import Counter, deque
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
 
 LOCAL = ""
 """The lane of inputs that need no network."""
 ALONE = "!"
 """The lane of inputs that were in hand when earlier runs died. They go one at a time, so the innocent get through."""
+CONTAINERS = "#"
+"""The lane of feeds and sitemaps. They wait for room for their children, so they must not hold the children's lanes."""
+_CONTAINERS_WIDTH = 32
 
 
-class Lanes:
+class Lanes(Generic[T]):
     def __init__(self, *, local_width: int, host_width: int, all_hosts_width: int) -> None:
-        self._widths = {LOCAL: local_width, ALONE: 1}
+        self._widths = {LOCAL: local_width, ALONE: 1, CONTAINERS: _CONTAINERS_WIDTH}
         self._host_width, self._all_hosts_width = host_width, all_hosts_width
-        self._waiting: dict[str, deque[int]] = {}
+        self._waiting: dict[str, deque[T]] = {}
         self._active: Counter[str] = Counter()
         self._active_on_hosts = 0
         # Ordered sets of hosts that could take an input: those with none in hand, and those with some.
@@ -21,20 +27,24 @@ class Lanes:
         self.size = 0
         """Inputs waiting or in hand."""
 
-    def add(self, lane: str, seq: int) -> None:
-        self._waiting.setdefault(lane, deque()).append(seq)
+    @property
+    def containers(self) -> int:
+        return len(self._waiting.get(CONTAINERS, ())) + self._active[CONTAINERS]
+
+    def add(self, lane: str, item: T) -> None:
+        self._waiting.setdefault(lane, deque()).append(item)
         self.size += 1
         self._file(lane)
 
-    def take(self) -> tuple[str, int] | None:
+    def take(self) -> tuple[str, T] | None:
         lane = self._next_lane()
         if lane is None:
             return None
-        seq = self._waiting[lane].popleft()
+        item = self._waiting[lane].popleft()
         if not self._waiting[lane]:
             del self._waiting[lane]
         self._count(lane, +1)
-        return lane, seq
+        return lane, item
 
     def done(self, lane: str) -> None:
         self.size -= 1

@@ -11,20 +11,33 @@ from parcferme.analyse.parse.parsed import Leads
 from parcferme.analyse.records import Analysis, Job, failure_record
 from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture, Step
+from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Stage
+from parcferme.model.reasons import Reason, Stage
 from parcferme.model.settings import Settings
 from parcferme.run.errors import NoBrowser
 from parcferme.run.pool import Pool
 from parcferme.run.recovery import Move, Result, Trail
 from parcferme.sources.files import read_file
+from parcferme.sources.remote import container_kind, unresolved_link
 
 if TYPE_CHECKING:
     from parcferme.run.llm import Llm
     from parcferme.run.network import Network
     from parcferme.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """An address that turned out to hold a container."""
+
+    input: Input
+    capture: Capture
+    kind: str
+    problem: Problem | None = None
+    """Why only a part of it arrived."""
 
 
 @dataclass
@@ -36,17 +49,33 @@ class Line:
     llm: "Llm | None" = None
     _network: "Network | None" = None
 
-    async def work_on(self, item: Input) -> Outcome:
-        trail = Trail(self.settings, online=needs_network(item))
-        move: Move | None = Move(Step.FETCH if trail.online else Step.READ, item.url)
+    async def work_on(self, item: Input, earlier: Capture | None = None) -> Outcome | Fetched:
+        trail = Trail(self.settings, item)
+        move: Move | None = Move(Step.FETCH if needs_network(item) else Step.READ, item.url, earlier=earlier)
         while move:
             try:
-                trail.add(move, await self._try(item, move, trail))
+                result = await self._try(item, move, trail)
             except NoBrowser as missing:
                 trail.no_browser(move, str(missing))
+            else:
+                if isinstance(result, Fetched):
+                    return result
+                trail.add(move, result)
             move = trail.next_move()
+        best = trail.best
+        if best.problem and best.reason is Reason.TRUNCATED and (kind := _container_kind(item, best.capture)):
+            assert best.capture
+            return Fetched(item, best.capture, kind, best.problem)  # What arrived of it is still worth reading.
         outcome = trail.outcome()
-        return await self.llm.improve(item, outcome, self.pool) if self.llm else outcome
+        if needs_network(item) and best.capture and (problem := unresolved_link(best.capture.url or "")):
+            failure = failure_record(Job(item, best.capture.step, (best.capture,)), problem, self.settings)
+            return Outcome(amended(failure, attempts=outcome.record.attempts), outcome.captures)
+        return await self.llm.improve(item, outcome, self.pool, offline=False) if self.llm else outcome
+
+    async def replay(self, item: Input, pages: tuple[Capture, ...]) -> Outcome:
+        analysis = await self.pool.analyse(Job(replace(item, capture=None), Step.REPLAY, pages))
+        outcome = Outcome(analysis.record, pages, pages, analysis.signature)
+        return await self.llm.improve(item, outcome, self.pool, offline=True) if self.llm else outcome
 
     async def close(self) -> None:
         if self._network:
@@ -54,7 +83,7 @@ class Line:
         if self.llm:
             await self.llm.close()
 
-    async def _try(self, item: Input, move: Move, trail: Trail) -> Result:
+    async def _try(self, item: Input, move: Move, trail: Trail) -> Result | Fetched:
         started = time.perf_counter()
         received: Problem | None = None
         capture: Capture | None
@@ -68,16 +97,23 @@ class Line:
             capture, received = None, problem_of(error, Stage.INGEST)
         job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
         if received:
-            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, pages=())
+            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received)
+        if kind := _container_kind(item, capture):
+            assert capture
+            return Fetched(item, capture, kind)
         if move.step is Step.NEXT_PAGE and capture and capture.http_status == 200:
             job = replace(job, captures=(*trail.best.pages, capture))
-        return Result(await self.pool.analyse(job), capture, pages=job.captures)
+        return Result(
+            await self.pool.analyse(replace(job, is_canary=self.exempt is not None)), capture, pages=job.captures
+        )
 
     async def _get(self, item: Input, move: Move) -> Capture:
         if item.problem:
             raise StageFailed(item.problem, item.capture)
         if item.capture:
             return item.capture
+        if move.step is Step.FEED and item.listed and item.listed.full_text:
+            return item.listed.full_text
         if item.path:
             return await asyncio.to_thread(read_file, item, self.settings)
         if self._network is None:
@@ -85,6 +121,11 @@ class Line:
 
             self._network = Network(self.settings, self.exempt)
         return await self._network.get(move)
+
+
+def _container_kind(item: Input, capture: Capture | None) -> str | None:
+    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and capture.http_status == 200
+    return container_kind(item, capture) if capture and is_reply and needs_network(item) else None
 
 
 def needs_network(item: Input) -> bool:

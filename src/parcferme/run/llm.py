@@ -29,8 +29,8 @@ from parcferme.store.store import Store
 
 
 class Llm:
-    def __init__(self, settings: Settings, store: Store, *, offline: bool = False) -> None:
-        self._settings, self._store, self._offline = settings, store, offline
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings, self._store = settings, store
         self._domains = list(taxonomy_for(settings).paths)
         self._turns = asyncio.Semaphore(settings.llm_concurrency)
         self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=True)
@@ -38,14 +38,14 @@ class Llm:
     async def close(self) -> None:
         await self._session.close()
 
-    async def improve(self, item: Input, outcome: Outcome, pool: Pool) -> Outcome:
+    async def improve(self, item: Input, outcome: Outcome, pool: Pool, *, offline: bool) -> Outcome:
         """If the model fails us, the sheet of the default tier stands, and the record is SUSPECT."""
         record, started = outcome.record, time.perf_counter()
         if not (record.sheet and record.article):
             return outcome
         job = Job(replace(item, capture=None), Step.LLM, outcome.pages)
         try:
-            replies = await self._replies(record.sheet.title.value, record.article.text)
+            replies = await self._replies(record.sheet.title.value, record.article.text, offline)
         except StageFailed as failure:
             job = replace(job, seconds=time.perf_counter() - started)
             second = failure_record(job, failure.problem, self._settings, record.counts)
@@ -60,21 +60,21 @@ class Llm:
             fault = amended(record.fault, observed=(*record.fault.observed, f"Also {fault.reason}:", *fault.observed))
         return replace(outcome, record=amended(record, status=Status.SUSPECT, fault=fault, attempts=attempts))
 
-    async def _replies(self, title: str | None, text: str) -> tuple[Reply, ...]:
+    async def _replies(self, title: str | None, text: str, offline: bool) -> tuple[Reply, ...]:
         """One for each part of the text. Raises `StageFailed` unless all parts were answered."""
         settings = self._settings
         fixed = {"model": settings.llm_model, "max_completion_tokens": settings.llm_reply_tokens}
         parts = parts_of(text, settings.llm_part_chars)
         requests = (settings.llm_options | fixed | question(title, part, self._domains) for part in parts)
-        return tuple([await self._reply(request) for request in requests])
+        return tuple([await self._reply(request, offline) for request in requests])
 
-    async def _reply(self, request: dict[str, Any]) -> Reply:
+    async def _reply(self, request: dict[str, Any], offline: bool) -> Reply:
         spelt = json.dumps(request, sort_keys=True, ensure_ascii=False).encode()
         key = sha256(spelt).hexdigest()
         async with self._turns:
             if cached := await asyncio.to_thread(cached_reply, self._store, key):
                 return read_reply(cached)
-            if self._offline:
+            if offline:
                 raise _model_error("The store holds no reply to this question, and a replay uses no network.")
             # No tokenizer makes more tokens than there are bytes, so the cap holds whatever the model.
             completion = await self._with_retries(request, len(spelt) + self._settings.llm_reply_tokens)

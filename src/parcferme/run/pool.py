@@ -46,8 +46,11 @@ class Pool:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for child in self._children:
-            await child.stop()
+        stopping = asyncio.gather(*(child.stop() for child in self._children))
+        try:
+            await asyncio.shield(stopping)
+        finally:
+            await stopping  # Even if the run is cancelled just now, no child is left behind.
 
     async def analyse(self, job: Job) -> Analysis:
         child = await self._idle.get()
@@ -116,7 +119,7 @@ class _Child:
         except BaseException:
             await self.stop()  # Whatever it says next would be about a job that nobody waits for.
             raise
-        return Analysis(Record.model_validate_json(content[0]), content[1])
+        return Analysis(Record.model_validate_json(content[0]), *content[1:])
 
     async def _make_ready(self) -> None:
         if self._process and self._process.returncode is not None:

@@ -1,4 +1,4 @@
-"""What a run tells its caller."""
+"""What a run is told, and what it tells its caller."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -7,7 +7,27 @@ from parcferme.model.outcome import Accounts
 from parcferme.model.record import Record
 from parcferme.run.canary import Canary
 
-Emit = Callable[[Record], Awaitable[None]]
+
+@dataclass(frozen=True, slots=True)
+class Orders:
+    replay: bool = False
+    """Analyse the stored bytes again, with no network."""
+    dry_run: bool = False
+    """A replay that commits nothing."""
+    only_new: bool = False
+    """Leave articles that already have an outcome out of the output and the tally, as a poll does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    record: Record
+    kept: bool = False
+    """A refetch did worse than this earlier record, which stands."""
+    changes: tuple[str, ...] = ()
+    """What a replay changed."""
+
+
+Emit = Callable[[Done], Awaitable[None]]
 
 
 @dataclass

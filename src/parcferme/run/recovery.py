@@ -8,24 +8,28 @@ from dataclasses import dataclass, field
 from parcferme.analyse.records import Analysis
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
+from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
+from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
 from parcferme.model.settings import Settings
 
 STEPS: dict[Reason, tuple[Step, ...]] = {
-    Reason.UNREACHABLE: (Step.REFETCH,),
-    Reason.TIMEOUT: (Step.REFETCH,),
-    Reason.RATE_LIMITED: (Step.REFETCH,),
-    Reason.SERVER_ERROR: (Step.REFETCH,),
-    Reason.EMPTY_BODY: (Step.REFETCH, Step.BROWSER),
-    Reason.TRUNCATED: (Step.NEXT_PAGE, Step.REFETCH),
-    Reason.ACCESS_DENIED: (Step.BROWSER,),
-    Reason.BOT_CHALLENGE: (Step.BROWSER,),
-    Reason.CONSENT_WALL: (Step.BROWSER,),
-    Reason.JS_SHELL: (Step.AMP, Step.BROWSER),
-    Reason.EXTRACTOR_MISSED: (Step.AMP, Step.BROWSER),
-    Reason.NO_INFORMATION_POINTS: (Step.BROWSER,),
+    Reason.UNREACHABLE: (Step.REFETCH, Step.FEED),
+    Reason.TIMEOUT: (Step.REFETCH, Step.FEED),
+    Reason.RATE_LIMITED: (Step.REFETCH, Step.FEED),
+    Reason.SERVER_ERROR: (Step.REFETCH, Step.FEED),
+    Reason.EMPTY_BODY: (Step.REFETCH, Step.BROWSER, Step.FEED),
+    Reason.TRUNCATED: (Step.NEXT_PAGE, Step.REFETCH, Step.FEED),
+    Reason.ACCESS_DENIED: (Step.BROWSER, Step.FEED),
+    Reason.BOT_CHALLENGE: (Step.BROWSER, Step.FEED),
+    Reason.CONSENT_WALL: (Step.BROWSER, Step.FEED),
+    Reason.JS_SHELL: (Step.AMP, Step.BROWSER, Step.FEED),
+    Reason.EXTRACTOR_MISSED: (Step.AMP, Step.BROWSER, Step.FEED),
+    Reason.NO_INFORMATION_POINTS: (Step.BROWSER, Step.FEED),
+    Reason.TLS_ERROR: (Step.FEED,),
+    Reason.REDIRECT_LOOP: (Step.FEED,),
 }
 """Any other reason is final. `paywall` is absent on purpose: we try no other copy."""
 
@@ -42,7 +46,6 @@ _REVELATIONS = frozenset(
         Reason.NOT_AN_ARTICLE,
     }
 )
-_RANK = {Status.FAILED: 0, Status.SUSPECT: 1, Status.OK: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,8 @@ class Move:
     url: str | None
     wait_seconds: float = 0
     in_browser: bool = False
+    earlier: Capture | None = None
+    """The last reply from this address, which serves again if the server says that nothing has changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,8 @@ class Result:
     capture: Capture | None
     pages: tuple[Capture, ...]
     """What was analysed; empty if the transfer itself failed."""
+    problem: Problem | None = None
+    """Why it did."""
 
     @property
     def record(self) -> Record:
@@ -74,7 +81,7 @@ class Trail:
     """The attempts at one input so far."""
 
     settings: Settings
-    online: bool
+    input: Input
     _moves: list[Move] = field(default_factory=list)
     _results: list[Result] = field(default_factory=list)
     _observed: list[str] = field(default_factory=list)
@@ -96,9 +103,13 @@ class Trail:
 
     def next_move(self) -> Move | None:
         fault = self.best.record.fault
-        if not (self.online and fault) or self._results[-1].reason is Reason.PAYWALL:
+        if not (self._moves[0].step is Step.FETCH and fault) or self._results[-1].reason is Reason.PAYWALL:
             return None
-        moves = (self._move_for(step) for step in STEPS.get(fault.reason, ()))
+        moves = (
+            self._move_for(step)
+            for step in STEPS.get(fault.reason, ())
+            if step is Step.REFETCH or not self.input.expects
+        )
         return next(filter(None, moves), None)
 
     def outcome(self) -> Outcome:
@@ -110,7 +121,7 @@ class Trail:
             fault = amended(fault, observed=(*fault.observed, *self._observed), advice=self._advice or fault.advice)
             record = amended(record, fault=fault)
         captures = tuple(result.capture for result in self._results if result.capture)
-        return Outcome(record, captures, self.best.pages)
+        return Outcome(record, captures, self.best.pages, self.best.analysis.signature)
 
     def _move_for(self, step: Step) -> Move | None:
         taken = [move for move in self._moves if move.step is step]
@@ -125,6 +136,8 @@ class Trail:
                     self._observed.append(f"The limit of {self.settings.max_pages} pages (max_pages) was reached.")
                     return None
                 return Move(step, leads.next_page, in_browser=self.best.pages[0].step is Step.BROWSER)
+            case Step.FEED if not taken and self.input.listed and self.input.listed.full_text:
+                return Move(step, first.url)
             case Step.BROWSER if not taken:
                 if not self.settings.render:
                     self._observed.append("No browser visit was made: rendering is turned off.")
@@ -156,9 +169,9 @@ def _is_better(step: Step, new: Result, old: Result) -> bool:
     if step is Step.NEXT_PAGE:
         return new.record.sheet is not None and len(new.pages) > len(old.pages)
     if new.record.status is not old.record.status:
-        return _RANK[new.record.status] > _RANK[old.record.status]
+        return new.record.status.rank > old.record.status.rank
     if step is Step.REFETCH:
         return new.capture is not None or old.capture is None  # The latest word, unless it would lose the evidence.
-    if new.reason is Reason.PAYWALL:
+    if new.reason is Reason.PAYWALL and step is not Step.FEED:
         return True
     return step is Step.BROWSER and new.reason in _REVELATIONS and new.reason is not old.reason

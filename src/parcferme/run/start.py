@@ -1,19 +1,60 @@
 """Starts a run. Light to import, so that the first worker loads its models while we load the ledger's libraries."""
 
-import os
-from collections.abc import Iterable, Mapping
-from typing import Any
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
+from parcferme.model.inputs import Entry, Given
 from parcferme.model.settings import Settings
+from parcferme.run.background import in_background
+from parcferme.run.errors import LineBroken
 from parcferme.run.pool import Pool
-from parcferme.run.progress import Emit, Progress
+from parcferme.run.progress import Done, Emit, Orders, Progress
+
+if TYPE_CHECKING:
+    from parcferme.store.rows import Ticket
+    from parcferme.store.store import Store
+
+Entries = Callable[["Store"], Iterator["Entry | Ticket"]]
 
 
-async def work_through(
-    inputs: Iterable[str | os.PathLike[str] | Mapping[str, Any]], settings: Settings, progress: Progress, emit: Emit
-) -> None:
-    async with Pool(settings) as pool:
-        from parcferme.run.loop import run_loop
+class Running(Iterator[Done]):
+    """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
+
+    def __init__(self, entries: Entries, orders: Orders, settings: Settings, *, create_store: bool = False) -> None:
+        self.progress = Progress()
+        self._work: Generator[Done, None, None] = in_background(
+            partial(_work, entries, orders, settings, self.progress, create=create_store)
+        )
+        # Also at Python's exit: a run that merely vanished would count as a death against the inputs in hand.
+        weakref.finalize(self, self._work.close)
+
+    def __next__(self) -> Done:
+        if done := next(self._work, None):
+            return done
+        if (canary := self.progress.canary) and not canary.passed:
+            raise LineBroken(f"{canary} The fault is in the line, not in the pages.")
+        raise StopIteration
+
+    def close(self) -> None:
+        self._work.close()
+
+
+def start_run(inputs: Iterable[Given], settings: Settings) -> Running:
+    def entries(_: "Store") -> Iterator[Entry]:
         from parcferme.sources.read import read_inputs
 
-        await run_loop(read_inputs(inputs, settings), settings, pool, progress, emit)
+        return read_inputs(inputs, settings)
+
+    return Running(entries, Orders(), settings, create_store=True)
+
+
+async def _work(
+    entries: Entries, orders: Orders, settings: Settings, progress: Progress, emit: Emit, *, create: bool
+) -> None:
+    async with Pool(settings) as pool:
+        from parcferme.run.loop import open_runner
+
+        async with open_runner(settings, pool, create=create) as runner:
+            await runner.work(entries(runner.store), orders, progress, emit)

@@ -40,6 +40,7 @@ def main() -> None:
 
 def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
     from parcferme.analyse.line import analyse
+    from parcferme.analyse.signature import signature_of
 
     def send(*message: object) -> None:
         channel.write(framed(message))
@@ -57,7 +58,7 @@ def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
             )
             analysis = analyse(job, settings, time.perf_counter, lambda stage, counts: send("stage", stage, counts))
             faulthandler.cancel_dump_traceback_later()
-            send("done", analysis.record.model_dump_json(), analysis.leads)
+            send("done", analysis.record.model_dump_json(), analysis.leads, signature_of(analysis.record))
 
 
 def _next_payload(jobs: BinaryIO) -> bytes:

@@ -1,73 +1,106 @@
 """Enters inputs in the ledger. From here on each is accounted for, whatever becomes of the run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Connection, select, update
 
+from parcferme.model.addresses import source_of
+from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerOpened, Input
 from parcferme.model.record import Record
-from parcferme.store.rows import AnyRow, current_records, input_details, load_record
+from parcferme.store.rows import AnyRow, Ticket, current_records, input_details, is_fetched, load_record, ticket_for
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, inputs, run_inputs
+from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes, run_inputs
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
-    seq: int
-    open_claims: int
-    """How many runs died while they had it in hand."""
+class Admission:
+    """With neither a ticket nor `decided`, this run has met the input before."""
+
+    ticket: Ticket | None = None
+    """There is work to do."""
+    decided: bool = False
+    """It has its outcome from an earlier run."""
+    record: Record | None = None
+    """That outcome, if it was asked for."""
+    is_new: bool = False
+    """The store had never seen it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Repeat:
-    """This run has met the input before."""
-
-
-Admission = Waiting | Repeat | Record
-
-
-def admit(store: Store, run: str, batch: Sequence[Input | ContainerOpened]) -> list[Admission]:
-    """For each input, in order: that it waits, that it repeats, or the record that it already has."""
+def admit(
+    store: Store,
+    run: str,
+    batch: Sequence[Input | ContainerOpened],
+    refresh: timedelta | None = None,
+    with_records: bool = True,
+) -> list[Admission]:
     firsts = {item.id: item for item in reversed(batch)}
-    store.blobs.put(item.capture for item in firsts.values() if isinstance(item, Input) and item.capture)
-    now = datetime.now(UTC)
+    store.blobs.put(capture for item in firsts.values() if isinstance(item, Input) for capture in _supplied(item))
+    now = store.clock()
     given = {item.id: _columns(item) for item in batch if firsts[item.id] is item}
+    fresh = {"admitted_at": now, "state": WAITING, "open_claims": 0, "latest": 0}
     with store.database.writing() as connection:
-        fresh = {"admitted_at": now, "state": WAITING, "open_claims": 0}
-        connection.execute(store.database.insert_new(inputs), [columns | fresh for columns in given.values()])
+        enter = store.database.insert_new(inputs).returning(inputs.c.id)
+        new = set(connection.scalars(enter, [columns | fresh for columns in given.values()]))
         rows = connection.execute(select(inputs).where(inputs.c.id.in_(given))).all()
         meet = store.database.insert_new(run_inputs).returning(run_inputs.c.input)
         newly_met = set(connection.scalars(meet, [{"run": run, "input": row.seq} for row in rows]))
         rows = [_brought_up_to_date(connection, row, given[row.id]) for row in rows if row.seq in newly_met]
-        decided = [row.seq for row in rows if row.state != WAITING]
-        stored = connection.execute(current_records().where(inputs.c.seq.in_(decided))).all() if decided else []
+        decided = {
+            row.seq
+            for row in rows
+            if row.state != WAITING
+            and row.kind == ARTICLE  # Containers are read again each time.
+            and not (refresh is not None and is_fetched(row) and now - row.checked_at >= refresh)
+        }
+        wanted = current_records().where(inputs.c.seq.in_(decided))
+        stored = connection.execute(wanted).all() if decided and with_records else []
     records = {row.seq: load_record(row) for row in stored}
-    found: dict[str, Admission] = {row.id: records.get(row.seq) or Waiting(row.seq, row.open_claims) for row in rows}
-    return [found.pop(item.id, Repeat()) for item in batch]
+    found = {
+        row.id: Admission(decided=True, record=records.get(row.seq))
+        if row.seq in decided
+        else Admission(ticket_for(row), is_new=row.id in new)
+        for row in rows
+    }
+    return [found.pop(item.id, Admission()) for item in batch]
+
+
+def _supplied(item: Input) -> Iterator[Capture]:
+    return filter(None, (item.capture, item.listed.full_text if item.listed else None))
 
 
 def _columns(item: Input | ContainerOpened) -> dict[str, Any]:
     shared = {"id": item.id, "name": item.name, "container": item.container}
     if isinstance(item, ContainerOpened):
-        return shared | {"kind": item.kind, "url": None, "fingerprint": "", "details": {}}
-    return shared | {"kind": ARTICLE, "url": item.url, "fingerprint": item.fingerprint, "details": input_details(item)}
+        return shared | {"kind": item.kind, "url": None, "source": "", "fingerprint": "", "details": {}}
+    return shared | {
+        "kind": item.expects or ARTICLE,
+        "url": item.url,
+        "source": source_of(item.url),
+        "fingerprint": item.fingerprint,
+        "details": input_details(item),
+    }
 
 
 def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, Any]) -> AnyRow:
-    """Containers are read again each time, and changed files too. Otherwise only the user's labels are renewed."""
+    """A changed file starts afresh. Otherwise only the user's labels are renewed."""
     changes: dict[str, Any] = {}
-    if row.fingerprint != given["fingerprint"] or row.kind != given["kind"]:
-        changes = given | {"state": WAITING, "outcome": None, "open_claims": 0, "claimed_by": None}
-    elif row.kind != ARTICLE:
-        changes = {"state": WAITING} if row.state != WAITING else {}
+    if row.fingerprint != given["fingerprint"]:
+        changes = given | {"state": WAITING, "open_claims": 0, "claimed_by": None}
     else:
-        if row.name != given["name"]:
+        if row.kind == ARTICLE and given["kind"] != ARTICLE:
+            changes["kind"] = given["kind"]
+        # A feed's spelling of an address, with its tracking parameters, is not the user's.
+        if row.name != given["name"] and "listed" not in given["details"]:
             changes["name"] = given["name"]
         if (extra := given["details"].get("extra")) and extra != row.details.get("extra"):
             changes["details"] = row.details | {"extra": extra}
     if not changes:
         return row
+    if changes.get("state") and row.outcome:
+        connection.execute(update(outcomes).where(outcomes.c.seq == row.outcome).values(current=False))
+        changes["outcome"] = None
     return connection.execute(update(inputs).where(inputs.c.seq == row.seq).values(changes).returning(inputs)).one()

@@ -1,35 +1,55 @@
-"""Reads records out of the ledger."""
+"""Reads records, and tickets for more work on them, out of the ledger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, or_
+from sqlalchemy import Select, or_, select
 
 from parcferme.model.record import Record
-from parcferme.store.rows import current_records, load_record
+from parcferme.store.rows import AnyRow, Ticket, current_records, load_record, ticket_for
+from parcferme.store.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.tables import inputs
+from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
 
 _PAGE_ROWS = 200
 
 
-def all_records(store: Store) -> Iterator[Record]:
-    """Every current record, in order of admission."""
-    return _records(store)
+def selected_records(store: Store, selection: Selection) -> Iterator[Record]:
+    """Current records, in order of admission."""
+    return map(load_record, paged(store, current_records().where(*selection.conditions())))
 
 
-def find_records(store: Store, name: str, input_id: str | None) -> Iterator[Record]:
-    """The records whose id, input or address is `name`, or whose id is `input_id`."""
-    return _records(store, or_(inputs.c.id.in_([name, input_id or name]), inputs.c.name == name, inputs.c.url == name))
+def ids_named(store: Store, name: str, input_id: str) -> list[str]:
+    """The inputs that a person may mean by `name`: an id, a row's own id, an address or a path."""
+    by_id = select(inputs.c.id).where(inputs.c.id.in_([name, input_id]))
+    by_name = select(inputs.c.id).where(or_(inputs.c.name == name, inputs.c.url == name))
+    with store.database.reading() as connection:
+        return list(dict.fromkeys([*connection.scalars(by_id), *connection.scalars(by_name)]))
 
 
-def _records(store: Store, *conditions: ColumnElement[bool]) -> Iterator[Record]:
-    """Page by page, so that memory stays flat and a slow reader holds no transaction open."""
+def selected_tickets(store: Store, selection: Selection, *, articles_only: bool = False) -> Iterator[Ticket]:
+    """A folder or local list gets none: it is read again by running it again."""
+    wanted = inputs.c.kind == ARTICLE if articles_only else _can_be_worked_on()
+    chosen = select(inputs).join(outcomes, outcomes.c.seq == inputs.c.outcome).where(wanted, *selection.conditions())
+    return map(ticket_for, paged(store, chosen))
+
+
+def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
+    waiting = select(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
+    return map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
+
+
+def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
+    """By `inputs.seq`, page by page, so that memory stays flat and a slow reader holds no transaction open."""
     after = 0
     while True:
-        page = current_records().where(inputs.c.seq > after, *conditions).order_by(inputs.c.seq).limit(_PAGE_ROWS)
         with store.database.reading() as connection:
-            rows = connection.execute(page).all()
-        yield from map(load_record, rows)
+            rows = connection.execute(query.where(inputs.c.seq > after).order_by(inputs.c.seq).limit(_PAGE_ROWS)).all()
+        yield from rows
         if len(rows) < _PAGE_ROWS:
             return
         after = rows[-1].seq
+
+
+def _can_be_worked_on() -> Any:
+    return or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from parcferme.model.settings import Settings
+from parcferme.model.times import Clock, utc_now
 from parcferme.store.blobs import Blobs
 from parcferme.store.database import Database
 from parcferme.store.errors import NoStore, StoreError
@@ -16,6 +17,8 @@ LEDGER_FILE = "ledger.sqlite"
 class Store:
     database: Database
     blobs: Blobs
+    clock: Clock
+    """Dates what is admitted and decided."""
 
     def __enter__(self) -> Self:
         return self
@@ -24,7 +27,7 @@ class Store:
         self.database.close()
 
 
-def open_store(settings: Settings, *, create: bool = False) -> Store:
+def open_store(settings: Settings, *, create: bool = False, clock: Clock = utc_now) -> Store:
     if "://" in settings.store:
         raise StoreError(f"A store is a folder; {settings.store.partition('://')[0]}:// addresses are not supported.")
     folder = Path(settings.store).expanduser().absolute()
@@ -34,4 +37,4 @@ def open_store(settings: Settings, *, create: bool = False) -> Store:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"The store's folder {folder} cannot be made: {error.strerror}.") from error
-    return Store(Database(folder / LEDGER_FILE), Blobs(folder / "blobs"))
+    return Store(Database(folder / LEDGER_FILE), Blobs(folder / "blobs"), clock)

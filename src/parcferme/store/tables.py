@@ -1,10 +1,11 @@
-"""The ledger's tables. Claims, captures and outcomes are only ever added to."""
+"""The ledger's tables. Claims, captures, outcomes and records are only ever added to."""
 
 from datetime import UTC, datetime
 
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Date,
     DateTime,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -40,6 +42,11 @@ class UtcTime(TypeDecorator[datetime]):
 Serial = BigInteger().with_variant(Integer, "sqlite")  # Only INTEGER counts up by itself in SQLite.
 metadata = MetaData()
 
+
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
 inputs = Table(
     "inputs",
     metadata,
@@ -48,15 +55,19 @@ inputs = Table(
     Column("kind", Text, nullable=False),  # ARTICLE, or the kind of container
     Column("name", Text, nullable=False),
     Column("url", Text),
-    Column("container", Text),
+    Column("source", Text, nullable=False),
+    Column("container", Text),  # the id of the first that listed it
     Column("fingerprint", Text, nullable=False),
     Column("details", JSON, nullable=False),  # what else it takes to work on the input
     Column("admitted_at", UtcTime, nullable=False),
     Column("state", Text, nullable=False),  # WAITING, or the current outcome's status
     Column("outcome", BigInteger),  # the current one
+    Column("latest", BigInteger, nullable=False),  # the newest one, or 0
+    Column("checked_at", UtcTime),  # when its bytes were last asked for
     Column("claimed_by", Text),
     Column("open_claims", Integer, nullable=False),  # made since the last outcome, and not handed back
-    Index("inputs_claimed", "claimed_by", sqlite_where=text("claimed_by IS NOT NULL")),
+    _partial_index("inputs_claimed", "claimed_by", where="claimed_by IS NOT NULL"),
+    _partial_index("inputs_waiting", "seq", where="state = 'waiting'"),
 )
 
 claims = Table(
@@ -78,8 +89,55 @@ outcomes = Table(
     Column("status", Text, nullable=False),
     Column("stage", Text),
     Column("reason", Text),
-    Column("children", JSON(none_as_null=True)),  # a container's counts
-    Column("record", Text),  # JSON; null for a container that was read whole
+    Column("current", Boolean, nullable=False),  # whether its input points at it; the one column that changes
+    Column("replayed", Boolean, nullable=False),
+    Column("is_article", Boolean, nullable=False),
+    # Copied from the record, so that reports never have to read one.
+    Column("source", Text, nullable=False),
+    Column("raw_bytes", BigInteger, nullable=False),
+    Column("text_chars", BigInteger, nullable=False),
+    Column("filled_fields", Integer, nullable=False),
+    Column("indeterminate_share", Float),  # of the fields of a record that has a sheet
+    Column("title", Text),
+    Column("domain", Text),  # its path, or the hint's, as /sport/motorsport/f1/
+    Column("language", Text),
+    Column("published", Date),
+    Column("duplicate_of", Text),
+    Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
+    Index("outcomes_by_source", "source", "seq"),
+)
+
+# A container that was read whole has an outcome, but no record.
+records = Table(
+    "records",
+    metadata,
+    Column("outcome", Serial, ForeignKey("outcomes.seq"), primary_key=True, autoincrement=False),
+    Column("record", Text, nullable=False),  # JSON
+)
+
+# The MinHash of each article that is no copy, and the index by which its copies find it.
+signatures = Table(
+    "signatures",
+    metadata,
+    Column("input", Serial, ForeignKey("inputs.seq"), primary_key=True, autoincrement=False),
+    Column("signature", LargeBinary, nullable=False),
+)
+bands = Table(
+    "bands",
+    metadata,
+    Column("band", BigInteger, primary_key=True),
+    Column("input", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+canaries = Table(
+    "canaries",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("sent_at", UtcTime, nullable=False),
+    Column("passed", Boolean, nullable=False),
+    Column("stage", Text),
+    Column("summary", Text, nullable=False),
 )
 
 captures = Table(

@@ -11,25 +11,57 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "bands",
+        sa.Column("band", sa.BigInteger(), nullable=False),
+        sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("band", "input"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "canaries",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("passed", sa.Boolean(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_table(
         "inputs",
         sa.Column("seq", SERIAL, nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=False),
         sa.Column("container", sa.Text(), nullable=True),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("details", sa.JSON(), nullable=False),
         sa.Column("admitted_at", sa.DateTime(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("outcome", sa.BigInteger(), nullable=True),
+        sa.Column("latest", sa.BigInteger(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
         sa.Column("claimed_by", sa.Text(), nullable=True),
         sa.Column("open_claims", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("seq"),
         sa.UniqueConstraint("id"),
     )
     op.create_index(
-        "inputs_claimed", "inputs", ["claimed_by"], unique=False, sqlite_where=sa.text("claimed_by IS NOT NULL")
+        "inputs_claimed",
+        "inputs",
+        ["claimed_by"],
+        unique=False,
+        sqlite_where=sa.text("claimed_by IS NOT NULL"),
+        postgresql_where=sa.text("claimed_by IS NOT NULL"),
+    )
+    op.create_index(
+        "inputs_waiting",
+        "inputs",
+        ["seq"],
+        unique=False,
+        sqlite_where=sa.text("state = 'waiting'"),
+        postgresql_where=sa.text("state = 'waiting'"),
     )
     op.create_table(
         "llm_replies",
@@ -84,8 +116,20 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("replayed", sa.Boolean(), nullable=False),
+        sa.Column("is_article", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("raw_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("text_chars", sa.BigInteger(), nullable=False),
+        sa.Column("filled_fields", sa.Integer(), nullable=False),
+        sa.Column("indeterminate_share", sa.Float(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("domain", sa.Text(), nullable=True),
+        sa.Column("language", sa.Text(), nullable=True),
+        sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("duplicate_of", sa.Text(), nullable=True),
         sa.Column("children", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("record", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["input"],
             ["inputs.seq"],
@@ -93,6 +137,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_index(op.f("ix_outcomes_input"), "outcomes", ["input"], unique=False)
+    op.create_index("outcomes_by_source", "outcomes", ["source", "seq"], unique=False)
+    op.create_table(
+        "signatures",
+        sa.Column("input", SERIAL, autoincrement=False, nullable=False),
+        sa.Column("signature", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["input"],
+            ["inputs.seq"],
+        ),
+        sa.PrimaryKeyConstraint("input"),
+    )
     op.create_table(
         "captures",
         sa.Column("seq", SERIAL, nullable=False),
@@ -108,3 +163,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_index(op.f("ix_captures_outcome"), "captures", ["outcome"], unique=False)
+    op.create_table(
+        "records",
+        sa.Column("outcome", SERIAL, autoincrement=False, nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["outcome"],
+            ["outcomes.seq"],
+        ),
+        sa.PrimaryKeyConstraint("outcome"),
+    )

@@ -1,0 +1,71 @@
+"""Lengths of time and moments as people type them, and the clock that the rest of the code is handed."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+Clock = Callable[[], datetime]
+
+_LENGTH = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+)")
+_SECONDS = {
+    spelling: seconds
+    for seconds, spellings in {
+        1: "s sec secs second seconds",
+        60: "m min mins minute minutes",
+        3600: "h hr hrs hour hours",
+        86400: "d day days",
+        7 * 86400: "w week weeks",
+    }.items()
+    for spelling in spellings.split()
+}
+_LONGEST = timedelta(days=100 * 366)
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def read_iso(text: str) -> datetime | date:
+    """As exact as it was written: a bare date does not become a midnight."""
+    return date.fromisoformat(text) if len(text) == len("2026-01-31") else datetime.fromisoformat(text)
+
+
+def read_duration(given: object) -> timedelta:
+    """
+    >>> read_duration("36 Hours") == read_duration("1.5d")
+    True
+    """
+    if isinstance(given, timedelta):
+        return given
+    text = str(given).strip().lower()
+    match = _LENGTH.fullmatch("0s" if text == "0" else text)
+    if not match or match[2] not in _SECONDS:
+        raise ValueError(f"{given!r} is not a length of time; write it with its unit, like 90s, 15m, 6h, 2d or 1w")
+    return min(timedelta(seconds=float(match[1]) * _SECONDS[match[2]]), _LONGEST)
+
+
+def read_moment(given: object) -> datetime | timedelta:
+    """A date or time (UTC unless it says otherwise), or how long ago."""
+    if isinstance(given, timedelta):
+        return given
+    text = given.isoformat() if isinstance(given, date) else str(given).strip().lower().removesuffix(" ago")
+    if _LENGTH.fullmatch(text):
+        return read_duration(text)
+    try:
+        moment = datetime.fromisoformat(re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text.upper()))
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(
+            f"{given!r} is not a date; write the year first, like 2026-03-14, or an age like 2d"
+        ) from error
+
+
+def moment_at(when: datetime | timedelta, now: datetime) -> datetime:
+    return now - when if isinstance(when, timedelta) else when
+
+
+Duration = Annotated[timedelta, BeforeValidator(read_duration)]
+When = Annotated[datetime | timedelta, BeforeValidator(read_moment)]
