@@ -14,13 +14,23 @@ PLAIN = "The river runs past the old mill and under the bridge. " * 8
         ({"sections": ["Reviews", "Sponsored"]}, "promotion", "promote"),
         ({"title": "संपादकीय: नदी और पुल"}, "opinion", "persuade"),
         ({"title": "How to cross a river"}, "how-to", "instruct"),
-        ({"title": "Minister orders review", "url": "https://example.com/live/opinion-poll-shifts"}, None, None),
-        ({"types": ["NewsArticle", "article"]}, None, None),
     ],
 )
 def test_what_a_page_declares(page, kind, purpose):
     sheet = sheet_of(article(PLAIN, **page))
     assert (sheet.type.value, sheet.purpose.value) == (kind, purpose)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"title": "Minister orders review", "url": "https://example.com/live/opinion-poll-shifts"},
+        {"types": ["NewsArticle", "article"]},
+    ],
+)
+def test_words_that_only_look_like_a_declaration_leave_it_to_the_text(page):
+    found = sheet_of(article(RACE, **page)).type
+    assert (found.value, found.origin) == ("report", "model:genre")
 
 
 @pytest.mark.parametrize(("text", "language"), [(RACE, "en"), (HINDI_RACE, "hi")], ids=["en", "hi"])

@@ -1,62 +1,60 @@
-"""An article's type from its layout and plain cues in its wording. Thresholds are set by judgement."""
+"""What an article's layout says of its type: timed entries, or questions with answers."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from parcferme.analyse.deconstruct.labels.voice import Voice
-from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, fold, words_of
+from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, word_groups
+from parcferme.analyse.deconstruct.labels.words import as_evidence
 from parcferme.analyse.deconstruct.sentences import Sentence
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.model.evidence import ArticleType, Indeterminate, Span, Unknown
+from parcferme.model.evidence import ArticleType, Span
 from parcferme.model.record import FoundType
 
-CUES = Path(__file__).parent / "data" / "cues.toml"
 _CLOCK = re.compile(r"\d{1,2}[:.h]\d\d(?![\d.:%])")
-_QUESTION = re.compile(r"(?:Q|Question|सवाल|प्रश्न) ?[:.]")
-_MIN_TURNS = 4
-"""Timed entries, or questions with answers, that make a layout."""
-_MIN_CUES = 3
-"""Different cues that make a type."""
-_WORDS_PER_CUE = 200
-_WORDS_PER_REPORTING_CUE = 250
-_WORDED: tuple[ArticleType, ...] = ("promotion", "how-to", "review", "opinion", "reference")
+_QUESTION = re.compile(r"(?:Q|Question|Frage|Pregunta|Fråga|Kysymys|Soru|सवाल|प्रश्न) ?[:.]")
+_QUESTION_MARKS = ("?", "？", "؟")
+# By judgement.
+_MIN_TIMED_ENTRIES = 4
+_BLOCKS_PER_TIMED_ENTRY = 6
+_MIN_TURNS = 3
+_MAX_TURNS_READ = 20
+_ANSWER_SENTENCES = 2
+_LAYOUT_CONFIDENCE = 0.7
+_YOU, _SELF = GROUPS.index("you"), {GROUPS.index("i"), GROUPS.index("we")}
 
 
-def type_from_text(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundType | Indeterminate:
+def type_from_layout(parsed: Parsed) -> FoundType | None:
     text = parsed.text
     blocks = [(paragraph.start, paragraph.end) for paragraph in parsed.paragraphs if paragraph.kind != "row"]
     timed = [match.span() for start, end in blocks if (match := _CLOCK.match(text, start, end))]
-    if len(timed) >= max(_MIN_TURNS, len(blocks) / 6):
-        return _inferred("live", "timed-entries", 0.65, timed)
+    if len(timed) >= max(_MIN_TIMED_ENTRIES, len(blocks) / _BLOCKS_PER_TIMED_ENTRY):
+        return _inferred("live", "timed-entries", timed)
     asked = [(start, end) for start, end in blocks if _QUESTION.match(text, start, end)]
-    if len(asked) >= _MIN_TURNS - 1:
-        return _inferred("interview", "questions-and-answers", 0.7, asked)
-    cues = find_cues(parsed, CUES, min_words=20)
-    if isinstance(cues, Indeterminate):
-        return cues
-    questions = [(start, end) for start, end in blocks if text[end - 1 : end] == "?"]
-    asked = [span for span in questions if any(span[0] <= start < span[1] for start, _ in cues["you"][:50])]
-    if len(asked) >= _MIN_TURNS - 1 and len(questions) >= len(blocks) / 5 and len(cues["i"]) >= _MIN_TURNS:
-        return _inferred("interview", "questions-and-answers", 0.6, asked)
-    voice, size = Voice(parsed, sentences, cues["said"]), len(words_of(text))
-    own = {kind: voice.own(cues[kind]) for kind in _WORDED}
-    kind = max(own, key=lambda kind: len(own[kind]))
-    variety = len({fold(text[start:end]) for start, end in own[kind]})
-    if variety >= _MIN_CUES and len(own[kind]) >= max(size / _WORDS_PER_CUE, len(voice.reported)):
-        return _inferred(kind, "type-cues", min(0.7, 0.4 + 0.05 * variety), voice.sentences_of(own[kind]))
-    reporting = {*voice.reported, *voice.sentences_of(voice.unquoted(cues["happened"]))}
-    personal = len(voice.own(cues["i"])) + len(voice.own(cues["you"])) + len(own["opinion"])
-    if len(reporting) >= max(2, size / _WORDS_PER_REPORTING_CUE, personal):
-        return _inferred("report", "reporting-cues", min(0.8, 0.4 + 0.05 * len(reporting)), list(reporting))
-    return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
+    return _inferred("interview", "questions-and-answers", asked) if len(asked) >= _MIN_TURNS else None
 
 
-def _inferred(value: ArticleType, rule: str, confidence: float, spans: list[Span]) -> FoundType:
+def interview_questions(sentences: Sequence[Sentence], language: str | None) -> list[Span]:
+    """The questions of a conversation, or none. An essay asks too, but nobody answers it in the first person."""
+    asks = [sentence.text.endswith(_QUESTION_MARKS) for sentence in sentences]
+    turns = [at for at in range(len(asks) - 1) if asks[at] and not asks[at + 1]][:_MAX_TURNS_READ]
+    if len(turns) < _MIN_TURNS:
+        return []
+    set_off = [at for at in turns if sentences[at].paragraph != sentences[at + 1].paragraph]
+    if language is None:
+        answered = [at for at in set_off if sentences[at].kind == "prose"]
+    elif len(set_off) > _MIN_TURNS or any(_YOU in word_groups(sentences[at].text, language) for at in turns):
+        answered = [at for at in turns if _speaks_of_self(sentences[at + 1 : at + 1 + _ANSWER_SENTENCES], language)]
+    else:
+        return []
+    enough = len(answered) >= max(_MIN_TURNS, len(turns) / 3)
+    return [(sentences[at].start, sentences[at].end) for at in answered] if enough else []
+
+
+def _speaks_of_self(answer: Sequence[Sentence], language: str) -> bool:
+    return any(_SELF.intersection(word_groups(sentence.text, language)) for sentence in answer)
+
+
+def _inferred(value: ArticleType, rule: str, spans: list[Span]) -> FoundType:
     return FoundType(
-        state="INFERRED",
-        value=value,
-        origin=f"rule:{rule}",
-        confidence=round(confidence, 2),
-        evidence=as_evidence(spans),
+        state="INFERRED", value=value, origin=f"rule:{rule}", confidence=_LAYOUT_CONFIDENCE, evidence=as_evidence(spans)
     )

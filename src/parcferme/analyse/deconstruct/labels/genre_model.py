@@ -1,0 +1,99 @@
+"""How likely a text is to be of each type: a linear model over its register and its tokens' vectors.
+
+`training/genre` builds the weights. The constants here were chosen on the working halves of the ftd and core sets.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, mark_rates, own_voice, word_groups, word_rates
+from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.vectors.static import WIDTH, Ids, table, token_ids, tokens_of
+from parcferme.model.evidence import ArticleType, Span
+
+TYPES: tuple[ArticleType, ...] = ("report", "opinion", "interview", "review", "how-to", "promotion", "reference")
+READ_CHARS = 4000
+"""The opening that is read."""
+UNLISTED = "unlisted"
+"""The name of the weights for languages without word lists."""
+_FILE = Path(__file__).parent / "data" / "genre.npz"
+_LEANING: dict[ArticleType, float] = {"promotion": 0.6, "opinion": 0.2, "review": -0.1, "how-to": -0.2}
+"""Log odds that move the boundaries between types."""
+_SHARPNESS, _UNLISTED_SHARPNESS = 1.85, 1.3
+"""Multiplies the scores, so that a probability is as often right as it says."""
+_HALF_SURE_TOKENS = 30
+"""The length at which a text's scores are halved."""
+_FOREIGN_TOKENS, _MIN_LISTED_PERCENT = 150, 1
+"""By judgement: prose has over ten listed words in a hundred."""
+_QUOTED_SCALE = 10
+"""Gives the quoted share of a text about the spread of the other rates."""
+_EVIDENCE_SENTENCES = 3
+
+Floats = NDArray[np.float64]
+
+
+def features(text: str, ids: Ids, language: str | None) -> Floats:
+    """`language` is one that has word lists, or None to do without them."""
+    own = own_voice(text)
+    quoted = np.sqrt([_QUOTED_SCALE * own.count("\0") / len(text)])
+    general: list[NDArray[np.floating]] = [table().mean(ids), mark_rates(text, len(ids)), quoted]
+    return np.concatenate([*general, word_rates(own, language)] if language else general)
+
+
+@cache
+def _weights() -> dict[str, Floats]:
+    """By language: a row for each feature, then the intercepts."""
+    with np.load(_FILE) as arrays:
+        return {name: arrays[name].astype(np.float64) for name in arrays.files if name != "licence"}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    text: str
+    language: str | None
+    tokens: int
+    scores: Floats
+    is_foreign: bool
+    """A long text without the words of its language, such as Hindi in Latin letters."""
+
+    def chances(self, leaning: Mapping[ArticleType, float]) -> dict[ArticleType, float]:
+        """Each type's probability. `leaning` adds log odds for what is known besides the words."""
+        scores = self.scores + [_LEANING.get(kind, 0) + leaning.get(kind, 0) for kind in TYPES]
+        scores *= (
+            (_SHARPNESS if self.language else _UNLISTED_SHARPNESS) * self.tokens / (self.tokens + _HALF_SURE_TOKENS)
+        )
+        odds = np.exp(scores - scores.max())
+        return dict(zip(TYPES, (odds / odds.sum()).tolist(), strict=True))
+
+    def evidence(self, kind: ArticleType, sentences: Sequence[Sentence]) -> tuple[Span, ...]:
+        """The sentences whose words speak most for a type."""
+        read = [sentence for sentence in sentences if sentence.start < READ_CHARS]
+        weights = _weights()[self.language or UNLISTED][:-1, TYPES.index(kind)]
+        tokens = tokens_of(self.text)
+        vectors = tokens.vectors(tokens.within(0, READ_CHARS))
+        pulls = vectors @ weights[:WIDTH].astype(np.float32) / (np.linalg.norm(vectors.sum(axis=0)) or 1)
+        support = np.array([pulls[tokens.within(sentence.start, sentence.end)].sum() for sentence in read])
+        if self.language:
+            own = own_voice(self.text[:READ_CHARS])
+            groups = [word_groups(own[sentence.start : sentence.end], self.language) for sentence in read]
+            counts = np.array([np.bincount(row, minlength=len(GROUPS) + 1) for row in groups]).reshape(len(read), -1)
+            # A group's part of the score is shared among the sentences that hold its words.
+            totals = np.maximum(counts.sum(axis=0), 1)
+            support += (counts / np.sqrt(totals * totals.sum() / 100))[:, :-1] @ weights[-len(GROUPS) :]
+        best = np.argsort(-support, kind="stable")[:_EVIDENCE_SENTENCES]
+        chosen = [at for at in best if support[at] > 0] or list(best[:1])
+        return tuple((read[at].start, read[at].end) for at in sorted(chosen))
+
+
+def read_text(text: str, title: str, language: str | None) -> Reading:
+    tokens = tokens_of(text)
+    ids = np.concatenate([token_ids(title), tokens.ids[tokens.within(0, READ_CHARS)]])
+    weights = _weights()[language or UNLISTED]
+    seen = features(f"{title}\n{text[:READ_CHARS]}", ids, language)
+    foreign = bool(language) and len(ids) >= _FOREIGN_TOKENS and (seen[-len(GROUPS) :] ** 2).sum() < _MIN_LISTED_PERCENT
+    return Reading(text, language, int(np.count_nonzero(ids)), seen @ weights[:-1] + weights[-1], bool(foreign))

@@ -1,0 +1,106 @@
+"""Train the type model: `python -m training.genre.train CORPUS WORK OUT.npz`. WORK keeps the parsed pages."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from parcferme.analyse.deconstruct.labels.genre_model import READ_CHARS, TYPES, UNLISTED, features
+from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, has_lists
+from parcferme.analyse.deconstruct.vectors.static import WIDTH, token_ids
+from training.genre.texts import Text, examples, labelled_pages
+
+LICENCE = (
+    "CC BY-SA 4.0, as is the token table that it reads, whose file holds further credits. Trained on model-labelled "
+    "pages from the evaluation sets of article-extraction-benchmark (Zyte), Fundus, trafilatura, "
+    "web-content-extraction-benchmark and Readability, and on our own examples. It holds none of their text."
+)
+# Chosen on the working halves of the ftd and core sets.
+LOOSENESS = 0.01
+"""The inverse strength of the penalty on weights."""
+EXAMPLE_WEIGHT = 4
+"""In pages: for most languages the examples are all that the model sees."""
+VECTOR_SCALE, MARK_SCALE = 0.5, 0.8
+"""The spread of these features, where that of the word rates is 1."""
+OFFSET_DOUBT = 100
+"""In crops: a language with this many gets half of its measured offset."""
+_LEAD_CHARS, _CENTRING_ROUNDS = 1000, 4
+
+
+def crops(text: Text) -> Iterator[str]:
+    """A page also teaches as a short text, and as one without its opening."""
+    whole = f"{text.title}\n{text.text}"
+    yield whole[:READ_CHARS]
+    if text.is_page:
+        yield whole[:_LEAD_CHARS]
+    if len(whole) > 2 * _LEAD_CHARS:
+        yield whole[_LEAD_CHARS : _LEAD_CHARS * 5 // 2]
+
+
+def rows_of(texts: list[Text], *, listed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each crop's features, type and weight, and its language."""
+    rows = []
+    for text in texts:
+        if has_lists(text.language) or not listed:
+            parts = list(crops(text))
+            weight = (1 if text.is_page else EXAMPLE_WEIGHT) / len(parts)
+            language = text.language if listed else None
+            label = TYPES.index(text.label)
+            rows += [(features(part, token_ids(part), language), label, weight, language) for part in parts]
+    return tuple(map(np.array, zip(*rows, strict=True)))
+
+
+def fitted(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray, *, listed: bool) -> np.ndarray:
+    """A row for each feature, then the intercepts. Every type weighs the same."""
+    words = inputs.shape[1] - len(GROUPS) * listed
+    spread = inputs.std(axis=0)
+    for part, scale in ((slice(WIDTH), VECTOR_SCALE), (slice(WIDTH, words), MARK_SCALE), (slice(words, None), 1)):
+        if spread[part].size:
+            spread[part] = spread[part].mean() / scale
+    centre = inputs.mean(axis=0)
+    balanced = weights * weights.sum() / len(TYPES) / np.bincount(labels, weights)[labels]
+    model = LogisticRegression(C=LOOSENESS, max_iter=500).fit((inputs - centre) / spread, labels, balanced)
+    slopes = (model.coef_ / spread).T
+    return np.vstack([slopes, model.intercept_ - centre @ slopes])
+
+
+def language_offsets(inputs: np.ndarray, labels: np.ndarray, languages: np.ndarray) -> dict[str, np.ndarray]:
+    """How far each language's rates lie from those of the same type in all languages. Lists are not equally long."""
+    offsets = {language: np.zeros(inputs.shape[1]) for language in sorted(set(languages))}
+    for _ in range(_CENTRING_ROUNDS):
+        centred = inputs - [offsets[language] for language in languages]
+        rest = inputs - np.array([centred[labels == label].mean(axis=0) for label in range(len(TYPES))])[labels]
+        for language, offset in offsets.items():
+            own = rest[languages == language, WIDTH:]
+            offset[WIDTH:] = own.sum(axis=0) / (len(own) + OFFSET_DOUBT)
+    return offsets
+
+
+def trained(texts: list[Text]) -> dict[str, np.ndarray]:
+    """A head for each language that has word lists, and one for all others."""
+    inputs, labels, weights, _ = rows_of(texts, listed=False)
+    heads = {UNLISTED: fitted(inputs, labels, weights, listed=False)}
+    inputs, labels, weights, languages = rows_of(texts, listed=True)
+    offsets = language_offsets(inputs, labels, languages)
+    shared = fitted(inputs - [offsets[language] for language in languages], labels, weights, listed=True)
+    for language, offset in offsets.items():
+        heads[str(language)] = np.vstack([shared[:-1], shared[-1] - offset @ shared[:-1]])
+    return {name: head.astype(np.float32) for name, head in heads.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("corpus", "work", "out"):
+        parser.add_argument(name, type=Path)
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
+    texts = labelled_pages(given.corpus, given.work) + examples()
+    print(Counter(text.label for text in texts))
+    np.savez_compressed(given.out, **trained(texts), licence=LICENCE)
+
+
+if __name__ == "__main__":
+    main()
