@@ -7,20 +7,18 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities
 
-# Confidences by judgement. Without capitals to go by, the rules miss many Hindi names.
-_BY_CAPITALS = 0.6
-_BY_LISTS = 0.4
+PRECISION = {"en": 0.73, "hi": 0.72} | dict.fromkeys(("de", "fr", "es", "it", "pt"), 0.55)
+"""The share of mentions with the exact span and kind. `docs/rubrics.md` says which are measured, and how."""
 
 
 def find_entities(parsed: Parsed) -> FoundEntities | Indeterminate:
     mentions = spot_names(parsed)
     if isinstance(mentions, Indeterminate):
         return mentions
-    entities, by_lists = merge_mentions(parsed.text, mentions), language_of(parsed) == "hi"
+    entities, language = merge_mentions(parsed.text, mentions), language_of(parsed) or ""
     # An empty list says that the article names nobody, which these cases cannot show.
     if not entities and len(words_of(parsed.text)) < MIN_WORDS:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
-    if not entities and by_lists:
+    if not entities and language == "hi":  # Without capitals, a lone name is too easily missed.
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-    confidence = _BY_LISTS if by_lists else _BY_CAPITALS
-    return FoundEntities(state="INFERRED", value=entities, origin="rule:names", confidence=confidence)
+    return FoundEntities(state="INFERRED", value=entities, origin="model:names", confidence=PRECISION[language])

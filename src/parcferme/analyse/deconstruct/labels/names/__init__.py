@@ -1,0 +1,37 @@
+"""Spots the names of people, organisations, places and events. It says where a name stands, not who it is."""
+
+import re
+from functools import lru_cache
+
+from parcferme.analyse.deconstruct.labels.names.mentions import Mention, mentions_in
+from parcferme.analyse.deconstruct.labels.names.tagger import tagger
+from parcferme.analyse.deconstruct.labels.words import language_of, reads_as, words_of
+from parcferme.analyse.parse.parsed import Parsed
+from parcferme.model.evidence import Indeterminate, Unknown
+
+__all__ = ["SCRIPTS", "Mention", "spot_names"]
+
+SCRIPTS = {"hi": "devanagari"} | dict.fromkeys(("en", "de", "fr", "es", "it", "pt"), "latin")
+"""The languages covered, and the tagger of each."""
+_LETTERS = {"devanagari": re.compile("[\u0904-\u0939]"), "latin": re.compile("[A-Za-z]")}
+_WITHOUT_FUNCTION_WORDS = ("it", "pt")
+
+
+def spot_names(parsed: Parsed) -> tuple[Mention, ...] | Indeterminate:
+    """Names in the order of the text, without overlaps. A second call for the same article costs nothing."""
+    language = language_of(parsed)
+    if language is None:
+        return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
+    if language not in SCRIPTS or not _LETTERS[SCRIPTS[language]].search(parsed.text):
+        return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
+    if SCRIPTS[language] == "latin" and (parsed.text.islower() or parsed.text.isupper()):
+        return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
+    if language not in _WITHOUT_FUNCTION_WORDS and not reads_as(words_of(parsed.text), language):
+        return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
+    return _spot(parsed.text, language)
+
+
+@lru_cache(maxsize=1)
+def _spot(text: str, language: str) -> tuple[Mention, ...]:
+    words = words_of(text)
+    return mentions_in(words, tagger(SCRIPTS[language]).read(words, language), language)

@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parcferme.analyse.assess.entities import PRECISION, find_entities
+from parcferme.analyse.deconstruct.labels import names
+from parcferme.analyse.deconstruct.labels.names import SCRIPTS, spot_names
+from parcferme.analyse.deconstruct.labels.names.tagger import tagger
+from parcferme.analyse.deconstruct.labels.words import split_words
+from tests.support.labelled import HINDI_RACE, RACE, article
+
+
+def kinds(text, language="en"):
+    return {entity.name: entity.kind for entity in find_entities(article(text, language=language)).value}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "person", "organisation", "place"),
+    [
+        ("en", "Helen Marsh, who left Siemens in May, now lives in Ottawa.", "Helen Marsh", "Siemens", "Ottawa"),
+        ("de", "Die Ärztin Petra Lindner hat die SPD in Kassel verlassen.", "Petra Lindner", "SPD", "Kassel"),
+        ("fr", "Claire Fournier a quitté la SNCF pour vivre à Nantes.", "Claire Fournier", "SNCF", "Nantes"),
+        ("es", "La diputada Lucía Romero dejó el PSOE y vive en Bilbao.", "Lucía Romero", "PSOE", "Bilbao"),
+        ("it", "Ieri Paolo Ricci ha lasciato la Juventus e vive a Bologna.", "Paolo Ricci", "Juventus", "Bologna"),
+        ("pt", "Ontem, Joana Pereira deixou a Unesco e vive em Recife.", "Joana Pereira", "Unesco", "Recife"),
+        ("hi", "कविता सक्सेना ने कल जबलपुर में कहा कि वह भाजपा छोड़ रही हैं।", "कविता सक्सेना", "भाजपा", "जबलपुर"),
+    ],
+)
+def test_each_language_tells_people_organisations_and_places(language, text, person, organisation, place):
+    assert kinds(text, language) == {person: "person", organisation: "organisation", place: "place"}
+
+
+def test_a_nationality_is_no_entity():
+    assert kinds("Two Pakistani sailors and a Thai cook were rescued near Oman on Monday.") == {"Oman": "place"}
+
+
+def test_a_race_is_an_event_and_not_its_place():
+    assert kinds("Rain stopped the Monaco Grand Prix twice.") == {"Monaco Grand Prix": "event"}
+    assert kinds(HINDI_RACE, "hi")["इटैलियन ग्रां प्री"] == "event"
+
+
+def test_a_surname_that_is_also_a_town_follows_its_bearer():
+    text = "The judge, Laura Preston, read the verdict. Nobody in the room looked at Preston."
+    assert kinds(text) == {"Laura Preston": "person"}
+
+
+def test_an_abbreviation_keeps_its_last_dot():
+    assert kinds("Prices rose in the U.S. last year.") == {"U.S.": "place"}
+
+
+def test_hindi_reads_the_same_with_spaces_around_punctuation():
+    spaced = HINDI_RACE.replace("।", " .").replace(",", " ,")
+    assert kinds(spaced, "hi") == kinds(HINDI_RACE, "hi")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "reason"),
+    [
+        ("Rais William Ruto alifika Nairobi jana.", "sw", "language_not_covered"),
+        ("Rahul ne kaha ki woh Delhi jayenge.", "hi", "language_not_covered"),
+        (RACE.upper(), "en", "no_clear_signal"),
+        (RACE, None, "depends_on_indeterminate"),
+    ],
+)
+def test_a_text_that_cannot_be_read_says_why(text, language, reason):
+    assert find_entities(article(text, language=language)).reason == reason
+
+
+def test_a_long_text_has_no_seams():
+    paragraph = RACE + "\n\n"
+    size = len(split_words(paragraph))
+    chances = tagger("latin").read(split_words(paragraph * 150), "en").chances.reshape(150, size, -1)
+    assert np.allclose(chances[1:-1], chances[1], atol=1e-4)
+
+
+def test_every_language_has_a_confidence_and_every_tagger_its_licence():
+    assert PRECISION.keys() == SCRIPTS.keys()
+    for script in set(SCRIPTS.values()):
+        with np.load(Path(names.__file__).parent / "data" / f"{script}.npz") as arrays:
+            assert "CC BY-SA 4.0" in str(arrays["licence"])
+
+
+PIECES = [*RACE.split(), *HINDI_RACE.split(), "U.S.", "al-", "\n\n", "\u200d", "\u0301", "İ", "ß", "O'", "&", "_"]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=["C"]))), st.sampled_from([*SCRIPTS])
+)
+@settings(derandomize=True, deadline=None, max_examples=200)
+def test_mentions_are_in_order_and_never_overlap(pieces, language):
+    text = " ".join([*pieces[:15], "Ann राम"])
+    mentions = spot_names(article(text, language=language))
+    if isinstance(mentions, tuple):
+        edges = [0, *(edge for mention in mentions for edge in mention[:2]), len(text)]
+        assert edges == sorted(edges)
+        assert all("\n" not in text[start:end] for start, end, _ in mentions)
