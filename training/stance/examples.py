@@ -16,7 +16,11 @@ from training.vectors.pages import parsed_pages
 _TARGET = re.compile(
     r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him)\b|(?<=[\w,] )[A-Z]\w+(?: [A-Z]\w+)*|^[A-Z]\w+(?: [A-Z]\w+)+"
 )
-_SENTENCE_CHARS = range(30, 170)
+_PERSON = re.compile(
+    r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|who|Mr|President)\b|\b[A-Z][a-z]+ (?:[a-z]+ed|has|had|was)\b"
+)
+_SENTENCE_CHARS, _CHARGED_CHARS = range(30, 170), range(30, 260)
+_CHARGED_SENTENCES = 7000
 _SENTENCES = {"en": 7000, "de": 700, "fr": 400, "es": 400}
 
 
@@ -40,15 +44,26 @@ def encoded(texts: list[str], encoder: Encoder, kept: Path) -> list[Read]:
     return [Read(text, *known[text]) for text in texts]
 
 
-def page_sentences(corpus: Path, work: Path) -> list[tuple[str, str]]:
-    """Languages and sentences."""
-    found = defaultdict(set)
+def page_sentences(corpus: Path, work: Path, vader: dict[str, float]) -> list[tuple[str, str]]:
+    """Languages and sentences: a plain sample, and more that speak of people in charged words, as those teach most."""
+    found, charged = defaultdict(set), set()
     for page in parsed_pages(corpus, work):
         found[page.language].update(
             text for text in page.prose[:40] if len(text) in _SENTENCE_CHARS and _TARGET.search(text)
         )
-    return [
-        (language, text)
-        for language, count in _SENTENCES.items()
-        for text in random.Random(0).sample(sorted(found[language]), min(count, len(found[language])))
-    ]
+        if page.language == "en":
+            charged.update(text for text in [page.title, *page.prose[:150]] if _is_charged(text, vader))
+    plain = [(language, text) for language, count in _SENTENCES.items() for text in _sample(found[language], count)]
+    return plain + [("en", text) for text in _sample(charged - {text for _, text in plain}, _CHARGED_SENTENCES)]
+
+
+def _is_charged(text: str, vader: dict[str, float]) -> bool:
+    return (
+        len(text) in _CHARGED_CHARS
+        and bool(_PERSON.search(text))
+        and any(abs(vader.get(word, 0)) >= 1 for word in text.lower().split())
+    )
+
+
+def _sample(texts: set[str], count: int) -> list[str]:
+    return random.Random(0).sample(sorted(texts), min(count, len(texts)))

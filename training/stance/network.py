@@ -14,6 +14,7 @@ from parcferme.analyse.deconstruct.labels.stance.portrayal import DISTANCES, LAB
 
 _WIDTH = 48
 _WARM_STEPS = 30
+_CORRECTED_WORDS = 5000
 
 
 class Example(NamedTuple):
@@ -24,9 +25,9 @@ class Example(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, inputs: int, dropout: float, table: np.ndarray | None = None) -> None:
+    def __init__(self, inputs: int, dropout: float) -> None:
         super().__init__()
-        self.dropout, self.table = dropout, None if table is None else torch.tensor(table)
+        self.dropout = dropout
         places = len(DISTANCES) + 1
         self.read = nn.Linear(inputs, _WIDTH)
         self.gain, self.place = nn.Embedding(places, _WIDTH), nn.Embedding(places, _WIDTH)
@@ -37,12 +38,15 @@ class Network(nn.Module):
         nn.init.normal_(self.place.weight, std=0.1)
         self.heed_place.weight.data = -0.3 * (torch.arange(places)[:, None] - TARGET_PLACE).abs()
 
-    def forward(self, tokens: torch.Tensor, places: torch.Tensor) -> torch.Tensor:
-        real, places = (places >= 0)[..., None], places.clamp(min=0)
-        vectors = tokens.float() if self.table is None else functional.embedding(tokens, self.table)
+    def first_layer(self, tokens: torch.Tensor) -> torch.Tensor:
+        vectors = tokens.float()
         if self.training:
             vectors = vectors * ((torch.rand(len(vectors), 1, vectors.shape[2]) > self.dropout) / (1 - self.dropout))
-        states = self.read(vectors) * self.gain(places) + self.place(places)
+        return self.read(vectors)
+
+    def forward(self, tokens: torch.Tensor, places: torch.Tensor) -> torch.Tensor:
+        real, places = (places >= 0)[..., None], places.clamp(min=0)
+        states = self.first_layer(tokens) * self.gain(places) + self.place(places)
         for layer in (self.near, self.nearer):
             padded = functional.pad(states * real, (0, 0, 1, 1))
             states = states + layer(torch.cat([padded[:, :-2], states, padded[:, 2:]], -1)).relu()
@@ -50,6 +54,24 @@ class Network(nn.Module):
         target = (places == TARGET_PLACE)[..., None].float()
         pooled = torch.cat([(heed * states).sum(1), (target * states).sum(1) / target.sum(1)], -1)
         return self.answer(functional.dropout(pooled, 0.2, self.training))
+
+
+class WordNetwork(Network):
+    """Reads rows of a table of words. The commonest words also learn a correction of their own."""
+
+    def __init__(self, table: np.ndarray, examples: Sequence[Example]) -> None:
+        super().__init__(table.shape[1], dropout=0.1)
+        counts = np.bincount(np.concatenate([example.tokens for example in examples]))
+        self.table, self.ranks = torch.tensor(table), torch.zeros(len(table), dtype=torch.long)
+        self.ranks[np.argsort(-counts)[:_CORRECTED_WORDS]] = torch.arange(1, _CORRECTED_WORDS + 1)
+        self.correction = nn.Embedding(_CORRECTED_WORDS + 1, _WIDTH, padding_idx=0)
+        nn.init.zeros_(self.correction.weight)
+
+    def first_layer(self, tokens: torch.Tensor) -> torch.Tensor:
+        ranks = self.ranks[tokens]
+        if self.training:
+            ranks = ranks * (torch.rand(ranks.shape) > 0.3)
+        return super().first_layer(functional.embedding(tokens, self.table)) + self.correction(ranks) / 2
 
 
 def _batch(examples: Sequence[Example]) -> tuple[torch.Tensor, ...]:

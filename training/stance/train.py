@@ -27,10 +27,13 @@ from parcferme.analyse.deconstruct.vectors.encoder import WIDTH, Encoder
 from parcferme.analyse.deconstruct.vectors.location import encoder_folder
 from parcferme.model.settings import ENCODER
 from training.stance.examples import encoded, likely_targets, page_sentences
-from training.stance.network import Example, Network, fit, scores
+from training.stance.network import Example, Network, WordNetwork, fit, scores
 from training.stance.vocabulary import lone_vectors, read_vader, word_features
 
 _FOLDS = 5
+_TEACHERS = 2
+_SURE_ACCURACY, _SURE_COVERAGE = 0.86, 0.31
+"""What sure answers promise (0.85 and 0.30), with a margin."""
 _TARGETS_PER_SENTENCE = 3
 _RESERVED = ["<unknown>", "<target>"]
 
@@ -41,7 +44,7 @@ class Lessons:
     def __init__(self, corpus: Path, work: Path, vader_file: Path) -> None:
         encoder, vader = Encoder(encoder_folder(ENCODER, download=True)), read_vader(vader_file)
         self.rows = load_set(corpus, "stance/newsmtsc", "working")
-        pages = page_sentences(corpus, work)
+        pages = page_sentences(corpus, work, vader)
         self.languages = {text: language for language, text in pages}
         reads = encoded([row["text"] for row in self.rows], encoder, work / "labelled.pickle")
         reads += encoded(list(self.languages), encoder, work / "unlabelled.pickle")
@@ -67,33 +70,42 @@ def labelled(rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
     return [(Target(row["text"], tuple(row["span"])), np.eye(len(LABELS))[LABELS.index(row["label"])]) for row in rows]
 
 
-def taught(lessons: Lessons, teacher: Network, rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
+def taught(lessons: Lessons, teachers: list[Network], rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
     targets = [
         Target(text, span)
         for text in dict.fromkeys([*lessons.languages, *(row["text"] for row in rows)])
         for span in likely_targets(text)[:_TARGETS_PER_SENTENCE]
     ]
-    found = scores(teacher, [lessons.for_encoder(target, np.zeros(len(LABELS))) for target in targets])
+    examples = [lessons.for_encoder(target, np.zeros(len(LABELS))) for target in targets]
+    found = np.mean([scores(teacher, examples) for teacher in teachers], axis=0)
     return list(zip(targets, softmax(found, axis=1), strict=True))
 
 
 def trained(lessons: Lessons, rows: list[Row]) -> tuple[Network, Network]:
     known = labelled(rows)
-    teacher = fit(Network(WIDTH, 0.3), [lessons.for_encoder(*pair) for pair in known], epochs=5, rate=3e-3)
-    examples = [lessons.for_words(*pair) for pair in known + taught(lessons, teacher, rows)]
-    student = fit(Network(lessons.table.shape[1], 0.1, lessons.table), examples, epochs=4, rate=5e-3, size=64)
-    return teacher, fit(student, examples[: len(known)], epochs=1, rate=5e-4)
+    examples = [lessons.for_encoder(*pair) for pair in known]
+    teachers = [fit(Network(WIDTH, 0.3), examples, epochs=5, rate=3e-3) for _ in range(_TEACHERS)]
+    examples = [lessons.for_words(*pair) for pair in known + taught(lessons, teachers, rows)]
+    student = fit(WordNetwork(lessons.table, examples), examples, epochs=5, rate=5e-3, size=64)
+    return teachers[0], fit(student, examples[: len(known)], epochs=1, rate=5e-4)
 
 
 def temperature(name: str, network: Network, held: list[Example]) -> float:
+    """The likeliest temperature of those at which sure answers keep their promise, or else of all."""
     found, truths = scores(network, held), np.array([example.chances for example in held])
-    best = max(np.arange(0.5, 2, 0.02), key=lambda heat: (log_softmax(found / heat, axis=1) * truths).sum())
-    answers = [
-        Answer(LABELS[truth.argmax()], LABELS[chances.argmax()], chances.max())
-        for truth, chances in zip(truths, softmax(found / best, axis=1), strict=True)
-    ]
-    print(f"{name}: macro-F1 {macro_f1(answers):.3f}, temperature {best:.2f}", end=", ")
-    print(f"calibration error {calibration_error(answers):.3f}, sure {when_sure(answers)}", flush=True)
+
+    def answers(heat: float) -> list[Answer]:
+        pairs = zip(truths, softmax(found / heat, axis=1), strict=True)
+        return [Answer(LABELS[truth.argmax()], LABELS[chances.argmax()], chances.max()) for truth, chances in pairs]
+
+    def merit(heat: float) -> tuple[bool, float]:
+        right, share = when_sure(answers(heat))
+        keeps_promise = share >= _SURE_COVERAGE and right >= _SURE_ACCURACY
+        return keeps_promise, (log_softmax(found / heat, axis=1) * truths).sum()
+
+    best = max(np.arange(0.5, 2, 0.02), key=merit)
+    print(f"{name}: macro-F1 {macro_f1(answers(best)):.3f}, temperature {best:.2f}", end=", ")
+    print(f"calibration error {calibration_error(answers(best)):.3f}, sure {when_sure(answers(best))}", flush=True)
     return float(best)
 
 
@@ -107,7 +119,8 @@ def save(lessons: Lessons, networks: tuple[Network, Network], heats: tuple[float
     teacher, student = map(weights_of, networks, heats)
     np.savez_compressed(out / "encoder.npz", licence=licence, **teacher)
     # The first layer is worked out for each word beforehand, which leaves it only the rounding to undo.
-    vectors = lessons.table @ student["net.read.weight"].T
+    vectors = networks[1].first_layer(torch.arange(len(lessons.table))).detach().numpy() - student["net.read.bias"]
+    del student["net.correction.weight"]
     scales = np.abs(vectors).max(axis=0) / 127
     student["net.read.weight"] = np.diag(scales)
     for language, words in lessons.words.items():

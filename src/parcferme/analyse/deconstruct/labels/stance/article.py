@@ -22,6 +22,8 @@ _MIN_WEIGHT = 1.5
 _MIN_JUDGING_WORDS = 3
 _SENTENCES_PER_JUDGING_WORD = 6
 """A piece that is not known to take sides must judge this often to be found doing so."""
+_REPORTS_PER_VIEW, _MIN_REPORTING_SHARE = 3, 0.15
+"""What a piece of unknown type must show to be neutral, in sentences that attribute or tell of an event."""
 _MIXED_SHARE = 0.3
 _MIN_TARGET_WEIGHT = 0.5
 _MAX_TARGETS = 3
@@ -38,15 +40,21 @@ def find_stance(
     if language is None or type.value == "interview":
         # An interview's answers stand without quotation marks, so we cannot tell whose words they are.
         return Indeterminate(reason=Unknown.AMBIGUOUS)
-    kind = type.value if isinstance(type, FoundType) and type.confidence >= _SURE_TYPE else None
+    kind = None if isinstance(type, Indeterminate) or type.confidence < _SURE_TYPE else type.value
     voice = Voice(parsed, sentences, cues["said"])
     worded = judging_words(parsed.text, cues, voice)
     if kind not in _TAKES_SIDES and not _judges_often(worded, cues, voice, len(sentences), tells=kind in _TELLS):
         if type.value in _TAKES_SIDES:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        return _neutral(cues, voice, len(worded), type if kind in _TELLS else None)
+        told = type if not isinstance(type, Indeterminate) and kind in _TELLS else None
+        return _neutral(cues, voice, len(worded), len(sentences), told)
+    if not worded and not voice.own(cues["argues"]):
+        # The model alone cannot tell bad news about someone from blame.
+        return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
     found = judgements(parsed, sentences, voice, worded, language=language, encoder=encoder)
     origin = "model:portrayal-encoder" if encoder else "model:portrayal-words"
+    if not any(judgement.target for judgement in found):
+        origin = "rule:judging-words"
     return _side(found, origin, is_expected=kind in _TAKES_SIDES)
 
 
@@ -57,22 +65,23 @@ def _judges_often(worded: dict[Span, int], cues: Cues, voice: Voice, sentences: 
     return words >= max(_MIN_JUDGING_WORDS, sentences / _SENTENCES_PER_JUDGING_WORD, len(voice.reported) / 2)
 
 
-def _neutral(
-    cues: Cues, voice: Voice, judging: int, telling: FoundType | Indeterminate | None
-) -> Stance | Indeterminate:
+def _neutral(cues: Cues, voice: Voice, judging: int, sentences: int, told: FoundType | None) -> Stance | Indeterminate:
     """Neutral needs signs that the writer reports or explains: finding no judgement is not one."""
     reporting = {*voice.reported, *voice.sentences_of(voice.unquoted(cues["happened"]))}
     views = judging + len(voice.own(cues["argues"]))
-    explains = telling is not None and telling.value in ("reference", "how-to") and not views
-    if len(reporting) < max(2, views * (1 if telling else 3)) and not explains:
+    if told is None:
+        views += len(voice.own(cues["i"]))
+    needed = views if told else max(views * _REPORTS_PER_VIEW, sentences * _MIN_REPORTING_SHARE)
+    explains = told is not None and told.value in ("reference", "how-to") and not views
+    if len(reporting) < max(2, needed) and not explains:
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
     signs = min(len(reporting), 8) - min(views, 4)
     return Stance(
         state="INFERRED",
         value="neutral",
         origin="rule:reports-without-judging",
-        confidence=round(min(_MAX_CONFIDENCE, (0.55 if telling else 0.45) + 0.03 * signs), 2),
-        evidence=as_evidence(reporting or (telling.evidence if isinstance(telling, FoundType) else ())),
+        confidence=round(min(_MAX_CONFIDENCE, (0.55 if told else 0.45) + 0.03 * signs), 2),
+        evidence=as_evidence(reporting or (told.evidence if told else ())),
     )
 
 

@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.labels.names import spot_names
-from parcferme.analyse.deconstruct.labels.stance.portrayal import Target, portrayals
+from parcferme.analyse.deconstruct.labels.stance.portrayal import Target, portrayals, stands_alone
 from parcferme.analyse.deconstruct.labels.voice import Voice, holder, quotations
 from parcferme.analyse.deconstruct.labels.words import fold
 from parcferme.analyse.deconstruct.sentences import Sentence
@@ -16,7 +17,7 @@ from parcferme.model.evidence import Indeterminate, Span
 
 # Set by judgement, on pages of the corpus.
 _MAIN_TARGETS = 4
-_MAX_READ = 24
+_MAX_READ = 16
 """Mentions shown to the model, spread over the text, which bounds the work."""
 _NEGATION_REACH = 18
 """Characters between "not" and the word that it takes back."""
@@ -37,7 +38,6 @@ class Judgement(NamedTuple):
     weight: float
     """Above zero for praise, below for blame."""
     target: str | None
-    is_worded: bool
 
 
 class _Named(NamedTuple):
@@ -77,21 +77,20 @@ def judgements(
 ) -> list[Judgement]:
     named = _main_mentions(parsed, sentences, voice)
     read = _spread([mention for mention in named if mention.sentence in worded], _MAX_READ)
-    read += _spread([mention for mention in named if mention.sentence not in worded], _MAX_READ - len(read))
+    if stands_alone(language, encoder):
+        read += _spread([mention for mention in named if mention.sentence not in worded], _MAX_READ - len(read))
     targets = [Target(parsed.text[first:last], (start - first, end - first)) for (start, end), (first, last), _ in read]
     chances = portrayals(targets, language, encoder)
     found = []
     for mention, lean in zip(read, (chances[:, 2] - chances[:, 0]).tolist(), strict=True):
         if (balance := worded.get(mention.sentence, 0)) and lean * _sign(balance) > -_CONTRARY_LEAN:
-            found.append(Judgement(mention.sentence, _strength(balance), mention.name, is_worded=True))
+            found.append(Judgement(mention.sentence, _strength(balance), mention.name))
         elif not balance and abs(lean) >= _CLEAR_LEAN:
-            found.append(Judgement(mention.sentence, lean * _UNWORDED_WEIGHT, mention.name, is_worded=False))
+            found.append(Judgement(mention.sentence, lean * _UNWORDED_WEIGHT, mention.name))
     aimed = Counter(judgement.sentence for judgement in found)
     # A sentence counts once, however many it names.
     return [judgement._replace(weight=judgement.weight / aimed[judgement.sentence]) for judgement in found] + [
-        Judgement(sentence, _strength(balance), None, is_worded=True)
-        for sentence, balance in worded.items()
-        if sentence not in aimed
+        Judgement(sentence, _strength(balance), None) for sentence, balance in worded.items() if sentence not in aimed
     ]
 
 
@@ -100,7 +99,7 @@ def _sign(balance: int) -> int:
 
 
 def _strength(balance: int) -> float:
-    return _sign(balance) * abs(balance) ** 0.5
+    return _sign(balance) * sqrt(abs(balance))
 
 
 def _spread(mentions: list[_Named], count: int) -> list[_Named]:

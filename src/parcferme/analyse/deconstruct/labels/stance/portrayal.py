@@ -51,6 +51,11 @@ def portrayals(targets: Sequence[Target], language: str, encoder: Encoder | None
     )
 
 
+def stands_alone(language: str, encoder: Encoder | None) -> bool:
+    """Outside English the default tier knows a few thousand words, and may miss the one that turns a sentence."""
+    return encoder is not None or language == "en"
+
+
 def _surroundings(target: Target) -> Target:
     sentence, (start, end) = target
     if not 0 <= start < end <= len(sentence) or sentence[start:end].isspace():
@@ -104,7 +109,8 @@ class _Network:
         return chances
 
     def _dense(self, name: str, rows: Vectors) -> Vectors:
-        return rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        mapped: Vectors = rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return mapped
 
 
 @cache
