@@ -37,7 +37,7 @@ NAMES = tuple(default_taxonomy().labels)
 PLACES = (Path(__file__).parent / "places.txt").read_text(encoding="utf-8").split()
 BELOW, BRANCH = kinship(NAMES)
 # What one row of each kind counts for, and the pull to zero. Chosen on the working halves.
-WEIGHTS = {"example": 1.0, "term": 0.15, "sib200": 0.25, "sentence": 0.05, "page": 0.3, "section": 0.5}
+WEIGHTS = {"example": 2.0, "term": 0.1, "sib200": 0.12, "sentence": 0.05, "page": 0.3, "section": 0.5}
 PENALTY = 0.1
 PLACE_AXES = 8
 """Directions that tell countries apart. They are ignored, or every story from China would be politics."""

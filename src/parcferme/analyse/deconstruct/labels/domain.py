@@ -17,7 +17,7 @@ from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amend
 
 # Chosen on the working halves of SIB-200 and MasakhaNEWS.
 _MIN_ODDS = 0.25
-_CEILING = ((10, 24, 150), (0.5, 0.86, 0.97))
+_CEILING = ((10, 24, 150), (0.5, 0.86, 0.95))
 """Tokens, and the most confidence that so much text can give."""
 # By judgement.
 _MIN_TOKENS = 5
@@ -63,7 +63,7 @@ def find_domain(
         return kept
     confidence = (kept.confidence if kept else reading.odds[top]) * reading.odds[path[-1]] / reading.odds[start[-1]]
     evidence = _evidence(parsed.text, sentences, head().centres[head().names.index(path[-1])])
-    return _inferred(path, "model:domain-encoder" if encoder else "model:domain", min(confidence, ceiling), evidence)
+    return _inferred(path, reading.origin, min(confidence, ceiling), evidence)
 
 
 def _weighed(hint: Domain, reading: Reading, ceiling: float) -> Domain:

@@ -18,6 +18,7 @@ from parcferme.model.evidence import Span
 READ_TOKENS = 1500
 """A story has shown its subject by then."""
 _DATA = Path(__file__).parent / "data"
+_MAX_TERMS = 25
 _INNER_TERMS = 1.2
 """By judgement: log odds for the root of a count of terms, among the labels of one domain."""
 # The rest were chosen on the working halves of SIB-200 and MasakhaNEWS.
@@ -32,8 +33,8 @@ _BIG_DESK_ODDS = 0.8
 """Log odds for the desks that file most news, which the training data does not reflect."""
 _SHARPNESS = ((20, 300), (1.2, 1.0))
 """Tokens, and what the log odds of a text that long are multiplied by."""
-_ENCODER_SHARE = ((40, 200), (0.6, 0.25))
-"""Tokens, and the encoder's say in a text that long. It reads only the lead."""
+_ENCODER_SHARE = ((50, 150), (0.6, 0.0))
+"""Tokens, and the encoder's say in a text that long. It helps with a few sentences, and not with an article."""
 _ENCODER_CHARS = 500
 
 
@@ -58,6 +59,7 @@ class Reading:
     """The probability of each label, those under it included."""
     vector: Vectors
     tokens: int
+    origin: str
 
 
 @cache
@@ -88,9 +90,10 @@ def read_text(title: str, text: str, language: str | None, encoder: Encoder | No
     model = head()
     vector, tokens = article_vector(title, text)
     scores = model.weights @ vector + model.bias
-    if encoder:
+    share = float(np.interp(tokens, *_ENCODER_SHARE)) if encoder else 0
+    if encoder and share:
         lead = encoder.encode(f"{title} {text[:_ENCODER_CHARS]}"[:_ENCODER_CHARS]).sentence
-        scores += np.interp(tokens, *_ENCODER_SHARE) * (model.encoder_weights @ lead + model.encoder_bias - scores)
+        scores += share * (model.encoder_weights @ lead + model.encoder_bias - scores)
     counts = _term_counts(_terms(language), title, text, model.names)
     scores += _OWN_TERMS * np.sqrt(counts) + _BRANCH_TERMS * np.sqrt(model.branch @ counts)
     scores += _BIG_DESK_ODDS * model.below[[model.names.index(name) for name in _BIG_DESKS]].sum(axis=0)
@@ -98,7 +101,8 @@ def read_text(title: str, text: str, language: str | None, encoder: Encoder | No
     # Vectors barely tell one kind of racing from another, so within a domain the terms say more.
     inner = shares * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
     shares = inner * (model.branch @ shares) / (model.branch @ inner)
-    return Reading(dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True)), vector, tokens)
+    odds = dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True))
+    return Reading(odds, vector, tokens, "model:domain-encoder" if share else "model:domain")
 
 
 def _terms(language: str | None) -> Lexicon:
@@ -111,7 +115,7 @@ def _terms(language: str | None) -> Lexicon:
 def _term_counts(terms: Lexicon, title: str, text: str, names: Sequence[str]) -> Vectors:
     """A term counts less the later it first comes, and more if it comes again or is in the title."""
     in_title, in_text = terms.find(split_words(title)), terms.find(words_of(text))
-    return np.array([len(in_title.get(name, ())) + _count(text, in_text.get(name, ())) for name in names], np.float32)
+    return np.array([min(len(in_title[name]) + _count(text, in_text[name]), _MAX_TERMS) for name in names], np.float32)
 
 
 def _count(text: str, spans: Sequence[Span]) -> float:
