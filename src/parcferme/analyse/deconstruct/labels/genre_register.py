@@ -91,8 +91,9 @@ def word_groups(text: str, language: str) -> list[int]:
 def word_rates(text: str, language: str) -> NDArray[np.float64]:
     """The root of each group's count per hundred words."""
     groups = np.array(word_groups(text, language), dtype=np.intp)
-    rates: NDArray[np.float64] = np.bincount(groups, minlength=len(GROUPS) + 1)[:-1] / (len(groups) + _PRIOR_WORDS)
-    return np.sqrt(100 * rates)
+    counts = np.bincount(groups, minlength=len(GROUPS) + 1)[:-1]
+    rates: NDArray[np.float64] = np.sqrt(100 * counts / (len(groups) + _PRIOR_WORDS))
+    return rates
 
 
 def mark_rates(text: str, tokens: int) -> NDArray[np.float64]:
