@@ -1,6 +1,7 @@
 """The parse stage alone, as plain values: for those who want the article and no sheet."""
 
 from parcferme.analyse.gate import doubt_about
+from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.parsed import Parsed, Rejected
 from parcferme.analyse.parse.stage import parse
@@ -12,6 +13,7 @@ from parcferme.model.reasons import REASONS, Stage
 from parcferme.model.settings import Settings
 
 
+@collector_paused()
 def read_article(capture: Capture, settings: Settings) -> Article | Failure:
     try:
         reading = parse([capture], title=None, settings=settings, timer=float)  # Nobody reads the tries' times.

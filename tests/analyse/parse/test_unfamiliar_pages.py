@@ -130,6 +130,13 @@ FAULTS = {
     "guests": ("paywall", story(LEAD, box(p("That's all we can show guests. Account holders can see everything."), "<a href=/r>Get an account</a>"))),
     "hindi fee": ("paywall", story(HINDI_LEAD, box("<h3>यह खास रिपोर्ट है</h3>", p("इसे अंत तक पढ़ना है तो 199 रुपये सालाना में हमसे जुड़िए।"), "<a href=/j>अभी जुड़ें</a>"), HINDI_TITLE)),
     "open section": ("paywall", story(p(*STORY), box(p("You have come to the end of the open section. Subscribers can see 14 further paragraphs."), "<a href=/s>Options</a>"))),
+    "paid lead alone": ("low_confidence", story(LEAD, head=ld(isAccessibleForFree=False))),
+    "paid part sent empty": ("low_confidence", story(p(*STORY[:4]) + '<div class="z4"></div>', head=ld(isAccessibleForFree=False, hasPart=[{"cssSelector": ".z4"}]))),
+    "time required": ("truncated", story(p(*STORY[:3]), head=ld(timeRequired="PT9M"))),
+    "time on a card": ("truncated", story(p(*STORY[:3]), head='<meta name="twitter:label2" content="Est. reading time"><meta name="twitter:data2" content="8 minutes">')),
+    "price and way in, in another language": ("paywall", story(LEAD, box(p("Hela Tidemark för 49 kr i månaden."), '<a href="/kop">Kom igång</a> <a href="/konto/login">Jag är kund</a>'))),
+    "lost above many teasers": ("not_found", notice("Well, this is awkward", p("That page seems to have wandered off. Try the search box, or go back to the home page.") + "<h2>Latest</h2>" + cards() * 5, "Well, this is awkward")),
+    "lost under a long heading": ("not_found", notice("Sorry, we could not find the page that you asked us for today", cards() * 4, "Tidemark")),
     "mojibake": ("garbled_text", story(p(*(line.replace("the ", "the “old” ").encode().decode("cp1252", "replace") for line in STORY)))),
     "hindi mojibake": ("garbled_text", story(p(*(line.encode().decode("latin-1") for line in HINDI)))),
 }  # fmt: skip
@@ -176,6 +183,8 @@ STORIES = {
     "brief above a poll": (story(LEAD, box(p("Was this article useful to you?"), "<button>Yes</button><button>No</button>")), STORY[:2]),
     "brief above a bookmark": (story(LEAD, box(p("Sign in to save this story to your reading list."), "<a href=/in>Sign in</a>")), STORY[:2]),
     "paid and whole above a login": (story(p(*STORY), box(p("Like this story? Get unlimited access for £3 a month."), "<a href=/s>Subscribe</a> <a href=/in>Sign in</a>"), head=ld(isAccessibleForFree=False)), STORY[:2]),
+    "paid part sent whole": (story(p(STORY[0]) + f'<div class="z4">{p(*STORY[1:4])}</div>', head=ld(isAccessibleForFree=False, hasPart={"cssSelector": ".z4"})), STORY[:4]),
+    "brief that takes a minute": (story(LEAD, head=ld(timeRequired="PT1M")), STORY[:2]),
     "on paywalls": about("Island paper puts up a paywall", "The Orrin Gazette began charging for its website on Monday, ending twenty years of free access.", "Readers now meet the words “Subscribe to continue reading” after three articles, and plans start at £4 a month."),
     "on cookies": about("Council fined over its cookie banner", "The council has been fined for setting advertising cookies before visitors to its website gave their consent.", "Its banner offered an Accept all button but no way to refuse, and shared personal data with 140 partners, the regulator found."),
     "on captchas": about("Are you a robot? Ticket site locks out pensioners", "A captcha that asks buyers to verify they are human has stopped dozens of pensioners from booking the ferry.", "The security check blocks any browser that it takes for a bot, and the operator has promised to replace it."),
@@ -200,3 +209,17 @@ def test_story_is_whole_and_beyond_doubt(name, url):
     assert result.suspect is None
     assert [result.text.count(line) for line in lines] == [1] * len(lines)
     assert not any(stray in result.text for stray in (OTHERS[0][1], COMMENT[-40:], "Sign up", "£3 a month"))
+
+
+SLIDES = "".join(f'<div><img src="/{n}.jpg"><p>{n + 1}/50 {blurb}</p></div>' for n, (_, blurb) in enumerate(OTHERS))
+EXCERPTS = cards('<h3><a href="/local/{n}">{title}</a></h3><p>{blurb} Those who were there said later that […]</p>')
+
+
+@pytest.mark.parametrize("text", [p(*STORY[:4]) + SLIDES + p(*STORY[4:]), p(*STORY) + EXCERPTS])
+def test_captions_and_excerpts_are_left_out(text):
+    result = parcferme.extract(story(text), URL)
+    assert (result.text, result.suspect) == ("\n\n".join(STORY), None)
+
+
+def test_gallery_that_is_the_story_keeps_its_captions():
+    assert OTHERS[3][1] in parcferme.extract(story(p(STORY[0]) + SLIDES), URL).text

@@ -63,6 +63,21 @@ def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
     assert steps == [None, Step.SECOND_EXTRACTOR]
 
 
+def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    result, steps = read(article() + "<div>" * 300)
+    assert result.doubt.reason is Reason.LOW_CONFIDENCE
+    assert "was not asked" in result.doubt.observed[-1]
+    assert steps == [None]
+
+
+def test_vast_plain_story_is_not_doubted(monkeypatch):
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    text = "".join(f"<p>On day {n}: {PARAGRAPHS[0] * 3}</p>" for n in range(1000))
+    result, steps = read(f"<title>The log</title><article><h1>The log</h1>{text}</article>")
+    assert (result.doubt, steps) == (None, [None])
+
+
 def test_training_recovers_the_rates_it_was_shown():
     random = np.random.default_rng(0)
     examples = [

@@ -1,7 +1,7 @@
 """An article's paragraphs as Markdown. The page's own characters are escaped, so they never become markup."""
 
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Paragraph, ParagraphKind
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<|~]|&(?=#?\w+;)")
+# A pattern that opens with one class of characters is sought several times as fast as an alternation.
+_SPECIAL = re.compile(r"[\\`*_\[\]<|~&](?:(?<!&)|(?=#?\w+;))")
 _OPENS_A_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
 _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
 _BACKTICKS = re.compile("`+")
@@ -42,12 +43,12 @@ def to_markdown(
 
 
 def _pieces(text: str, paragraphs: Sequence[Paragraph], blocks: Sequence[Block]) -> Iterator[_Piece]:
-    by_text: defaultdict[str, deque[Block]] = defaultdict(deque)
-    for block in [block for block in blocks if block.chosen] or blocks:
+    by_text: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in reversed([block for block in blocks if block.chosen] or blocks):
         by_text[block.text].append(block)
     for paragraph in paragraphs:
         own = text[paragraph.start : paragraph.end]
-        yield _Piece(own, paragraph.kind, by_text[own].popleft() if by_text.get(own) else None)
+        yield _Piece(own, paragraph.kind, by_text[own].pop() if by_text.get(own) else None)
 
 
 def _group(piece: _Piece) -> tuple[ParagraphKind, int]:
@@ -69,7 +70,10 @@ def _paragraph(piece: _Piece, page: Page | None) -> str:
 
 
 def _lines(piece: _Piece, page: Page | None) -> str:
-    return _OPENS_A_BLOCK.sub(r"\g<0>\\", _inline(piece, page)).replace("\n", "  \n")
+    text = _inline(piece, page)
+    if "\n" not in text and not _OPENS_A_BLOCK.match(text):
+        return text
+    return _OPENS_A_BLOCK.sub(r"\g<0>\\", text).replace("\n", "  \n")
 
 
 def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
@@ -128,11 +132,13 @@ def _cells(piece: _Piece, page: Page | None) -> list[str]:
 
 
 def _inline(piece: _Piece, page: Page | None) -> str:
+    if not (page and piece.block and piece.block.anchors):
+        return _escaped(piece.text)
     text, parts, done = piece.text, [], 0
-    for anchor in piece.block.anchors if piece.block and page else ():
+    for anchor in piece.block.anchors:
         label, href = " ".join(anchor.text().split()), anchor.attributes.get("href") or "#"
         at = _place(text, label, done, anchor) if label else -1
-        address = page.resolve(href) if page and at >= 0 and not href.startswith("#") else None
+        address = page.resolve(href) if at >= 0 and not href.startswith("#") else None
         if address:
             before = _escaped(text[done:at])
             parts += [before.removesuffix("!") + "\\!" if before.endswith("!") else before]  # `![` opens an image.
@@ -151,4 +157,8 @@ def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
 
 
 def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return _SPECIAL.sub(_with_backslash, text)
+
+
+def _with_backslash(special: re.Match[str]) -> str:
+    return "\\" + special[0]

@@ -61,7 +61,7 @@ def _incomplete(observed: str) -> Problem:
     return Problem(Reason.TRUNCATED, [observed], ["The story goes on beyond the pages that were read."], advice=advice)
 
 
-def _pager(view: View) -> Iterator[tuple[str, list[LexborNode]]]:
+def _pager(view: View) -> Iterator[tuple[str, Sequence[LexborNode]]]:
     """The short blocks that close the story, up to the comments or the next story."""
     if not view.chosen:
         return
@@ -73,7 +73,7 @@ def _pager(view: View) -> Iterator[tuple[str, list[LexborNode]]]:
         yield block.text, block.node.css("a") if block.node.tag == "nav" else block.anchors
 
 
-def _page_count(pager: Sequence[tuple[str, list[LexborNode]]]) -> tuple[int, int] | None:
+def _page_count(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> tuple[int, int] | None:
     for text, _ in pager:
         if _DIGIT.search(text) and (found := search("page_count", text)) and not search("other_story", text):
             number, total = (int(group) for group in found.groups() if group)
@@ -82,7 +82,9 @@ def _page_count(pager: Sequence[tuple[str, list[LexborNode]]]) -> tuple[int, int
     return None
 
 
-def _candidates(view: View, pager: Sequence[tuple[str, list[LexborNode]]], number: int) -> Iterator[tuple[str, str]]:
+def _candidates(
+    view: View, pager: Sequence[tuple[str, Sequence[LexborNode]]], number: int
+) -> Iterator[tuple[str, str]]:
     numbered = re.compile(rf"(?<![\d%]){number}(?!\d)")
     for _, anchors in pager:
         for anchor in anchors:

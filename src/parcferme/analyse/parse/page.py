@@ -19,6 +19,7 @@ class Page:
         self.html = html
         self.url = url
         self.tree = LexborHTMLParser(html)
+        self._resolved: dict[str | None, str | None] = {}
 
     @cached_property
     def metas(self) -> dict[str, list[str]]:
@@ -39,7 +40,7 @@ class Page:
         """The first absolute address of each `<link rel>`."""
         found: dict[str, str] = {}
         for node in self.tree.tags("link"):
-            attributes = node.attrs
+            attributes = node.attributes
             rels = (attributes.get("rel") or "").lower().split()
             if not _WANTED_RELS.isdisjoint(rels) and (address := self.resolve(attributes.get("href"))):
                 for rel in rels:
@@ -58,8 +59,10 @@ class Page:
         return found
 
     def resolve(self, href: str | None) -> str | None:
-        address = web_address(href, self.url) if href else None
-        return address.href if address else None
+        if href not in self._resolved:
+            address = web_address(href, self.url) if href else None
+            self._resolved[href] = address.href if address else None
+        return self._resolved[href]
 
 
 def _top_level(value: object) -> Iterator[JsonObject]:

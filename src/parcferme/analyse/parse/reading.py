@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from parcferme.analyse.parse.body.extract import extract_body
-from parcferme.analyse.parse.body.second_opinion import second_opinion
+from parcferme.analyse.parse.body.second_opinion import second_opinion, within_reach
 from parcferme.analyse.parse.diagnosis.odds import UNSURE, Odds, odds_of, shape_doubt
 from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, trails_off
 from parcferme.analyse.parse.diagnosis.verdict import doubt, garbling, rejection
@@ -27,7 +27,12 @@ PARAGRAPHS_BONUS = 1.2
 """JSON-LD often runs its paragraphs together; a slightly shorter copy that keeps them is better."""
 MIN_AGREEMENT = 0.75
 """The share of words on which the two extractors must agree to lift a doubt."""
+PLAIN_SHARE = 0.95
+"""A text that is this much of all that its page shows leaves no other reading to choose."""
+VAST_CHARS = 200_000
+"""The verdict's model has seen next to no text this long, and doubts it for its length alone."""
 
+_UNASKED = "The second extractor was not asked: the page is too large or too deep for it."
 _MAY_BE_EMBEDDED = frozenset(
     {Reason.JS_SHELL, Reason.EXTRACTOR_MISSED, Reason.EMPTY_BODY, Reason.NOT_AN_ARTICLE, Reason.CONSENT_WALL}
 )
@@ -87,10 +92,9 @@ def read_page(page: Page, tries: Tries) -> Reading:
         embedded.record(tries, Step.EMBEDDED_JSON)
         if not embedded.rejection or embedded.rejection.reason is Reason.PAYWALL:
             return embedded
-    missed = reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED
-    if missed:
-        return _rescued(reading, tries)
-    if odds and not reading.doubt and odds.wrong_text >= UNSURE:
+    if reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED:
+        return _rescued(reading, reading.rejection, tries)
+    if odds and not reading.doubt and odds.wrong_text >= UNSURE and not _is_vast_and_plain(reading.view):
         return _with_second_opinion(reading, odds, tries)
     return reading
 
@@ -152,12 +156,23 @@ def _withheld(reading: Reading, embedded: Reading) -> Reading:
     return Reading(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
 
 
-def _second_reading(view: View) -> Reading:
-    return judged(View(view.page, second_opinion(view.page), view.blocks))
+def _is_vast_and_plain(view: View) -> bool:
+    if len(view.text) < VAST_CHARS:
+        return False
+    shown = sum(len(block.text) for block in view.blocks if not block.hidden)
+    return sum(len(view.blocks[at].text) for at in view.chosen) >= PLAIN_SHARE * shown
 
 
-def _rescued(first: Reading, tries: Tries) -> Reading:
+def _second_reading(view: View) -> Reading | None:
+    """None if the page is out of the second extractor's reach."""
+    body = second_opinion(view.page)
+    return judged(View(view.page, body, view.blocks)) if body.text or within_reach(view.page) else None
+
+
+def _rescued(first: Reading, missed: Problem, tries: Tries) -> Reading:
     second = _second_reading(first.view)
+    if second is None:
+        return replace(first, rejection=replace(missed, observed=[*missed.observed, _UNASKED]))
     second.record(tries, Step.SECOND_EXTRACTOR)
     cleared = second.rejection and second.rejection.reason in _MAY_BE_EMBEDDED - {Reason.CONSENT_WALL}
     return first if cleared else second
@@ -165,15 +180,17 @@ def _rescued(first: Reading, tries: Tries) -> Reading:
 
 def _with_second_opinion(first: Reading, odds: Odds, tries: Tries) -> Reading:
     view, second = first.view, _second_reading(first.view)
+    chance = f"By the page's shape, the chance that the text is wrong is {odds.wrong_text:.0%}."
+    if second is None:
+        unsure = Problem(Reason.LOW_CONFIDENCE, [chance, _UNASKED])
+        tries.made[-1] = replace(tries.made[-1], problem=unsure)
+        return replace(first, doubt=unsure)
     ours, theirs = words_of(view.text), words_of(second.view.text)
     agreement = 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
     if agreement >= MIN_AGREEMENT:
         tries.add(Step.SECOND_EXTRACTOR, None, len(second.view.text))
         return first
-    observed = [
-        f"By the page's shape, the chance that the text is wrong is {odds.wrong_text:.0%}.",
-        f"A second extractor agrees with it on {agreement:.0%} of the words.",
-    ]
+    observed = [chance, f"A second extractor agrees with it on {agreement:.0%} of the words."]
     unsure = Problem(Reason.LOW_CONFIDENCE, observed)
     tries.add(Step.SECOND_EXTRACTOR, unsure, second.chars)
     return replace(second if second.chars > FULLER * first.chars else first, doubt=unsure)

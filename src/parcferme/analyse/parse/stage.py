@@ -6,6 +6,7 @@ from functools import partial
 
 from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.diagnosis.listings import redirect_problem
 from parcferme.analyse.parse.diagnosis.notices import notice_problem
 from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, paywall_problem
@@ -29,6 +30,7 @@ from parcferme.model.settings import Settings
 FIRST_LINE_CONFIDENCE = 0.8
 
 
+@collector_paused()
 def parse(
     captures: Sequence[Capture], *, title: str | None, settings: Settings, timer: Callable[[], float]
 ) -> Parsed | Rejected:

@@ -14,6 +14,7 @@ MAX_CELL_CHARS = 400
 
 # The walk enters the elements whose role is `_BOX` or later.
 _TEXT, _SKIP, _BREAK, _PICTURE, _CONTROL, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _RULE, _UNKNOWN = range(12)
+_PARTING = (_BOX, _RULE)
 _ROLES = {
     tag: role
     for role, tags in {
@@ -77,7 +78,7 @@ class Block:
     hidden: bool
     link_chars: int
     stressed_chars: int
-    anchors: list[LexborNode]
+    anchors: tuple[LexborNode, ...]
     inline_names: str
     """The class of the span or link that the text opens with."""
     pictures: int
@@ -114,18 +115,20 @@ def read_layout(page: Page) -> Layout:
     parts: list[str] = []
     anchors: list[LexborNode] = []
     inline_names = ""
-    in_link = in_stress = in_nav = link_chars = stressed_chars = pictures = controls = 0
+    count = in_link = in_stress = in_nav = link_chars = stressed_chars = pictures = controls = 0
 
     def flush() -> None:
-        nonlocal anchors, inline_names, link_chars, stressed_chars, pictures, controls
+        nonlocal count, inline_names, link_chars, stressed_chars, pictures, controls
         if text := _tidy("".join(parts), box.kind):
             # fmt: off
-            blocks.append(Block(box.node, text, box.kind, at, box.hidden, link_chars, stressed_chars, anchors,
-                                inline_names, pictures, controls))
+            blocks.append(Block(box.node, text, box.kind, at, box.hidden, link_chars, stressed_chars,
+                                tuple(anchors), inline_names, pictures, controls))
             # fmt: on
+            count += 1
             pictures = controls = 0
         parts.clear()
-        anchors, inline_names, link_chars, stressed_chars = [], "", 0, 0
+        anchors.clear()
+        inline_names, link_chars, stressed_chars = "", 0, 0
 
     # One flat loop with local state: this is the hottest code in the package, and recursion would limit depth.
     stack: list[tuple[LexborNode, int]] = []
@@ -141,11 +144,12 @@ def read_layout(page: Page) -> Layout:
                     flush()
                 inline_names = ""
                 closed, box = box, boxes[box.parent]
-                closed.end = len(blocks)
-                if closed.end == closed.start:
+                closed.end = count
+                if count == closed.start:
                     boxes.pop()
                 elif closed.tag == "tr":
                     _join_cells(blocks, boxes, at)
+                    count = len(blocks)
                 if closed.tag == "nav":
                     in_nav -= 1
                 at = closed.parent
@@ -169,13 +173,13 @@ def read_layout(page: Page) -> Layout:
             child = node.first_child
             if role == _UNKNOWN:
                 role = _INLINE if parts or box.tag in _RUNNING_TEXT else _BOX
-            if parts and role in (_BOX, _RULE):
+            if parts and role in _PARTING:
                 flush()
             if child is not None:
                 if role == _BOX:
                     names, hidden = _describe(node.attributes)
                     kind = _KINDS.get(tag, box.kind)
-                    box = Box(node, tag, names, at, hidden or box.hidden, kind, len(blocks))
+                    box = Box(node, tag, names, at, hidden or box.hidden, kind, count)
                     at = len(boxes)
                     boxes.append(box)
                     if tag == "nav":
@@ -284,7 +288,7 @@ def _join_cells(blocks: list[Block], boxes: list[Box], at: int) -> None:
     for cell in others:
         joined.link_chars += cell.link_chars
         joined.stressed_chars += cell.stressed_chars
-        joined.anchors += cell.anchors
+    joined.anchors = tuple([anchor for cell in cells.values() for anchor in cell.anchors])
     blocks[row.start :] = [joined]
     del boxes[at + 1 :]
     row.end = row.start + 1

@@ -1,6 +1,7 @@
 """The numbers by which a block is judged. Training and extraction both get them here."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,14 @@ from numpy.typing import NDArray
 
 from parcferme.analyse.parse.body.cues import CUES
 from parcferme.analyse.parse.body.letters import Floats, Ints
-from parcferme.analyse.parse.body.outline import Outline
+from parcferme.analyse.parse.body.outline import HUGE_BLOCKS, Outline
 
 Numbers = NDArray[Any]
 
 _NAME_CUES = list(CUES).index("<p>")
 # A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
 WRAPPER_SHARE = 0.8
-# With more blocks than this, features are kept at half precision, which is slower but takes half the memory.
-HUGE_BLOCKS = 20_000
+WINDOW_BLOCKS = (3, 10)
 
 
 class Features:
@@ -27,9 +27,9 @@ class Features:
         self.length = np.minimum(page.letters.length, 3000).astype(np.float64)
         self.links = page.marks[:, 0]
         self.prose = np.maximum(self.length * (1 - self.links) - 30, 0) + 1e-2
-        self.place = np.arange(len(page.box))
+        self.place = np.arange(len(page.box), dtype=page.box.dtype)
         self.size = page.end - page.start
-        self.own = np.arange(len(page.parent))
+        self.own = np.arange(len(page.parent), dtype=page.parent.dtype)
         self.jumps = [page.parent]
         while self.jumps[-1].any():
             self.jumps.append(self.jumps[-1][self.jumps[-1]])
@@ -48,7 +48,9 @@ class Features:
         path = page.signature + 3 * page.signature[page.parent] + 7 * page.signature[page.parent[page.parent]]
         self.kin = (first, _numbered(path[element]), _numbered(page.signature[element]), _numbered(path[first]))
         self._running_length, self._box_length = _running(self.length), self.by_box(self.length)
-        self._kin_lengths = [np.bincount(kin, self.length)[kin] - self.length + 20 for kin in self.kin]
+        self._window_lengths = [(window + 20).astype(np.float32) for window in _windows(self._running_length)]
+        others = (np.bincount(kin, self.length)[kin] - self.length for kin in self.kin)
+        self._kin_lengths = [(length + 20).astype(np.float32) for length in others]
 
     def by_box(self, values: Numbers) -> Numbers:
         running = _running(values)
@@ -57,6 +59,8 @@ class Features:
 
     def nearest(self, wanted: Numbers) -> Ints:
         """For each box, itself or its nearest ancestor that is wanted; else the root."""
+        if not wanted.any():
+            return np.zeros_like(self.own)
         found = np.where(wanted, self.own, self.outline.parent)
         for _ in self.jumps:
             found = found[found]
@@ -70,7 +74,14 @@ class Features:
 
     def fixed(self) -> Floats:
         """What the block is, and where it stands."""
-        return self._table(self._fixed())
+        return np.concatenate(self.fixed_parts())
+
+    def fixed_parts(self) -> list[Numbers]:
+        """The same rows in a few tables, those of bits at a byte each."""
+        page = self.outline
+        near = page.cues[page.box] | (page.cues * self.telling)[page.parent[page.box]]
+        numbers = self._table(chain(self._fixed(), self._pooled(self.prose / self.length)))
+        return [numbers, _bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)]
 
     def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
         """What the names around the block, and the words in it, meant on other sites."""
@@ -78,7 +89,7 @@ class Features:
 
     def context(self, probability: Floats) -> Floats:
         """What the pass before made of the block's neighbours, its holders and its kin."""
-        return self._table(self._context(probability))
+        return self._table(chain(self._context(probability), self._pooled(probability)))
 
     def _table(self, rows: Iterator[Numbers]) -> Floats:
         if len(self.place) <= HUGE_BLOCKS:
@@ -88,13 +99,14 @@ class Features:
     def _fixed(self) -> Iterator[Numbers]:
         page, length, links = self.outline, self.length, self.links
         size, ends_sentence = np.log1p(length) / 3, page.letters.ending == 1
-        near = page.cues[page.box] | (page.cues * self.telling)[page.parent[page.box]]
         heading = self.inherited & (CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]) > 0
         after = self.place - page.headline
         h1s = np.cumsum((self.inherited & CUES["<h1>"] > 0) & (after > 0))
         yield from [
             size, np.minimum(length, 400) / 200, length < 25, links > 0.8, *page.marks.T,
             *np.sqrt(page.letters.shares.T) * 2, *(page.letters.ending == np.arange(1, 5)[:, None]),
+        ]  # fmt: skip
+        yield from [
             self.size[page.box] > 1, self.place / len(length), after == 0, (after > 0) & (page.headline >= 0),
             np.log1p(np.abs(after)) / 3 * (page.headline >= 0), np.full(len(length), page.titled), h1s > 0,
             self.article > 0, self.holds_headline[self.article] & (self.article > 0),
@@ -114,9 +126,6 @@ class Features:
                 np.minimum(controls[holder], 1), (self.place - page.start[holder]) / count,
                 np.minimum(times[holder], 4) / 2,
             ]  # fmt: skip
-        yield from self._pooled(self.prose / length)
-        yield from _bits(self.inherited, len(CUES))
-        yield from _bits(near, _NAME_CUES)
 
     def _learned(self, name_weights: Floats, word_weights: Floats) -> Iterator[Numbers]:
         page, letters = self.outline, self.outline.letters
@@ -142,11 +151,10 @@ class Features:
             np.log(self.place - before) / 2, np.log(behind - self.place) / 2,
             self.kin[0][before] == self.kin[0], self.kin[0][behind % len(sure)] == self.kin[0],
         ]  # fmt: skip
-        yield from self._pooled(probability)
 
     def _pooled(self, belief: Numbers) -> Iterator[Numbers]:
         """Where the text that is believed in lies, seen from each block."""
-        page, length, count = self.outline, self.length, len(self.length)
+        page, length = self.outline, self.length
         mass = belief * length + 1e-3
         running, running_length = _running(mass), self._running_length
         total = running[-1]
@@ -154,16 +162,14 @@ class Features:
         since_headline = running[:-1] - running[page.headline + 1]
         yield from [running[:-1] / total, since_headline / total, np.log1p(np.abs(since_headline)) / 5]
         yield np.log1p(np.abs(running_length[:-1] - running_length[page.headline + 1] - since_headline)) / 5
+        share, density = box_mass / total, box_mass / box_length
         for holder in (*self.holders, self.shared):
-            yield from [box_mass[holder] / total, box_mass[holder] / box_length[holder]]
+            yield from [share[holder], density[holder]]
         for kin, others_length in zip(self.kin, self._kin_lengths, strict=True):
             kin_mass = np.bincount(kin, mass)[kin]
             others = (kin_mass - mass) / others_length
             yield from [kin_mass / kin_mass.max(), others, np.log1p(kin_mass) / 5]
-        for reach in (3, 10):
-            for edge in (np.maximum(self.place - reach, 0), np.minimum(self.place + 1 + reach, count)):
-                here = self.place + (edge > self.place)
-                yield abs(running[edge] - running[here]) / (abs(running_length[edge] - running_length[here]) + 20)
+        yield from map(np.divide, _windows(running), self._window_lengths)
         # The core is the holder with the most text directly in it: nearly always the story, or a part of it.
         core = np.bincount(self.kin[0], mass).argmax()
         around_core = (page.start <= page.start[core]) & (page.end >= page.end[core])
@@ -183,6 +189,16 @@ def _running(values: Numbers) -> Numbers:
     return running
 
 
+def _windows(running: Numbers) -> Iterator[Numbers]:
+    """From running totals, the sums over the blocks just before and just after each block, for each reach."""
+    count, widest = len(running) - 1, max(WINDOW_BLOCKS)
+    padded = np.zeros(len(running) + 2 * widest)
+    padded[widest:-widest], padded[-widest:] = running, running[-1]
+    for reach in WINDOW_BLOCKS:
+        yield running[:-1] - padded[widest - reach : widest - reach + count]
+        yield padded[widest + 1 + reach : widest + 1 + reach + count] - running[1:]
+
+
 def _beside(values: Numbers, step: int) -> list[Numbers]:
     """The values of the blocks `step` before and `step` after."""
     padded = np.zeros(len(values) + 2 * step, values.dtype)
@@ -191,4 +207,5 @@ def _beside(values: Numbers, step: int) -> list[Numbers]:
 
 
 def _numbered(keys: Ints) -> Ints:
-    return np.searchsorted(np.sort(keys), keys)
+    numbers = np.searchsorted(np.sort(keys), keys)
+    return numbers.astype(np.int32) if len(keys) > HUGE_BLOCKS else numbers

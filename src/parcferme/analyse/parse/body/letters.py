@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 
 WORD_SLOTS = 1 << 17
 WORD_PREFIX_CHARS = 6
@@ -69,11 +70,13 @@ def _read_batch(texts: list[str]) -> Letters:
     ending = endings[_codes("".join([text[-1] for text in texts]))]
     ending[[text.endswith("...") for text in texts]] = 4
     length = (lengths * (1 + (DENSE_CHAR_WEIGHT - 1) * shares[:, 0])).astype(np.float32)
-    return Letters(length, shares, ending, words % (WORD_SLOTS - 1), np.searchsorted(spaces, starts))
+    slots = (words % (WORD_SLOTS - 1)).astype(np.int32)
+    return Letters(length, shares, ending, slots, np.searchsorted(spaces, starts))
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").clip(max=0xFFFF).astype(np.uint32, copy=False)
+    codes: NDArray[np.uint32] = np.minimum(np.frombuffer(text.encode("utf-32-le", "replace"), "<u4"), 0xFFFF)
+    return codes
 
 
 @cache

@@ -30,7 +30,7 @@ class BodyModel:
     """A digest of the file that it came from."""
 
     def probabilities(self, features: Features) -> Floats:
-        own = [features.fixed(), features.learned(self.name_weights, self.word_weights)]
+        own = [*features.fixed_parts(), features.learned(self.name_weights, self.word_weights)]
         probability = predict(self.passes[0], own)
         for network in self.passes[1:]:
             probability = predict(network, [*own, features.context(probability)])

@@ -13,10 +13,13 @@ from parcferme.analyse.parse.body.letters import Floats, Ints, Letters, read_let
 from parcferme.analyse.parse.page import Page
 
 _NOT_WORD = re.compile(r"\W+")
+_ASCII_NOT_WORD = bytes(code for code in range(128) if _NOT_WORD.match(chr(code)))
 _CLOCK = re.compile(r"\d\d?:\d\d\b")
 MAX_HEADLINE_CHARS = 250
 # Enough of a block's opening to know it for the page's description.
 OPENING_CHARS = 40
+# With more blocks than this, numbers are kept at half their width, which is slower but takes half the memory.
+HUGE_BLOCKS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +66,10 @@ def read_outline(page: Page, layout: Layout) -> Outline:
         # What is hidden along with the headline is the page itself, waiting for a script to show it.
         veil = next(box for box in boxes if box.hidden and box.start <= headline < box.end)
         marks[veil.start : veil.end, 2] = 0
+    index = np.int32 if len(blocks) > HUGE_BLOCKS else np.int64
     return Outline(
-        read_letters(texts), np.array(box_of), marks, np.array(parent), np.array(start), np.array(end),
+        read_letters(texts), np.array(box_of, index), marks,
+        np.array(parent, index), np.array(start, index), np.array(end, index),
         np.bitwise_or.reduceat(cues, name_starts), np.add.reduceat(names * names, name_starts), names, name_starts,
         headline, titled,
     )  # fmt: skip
@@ -74,22 +79,18 @@ def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
     copies = Counter(texts)
     descriptions = page.metas.get("og:description", []) + page.metas.get("description", [])
     openings = {" ".join(text.split())[:OPENING_CHARS] for text in descriptions}
-    marks = np.array(
-        [
-            [block.link_chars for block in blocks],
-            [block.stressed_chars for block in blocks],
-            [block.hidden for block in blocks],
-            [len(block.anchors) for block in blocks],
-            [block.pictures for block in blocks],
-            [block.controls for block in blocks],
-            [block.kind == "row" for block in blocks],
-            [copies[text] > 1 for text in texts],
-            [text[:OPENING_CHARS] in openings for text in texts],
-            [":" in text and _CLOCK.match(text) is not None for text in texts],
-        ],
-        np.float32,
-    )
-    marks[:2] = np.minimum(1, marks[:2] / list(map(len, texts)))
+    marks = np.empty((10, len(blocks)), np.float32)
+    marks[0] = [block.link_chars for block in blocks]
+    marks[1] = [block.stressed_chars for block in blocks]
+    marks[2] = [block.hidden for block in blocks]
+    marks[3] = [len(block.anchors) for block in blocks]
+    marks[4] = [block.pictures for block in blocks]
+    marks[5] = [block.controls for block in blocks]
+    marks[6] = [block.kind == "row" for block in blocks]
+    marks[7] = [copies[text] > 1 for text in texts]
+    marks[8] = [text[:OPENING_CHARS] in openings for text in texts]
+    marks[9] = [":" in text and _CLOCK.match(text) is not None for text in texts]
+    marks[:2] = np.minimum(1, marks[:2] / np.fromiter(map(len, texts), np.int64, len(texts)))
     marks[3:6] = np.log1p(np.minimum(marks[3:6], 8))
     return marks.T
 
@@ -102,15 +103,16 @@ def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:
     shortest = min(map(len, titles), default=MAX_HEADLINE_CHARS)
     best, best_score, titled = -1, 0.0, False
     for at, block in enumerate(layout.blocks):
-        if len(block.text) > MAX_HEADLINE_CHARS:
+        size = len(block.text)
+        if size > MAX_HEADLINE_CHARS:
             continue
         is_h1 = is_heading = False
         if block.kind == "heading":
             box = layout.boxes[block.box]
             is_h1, is_heading = "h1" in (box.tag, layout.boxes[box.parent].tag), True
-        elif len(block.text) < 12 or block.text[:12] not in wording:
+        elif size < 12 or block.text[:12] not in wording:
             continue
-        if not is_h1 and 3 * len(block.text) < shortest:
+        if not is_h1 and 3 * size < shortest:
             continue
         key = _squeeze(block.text)
         agreement = max((_agreement(key, title) for title in titles), default=0.0)
@@ -129,4 +131,6 @@ def _agreement(key: str, title: str) -> float:
 
 
 def _squeeze(text: str) -> str:
+    if text.isascii():
+        return text.lower().encode().translate(None, _ASCII_NOT_WORD).decode()
     return _NOT_WORD.sub("", text.lower())

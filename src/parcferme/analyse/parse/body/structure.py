@@ -9,6 +9,7 @@ from parcferme.analyse.parse.body.asides import MAX_ASIDE_SHARE, drop_closing_no
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_elsewhere
 from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.inserts import drop_inserts
 from parcferme.analyse.parse.body.letters import Floats
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
@@ -41,6 +42,7 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
     chosen = _drop_stray_lines(blocks, np.flatnonzero(probability > threshold).tolist(), features.outline.headline)
+    chosen = drop_inserts(layout, chosen)
     chosen = _mend_headings(blocks, drop_closing_notes(blocks, _drop_pull_quotes(blocks, chosen)), features)
     for at in chosen:
         blocks[at].chosen = True
@@ -140,7 +142,8 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
             block.text = "\n".join(lines) or block.text
         text = block.text
         doubled = text in seen and len(text) >= MIN_DOUBLED_CHARS and copies[text] <= MAX_COPIES
-        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(text, block.link_share):
+        link_share = block.link_share if block.link_chars else 0
+        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(text, link_share):
             block.probability = 0.0
         else:
             kept.append(at)

@@ -20,7 +20,9 @@ MIN_PITCH_CHARS = 30
 
 _FEE = re.compile(
     r"[$€£₹] ?\d{1,4}(?:[.,]\d\d)?(?![\d,]\d| ?(?:m|bn|k|million|billion|lakh|crore)\b)\b|\d ?€|\b\d\dp\b"
+    r"|\d ?(?:kr|zł|Kč|Ft|lei|TL|CHF)\b|\d ?[₽₺円원]|\b(?:kr|CHF|Rp)\.? ?\d"
 )
+_SIGN_IN_ADDRESS = re.compile(r"\b(?:log|sign)[-_]?in\b", re.IGNORECASE)
 _FILLER = "Lorem ipsum dolor"
 
 
@@ -75,6 +77,8 @@ def barrier(view: View) -> str | None:
         return "Where the text ends, the page asks for a password."
     if priced and (said := phrase("account", " | ".join(block.text for block in box))):
         return f'Where the text ends, the page names a price and says "{said}".'
+    if priced and any(_SIGN_IN_ADDRESS.search(a.attributes.get("href") or "") for block in box for a in block.anchors):
+        return "Where the text ends, the page names a price and links to a place to sign in."
     if _has_field(box, 'input[type="email"]') and (said := phrase("this_story", sentences)):
         return f'Where the text ends, the page speaks of "{said}" and asks for an email address.'
     if (priced or signs_in) and (said := phrase("reading", sentences)):

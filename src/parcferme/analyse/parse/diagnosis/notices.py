@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from parcferme.analyse.parse.diagnosis.consent import consent_wall, has_consent_button, opens_like_consent
+from parcferme.analyse.parse.diagnosis.listings import MIN_TEASERS
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
 from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
 from parcferme.analyse.parse.diagnosis.wording import Topic, announced, phrase, phrases, search, unquoted
@@ -13,6 +15,8 @@ from parcferme.model.reasons import Reason
 MAX_HEADING_EXTRA_CHARS = 12
 """What a heading may hold besides the phrase, as in "Oops! Page not found"."""
 MIN_HINTS = 2
+NOTICE_REACH = 8
+"""The most blocks that an error page puts above its teasers, heading and search form included."""
 MAX_BARE_NOTICE_CHARS = 400
 """In an undated text this short, under a heading that is not the page's title, the buttons count as a hint."""
 MAX_HINTED_CHARS = 900
@@ -42,7 +46,7 @@ _TITLE_PARTS = re.compile(r" [|–—·:-] ")
 
 
 def notice_problem(view: View) -> Problem | None:
-    if found := _headed_notice(view):
+    if found := _headed_notice(view) or _lost_above_teasers(view):
         return found
     if len(view.text) > MAX_NOTICE_CHARS and not _is_mostly_teasers(view):
         return consent_wall(view) if opens_like_consent(view) else None
@@ -106,6 +110,26 @@ def _headed_notice(view: View) -> Problem | None:
         if said and len(heading) <= len(said) + MAX_HEADING_EXTRA_CHARS and not view.declared("author"):
             return Problem(Reason.NOT_FOUND, [f'The page is headed "{heading}".'], [_NOTICES["missing"][1]])
     return None
+
+
+def _lost_above_teasers(view: View) -> Problem | None:
+    """An error page that fills its room with other stories says what it is before the first of them."""
+    if view.articles or "article:published_time" in view.page.metas or len(view.teasers) < MIN_TEASERS:
+        return None
+    start = next((at for at, block in enumerate(view.blocks) if block.text == view.heading), None)
+    if start is None:
+        return None
+    under = takewhile(lambda block: block.text not in view.teaser_texts, view.blocks[start : start + NOTICE_REACH + 1])
+    lines = [block.text for block in under if not block.hidden]
+    if not 0 < len(lines) <= NOTICE_REACH or sum(map(len, lines)) > MAX_BARE_NOTICE_CHARS or view.is_signed:
+        return None
+    said = next(filter(None, (announced("missing", line) for line in lines)), None)
+    hints = phrases("missing_hint", unquoted(" ".join([view.title, *lines])))
+    if not said and len(hints) < MIN_HINTS:
+        return None
+    said = said or '", "'.join(sorted(hint.strip() for hint in hints))
+    observed = f'Above {len(view.teasers)} linked headlines, the page says "{said}".'
+    return Problem(Reason.NOT_FOUND, [observed], [_NOTICES["missing"][1]])
 
 
 def _challenge_markup(view: View, lines: Sequence[str]) -> Problem | None:

@@ -1,6 +1,7 @@
 """Teasers: a story's opening, with an offer in place of the rest. A flag or an offer alone makes no teaser."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from parcferme.analyse.parse.bare_text import ends_sentence
 from parcferme.analyse.parse.diagnosis.barrier import (
@@ -32,7 +33,12 @@ WHOLE_SHARE = 0.85
 MIN_STATED_MINUTES = 4
 MIN_WORDS_PER_MINUTE = 50
 """A quarter of the pace by which sites work out a reading time."""
+MIN_PAID_PARAGRAPHS = 3
+"""Nobody sells fewer: they are the opening of what is sold."""
+MAX_PAID_PARTS = 10
 
+_PLAIN_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]{0,80}", re.ASCII)
+_DECLARED_MINUTES = re.compile(r"PT(\d{1,2})M(?:\d{1,2}S)?|(\d{1,2}) min\w*")
 _ELLIPSES = ("...", "…", "[…]", "[...]", "(…)", "(...)")
 
 
@@ -70,11 +76,27 @@ def paywall_doubt(view: View) -> Problem | None:
         return None
     if said := _prompt(view, hidden_too=False):
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
-    elif is_lead(view) and call_to_action(view):
+    elif is_lead(view) and (_is_too_short_to_sell(view) or call_to_action(view)):
         observed = f"The page declares the story paid, and shows only {len(view.text)} characters of it."
+    elif len(view.text) <= MAX_BARRED_CHARS and _lacks_paid_part(view):
+        observed = "The page names the element that holds the paid part of the story, and sends it empty or not at all."
     else:
         return None
     return Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
+
+
+def _is_too_short_to_sell(view: View) -> bool:
+    return sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) < MIN_PAID_PARAGRAPHS
+
+
+def _lacks_paid_part(view: View) -> bool:
+    """Search engines ask for the paid part's class, so that a page tells where its missing text would stand."""
+    declared = view.declared("hasPart")
+    parts = declared if isinstance(declared, list) else [declared]
+    named = [str(part.get("cssSelector")) for part in parts[:MAX_PAID_PARTS] if isinstance(part, dict)]
+    selectors = list(filter(_PLAIN_SELECTOR.fullmatch, named))
+    nodes = (node for selector in selectors for node in view.page.tree.css(selector)[:MAX_PAID_PARTS])
+    return bool(selectors) and all(len(node.text(strip=True)) < MIN_PROSE_CHARS for node in nodes)
 
 
 def worded_paywall(lines: Sequence[str]) -> Problem | None:
@@ -97,12 +119,23 @@ def shortfall(view: View) -> str | None:
         return f"The page declares {declared:,} words; the text has {_words(view):,}."
     if len(view.text) > MAX_TEASER_CHARS or not view.chosen:
         return None
-    for block in view.blocks[max(0, view.chosen[0] - 4) : view.chosen[0] + 1]:
-        stated = search("reading_time", block.text) if len(block.text) < 3 * MIN_PROSE_CHARS else None
+    for stated in _reading_times(view):
         minutes = int(next(filter(None, stated.groups()))) if stated else 0
         if minutes >= MIN_STATED_MINUTES and _words(view) < MIN_WORDS_PER_MINUTE * minutes:
             return f"The page promises {minutes} minutes of reading; the text has {_words(view):,} words."
     return None
+
+
+def _reading_times(view: View) -> Iterator[re.Match[str] | None]:
+    for block in view.blocks[max(0, view.chosen[0] - 4) : view.chosen[0] + 1]:
+        if len(block.text) < 3 * MIN_PROSE_CHARS:
+            yield search("reading_time", block.text)
+    # On a recipe, the time required is for cooking.
+    if "Article" in view.types:
+        yield _DECLARED_MINUTES.fullmatch(str(view.declared("timeRequired")))
+    for card in ("1", "2"):
+        if "read" in " ".join(view.page.metas.get(f"twitter:label{card}", ())).lower():
+            yield from map(_DECLARED_MINUTES.fullmatch, view.page.metas.get(f"twitter:data{card}", ()))
 
 
 def trails_off(text: str) -> bool:

@@ -14,7 +14,7 @@ MAX_ASSIGNMENTS = 50
 _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = re.compile(r"""=\s*+(?=\{\s*+"|\[\s*+\{\s*+")|JSON\.parse\(\s*+(decodeURIComponent\()?(?=["'])""")
 _SINGLE_QUOTED = re.compile(r"'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
-_UNDEFINED = re.compile(r"(?<=[:,\[])undefined(?=[,}\]])")
+_UNDEFINED = re.compile(r"undefined(?<=[:,\[]undefined)(?=[,}\]])")
 _FLIGHT_PUSH = "self.__next_f.push("
 _FLIGHT_ROW = re.compile(rb"([0-9a-f]{1,8}):(?:T([0-9a-f]{1,8}),)?")
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
@@ -34,8 +34,8 @@ def state_payloads(page: Page) -> Iterator[object]:
             value = _value_at(source.strip(), 0)[0]
             is_nuxt = script.id == "__NUXT_DATA__" or "data-nuxt-data" in script.attributes
             yield _unflattened(value) if is_nuxt and isinstance(value, list) else value
-        else:
-            yield from _assigned(_UNDEFINED.sub("null", source) if "undefined" in source else source)
+        elif '"' in source or "JSON.parse(" in source:
+            yield from _assigned(_UNDEFINED.sub("null", source))
     if flight:
         yield _flight_rows("".join(flight).encode("utf-8", "replace"))
 

@@ -19,6 +19,7 @@ MAX_BODY_DEPTH = 16
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<(?:br|p)\b[^<>]{0,200}>", re.IGNORECASE)
 _BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
+_CONTAINERS = (dict, list)
 _KIND_KEYS = ("type", "nodetype", "typename", "@type", "kind", "tag", "component")
 _TAGS_BY_KIND = (("head", "h2"), ("quote", "blockquote"), ("item", "li"), ("paragraph", "p"))
 
@@ -37,26 +38,27 @@ class Story:
 
 def stories_in(root: object) -> Iterator[Story]:
     keys = _keys()
-    elsewhere = re.compile(keys["elsewhere"])
+    telling = frozenset(keys["body"] + keys["titled_body"] + keys["title"])
     pending, seen = [root], set[int]()
     spent: set[int] = set()
     while pending:
         value = pending.pop()
-        if not isinstance(value, dict | list) or id(value) in seen:
+        if not isinstance(value, _CONTAINERS) or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, list):
             pending.extend(reversed(value))
             continue
         fields = _fields(value)
-        story = _story(fields, spent)
-        if story:
-            yield story
-        # An untitled "body" or "content" is often only a wrapper, with the story further in.
-        if not (story and story.title):
-            yield from _shaped_story(fields, elsewhere)
-            spent.clear()
-            pending.extend(item for key, item in fields.items() if not elsewhere.search(key))
+        if not telling.isdisjoint(fields):
+            if story := _story(fields, spent):
+                yield story
+            # An untitled "body" or "content" is often only a wrapper, with the story further in.
+            if story and story.title:
+                continue
+            yield from _shaped_story(fields)
+        spent.clear()
+        pending += [item for key, item in fields.items() if isinstance(item, _CONTAINERS) and not _is_elsewhere(key)]
 
 
 def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
@@ -73,14 +75,14 @@ def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
     return None
 
 
-def _shaped_story(fields: dict[str, object], elsewhere: re.Pattern[str]) -> Iterator[Story]:
+def _shaped_story(fields: dict[str, object]) -> Iterator[Story]:
     """Under a key that we do not know: a run of paragraphs beside a title."""
     if fields.keys().isdisjoint(_keys()["title"]):
         return
     for key, value in fields.items():
         if isinstance(value, str) and len(value) > MIN_PARAGRAPHS * MIN_BODY_CHARS:
             value = value.replace("</p>", "</p>\n").splitlines()
-        if not isinstance(value, list) or len(value) < MIN_PARAGRAPHS or elsewhere.search(key):
+        if not isinstance(value, list) or len(value) < MIN_PARAGRAPHS or _is_elsewhere(key):
             continue
         lines = [line for line in map(_longest_string, value) if line.strip()]
         sentences = sum(ends_sentence(_TAG.sub("", line).rstrip()) for line in lines)
@@ -167,6 +169,11 @@ def _fields(value: dict[str, object]) -> dict[str, object]:
 @lru_cache(maxsize=4096)
 def _plain(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "")
+
+
+@lru_cache(maxsize=4096)
+def _is_elsewhere(key: str) -> bool:
+    return re.search(_keys()["elsewhere"], key) is not None
 
 
 @cache

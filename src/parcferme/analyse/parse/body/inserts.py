@@ -1,0 +1,88 @@
+"""Runs of text that belong to something else than the story: a gallery's captions, and other stories' openings."""
+
+import re
+from itertools import pairwise
+
+from parcferme.analyse.parse.body.asides import MAX_ASIDE_SHARE
+from parcferme.analyse.parse.body.blocks import Block, Layout
+
+MIN_SLIDES = 3
+MAX_SLIDE_CHARS = 500
+# With less text of its own than this, a page is its gallery or its excerpts.
+MIN_OWN_CHARS = 400
+MIN_EXCERPTS = 2
+MAX_EXCERPT_CHARS = 600
+# Blocks between an excerpt and its linked headline: a date, a byline, a section.
+HEADLINE_REACH = 4
+MIN_HEADLINE_CHARS = 15
+
+_COUNTER = re.compile(r"(\d{1,3}) ?/ ?(\d{1,3})(?:\s|$)")
+_CUT = re.compile(r"(?:…|\.\.\.)[\])]?(?:[^.!?।]{0,25})$")
+
+
+def drop_inserts(layout: Layout, chosen: list[int]) -> list[int]:
+    for find in (_captions, _excerpts):
+        if chosen and (inserts := find(layout, chosen)):
+            for at in inserts:
+                layout.blocks[at].probability = 0.0
+            chosen = [at for at in chosen if at not in inserts]
+    return chosen
+
+
+def _captions(layout: Layout, chosen: list[int]) -> range:
+    """Pictures counted "3/50", if the story goes on after them or far outweighs them."""
+    blocks = layout.blocks
+    counters = [
+        (at, int(found[1]), found[2])
+        for at in range(max(0, chosen[0] - 1), chosen[-1] + 1)
+        if "/" in blocks[at].text[:5] and (found := _COUNTER.match(blocks[at].text))
+    ]
+    if len(counters) < MIN_SLIDES or any((b[1], b[2]) != (a[1] + 1, a[2]) for a, b in pairwise(counters)):
+        return range(0)
+    first, last = _slide(layout, counters[0][0], counters[1][0]), _slide(layout, counters[-1][0], counters[-2][0])
+    slides = range(first.start, last.stop)
+    # Slides without a box of their own do not show where the last one ends.
+    if counters[1][0] >= first.stop + len(first) or sum(blocks[at].pictures for at in slides) < len(counters) / 2:
+        return range(0)
+    inside = _chars(blocks, [at for at in chosen if at in slides])
+    own = _chars(blocks, chosen) - inside
+    before = {layout.boxes[blocks[at].box].parent for at in chosen if at < slides.start}
+    is_amid = any(layout.boxes[blocks[at].box].parent in before for at in chosen if at >= slides.stop)
+    is_aside = is_amid or inside < MAX_ASIDE_SHARE * (own + inside)
+    return slides if is_aside and own >= MIN_OWN_CHARS and inside <= MAX_SLIDE_CHARS * len(counters) else range(0)
+
+
+def _slide(layout: Layout, counter: int, neighbour: int) -> range:
+    """The blocks of the widest box that holds one counter without the next."""
+    held, box = range(counter, counter + 1), layout.boxes[layout.blocks[counter].box]
+    while not box.start <= neighbour < box.end:
+        held, box = range(box.start, box.end), layout.boxes[box.parent]
+    return held
+
+
+def _excerpts(layout: Layout, chosen: list[int]) -> range:
+    """The closing paragraphs, if each stands under a linked headline and is cut short."""
+    blocks = layout.blocks
+    start, count = len(blocks), 0
+    for at in reversed(chosen):
+        text = blocks[at].text
+        if at >= start or (len(text) < 2 * MIN_HEADLINE_CHARS and not count):
+            continue
+        if len(text) > MAX_EXCERPT_CHARS or not _CUT.search(text[-40:]):
+            break
+        above = range(at - 1, max(-1, at - 1 - HEADLINE_REACH), -1)
+        headline = next((each for each in above if _is_linked_headline(blocks[each])), None)
+        if headline is None:
+            break
+        start, count = headline, count + 1
+    if count < MIN_EXCERPTS or _chars(blocks, [at for at in chosen if at < start]) < MIN_OWN_CHARS:
+        return range(0)
+    return range(start, chosen[-1] + 1)
+
+
+def _is_linked_headline(block: Block) -> bool:
+    return block.link_share > 0.8 and (block.kind == "heading" or len(block.text) >= 2 * MIN_HEADLINE_CHARS)
+
+
+def _chars(blocks: list[Block], places: list[int]) -> int:
+    return sum(len(blocks[at].text) for at in places)
