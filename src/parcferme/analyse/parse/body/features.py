@@ -48,6 +48,7 @@ class Features:
         path = page.signature + 3 * page.signature[page.parent] + 7 * page.signature[page.parent[page.parent]]
         self.kin = (first, _numbered(path[element]), _numbered(page.signature[element]), _numbered(path[first]))
         self._running_length, self._box_length = _running(self.length), self.by_box(self.length)
+        self._context_rows = -1
         self._window_lengths = [(window + 20).astype(np.float32) for window in _windows(self._running_length)]
         others = (np.bincount(kin, self.length)[kin] - self.length for kin in self.kin)
         self._kin_lengths = [(length + 20).astype(np.float32) for length in others]
@@ -89,12 +90,15 @@ class Features:
 
     def context(self, probability: Floats) -> Floats:
         """What the pass before made of the block's neighbours, its holders and its kin."""
-        return self._table(chain(self._context(probability), self._pooled(probability)))
+        table = self._table(chain(self._context(probability), self._pooled(probability)), self._context_rows)
+        self._context_rows = len(table)
+        return table
 
-    def _table(self, rows: Iterator[Numbers]) -> Floats:
+    def _table(self, rows: Iterator[Numbers], count: int = -1) -> Floats:
+        """With the count of rows known, a huge table is not copied as it grows."""
         if len(self.place) <= HUGE_BLOCKS:
             return np.array(list(rows), np.float32)
-        return np.fromiter(rows, np.dtype((np.float16, len(self.place))))
+        return np.fromiter(rows, np.dtype((np.float16, len(self.place))), count)
 
     def _fixed(self) -> Iterator[Numbers]:
         page, length, links = self.outline, self.length, self.links
