@@ -98,4 +98,6 @@ def word_rates(text: str, language: str) -> NDArray[np.float64]:
 
 def mark_rates(text: str, tokens: int) -> NDArray[np.float64]:
     """The root of each mark's count per hundred tokens."""
-    return np.sqrt(100 * np.array([len(mark.findall(text)) for mark in _MARKS]) / (tokens + _PRIOR_WORDS))
+    counts = np.array([len(mark.findall(text)) for mark in _MARKS])
+    rates: NDArray[np.float64] = np.sqrt(100 * counts / (tokens + _PRIOR_WORDS))
+    return rates
