@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from parcferme.model.addresses import web_address
 from parcferme.model.evidence import Frozen, Share, Text
 from parcferme.model.labels_file import NamedLabelsFile
 from parcferme.model.sites import SiteName, SiteSettings
@@ -34,7 +35,7 @@ class Settings(Frozen):
     workers: PositiveInt | None = Field(None, description="Analysis processes. By default, one per core.")
     timeout: PositiveFloat = Field(30, description="Seconds allowed for one whole transfer, visit or analysis.")
     delay: NonNegativeFloat = Field(1, description="Seconds between requests to one host, or robots.txt's if longer.")
-    concurrency: PositiveInt = Field(64, description="Addresses being worked on at once, over all hosts.")
+    concurrency: PositiveInt = Field(128, description="Addresses being worked on at once, over all hosts.")
     retries: int = Field(2, ge=0, le=10, description="Further fetches after a passing fault, such as a 503.")
     max_wait: NonNegativeFloat = Field(
         60, description="The longest Retry-After or Crawl-delay, in seconds, that a run waits out."
@@ -54,6 +55,12 @@ class Settings(Frozen):
         None, description="Skip what a feed, sitemap, archive or table dates before this date, or this long ago."
     )
     refresh: Duration | None = Field(None, description="Fetch again the articles whose outcome is this old, like `6h`.")
+    keep_raw: Duration | None = Field(
+        None, description="[Prune](reports.md#retention) an OK outcome's raw bytes at this age, like `30d`."
+    )
+    keep_failed_raw: Duration | None = Field(
+        None, description="The same for a failed or suspect outcome. At least `keep_raw`."
+    )
     tier: Literal["default", "models", "llm"] = Field(
         "default", description="`default`, `models` or `llm`: see [tiers](tiers.md)."
     )
@@ -86,10 +93,17 @@ class Settings(Frozen):
             raise ValueError("the llm tier needs llm_url and llm_model")
         return self
 
-    def site(self, host: str | None) -> SiteSettings | None:
-        """The settings for `host`, or for the nearest domain above it."""
-        labels = host.split(".") if host and self.sites else []
-        names = (".".join(labels[at:]) for at in range(len(labels)))
+    @model_validator(mode="after")
+    def _failures_go_last(self) -> Self:
+        if self.keep_failed_raw is not None and (self.keep_raw is None or self.keep_raw > self.keep_failed_raw):
+            raise ValueError("a failure's bytes go last, so keep_failed_raw needs a keep_raw that is no longer")
+        return self
+
+    def site(self, url: str) -> SiteSettings | None:
+        """The settings for the host of `url`, or for the nearest domain above it."""
+        address = web_address(url) if self.sites else None
+        labels = address.hostname.split(".") if address else []
+        names = [address.host, *(".".join(labels[at:]) for at in range(len(labels)))] if address else []
         return next((self.sites[name] for name in names if name in self.sites), None)
 
     @cached_property

@@ -1,6 +1,8 @@
 """The ledger's tables. Claims, captures, outcomes and records are only ever added to."""
 
 from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Any
 
 from sqlalchemy import (
     JSON,
@@ -47,6 +49,16 @@ def _partial_index(name: str, *columns: str, where: str) -> Index:
     return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
+def place_of(url: str) -> str:
+    """A short key for an address without its query, so that its spellings are found together."""
+    return sha256(url.partition("#")[0].partition("?")[0].encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def _place_of_capture(context: Any) -> str | None:
+    url = context.get_current_parameters()["details"].get("url")
+    return place_of(url) if url else None
+
+
 inputs = Table(
     "inputs",
     metadata,
@@ -66,6 +78,7 @@ inputs = Table(
     Column("checked_at", UtcTime),  # when its bytes were last asked for
     Column("claimed_by", Text),
     Column("open_claims", Integer, nullable=False),  # made since the last outcome, and not handed back
+    Index("inputs_by_source", "source", "kind", "container"),
     _partial_index("inputs_claimed", "claimed_by", where="claimed_by IS NOT NULL"),
     _partial_index("inputs_waiting", "seq", where="state = 'waiting'"),
 )
@@ -105,6 +118,12 @@ outcomes = Table(
     Column("duplicate_of", Text),
     Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
     Index("outcomes_by_source", "source", "seq"),
+    # Holds every column that coverage is counted from.
+    Index(
+        "outcomes_coverage",
+        *("current", "is_article", "source", "status", "stage", "reason"),
+        *("decided_at", "duplicate_of", "indeterminate_share"),
+    ),
 )
 
 # A container that was read whole has an outcome, but no record.
@@ -146,9 +165,34 @@ captures = Table(
     Column("seq", Serial, primary_key=True),
     Column("outcome", BigInteger, ForeignKey("outcomes.seq"), nullable=False, index=True),
     Column("page", Integer),  # its place among the captures that the record was made from
-    Column("sha256", Text, nullable=False),
+    Column("sha256", Text, nullable=False, index=True),
     Column("size", BigInteger, nullable=False),
     Column("details", JSON, nullable=False),
+    Column("place", Text, index=True, default=_place_of_capture),  # of its final address
+)
+
+# Blobs that retention has let go. A capture after `through` needs its bytes again.
+pruned = Table(
+    "pruned",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("pruned_at", UtcTime, nullable=False),
+    Column("through", BigInteger, nullable=False),
+)
+# Retention's own notes: blobs to look at, the blobs that inputs' details refer to, and how far it has read.
+prune_queue = Table("prune_queue", metadata, Column("sha256", Text, primary_key=True))
+input_blobs = Table(
+    "input_blobs",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("input", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+prune_cursors = Table(
+    "prune_cursors",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("position", BigInteger, nullable=False),
 )
 
 runs = Table(

@@ -27,6 +27,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_table(
+        "input_blobs",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256", "input"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "inputs",
         sa.Column("seq", SERIAL, nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -47,6 +54,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
         sa.UniqueConstraint("id"),
     )
+    op.create_index("inputs_by_source", "inputs", ["source", "kind", "container"], unique=False)
     op.create_index(
         "inputs_claimed",
         "inputs",
@@ -75,6 +83,20 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("tokens", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("day"),
+    )
+    op.create_table(
+        "prune_cursors",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table("prune_queue", sa.Column("sha256", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("sha256"))
+    op.create_table(
+        "pruned",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("pruned_at", sa.DateTime(), nullable=False),
+        sa.Column("through", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256"),
     )
     op.create_table(
         "run_inputs",
@@ -138,6 +160,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_outcomes_input"), "outcomes", ["input"], unique=False)
     op.create_index("outcomes_by_source", "outcomes", ["source", "seq"], unique=False)
+    op.create_index(
+        "outcomes_coverage",
+        "outcomes",
+        [
+            "current",
+            "is_article",
+            "source",
+            "status",
+            "stage",
+            "reason",
+            "decided_at",
+            "duplicate_of",
+            "indeterminate_share",
+        ],
+        unique=False,
+    )
     op.create_table(
         "signatures",
         sa.Column("input", SERIAL, autoincrement=False, nullable=False),
@@ -156,6 +194,7 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["outcome"],
             ["outcomes.seq"],
@@ -163,6 +202,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_index(op.f("ix_captures_outcome"), "captures", ["outcome"], unique=False)
+    op.create_index(op.f("ix_captures_place"), "captures", ["place"], unique=False)
+    op.create_index(op.f("ix_captures_sha256"), "captures", ["sha256"], unique=False)
     op.create_table(
         "records",
         sa.Column("outcome", SERIAL, autoincrement=False, nullable=False),
