@@ -99,8 +99,11 @@ def _utf8(text: str) -> bytes:
 
 def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
     from parcferme.analyse.line import analyse
+    from parcferme.analyse.prepare import prepare
     from parcferme.analyse.records import Job
 
+    settings = load_settings({})
+    prepare(settings)
     name = storable(url) if url else f"sha256:{capture.sha256}"
     item = Input(input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None)
-    return analyse(Job(item, Step.READ, (capture,)), load_settings({}), time.perf_counter).record
+    return analyse(Job(item, Step.READ, (capture,)), settings, time.perf_counter).record

@@ -71,7 +71,8 @@ class Browser:
                 await self._running()
                 await self._fetcher.admit(target)
             chromium = await self._running()
-            proxy = await stack.enter_async_context(Proxy(through(self._fetcher.guard, self._fetcher.resolver)))
+            fetcher = self._fetcher
+            proxy = await stack.enter_async_context(Proxy(through(fetcher.guard, fetcher.resolver, fetcher.upstream)))
             context = await stack.enter_async_context(chromium.fresh_context(proxy, target))
             return await Visit(target, self._settings, self._fetcher, proxy).run(context, alive=lambda: chromium.alive)
 

@@ -61,6 +61,9 @@ class Guard:
     def open_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
         """A socket for one result of `getaddrinfo`, not yet connected."""
         family, kind, protocol, _, (ip, port, *_) = address_info
+        self.check(ip, port)
+        return socket.socket(family, kind, protocol)
+
+    def check(self, ip: str, port: int) -> None:
         if not (self.allow_private or (ip, port) == self.exempt or is_public(ip)):
             raise OSError(REFUSED_ERRNO, f"{ip} is not a public address")
-        return socket.socket(family, kind, protocol)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from parcferme.model.capture import Capture
+from parcferme.model.settings import Settings
 
 _KEPT = frozenset(
     {
@@ -14,6 +15,7 @@ _KEPT = frozenset(
         "cf-mitigated",
         "content-disposition",
         "content-language",
+        "content-range",
         "date",
         "etag",
         "last-modified",
@@ -38,6 +40,23 @@ def header_text(value: str) -> str:
 
 def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {name.lower(): header_text(value) for name, value in headers if name.lower() in _KEPT}
+
+
+def site_headers(settings: Settings, first_url: str, url: str) -> dict[str, str]:
+    """The user's own headers and cookies for one hop. A redirect from https to http gets none."""
+    site = settings.site(url)
+    if site is None or (first_url.startswith("https:") and not url.startswith("https:")):
+        return {}
+    headers = {name.title(): value.get_secret_value() for name, value in site.headers.items()}
+    if cookies := "; ".join(f"{name}={value}" for name, value in site.cookie_pairs()):
+        headers["Cookie"] = cookies
+    return headers
+
+
+def validators(earlier: Capture) -> dict[str, str]:
+    """The headers that ask whether `earlier` still holds."""
+    asks = {"If-None-Match": earlier.headers.get("etag"), "If-Modified-Since": earlier.headers.get("last-modified")}
+    return {name: value for name, value in asks.items() if value and value.isprintable()}
 
 
 def retry_after(capture: Capture) -> float | None:

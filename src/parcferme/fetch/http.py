@@ -1,5 +1,6 @@
 """Fetching pages as a well-mannered visitor that names itself."""
 
+import ssl
 from typing import Self
 
 from parcferme.fetch.guard import Guard
@@ -8,7 +9,8 @@ from parcferme.fetch.pacing import Pacer
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.robots import MAX_ROBOTS_BYTES, Robots
 from parcferme.fetch.target import Target
-from parcferme.fetch.transport import Limits, Transfer, open_session
+from parcferme.fetch.transport import Limits, Transfer, Ways, open_session
+from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -27,22 +29,30 @@ class Fetcher:
         self._settings = settings
         self.guard = Guard(settings.allow_private, exempt)
         self.resolver = Resolver(threads=settings.concurrency)
+        self.upstream = Upstream(self.guard, self.resolver)
         self._pacer = Pacer(max_wait=settings.max_wait)
         self._robots = Robots(settings.user_agent, self._download_robots)
 
     async def __aenter__(self) -> Self:
-        self._session = open_session(self._settings, self.guard, self.resolver)
+        settings, tls = self._settings, ssl.create_default_context()
+        direct, proxied = (open_session(settings, guard, tls, self.resolver) for guard in (self.guard, Guard(True)))
+        self._ways = Ways(settings, self.upstream, direct, proxied)
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
         await self._robots.close()
-        await self._session.close()
+        await self._ways.direct.close()
+        await self._ways.proxied.close()
         await self.resolver.close()
 
-    async def fetch(self, url: str, *, step: Step) -> Capture:
-        """The final reply, whatever its status. Raises `StageFailed` if no whole reply could be had."""
+    async def fetch(self, url: str, *, step: Step, earlier: Capture | None = None) -> Capture:
+        """The final reply, whatever its status. Raises `StageFailed` if no whole reply could be had.
+
+        With `earlier` the request is conditional, and "not modified" gives that capture again.
+        """
         limits = Limits(self._settings.timeout, self._settings.max_bytes)
-        return await Transfer(self._session, Target.parse(url), step=step, limits=limits, admit=self.admit).run()
+        target = Target.parse(url)
+        return await Transfer(self._ways, target, step=step, limits=limits, admit=self.admit, earlier=earlier).run()
 
     def hold(self, url: str, seconds: float) -> None:
         """Pause the host of `url` for everyone. While more than `max_wait` is left, its fetches fail at once."""
@@ -66,7 +76,7 @@ class Fetcher:
 
     async def _download_robots(self, robots: Target) -> Capture:
         limits = Limits(self._settings.timeout, MAX_ROBOTS_BYTES, sample_bytes=MAX_ROBOTS_BYTES)
-        capture = await Transfer(self._session, robots, step=Step.FETCH, limits=limits, admit=self._pace).run()
+        capture = await Transfer(self._ways, robots, step=Step.FETCH, limits=limits, admit=self._pace).run()
         # The caller never sees this reply, so cannot back off for it.
         if capture.http_status in (429, 503) and (seconds := retry_after(capture)):
             self._pacer.hold(robots.host, seconds)

@@ -13,6 +13,7 @@ from aiohappyeyeballs import start_connection
 
 from parcferme.fetch.guard import Guard
 from parcferme.fetch.resolver import Resolver
+from parcferme.fetch.upstream import Upstream
 
 Connect = Callable[[str, int], Awaitable[socket.socket]]
 
@@ -26,8 +27,11 @@ _NEXT_ADDRESS_SECONDS = 0.25
 """RFC 8305's delay before a host's next address is tried as well."""
 
 
-def through(guard: Guard, resolver: Resolver) -> Connect:
+def through(guard: Guard, resolver: Resolver, upstream: Upstream) -> Connect:
     async def connect(host: str, port: int) -> socket.socket:
+        # SOCKS does not say what the connection is for; the port is the best sign.
+        if proxy := await upstream.proxy_for("http" if port == 80 else "https", host, port):
+            return await upstream.tunnel(proxy, host, port)
         addresses = await resolver.look_up(host, port)
         return await start_connection(
             addresses, happy_eyeballs_delay=_NEXT_ADDRESS_SECONDS, socket_factory=guard.open_socket

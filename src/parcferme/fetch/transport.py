@@ -13,13 +13,15 @@ from time import monotonic
 
 import aiohttp
 from aiohttp.http_exceptions import HttpProcessingError
+from w3lib.html import get_meta_refresh
 from yarl import URL
 
 from parcferme.fetch.guard import REFUSED_ERRNO, Guard
-from parcferme.fetch.headers import header_text, kept_headers
+from parcferme.fetch.headers import header_text, kept_headers, site_headers, validators
 from parcferme.fetch.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.target import Target
+from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -39,6 +41,9 @@ _KEEP_ALIVE_SECONDS = 5
 """Long enough for the next paced request; short enough that idle sockets to many hosts do not pile up."""
 _INLINE_INFLATE_BYTES = 256 * 1024
 """Larger compressed bodies are inflated on a thread; for ordinary pages the hand-over costs more than it frees."""
+_REFRESH_PAGE_BYTES = 2048
+_REFRESH_SECONDS = 5
+"""A larger page, or one that waits longer, is there to be read."""
 _TRANSPORT_ERRORS = (aiohttp.ClientError, HttpProcessingError, OSError)
 
 
@@ -49,13 +54,24 @@ class Limits:
     sample_bytes: int = SAMPLE_BYTES
 
 
-def open_session(settings: Settings, guard: Guard, resolver: Resolver) -> aiohttp.ClientSession:
+@dataclass(frozen=True, slots=True)
+class Ways:
+    """The ways out that all transfers share."""
+
+    settings: Settings
+    upstream: Upstream
+    direct: aiohttp.ClientSession
+    proxied: aiohttp.ClientSession
+    """Its sockets go to the user's proxy, which may well be private."""
+
+
+def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver: Resolver) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(
         # The caller bounds concurrency. A queue here would eat into deadlines.
         limit=0,
         socket_factory=guard.open_socket,
         resolver=resolver,
-        ssl=ssl.create_default_context(),
+        ssl=tls,
         keepalive_timeout=_KEEP_ALIVE_SECONDS,
     )
     return aiohttp.ClientSession(
@@ -79,14 +95,15 @@ class Transfer:
 
     def __init__(
         self,
-        session: aiohttp.ClientSession,
+        ways: Ways,
         target: Target,
         *,
         step: Step,
         limits: Limits,
         admit: Callable[[Target], Awaitable[None]],
+        earlier: Capture | None = None,
     ) -> None:
-        self._session, self._step, self._limits, self._admit = session, step, limits, admit
+        self._ways, self._step, self._limits, self._admit, self._earlier = ways, step, limits, admit, earlier
         self._first = self._target = target
         self._seconds_left = limits.seconds
         self._cookies: aiohttp.CookieJar | None = None
@@ -115,16 +132,25 @@ class Transfer:
             async with await self._send(headers) as response:
                 self._seconds_left = deadline - monotonic()
                 location = response.headers.get("Location")
+                if response.status == 304 and self._earlier and self._earlier.url == self._target.url:
+                    return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC))
                 if response.status not in _REDIRECTS or not location:
-                    return await self._receive(response)
+                    capture = await self._receive(response)
+                    if not (location := _refresh_target(capture)):
+                        return capture
+                    self._seconds_left = deadline - monotonic()
                 self._keep_cookies(response)
             self._target = self._target.redirected(location)
 
     def _request_headers(self) -> dict[str, str]:
         headers = {"Authorization": self._target.authorization} if self._target.authorization else {}
+        headers |= site_headers(self._ways.settings, self._first.url, self._target.url)
+        if self._earlier and self._earlier.url == self._target.url:
+            headers |= validators(self._earlier)
         if self._cookies and (cookies := self._cookies.filter_cookies(URL(self._target.url, encoded=True))):
             pairs = (f"{name}={cookie.coded_value}" for name, cookie in cookies.items())
-            headers["Cookie"] = "; ".join(pair for pair in pairs if pair.isprintable())
+            own = (pair for pair in headers.get("Cookie", "").split("; ") if pair.partition("=")[0] not in cookies)
+            headers["Cookie"] = "; ".join(pair for pair in (*own, *pairs) if pair and pair.isprintable())
         return headers
 
     def _keep_cookies(self, response: aiohttp.ClientResponse) -> None:
@@ -137,9 +163,17 @@ class Transfer:
         try:
             async with asyncio.timeout(self._seconds_left):
                 url = URL(self._target.url, encoded=True)
-                return await self._session.get(url, headers=headers, allow_redirects=False)
+                proxy = await self._proxy_for(url)
+                session = self._ways.proxied if proxy else self._ways.direct
+                return await session.get(url, headers=headers, allow_redirects=False, proxy=proxy)
         except (*_TRANSPORT_ERRORS, UnicodeError) as error:
             raise StageFailed(_no_reply(error, self._target, self._limits)) from error
+
+    async def _proxy_for(self, url: URL) -> URL | None:
+        try:
+            return await self._ways.upstream.proxy_for(url.scheme, self._target.host.strip("[]"), url.port or 0)
+        except OSError as error:
+            raise StageFailed(not_connected(error, self._target)) from error
 
     async def _receive(self, response: aiohttp.ClientResponse) -> Capture:
         limits, declared = self._limits, response.content_length
@@ -188,6 +222,17 @@ class Transfer:
         )
 
 
+def _refresh_target(capture: Capture) -> str | None:
+    """Where a page that is nothing but a `<meta>` redirect leads, as link shorteners send."""
+    if capture.http_status != 200 or len(capture.body) > _REFRESH_PAGE_BYTES or b"refresh" not in capture.body.lower():
+        return None
+    try:
+        seconds, target = get_meta_refresh(capture.body.decode(errors="replace"), capture.url or "")
+    except ValueError:
+        return None  # It names no address, so the page stands as it is.
+    return target if seconds is not None and seconds <= _REFRESH_SECONDS and target != capture.url else None
+
+
 def _damage(
     error: Exception | None, ending: Ending, arrived: str, codings: list[str], limits: Limits
 ) -> Problem | None:
@@ -211,6 +256,12 @@ def _no_reply(error: Exception, target: Target, limits: Limits) -> Problem:
     origin = target.origin
     if isinstance(error, TimeoutError):
         return Problem(Reason.TIMEOUT, [f"{origin} had not answered at the deadline of {limits.seconds:g} s."])
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        how = (
+            f"answered HTTP {error.status}" if isinstance(error, aiohttp.ClientHttpProxyError) else "cannot be reached"
+        )
+        advice = "Check HTTP_PROXY, HTTPS_PROXY and NO_PROXY, then retry."
+        return Problem(Reason.UNREACHABLE, [f"The proxy for {origin} {how}."], advice=advice)
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         cause = getattr(error.certificate_error, "verify_message", error.certificate_error)
         return Problem(Reason.TLS_ERROR, [f"The certificate of {origin} was rejected: {str(cause).rstrip('.')}."])

@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error, Request, Response
 
-from parcferme.fetch.headers import kept_headers
+from parcferme.fetch.headers import kept_headers, site_headers
 from parcferme.fetch.http import Fetcher
 from parcferme.fetch.proxy import Proxy
 from parcferme.fetch.settling import Settling
@@ -108,6 +108,7 @@ class Visit:
         self._end(Problem(Reason.TIMEOUT, [observed]))
 
     async def _browse(self, context: BrowserContext) -> None:
+        await context.add_cookies(self._site_cookies())
         self._page = page = await context.new_page()
         crashed = Problem(Reason.WORKER_CRASHED, ["The page crashed the browser's tab."], stage=Stage.INGEST)
         page.on("crash", lambda _: self._end(crashed))
@@ -133,16 +134,29 @@ class Visit:
             self._end(await self._settled_page())
 
     async def _decide(self, paused: dict[str, Any]) -> None:
-        request = {"requestId": paused["requestId"]}
+        request: dict[str, Any] = {"requestId": paused["requestId"]}
         is_document = paused["resourceType"] == "Document"
         if is_document and paused["frameId"] == self._frame_id:
             await self._admit(paused["request"]["url"])
         # This fails if the page has dropped the request meanwhile, and then there is nothing left to decide.
         with suppress(Error):
             if is_document:
-                await self._session.send("Fetch.continueRequest", request)
+                await self._session.send("Fetch.continueRequest", request | self._with_site_headers(paused["request"]))
             else:
                 await self._session.send("Fetch.failRequest", {**request, "errorReason": "BlockedByClient"})
+
+    def _site_cookies(self) -> list[Any]:
+        """The browser itself keeps them to the host of the address that was asked for."""
+        site = self._settings.site(self._target.url)
+        pairs = site.cookie_pairs() if site else []
+        return [{"name": name, "value": value, "url": f"{self._target.origin}/"} for name, value in pairs]
+
+    def _with_site_headers(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Chromium applies these to one hop only, and asks again at a redirect."""
+        own = site_headers(self._settings, self._target.url, request["url"])
+        own.pop("Cookie", None)
+        headers = {name.lower(): value for name, value in (request["headers"] | own).items()}
+        return {"headers": [{"name": name, "value": value} for name, value in headers.items()]} if own else {}
 
     async def _admit(self, url: str) -> None:
         self._navigations += 1

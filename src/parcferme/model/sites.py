@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, StringConstraints
 
-from parcferme.model.addresses import host_of
+from parcferme.model.addresses import web_address
 from parcferme.model.evidence import Frozen, Text
 
 
@@ -19,10 +19,20 @@ def _is_css(selector: str) -> str:
 
 
 def _site_name(given: str) -> str:
-    host = host_of(given if "://" in given else f"https://{given.removeprefix('*.')}")
-    if not host:
+    address = web_address(given if "://" in given else f"https://{given.removeprefix('*.')}")
+    if address is None:
         raise ValueError(f"{given!r} is not a host name")
-    return host.removeprefix("www.")
+    return address.host.removeprefix("www.")
+
+
+def _as_cookie_line(value: object) -> object:
+    return "; ".join(f"{name}={each}" for name, each in value.items()) if isinstance(value, dict) else value
+
+
+def _fits_a_header(secret: SecretStr) -> SecretStr:
+    if not (secret.get_secret_value().isprintable() and secret.get_secret_value().isascii()):
+        raise ValueError("a header or cookie must be one line of ASCII")
+    return secret
 
 
 def _listed(value: object) -> object:
@@ -30,6 +40,8 @@ def _listed(value: object) -> object:
 
 
 Selector = Annotated[Text, AfterValidator(_is_css)]
+HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$")]
+HeaderValue = Annotated[SecretStr, AfterValidator(_fits_a_header)]
 SiteName = Annotated[str, AfterValidator(_site_name)]
 
 
@@ -39,3 +51,11 @@ class SiteSettings(Frozen):
     date: Selector | None = None
     author: Selector | None = None
     drop: Annotated[tuple[Selector, ...], BeforeValidator(_listed)] = ()
+    # Left out of every dump, and so of the digest in each record.
+    cookies: Annotated[HeaderValue | None, BeforeValidator(_as_cookie_line)] = Field(None, exclude=True)
+    headers: dict[HeaderName, HeaderValue] = Field(default_factory=dict, exclude=True)
+
+    def cookie_pairs(self) -> list[tuple[str, str]]:
+        line = self.cookies.get_secret_value().removeprefix("Cookie:") if self.cookies else ""
+        pairs = (pair.strip().partition("=") for pair in line.split(";"))
+        return [(name, value) for name, _, value in pairs if name]

@@ -30,7 +30,7 @@ class Network:
                 return replace(await self._browser.render(move.url), step=move.step)
             except BrowserMissing as missing:
                 raise NoBrowser(str(missing)) from missing
-        capture = await self._fetcher.fetch(move.url, step=move.step)
+        capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier)
         # A request to slow down is for the whole host, not only for the address that drew it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):

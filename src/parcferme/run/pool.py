@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from parcferme.analyse.parse.parsed import Leads
+from parcferme.analyse.prepare import prepare
 from parcferme.analyse.records import Analysis, Job, failure_record
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
@@ -42,6 +43,7 @@ class Pool:
             self._idle.put_nowait(child)
 
     async def __aenter__(self) -> Self:
+        prepare(self._settings)
         await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
         return self
 

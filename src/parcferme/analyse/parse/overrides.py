@@ -15,7 +15,6 @@ from parcferme.analyse.parse.metadata.read import country_of
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Metadata
 from parcferme.analyse.parse.reading import Reading, Tries, first_view, judged, read_page
-from parcferme.model.addresses import host_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
@@ -34,7 +33,7 @@ def selectors_for(page: Page, settings: Settings) -> SiteSettings | None:
         return None
     # A saved page has no address but the one that it declares.
     url = page.url or page.rels.get("canonical") or next(iter(page.metas.get("og:url", ())), "")
-    return settings.site(host_of(url))
+    return settings.site(url)
 
 
 def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Reading:

@@ -1,0 +1,120 @@
+"""A user's cookies and headers, their proxy, and conditional requests."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+
+import parcferme
+from parcferme.fetch.browser import Browser
+from parcferme.fetch.http import Fetcher
+from parcferme.model.capture import Step
+from parcferme.model.problem import StageFailed
+from parcferme.model.settings import Settings
+from tests.support.pages import article
+from tests.support.site import Site
+
+SECRETS = {"cookies": "session=s3cret; seen=1", "headers": {"x-api-key": "k3y"}}
+
+
+async def fetch(url, earlier=None, **changes):
+    async with Fetcher(Settings(**{"delay": 0, "allow_private": True} | changes)) as fetcher:
+        return await fetcher.fetch(url, step=Step.FETCH, earlier=earlier)
+
+
+async def render(url, **changes):
+    settings = Settings(delay=0, allow_private=True, **changes)
+    async with Fetcher(settings) as fetcher, Browser(settings, fetcher) as browser:
+        return await browser.render(url)
+
+
+def sent(site, path):
+    (hit,) = (hit for hit in site.hits if hit.path == path)
+    headers = {name.lower(): value for name, value in hit.headers.items()}
+    return headers.get("cookie"), headers.get("x-api-key")
+
+
+@pytest.mark.parametrize("get", [fetch, render])
+async def test_secrets_follow_a_redirect_within_the_site_and_not_beyond(site, get):
+    with Site("localhost") as other:
+        site.serve("/b", status=302, headers={"Location": other.serve("/c", article())})
+        await get(site.serve("/a", status=302, headers={"Location": "/b"}), sites={"127.0.0.1": SECRETS})
+        assert sent(site, "/a") == sent(site, "/b") == ("session=s3cret; seen=1", "k3y")
+        assert sent(other, "/c") == (None, None)
+
+
+def test_secrets_reach_neither_the_store_nor_the_log(site, caplog):
+    caplog.set_level("DEBUG")
+    Path("parcferme.toml").write_text('[sites."127.0.0.1"]\ncookies = { session = "s3cret" }')
+    list(parcferme.run(site.serve("/story", status=403), allow_private=True, delay=0, render=False))
+    assert sent(site, "/story")[0] == "session=s3cret"
+    assert "s3cret" not in caplog.text
+    assert not any(b"s3cret" in file.read_bytes() for file in Path("parcferme-store").glob("ledger*"))
+
+
+def test_a_bad_secret_is_refused_without_being_shown():
+    Path("parcferme.toml").write_text('[sites."a.example"]\ncookies = "s3cret=1\\r\\nHost: evil"')
+    with pytest.raises(parcferme.SettingsError, match="one line") as caught:
+        parcferme.extract("")
+    assert "s3cret" not in str(caught.value)
+
+
+async def test_not_modified_gives_the_earlier_capture(site):
+    async def feed(request):
+        unchanged = request.headers.get("If-None-Match") == '"v1"'
+        return web.Response(status=304) if unchanged else web.Response(text="entries", headers={"ETag": '"v1"'})
+
+    url = site.serve("/old", status=301, headers={"Location": site.handle("/feed", feed)})
+    first = await fetch(url)
+    again = await fetch(url, earlier=first)
+    assert (again.body, again.http_status, site.hits[-1].headers["If-None-Match"]) == (b"entries", 200, '"v1"')
+
+
+@pytest.mark.parametrize(("seconds", "path"), [(0, "/story"), (300, "/short")])
+async def test_only_a_prompt_meta_refresh_is_a_redirect(site, seconds, path):
+    site.serve("/story", article())
+    capture = await fetch(site.serve("/short", f'<meta http-equiv="Refresh" content="{seconds}; URL=/story">'))
+    assert capture.url == site.url(path)
+
+
+async def test_the_proxy_is_used_unless_no_proxy_says_otherwise(site, monkeypatch):
+    with Site() as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url().replace("//", "//desk:pw@"))
+        proxy.serve("/story", "by proxy")
+        assert (await fetch(site.serve("/story", "direct"))).body == b"by proxy"
+        assert proxy.hits[-1].headers["Proxy-Authorization"] == "Basic ZGVzazpwdw=="
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        assert (await fetch(site.url("/story"))).body == b"direct"
+
+
+async def test_the_guard_holds_behind_a_proxy(site, monkeypatch):
+    with Site() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url())
+        with pytest.raises(StageFailed, match="private_address"):
+            await fetch(site.url("/story"), allow_private=False)
+        assert proxy.hits == []
+
+
+async def test_a_dead_proxy_is_named_and_its_password_is_not(site, monkeypatch):
+    with Site() as gone:
+        monkeypatch.setenv("http_proxy", gone.url().replace("//", "//desk:s3cret@"))
+    with pytest.raises(StageFailed, match="The proxy for") as caught:
+        await fetch(site.url("/story"))
+    assert "s3cret" not in str(caught.value)
+
+
+async def test_the_browser_tunnels_through_the_proxy(site, monkeypatch):
+    asked = []
+
+    async def connect(reader, writer):
+        asked.append((await reader.readuntil(b"\r\n\r\n")).split()[:2])
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        if await reader.read(4096):
+            writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + article().encode())
+        writer.close()
+
+    async with await asyncio.start_server(connect, "127.0.0.1") as proxy:
+        monkeypatch.setenv("https_proxy", f"127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        assert b"Okonde" in (await render(site.url("/story"))).body
+    assert [b"CONNECT", f"127.0.0.1:{site.port}".encode()] in asked
