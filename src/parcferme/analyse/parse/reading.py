@@ -129,6 +129,8 @@ def _embedded(reading: Reading) -> Reading | None:
         declares_more = reading.chars < FULL_CHARS and len(str(view.declared("articleBody"))) >= wanted
         if not declares_more:
             return None
+    if not view.articles and "Product" in view.types and view.text:
+        return None  # A shop's data is large, and holds no story.
     found = []
     for origin, story in (("json-ld", declared_story(view)), ("page", state_story(view))):
         candidate = _read_story(story, view.page.url, origin) if story else None

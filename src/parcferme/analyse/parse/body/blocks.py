@@ -177,7 +177,7 @@ def read_layout(page: Page) -> Layout:
                 flush()
             if child is not None:
                 if role == _BOX:
-                    names, hidden = _describe(node.attributes)
+                    names, hidden = _describe(attributes) if (attributes := node.attributes) else ("", False)
                     kind = _KINDS.get(tag, box.kind)
                     box = Box(node, tag, names, at, hidden or box.hidden, kind, count)
                     at = len(boxes)
@@ -193,8 +193,8 @@ def read_layout(page: Page) -> Layout:
                     anchors.append(node)
                 elif role == _STRESS:
                     in_stress += 1
-                elif role == _SPAN:
-                    names, hidden = _describe(node.attributes)
+                elif role == _SPAN and (attributes := node.attributes):
+                    names, hidden = _describe(attributes)
                     if hidden:
                         child = None
                     elif names and not parts:
@@ -229,8 +229,6 @@ def _learn_tag(node: LexborNode) -> tuple[str, int]:
 
 def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
     """An element's names, and whether it hides itself."""
-    if not attributes:
-        return "", False
     names = attributes.get("class") or ""
     unseen = ("sr-only" in names or "reader" in names or "visually" in names) and not _UNSEEN_CLASSES.isdisjoint(
         names.split()
