@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import again, canary, demo, run, show
+from parcferme.cli import again, canary, demo, run, serve, show
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
@@ -22,6 +22,7 @@ for command in (
     show.show,
     again.retry,
     again.replay,
+    serve.serve,
     canary.canary,
     demo.demo,
 ):

@@ -2,9 +2,10 @@
 
 from functools import cached_property
 from hashlib import sha256
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     ConfigDict,
     Field,
     JsonValue,
@@ -24,6 +25,10 @@ from parcferme.model.version import VERSION
 
 MEGABYTE = 1024 * 1024
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def _comma_separated(value: object) -> object:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
 class Settings(Frozen):
@@ -80,6 +85,16 @@ class Settings(Frozen):
     llm_options: dict[str, JsonValue] = Field(
         default_factory=dict, description="Further keys for each request, such as `temperature`."
     )
+    host: Text = Field("127.0.0.1", description="The address that `serve` listens on.")
+    port: int = Field(8765, ge=0, le=65535, description="Its port.")
+    token: SecretStr | None = Field(
+        None, min_length=16, description="What callers of `serve` must give. Best given as `PARCFERME_TOKEN`."
+    )
+    allowed_hosts: Annotated[tuple[Text, ...], BeforeValidator(_comma_separated)] = Field(
+        (), description="Further names that `serve` answers to, such as a reverse proxy's."
+    )
+    max_body_bytes: PositiveInt = Field(16 * MEGABYTE, description="The largest request that `serve` takes.")
+    max_queue: PositiveInt = Field(10_000, description="The most inputs that may wait in `serve` at once.")
     labels: NamedLabelsFile | None = Field(
         None, description="A TOML file of [your own domains](rubrics.md#your-own-labels)."
     )
@@ -98,6 +113,12 @@ class Settings(Frozen):
         if self.keep_failed_raw is not None and (self.keep_raw is None or self.keep_raw > self.keep_failed_raw):
             raise ValueError("a failure's bytes go last, so keep_failed_raw needs a keep_raw that is no longer")
         return self
+
+    @property
+    def store_name(self) -> str:
+        """The store as messages show it: without a password or options."""
+        scheme, is_url, rest = self.store.partition("://")
+        return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if is_url else self.store
 
     def site(self, url: str) -> SiteSettings | None:
         """The settings for the host of `url`, or for the nearest domain above it."""

@@ -1,0 +1,32 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from starlette.types import ASGIApp
+
+from parcferme.model.settings import Settings
+from parcferme.model.version import VERSION
+from parcferme.run.loop import open_runner
+from parcferme.run.pool import Pool
+from parcferme.web.access import Access, require_token_beyond_loopback
+from parcferme.web.batches import Batches
+from parcferme.web.services import Services
+
+
+def create_app(settings: Settings) -> ASGIApp:
+    require_token_beyond_loopback(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
+        async with Pool(settings) as pool, open_runner(settings, pool) as runner:
+            batches = Batches(runner)
+            try:
+                yield {"services": Services(settings, runner.store, runner, batches)}
+            finally:
+                await batches.close()
+
+    # FastAPI's own docs pages load their scripts from another host.
+    app = FastAPI(title="parcferme", version=VERSION, lifespan=lifespan, docs_url=None, redoc_url=None)
+    return Access(app, settings)

@@ -1,0 +1,27 @@
+"""What routes work with."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from parcferme.model.settings import Settings
+from parcferme.run.loop import Runner
+from parcferme.store.store import Store
+from parcferme.web.batches import Batches
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    runner: Runner
+    batches: Batches
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.state.services
+    return services
+
+
+Using = Annotated[Services, Depends(_services)]
