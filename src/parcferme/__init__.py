@@ -6,7 +6,7 @@ import logging
 from parcferme.run.errors import LineBroken
 
 # isort: split
-from parcferme.api import deconstruct, deconstruct_text, extract, run
+from parcferme.api import deconstruct, deconstruct_text, export, extract, run
 from parcferme.model.article import Article, Failure
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
@@ -27,6 +27,7 @@ __all__ = [
     "StoreError",
     "deconstruct",
     "deconstruct_text",
+    "export",
     "extract",
     "run",
 ]

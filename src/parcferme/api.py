@@ -2,8 +2,10 @@
 
 import os
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Self
 
 from parcferme.model.addresses import web_address
@@ -48,6 +50,31 @@ def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = 
         raise TypeError(f"inputs must be a URL, a path, a row or an iterable of them, not {kind.__name__}")
     given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
     return Run(given, load_settings({**settings, "store": None if store is None else os.fspath(store)}))
+
+
+def export(
+    records: Record | Iterable[Record], path: str | os.PathLike[str], *, format: str | None = None, per: str = "article"
+) -> None:
+    """Write records, failures included, as `.jsonl`, `.json`, `.csv`, `.parquet` or `.md`.
+
+    If anything raises, an earlier file at `path` stays as it was.
+    """
+    from parcferme.exports.files import replacing
+    from parcferme.exports.layout import layout_for
+    from parcferme.exports.writers import write_records
+
+    target = Path(path).expanduser()
+    layout = layout_for(target, format, per)
+    with replacing(target) as file:
+        notices = write_records(map(_record, [records] if isinstance(records, Record) else records), file, layout)
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
+
+
+def _record(given: object) -> Record:
+    if not isinstance(given, Record):
+        raise TypeError(f"records must be Records, as `run` and `deconstruct` return, not {type(given).__name__}")
+    return given
 
 
 class Run(Iterator[Record]):

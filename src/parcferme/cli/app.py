@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import again, canary, demo, run, serve, show
+from parcferme.cli import again, canary, demo, export, run, serve, show
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
@@ -20,6 +20,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 for command in (
     run.run,
     show.show,
+    export.export,
     again.retry,
     again.replay,
     serve.serve,

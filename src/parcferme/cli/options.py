@@ -10,8 +10,20 @@ Store = Annotated[
     Option("--store", metavar="DIR", help="Where outcomes and raw bytes are kept. [default: parcferme-store]"),
 ]
 Output = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", dir_okay=False, help="Write the records here as JSON Lines.")
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        dir_okay=False,
+        help="Write the records here: .jsonl, .json, .csv, .parquet or .md.",
+    ),
 ]
+Format = Annotated[
+    str | None,
+    Option("--format", metavar="NAME", help="jsonl, json, csv, parquet or markdown. [default: by the file's suffix]"),
+]
+Per = Annotated[str | None, Option("--per", metavar="ROW", help="A table's row: article or point. [default: article]")]
 Workers = Annotated[int | None, Option("--workers", metavar="N", help="Analysis processes. [default: one per core]")]
 Timeout = Annotated[
     float | None, Option("--timeout", metavar="S", help="Seconds for one whole transfer or analysis. [default: 30]")

@@ -1,62 +1,135 @@
-"""Where records go: a file, a pipe as JSON Lines, or a terminal as readable sheets."""
+"""Where records go: a file in the format that its name asks for, a pipe, or a terminal as readable sheets."""
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 import typer
 
+from parcferme.cli.exits import Exit
+from parcferme.cli.terminal import inert, say
+from parcferme.exports.files import replacing
+from parcferme.exports.json_text import one_line
+from parcferme.exports.layout import ExportError, Format, Layout, layout_for
+from parcferme.exports.writers import open_writer
 from parcferme.model.record import Record
 
 Write = Callable[[Record], None]
 
-# JSON allows these raw, but many readers of JSON Lines take them for the end of a line.
-_LINE_BREAKS = {mark.encode(): f"\\u{ord(mark):04x}".encode() for mark in "\x85\u2028\u2029"}
+
+def chosen_layout(path: Path | None, format: str | None, per: str | None) -> Layout:
+    try:
+        layout = layout_for(path, format, per)
+    except ExportError as error:
+        raise typer.BadParameter(str(error)) from error
+    if layout.format is Format.PARQUET and _file(path) is None and sys.stdout.isatty():
+        raise typer.BadParameter("Parquet cannot be shown at a terminal. Name a file with -o.")
+    return layout
 
 
 @contextmanager
-def record_writer(path: Path | None, *, as_json: bool, as_readable: bool, brief: bool) -> Iterator[Write]:
-    if path is not None and str(path) != "-":
-        try:
-            file = path.open("wb")
-        except OSError as error:
-            raise typer.BadParameter(f"{path} cannot be written: {error.strerror}.", param_hint="--output") from error
-        with file:
-            yield partial(_write_json, file)
-    elif as_readable or (sys.stdout.isatty() and not as_json and path is None):
-        from rich.console import Console
-
-        from parcferme.cli.readable import readable
-
-        console = Console(force_terminal=sys.stdout.isatty())
-
-        def write_sheet(record: Record) -> None:
-            with console.capture() as sheet:
-                console.print(readable(record, brief=brief))
-            _show(sheet.get())
-
-        yield write_sheet
-    elif sys.stdout.isatty():
-        yield lambda record: _show(_json_line(record).decode())
+def record_writer(
+    path: Path | None,
+    *,
+    as_json: bool,
+    as_readable: bool,
+    brief: bool,
+    format: str | None = None,
+    per: str | None = None,
+) -> Iterator[Write]:
+    """For a run: JSON Lines stream as they come; another format is completed with what finished, however it ends."""
+    layout = chosen_layout(path, format, per)
+    at_terminal = _file(path) is None and sys.stdout.isatty()
+    if _file(path) is None and not format and (as_readable or (at_terminal and not as_json and path is None)):
+        yield _readable_writer(brief=brief)
+    elif layout.format is not Format.JSONL:
+        with _keeping_what_finished(path, layout) as write:
+            yield write
+    elif at_terminal:
+        yield lambda record: _show(one_line(record).decode() + "\n")
     else:
-        yield partial(_write_json, sys.stdout.buffer)
+        with _destination(path, in_place=True) as file, open_writer(file, layout) as writer:
+            yield writer.add
+
+
+@contextmanager
+def export_writer(path: Path | None, layout: Layout) -> Iterator[Write]:
+    """If the block raises, an earlier file stays as it was."""
+    with _destination(path, in_place=False) as file, open_writer(file, layout) as writer:
+        yield writer.add
+        notices = writer.finish()
+        file.flush()
+    for notice in notices:
+        say(notice)
+
+
+@contextmanager
+def _keeping_what_finished(path: Path | None, layout: Layout) -> Iterator[Write]:
+    ending: BaseException | None = None
+    any_finished = False
+    try:
+        with export_writer(path, layout) as add:
+
+            def write(record: Record) -> None:
+                nonlocal any_finished
+                add(record)
+                any_finished = True
+
+            try:
+                yield write
+            except (typer.Exit, KeyboardInterrupt) as stop:
+                ran_to_its_end = isinstance(stop, typer.Exit) and stop.exit_code in (Exit.OK, Exit.FAILURES)
+                if not (any_finished or ran_to_its_end):
+                    raise
+                ending = stop
+    except BrokenPipeError:
+        raise typer.Exit(Exit.INTERRUPTED) from None
+    if ending:
+        raise ending
+
+
+def _file(path: Path | None) -> Path | None:
+    return None if str(path) == "-" else path
+
+
+@contextmanager
+def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
+    if target := _file(path):
+        with ExitStack() as stack:
+            try:
+                file = stack.enter_context(target.open("wb") if in_place else replacing(target))
+            except OSError as error:
+                message = f"{path} cannot be written: {error.strerror}."
+                raise typer.BadParameter(message, param_hint="--output") from error
+            yield file
+    elif sys.stdout.isatty():
+        with TemporaryFile() as held:
+            yield held
+            held.seek(0)
+            for line in held:
+                _show(inert(line.decode("utf-8-sig").replace("\r\n", "\n")))
+    else:
+        yield sys.stdout.buffer
+
+
+def _readable_writer(*, brief: bool) -> Write:
+    from rich.console import Console
+
+    from parcferme.cli.readable import readable
+
+    console = Console(force_terminal=sys.stdout.isatty())
+
+    def write_sheet(record: Record) -> None:
+        with console.capture() as sheet:
+            console.print(readable(record, brief=brief))
+        _show(sheet.get())
+
+    return write_sheet
 
 
 def _show(text: str) -> None:
     """Through whatever `sys.stdout` is now: the progress bar takes it over, to keep text above itself."""
     print(text, end="", flush=True)
-
-
-def _write_json(file: BinaryIO, record: Record) -> None:
-    file.write(_json_line(record))
-    file.flush()
-
-
-def _json_line(record: Record) -> bytes:
-    line = record.model_dump_json().encode()
-    for mark, escape in _LINE_BREAKS.items():
-        line = line.replace(mark, escape)
-    return line + b"\n"

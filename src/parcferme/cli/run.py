@@ -32,6 +32,8 @@ def run(
     since: options.Since = None,
     refresh: options.Refresh = None,
     output: options.Output = None,
+    format: options.Format = None,
+    per: options.Per = None,
     store: options.Store = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
@@ -49,7 +51,7 @@ def run(
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     if output and str(output) != "-":
         _keep_apart(output, inputs)
-    with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:
+    with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True, format=format, per=per) as write:
         raise typer.Exit(follow(start_run(inputs, settings), lambda done: write(done.record), settings.tolerate))
 
 

@@ -11,10 +11,8 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Paragraph, ParagraphKind
+from parcferme.model.markdown_text import as_lines, escaped
 
-# A pattern that opens with one class of characters is sought several times as fast as an alternation.
-_SPECIAL = re.compile(r"[\\`*_\[\]<|~&](?:(?<!&)|(?=#?\w+;))")
-_OPENS_A_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
 _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
 _BACKTICKS = re.compile("`+")
 _LIST_REACH = 40  # ancestors; deeper lists are laid out flat
@@ -70,10 +68,7 @@ def _paragraph(piece: _Piece, page: Page | None) -> str:
 
 
 def _lines(piece: _Piece, page: Page | None) -> str:
-    text = _inline(piece, page)
-    if "\n" not in text and not _OPENS_A_BLOCK.match(text):
-        return text
-    return _OPENS_A_BLOCK.sub(r"\g<0>\\", text).replace("\n", "  \n")
+    return as_lines(_inline(piece, page))
 
 
 def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
@@ -122,7 +117,7 @@ def _table(pieces: Sequence[_Piece], page: Page | None) -> str:
 
 
 def _cells(piece: _Piece, page: Page | None) -> list[str]:
-    cells = _inline(piece, page).replace("\n", " ").split(_escaped(CELL_SEPARATOR))
+    cells = _inline(piece, page).replace("\n", " ").split(escaped(CELL_SEPARATOR))
     # The text leaves out a row's empty first cells; without them, values would sit under the wrong heading.
     for cell in piece.block.node.iter() if piece.block else ():
         if cell.text(strip=True):
@@ -133,18 +128,18 @@ def _cells(piece: _Piece, page: Page | None) -> list[str]:
 
 def _inline(piece: _Piece, page: Page | None) -> str:
     if not (page and piece.block and piece.block.anchors):
-        return _escaped(piece.text)
+        return escaped(piece.text)
     text, parts, done = piece.text, [], 0
     for anchor in piece.block.anchors:
         label, href = " ".join(anchor.text().split()), anchor.attributes.get("href") or "#"
         at = _place(text, label, done, anchor) if label else -1
         address = page.resolve(href) if at >= 0 and not href.startswith("#") else None
         if address:
-            before = _escaped(text[done:at])
+            before = escaped(text[done:at])
             parts += [before.removesuffix("!") + "\\!" if before.endswith("!") else before]  # `![` opens an image.
-            parts += [f"[{_escaped(label)}]({address.translate(_IN_ADDRESS)})"]
+            parts += [f"[{escaped(label)}]({address.translate(_IN_ADDRESS)})"]
             done = at + len(label)
-    return "".join([*parts, _escaped(text[done:])])
+    return "".join([*parts, escaped(text[done:])])
 
 
 def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
@@ -154,11 +149,3 @@ def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
         if (at := text.find(lead + label, max(0, start - len(lead)))) >= 0:
             return at + len(lead)
     return text.find(label, start)
-
-
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(_with_backslash, text)
-
-
-def _with_backslash(special: re.Match[str]) -> str:
-    return "\\" + special[0]

@@ -1,0 +1,62 @@
+"""`parcferme export`."""
+
+import typer
+
+from parcferme.cli import options, selecting
+from parcferme.cli.exits import Exit
+from parcferme.cli.output import chosen_layout, export_writer
+from parcferme.cli.terminal import say
+from parcferme.model.record import Status
+from parcferme.model.settings_sources import load_settings
+
+
+def export(
+    names: selecting.Names = None,
+    output: options.Output = None,
+    format: options.Format = None,
+    per: options.Per = None,
+    status: selecting.Statuses = None,
+    stage: selecting.Stages = None,
+    reason: selecting.Reasons = None,
+    source: selecting.Sources = None,
+    domain: selecting.Domains = None,
+    since: selecting.Since = None,
+    until: selecting.Until = None,
+    store: options.Store = None,
+) -> None:
+    """Write stored records, failures included, as JSON Lines, JSON, CSV, Parquet or Markdown."""
+    from parcferme.store.left_out import left_out
+    from parcferme.store.queries import selected_records
+    from parcferme.store.store import open_store
+
+    layout = chosen_layout(output, format, per)
+    written = dict.fromkeys(Status, 0)
+    with open_store(load_settings({"store": store})) as opened:
+        selection = selecting.selection_of(
+            opened,
+            names,
+            statuses=status,
+            stages=stage,
+            reasons=reason,
+            sources=source,
+            domains=domain,
+            since=since,
+            until=until,
+        )
+        try:
+            with export_writer(output, layout) as write:
+                for record in selected_records(opened, selection):
+                    write(record)
+                    written[record.status] += 1
+        except (BrokenPipeError, KeyboardInterrupt):
+            say("The export was stopped before its end. No file was replaced.")
+            raise typer.Exit(Exit.INTERRUPTED) from None
+        missing = left_out(opened, selection)
+    say(
+        f"{sum(written.values())} exported = {written[Status.OK]} OK + {written[Status.SUSPECT]} suspect"
+        f" + {written[Status.FAILED]} failed"
+    )
+    if missing.failed or missing.suspect:
+        say(f"Left out by your filter: {missing.failed} failed, {missing.suspect} suspect.")
+    if missing.waiting:
+        say(f"Not exported: {missing.waiting} waiting, with no record yet. `parcferme retry` finishes them.")

@@ -1,0 +1,91 @@
+"""A record as the rows of a table. CSV and Parquet share these columns."""
+
+from datetime import date
+from typing import Any
+
+from parcferme.exports.layout import Per
+from parcferme.model.evidence import Found, Indeterminate
+from parcferme.model.record import Record
+
+Row = dict[str, Any]
+Field = Found[Any] | Indeterminate
+
+_OF_SHEET = ("title", "source", "type", "summary", "stance", "purpose", "domain")
+_OF_ARTICLE = ("language", "authors", "published", "modified")
+_OF_ASSESSMENT = ("entities", "time_sensitivity", "source_quality")
+FIELDS = (*_OF_SHEET, *_OF_ARTICLE, *_OF_ASSESSMENT)
+POINT_PARTS = ("kind", "speaker", "salience", "start", "end")
+
+_LEADING = ("status", "id", "input", "url", "stage", "reason", "advice")
+_TRAILING = (
+    *FIELDS,
+    *("domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
+    *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of"),
+    *("raw_bytes", "text_chars", "filled_fields", "http_status", "fetched_at", "raw_sha256"),
+)
+COLUMNS = {
+    Per.ARTICLE: (*_LEADING, *_TRAILING, "information_points", "text"),
+    Per.POINT: (*_LEADING, "point_rank", "point", *(f"point_{part}" for part in POINT_PARTS), *_TRAILING),
+}
+
+
+def fields_of(record: Record) -> dict[str, Field]:
+    """A failure has none, even if some text was read: nothing of it may look like a sheet."""
+    if record.sheet is None:
+        return {}
+    parts = ((record.sheet, _OF_SHEET), (record.article, _OF_ARTICLE), (record.assessment, _OF_ASSESSMENT))
+    return {name: getattr(part, name) for part, names in parts if part for name in names}
+
+
+def rows_of(record: Record, per: Per) -> list[Row]:
+    """At least one. A column that does not apply is left out; `basis` says how each field came about."""
+    row = _outcome(record) | _findings(record)
+    if not (record.sheet and record.article):
+        return [row]
+    points = record.sheet.information_points
+    if per is Per.ARTICLE:
+        return [row | {"information_points": [dict(point) for point in points], "text": record.article.text}]
+    return [
+        row | {"point_rank": rank, "point": point.text} | {f"point_{of}": getattr(point, of) for of in POINT_PARTS}
+        for rank, point in enumerate(points, 1)
+    ]
+
+
+def plain_value(name: str, field: Field) -> Any:
+    if isinstance(field, Indeterminate):
+        return None
+    if name == "entities":
+        return [{"name": entity.name, "kind": entity.kind} for entity in field.value]
+    return field.value.isoformat() if isinstance(field.value, date) else field.value
+
+
+def _outcome(record: Record) -> Row:
+    row: Row = {"status": record.status.value, "id": record.id, "input": record.input, "url": record.url}
+    row |= {"duplicate_of": record.duplicate_of, **dict(record.counts)}
+    if raw := record.raw:
+        row |= {"http_status": raw.http_status, "fetched_at": raw.fetched_at, "raw_sha256": raw.sha256}
+    if fault := record.fault:
+        row |= {"stage": fault.stage.value, "reason": fault.reason.value, "advice": fault.advice}
+        row |= {"fault_observed": fault.observed, "fault_inferred": fault.inferred, "retryable": fault.retryable}
+        row["domain_hint"] = fault.domain_hint.value
+    return row
+
+
+def _findings(record: Record) -> Row:
+    if record.sheet is None:
+        return {}
+    fields = fields_of(record)
+    return {name: plain_value(name, field) for name, field in fields.items()} | {
+        "domain_path": getattr(record.sheet.domain, "path", None),
+        "stance_targets": getattr(record.sheet.stance, "targets", None),
+        "notes": record.sheet.notes,
+        "indeterminate_fields": [name for name, field in fields.items() if field.state == "INDETERMINATE"],
+        "inferred_fields": [name for name, field in fields.items() if field.state == "INFERRED"],
+        "basis": {name: _basis(field) for name, field in fields.items()},
+    }
+
+
+def _basis(field: Field) -> Row:
+    if isinstance(field, Indeterminate):
+        return {"state": field.state, "reason": field.reason}
+    return {"state": field.state, "origin": field.origin, "confidence": field.confidence}

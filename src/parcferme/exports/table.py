@@ -1,0 +1,50 @@
+"""A table's headings come first, but its last record may bring a new column. So rows wait on disk until the end."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import IO, BinaryIO
+
+from parcferme.exports.layout import Format, Layout
+from parcferme.exports.rows import Row, rows_of
+from parcferme.exports.user_columns import MAX_COLUMNS, OVERFLOW, UserColumns, as_text
+from parcferme.model.record import Record
+
+
+class Table:
+    def __init__(self, file: BinaryIO, layout: Layout, spool: IO[bytes]) -> None:
+        self._file, self._layout, self._spool = file, layout, spool
+        self._users = UserColumns()
+        if layout.format is Format.PARQUET:
+            from parcferme.exports.parquet import write_parquet
+
+            self._write = write_parquet
+        else:
+            from parcferme.exports.spreadsheet import write_csv
+
+            self._write = write_csv
+
+    def add(self, record: Record) -> None:
+        further = self._users.meet(record.extra)
+        own = {"extra": record.extra, OVERFLOW: as_text(further or None)}
+        # In one write, so that an interrupt leaves all of a record's rows or none.
+        self._spool.write(pickle.dumps([row | own for row in rows_of(record, self._layout.per)]))
+
+    def finish(self) -> list[str]:
+        notices = self._write(self._file, self._rows(), self._layout.per, self._users)
+        if self._users.overflowed:
+            notices.append(f"You have more than {MAX_COLUMNS:,} columns. The rest are in {OVERFLOW}, as JSON.")
+        return notices
+
+    def _rows(self) -> Iterator[Row]:
+        end = self._spool.tell()
+        self._spool.seek(0)
+        while self._spool.tell() < end:
+            yield from pickle.load(self._spool)
+
+
+@contextmanager
+def open_table(file: BinaryIO, layout: Layout) -> Iterator[Table]:
+    with TemporaryFile(prefix="parcferme-rows-") as spool:
+        yield Table(file, layout, spool)

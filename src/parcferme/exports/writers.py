@@ -1,0 +1,44 @@
+"""One writer for each format, over any binary file. The file need not be seekable, and is never closed here."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, Protocol, assert_never
+
+from parcferme.exports.json_text import JsonArray, JsonLines
+from parcferme.exports.layout import Format, Layout
+from parcferme.model.record import Record
+
+
+class Writer(Protocol):
+    def add(self, record: Record) -> None: ...
+
+    def finish(self) -> list[str]:
+        """Complete the file, and return what its reader should be told about it."""
+
+
+@contextmanager
+def open_writer(file: BinaryIO, layout: Layout) -> Iterator[Writer]:
+    match layout.format:
+        case Format.JSONL:
+            yield JsonLines(file)
+        case Format.JSON:
+            yield JsonArray(file)
+        case Format.MARKDOWN:
+            from parcferme.exports.brief import Brief
+
+            yield Brief(file)
+        case Format.CSV | Format.PARQUET:
+            from parcferme.exports.table import open_table
+
+            with open_table(file, layout) as table:
+                yield table
+        case _:
+            assert_never(layout.format)
+
+
+def write_records(records: Iterable[Record], file: BinaryIO, layout: Layout) -> list[str]:
+    """Write a whole export, and return what its reader should be told about it."""
+    with open_writer(file, layout) as writer:
+        for record in records:
+            writer.add(record)
+        return writer.finish()
