@@ -54,6 +54,8 @@ class Input:
     listed: Listed | None = None
     expects: str | None = None
     """The kind of container that should be at `url`, if that is known before it is fetched."""
+    depth: int = 0
+    """How many fetched containers led to it."""
 
 
 @dataclass(frozen=True, slots=True)

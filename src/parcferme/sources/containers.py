@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
@@ -28,6 +29,8 @@ class Source:
     settings: Settings
     follow: Callable[[str, str], Iterator[Entry]]
     """Gives the entries for a URL or path that the container names, and where it does so."""
+    capture: Capture | None = None
+    """The reply that holds it, if it was fetched."""
 
 
 Reader = Callable[[Stream, Source], Iterator[Entry | Skip]]
@@ -50,7 +53,8 @@ def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Itera
                 yield replace(child, container=opening.id)
     except StageFailed as failure:
         problem = failure.problem
-    if empty and not problem:
+    # A quiet feed or sitemap is no fault.
+    if empty and not problem and opening.kind not in ("feed", "sitemap"):
         counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))
         problem = invalid(f"{opening.name} holds no inputs" + (f" (skipped: {counts})." if counts else "."))
     yield ContainerClosed(opening.id, dict(skipped), problem)

@@ -8,6 +8,7 @@ from parcferme.model.addresses import registered_domain, web_address
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
+from parcferme.sources.links import untracked, unwrapped
 
 SHOWN_CHARS = 200
 """How much of a bad value a message quotes: enough to find it again."""
@@ -54,10 +55,12 @@ def url_key(url: str) -> str:
     if address is None:
         raise ValueError(f"Not a web address: {url!r}")
     page, _, fragment = address.href.partition("#")
+    page = untracked(page) if "?" in page else page
     return f"{page}#{fragment}" if fragment.startswith(("!", "/")) else page
 
 
 def url_input(url: str, name: str) -> Input:
+    url = unwrapped(url)
     return Input(input_id("url", url_key(url)), label(name), url=url)
 
 

@@ -15,11 +15,14 @@ from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources import names
 from parcferme.sources.containers import Reader, Skip, Source, contain
+from parcferme.sources.feeds import read_feed
 from parcferme.sources.files import capture_of
 from parcferme.sources.folders import walk
 from parcferme.sources.json_rows import read_json_rows
 from parcferme.sources.lines import read_lines
+from parcferme.sources.opml import read_opml
 from parcferme.sources.rows import row_input
+from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
 from parcferme.sources.streams import Stream, inflated, opened, unreadable
 
@@ -39,6 +42,9 @@ READERS: Mapping[Kind, Reader] = {
     Kind.LIST: read_lines,
     Kind.JSONL: read_lines,
     Kind.JSON: read_json_rows,
+    Kind.FEED: read_feed,
+    Kind.SITEMAP: read_sitemap,
+    Kind.OPML: read_opml,
     Kind.TABLE: _refuse_table,
 }
 

@@ -1,20 +1,142 @@
-"""Containers that come over the network."""
+"""Containers that come over the network. Nothing in them can name a local file."""
 
+import io
 from collections.abc import Iterator
+from dataclasses import replace
 
 from parcferme.model.capture import Capture
-from parcferme.model.inputs import Entry, Input
-from parcferme.model.problem import Problem
+from parcferme.model.inputs import ContainerOpened, Entry, Input
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
+from parcferme.sources.containers import Reader, Skip, Source, contain
+from parcferme.sources.discovery import MAX_FEEDS, declared_feeds, is_root, names_a_feed
+from parcferme.sources.feeds import read_feed
+from parcferme.sources.lines import COMMENT_MARKS, addresses_on, trimmed
+from parcferme.sources.links import unresolved_link
+from parcferme.sources.listings import linked
+from parcferme.sources.names import junk_address, shown
+from parcferme.sources.opml import read_opml
+from parcferme.sources.sitemaps import read_sitemap
+from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
+from parcferme.sources.syndication import syndication_kind
+
+__all__ = ["container_kind", "read_fetched", "unresolved_link"]
+
+MAX_DEPTH = 5
+"""Fetched containers above a container: OPML, a site, and sitemap indexes by year, month and day."""
+MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+"""What the sitemap protocol allows once inflated."""
+HEAD_BYTES = 8 * 1024
+"""Room for a licence in a comment above the root element."""
+
+_ADVICE = "Open the address in a browser; if the feed has moved, follow its new address or the site's home page."
 
 
 def container_kind(item: Input, capture: Capture) -> str | None:
+    """What the reply holds, else what it should have held."""
+    head, url = _head(capture), item.url or ""
+    if kind := syndication_kind(head):
+        return kind
+    if item.expects is None:
+        is_home = item.container is None and is_root(url)
+        return "site" if is_home and not all(declared_feeds(capture).values()) else None
+    if item.expects != "feed" and _is_list(head):
+        return "list"
+    if item.expects == "source" and head.lstrip().startswith("<"):
+        return "feed" if names_a_feed(url) else "site"
     return item.expects
 
 
 def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings) -> Iterator[Entry]:
-    raise NotImplementedError
+    """The container's children, and then its closing."""
+    source = Source(item.id, item.name, kind, settings, _never_a_path, capture=capture)
+    entries = contain(ContainerOpened(item.id, item.name, kind), _children(item, capture, source))
+    for entry in entries:
+        if not isinstance(entry, ContainerOpened):
+            yield replace(entry, depth=item.depth + 1) if isinstance(entry, Input) else entry
 
 
-def unresolved_link(url: str) -> Problem | None:
-    return None
+def _children(item: Input, capture: Capture, source: Source) -> Iterator[Entry | Skip]:
+    if item.depth > MAX_DEPTH:
+        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} lies more than {MAX_DEPTH} containers deep."]))
+    _refuse_bomb(capture, source)
+    head = _head(capture)
+    if not head.strip() and len(capture.body) <= HEAD_BYTES:
+        raise StageFailed(Problem(Reason.EMPTY_BODY, [f"The reply is empty where a {source.kind} should be."]))
+    if source.kind == "site":
+        yield from _discovered(item, capture)
+    elif source.kind == syndication_kind(head) or (source.kind == "list" and _is_list(head)):
+        stream = _stream(capture, source.name)
+        stream.look(HEAD_BYTES)
+        yield from _READERS[source.kind](stream, source)
+    else:
+        is_page = any(mark in head.lower() for mark in ("<html", "<!doctype html", "<body"))
+        found = "an HTML page" if is_page else f'something that begins "{shown(" ".join(head.split())[:60])}"'
+        observed = f"The reply is {found} ({len(capture.body):,} bytes), not the expected {source.kind}."
+        raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, [observed], advice=_ADVICE))
+
+
+def _discovered(item: Input, capture: Capture) -> Iterator[Entry | Skip]:
+    kept = 0
+    for url, of_comments in declared_feeds(capture).items():
+        if of_comments or kept == MAX_FEEDS:
+            yield Skip("comment_feed" if of_comments else "too_many_feeds")
+        else:
+            kept += 1
+            yield linked(url, None, item.name, expects="feed")
+    if kept:
+        return
+    if not is_root(item.url or ""):  # A section's page is no wish for all of the site.
+        advice = "Give the address of a feed or sitemap, or of the site's home page."
+        raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, ["The page declares no feed."], advice=advice))
+    yield linked("/sitemap.xml", capture.url or item.url, item.name, expects="sitemap")
+
+
+def _read_list(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+    for number, line in enumerate(map(trimmed, as_text(stream)), 1):
+        where = f"{source.name}:{number}"
+        if not line or line.startswith(COMMENT_MARKS):
+            yield Skip("comment" if line else "blank")
+        elif addresses := addresses_on(line):
+            yield from (linked(address, None, where) for address in addresses)
+        else:
+            yield junk_address(line, where)
+
+
+def _is_list(head: str) -> bool:
+    lines = (line for line in map(trimmed, head.splitlines()) if line and not line.startswith(COMMENT_MARKS))
+    first = next(lines, "")
+    return first.lower().startswith(("http", "www.")) and bool(addresses_on(first))
+
+
+def _never_a_path(text: str, where: str) -> Iterator[Entry]:
+    yield linked(text, None, where)
+
+
+def _refuse_bomb(capture: Capture, source: Source) -> None:
+    """Before any entry is admitted, and without keeping what is inflated."""
+    stream, size = _stream(capture, source.name), 0
+    limit = max(source.settings.max_bytes, MAX_SITEMAP_BYTES)
+    while stream.look_further():
+        size += len(stream.head)
+        stream.head.clear()
+        if size > limit:
+            message = f"{source.name} passes the limit of {limit:,} bytes once inflated."
+            raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+
+
+def _stream(capture: Capture, name: str) -> Stream:
+    return inflated(io.BytesIO(capture.body).read, name)
+
+
+def _head(capture: Capture) -> str:
+    # Past the start, only a JSON Feed can still show what it is: sorted keys put its version last.
+    stream = inflated(io.BytesIO(capture.body[:CHUNK_BYTES]).read, "")
+    stream.look(HEAD_BYTES)
+    del stream.head[HEAD_BYTES:]
+    head = head_text(stream)
+    return head + capture.body[-HEAD_BYTES:].decode(errors="replace") if head.startswith("{") else head
+
+
+_READERS: dict[str, Reader] = {"feed": read_feed, "sitemap": read_sitemap, "opml": read_opml, "list": _read_list}

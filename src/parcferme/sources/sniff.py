@@ -9,6 +9,7 @@ from parcferme.sources.json_rows import DECODER, ran_out
 from parcferme.sources.lines import COMMENT_MARKS, MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
 from parcferme.sources.rows import is_row, part_named
 from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
+from parcferme.sources.syndication import syndication_kind
 
 
 class Kind(StrEnum):
@@ -18,6 +19,9 @@ class Kind(StrEnum):
     LIST = "list"
     JSONL = "jsonl"
     JSON = "json"
+    FEED = "feed"
+    SITEMAP = "sitemap"
+    OPML = "opml"
     TABLE = "table"
 
 
@@ -49,6 +53,8 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
     while True:
         text = head_text(stream).lstrip()
         sampled = stream.ended or len(stream.head) >= CHUNK_BYTES
+        if syndicated := syndication_kind(text):
+            return Kind(syndicated)
         if start := _JSON_START.match(text):
             kind = _json_kind(text, start.end(), suffix, stream.ended or len(stream.head) > max_bytes, live)
             if kind:

@@ -51,6 +51,7 @@ def input_details(item: Input) -> dict[str, Any]:
     details = {
         "path": item.path,
         "title": item.title,
+        "depth": item.depth,
         "extra": dict(item.extra),
         "problem": asdict(item.problem) if item.problem else None,
         "capture": _reference(item.capture),
@@ -79,6 +80,7 @@ def load_input(row: AnyRow, blobs: Blobs) -> Input:
         container=row.container,
         listed=_load_listed(details["listed"], blobs) if "listed" in details else None,
         expects=None if row.kind == ARTICLE else row.kind,
+        depth=details.get("depth", 0),
     )
 
 

@@ -1,0 +1,48 @@
+"""The feeds that a home page declares."""
+
+import re
+from urllib.parse import urlsplit
+
+from parcferme.model.capture import Capture
+from parcferme.sources.listings import resolved
+
+HEAD_BYTES = 1024 * 1024
+"""Inline styles and scripts can push a head's links far down."""
+MAX_FEEDS = 50
+"""More than a site has sections."""
+
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
+_TAG = re.compile(r"<(?:link|base)\s[^<>]*>|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
+_COMMENTS_ADDRESS = re.compile(r"[/=]comments(?:[/.&_-]|$)", re.IGNORECASE)
+_COMMENTS_TITLE = re.compile(r"\bcomments (?:feed|on|for)\b|\bcomments$", re.IGNORECASE)
+_FEED_ADDRESS = re.compile(r"(?:[/.](?:xml|rss2?|atom|rdf|opml|feed|json|gz)/?)$", re.IGNORECASE)
+
+
+def is_root(url: str) -> bool:
+    parts = urlsplit(url)
+    return parts.path in ("", "/") and not parts.query and not parts.fragment
+
+
+def names_a_feed(url: str) -> bool:
+    return bool(_FEED_ADDRESS.search(urlsplit(url).path))
+
+
+def declared_feeds(capture: Capture) -> dict[str, bool]:
+    """Each feed's address, and whether it is of readers' comments."""
+    from selectolax.lexbor import LexborHTMLParser
+    from w3lib.encoding import html_to_unicode
+
+    # Only these tags are parsed: this runs outside the process that can be killed.
+    _, page = html_to_unicode(capture.content_type, capture.body[:HEAD_BYTES])
+    tree = LexborHTMLParser("".join(_TAG.findall(page)))
+    stated = tree.css_first("base[href]")
+    base = (resolved(stated.attributes["href"] or "", capture.url) if stated else None) or capture.url
+    feeds = {}
+    for link in tree.css("link[href][type][rel]"):
+        said = {key: (value or "").strip() for key, value in link.attributes.items()}
+        is_feed = said["type"].lower().startswith(_FEED_TYPES) and {"alternate", "feed"} & {
+            *said["rel"].lower().split()
+        }
+        if is_feed and (url := resolved(said["href"], base)):
+            feeds[url] = bool(_COMMENTS_ADDRESS.search(url) or _COMMENTS_TITLE.search(said.get("title", "")))
+    return feeds

@@ -1,0 +1,50 @@
+"""A feed's own copy of a story, when it may be taken for the whole."""
+
+import re
+from datetime import datetime
+from functools import cache
+from html import escape, unescape
+from importlib.resources import files
+
+from parcferme.model.capture import Capture, Step
+
+MIN_CONTENT_CHARS = 500
+"""WordPress cuts an excerpt at 55 words, some 350 characters."""
+MIN_SUMMARY_CHARS = 1500
+"""A field meant for a summary is believed to hold the story only at four times that length."""
+ENDING_CHARS = 250
+"""Room for an excerpt's mark and a line of credit after it."""
+
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_CUT = re.compile(r"[\[(](?:…|\.\.\.)[\])]|(?:…|\.\.\.)[\s»›→>]*$")
+
+
+def plain(markup: str) -> str:
+    return " ".join(unescape(_TAG.sub("", markup.replace("</p>", " "))).split())
+
+
+def as_html(text: str) -> str:
+    paragraphs = re.split(r"\n\s*\n", text) if re.search(r"\n[ \t\r]*\n", text) else text.splitlines()
+    return "".join(f"<p>{escape(paragraph.strip())}</p>" for paragraph in paragraphs if paragraph.strip())
+
+
+def story_page(title: str | None, content: str, summary: str, url: str | None, at: datetime) -> Capture | None:
+    markup, least = (content, MIN_CONTENT_CHARS) if content and content != summary else (summary, MIN_SUMMARY_CHARS)
+    if len(markup) < least:
+        return None
+    text = plain(markup)
+    ending = text[-ENDING_CHARS:].casefold()
+    if len(text) < least or _CUT.search(ending) or any(mark in ending for mark in _excerpt_marks()):
+        return None
+    headline = escape(title or "")
+    page = (
+        f'<!doctype html><html><head><meta charset="utf-8"><title>{headline}</title></head>'
+        f"<body><article><h1>{headline}</h1>{markup}</article></body></html>"
+    )
+    return Capture(page.encode(), Step.FEED, at, url=url, content_type="text/html; charset=utf-8")
+
+
+@cache
+def _excerpt_marks() -> list[str]:
+    lines = files(__package__).joinpath("data/excerpt_marks.txt").read_text("utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]

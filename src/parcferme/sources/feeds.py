@@ -1,0 +1,239 @@
+"""RSS, Atom and JSON Feed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape, unescape
+from typing import Any
+
+from parcferme.model.inputs import Entry, Input, Listed, input_id
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.sources.containers import Skip, Source
+from parcferme.sources.feed_text import as_html, plain, story_page
+from parcferme.sources.json_rows import DECODER, ran_out
+from parcferme.sources.listings import base_of, date_in, is_old, linked, read_at, resolved
+from parcferme.sources.names import invalid, label, shown
+from parcferme.sources.streams import Stream, head_text
+from parcferme.sources.xml_entries import Element, bare_name, entries, name_of, text_of
+
+_PREFIXES = {
+    "http://www.w3.org/2005/Atom": "atom:",
+    "http://purl.org/atom/ns#": "atom:",
+    "http://purl.org/rss/1.0/modules/content/": "content:",
+    "http://purl.org/dc/elements/1.1/": "dc:",
+    "http://purl.org/dc/terms/": "dc:",
+    "http://rssnamespace.org/feedburner/ext/1.0": "feedburner:",
+}
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+_RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+
+Fields = defaultdict[str, list[Element]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Story:
+    """An entry as it was written, in whichever format."""
+
+    link: str
+    base: str | None
+    guid: str
+    title: str
+    published: str
+    updated: str
+    categories: list[str]
+    content: str
+    summary: str
+
+
+def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+    stories = _json_stories if head_text(stream).lstrip().startswith("{") else _xml_stories
+    for number, story in enumerate(stories(stream, source), 1):
+        yield _entry(story, f"{source.name}, entry {number}", source)
+
+
+def _entry(story: _Story, where: str, source: Source) -> Input | Skip:
+    published = date_in(story.published)
+    if is_old(published or date_in(story.updated), source):
+        return Skip("before_since")
+    title, url = label(story.title) or None, resolved(story.link, story.base)
+    page = story_page(title, story.content, story.summary, url, read_at(source))
+    categories = tuple(dict.fromkeys(label(" ".join(term.split())) for term in story.categories if term.strip()))
+    listed = Listed(title, published or date_in(story.updated), categories, page)
+    if url or (story.link and not page):
+        return linked(story.link, story.base, where, listed=listed)
+    identity = input_id("entry", source.id, story.guid or f"{story.title}\0{story.content or story.summary}")
+    name = f"{source.name}: {shown(story.guid or story.title)}" if story.guid or title else where
+    problem = None if page else invalid(f"{where} has no link, and does not hold its whole story.")
+    return Input(identity, name, capture=page, problem=problem, listed=listed)
+
+
+def _xml_stories(stream: Stream, source: Source) -> Iterator[_Story]:
+    home = base_of(source)
+    for number, entry in enumerate(entries(stream, source, ("item", "entry"))):
+        if number == 0:
+            home = home or _own_address(entry)
+        fields = _fields(entry)
+        link, holder = _link(entry, fields)
+        yield _Story(
+            link,
+            _base(holder, home),
+            _first(fields, "guid", "id"),
+            _title(fields),
+            _first(fields, "pubdate", "published", "issued", "dc:date", "dc:issued", "atom:published"),
+            _first(fields, "updated", "modified", "atom:updated", "dc:modified"),
+            [
+                unescape(term.get("label") or term.get("term") or text_of(term))
+                for term in fields["category"] + fields["dc:subject"]
+            ],
+            _markup(fields, "content:encoded", "content", "atom:content", "yandex:full-text", "full-text", "fulltext"),
+            _markup(fields, "description", "summary"),
+        )
+
+
+def _fields(parent: Element) -> Fields:
+    """Children by name. Those of another vocabulary have its usual prefix, so `media:title` is not the title."""
+    fields: Fields = defaultdict(list)
+    own = parent.tag.rpartition("}")[0]
+    for child in parent.iterchildren("*"):
+        space = child.tag.rpartition("}")[0]
+        if space == own and child.prefix == parent.prefix and ":" not in child.tag.rpartition("}")[2]:
+            fields[bare_name(child)].append(child)
+        else:
+            prefix = _PREFIXES.get(space[1:])
+            fields[prefix + bare_name(child) if prefix else name_of(child)].append(child)
+    return fields
+
+
+def _first(fields: Fields, *names: str) -> str:
+    return next((text for name in names for element in fields[name] if (text := text_of(element))), "")
+
+
+def _link(entry: Element, fields: Fields) -> tuple[str, Element]:
+    links = [
+        link
+        for link in fields["feedburner:origlink"] + fields["link"] + fields["atom:link"]
+        if (link.get("rel") or "alternate").lower() == "alternate"
+    ]
+    for link in sorted(links, key=lambda link: "html" not in link.get("type", "html")):
+        if address := link.get("href", "").strip() or text_of(link):
+            return address, link
+    for guid in fields["guid"] + fields["id"]:
+        says = {key.lower(): value.lower() for key, value in guid.items()}.get("ispermalink")
+        starts = ("http://", "https://", "/") if says == "true" else ("http://", "https://")
+        if says != "false" and text_of(guid).lower().startswith(starts):
+            return text_of(guid), guid
+    return entry.get(_RDF_ABOUT, ""), entry
+
+
+def _own_address(entry: Element) -> str | None:
+    """A saved feed has only its own word for where it came from."""
+    if (parent := entry.getparent()) is None:
+        return None
+    fields = _fields(next(iter(_fields(parent)["channel"]), parent))
+    links = [link for link in fields["link"] + fields["atom:link"] if link.get("rel") in (None, "self", "alternate")]
+    links.sort(key=lambda link: link.get("rel") != "self")
+    return next(filter(None, (resolved(link.get("href") or text_of(link), None) for link in links)), None)
+
+
+def _base(element: Element, base: str | None) -> str | None:
+    for holder in reversed([element, *element.iterancestors()]):
+        base = resolved(holder.get(_XML_BASE, ""), base) or base
+    return base
+
+
+def _title(fields: Fields) -> str:
+    for title in fields["title"] + fields["dc:title"]:
+        text = text_of(title)
+        if title.get("type") not in ("text", "xhtml"):
+            text = plain(text) if "</" in text or "html" in title.get("type", "") else unescape(text)
+        if text:
+            return " ".join(text.split())
+    return ""
+
+
+def _markup(fields: Fields, *names: str) -> str:
+    from lxml import etree
+
+    for element in (element for name in names for element in fields[name]):
+        if len(element):
+            for inner in element.iterdescendants("*"):
+                inner.tag = bare_name(inner)
+            children = (etree.tostring(child, encoding="unicode", method="html") for child in element)
+            return escape(element.text or "") + "".join(children)
+        if text := text_of(element):
+            is_plain = element.get("type") in ("text", "text/plain") or "<" not in text
+            return as_html(unescape(text)) if is_plain else text
+    return ""
+
+
+def _json_stories(stream: Stream, source: Source) -> Iterator[_Story]:
+    body, problem = stream.read_whole(source.settings.max_bytes)
+    if problem and not body:
+        raise StageFailed(problem)
+    text, home = head_text(stream), base_of(source)
+    try:
+        for key, value in _json_members(text):
+            if key in ("home_page_url", "feed_url") and isinstance(value, str):
+                home = home or resolved(value, None)
+            elif key == "items":
+                yield _json_story(value if isinstance(value, dict) else {}, home)
+    except RecursionError as error:
+        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} is nested too deeply to be read."])) from error
+    except ValueError as error:
+        if ran_out(error, text):
+            raise StageFailed(problem or Problem(Reason.TRUNCATED, [f"{source.name} is cut off."])) from error
+        raise StageFailed(invalid(f"{source.name} is not a valid JSON Feed: {error}.")) from error
+
+
+def _json_members(text: str) -> Iterator[tuple[str, Any]]:
+    """The feed's members, with `items` once for each item, so that a cut loses only what follows it."""
+    at, has_items = 0, False
+
+    def takes(mark: str, *, must: bool = False) -> bool:
+        nonlocal at
+        while text[at : at + 1].isspace():
+            at += 1
+        found = text.startswith(mark, at)
+        if must and not found:
+            raise json.JSONDecodeError(f"Expecting '{mark}'", text, at)
+        at += len(mark) * found
+        return found
+
+    def value() -> Any:
+        nonlocal at
+        decoded, at = DECODER.raw_decode(text, at)
+        return decoded
+
+    takes("{", must=True)
+    while not takes("}"):
+        key = value()
+        takes(":", must=True)
+        if key == "items":
+            has_items = takes("[", must=True)
+            while not takes("]"):
+                yield key, value()
+                takes(",")
+        else:
+            takes("")
+            yield key, value()
+        takes(",")
+    if not has_items:
+        raise ValueError('it has no "items"')
+
+
+def _json_story(item: dict[str, Any], home: str | None) -> _Story:
+    said = defaultdict(str, {key: label(value).strip() for key, value in item.items() if isinstance(value, str)})
+    tags = item.get("tags")
+    return _Story(
+        said["url"] or said["external_url"] or (said["id"] if said["id"].startswith(("http://", "https://")) else ""),
+        home,
+        said["id"],
+        " ".join(said["title"].split()),
+        said["date_published"],
+        said["date_modified"],
+        [tag for tag in tags if isinstance(tag, str)] if isinstance(tags, list) else [],
+        said["content_html"] or as_html(said["content_text"]),
+        as_html(said["summary"]),
+    )

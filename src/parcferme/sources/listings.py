@@ -1,0 +1,67 @@
+"""What feeds, sitemaps and OPML share: their links and their dates."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
+
+from parcferme.model.addresses import web_address
+from parcferme.model.inputs import Input, Listed
+from parcferme.model.times import moment_at, read_iso, utc_now
+from parcferme.sources.containers import Source
+from parcferme.sources.names import address_in, junk_address, url_input
+
+_FEED_SCHEME = re.compile(r"\Afeed:(?://|(?=https?:))", re.IGNORECASE)
+_OFFSET_COLON = re.compile(r"(?:GMT|UTC)?([+-]\d\d):?(\d\d)$")
+_FIRST_YEAR = 1971
+"""Earlier dates are what a program writes when it has none."""
+
+
+def resolved(link: str, base: str | None) -> str | None:
+    """An http(s) address, and never a path."""
+    link = _FEED_SCHEME.sub(lambda found: "http://" if found[0].endswith("/") else "", link.strip())
+    if not link or "\ufffd" in link:
+        return None
+    if (base is None or link.lower().startswith(("http://", "https://", "www."))) and (url := address_in(link)):
+        return url
+    address = web_address(link, base)
+    return address.href if address else None
+
+
+def linked(
+    link: str, base: str | None, where: str, *, listed: Listed | None = None, expects: str | None = None
+) -> Input:
+    url = resolved(link, base)
+    return replace(url_input(url, url), listed=listed, expects=expects) if url else junk_address(link, where)
+
+
+def base_of(source: Source) -> str | None:
+    return source.capture.url if source.capture else None
+
+
+def read_at(source: Source) -> datetime:
+    return source.capture.fetched_at if source.capture else utc_now()
+
+
+def date_in(text: str) -> datetime | date | None:
+    """ISO 8601 or the form of e-mail. Any other spelling leaves the entry undated."""
+    text = text.strip()
+    try:
+        if text[:4].isdigit():
+            when = read_iso(text.upper().replace("/", "-"))
+        else:
+            when = parsedate_to_datetime(_OFFSET_COLON.sub(r" \1\2", text))
+            if text.endswith("-0000"):
+                when = when.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+    if not _FIRST_YEAR <= when.year < date.max.year:
+        return None
+    return when.date() if isinstance(when, datetime) and when.tzinfo is None else when
+
+
+def is_old(when: datetime | date | None, source: Source) -> bool:
+    if when is None or source.settings.since is None:
+        return False
+    since = moment_at(source.settings.since, read_at(source))
+    return when < since if isinstance(when, datetime) else when < since.date()

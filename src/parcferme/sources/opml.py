@@ -1,0 +1,32 @@
+"""OPML: the subscriptions that a feed reader exports."""
+
+from collections.abc import Iterator
+
+from parcferme.model.inputs import Entry
+from parcferme.sources.containers import Skip, Source
+from parcferme.sources.listings import base_of, linked
+from parcferme.sources.names import invalid, shown
+from parcferme.sources.rows import bad_row
+from parcferme.sources.streams import Stream
+from parcferme.sources.xml_entries import entries
+
+
+def read_opml(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+    for outline in entries(stream, source, ("outline",), nested=True):
+        said = {key.lower(): value.strip() for key, value in outline.items()}
+        where, kind = f"{source.name}:{outline.sourceline}", said.get("type", "").lower()
+        if any(_is_comment(holder.items()) for holder in (outline, *outline.iterancestors())):
+            yield Skip("comment")
+        elif link := said.get("xmlurl"):
+            yield linked(link, base_of(source), where, expects="feed")
+        elif link := said.get("url") or said.get("htmlurl"):
+            yield linked(link, base_of(source), where, expects="opml" if kind == "include" else "source")
+        elif kind in ("rss", "atom") or "xmlurl" in said:
+            title = shown(said.get("text") or said.get("title", ""))
+            yield bad_row(where, invalid(f'{where}: the subscription "{title}" has no xmlUrl.'), title)
+        else:
+            yield Skip("heading")
+
+
+def _is_comment(attributes: list[tuple[str, str]]) -> bool:
+    return any((key.lower(), value.lower()) == ("iscomment", "true") for key, value in attributes)

@@ -1,0 +1,33 @@
+"""Sitemaps, news sitemaps and their indexes."""
+
+from collections.abc import Iterator
+from html import unescape
+
+from parcferme.model.inputs import Entry, Listed
+from parcferme.sources.containers import Skip, Source
+from parcferme.sources.listings import base_of, date_in, is_old, linked
+from parcferme.sources.names import invalid
+from parcferme.sources.rows import bad_row
+from parcferme.sources.streams import Stream
+from parcferme.sources.xml_entries import Element, bare_name, entries, text_of
+
+
+def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+    for number, entry in enumerate(entries(stream, source, ("url", "sitemap")), 1):
+        where, fields = f"{source.name}, entry {number}", _fields(entry)
+        news = next((_fields(child) for child in entry.iterchildren("*") if bare_name(child) == "news"), {})
+        # `lastmod` can show that a page is old, but not when it was published.
+        published = date_in(news.get("publication_date", ""))
+        if is_old(published or date_in(fields.get("lastmod", "")), source):
+            yield Skip("before_since")
+        elif not (link := fields.get("loc")):
+            yield bad_row(where, invalid(f"{where} has no <loc>."))
+        elif bare_name(entry) == "sitemap":
+            yield linked(link, base_of(source), where, expects="sitemap")
+        else:
+            title = " ".join(unescape(news.get("title", "")).split())
+            yield linked(link, base_of(source), where, listed=Listed(title or None, published))
+
+
+def _fields(parent: Element) -> dict[str, str]:
+    return {bare_name(child): text_of(child) for child in parent.iterchildren("*", reversed=True)}

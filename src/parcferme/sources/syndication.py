@@ -1,0 +1,30 @@
+"""Tells feeds, sitemaps and OPML from other documents by how they begin."""
+
+import re
+
+_PROLOGUE = re.compile(r"(?:[\s\ufeff]++|<\?[^>]*+>|<!--.*?-->)*+", re.DOTALL)
+_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(rss|feed|rdf|urlset|sitemapindex|opml)[\s>/\[]", re.IGNORECASE)
+_OTHER_DOCTYPE = re.compile(r"<!DOCTYPE\s+(?!html)[^>\[]*+(?:\[.*?\]\s*)?>", re.IGNORECASE | re.DOTALL)
+_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_KINDS = {"rss": "feed", "feed": "feed", "rdf": "feed", "urlset": "sitemap", "sitemapindex": "sitemap", "opml": "opml"}
+
+
+def syndication_kind(head: str) -> str | None:
+    """
+    >>> syndication_kind('<?xml version="1.0"?> <urlset>'), syndication_kind("<html><rss>")
+    ('sitemap', None)
+    """
+    at = _past_prologue(head, 0)
+    if head.startswith("{", at):
+        return "feed" if _JSON_FEED.search(head) else None
+    if not _ROOT.match(head, at) and (doctype := _OTHER_DOCTYPE.match(head, at)):
+        at = _past_prologue(head, doctype.end())
+    root = _ROOT.match(head, at)
+    if not root or (root[1].lower() == "rdf" and "channel" not in head):
+        return None
+    return _KINDS[root[1].lower()]
+
+
+def _past_prologue(head: str, start: int) -> int:
+    prologue = _PROLOGUE.match(head, start)
+    return prologue.end() if prologue else start

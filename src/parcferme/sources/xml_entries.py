@@ -1,0 +1,166 @@
+"""The entries of an XML document, one at a time, however sloppily it was written."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from html import unescape
+from html.entities import html5
+from typing import Any, TypeAlias
+
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import MEGABYTE
+from parcferme.sources.containers import Source
+from parcferme.sources.names import invalid, shown
+from parcferme.sources.streams import CHUNK_BYTES, Stream, too_large
+
+Element: TypeAlias = Any
+"""lxml's, which ships no types."""
+
+MAX_DEPTH = 200
+"""Just under the depth at which libxml2 gives up."""
+MAX_HELD_ELEMENTS = 200_000
+"""In one entry and around the entries: some 30 MB of tree."""
+MAX_DOCUMENT_CHARS = 256 * MEGABYTE
+"""Five times what the sitemap protocol allows."""
+
+_CDATA_MARK = re.compile(r"(<!\[CDATA\[|\]\]>|<!--|-->)")
+_CLOSERS = {"<![CDATA[": "]]>", "<!--": "-->"}
+_SLOPPY = re.compile(r"&(?:#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|[A-Za-z][A-Za-z0-9]{0,31};)?|<(?=[\s\d=])")
+_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DECLARATION = re.compile(r"\A[\s\ufeff]*(?:<\?xml\s[^>]*>)?")
+
+
+def name_of(element: Element) -> str:
+    """In lower case, with the prefix that it was written with."""
+    name: str = element.tag.rpartition("}")[2].lower()
+    return f"{element.prefix.lower()}:{name}" if element.prefix else name
+
+
+def bare_name(element: Element) -> str:
+    return name_of(element).rpartition(":")[2]
+
+
+def text_of(element: Element) -> str:
+    return "".join(element.itertext()).strip()
+
+
+def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: bool = False) -> Iterator[Element]:
+    """Each whole element with one of these names; if they are `nested` by design, each one's start tag.
+
+    An element is gone once the next is asked for. A fault is raised after all that could be read.
+    """
+    from lxml import etree
+
+    parser = etree.XMLPullParser(
+        ("start", "end"), recover=True, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    depth = held = unused_chars = count = 0
+    held_before: list[int] = []
+    waiting = spent = None
+    for piece in _mended(_pieces(stream, source), source):
+        unused_chars += len(piece)
+        if unused_chars > max(source.settings.max_bytes, 2 * CHUNK_BYTES):
+            raise StageFailed(too_large(f"An entry of {source.name}", source.settings.max_bytes))
+        parser.feed(piece)
+        for event, element in parser.read_events():
+            is_entry, ready = bare_name(element) in names, None
+            if event == "start":
+                depth, held = depth + 1, held + 1
+                _check_size(depth, held, source)
+                if is_entry:
+                    held_before.append(held - 1)
+                    # An entry that is still open when the next begins has lost an end tag.
+                    ready, waiting = (element, None) if nested else (waiting, element)
+            else:
+                depth -= 1
+                if element is waiting:
+                    ready, waiting = element, None
+            if ready is not None:
+                count, unused_chars = count + 1, 0
+                yield ready
+            if is_entry and event == "end":
+                if spent is not None and spent.getparent() is not None:
+                    spent.getparent().remove(spent)
+                spent, held = element, held_before.pop()
+            if depth == 0:
+                _check_form(parser, source)
+                return
+    _check_form(parser, source)
+    raise StageFailed(
+        Problem(Reason.TRUNCATED, [f"{source.name} is cut off; whole entries before the cut: {count:,}."])
+    )
+
+
+def _check_size(depth: int, held: int, source: Source) -> None:
+    if depth > MAX_DEPTH:
+        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} nests more than {MAX_DEPTH} elements deep."]))
+    if held > MAX_HELD_ELEMENTS:
+        message = f"{source.name} has more than {MAX_HELD_ELEMENTS:,} elements in or around one entry."
+        raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+
+
+def _check_form(parser: Any, source: Source) -> None:
+    # What follows the document, most often a cache's remark, loses nothing.
+    for error in parser.feed_error_log.filter_from_fatals():
+        if error.type_name != "ERR_DOCUMENT_END":
+            cause = f"{source.name} is not well-formed XML at line {error.line}: {shown(error.message.strip())}."
+            raise StageFailed(Problem(Reason.INVALID_INPUT, [cause], ["Entries may be missing from what was read."]))
+
+
+def _pieces(stream: Stream, source: Source) -> Iterator[str]:
+    """Text that ends with `>`, so that no mark or reference is split."""
+    decoder = codecs.getincrementaldecoder(_encoding(stream, source))("replace")
+    rest, total = io.StringIO(), 0
+    while chunk := stream.read(CHUNK_BYTES):
+        text = decoder.decode(chunk)
+        total += len(text)
+        if total > MAX_DOCUMENT_CHARS:
+            message = f"{source.name} is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters."
+            raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+        whole, mark, tail = text.rpartition(">")
+        if mark:
+            yield rest.getvalue() + whole + mark
+            rest = io.StringIO()
+        rest.write(tail)
+        if rest.tell() > source.settings.max_bytes:
+            raise StageFailed(too_large(f"An entry of {source.name}", source.settings.max_bytes))
+
+
+def _encoding(stream: Stream, source: Source) -> str:
+    from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+
+    stream.look(4)
+    head, content_type = bytes(stream.head[:256]), source.capture.content_type if source.capture else None
+    declared = html_body_declared_encoding(head.lstrip()) or http_content_type_encoding(content_type) or "utf-8"
+    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    return read_bom(head)[0] or ("utf-8" if declared.startswith(("utf-16", "utf-32")) else declared)
+
+
+def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
+    """Every reference becomes a numeric one, so the parser has no entity to expand, and loses none after an error."""
+    closer: str | None = None
+    for number, piece in enumerate(pieces):
+        if number == 0:
+            piece = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), piece)
+        parts = _CDATA_MARK.split(_FORBIDDEN.sub("", piece))
+        for index, part in enumerate(parts):
+            if closer:
+                if part == closer:
+                    closer = None
+                elif closer == "-->":
+                    parts[index] = "\n" * part.count("\n")
+            elif part in _CLOSERS:
+                closer = _CLOSERS[part]
+            elif "<!ENTITY" in part:
+                raise StageFailed(invalid(f"{source.name} declares XML entities, which are never expanded or fetched."))
+            else:
+                parts[index] = "]]&#62;" if part == "]]>" else _SLOPPY.sub(_numeric, part)
+        yield "".join(parts)
+
+
+def _numeric(found: re.Match[str]) -> str:
+    written = found[0]
+    meant = unescape(written) if written.startswith("&#") else html5.get(written[1:], written)
+    return "".join(f"&#{ord(character)};" for character in _FORBIDDEN.sub("", meant))
