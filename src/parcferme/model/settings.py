@@ -1,5 +1,6 @@
 """Settings: flags, then `PARCFERME_*`, then `parcferme.toml`."""
 
+from datetime import timedelta
 from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Literal, Self
@@ -95,6 +96,11 @@ class Settings(Frozen):
     )
     max_body_bytes: PositiveInt = Field(16 * MEGABYTE, description="The largest request that `serve` takes.")
     max_queue: PositiveInt = Field(10_000, description="The most inputs that may wait in `serve` at once.")
+    every: Duration = Field(timedelta(minutes=10), gt=timedelta(0), description="How often `watch` polls.")
+    webhook: SecretStr | None = Field(None, description="Where [alerts](desk.md#alerts) are posted. It is a secret.")
+    log_format: Literal["plain", "json"] | None = Field(
+        None, description="Log to stderr as `plain` or `json`. By default `watch` logs plainly and `run` does not log."
+    )
     labels: NamedLabelsFile | None = Field(
         None, description="A TOML file of [your own domains](rubrics.md#your-own-labels)."
     )

@@ -207,6 +207,31 @@ runs = Table(
     Column("ended_at", UtcTime),
 )
 
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("open_key", Text, unique=True),  # null once closed; keeps two watches from raising one alert twice
+    Column("source", Text, nullable=False),
+    Column("since", UtcTime, nullable=False),
+    Column("opened_at", UtcTime, nullable=False),
+    Column("closed_at", UtcTime),
+    Column("symptoms", JSON, nullable=False),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("alert", BigInteger, ForeignKey("alerts.seq"), nullable=False),
+    Column("text", Text, nullable=False),
+    Column("written_at", UtcTime, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("next_try_at", UtcTime, nullable=False),
+    Column("error", Text),
+    Column("delivered_at", UtcTime),
+)
+
 llm_replies = Table(
     "llm_replies",
     metadata,

@@ -11,6 +11,18 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "alerts",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("open_key", sa.Text(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("symptoms", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("open_key"),
+    )
+    op.create_table(
         "bands",
         sa.Column("band", sa.BigInteger(), nullable=False),
         sa.Column("input", sa.BigInteger(), nullable=False),
@@ -129,6 +141,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_index(op.f("ix_claims_input"), "claims", ["input"], unique=False)
+    op.create_table(
+        "notices",
+        sa.Column("seq", SERIAL, nullable=False),
+        sa.Column("alert", sa.BigInteger(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("written_at", sa.DateTime(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("next_try_at", sa.DateTime(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("delivered_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["alert"],
+            ["alerts.seq"],
+        ),
+        sa.PrimaryKeyConstraint("seq"),
+    )
     op.create_table(
         "outcomes",
         sa.Column("seq", SERIAL, nullable=False),

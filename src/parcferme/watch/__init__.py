@@ -1,0 +1,1 @@
+"""Polling, reports, drift, alerts and metrics."""
