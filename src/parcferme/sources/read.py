@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
-from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
+from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
 from parcferme.sources import names
-from parcferme.sources.containers import Reader, Skip, Source, contain
+from parcferme.sources.containers import Reader, Source, contain
 from parcferme.sources.feeds import read_feed
 from parcferme.sources.files import capture_of
 from parcferme.sources.folders import walk
@@ -22,30 +21,28 @@ from parcferme.sources.json_rows import read_json_rows
 from parcferme.sources.lines import read_lines
 from parcferme.sources.opml import read_opml
 from parcferme.sources.rows import row_input
+from parcferme.sources.sifting import sifted
 from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
 from parcferme.sources.streams import Stream, inflated, opened, unreadable
+from parcferme.sources.tables import read_table, read_workbook
+from parcferme.sources.warc import read_warc
+from parcferme.sources.xml_entries import refuse_oversize
 
 MAX_LIST_DEPTH = 3
 """Lists within lists: enough for `find` naming lists of lists, and a bound on how far they can multiply."""
 
 
-def _refuse_table(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
-    advice = "Save the URL column alone, or the rows as JSON Lines."
-    raise StageFailed(
-        Problem(Reason.UNSUPPORTED_TYPE, [f"{source.name} is a table of several columns."], advice=advice)
-    )
-    yield
-
-
 READERS: Mapping[Kind, Reader] = {
     Kind.LIST: read_lines,
-    Kind.JSONL: read_lines,
-    Kind.JSON: read_json_rows,
+    Kind.JSONL: sifted(read_lines),
+    Kind.JSON: sifted(read_json_rows),
     Kind.FEED: read_feed,
     Kind.SITEMAP: read_sitemap,
     Kind.OPML: read_opml,
-    Kind.TABLE: _refuse_table,
+    Kind.TABLE: sifted(read_table),
+    Kind.XLSX: sifted(read_workbook),
+    Kind.WARC: lambda stream, source: read_warc(stream, source.settings),
 }
 
 
@@ -107,6 +104,9 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
                 if not regular:
                     yield from _pipe(stream, suffix_of(path.name), within, settings)
                 elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in READERS:
+                    if kind in (Kind.FEED, Kind.SITEMAP, Kind.OPML):
+                        with opened(path, name) as whole:
+                            refuse_oversize(whole, settings)
                     yield from _container(stream, kind, str(path), (*within, path), settings)
                 else:
                     yield names.file_input(path, name, status)

@@ -20,13 +20,12 @@ from parcferme.sources.opml import read_opml
 from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
 from parcferme.sources.syndication import syndication_kind
+from parcferme.sources.xml_entries import refuse_oversize
 
 __all__ = ["container_kind", "read_fetched", "unresolved_link"]
 
 MAX_DEPTH = 5
 """Fetched containers above a container: OPML, a site, and sitemap indexes by year, month and day."""
-MAX_SITEMAP_BYTES = 50 * 1024 * 1024
-"""What the sitemap protocol allows once inflated."""
 HEAD_BYTES = 8 * 1024
 """Room for a licence in a comment above the root element."""
 
@@ -60,7 +59,7 @@ def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings) -
 def _children(item: Input, capture: Capture, source: Source) -> Iterator[Entry | Skip]:
     if item.depth > MAX_DEPTH:
         raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} lies more than {MAX_DEPTH} containers deep."]))
-    _refuse_bomb(capture, source)
+    refuse_oversize(_stream(capture, source.name), source.settings)
     head = _head(capture)
     if not head.strip() and len(capture.body) <= HEAD_BYTES:
         raise StageFailed(Problem(Reason.EMPTY_BODY, [f"The reply is empty where a {source.kind} should be."]))
@@ -112,18 +111,6 @@ def _is_list(head: str) -> bool:
 
 def _never_a_path(text: str, where: str) -> Iterator[Entry]:
     yield linked(text, None, where)
-
-
-def _refuse_bomb(capture: Capture, source: Source) -> None:
-    """Before any entry is admitted, and without keeping what is inflated."""
-    stream, size = _stream(capture, source.name), 0
-    limit = max(source.settings.max_bytes, MAX_SITEMAP_BYTES)
-    while stream.look_further():
-        size += len(stream.head)
-        stream.head.clear()
-        if size > limit:
-            message = f"{source.name} passes the limit of {limit:,} bytes once inflated."
-            raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
 
 
 def _stream(capture: Capture, name: str) -> Stream:

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from html import unescape
 from html.entities import html5
+from itertools import chain
 from typing import Any, TypeAlias
 
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import MEGABYTE
+from parcferme.model.settings import Settings
 from parcferme.sources.containers import Source
 from parcferme.sources.names import invalid, shown
 from parcferme.sources.streams import CHUNK_BYTES, Stream, too_large
@@ -22,8 +23,8 @@ MAX_DEPTH = 200
 """Just under the depth at which libxml2 gives up."""
 MAX_HELD_ELEMENTS = 200_000
 """In one entry and around the entries: some 30 MB of tree."""
-MAX_DOCUMENT_CHARS = 256 * MEGABYTE
-"""Five times what the sitemap protocol allows."""
+MAX_DOCUMENT_BYTES = 50 * 1024 * 1024
+"""What the sitemap protocol allows once inflated. A larger `max_bytes` raises it."""
 
 _CDATA_MARK = re.compile(r"(<!\[CDATA\[|\]\]>|<!--|-->)")
 _CLOSERS = {"<![CDATA[": "]]>", "<!--": "-->"}
@@ -34,8 +35,7 @@ _DECLARATION = re.compile(r"\A[\s\ufeff]*(?:<\?xml\s[^>]*>)?")
 
 def name_of(element: Element) -> str:
     """In lower case, with the prefix that it was written with."""
-    name: str = element.tag.rpartition("}")[2].lower()
-    return f"{element.prefix.lower()}:{name}" if element.prefix else name
+    return _written(element).lower()
 
 
 def bare_name(element: Element) -> str:
@@ -57,21 +57,24 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
         ("start", "end"), recover=True, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
     depth = held = unused_chars = count = 0
-    held_before: list[int] = []
+    open_entries: list[tuple[Element, int]] = []
     waiting = spent = None
-    for piece in _mended(_pieces(stream, source), source):
+    pieces = _mended(_pieces(stream, source), source)
+    for piece in pieces:
         unused_chars += len(piece)
         if unused_chars > max(source.settings.max_bytes, 2 * CHUNK_BYTES):
             raise StageFailed(too_large(f"An entry of {source.name}", source.settings.max_bytes))
         parser.feed(piece)
         for event, element in parser.read_events():
-            is_entry, ready = bare_name(element) in names, None
+            ready = None
             if event == "start":
                 depth, held = depth + 1, held + 1
                 _check_size(depth, held, source)
-                if is_entry:
-                    held_before.append(held - 1)
-                    # An entry that is still open when the next begins has lost an end tag.
+                # In a broken document, an entry that is still open when the next begins has lost an end tag.
+                if bare_name(element) in names and (
+                    waiting is None or (element.tag == waiting.tag and _first_fault(parser))
+                ):
+                    open_entries.append((element, held - 1))
                     ready, waiting = (element, None) if nested else (waiting, element)
             else:
                 depth -= 1
@@ -80,17 +83,43 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
             if ready is not None:
                 count, unused_chars = count + 1, 0
                 yield ready
-            if is_entry and event == "end":
+            if event == "end" and open_entries and open_entries[-1][0] is element:
                 if spent is not None and spent.getparent() is not None:
                     spent.getparent().remove(spent)
-                spent, held = element, held_before.pop()
+                spent, held = open_entries.pop()
             if depth == 0:
                 _check_form(parser, source)
+                _check_rest(chain([piece.partition(f"</{_written(element)}>")[2]], pieces), names, source)
                 return
     _check_form(parser, source)
-    raise StageFailed(
-        Problem(Reason.TRUNCATED, [f"{source.name} is cut off; whole entries before the cut: {count:,}."])
-    )
+    cut = f"{source.name} is cut off; whole entries before the cut: {count:,}."
+    raise StageFailed(Problem(Reason.TRUNCATED, [cut]))
+
+
+def refuse_oversize(stream: Stream, settings: Settings) -> None:
+    """Uses up the stream and keeps none of it, so that a bomb is refused before any of its entries is admitted."""
+    size = 0
+    while stream.head or stream.look_further():
+        size += len(stream.head)
+        stream.head.clear()
+        _check_length(size, stream.name, settings)
+
+
+def _written(element: Element) -> str:
+    name: str = element.tag.rpartition("}")[2]
+    return f"{element.prefix}:{name}" if element.prefix else name
+
+
+def _check_length(size: int, name: str, settings: Settings) -> None:
+    if size > (limit := max(settings.max_bytes, MAX_DOCUMENT_BYTES)):
+        raise StageFailed(too_large(f"{name}, once inflated,", limit))
+
+
+def _check_rest(pieces: Iterator[str], names: tuple[str, ...], source: Source) -> None:
+    """What follows the document is most often a cache's remark, and loses nothing."""
+    entry_start = re.compile(rf"<(?:{'|'.join(names)})[\s>]", re.IGNORECASE)
+    if any(map(entry_start.search, pieces)):
+        raise StageFailed(invalid(f"{source.name} has more entries after its last end tag; they were not read."))
 
 
 def _check_size(depth: int, held: int, source: Source) -> None:
@@ -101,12 +130,15 @@ def _check_size(depth: int, held: int, source: Source) -> None:
         raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
 
 
+def _first_fault(parser: Any) -> Any:
+    faults = parser.feed_error_log.filter_from_fatals()
+    return next((fault for fault in faults if fault.type_name != "ERR_DOCUMENT_END"), None)
+
+
 def _check_form(parser: Any, source: Source) -> None:
-    # What follows the document, most often a cache's remark, loses nothing.
-    for error in parser.feed_error_log.filter_from_fatals():
-        if error.type_name != "ERR_DOCUMENT_END":
-            cause = f"{source.name} is not well-formed XML at line {error.line}: {shown(error.message.strip())}."
-            raise StageFailed(Problem(Reason.INVALID_INPUT, [cause], ["Entries may be missing from what was read."]))
+    if fault := _first_fault(parser):
+        cause = f"{source.name} is not well-formed XML at line {fault.line}: {shown(fault.message.strip())}."
+        raise StageFailed(Problem(Reason.INVALID_INPUT, [cause], ["Entries may be missing from what was read."]))
 
 
 def _pieces(stream: Stream, source: Source) -> Iterator[str]:
@@ -115,10 +147,8 @@ def _pieces(stream: Stream, source: Source) -> Iterator[str]:
     rest, total = io.StringIO(), 0
     while chunk := stream.read(CHUNK_BYTES):
         text = decoder.decode(chunk)
-        total += len(text)
-        if total > MAX_DOCUMENT_CHARS:
-            message = f"{source.name} is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters."
-            raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+        total += len(chunk)
+        _check_length(total, source.name, source.settings)
         whole, mark, tail = text.rpartition(">")
         if mark:
             yield rest.getvalue() + whole + mark

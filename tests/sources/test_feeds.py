@@ -1,0 +1,169 @@
+"""Feeds, sitemaps, OPML and home pages, fetched or saved."""
+
+import gzip
+import json
+from datetime import UTC, date, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parcferme.model.capture import Capture, Step
+from parcferme.model.inputs import Input, Listed
+from parcferme.model.settings import Settings
+from parcferme.sources.read import read_inputs
+from parcferme.sources.remote import container_kind, read_fetched
+from tests.support.feeds import atom, content, item, rss, sitemap
+
+HOME = "https://paper.example"
+A, B = f"{HOME}/a?x=1&y=2", f"{HOME}/b"
+TWO = rss(item(A.replace("&", "&amp;")), item(B))
+JSON_FEED = json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [{"url": A}, {"id": B}]})
+LONG = ["The council met on Monday and voted to mend the bridge before the rains come. " * 4] * 3
+DEFAULTS = Settings()
+
+
+def reply(body, path="/news/feed", expects="source"):
+    raw = body.encode() if isinstance(body, str) else body
+    capture = Capture(raw, Step.FETCH, datetime(2026, 3, 14, tzinfo=UTC), HOME + path, http_status=200)
+    return Input("parent", "feed", url=HOME + path, expects=expects), capture
+
+
+def read(body, settings=DEFAULTS, **where):
+    parent, capture = reply(body, **where)
+    *children, closed = read_fetched(parent, capture, container_kind(parent, capture), settings)
+    assert all(child.container == "parent" and child.path is None for child in children)
+    return children, closed
+
+
+def outcome(body, **options):
+    children, closed = read(body, **options)
+    return [child.url for child in children], closed.problem and closed.problem.reason
+
+
+SPELLINGS = {
+    "rss": TWO,
+    "blank lines and a mark": "\ufeff\r\n\n " + TWO,
+    "utf-16": TWO.encode("utf-16"),
+    "gzip": gzip.compress(TWO.encode()),
+    "sloppy": rss(item(A, title="R&D &nbsp;&odd; 1 < 2 \x0b&#11;"), item(f"\n <![CDATA[{B}]]>")) + "cached in 2 s<br>",
+    "doctype": TWO.replace("<rss", '<!DOCTYPE rss SYSTEM "rss-0.91.dtd"><!-- <item> --><rss'),
+    "relative": rss(item("../a?x=1&amp;y=2"), item("//paper.example/b")),
+    "guid and origLink": rss(
+        f"<item><guid>{A}</guid></item>", item("/p", f"<feedburner:origLink>{B}</feedburner:origLink>")
+    ),
+    "inner items": rss(item(A, "<related><item>x</item></related>"), item(B, "<x:item/>")),
+    "rdf": '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/">'
+    f'<channel/>{item(A)}<item rdf:about="{B}"/></rdf:RDF>',
+    "atom": atom(
+        f'<link rel="enclosure" href="x.mp3"/><link href="{A}"/>',
+        '<link xml:base="../" href="b"/>',
+        attributes='xml:base="/deep/"',
+    ),
+    "prefixed": f'<feed xmlns:a="http://www.w3.org/2005/Atom"><a:entry><a:link href="{A}"/></a:entry>'
+    f"<a:entry><a:id>{B}</a:id></a:entry></feed>",
+    "json": JSON_FEED,
+    "sitemap": sitemap(f"<loc>{A}</loc><image:image><image:loc>/i.png</image:loc></image:image>", B),
+    "opml": f'<opml><body><outline text="News"><outline XMLURL="{A}"/></outline>'
+    f'<outline xmlUrl="feed:{B}"/></body></opml>',
+    "list": f"# stories\r\n{A}\r\n\r\n{B}",
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_gives_the_same_links(name):
+    assert outcome(SPELLINGS[name]) == ([A, B], None)
+
+
+@pytest.mark.parametrize("name", sorted(SPELLINGS.keys() - {"relative", "atom"}))
+def test_a_saved_copy_reads_the_same(name, tmp_path):
+    (tmp_path / "saved").write_bytes(reply(SPELLINGS[name])[1].body)
+    _, *children, closed = read_inputs([tmp_path / "saved"], DEFAULTS)
+    assert ([child.url for child in children], closed.problem) == ([A, B], None)
+
+
+@pytest.mark.parametrize("whole", [TWO.strip(), JSON_FEED, sitemap(A, B)], ids=["rss", "json", "sitemap"])
+def test_a_cut_anywhere_is_named_and_admits_no_part_of_a_link(whole):
+    for size in range(70, len(whole)):
+        urls, reason = outcome(whole[:size])
+        assert (urls, reason) == ([A, B][: len(urls)], "truncated"), whole[:size]
+    assert urls == [A, B]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.sampled_from([TWO, JSON_FEED, sitemap(A, B), SPELLINGS["opml"]]),
+    st.integers(0, 250),
+    st.text('<>/&"]!-{\0:x', max_size=5),
+)
+def test_damage_never_raises(whole, at, noise):
+    assert read(whole[:at] + noise + whole[at + 1 :])[1].id == "parent"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (rss(), ([], None)),
+        ("", ([], "empty_body")),
+        ("<html><body>Moved</body></html>", ([], "unsupported_type")),
+        (rss(item(B, "<description>a<br>b</description>"), item(A)), ([B, A], "invalid_input")),
+        (rss(item(A, "<x:y/>" * 300), item(B, "<i>")), ([A, B], "invalid_input")),
+        (rss(item(A)) + rss(item(B)), ([A], "invalid_input")),
+        ('<!DOCTYPE rss [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><rss>&b;</rss>', ([], "invalid_input")),
+        ('<!DOCTYPE x [<!ENTITY a SYSTEM "notes.txt">]><rss>&a;</rss>', ([], "invalid_input")),
+        ("<rss>" + "<a>" * 5000, ([], "too_large")),
+        (rss(item("file:///notes.txt"), "<item><title>Only this</title></item>"), ([None, None], None)),
+    ],
+    ids=range(10),
+)
+def test_faults_are_named(body, expected):
+    assert outcome(body) == expected
+
+
+def test_a_compression_bomb_admits_nothing(tmp_path):
+    bomb = gzip.compress(b"<urlset>") + gzip.compress(b"<url><loc>https://a.example/</loc></url>" * 30_000) * 60
+    assert outcome(bomb) == ([], "too_large")
+    (tmp_path / "map.xml.gz").write_bytes(bomb)
+    assert [entry.problem.reason for entry in read_inputs([tmp_path / "map.xml.gz"], DEFAULTS)] == ["too_large"]
+
+
+def test_what_the_feed_says_is_kept():
+    more = "<media:title>Photo</media:title><pubDate>Fri, 13 Mar 2026 09:00:00 +05:30</pubDate><category>F1</category>"
+    feed = rss(item(B, more, "Café &amp;#8216;wins&amp;#8217;")).replace("UTF-8", "ISO-8859-1").encode("latin-1")
+    assert read(feed)[0][0].listed == Listed("Café ‘wins’", datetime(2026, 3, 13, 3, 30, tzinfo=UTC), ("F1",))
+    news = "<n:news><n:title>जीत</n:title><n:publication_date>2026-03-13</n:publication_date></n:news>"
+    assert read(sitemap(f"<loc>{B}</loc>{news}"))[0][0].listed == Listed("जीत", date(2026, 3, 13))
+
+
+@pytest.mark.parametrize(
+    ("more", "is_whole"),
+    [
+        (content(LONG), True),
+        (content(LONG[:1]), False),
+        (content([*LONG, "It then [&#8230;]", "The post appeared first on The Paper."]), False),
+        (content([*LONG, '<a href="/b">Continue reading</a>']), False),
+        (f"<description>{' '.join(LONG)}</description>", False),
+    ],
+    ids=range(5),
+)
+def test_only_a_whole_story_is_full_text(more, is_whole):
+    assert bool(read(rss(item(B, more)))[0][0].listed.full_text) is is_whole
+
+
+def test_since_skips_only_what_is_dated_before_it():
+    dates = ["Mon, 02 Mar 2026 09:00:00 GMT", "2026-03-13T09:00:00Z", "soon", "Thu, 01 Jan 1970 00:00:00 GMT"]
+    feed = rss(*(item(f"/{number}", f"<pubDate>{when}</pubDate>") for number, when in enumerate(dates)))
+    children, closed = read(feed, Settings(since="2d"))
+    assert ([child.url[-1] for child in children], closed.skipped) == (["1", "2", "3"], {"before_since": 1})
+    index = sitemap("<loc>/old.xml</loc><lastmod>2025-01-01</lastmod>", index=True)
+    assert outcome(index, settings=Settings(since="2d")) == ([], None)
+
+
+def test_a_home_page_gives_its_feeds_or_its_sitemap():
+    link = '<link rel="alternate" type="application/rss+xml" href="{}">'.format
+    page = f"<html>{link('/comment/rss')}{link('/comments/feed/')}<!--{link('/old')}--></html>"
+    assert outcome(page, path="/", expects=None) == ([f"{HOME}/comment/rss"], None)
+    assert outcome("<html></html>", path="/") == ([f"{HOME}/sitemap.xml"], None)
+    assert outcome("<html></html>", path="/sport") == ([], "unsupported_type")
+    assert outcome(page, path="/", expects="feed") == ([], "unsupported_type")
+    assert [container_kind(*reply(page, path, None)) for path in ("/story", "/?p=7")] == [None, None]
