@@ -72,12 +72,21 @@ def _named(store: "Store", names: list[str]) -> Iterator[Record]:
 
 
 def _print_raw(store: "Store", records: list[Record]) -> None:
+    from parcferme.store.blobs import BlobMissing
+    from parcferme.store.retention import pruned_at
+
     if len(records) > 1:
         raise typer.BadParameter(f"that names several records: {', '.join(each.id for each in records)}.")
     if records[0].raw is None:
         say("Nothing was received for that input, so there are no raw bytes.")
         raise typer.Exit(Exit.FAILURES)
-    body = store.blobs.get(records[0].raw.sha256)
+    try:
+        body = store.blobs.get(records[0].raw.sha256)
+    except BlobMissing:
+        if when := pruned_at(store, records[0].raw.sha256):
+            say(f"The raw bytes were pruned on {when:%Y-%m-%d}, under the keep_raw setting. The record is kept.")
+            raise typer.Exit(Exit.FAILURES) from None
+        raise
     if sys.stdout.isatty():
         print(inert(body.decode(errors="replace").replace("\r\n", "\n")))
     else:

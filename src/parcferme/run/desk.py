@@ -24,6 +24,7 @@ from parcferme.run.tasks import first_error
 from parcferme.store.canaries import note_canary
 from parcferme.store.claims import Claim, claim, stored
 from parcferme.store.commits import commit
+from parcferme.store.retention import pruned_at
 from parcferme.store.rows import Ticket
 from parcferme.store.store import Store
 
@@ -61,11 +62,13 @@ class Desk:
             if committed := await self.commits((ticket.seq, outcome)):
                 return Done(committed.record, kept=committed.kept)
 
-    async def replay(self, ticket: Ticket, *, dry_run: bool) -> Done | None:
-        """None if there are no bytes to replay. A record that would not change is left as it is."""
+    async def replay(self, ticket: Ticket, *, dry_run: bool) -> Done | str:
+        """Without bytes to replay, the reason for the skip. A record that would not change is left as it is."""
         before = await asyncio.to_thread(stored, self.store, ticket)
         if before is None or not before.pages:
-            return None
+            raw = before.record.raw if before else None
+            is_pruned = raw and await asyncio.to_thread(pruned_at, self.store, raw.sha256)
+            return "raw_bytes_pruned" if is_pruned else "no_raw_bytes"
         outcome = await self.line.replay(before.input, before.pages)
         changes = changes_between(before.record, outcome.record)
         if not changes:

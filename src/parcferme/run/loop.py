@@ -119,9 +119,9 @@ class _Loop:
             case Fetched() as fetched:
                 admitter = self._admitter()
                 await self._take_in(admitter, admitter.open_fetched(ticket, fetched), patient=lane == CONTAINERS)
-            case None:
+            case str() as why:
                 accounts.articles.admitted -= 1
-                accounts.skipped["no_raw_bytes"] += 1
+                accounts.skipped[why] += 1
         self._lanes.done(lane)
         self._finished_one.set()
         self._start_what_fits()

@@ -1,5 +1,6 @@
 """Starts a run. Light to import, so that the first worker loads its models while we load the ledger's libraries."""
 
+import asyncio
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
@@ -58,3 +59,7 @@ async def _work(
 
         async with open_runner(settings, pool, create=create) as runner:
             await runner.work(entries(runner.store), orders, progress, emit)
+            if settings.keep_raw is not None and not orders.replay:
+                from parcferme.store.retention import prune
+
+                await asyncio.to_thread(prune, runner.store, settings)

@@ -65,7 +65,7 @@ class Blobs:
 
     def digests(self, shelf: str) -> list[str]:
         try:
-            names = os.listdir(self._folder / shelf)
+            names = [path.name for path in (self._folder / shelf).iterdir()]
         except FileNotFoundError:
             return []
         except OSError as error:

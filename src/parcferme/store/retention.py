@@ -57,7 +57,8 @@ def pruned_at(store: Store, digest: str, capture_seq: int | None = None) -> date
     newest = select(func.coalesce(func.max(captures.c.seq), 0)).where(captures.c.sha256 == digest).scalar_subquery()
     covers = pruned.c.through >= (newest if capture_seq is None else capture_seq)
     with store.database.reading() as connection:
-        return connection.scalar(select(pruned.c.pruned_at).where(pruned.c.sha256 == digest, covers))
+        when: datetime | None = connection.scalar(select(pruned.c.pruned_at).where(pruned.c.sha256 == digest, covers))
+    return when
 
 
 def referred_blobs(details: Mapping[str, Any]) -> list[str]:

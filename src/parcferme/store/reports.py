@@ -1,0 +1,151 @@
+"""The accounts and coverage, counted from the outcomes' own columns: no record is read."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Date, Select, func, select, true
+
+from parcferme.model.evidence import Frozen
+from parcferme.model.reasons import Reason, Stage
+from parcferme.model.record import Status
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store
+from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
+
+_COLUMN_OF = {Status.OK: "ok", Status.SUSPECT: "suspect", Status.FAILED: "failed"}
+
+
+class Account(Frozen):
+    admitted: int
+    ok: int
+    suspect: int
+    failed: int
+    waiting: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.admitted} admitted = {self.ok} OK + {self.suspect} suspect"
+            f" + {self.failed} failed + {self.waiting} waiting"
+        )
+
+
+class Covered(Account):
+    coverage: float | None
+    """OK over admitted; None if nothing was admitted."""
+    duplicates: int
+    """OK records that are copies of another."""
+    with_indeterminate: int
+    """OK records with a field that could not be decided."""
+
+
+class SourceCoverage(Covered):
+    source: str
+    """Empty for inputs without an address."""
+
+
+class DayCoverage(Account):
+    day: date
+    """In UTC: of the outcome, or of admission for a waiting input."""
+    coverage: float | None
+
+
+class ReasonCount(Frozen):
+    status: Status
+    stage: Stage
+    reason: Reason
+    articles: int
+    containers: int
+
+
+class Coverage(Frozen):
+    articles: Covered
+    containers: Account
+    sources: tuple[SourceCoverage, ...]
+    """Articles only, worst first."""
+    days: tuple[DayCoverage, ...]
+    """Articles only, newest first."""
+    reasons: tuple[ReasonCount, ...]
+
+
+def coverage(store: Store, selection: Selection) -> Coverage:
+    by_source: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    by_day: defaultdict[date, Counter[str]] = defaultdict(Counter)
+    by_reason: defaultdict[tuple[Status, Stage, Reason], Counter[bool]] = defaultdict(Counter)
+    containers: Counter[str] = Counter()
+    with store.database.reading() as connection:
+        for row in connection.execute(_by_source_and_reason(selection)):
+            counts = by_source[row.source] if row.is_article else containers
+            counts[_COLUMN_OF[row.status]] += row.total
+            if row.status == Status.OK:
+                counts.update(duplicates=row.duplicates, with_indeterminate=row.with_indeterminate)
+            else:
+                by_reason[row.status, row.stage, row.reason][row.is_article] += row.total
+        for day, status, total in connection.execute(_by_day(selection)):
+            by_day[day][_COLUMN_OF[status]] += total
+        for is_article, source, day, total in _waiting(connection, selection):
+            for counts in (by_source[source], by_day[day]) if is_article else (containers,):
+                counts["waiting"] += total
+    sources = [SourceCoverage(source=source, **_covered(counts)) for source, counts in by_source.items()]
+    reasons = [
+        ReasonCount(status=status, stage=stage, reason=reason, articles=counts[True], containers=counts[False])
+        for (status, stage, reason), counts in sorted(by_reason.items(), key=lambda pair: -pair[1].total())
+    ]
+    return Coverage(
+        articles=Covered(**_covered(sum(by_source.values(), Counter()))),
+        containers=Account(**_account(containers)),
+        sources=tuple(sorted(sources, key=lambda each: (each.coverage, -each.admitted, each.source))),
+        days=tuple(DayCoverage(day=day, **_with_share(by_day[day])) for day in sorted(by_day, reverse=True)),
+        reasons=tuple(reasons),
+    )
+
+
+def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    query = select(*columns).select_from(outcomes).where(outcomes.c.current == true(), *selection.conditions())
+    return query.join(inputs, inputs.c.seq == outcomes.c.input) if selection.ids else query
+
+
+def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:
+    # In the order of the index `outcomes_coverage`, so that nothing is sorted.
+    keys = [outcomes.c[name] for name in ("is_article", "source", "status", "stage", "reason")]
+    return _current(
+        selection,
+        *keys,
+        func.count().label("total"),
+        func.count(outcomes.c.duplicate_of).label("duplicates"),
+        func.count().filter(outcomes.c.indeterminate_share > 0).label("with_indeterminate"),
+    ).group_by(*keys)
+
+
+def _by_day(selection: Selection) -> Select[*tuple[Any, ...]]:
+    keys = (func.date(outcomes.c.decided_at, type_=Date).label("day"), outcomes.c.status)
+    return _current(selection, *keys, func.count()).where(outcomes.c.is_article == true()).group_by(*keys)
+
+
+def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, str, date, int]]:
+    if selection.statuses or selection.stages or selection.reasons or selection.domains:
+        return []  # A waiting input has none of these.
+    keys = (inputs.c.kind, inputs.c.source, func.date(inputs.c.admitted_at, type_=Date).label("day"))
+    query = select(*keys, func.count()).where(inputs.c.state == WAITING).group_by(*keys)
+    for column, values in ((inputs.c.id, selection.ids), (inputs.c.source, selection.sources)):
+        if values:
+            query = query.where(column.in_(values))
+    if selection.since:
+        query = query.where(inputs.c.admitted_at >= selection.since)
+    if selection.until:
+        query = query.where(inputs.c.admitted_at < selection.until)
+    return [(kind == ARTICLE, source, day, total) for kind, source, day, total in connection.execute(query)]
+
+
+def _account(counts: Counter[str]) -> dict[str, Any]:
+    parts = {name: counts[name] for name in ("ok", "suspect", "failed", "waiting")}
+    return {"admitted": sum(parts.values()), **parts}
+
+
+def _with_share(counts: Counter[str]) -> dict[str, Any]:
+    account = _account(counts)
+    return account | {"coverage": account["ok"] / account["admitted"] if account["admitted"] else None}
+
+
+def _covered(counts: Counter[str]) -> dict[str, Any]:
+    return _with_share(counts) | {name: counts[name] for name in ("duplicates", "with_indeterminate")}

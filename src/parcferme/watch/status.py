@@ -1,0 +1,25 @@
+"""The state of the line: coverage, the canary and alerts."""
+
+from parcferme.store.alerts import Alert, Notice, open_alerts, undelivered_notices
+from parcferme.store.canaries import CanaryResult, latest_canary
+from parcferme.store.reports import Coverage, coverage
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store
+
+
+class StatusReport(Coverage):
+    canary: CanaryResult | None
+    """None if it has never been sent."""
+    alerts: tuple[Alert, ...]
+    """The open ones, oldest first."""
+    undelivered: tuple[Notice, ...]
+
+
+def status_report(store: Store, selection: Selection) -> StatusReport:
+    """The selection narrows the counts only."""
+    return StatusReport(
+        **vars(coverage(store, selection)),
+        canary=latest_canary(store),
+        alerts=tuple(open_alerts(store)),
+        undelivered=tuple(undelivered_notices(store)),
+    )

@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+
+from parcferme.model.inputs import Listed
+from parcferme.store.verify import verify
+from tests.support.ledger import Ledger, capture_of
+from tests.support.pages import article, shell
+
+
+@pytest.fixture
+def ledger():
+    made = Ledger()
+    with made.store:
+        made.add("https://a.example/1", shell())
+        made.add("https://a.example/1", article())
+        made.add("https://a.example/2", capture=capture_of("supplied"), listed=Listed(full_text=capture_of("listed")))
+        made.poll("feed", "reply")
+        yield made
+
+
+def test_a_sound_store_is_clean_and_strays_are_only_counted(ledger, monkeypatch):
+    monkeypatch.setattr("parcferme.store.verify._PAGE_ROWS", 2)
+    ledger.store.blobs.put([capture_of("left by a kill")])
+    report = verify(ledger.store)
+    assert (report.clean, report.records, report.blobs, report.stray_blobs) == (True, 2, 5, 1)
+    assert str(report.articles) == "2 admitted = 1 OK + 0 suspect + 0 failed + 1 waiting"
+
+
+@pytest.mark.parametrize(
+    ("damage", "check", "words"),
+    [
+        ("UPDATE outcomes SET current = false", "accounts", "3 inputs were admitted"),
+        ("UPDATE outcomes SET current = true", "outcome", "2 current outcomes"),
+        ("UPDATE inputs SET outcome = 1 WHERE seq = 1", "outcome", "points at outcome 1"),
+        ("UPDATE inputs SET state = 'SUSPECT' WHERE seq = 1", "outcome", "state is SUSPECT"),
+        ("UPDATE inputs SET state = 'OK'", "outcome", "say waiting"),
+        ("UPDATE inputs SET latest = 0", "outcome", "newest outcome"),
+        ("DELETE FROM records", "record", "no record"),
+        ("UPDATE records SET record = '{'", "record", "not valid"),
+        ("UPDATE records SET record = json_set(record, '$.sheet', null)", "record", "needs a sheet"),
+        ("UPDATE outcomes SET text_chars = 1", "record", "text_chars 1"),
+        ("UPDATE outcomes SET reason = 'paywall' WHERE seq = 1", "record", "reason paywall"),
+        ("DELETE FROM captures", "record", "no capture"),
+        ("UPDATE outcomes SET duplicate_of = 'nobody'", "duplicate", "nobody"),
+    ],
+)
+def test_each_check_of_the_ledger_can_fail(ledger, damage, check, words):
+    ledger.sql(damage)
+    report = verify(ledger.store)
+    assert not report.clean
+    assert any(fault.check == check and words in fault.message for fault in report.faults), report.faults
+
+
+@pytest.mark.parametrize("page", [shell(), "supplied", "listed", "reply"], ids=["past", "supplied", "listed", "reply"])
+@pytest.mark.parametrize("damage", ["gone", "cut", "swapped"])
+def test_a_damaged_blob_is_named_and_the_same_bytes_mend_it(ledger, page, damage):
+    path, other = (next(Path().rglob(f"{capture_of(each).sha256}.zst")) for each in (page, article()))
+    if damage == "gone":
+        path.unlink()
+    else:
+        path.write_bytes(path.read_bytes()[:-3] if damage == "cut" else other.read_bytes())
+    (fault,) = verify(ledger.store).faults
+    assert path.name in fault.message
+    ledger.store.blobs.put([capture_of(page)])
+    assert verify(ledger.store).clean

@@ -1,0 +1,59 @@
+"""Fills a real store by hand, at a clock that the test moves."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+import parcferme
+from parcferme.model.capture import Capture, Step
+from parcferme.model.evidence import amended
+from parcferme.model.inputs import ContainerOpened
+from parcferme.model.outcome import ContainerOutcome, Outcome
+from parcferme.model.settings import Settings
+from parcferme.sources.names import url_input
+from parcferme.store import runs
+from parcferme.store.admission import admit
+from parcferme.store.claims import claim
+from parcferme.store.commits import commit, commit_container
+from parcferme.store.store import open_store
+
+START = datetime(2026, 5, 17, 12, tzinfo=UTC)
+_record_of = cache(parcferme.deconstruct)
+
+
+def capture_of(page, url=None):
+    return Capture(page.encode(), Step.FETCH, START, url=url, content_type="text/html")
+
+
+class Ledger:
+    def __init__(self):
+        self.now = START
+        self.store = open_store(Settings(), create=True, clock=lambda: self.now)
+
+    def wait(self, days):
+        self.now += timedelta(days=days)
+
+    def add(self, url, page=None, *, final=None, replayed=False, duplicate_of=None, **facts):
+        """Without a page, the input is left waiting."""
+        item, run = replace(url_input(url, url), **facts), runs.start_run(self.store)
+        (admission,) = admit(self.store, run, [item], refresh=timedelta(0))
+        if page is not None:
+            claim(self.store, run, [admission.ticket])
+            captures = (capture_of(page, final or url),)
+            record = amended(_record_of(page.encode()), id=item.id, url=final or url, duplicate_of=duplicate_of)
+            commit(self.store, run, [(admission.ticket.seq, Outcome(record, captures, captures, replayed=replayed))])
+        runs.end_run(self.store, run)
+        return item.id
+
+    def poll(self, name, reply, *, fails=False, skipped=None, container=None):
+        run = runs.start_run(self.store)
+        (admission,) = admit(self.store, run, [ContainerOpened(name, name, "feed", container)])
+        failure = amended(_record_of(reply.encode()), id=name) if fails else None
+        outcome = ContainerOutcome("feed", 0, 0, 0, skipped or {}, failure, capture_of(reply))
+        commit_container(self.store, run, admission.ticket.seq, outcome)
+        runs.end_run(self.store, run)
+        return name
+
+    def sql(self, statement):
+        with self.store.database.writing() as connection:
+            connection.exec_driver_sql(statement)
