@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import again, canary, demo, export, run, serve, show
+from parcferme.cli import again, audit, canary, demo, explain, export, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
@@ -19,11 +19,16 @@ from parcferme.store.errors import NoStore, StoreError
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     run.run,
+    watch.watch,
     show.show,
+    status.status,
+    explain.explain,
     export.export,
     again.retry,
     again.replay,
+    verify.verify,
     serve.serve,
+    audit.audit,
     canary.canary,
     demo.demo,
 ):

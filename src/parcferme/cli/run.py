@@ -11,6 +11,7 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.accounting import account_lines, progress_bar
 from parcferme.cli.exits import Exit
+from parcferme.cli.logs import LogFormat, start_logging
 from parcferme.cli.output import record_writer
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import load_settings
@@ -42,13 +43,15 @@ def run(
     allow_private: options.AllowPrivate = None,
     tolerate: options.Tolerate = None,
     tier: options.Tier = None,
+    log_format: LogFormat = None,
     as_json: options.Json = False,
     as_readable: options.Readable = False,
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
     flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
-    flags |= {"since": since, "refresh": refresh}
+    flags |= {"since": since, "refresh": refresh, "log_format": log_format}
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
+    start_logging(settings.log_format)
     if output and str(output) != "-":
         _keep_apart(output, inputs)
     with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True, format=format, per=per) as write:

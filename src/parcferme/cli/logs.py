@@ -1,0 +1,39 @@
+"""Logs on stderr, one line each, for a person or as JSON."""
+
+import json
+import logging
+from dataclasses import asdict, is_dataclass
+from datetime import UTC, datetime
+from typing import Annotated
+
+from typer import Option
+
+from parcferme.cli.terminal import say
+
+LogFormat = Annotated[str | None, Option("--log-format", metavar="NAME", help="Log to stderr, as plain or json.")]
+
+
+class _Stderr(logging.Handler):
+    def __init__(self, *, as_json: bool) -> None:
+        super().__init__()
+        self._as_json = as_json
+
+    def emit(self, record: logging.LogRecord) -> None:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
+        message = self.format(record)
+        if self._as_json:
+            line = {"time": time, "level": record.levelname, "message": message, **getattr(record, "facts", {})}
+            say(json.dumps(line, default=_plain))
+        else:
+            say(f"{time} {record.levelname} {' '.join(message.splitlines())}")  # Fetched text cannot forge a line.
+
+
+def _plain(value: object) -> object:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
+def start_logging(log_format: str | None) -> None:
+    if log_format:
+        log = logging.getLogger("parcferme")
+        log.handlers = [_Stderr(as_json=log_format == "json")]
+        log.setLevel(logging.INFO)

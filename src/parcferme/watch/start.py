@@ -1,0 +1,38 @@
+"""Starts a watch. Light to import, like the start of a run."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from parcferme.model.settings import Settings
+from parcferme.run.background import in_background
+from parcferme.run.pool import Pool
+from parcferme.run.progress import Emit, Progress
+from parcferme.run.start import Running
+
+
+class Watching(Running):
+    """New records as they come. Unless it is `once`, it ends only when it is closed."""
+
+    def __init__(
+        self, sources: Sequence[str], settings: Settings, *, once: bool, port: int | None, file: Path | None
+    ) -> None:
+        self.progress = Progress()
+        self._work = in_background(partial(_watch, sources, settings, self.progress if once else None, port, file))
+
+
+async def _watch(
+    sources: Sequence[str], settings: Settings, once: Progress | None, port: int | None, file: Path | None, emit: Emit
+) -> None:
+    async with Pool(settings) as pool:
+        from parcferme.run.loop import open_runner
+        from parcferme.watch.metrics import serving_metrics
+        from parcferme.watch.watcher import Watcher
+
+        async with open_runner(settings, pool) as runner:
+            with ExitStack() as stack:
+                if port:
+                    stack.enter_context(serving_metrics(runner.store, port))
+                watcher = Watcher(runner, sources, emit, file)
+                await (watcher.once(once) if once else watcher.forever())

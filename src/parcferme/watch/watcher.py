@@ -1,0 +1,134 @@
+"""Polls the sources, and beside that keeps the canary, the alerts and the store's upkeep going."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import chain
+from pathlib import Path
+from typing import NoReturn
+
+from parcferme.model.inputs import Entry, Input
+from parcferme.run.canary import Canary, send_canary
+from parcferme.run.line import needs_network
+from parcferme.run.loop import Runner
+from parcferme.run.progress import Emit, Orders, Progress
+from parcferme.run.tasks import first_error
+from parcferme.sources.read import read_inputs
+from parcferme.store.canaries import latest_canary, note_canary
+from parcferme.store.errors import StoreError
+from parcferme.store.history import tickets_due_again
+from parcferme.store.queries import waiting_tickets
+from parcferme.store.retention import prune
+from parcferme.watch.incidents import Incidents
+from parcferme.watch.metrics import write_metrics
+from parcferme.watch.webhook import deliver, post
+
+log = logging.getLogger("parcferme")
+
+CHECK_SECONDS = 60.0
+CANARY_EVERY = timedelta(hours=1)
+PRUNE_EVERY = timedelta(hours=1)
+RETRY_WAITS = tuple(timedelta(minutes=minutes) for minutes in (5, 30, 120, 360, 960))  # A day in all.
+_RETRY_WITHIN = timedelta(days=3)  # Older failures in the store are left to `retry`.
+
+
+class Watcher:
+    """All that must outlast a restart is in the store."""
+
+    def __init__(self, runner: Runner, sources: Sequence[str], emit: Emit, metrics_file: Path | None = None) -> None:
+        self._runner, self._sources, self._emit, self._metrics_file = runner, sources, emit, metrics_file
+        self._store, self._settings = runner.store, runner.line.settings
+        self._incidents = Incidents(self._store, with_notices=self._settings.webhook is not None)
+        self._polled = asyncio.Event()
+        self._pruned_at: datetime | None = None
+        self._canary: Canary | None = None
+        self._stalled: set[str] = set()
+
+    async def once(self, progress: Progress) -> None:
+        async with first_error() as tasks:
+            checking = tasks.create_task(self._keep_checking())
+            await self.poll(progress)
+            checking.cancel()
+        await self.check()
+        progress.canary = self._canary or progress.canary
+        await self._prune()
+
+    async def forever(self) -> NoReturn:
+        loop, every = asyncio.get_running_loop(), self._settings.every.total_seconds()
+        async with first_error() as tasks:
+            tasks.create_task(self._keep_checking())
+            while True:
+                started = loop.time()
+                worked = await self._outliving("Polling", lambda: self.poll(Progress()))
+                self._polled.set()
+                await self._outliving("Pruning", self._prune)
+                await asyncio.sleep(started + every - loop.time() if worked else min(every, CHECK_SECONDS))
+
+    async def poll(self, progress: Progress) -> None:
+        store, orders = self._store, Orders(only_new=True)
+        await self._runner.work(self._entries(), orders, progress, self._emit)
+        # A run of their own, afterwards: a feed may list these too, and has then seen to them.
+        due = tickets_due_again(store, RETRY_WAITS, store.clock() - _RETRY_WITHIN)
+        leftovers = Progress(progress.accounts)
+        await self._runner.work(chain(due, waiting_tickets(store)), orders, leftovers, self._emit)
+        self._canary = leftovers.canary or progress.canary or self._canary
+        articles, containers = progress.accounts.articles, progress.accounts.containers
+        facts = {"event": "poll", "articles": articles, "containers": containers}
+        log.info("Polled. Articles: %s. Containers: %s.", articles, containers, extra={"facts": facts})
+
+    async def check(self) -> None:
+        """The canary if it is due, then alerts, their delivery and the metrics file."""
+        store = self._store
+        last = await asyncio.to_thread(latest_canary, store)
+        if last is None or not last.passed or store.clock() - last.sent_at >= CANARY_EVERY:
+            self._canary = canary = await send_canary(self._settings, self._runner.line.pool)
+            log.log(logging.INFO if canary.passed else logging.ERROR, "%s", canary)
+            await asyncio.to_thread(note_canary, store, canary.passed, canary.stage, str(canary))
+        await asyncio.to_thread(self._incidents.check)
+        if self._settings.webhook:
+            await deliver(store, self._settings.webhook)
+        if self._metrics_file:
+            await asyncio.to_thread(write_metrics, store, self._metrics_file)
+
+    def _entries(self) -> Iterator[Entry]:
+        for entry in read_inputs(self._sources, self._settings):
+            # A list that has gone missing is a source too: it must fail at each poll, not only at the first.
+            is_source = isinstance(entry, Input) and (needs_network(entry) or (entry.problem and not entry.container))
+            if isinstance(entry, Input) and is_source and not entry.listed and not entry.expects:
+                entry = replace(entry, expects="source")
+            yield entry
+
+    async def _keep_checking(self) -> NoReturn:
+        while True:
+            with suppress(TimeoutError):  # A long poll does not hold up the check.
+                await asyncio.wait_for(self._polled.wait(), CHECK_SECONDS)
+            self._polled.clear()
+            await self._outliving("Checking", self.check)
+
+    async def _prune(self) -> None:
+        now = self._store.clock()
+        if self._pruned_at is None or now - self._pruned_at >= PRUNE_EVERY:
+            await asyncio.to_thread(prune, self._store, self._settings)
+            self._pruned_at = now
+
+    async def _outliving(self, job: str, work: Callable[[], Awaitable[None]]) -> bool:
+        """Whether it worked. A store that is out cannot keep an alert about itself, so that is posted directly."""
+        try:
+            await work()
+        except (StoreError, OSError) as error:
+            log.error("%s failed, and will be tried again. %s", job, error, extra={"facts": {"event": "stalled"}})
+            if self._stalled or await self._tell(f"ALERT the store: {job.lower()} has stopped. {error}"):
+                self._stalled.add(job)
+            return False
+        if self._stalled != {job} or await self._tell("RECOVERED the store: the watch goes on."):
+            self._stalled.discard(job)
+        return True
+
+    async def _tell(self, text: str) -> bool:
+        log.warning("%s", text)
+        if error := self._settings.webhook and await post(self._settings.webhook, text):
+            log.error("A notice about the store is undelivered. %s", error)
+        return not error
