@@ -154,11 +154,6 @@ def test_list_finds_paths_beside_itself_and_does_not_loop():
     assert "leads back to itself" in loop.problem.observed[0]
 
 
-def test_table_is_refused_rather_than_misread():
-    _, closed = read(save("t.csv", f"url,desk\n{A},sport\n"))
-    assert closed.problem.reason is Reason.UNSUPPORTED_TYPE
-
-
 @pytest.mark.parametrize(
     "text",
     [json.dumps(ROWS), json.dumps(ROWS, indent=2), "".join(map(json.dumps, ROWS)), JSONL, f"```json\n{JSONL}```"],

@@ -60,6 +60,7 @@ class Settings(Frozen):
     since: When | None = Field(
         None, description="Skip what a feed, sitemap, archive or table dates before this date, or this long ago."
     )
+    url_column: str | None = Field(None, description="A table's column of addresses: its heading, letter or number.")
     refresh: Duration | None = Field(None, description="Fetch again the articles whose outcome is this old, like `6h`.")
     keep_raw: Duration | None = Field(
         None, description="[Prune](reports.md#retention) an OK outcome's raw bytes at this age, like `30d`."

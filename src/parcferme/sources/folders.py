@@ -1,30 +1,35 @@
-"""The saved pages and texts under a folder. Nothing found here leads to the network."""
+"""The saved pages, texts and archives under a folder. Nothing found here leads to the network."""
 
 import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from parcferme.model.inputs import Input
+from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
-from parcferme.sources.containers import Skip
+from parcferme.sources.containers import Skip, contain
 from parcferme.sources.names import file_input, label, unread_file
 from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, Kind, sniff, suffix_of
 from parcferme.sources.streams import opened, unreadable
+from parcferme.sources.warc import read_warc
 
 _LEDGER = "ledger.sqlite"
 _ARTICLE_SUFFIXES = (*PAGE_SUFFIXES, ".json", ".txt")
 
 
-def walk(root: Path, given: str, settings: Settings) -> Iterator[Input | Skip]:
+def walk(root: Path, given: str, settings: Settings) -> Iterator[Entry | Skip]:
     seen: set[Path] = set()
     pending = [(root, given)]
     while pending:
         path, name = pending.pop()
         try:
             status = path.stat()
-            if not stat.S_ISDIR(status.st_mode):
+            if stat.S_ISREG(status.st_mode) and suffix_of(path.name) == ".warc":
+                opening = ContainerOpened(input_id("container", str(path)), label(name), Kind.WARC.value)
+                with opened(path, opening.name) as stream:
+                    yield from contain(opening, read_warc(stream, settings))
+            elif not stat.S_ISDIR(status.st_mode):
                 yield _file(path, name, status, settings)
             elif (folder := path.resolve()) in seen:
                 yield Skip("repeated_folder")
@@ -63,7 +68,7 @@ def _enter(folder: Path, name: str, pending: list[tuple[Path, str]]) -> Iterator
 
 def _file(path: Path, name: str, status: os.stat_result, settings: Settings) -> Input | Skip:
     suffix = suffix_of(path.name)
-    if suffix in JSONL_SUFFIXES:
+    if suffix in (*JSONL_SUFFIXES, ".csv", ".tsv", ".xlsx"):
         return Skip("list")
     if suffix not in _ARTICLE_SUFFIXES or not stat.S_ISREG(status.st_mode):
         return Skip("other_type")

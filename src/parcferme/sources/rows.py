@@ -24,6 +24,8 @@ from parcferme.sources.streams import too_large
 
 MAX_DEPTH = 64
 """Levels of nesting in a row's values: well under the 255 at which the record's serialisers give up."""
+MAX_KEY_CHARS = 60
+"""Longer than any spelling of a part, however it is spaced."""
 
 _CONTENT_TYPES = {"html": "text/html; charset=utf-8", "text": "text/plain; charset=utf-8"}
 
@@ -80,7 +82,7 @@ def is_row(value: object, *, among_others: bool) -> bool:
 
 def part_named(key: str) -> str | None:
     """The part of a row that a key or column heading stands for."""
-    found = _part_and_rank(key)
+    found = part_and_rank(key[:MAX_KEY_CHARS])
     return found[0] if found else None
 
 
@@ -88,7 +90,7 @@ def _keys_by_part(row: Mapping[Any, Any]) -> dict[str, Any]:
     ranked = [
         (found, key != found[0], key)
         for key, value in row.items()
-        if isinstance(key, str) and (found := _part_and_rank(key)) and not _is_null(value)
+        if isinstance(key, str) and (found := part_and_rank(key)) and not _is_null(value)
     ]
     # Worst first, so that the best spelling is written last; a blank value yields to any other.
     ranked.sort(key=lambda entry: (not _is_content(row[entry[2]]), entry[0], entry[1]), reverse=True)
@@ -96,8 +98,8 @@ def _keys_by_part(row: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1024)
-def _part_and_rank(key: str) -> tuple[str, int] | None:
-    return _spellings().get(re.sub(r"[\s_-]", "", key.casefold()))
+def part_and_rank(key: str) -> tuple[str, int] | None:
+    return _spellings().get(re.sub(r"[\s_.:()*-]", "", key.casefold()))
 
 
 @cache

@@ -2,12 +2,12 @@
 
 import re
 from enum import StrEnum
-from itertools import pairwise
 from pathlib import PurePath
 
+from parcferme.sources.columns import TABLE_SUFFIXES, is_table
 from parcferme.sources.json_rows import DECODER, ran_out
 from parcferme.sources.lines import COMMENT_MARKS, MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
-from parcferme.sources.rows import is_row, part_named
+from parcferme.sources.rows import is_row
 from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
 from parcferme.sources.syndication import syndication_kind
 
@@ -23,6 +23,8 @@ class Kind(StrEnum):
     SITEMAP = "sitemap"
     OPML = "opml"
     TABLE = "table"
+    XLSX = "xlsx"
+    WARC = "warc"
 
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -38,7 +40,7 @@ _BINARY = re.compile(r"\A%PDF-|\A\{\\rtf|[\0-\x08]")
 _MARKUP = re.compile(r"<(?:[!?]|[a-z][a-z0-9]*(?::[a-z]+)?(?:\s|/?>))", re.IGNORECASE)
 _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON_START = re.compile(r'(\[\s*)?(?=\{\s*(?:["}]|\Z))')
-_CELL_BREAK = re.compile(r"[,;\t|]")
+_WORKBOOK = re.compile(rb"\xd0\xcf\x11\xe0|PK\x03\x04")
 
 
 def suffix_of(name: str) -> str:
@@ -49,7 +51,11 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
     """Consumes nothing. A `live` stream is taken as a list or JSON Lines as soon as its lines so far say so."""
     if suffix in PAGE_SUFFIXES:
         return Kind.PAGE
-    stream.look(4 if live else CHUNK_BYTES)
+    stream.look(5 if live else CHUNK_BYTES)
+    if stream.head.startswith(b"WARC/") or suffix == ".warc":
+        return Kind.WARC
+    if _WORKBOOK.match(stream.head) and suffix in ("", ".xlsx", ".xlsm", ".ods", *TABLE_SUFFIXES):
+        return Kind.XLSX
     while True:
         text = head_text(stream).lstrip()
         sampled = stream.ended or len(stream.head) >= CHUNK_BYTES
@@ -95,6 +101,8 @@ def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
     lines = text.splitlines()
     if whole_lines and not text.endswith(("\n", "\r")):
         del lines[-1:]
+    if suffix != ".md" and not _BINARY.search(text[:1024]) and is_table("\n".join(lines), suffix):
+        return Kind.TABLE
     if kind := _lines_kind(lines):
         return kind
     if suffix == ".json" or _BINARY.search(text[:1024]) or (suffix != ".md" and _DOCUMENT.search(text[:1024])):
@@ -104,8 +112,6 @@ def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
 
 def _lines_kind(all_lines: list[str]) -> Kind | None:
     lines = [line for line in map(trimmed, all_lines) if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_LINES]
-    if any(_starts_table(*pair) for pair in pairwise(lines[: MAX_HEADER_LINES + 1])):
-        return Kind.TABLE
     rows = addresses = others = prose = 0
     for number, line in enumerate(lines):
         if line.startswith('{"'):
@@ -125,10 +131,3 @@ def _lines_kind(all_lines: list[str]) -> Kind | None:
 
 def _is_prose(line: str) -> bool:
     return len(line) > MAX_CAPTION_CHARS or len(line.split()) >= PROSE_WORDS or line.endswith(("。", "।"))
-
-
-def _starts_table(header: str, row: str) -> bool:
-    if "://" in header or not ("://" in row or "www." in row) or not _CELL_BREAK.search(row):
-        return False
-    cells = [cell.strip("\"' ") for cell in _CELL_BREAK.split(header)]
-    return len(cells) > 1 and "url" in map(part_named, cells)

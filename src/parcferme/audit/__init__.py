@@ -1,0 +1,1 @@
+"""The null gate, applied to sheets that another pipeline made."""

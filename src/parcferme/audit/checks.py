@@ -1,0 +1,125 @@
+"""What is wrong with one record."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pydantic import ValidationError
+
+from parcferme.audit.fields import POINTS, Field
+from parcferme.audit.placeholders import fields_pointed_at, has_content, is_order
+from parcferme.audit.vocabulary import plain_key, word_lists
+from parcferme.model.record import Record
+
+LABELS = ("domain", "type")
+VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
+
+_HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
+
+
+class Kind(StrEnum):
+    HOLLOW = "hollow_record"
+    NO_ORIGIN = "label_without_origin"
+    NO_EVIDENCE = "verdict_without_evidence"
+    DANGLING = "dangling_note"
+    INVALID = "invalid_record"
+    UNREADABLE = "unreadable_record"
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    kind: Kind
+    field: str | None
+    value: object
+    message: str
+
+
+def is_honest_failure(fields: Mapping[str, Field]) -> bool:
+    """It says that it failed, and why."""
+    why = [fields[name].value for name in ("error", "reason") if name in fields]
+    if ("status" in fields and has_content(fields["status"].value)) or _says_failed(fields):
+        return _says_failed(fields) and any(map(_explains, why))
+    return "error" in fields and _explains(fields["error"].value)
+
+
+def flaws_in(record: Mapping[str, object], fields: Mapping[str, Field], *, strict: bool) -> Iterator[Flaw]:
+    content = fields.get(POINTS) or (None if strict else fields.get("summary"))
+    empty = not (content and has_content(content.value))
+    if empty and not is_honest_failure(fields):
+        message = f"There is no real {'information point' if strict or POINTS in fields else 'point or summary'}"
+        message += ", and the failure gives no reason." if _says_failed(fields) else ", yet no failure is declared."
+        yield Flaw(Kind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
+    if record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}:
+        yield from _own_flaws(record)
+        return
+    for name in LABELS:
+        label = fields.get(name)
+        if label and has_content(label.value) and not _HOST.fullmatch(str(label.value)):
+            yield from _unsupported(Kind.NO_ORIGIN, label, "origin", empty=empty, strict=strict)
+    for name in VERDICTS:
+        if (verdict := fields.get(name)) and has_content(verdict.value, numbers=True):
+            yield from _unsupported(Kind.NO_EVIDENCE, verdict, "evidence", empty=empty, strict=strict)
+    if empty and (entities := fields.get("entities")) and has_content(entities.value):
+        yield from _unsupported(Kind.NO_EVIDENCE, entities, "evidence", empty=empty, strict=strict)
+    yield from _dangling(fields)
+
+
+def _says_failed(fields: Mapping[str, Field]) -> bool:
+    return "status" in fields and plain_key(str(fields["status"].value)) in word_lists("fields")["other"]["failed"]
+
+
+def _explains(why: object) -> bool:
+    """As a reason, "not found" and "empty" say something."""
+    said = plain_key(str(why))
+    return has_content(why) or bool(re.fullmatch(r"[45]\d\d|\w*(notfound|empty|nocontent|notext)", said[:80]))
+
+
+def _own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
+    try:
+        Record.from_dict(record)
+    except ValidationError as error:
+        for detail in error.errors()[:3]:
+            message = detail["msg"].removeprefix("Value error, ")
+            place = ".".join(map(str, detail["loc"])) or None
+            value = detail["input"] if place and detail["type"] != "missing" else None
+            yield Flaw(Kind.INVALID, place, value, f"It breaks parcferme's schema: {message}.")
+
+
+def _unsupported(kind: Kind, field: Field, needed: str, *, empty: bool, strict: bool) -> Iterator[Flaw]:
+    places = [*field.evidence, *(field.origins if kind is Kind.NO_ORIGIN else ())]
+    if has_content(list(field.evidence), numbers=True):
+        return
+    # A verdict's origin says who judged, not on what; that is enough only beside real content.
+    if has_content(list(field.origins)) and (kind is Kind.NO_ORIGIN or not (empty or strict)):
+        return
+    if empty:
+        yield Flaw(kind, field.key, field.value, f"It has no {needed}, and the record has no content to bear it out.")
+    elif places or strict:
+        yield Flaw(kind, field.key, field.value, f"Its {needed} is left empty." if places else f"It has no {needed}.")
+
+
+def _dangling(fields: Mapping[str, Field]) -> Iterator[Flaw]:
+    for name in ("notes", "entities", "summary", *LABELS, *VERDICTS):
+        for text in _texts(fields[name].value) if name in fields else ():
+            if name != "notes" and not is_order(text):
+                continue
+            absent = [
+                target
+                for target in fields_pointed_at(text)
+                if target != name and not (target in fields and has_content(fields[target].value))
+            ]
+            # "Find the entities in the points above" asks for entities; it does not claim that there are some.
+            if POINTS in fields_pointed_at(text) and "entities" in absent:
+                absent.remove("entities")
+            if absent:
+                message = f"It points at {' and '.join(absent)}, which the record does not hold."
+                yield Flaw(Kind.DANGLING, fields[name].key, text, message)
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)

@@ -1,0 +1,96 @@
+"""Audits a file: its findings one by one, and its totals."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure
+from parcferme.audit.fields import POINTS, Field, NotUnderstood, fields_of, names_field
+from parcferme.audit.reading import Entry, entries
+from parcferme.model.problem import StageFailed
+from parcferme.sources.names import shown
+from parcferme.sources.streams import Stream
+
+MAX_UNRECOGNISED = 10_000
+"""Records whose findings are held back while no record has yet shown a sheet's fields."""
+
+_NOT_OF_A_SHEET = {"id", "status", "reason", "error"}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    row: int
+    """The record's place among the file's records, from 1."""
+    line: int | None
+    id: str | None
+    field: str | None
+    kind: Kind
+    value: object
+    message: str
+
+
+@dataclass
+class Totals:
+    records: int = 0
+    flawed: int = 0
+    honest_failures: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)
+    keys: dict[str, str] = field(default_factory=dict)
+    """Where each field was first found."""
+
+
+def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict: bool = False) -> Iterator[Finding]:
+    """Fills in `totals` as it goes. Raises `NotUnderstood` rather than pass a file that it could not check."""
+    held: list[Finding] = []
+    understood, first = False, None
+    for entry in _entries(stream, mapping):
+        first = first or entry
+        totals.records += 1
+        fields, flaws = _checked(entry, mapping, strict)
+        honest = is_honest_failure(fields)
+        understood |= honest or POINTS in fields or "summary" in fields
+        totals.keys |= {name: found.key for name, found in fields.items() if name not in totals.keys}
+        totals.flawed += bool(flaws)
+        totals.honest_failures += honest and not flaws
+        totals.kinds.update(flaw.kind.value for flaw in flaws)
+        id = shown(str(fields["id"].value or "")) or None if "id" in fields else None
+        held += (Finding(totals.records, entry.line, id, f.field, f.kind, f.value, f.message) for f in flaws)
+        if understood and mapping.keys() <= totals.keys.keys():
+            yield from held
+            held.clear()
+        elif len(held) > MAX_UNRECOGNISED:
+            break
+    if first is None:
+        raise NotUnderstood(f"{stream.name} holds no records.")
+    keys = f"Its first record's keys: {shown(', '.join(first.record))}." if isinstance(first.record, dict) else ""
+    if missing := [key for name, key in mapping.items() if name not in totals.keys]:
+        raise NotUnderstood(f"--map: no record of {stream.name} has the key {', '.join(missing)}. {keys}")
+    if not understood:
+        raise NotUnderstood(
+            first.problem
+            or f"{stream.name} has no field for information points or a summary; "
+            f"name one with --map information_points=KEY. {keys}"
+        )
+
+
+def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
+    def is_sheet(value: object) -> bool:
+        found = fields_of(value, mapping).keys() - _NOT_OF_A_SHEET if isinstance(value, dict) else set()
+        return POINTS in found or "summary" in found
+
+    try:
+        yield from entries(stream, lambda key: names_field(key, mapping), is_sheet)
+    except StageFailed as failure:
+        raise NotUnderstood(" ".join([*failure.problem.observed, failure.problem.advice or ""]).strip()) from failure
+    except RecursionError as error:
+        raise NotUnderstood(f"{stream.name} is nested too deeply.") from error
+
+
+def _checked(entry: Entry, mapping: Mapping[str, str], strict: bool) -> tuple[dict[str, Field], list[Flaw]]:
+    if entry.problem or not isinstance(entry.record, dict):
+        return {}, [Flaw(Kind.UNREADABLE, None, entry.record, entry.problem or "A record must be a JSON object.")]
+    try:
+        fields = fields_of(entry.record, mapping)
+        return fields, list(flaws_in(entry.record, fields, strict=strict))
+    except RecursionError:
+        return {}, [Flaw(Kind.UNREADABLE, None, None, "The record is nested too deeply.")]

@@ -1,0 +1,78 @@
+"""`parcferme audit`."""
+
+import json
+import sys
+from contextlib import nullcontext
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parcferme.cli import options
+from parcferme.cli.exits import Exit
+from parcferme.cli.terminal import inert, say
+from parcferme.model.problem import StageFailed
+
+if TYPE_CHECKING:
+    from parcferme.audit.report import Finding, Totals
+
+
+def audit(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Sheets as JSON, JSON Lines, CSV or XLSX; - for stdin.")],
+    pairs: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="FIELD=KEY", help="Where the file keeps a field. May be given several times."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Require points, and every label's origin and every verdict's evidence.")
+    ] = False,
+    as_json: options.Json = False,
+    as_readable: Annotated[bool, typer.Option("--readable", help="Print readable findings, even into a pipe.")] = False,
+    store: Annotated[str | None, typer.Option("--store", hidden=True)] = None,  # Every command takes it.
+) -> None:
+    """Find hollow records and unsupported labels in another pipeline's sheets."""
+    from parcferme.audit import report
+    from parcferme.audit.fields import NotUnderstood, read_mapping
+    from parcferme.sources.streams import inflated, opened
+
+    totals = report.Totals()
+    render = _readable if not as_json and (as_readable or sys.stdout.isatty()) else _json_line
+    try:
+        mapping = read_mapping(pairs or ())
+        with nullcontext(inflated(sys.stdin.buffer.read, "-")) if file == "-" else opened(Path(file), file) as stream:
+            for finding in report.audit(stream, totals, mapping, strict=strict):
+                print(render(finding))
+        sys.stdout.flush()
+    except (NotUnderstood, StageFailed) as error:
+        say(error.problem.observed[0] if isinstance(error, StageFailed) else str(error))
+        raise typer.Exit(Exit.USAGE) from error
+    except BrokenPipeError:
+        raise typer.Exit(Exit.FAILURES) from None  # Only findings are printed, so there was one.
+    say(_summary(totals))
+    raise typer.Exit(Exit.FAILURES if totals.flawed else Exit.OK)
+
+
+def _json_line(finding: "Finding") -> str:
+    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+    return json.dumps({part.name: getattr(finding, part.name) for part in fields(finding)}, ensure_ascii=not is_utf8)
+
+
+def _readable(finding: "Finding") -> str:
+    from parcferme.sources.names import shown
+
+    place = ", ".join(filter(None, (f"row {finding.row}", f"line {finding.line}" if finding.line else "", finding.id)))
+    value = shown(json.dumps(finding.value, ensure_ascii=False))
+    return inert(f"{place}: {finding.kind}\n  {finding.field or 'record'} = {value}\n  {finding.message}")
+
+
+def _summary(totals: "Totals") -> str:
+    sound = totals.records - totals.flawed - totals.honest_failures
+    lines = [
+        f"Records: {totals.records:,} = {sound:,} sound + {totals.honest_failures:,} declared failures"
+        f" + {totals.flawed:,} with findings",
+        "Fields read: " + ", ".join(name if name == key else f"{name}={key}" for name, key in totals.keys.items()),
+    ]
+    if totals.kinds:
+        lines.append("Findings: " + ", ".join(f"{kind} {count:,}" for kind, count in totals.kinds.most_common()))
+    return "\n".join(lines)

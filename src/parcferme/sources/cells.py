@@ -1,0 +1,84 @@
+"""A row of a table, whatever file it came from, and the addresses that its cells hold."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from parcferme.model.problem import Problem
+from parcferme.sources.lines import MAX_ADDRESS_CHARS
+from parcferme.sources.names import address_in
+
+Cell = str | int | float | bool
+
+MAX_TITLE_ROWS = 20
+"""Filled rows in which a header is looked for. A report's title block has under ten."""
+
+_TERM = r'"((?:[^"]|"")*+)"|\$?([A-Za-z]{1,3})\$?(\d{1,7})'
+_HYPERLINK = re.compile(rf"=?\s*HYPERLINK\(((?:\s*(?:{_TERM})\s*&?)++)[,;)]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    """As a spreadsheet or editor shows it."""
+    cells: Sequence[Cell]
+    links: Mapping[int, str] = field(default_factory=dict)
+    """Hyperlink targets, by column."""
+    problem: Problem | None = None
+
+    def text(self, column: int) -> str:
+        return str(self.cells[column]).strip() if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(self.text(column) or column in self.links) for column in range(len(self.cells)))
+
+    def address(self, column: int) -> str | None:
+        """A link's target counts for more than its label, which is often a shortened address."""
+        text = self.text(column)
+        if len(text) > MAX_ADDRESS_CHARS:
+            return None
+        if target := self.links.get(column) or (text.startswith("=") and formula_link(text, self.number, self.cells)):
+            return address_in(target.strip())
+        text = text.strip("<>'\"\u200b\u200e\u200f\ufeff")
+        return address_in(text) if "." in text or "://" in text else None
+
+    def address_columns(self) -> list[int]:
+        return [column for column in range(len(self.cells)) if (address := self.address(column)) and " " not in address]
+
+
+def formula_link(formula: str, row_number: int, cells: Sequence[Cell]) -> str | None:
+    """The target of a HYPERLINK formula that joins texts and cells of its own row."""
+    if not (call := _HYPERLINK.match(formula)):
+        return None
+    pieces = []
+    for text, letters, number in re.findall(_TERM, call[1]):
+        if letters and (int(number) != row_number or column_index(letters) >= len(cells)):
+            return None
+        pieces.append(str(cells[column_index(letters)]) if letters else text.replace('""', '"'))
+    return "".join(pieces)
+
+
+def column_index(letters: str) -> int:
+    """
+    >>> column_index("A"), column_index("ab")
+    (0, 27)
+    """
+    index = 0
+    for letter in letters.upper():
+        index = index * 26 + ord(letter) - ord("A") + 1
+    return index - 1
+
+
+def column_names(header: Row | None, width: int) -> list[str]:
+    """No two are the same: a blank heading becomes `column_3`, and a second `note` becomes `note_2`."""
+    given = [header.text(column) if header else "" for column in range(width)]
+    reserved, last_count = set(given), dict[str, int]()
+    names: dict[str, None] = {}
+    for column, heading in enumerate(given, 1):
+        name = stem = heading or f"column_{column}"
+        while name in names or (name != heading and name in reserved):
+            last_count[stem] = last_count.get(stem, 1) + 1
+            name = f"{stem}_{last_count[stem]}"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,137 @@
+"""Which row of a table is its header, and which column holds the addresses."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parcferme.model.problem import StageFailed
+from parcferme.sources.cells import MAX_TITLE_ROWS, Row, column_index, column_names
+from parcferme.sources.delimited import SEPARATOR_LINE, sample_rows, separator_of
+from parcferme.sources.lines import COMMENT_MARKS, addresses_on
+from parcferme.sources.names import invalid, shown
+from parcferme.sources.rows import part_and_rank, part_named
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xls")
+"""Many exports named .xls are separated text."""
+
+_ARTICLE_PARTS = ("url", "html", "text")
+_ROW_PARTS = (*_ARTICLE_PARTS, "id", "title")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    header: Row | None
+    first_row: int
+    """The number of the header, or of the first row of data. What stands above it is a title."""
+    names: list[str]
+    parts: dict[str, int]
+    """The column of `url`, `id`, `title`, `html` and `text`, for those that the table has."""
+
+
+def is_heading(cell: str) -> bool:
+    return part_named(cell) in _ROW_PARTS
+
+
+def is_table(text: str, suffix: str) -> bool:
+    """Tells a table from a list, whose addresses may hold commas, and from prose."""
+    if SEPARATOR_LINE.match(text):
+        return True
+    if text.startswith(("{", "[")):
+        return False
+    rows = sample_rows(text, separator_of(text, is_heading))
+    rows = [row for row in rows if not row.text(0).startswith(COMMENT_MARKS) or row.filled > 1]
+    named, header = suffix in TABLE_SUFFIXES, _named_header(rows)
+    linked = [row for row in rows if row.address_columns()]
+    if header:
+        parts = {part_named(str(cell)) for cell in header.cells} & set(_ROW_PARTS)
+        if header.filled == 1:
+            return named and (parts != {"url"} or (any(row.filled > 1 for row in linked) and len(header.cells) > 1))
+        return named or len(parts) > 1 or bool(linked)
+    if not linked:
+        return named and any(row.filled > 1 for row in rows)
+    if all(row.filled == 1 for row in linked):
+        return any(row.text(0).startswith("=") for row in linked)
+    if len({len(row.cells) for row in linked}) > 1 and all(row.address(0) for row in linked):
+        return False
+    if named:
+        return True
+    even = [row for row in rows if len(row.cells) == len(linked[0].cells)]
+    if len(linked) * 2 < len(rows) or len(even) < len(linked):
+        return False
+    return even[0] is not linked[0] or not any(map(addresses_on, text.splitlines()[:MAX_TITLE_ROWS]))
+
+
+def layout_of(sample: Sequence[Row], table: str, url_column: str | None) -> Layout:
+    """`sample` holds the first filled rows. Raises `StageFailed` rather than choose between two columns."""
+    header = _named_header(sample, url_column) or _unnamed_header(sample)
+    if header and header.problem:
+        raise StageFailed(header.problem)
+    data = [row for row in sample if not header or row.number > header.number]
+    first = header or next((row for row in data if row.filled > 1 or row.address_columns()), sample[0])
+    names = column_names(header, max(len(row.cells) for row in sample))
+    ranked = sorted((found, column) for column, name in enumerate(names) if (found := part_and_rank(name)))
+    parts = {part: column for (part, _), column in reversed(ranked) if part in _ROW_PARTS}
+    held = Counter(column for row in data for column in row.address_columns())
+    if url_column:
+        candidates = [_chosen(url_column, names, table)]
+    elif "url" in parts and header:
+        candidates = [column for column in sorted(held) if part_named(header.text(column)) == "url"] or [parts["url"]]
+    elif parts.keys() & {"html", "text"}:
+        candidates = []
+    else:
+        candidates = [column for column in sorted(held) if 2 * held[column] >= max(held.values())]
+    if len({tuple(row.address(column) for row in data) for column in candidates}) > 1:
+        listed = " and ".join(f'"{shown(names[column])}"' for column in candidates)
+        raise StageFailed(
+            invalid(
+                f"{table} has addresses in the columns {listed}. "
+                "Name the one to read in the setting url_column (PARCFERME_URL_COLUMN)."
+            )
+        )
+    if candidates:
+        parts["url"] = candidates[0]
+    return Layout(header, first.number, names, parts)
+
+
+class NoSuchColumn(StageFailed):
+    """The table has no column to read. In a workbook, another sheet may."""
+
+
+def no_column(table: str, wanted: str, names: Sequence[str]) -> NoSuchColumn:
+    return NoSuchColumn(invalid(f"{table} has no column {wanted}. Its columns: {shown(', '.join(names))}."))
+
+
+def _chosen(url_column: str, names: list[str], table: str) -> int:
+    wanted, folded = url_column.strip(), [name.casefold() for name in names]
+    if wanted.casefold() in folded:
+        return folded.index(wanted.casefold())
+    if re.fullmatch("[A-Za-z]{1,2}", wanted) and column_index(wanted) < len(names):
+        return column_index(wanted)
+    if re.fullmatch("[0-9]{1,5}", wanted) and 0 < int(wanted) <= len(names):
+        return int(wanted) - 1
+    raise no_column(table, f'"{shown(wanted)}" (url_column)', names)
+
+
+def _named_header(rows: Sequence[Row], url_column: str | None = None) -> Row | None:
+    wanted = url_column.strip().casefold() if url_column and len(url_column) > 2 else None
+    found = [
+        row
+        for row in rows[:MAX_TITLE_ROWS]
+        if any(part_named(str(cell)) in _ARTICLE_PARTS or str(cell).strip().casefold() == wanted for cell in row.cells)
+        and not row.address_columns()
+    ]
+    return next((row for row in found if row.filled > 1), found[0] if found else None)
+
+
+def _unnamed_header(rows: Sequence[Row]) -> Row | None:
+    """The fullest row above the first address, unless it looks like the rows below."""
+    first = next((at for at, row in enumerate(rows) if row.address_columns()), len(rows))
+    header = max(rows[: min(first, MAX_TITLE_ROWS)], key=lambda row: row.filled, default=None)
+    if header is None or first == len(rows):
+        return header
+    if header.filled == 1 and (rows[first].filled > 1 or header is not rows[first - 1]):
+        return None
+    texts = [(column, text) for column in range(len(header.cells)) if (text := header.text(column))]
+    like_data = texts[0][1].isdigit() or any("://" in text or text == rows[first].text(at) for at, text in texts)
+    return None if like_data else header

@@ -1,0 +1,55 @@
+"""What holds for the rows of any file: `since` skips the old ones, and no row is lost as a repeat of another."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from parcferme.model.inputs import Entry, Input, input_id
+from parcferme.model.times import moment_at, utc_now
+from parcferme.sources.containers import Reader, Skip, Source
+from parcferme.sources.rows import part_named
+from parcferme.sources.streams import Stream
+
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d)[-/.](\d\d)(.{0,30})")
+
+
+def scratch_database() -> sqlite3.Connection:
+    """Spills to a temporary file, so that memory stays flat. A reader may be closed by another thread."""
+    return sqlite3.connect("", check_same_thread=False)
+
+
+def sifted(reader: Reader) -> Reader:
+    def read(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
+        since = None if source.settings.since is None else moment_at(source.settings.since, utc_now())
+        with closing(scratch_database()) as seen:
+            seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, whole TEXT) WITHOUT ROWID")
+            for child in reader(stream, source):
+                if not isinstance(child, Input):
+                    yield child
+                elif since and _is_before(child, since):
+                    yield Skip("before_since")
+                else:
+                    whole = input_id("row", child.id, child.title or "", json.dumps(child.extra, sort_keys=True))
+                    first = seen.execute("SELECT whole FROM seen WHERE id = ?", (child.id,)).fetchone()
+                    if not first:
+                        seen.execute("INSERT INTO seen VALUES (?, ?)", (child.id, whole))
+                    yield replace(child, id=whole) if first and first[0] != whole else child
+
+    return read
+
+
+def _is_before(item: Input, since: datetime) -> bool:
+    """Only by a row's one date column, written year first. 03/04/2026 could be either of two days."""
+    dates = [value for key, value in item.extra.items() if part_named(key) == "date"]
+    if len(dates) != 1 or not (written := _YEAR_FIRST.fullmatch(str(dates[0]).strip())):
+        return False
+    try:
+        moment = datetime.fromisoformat("{}-{}-{}{}".format(*written.groups()))
+    except ValueError:
+        return False
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment < since if written[4] else since - moment >= timedelta(days=1)

@@ -1,0 +1,110 @@
+"""CSV, TSV and XLSX tables: one input to a row, with the other columns carried along."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from pydantic import JsonValue
+
+from parcferme.model.inputs import Input
+from parcferme.model.problem import StageFailed
+from parcferme.model.settings import MEGABYTE, Settings
+from parcferme.sources.cells import Row, column_names
+from parcferme.sources.columns import Layout, NoSuchColumn, is_heading, layout_of, no_column
+from parcferme.sources.containers import Skip, Source
+from parcferme.sources.delimited import delimited_rows
+from parcferme.sources.names import invalid, label, well_formed
+from parcferme.sources.rows import bad_row, row_input
+from parcferme.sources.streams import Stream
+
+SAMPLE_ROWS = 200
+SAMPLE_CHARS = 8 * MEGABYTE
+"""The header and the URL column are chosen from the first rows, up to either limit."""
+
+
+def read_table(stream: Stream, source: Source) -> Iterator[Input | Skip]:
+    rows = delimited_rows(stream, is_heading, source.settings.max_bytes)
+    return _inputs(rows, source.name, source.settings, separated=True)
+
+
+def read_workbook(stream: Stream, source: Source) -> Iterator[Input | Skip]:
+    from parcferme.sources.workbook import sheets
+
+    any_read = False
+    failures: list[StageFailed] = []
+    for name, rows in sheets(stream, source.settings.max_bytes):
+        try:
+            for child in _inputs(rows, f"{source.name}[{label(name)}]", source.settings, separated=False):
+                any_read |= isinstance(child, Input)
+                yield child
+        except NoSuchColumn as failure:
+            failures.append(failure)
+            yield Skip("sheet_without_urls")
+        except StageFailed as failure:
+            failures.insert(0, failure)
+    if failures and not (any_read and isinstance(failures[0], NoSuchColumn)):
+        observed = [line for failure in failures for line in failure.problem.observed]
+        raise StageFailed(replace(failures[0].problem, observed=observed))
+
+
+def _inputs(rows: Iterator[Row], table: str, settings: Settings, *, separated: bool) -> Iterator[Input | Skip]:
+    sample: list[Row] = []
+    size, fault = 0, None
+    try:
+        for row in rows:
+            if not row.filled:
+                yield Skip("blank")
+                continue
+            sample.append(row)
+            size += sum(len(str(cell)) + 1 for cell in row.cells)
+            if len(sample) >= SAMPLE_ROWS or size > SAMPLE_CHARS:
+                break
+    except StageFailed as failure:
+        fault = failure
+    if sample:
+        layout = layout_of(sample, table, settings.url_column)
+        if not layout.parts.keys() & {"url", "html", "text"}:
+            raise fault or no_column(table, "of addresses, html or text", layout.names)
+        for row in chain(sample, rows):
+            if not row.filled:
+                yield Skip("blank")
+            elif row.number < layout.first_row or (layout.header and row.cells == layout.header.cells):
+                yield Skip("header")
+            elif separated and row.filled == 1 and row.text(0).startswith("# "):
+                yield Skip("comment")
+            else:
+                yield _input(row, layout, f"{table}:{row.number}", settings, separated=separated)
+    if fault:
+        raise fault
+
+
+def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separated: bool) -> Input:
+    given = {part: row.cells[column] for part, column in layout.parts.items() if row.text(column)}
+    values = {part: value if part == "id" else str(value) for part, value in given.items()}
+    if "url" in layout.parts and (address := row.address(layout.parts["url"])):
+        values["url"] = address
+    problem = row.problem
+    width = max((column + 1 for column in range(len(row.cells)) if row.text(column)), default=0)
+    if not problem and separated and layout.header and width > len(layout.header.cells):
+        problem = invalid(
+            f"{where}: the row has {width} cells, but the header has {len(layout.header.cells)}. "
+            'Put a value that holds the separator in "quotes".'
+        )
+    if not problem and not values.keys() & {"url", "html", "text"}:
+        empty = " or ".join(f'"{layout.names[layout.parts[p]]}"' for p in ("url", "html", "text") if p in layout.parts)
+        problem = invalid(f"{where}: the row has nothing in the column {empty}.")
+    item = bad_row(where, problem) if problem else row_input(values, where, settings)
+
+    # A cell is left out only if it served as its part. A link's label did not.
+    used = {
+        column
+        for part, column in layout.parts.items()
+        if not problem and part not in item.extra and (part != "url" or row.text(column) in (item.url, ""))
+    }
+    names = layout.names if width <= len(layout.names) else column_names(layout.header, width)
+    extra: dict[str, JsonValue] = {}
+    for column, name in enumerate(names):
+        cell = row.cells[column] if column < len(row.cells) else ""
+        if column not in used and (cell != "" or (layout.header and layout.header.text(column))):
+            extra[name] = well_formed(cell) if isinstance(cell, str) else cell
+    return replace(item, extra=extra)

@@ -1,0 +1,180 @@
+import csv
+import io
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import parcferme
+from parcferme.cli.app import app
+
+LOST = {
+    "Title": "",
+    "Source": None,
+    "Information Points": [],
+    "Author Stance": "N/A",
+    "Purpose": "N/A",
+    "Domain": "f1",
+    "Notes": "Identify entities in the points above.",
+}
+SOUND = LOST | {"Title": "Norris wins", "Information Points": ["Norris led every lap."], "Purpose": "inform"}
+STORY = (
+    "Lando Norris won the British Grand Prix on Sunday after leading all 52 laps at Silverstone.\n\n"
+    "The McLaren driver finished six seconds ahead of Oscar Piastri, who leads the championship by eight points."
+)
+
+
+def audit(content, *options):
+    ran = CliRunner().invoke(
+        app, ["audit", "-", *options], input=content if isinstance(content, str) else json.dumps(content)
+    )
+    assert ran.exit_code in (0, 2, 3), ran.exception
+    return ran.exit_code, [json.loads(line) for line in ran.stdout.splitlines()], ran.stderr
+
+
+def kinds(content, *options):
+    code, findings, _ = audit(content, *options)
+    assert code == (3 if findings else 0)
+    return [finding["kind"] for finding in findings]
+
+
+def as_csv(records, separator=",", prefix=""):
+    writer = csv.writer(file := io.StringIO(), delimiter=separator)
+    writer.writerows([[prefix + key for key in records[0]], *(record.values() for record in records)])
+    return file.getvalue()
+
+
+def test_the_sheet_that_started_it():
+    code, findings, _ = audit(LOST)
+    assert code == 3
+    assert [(each["row"], each["field"], each["kind"], each["value"]) for each in findings] == [
+        (1, "Information Points", "hollow_record", []),
+        (1, "Domain", "label_without_origin", "f1"),
+        (1, "Notes", "dangling_note", LOST["Notes"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [SOUND, LOST],
+        json.dumps([SOUND, LOST], indent=2),
+        f"Week 3\n{json.dumps(SOUND)}\r\n\r\n{json.dumps(LOST)}",
+        {"summary": "Two sheets", "data": {"results": [SOUND, LOST]}},
+        {"title": "Week 3", "summary": "Two sheets", "results": [SOUND, LOST]},
+        {"a": SOUND, "b": LOST},
+        [{"id": 1, "stage1": SOUND}, {"id": 2, "stage1": LOST}],
+        as_csv([SOUND, LOST]),
+        as_csv([SOUND, LOST], prefix="sheet."),
+        "Summary\n\n" + as_csv([SOUND, LOST], ";"),
+    ],
+)
+def test_findings_are_the_same_in_any_layout(content):
+    assert [(each["row"], each["kind"]) for each in audit(content)[1]] == [
+        (2, "hollow_record"),
+        (2, "label_without_origin"),
+        (2, "dangling_note"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "padding",
+    [
+        *(
+            "N/A",
+            "n.a.",
+            "null",
+            "-",
+            "—",
+            "None",
+            "UNKNOWN",
+            " \u200b",
+            "[]",
+            "{}",
+            "...",
+            '["N/A", "-"]',
+            "[None]",
+            "0",
+        ),
+        *("No information available.", "No key points were found in the article", "N/A - the page was empty"),
+        *(
+            "1. N/A\n2. N/A",
+            "N/A; none",
+            "Unable to extract any points",
+            "उपलब्ध नहीं",
+            "लागू नहीं",
+            "कोई जानकारी उपलब्ध नहीं है।",
+        ),
+        *(
+            None,
+            0,
+            False,
+            [""],
+            [[]],
+            [{}],
+            [{"id": 1, "text": "N/A", "kind": "claim"}],
+            {"value": None, "origin": "page"},
+        ),
+    ],
+)
+def test_padding_is_hollow(padding):
+    assert kinds({"title": "Norris wins", "key_points": padding}) == ["hollow_record"]
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        "No injuries were reported.",
+        "None of the cars finished.",
+        "Norris is 8 points above Piastri.",
+        "किसी को चोट नहीं आई।",
+    ],
+)
+def test_real_point_among_padding_passes(point):
+    assert kinds(SOUND | {"Information Points": ["N/A", point]}) == []
+
+
+def test_plain_labels_need_support_only_if_strict_or_there_is_a_place_for_it():
+    assert kinds(SOUND) == []
+    unsupported = ["label_without_origin", "verdict_without_evidence"]
+    assert kinds(SOUND, "--strict") == unsupported
+    assert kinds(SOUND | {"domain_origin": "unknown", "purpose_evidence": []}) == unsupported
+    supported = {"Domain": {"value": "f1", "origin": "url"}, "purpose_evidence": [[0, 9]]}
+    assert kinds(SOUND | supported, "--strict") == []
+
+
+def test_verdict_on_nothing():
+    assert kinds({"points": [], "stance": "neutral"}) == ["hollow_record", "verdict_without_evidence"]
+
+
+def test_failure_is_honest_only_if_it_says_why():
+    assert kinds({"points": [], "status": "failed", "reason": "not_found"}) == []
+    assert kinds({"points": [], "status": "failed", "reason": "N/A"}) == ["hollow_record"]
+    assert kinds({"points": [], "status": "ok", "reason": "paywall"}) == ["hollow_record"]
+
+
+def test_our_own_records_pass_until_they_are_tampered_with():
+    good, failed = parcferme.deconstruct_text(STORY, title="Norris wins").to_dict(), parcferme.deconstruct("").to_dict()
+    assert kinds([good, failed], "--strict") == kinds(failed) == []
+    good["sheet"]["information_points"][0]["text"] = "Piastri won."
+    assert kinds(good) == ["invalid_record"]
+
+
+def test_mapping_names_other_keys():
+    record = {"out": {"nuggets": ["-"]}}
+    assert kinds(record, "--map", "points=out.nuggets") == ["hollow_record"]
+    assert audit(SOUND, "--map", "points=nugets")[:2] == audit(SOUND, "--map", "pints=x")[:2] == (2, [])
+
+
+def test_broken_line_is_a_finding_and_the_rest_is_checked():
+    _, findings, _ = audit(f'{json.dumps(SOUND)}\n{{"points": \n{{"points": []}}\n')
+    assert [(each["line"], each["kind"]) for each in findings] == [(2, "unreadable_record"), (3, "hollow_record")]
+
+
+@pytest.mark.parametrize(
+    "content", ["", "[]", "{}", "title,points\n", "a,b\n1,2\n", '[{"points": [', "[" * 9999, {"url": "x"}]
+)
+def test_file_that_is_not_understood_never_passes(content):
+    code, findings, message = audit(content)
+    assert (code, findings) == (2, [])
+    assert message
