@@ -38,7 +38,7 @@ def test_a_sound_store_is_clean_and_strays_are_only_counted(ledger, monkeypatch)
         ("UPDATE inputs SET latest = 0", "outcome", "newest outcome"),
         ("DELETE FROM records", "record", "no record"),
         ("UPDATE records SET record = '{'", "record", "not valid"),
-        ("UPDATE records SET record = json_set(record, '$.sheet', null)", "record", "needs a sheet"),
+        ("UPDATE records SET record = replace(record, 'DECONSTRUCTION_FAILED', 'OK')", "record", "needs a sheet"),
         ("UPDATE outcomes SET text_chars = 1", "record", "text_chars 1"),
         ("UPDATE outcomes SET reason = 'paywall' WHERE seq = 1", "record", "reason paywall"),
         ("DELETE FROM captures", "record", "no capture"),

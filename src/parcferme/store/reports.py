@@ -126,7 +126,9 @@ def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, s
     if selection.statuses or selection.stages or selection.reasons or selection.domains:
         return []  # A waiting input has none of these.
     keys = (inputs.c.kind, inputs.c.source, func.date(inputs.c.admitted_at, type_=Date).label("day"))
-    query = select(*keys, func.count()).where(inputs.c.state == WAITING).group_by(*keys)
+    # Asked apart, or SQLite walks every input in the order of the groups instead of using `inputs_waiting`.
+    waiting = select(inputs.c.seq).where(inputs.c.state == WAITING).correlate(None)
+    query = select(*keys, func.count()).where(inputs.c.seq.in_(waiting)).group_by(*keys)
     for column, values in ((inputs.c.id, selection.ids), (inputs.c.source, selection.sources)):
         if values:
             query = query.where(column.in_(values))

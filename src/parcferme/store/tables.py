@@ -122,7 +122,7 @@ outcomes = Table(
     Index(
         "outcomes_coverage",
         *("current", "is_article", "source", "status", "stage", "reason"),
-        *("decided_at", "duplicate_of", "indeterminate_share"),
+        *("decided_at", "duplicate_of", "indeterminate_share", "domain"),
     ),
 )
 

@@ -201,6 +201,7 @@ def upgrade() -> None:
             "decided_at",
             "duplicate_of",
             "indeterminate_share",
+            "domain",
         ],
         unique=False,
     )
