@@ -33,6 +33,7 @@ def test_it_tells_the_chain_and_every_outcome(ledger):
     assert [each.kind for each in report.history.outcomes] == ["first", "worse_refetch", "revision", "replay"]
     assert report.history.outcomes[1].attempts[0].counts.raw_bytes == len(shell())
     assert (report.answer, report.summary) == ("failed", "Failed at ingest: js_shell.")
+    assert report.command == ("retry", report.history.id, "--render")
 
 
 def test_repeats_redirects_copies_and_waiting_are_answers(ledger):

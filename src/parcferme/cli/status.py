@@ -56,7 +56,7 @@ def _lines(report: "StatusReport") -> Iterator[str]:
         yield f"  Of the OK: {articles.duplicates} copies, {articles.with_indeterminate} with indeterminate fields"
     yield f"Containers: {report.containers}"
     if canary:
-        yield f"Canary: {'passed' if canary.passed else 'FAILED'} at {minute(canary.sent_at)}. {canary.summary}"
+        yield f"Canary, {minute(canary.sent_at)}: {canary.summary}"
     else:
         yield "Canary: not yet sent from this store."
     yield from _alert_lines(report)

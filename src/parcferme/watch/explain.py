@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from parcferme.model.addresses import source_of, web_address
+from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
@@ -163,6 +164,8 @@ def _decided(found: Known, record: Record) -> _Findings:
         findings = _Findings(list(fault.observed), list(fault.inferred), fault.advice, _again(history))
         if fault.reason is Reason.PRIVATE_ADDRESS:
             findings.command = ("retry", history.id, "--allow-private")
+        elif fault.reason is Reason.JS_SHELL and found.is_fetched and not _was_rendered(record):
+            findings.command = ("retry", history.id, "--render")
         elif record.raw and not fault.retryable and history.kind == ARTICLE:
             looks = ("--raw",) if fault.stage is Stage.INGEST or not record.sheet else ()
             findings.command = ("show", history.id, *looks)
@@ -171,6 +174,10 @@ def _decided(found: Known, record: Record) -> _Findings:
             f"A later fetch, at {_time(last.decided_at)}, did worse ({last.fault.reason}); the earlier record stands."
         )
     return findings
+
+
+def _was_rendered(record: Record) -> bool:
+    return any(attempt.step is Step.BROWSER for attempt in record.attempts)
 
 
 def _advise_on_phrase(findings: _Findings, trace: PhraseTrace, found: Known) -> None:
