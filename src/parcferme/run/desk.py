@@ -67,8 +67,8 @@ class Desk:
         before = await asyncio.to_thread(stored, self.store, ticket)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
-            is_pruned = raw and await asyncio.to_thread(pruned_at, self.store, raw.sha256)
-            return "raw_bytes_pruned" if is_pruned else "no_raw_bytes"
+            when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
+            return "raw_bytes_pruned" if when else "no_raw_bytes"
         outcome = await self.line.replay(before.input, before.pages)
         changes = changes_between(before.record, outcome.record)
         if not changes:
