@@ -143,6 +143,20 @@ def test_plain_labels_need_support_only_if_strict_or_there_is_a_place_for_it():
     assert kinds(SOUND | supported, "--strict") == []
 
 
+def test_summary_is_enough_only_in_a_format_without_points():
+    bare = {"title": "Norris wins", "summary": "Norris led every lap."}
+    assert kinds(bare) == []
+    assert kinds([SOUND, bare]) == kinds(bare, "--strict") == ["hollow_record"]
+
+
+@pytest.mark.parametrize("order", ["Identify from the information points above", "ऊपर दिए बिंदुओं से पहचान करें"])
+def test_order_left_in_a_field_points_at_nothing(order):
+    assert kinds({"points": "I'm sorry, but I cannot access it.", "entities": order}) == [
+        "hollow_record",
+        "dangling_note",
+    ]
+
+
 def test_verdict_on_nothing():
     assert kinds({"points": [], "stance": "neutral"}) == ["hollow_record", "verdict_without_evidence"]
 

@@ -61,6 +61,7 @@ def with_part(content, name, change):
         "Stories,,\n" + CLEAN.replace("url", "Where"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        f"```csv\n{CLEAN}```\n",
     ],
 )
 def test_table_is_the_same_however_it_was_saved(content, name):
@@ -80,6 +81,11 @@ def test_table_without_a_header_loses_no_row():
 def test_list_of_addresses_with_commas_is_not_cut_into_columns():
     rows, _ = read(f"url\n{A}/7,12,x.html\n{A}/8,13,y.html\n")
     assert [row.url for row in rows] == [f"{A}/7,12,x.html", f"{A}/8,13,y.html"]
+
+
+def test_nul_in_a_cell_does_not_make_the_table_a_page():
+    (row,), _ = read(f"url,desk\n{A},sport\0\n")
+    assert row.url == A
 
 
 def test_repeated_and_blank_headings_are_kept():

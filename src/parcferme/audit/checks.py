@@ -43,11 +43,13 @@ def is_honest_failure(fields: Mapping[str, Field]) -> bool:
     return "error" in fields and _explains(fields["error"].value)
 
 
-def flaws_in(record: Mapping[str, object], fields: Mapping[str, Field], *, strict: bool) -> Iterator[Flaw]:
-    content = fields.get(POINTS) or (None if strict else fields.get("summary"))
+def flaws_in(
+    record: Mapping[str, object], fields: Mapping[str, Field], *, strict: bool, needs_points: bool
+) -> Iterator[Flaw]:
+    content = fields.get(POINTS) or (None if needs_points else fields.get("summary"))
     empty = not (content and has_content(content.value))
     if empty and not is_honest_failure(fields):
-        message = f"There is no real {'information point' if strict or POINTS in fields else 'point or summary'}"
+        message = f"There is no real {'information point' if needs_points or POINTS in fields else 'point or summary'}"
         message += ", and the failure gives no reason." if _says_failed(fields) else ", yet no failure is declared."
         yield Flaw(Kind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
     if record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}:

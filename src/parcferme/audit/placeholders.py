@@ -53,8 +53,9 @@ def is_order(text: str) -> bool:
     if len(text) > MAX_PLACEHOLDER_CHARS:
         return False
     plain = words(text)
-    verb = _phrase("orders")
-    return bool(verb.match(plain) or verb.fullmatch(plain.rpartition(" ")[2])) and bool(fields_pointed_at(text))
+    # English puts the verb first, and Hindi last.
+    commands = any(verb.start() == 0 or verb.end() == len(plain) for verb in _phrase("orders").finditer(plain))
+    return commands and bool(fields_pointed_at(text))
 
 
 def _says_something(text: str, numbers: bool) -> bool:

@@ -14,8 +14,6 @@ from parcferme.sources.streams import Stream
 MAX_UNRECOGNISED = 10_000
 """Records whose findings are held back while no record has yet shown a sheet's fields."""
 
-_NOT_OF_A_SHEET = {"id", "status", "reason", "error"}
-
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -46,7 +44,7 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
     for entry in _entries(stream, mapping):
         first = first or entry
         totals.records += 1
-        fields, flaws = _checked(entry, mapping, strict)
+        fields, flaws = _checked(entry, mapping, strict=strict, needs_points=strict or POINTS in totals.keys)
         honest = is_honest_failure(fields)
         understood |= honest or POINTS in fields or "summary" in fields
         totals.keys |= {name: found.key for name, found in fields.items() if name not in totals.keys}
@@ -75,7 +73,7 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
 
 def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
     def is_sheet(value: object) -> bool:
-        found = fields_of(value, mapping).keys() - _NOT_OF_A_SHEET if isinstance(value, dict) else set()
+        found = fields_of(value, mapping) if isinstance(value, dict) else {}
         return POINTS in found or "summary" in found
 
     try:
@@ -86,11 +84,13 @@ def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
         raise NotUnderstood(f"{stream.name} is nested too deeply.") from error
 
 
-def _checked(entry: Entry, mapping: Mapping[str, str], strict: bool) -> tuple[dict[str, Field], list[Flaw]]:
+def _checked(
+    entry: Entry, mapping: Mapping[str, str], *, strict: bool, needs_points: bool
+) -> tuple[dict[str, Field], list[Flaw]]:
     if entry.problem or not isinstance(entry.record, dict):
         return {}, [Flaw(Kind.UNREADABLE, None, entry.record, entry.problem or "A record must be a JSON object.")]
     try:
         fields = fields_of(entry.record, mapping)
-        return fields, list(flaws_in(entry.record, fields, strict=strict))
+        return fields, list(flaws_in(entry.record, fields, strict=strict, needs_points=needs_points))
     except RecursionError:
         return {}, [Flaw(Kind.UNREADABLE, None, None, "The record is nested too deeply.")]

@@ -29,7 +29,7 @@ def audit(
     ] = False,
     as_json: options.Json = False,
     as_readable: Annotated[bool, typer.Option("--readable", help="Print readable findings, even into a pipe.")] = False,
-    store: Annotated[str | None, typer.Option("--store", hidden=True)] = None,  # Every command takes it.
+    store: Annotated[str | None, typer.Option("--store", help="Not used: an audit needs no store.")] = None,
 ) -> None:
     """Find hollow records and unsupported labels in another pipeline's sheets."""
     from parcferme.audit import report

@@ -14,6 +14,11 @@ from parcferme.model.sites import SiteSettings
 SETTINGS_FILE = "parcferme.toml"
 _PREFIX = "PARCFERME_"
 _FILE_VARIABLE = "PARCFERME_CONFIG"
+_PASTED = {
+    "\xa0": "a no-break space; type a plain one",
+    "“": 'curly quotes; type straight ones (")',
+    "```": "a Markdown fence (```); remove it",
+}
 
 
 class SettingsError(ValueError):
@@ -36,10 +41,14 @@ def _from_file(path: Path) -> dict[str, object]:
     if not path.exists() and not os.environ.get(_FILE_VARIABLE):
         return {}
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        table = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8; save it again in that encoding.") from error
-    except (OSError, tomllib.TOMLDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
+        pasted = "".join(f" It holds {what}." for mark, what in _PASTED.items() if mark in text)
+        raise SettingsError(f"{path} cannot be read: {error}.{pasted}") from error
+    except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error}") from error
     found = _respelt(table, path)
     if isinstance(sites := found.get("sites"), dict):

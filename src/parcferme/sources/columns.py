@@ -47,7 +47,7 @@ def is_table(text: str, suffix: str) -> bool:
         parts = {part_named(str(cell)) for cell in header.cells} & set(_ROW_PARTS)
         if header.filled == 1:
             return named and (parts != {"url"} or (any(row.filled > 1 for row in linked) and len(header.cells) > 1))
-        return named or len(parts) > 1 or bool(linked)
+        return named or len(parts) > 1 or any(len(row.cells) > 1 for row in linked)
     if not linked:
         return named and any(row.filled > 1 for row in rows)
     if all(row.filled == 1 for row in linked):

@@ -20,6 +20,7 @@ MAX_OPEN_QUOTES = 20
 """Each unclosed quote can mean reading the rest of the file again."""
 
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t| ]*(?:\r|\n|\Z)', re.IGNORECASE)
+_NO_ROW = re.compile(r"(?:\x1a|```\w*)\s*")  # DOS's end mark, or the fence round a table copied from a chat.
 _SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
 
 
@@ -91,5 +92,5 @@ def delimited_rows(stream: Stream, is_heading: Callable[[str], bool], max_bytes:
             raise StageFailed(invalid(f"{where}: the row has more than {MAX_COLUMNS:,} cells; the rest was not read."))
         if any(map(SURROGATE.search, taken)):
             problem = invalid(f'{where}: the bytes are not UTF-8; save the file as "CSV UTF-8".')
-        yield Row(number, [] if cells == ["\x1a"] else cells, problem=problem)
+        yield Row(number, [] if _NO_ROW.fullmatch(taken[0]) else cells, problem=problem)
         number += len(taken)

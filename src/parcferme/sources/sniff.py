@@ -101,7 +101,7 @@ def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
     lines = text.splitlines()
     if whole_lines and not text.endswith(("\n", "\r")):
         del lines[-1:]
-    if suffix != ".md" and not _BINARY.search(text[:1024]) and is_table("\n".join(lines), suffix):
+    if suffix != ".md" and not _BINARY.search("".join(lines[:1])[:1024]) and is_table("\n".join(lines), suffix):
         return Kind.TABLE
     if kind := _lines_kind(lines):
         return kind
