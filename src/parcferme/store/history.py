@@ -108,12 +108,12 @@ def recent_polls(store: Store, feed: Feed, limit: int) -> list[Seen]:
         return [Seen(feed.name, feed.source, *row) for row in rows]
 
 
-def arrivals(store: Store, feeds: Sequence[Feed], limit: int) -> list[datetime]:
-    """When polls of `feeds` brought something new, newest first."""
-    fruitful = (outcomes.c.input.in_([feed.seq for feed in feeds]), outcomes.c.children["new"].as_integer() > 0)
-    query = select(outcomes.c.decided_at).where(*fruitful).order_by(outcomes.c.seq.desc()).limit(limit)
+def arrivals(store: Store, feeds: Sequence[Feed], limit: int) -> list[tuple[datetime, int]]:
+    """When polls of `feeds` brought something new, and how much; newest first."""
+    new = outcomes.c.children["new"].as_integer()
+    query = select(outcomes.c.decided_at, new).where(outcomes.c.input.in_([feed.seq for feed in feeds]), new > 0)
     with store.database.reading() as connection:
-        return list(connection.scalars(query))
+        return [(at, count) for at, count in connection.execute(query.order_by(outcomes.c.seq.desc()).limit(limit))]
 
 
 def tickets_due_again(store: Store, waits: Sequence[timedelta], admitted_since: datetime) -> Iterator[Ticket]:

@@ -43,5 +43,5 @@ def totals(store: Store) -> Totals:
         count, articles, since = connection.execute(waiting.where(inputs.c.state == WAITING)).one()
         rows = connection.execute(decided).all()
     # PostgreSQL's sums are decimals.
-    found = [Total(*row[:7], int(row[7]), int(row[8]), int(row[9]), row[10]) for row in rows]  # type: ignore[call-arg]
+    found = [Total(*row[:7], int(row[7]), int(row[8]), int(row[9]), row[10]) for row in rows]
     return Totals(found, articles, count - articles, since)

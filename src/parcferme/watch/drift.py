@@ -23,7 +23,7 @@ _LEAST_RISE = 0.25  # share of articles
 _EVIDENCE_OF_CHANGE = 14.0  # log likelihood ratio
 _EVIDENCE_OF_RECOVERY = 6.0  # log likelihood ratio
 _LENGTH_FACTORS = (1.5, 2.5)  # times the usual length, either way
-_ONE_MORE_FIELD = 0.05  # share of fields; a record has fewer than 20
+_UNDECIDED_RISES = (0.05, 0.17)  # share of fields: one more than usual, and three more
 
 _ANY_FAULT, _SHORTER, _LONGER, _UNDECIDED = "any_fault", "shorter", "longer", "undecided"
 _KINDS = {_SHORTER: Kind.TEXT_LENGTH, _LONGER: Kind.TEXT_LENGTH, _UNDECIDED: Kind.INDETERMINATE}
@@ -70,7 +70,8 @@ def _marks(history: Sequence[Seen]) -> Iterator[tuple[str, float]]:
         length = median(seen.text_chars for seen in older)
         for factor in _LENGTH_FACTORS:
             yield from ((_SHORTER, length / factor), (_LONGER, length * factor))
-        yield _UNDECIDED, median(seen.indeterminate_share or 0 for seen in older) + _ONE_MORE_FIELD
+        undecided = median(seen.indeterminate_share or 0 for seen in older)
+        yield from ((_UNDECIDED, undecided + rise) for rise in _UNDECIDED_RISES)
 
 
 def _measured(history: Sequence[Seen], mark: str) -> list[Seen]:

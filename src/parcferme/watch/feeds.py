@@ -34,7 +34,7 @@ def feed_symptoms(store: Store, feeds: Sequence[Feed], alerted: Collection[str])
             together[feed.source if "sitemap" in feed.kind else feed.name].append(feed)
     for name, group in together.items():
         latest = max(group, key=lambda feed: feed.polled_at)
-        last = arrivals(store, group, 1)
+        last = [at for at, _ in arrivals(store, group, 1)]
         if not last or latest.polled_at - last[0] < _SHORTEST_SILENCE:
             continue
         if is_silent(arrivals(store, group, _HISTORY_ARRIVALS), latest.polled_at):
@@ -60,9 +60,11 @@ def _failing(store: Store, feed: Feed, alerted: bool) -> Symptom | None:
     )
 
 
-def is_silent(arrived: Sequence[datetime], until: datetime) -> bool:
+def is_silent(arrived: Sequence[tuple[datetime, int]], until: datetime) -> bool:
     """Holds each hour since the last arrival against the same hour of the weeks before that arrival."""
-    counts = Counter(map(_hour, arrived))
+    counts: Counter[int] = Counter()
+    for moment, new in arrived:
+        counts[_hour(moment)] += new
     first, last = min(counts), max(counts)
     del counts[first]  # The first poll brings the whole backlog.
     start = max(first + 1, last - _HISTORY_WEEKS * _WEEK)

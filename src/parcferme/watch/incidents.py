@@ -45,9 +45,12 @@ class Incidents:
         present = {symptom.key for symptom in found}
         for alert in alerts:
             remaining = [symptom for symptom in alert.symptoms if symptom.key in present]
-            # An alert about a bug that the canary also met must not hide the canary's next failure.
-            if not remaining or (alert.kind is Kind.CANARY and remaining[0].kind is not Kind.CANARY):
+            if not remaining:
                 self._close(alert)
+            elif alert.kind is Kind.CANARY and remaining[0].kind is not Kind.CANARY:
+                # The bug that is left gets its own alert, or it would hide the canary's next failure.
+                self._close(alert)
+                self._examiner.start_again()
 
     def _close(self, alert: Alert) -> None:
         text = (
