@@ -2,7 +2,8 @@
 
 from parcferme.analyse.assess.merging import merge_mentions
 from parcferme.analyse.deconstruct.labels.names import spot_names
-from parcferme.analyse.deconstruct.labels.words import MIN_WORDS, language_of, words_of
+from parcferme.analyse.deconstruct.labels.words import MIN_WORDS, words_of
+from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities

@@ -8,8 +8,7 @@ from parcferme.analyse.deconstruct.labels import domain_own
 from parcferme.analyse.deconstruct.labels.domain_declared import FILED, declared_domain
 from parcferme.analyse.deconstruct.labels.domain_model import READ_TOKENS, Reading, head, read_text
 from parcferme.analyse.deconstruct.labels.taxonomy import LabelPath, Taxonomy, default_taxonomy
-from parcferme.analyse.deconstruct.labels.words import language_of
-from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.deconstruct.vectors.static import Vectors, tokens_of
 from parcferme.analyse.parse.parsed import Parsed

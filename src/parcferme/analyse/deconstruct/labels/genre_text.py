@@ -9,8 +9,8 @@ from parcferme.analyse.deconstruct.labels.genre_cues import interview_questions
 from parcferme.analyse.deconstruct.labels.genre_declared import declares_news
 from parcferme.analyse.deconstruct.labels.genre_model import Reading, read_text
 from parcferme.analyse.deconstruct.labels.genre_register import has_lists
-from parcferme.analyse.deconstruct.labels.words import as_evidence, language_of, word_lists
-from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.labels.words import as_evidence, word_lists
+from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import ArticleType, Indeterminate, Purpose, Span, Unknown
 from parcferme.model.record import FoundPurpose, FoundType

@@ -10,7 +10,6 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 
-from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Span, Unknown
 
 # `\w` leaves out combining marks, and so would cut Indic words at every vowel sign. The dandas stay outside.
@@ -110,12 +109,6 @@ def lexicon(file: Path, table: str) -> Lexicon:
     return Lexicon(word_lists(file)[table])
 
 
-def language_of(parsed: Parsed) -> str | None:
-    """The language without its region: `en` for `en-GB`."""
-    tag = parsed.metadata.language.value
-    return re.split(r"[-_]", tag.lower())[0] if tag else None
-
-
 def reads_as(words: Words, language: str) -> bool:
     """False for a text that is not in the language it is tagged with, or not in its usual script."""
     sample = words.folded[:_SAMPLE_WORDS]
@@ -129,10 +122,10 @@ def _function_words(language: str) -> frozenset[str]:
 
 
 def find_cues(
-    parsed: Parsed, file: Path, *, min_words: int = MIN_WORDS
+    text: str, language: str | None, file: Path, *, min_words: int = MIN_WORDS
 ) -> defaultdict[str, list[Span]] | Indeterminate:
     """Look up a file's lists for the article's language, or say why their absence would mean nothing."""
-    language, words = language_of(parsed), words_of(parsed.text)
+    words = words_of(text)
     if language is not None and language not in word_lists(file):
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     if len(words) < min_words:

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from parcferme.analyse.deconstruct.labels.names.mentions import Mention, mentions_in
 from parcferme.analyse.deconstruct.labels.names.tagger import tagger
-from parcferme.analyse.deconstruct.labels.words import language_of, reads_as, words_of
+from parcferme.analyse.deconstruct.labels.words import reads_as, words_of
+from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from parcferme.analyse.deconstruct.labels.stance.judgements import Cues, Judgement, judgements, judging_words
 from parcferme.analyse.deconstruct.labels.stance.portrayal import DATA
 from parcferme.analyse.deconstruct.labels.voice import Voice
-from parcferme.analyse.deconstruct.labels.words import MAX_EVIDENCE, as_evidence, find_cues, language_of
-from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.labels.words import MAX_EVIDENCE, as_evidence, find_cues
+from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Span, Stance, StanceValue, Unknown
@@ -33,7 +33,7 @@ _MAX_CONFIDENCE = 0.75
 def find_stance(
     parsed: Parsed, sentences: Sequence[Sentence], type: FoundType | Indeterminate, encoder: Encoder | None = None
 ) -> Stance | Indeterminate:
-    cues = find_cues(parsed, DATA / "cues.toml")
+    cues = find_cues(parsed.text, language_of(parsed), DATA / "cues.toml")
     if isinstance(cues, Indeterminate):
         return cues
     language = language_of(parsed)
