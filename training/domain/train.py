@@ -2,6 +2,7 @@
 
 A head on the encoder learns from our examples, the taxonomy's words and the working half of SIB-200. It then labels
 the page corpus, and the head on the static vectors learns from all of these, and from the pages' own sections.
+A ridge regression on runs of letters learns the top levels from SIB-200 (English, French, Hindi) and our own texts.
 """
 
 import argparse
@@ -12,13 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize
+from scipy.sparse.linalg import lsqr
 from scipy.special import softmax
 
 from benchmarks.sheets.domain import SIB_LABELS
-from benchmarks.sheets.sets import load_set
+from benchmarks.sheets.sets import Row, document_of, load_set
 from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
-from parcferme.analyse.deconstruct.labels.domain_model import article_vector, kinship
+from parcferme.analyse.deconstruct.labels.domain_model import article_vector, descent
+from parcferme.analyse.deconstruct.labels.domain_spelling import BUCKETS, letter_runs
+from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_words
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.deconstruct.vectors.location import encoder_folder
@@ -35,10 +40,15 @@ LICENCE = (
 )
 NAMES = tuple(default_taxonomy().labels)
 PLACES = (Path(__file__).parent / "places.txt").read_text(encoding="utf-8").split()
-BELOW, BRANCH = kinship(NAMES)
+DESKS = tuple(name for name in NAMES if len(default_taxonomy().paths[name]) == 1)
+BELOW = descent(NAMES)
+MEMBERS = BELOW[[NAMES.index(desk) for desk in DESKS]]
 # What one row of each kind counts for, and the pull to zero. Chosen on the working halves.
-WEIGHTS = {"example": 2.0, "term": 0.1, "sib200": 0.12, "sentence": 0.05, "page": 0.3, "section": 0.5}
-PENALTY = 0.1
+WEIGHTS = {"example": 2.0, "lead": 1.5, "term": 0.1, "sib200": 0.25, "sentence": 0.1, "page": 0.3, "section": 0.5}
+PENALTY = 0.25
+SPELLING_PENALTY = 1.0
+SPELLING_STEP = 1 / 64
+"""Weights are rounded to this, so that they compress."""
 PLACE_AXES = 8
 """Directions that tell countries apart. They are ignored, or every story from China would be politics."""
 PRIOR = 8.0
@@ -85,12 +95,40 @@ def fit(groups: list[Rows], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return weights, solution[:, -1] - weights @ centre
 
 
-def labelled_texts(corpus: Path) -> dict[str, list[tuple[str, str]]]:
-    written = tomllib.loads((Path(__file__).parent / "examples.toml").read_text(encoding="utf-8"))
+def fit_spelling(labelled: dict[str, list[tuple[str, str]]], sib: list[Row]) -> np.ndarray:
+    rows = [row for kind in ("example", "lead", "term") for row in labelled[kind]]
+    rows += [(row["text"], SIB_LABELS[row["label"]]) for row in sib if row["language"] in desk_words()]
+    rows += [(word, desk) for lists in desk_words().values() for desk in DESKS for word in lists[desk].split()]
+    runs = [letter_runs(text) for text, _ in rows]
+    sizes = np.array(list(map(len, runs)))
+    parts = (np.repeat(sizes, sizes) ** -0.5, np.concatenate(runs), np.cumsum([0, *sizes]))
+    inputs = sparse.csr_array(parts, shape=(len(rows), BUCKETS))
+    truths = MEMBERS[:, [NAMES.index(name) for _, name in rows]].astype("f8")
+    weights = np.array([lsqr(inputs, truth, damp=SPELLING_PENALTY**0.5)[0] for truth in truths]).T
+    return (np.rint(weights / SPELLING_STEP) * SPELLING_STEP).astype(np.float16)
+
+
+def usable_rows(sib: list[Row]) -> list[Row]:
+    """SIB-200 has no label for disasters, and files a crash under health or travel. Such rows would mislead."""
+
+    def is_disaster(text: str) -> bool:
+        counts = desk_counts("", text, "en")
+        return counts["disaster"] >= max(0.5, *counts.values(), 0)
+
+    english = (row for row in sib if row["language"] == "en")
+    left_out = {document_of("topic/sib200", row["id"]) for row in english if is_disaster(row["text"])}
+    return [row for row in sib if row["label"] in SIB_LABELS and document_of("topic/sib200", row["id"]) not in left_out]
+
+
+def labelled_texts(sib: list[Row]) -> dict[str, list[tuple[str, str]]]:
+    written, leads = (
+        tomllib.loads((Path(__file__).parent / name).read_text(encoding="utf-8"))
+        for name in ("examples.toml", "leads.toml")
+    )
     labels = default_taxonomy().labels.values()
-    sib = [row for row in load_set(corpus, "topic/sib200", "working") if row["label"] in SIB_LABELS]
     return {
         "example": [(text, one.name) for one in labels for text in (one.about, *written[one.name].splitlines())],
+        "lead": [(text, name) for name, lines in leads.items() for text in lines.splitlines()],
         "term": [(text, one.name) for one in labels for text in (*one.terms, *one.names)],
         "sib200": [(row["text"], SIB_LABELS[row["label"]]) for row in sib],
     }
@@ -104,7 +142,7 @@ def as_rows(kind: str, names: list[str], vectors: np.ndarray) -> Rows:
 
 def taught_rows(kind: str, teacher: tuple[np.ndarray, np.ndarray], seen: np.ndarray, vectors: np.ndarray) -> Rows:
     odds = softmax(seen @ teacher[0].T + teacher[1], axis=1)
-    is_placed = (odds @ BRANCH).max(axis=1) >= MIN_TEACHER_ODDS
+    is_placed = (odds @ MEMBERS.T).max(axis=1) >= MIN_TEACHER_ODDS
     sharpened = odds[is_placed] ** 1.5
     return Rows(vectors[is_placed], sharpened / sharpened.sum(axis=1, keepdims=True), WEIGHTS[kind])
 
@@ -159,13 +197,15 @@ def main() -> None:
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     encoder = Encoder(encoder_folder(ENCODER, download=True))
-    labelled, pages = labelled_texts(given.corpus), parsed_pages(given.corpus, given.work)
+    sib = usable_rows(load_set(given.corpus, "topic/sib200", "working"))
+    labelled, pages = labelled_texts(sib), parsed_pages(given.corpus, given.work)
     known = dict(zip(*taught_sentences(given.corpus, given.work, encoder), strict=True))
     in_sib = {row["text"] for row in load_set(given.corpus, "topic/sib200", "working")}
     sentences = [text for text in known if text not in in_sib]
     texts = [text for rows in labelled.values() for text, _ in rows] + [page.title for page in pages]
     add_vectors(texts + PLACES, known, encoder, given.work)
-    np.savez_compressed(given.out, names=NAMES, licence=LICENCE, **train(labelled, pages, sentences, known))
+    parts = train(labelled, pages, sentences, known) | {"spelling": fit_spelling(labelled, sib)}
+    np.savez_compressed(given.out, names=NAMES, desks=DESKS, licence=LICENCE, **parts)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from parcferme.analyse.deconstruct.labels.domain_spelling import letter_runs
+from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_words
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.labels.words import Lexicon, fold, lexicon, split_words, word_lists, words_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
@@ -21,18 +23,28 @@ _DATA = Path(__file__).parent / "data"
 _MAX_TERMS = 25
 _INNER_TERMS = 1.2
 """By judgement: log odds for the root of a count of terms, among the labels of one domain."""
-# The rest were chosen on the working halves of SIB-200 and MasakhaNEWS.
+_INNER_SHARPNESS = 1.3
+"""Multiplies the log odds among the labels of one domain. Chosen by the sections that corpus pages declare."""
+# The rest were chosen on the working halves of SIB-200 (cross-validated) and MasakhaNEWS.
 _TITLE_EMPHASIS = 2.0
 _HALF_EMPHASIS_TOKENS = 400
 """How far into the text a token counts half as much as the first."""
-_OWN_TERMS, _BRANCH_TERMS = 0.4, 0.8
+_OWN_TERMS, _BRANCH_TERMS = 0.4, 1.0
 """Log odds for the root of a label's count of terms, and of the count in its whole top-level domain."""
 _TERM_FADE_CHARS = 3000
+_DESK_WORDS = 1.5
+"""Log odds for the root of the count of a desk's everyday words."""
+_DISASTER_WORDS = 3.0
+"""The same for a disaster, where the vectors see mostly the setting: a hospital, an airport, a holiday island."""
+_SPELLING = ((50, 100), (7.0, 0.0))
+"""Tokens, and the weight of runs of letters in a text that long. They help with a sentence, and not with an article."""
 _BIG_DESKS = ("politics", "business", "sport", "science-technology", "health", "entertainment")
-_BIG_DESK_ODDS = 0.8
+_DESK_ODDS = dict.fromkeys(_BIG_DESKS, 1.4) | {"lifestyle": 1.0, "disaster": 0.6}
 """Log odds for the desks that file most news, which the training data does not reflect."""
 _SHARPNESS = ((20, 300), (1.2, 1.0))
 """Tokens, and what the log odds of a text that long are multiplied by."""
+_OVERLAP = 0.6
+"""Multiplies the log odds where words and spelling are read too, since they repeat much of what the vectors say."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
 """Tokens, and the encoder's say in a text that long. It helps with a few sentences, and not with an article."""
 _ENCODER_CHARS = 500
@@ -41,16 +53,18 @@ _ENCODER_CHARS = 500
 @dataclass(frozen=True, slots=True, eq=False)
 class Head:
     names: tuple[str, ...]
+    desks: tuple[str, ...]
+    """The top levels."""
     below: Vectors
     """`below[a, b]` is 1 if label b is a or lies under it."""
-    branch: Vectors
-    """`branch[a, b]` is 1 if they share their top level."""
     weights: Vectors
     bias: Vectors
     encoder_weights: Vectors
     encoder_bias: Vectors
     centres: Vectors
     """The mean vector of each label's examples, which a user's examples are compared with."""
+    spelling: Vectors
+    """For each bucket of letter runs, a weight for each top level."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,16 +79,14 @@ class Reading:
 @cache
 def head() -> Head:
     with np.load(_DATA / "domain.npz") as file:
-        names = tuple(file["names"].tolist())
-        parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres")
-        return Head(names, *kinship(names), *(file[part].astype(np.float32) for part in parts))
+        names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
+        parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
+        return Head(names, desks, descent(names), *(file[part].astype(np.float32) for part in parts))
 
 
-def kinship(names: Sequence[str]) -> tuple[Vectors, Vectors]:
+def descent(names: Sequence[str]) -> Vectors:
     paths = [default_taxonomy().paths[name] for name in names]
-    below = [[name in path for path in paths] for name in names]
-    branch = [[own[0] == path[0] for path in paths] for own in paths]
-    return np.array(below, dtype=np.float32), np.array(branch, dtype=np.float32)
+    return np.array([[name in path for path in paths] for name in names], dtype=np.float32)
 
 
 def article_vector(title: str, text: str) -> tuple[Vectors, int]:
@@ -95,14 +107,32 @@ def read_text(title: str, text: str, language: str | None, encoder: Encoder | No
         lead = encoder.encode(f"{title} {text[:_ENCODER_CHARS]}"[:_ENCODER_CHARS]).sentence
         scores += share * (model.encoder_weights @ lead + model.encoder_bias - scores)
     counts = _term_counts(_terms(language), title, text, model.names)
-    scores += _OWN_TERMS * np.sqrt(counts) + _BRANCH_TERMS * np.sqrt(model.branch @ counts)
-    scores += _BIG_DESK_ODDS * model.below[[model.names.index(name) for name in _BIG_DESKS]].sum(axis=0)
-    shares = np.exp((scores - scores.max()).astype(np.float64) * np.interp(tokens, *_SHARPNESS))
+    scores += _OWN_TERMS * np.sqrt(counts)
+    sharpness = float(np.interp(tokens, *_SHARPNESS))
+    shares = np.exp((scores - scores.max()).astype(np.float64) * sharpness)
+    members = model.below[[model.names.index(desk) for desk in model.desks]]
+    desks = np.log(members @ shares) / sharpness + _BRANCH_TERMS * np.sqrt(members @ counts)
+    desks += [_DESK_ODDS.get(desk, 0) for desk in model.desks]
+    if language in desk_words():
+        desks += _lexical_scores(title, text, language, tokens)
+        sharpness *= _OVERLAP
+    desks = np.exp((desks - desks.max()) * sharpness)
     # Vectors barely tell one kind of racing from another, so within a domain the terms say more.
-    inner = shares * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
-    shares = inner * (model.branch @ shares) / (model.branch @ inner)
+    inner = shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
+    shares = inner * ((desks / (members @ inner)) @ members)
     odds = dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True))
     return Reading(odds, vector, tokens, "model:domain-encoder" if share else "model:domain")
+
+
+def _lexical_scores(title: str, text: str, language: str, tokens: int) -> Vectors:
+    """Log odds for each top level, from the words as they are written."""
+    model, counts = head(), desk_counts(title, text, language)
+    weights = [_DISASTER_WORDS if desk == "disaster" else _DESK_WORDS for desk in model.desks]
+    scores: Vectors = (np.sqrt([counts[desk] for desk in model.desks]) * weights).astype(np.float32)
+    weight = np.interp(tokens, *_SPELLING)
+    if weight and len(runs := letter_runs(f"{title} {text}")):
+        scores += weight * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
+    return scores
 
 
 def _terms(language: str | None) -> Lexicon:
