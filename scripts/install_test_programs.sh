@@ -17,14 +17,19 @@ if ! has chromium && ! has chromium-browser && ! has google-chrome; then
     fi
 fi
 
-# The servers come from conda-forge, into the virtual environment's folder.
+postgresql=
+if ! has initdb && ! ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then
+    if debian_root; then apt_install postgresql; else postgresql=postgresql; fi
+fi
+
+# The other servers come from conda-forge, into the virtual environment's folder.
 programs=.venv/programs
-if [ ! -x $programs/bin/llama-server ]; then
+if [ ! -x $programs/bin/llama-server ] || [ ! -x $programs/bin/weed ]; then
     conda=$(command -v micromamba || command -v mamba || command -v conda || true)
     if [ -n "$conda" ]; then
         rm -rf $programs
         "$conda" create --quiet --yes --prefix "$PWD/$programs" --override-channels --channel conda-forge \
-            'llama.cpp=*=cpu*' >/dev/null
+            'llama.cpp=*=cpu*' seaweedfs $postgresql >/dev/null
     else
         echo "No micromamba or conda was found: the tests that need a server from conda-forge will be skipped." >&2
     fi

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.servers import S3, Postgres
 from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -14,7 +15,7 @@ def _own_folder_and_settings(tmp_path, monkeypatch):
     """No test sees the developer's store, settings or proxies."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith("PARCFERME_") or name.lower().endswith("_proxy"):
+        if name.startswith(("PARCFERME_", "AWS_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
 
 
@@ -22,6 +23,25 @@ def _own_folder_and_settings(tmp_path, monkeypatch):
 def site():
     with Site() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture
+def s3(s3_server, monkeypatch):
+    for name, value in s3_server.variables.items():
+        monkeypatch.setenv(name, value)
+    return s3_server
 
 
 def pytest_sessionfinish(session):

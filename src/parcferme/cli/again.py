@@ -1,9 +1,7 @@
 """`parcferme retry` and `parcferme replay`: more work on what the store already holds."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,15 +10,9 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
 from parcferme.cli.run import follow
 from parcferme.cli.terminal import inert, say
-from parcferme.model.record import Status
 from parcferme.model.settings_sources import load_settings
 from parcferme.run.progress import Done, Orders
 from parcferme.run.start import Running
-
-if TYPE_CHECKING:
-    from parcferme.store.rows import Ticket
-    from parcferme.store.selection import Selection
-    from parcferme.store.store import Store
 
 
 def retry(
@@ -31,8 +23,12 @@ def retry(
     source: selecting.Sources = None,
     since: selecting.Since = None,
     until: selecting.Until = None,
+    search: selecting.Search = None,
+    entity: selecting.Entities = None,
     output: options.Output = None,
     store: options.Store = None,
+    blobs: options.Blobs = None,
+    cluster: options.Cluster = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
     delay: options.Delay = None,
@@ -44,27 +40,35 @@ def retry(
     as_readable: options.Readable = False,
 ) -> None:
     """Send failed inputs down the line again. With no filter, also those that are still waiting."""
+    from parcferme.store.retries import tickets_to_retry
     from parcferme.store.store import open_store
 
-    flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
+    flags = {
+        "store": store,
+        "blobs": blobs,
+        "cluster": cluster,
+        "workers": workers,
+        "timeout": timeout,
+        "delay": delay,
+        "render": render,
+    }
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     with open_store(settings) as opened:
         selection = selecting.selection_of(
-            opened, names, statuses=status, stages=stage, reasons=reason, sources=source, since=since, until=until
+            opened,
+            names,
+            statuses=status,
+            stages=stage,
+            reasons=reason,
+            sources=source,
+            since=since,
+            until=until,
+            search=search,
+            entities=entity,
         )
-    running = Running(partial(_to_retry, selection=selection), Orders(), settings)
+    running = Running(lambda desk: tickets_to_retry(desk.store, selection), Orders(), settings)
     with record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write:
         raise typer.Exit(follow(running, lambda done: write(done.record), settings.tolerate))
-
-
-def _to_retry(store: "Store", selection: "Selection") -> Iterator["Ticket"]:
-    from parcferme.store.queries import selected_tickets, waiting_tickets
-    from parcferme.store.selection import Selection
-
-    names_its_own = selection.ids or selection.statuses or selection.reasons or selection.stages
-    yield from selected_tickets(store, selection if names_its_own else replace(selection, statuses=(Status.FAILED,)))
-    if selection == Selection(ids=selection.ids):
-        yield from waiting_tickets(store, selection.ids)
 
 
 def replay(
@@ -76,8 +80,12 @@ def replay(
     source: selecting.Sources = None,
     since: selecting.Since = None,
     until: selecting.Until = None,
+    search: selecting.Search = None,
+    entity: selecting.Entities = None,
     output: options.Output = None,
     store: options.Store = None,
+    blobs: options.Blobs = None,
+    cluster: options.Cluster = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
     tolerate: options.Tolerate = None,
@@ -88,14 +96,31 @@ def replay(
     from parcferme.store.store import open_store
 
     settings = load_settings(
-        {"store": store, "workers": workers, "timeout": timeout, "tolerate": tolerate, "tier": tier}
+        {
+            "store": store,
+            "blobs": blobs,
+            "cluster": cluster,
+            "workers": workers,
+            "timeout": timeout,
+            "tolerate": tolerate,
+            "tier": tier,
+        }
     )
     with open_store(settings) as opened:
         selection = selecting.selection_of(
-            opened, names, statuses=status, stages=stage, reasons=reason, sources=source, since=since, until=until
+            opened,
+            names,
+            statuses=status,
+            stages=stage,
+            reasons=reason,
+            sources=source,
+            since=since,
+            until=until,
+            search=search,
+            entities=entity,
         )
     tickets = partial(selected_tickets, selection=selection, articles_only=True)
-    running = Running(tickets, Orders(replay=True, dry_run=dry_run), settings)
+    running = Running(lambda desk: tickets(desk.store), Orders(replay=True, dry_run=dry_run), settings)
     changed = 0
     with record_writer(output, as_json=True, as_readable=False, brief=True) as write:
 

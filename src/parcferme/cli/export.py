@@ -22,6 +22,8 @@ def export(
     domain: selecting.Domains = None,
     since: selecting.Since = None,
     until: selecting.Until = None,
+    search: selecting.Search = None,
+    entity: selecting.Entities = None,
     store: options.Store = None,
 ) -> None:
     """Write stored records, failures included, as JSON Lines, JSON, CSV, Parquet or Markdown."""
@@ -42,6 +44,8 @@ def export(
             domains=domain,
             since=since,
             until=until,
+            search=search,
+            entities=entity,
         )
         try:
             with export_writer(output, layout) as write:

@@ -7,7 +7,13 @@ from typer import Option
 
 Store = Annotated[
     str | None,
-    Option("--store", metavar="DIR", help="Where outcomes and raw bytes are kept. [default: parcferme-store]"),
+    Option("--store", metavar="DIR|URL", help="A folder, or a postgresql:// address. [default: parcferme-store]"),
+]
+Blobs = Annotated[
+    str | None, Option("--blobs", metavar="DIR|URL", help="Where raw bytes go: s3://BUCKET/PREFIX or a shared folder.")
+]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers do the work.")
 ]
 Output = Annotated[
     Path | None,

@@ -36,6 +36,8 @@ def run(
     format: options.Format = None,
     per: options.Per = None,
     store: options.Store = None,
+    blobs: options.Blobs = None,
+    cluster: options.Cluster = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
     delay: options.Delay = None,
@@ -48,7 +50,15 @@ def run(
     as_readable: options.Readable = False,
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
-    flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
+    flags = {
+        "store": store,
+        "blobs": blobs,
+        "cluster": cluster,
+        "workers": workers,
+        "timeout": timeout,
+        "delay": delay,
+        "render": render,
+    }
     flags |= {"since": since, "refresh": refresh, "log_format": log_format}
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     start_logging(settings.log_format)

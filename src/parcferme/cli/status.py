@@ -25,6 +25,8 @@ def status(
     domain: selecting.Domains = None,
     since: selecting.Since = None,
     until: selecting.Until = None,
+    search: selecting.Search = None,
+    entity: selecting.Entities = None,
     store: options.Store = None,
     as_json: options.Json = False,
     as_readable: options.Readable = False,
@@ -44,6 +46,8 @@ def status(
             domains=domain,
             since=since,
             until=until,
+            search=search,
+            entities=entity,
         )
         report = status_report(opened, selection)
     print_report(report, _lines(report), as_text=wants_text(as_json=as_json, as_readable=as_readable))

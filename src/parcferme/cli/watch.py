@@ -36,6 +36,8 @@ def watch(
         Path | None, typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Append new records here.")
     ] = None,
     store: options.Store = None,
+    blobs: options.Blobs = None,
+    cluster: options.Cluster = None,
     workers: options.Workers = None,
     timeout: options.Timeout = None,
     delay: options.Delay = None,
@@ -49,7 +51,15 @@ def watch(
     """Poll sources for new articles, and raise an alert when one of them, or the line, breaks."""
     from parcferme.watch.start import Watching
 
-    flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
+    flags = {
+        "store": store,
+        "blobs": blobs,
+        "cluster": cluster,
+        "workers": workers,
+        "timeout": timeout,
+        "delay": delay,
+        "render": render,
+    }
     flags |= {"since": since, "refresh": refresh, "every": every, "log_format": log_format}
     settings = load_settings(flags | {"allow_private": allow_private, "tolerate": tolerate, "tier": tier})
     if settings.webhook and not web_address(settings.webhook.get_secret_value()):

@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 from pydantic import BaseModel, Field, ValidationError
 
-from parcferme.fetch.headers import retry_after_in
+from parcferme.model.headers import retry_after_in
 from parcferme.model.settings import MEGABYTE, Settings
 
 _LARGEST_REPLY_BYTES = 4 * MEGABYTE

@@ -4,7 +4,6 @@ import ssl
 from typing import Self
 
 from parcferme.fetch.guard import Guard
-from parcferme.fetch.headers import retry_after
 from parcferme.fetch.pacing import Pacer
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.robots import MAX_ROBOTS_BYTES, Robots
@@ -12,6 +11,7 @@ from parcferme.fetch.target import Target
 from parcferme.fetch.transport import Limits, Transfer, Ways, open_session
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
+from parcferme.model.headers import retry_after
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
@@ -25,12 +25,14 @@ class Fetcher:
     `exempt` is the one (ip, port) that passes the private-address guard.
     """
 
-    def __init__(self, settings: Settings, *, exempt: tuple[str, int] | None = None) -> None:
+    def __init__(
+        self, settings: Settings, *, exempt: tuple[str, int] | None = None, pacer: Pacer | None = None
+    ) -> None:
         self._settings = settings
         self.guard = Guard(settings.allow_private, exempt)
         self.resolver = Resolver(threads=settings.concurrency)
         self.upstream = Upstream(self.guard, self.resolver)
-        self._pacer = Pacer(max_wait=settings.max_wait)
+        self._pacer = Pacer(max_wait=settings.max_wait) if pacer is None else pacer
         self._robots = Robots(settings.user_agent, self._download_robots)
 
     async def __aenter__(self) -> Self:

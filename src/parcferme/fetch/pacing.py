@@ -43,6 +43,10 @@ class Pacer:
                 while (pause := max(state.last_turn + gap, state.held_until) - monotonic()) > 0:
                     self._refuse_long_hold(host, state)
                     await asyncio.sleep(pause)
+                while held := await self._wait_for_others(host, gap):
+                    state.held_until = max(state.held_until, monotonic() + held)
+                    self._refuse_long_hold(host, state)
+                    await asyncio.sleep(held)
                 state.last_turn = monotonic()
                 # The next caller's gap may be longer, once robots.txt has been read.
                 state.matters_until = state.last_turn + max(gap, self._max_wait)
@@ -53,6 +57,10 @@ class Pacer:
         """Give the host no turn for `seconds`. A hold is never shortened."""
         state = self._state(host)
         state.held_until = max(state.held_until, monotonic() + seconds)
+
+    async def _wait_for_others(self, host: str, gap: float) -> float:
+        """Where other processes share the hosts: 0 once the turn is ours, or the seconds left of their hold."""
+        return 0
 
     def _refuse_long_hold(self, host: str, state: _Host) -> None:
         left = state.held_until - monotonic()

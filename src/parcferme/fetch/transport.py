@@ -17,12 +17,12 @@ from w3lib.html import get_meta_refresh
 from yarl import URL
 
 from parcferme.fetch.guard import REFUSED_ERRNO, Guard
-from parcferme.fetch.headers import header_text, kept_headers, site_headers, validators
-from parcferme.fetch.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.target import Target
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
+from parcferme.model.headers import header_text, kept_headers, site_headers, validators
+from parcferme.model.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings

@@ -10,7 +10,6 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error, Request, Response
 
-from parcferme.fetch.headers import kept_headers, site_headers
 from parcferme.fetch.http import Fetcher
 from parcferme.fetch.proxy import Proxy
 from parcferme.fetch.settling import Settling
@@ -18,6 +17,7 @@ from parcferme.fetch.target import Target
 from parcferme.fetch.transport import MAX_REDIRECTS, SAMPLE_BYTES, not_connected
 from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture, Step
+from parcferme.model.headers import kept_headers, site_headers
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.settings import Settings

@@ -1,7 +1,7 @@
 """Bytes as they were received, with the circumstances."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -42,3 +42,19 @@ class Capture:
     @cached_property
     def sha256(self) -> str:
         return sha256(self.body).hexdigest()
+
+
+@dataclass(frozen=True)
+class StoredCapture(Capture):
+    """Stands for a capture whose bytes are in the store already, so that they need not travel. It has no body."""
+
+    digest: str = ""
+
+    @classmethod
+    def of(cls, capture: Capture) -> "StoredCapture":
+        circumstances = {each.name: getattr(capture, each.name) for each in fields(Capture) if each.name != "body"}
+        return cls(b"", **circumstances, digest=capture.sha256)
+
+    @cached_property
+    def sha256(self) -> str:
+        return self.digest

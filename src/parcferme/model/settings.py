@@ -37,7 +37,16 @@ class Settings(Frozen):
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    store: str = Field("parcferme-store", min_length=1, description="The store's folder.")
+    store: str = Field(
+        "parcferme-store", min_length=1, repr=False, description="The store: a folder, or a `postgresql://` address."
+    )
+    blobs: Text | None = Field(
+        None, description="Where raw bytes go: `s3://BUCKET/PREFIX` or a folder. The store remembers the first one."
+    )
+    cluster: Text | None = Field(None, description="The address of a Dask scheduler, whose workers then do the work.")
+    patience: NonNegativeFloat = Field(
+        300, description="Seconds that a run waits for the database, the bucket or the cluster to come back."
+    )
     workers: PositiveInt | None = Field(None, description="Analysis processes. By default, one per core.")
     timeout: PositiveFloat = Field(30, description="Seconds allowed for one whole transfer, visit or analysis.")
     delay: NonNegativeFloat = Field(1, description="Seconds between requests to one host, or robots.txt's if longer.")

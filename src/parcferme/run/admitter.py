@@ -12,7 +12,7 @@ from parcferme.model.record import Record, Status
 from parcferme.run.desk import Desk
 from parcferme.run.intake import batches
 from parcferme.run.line import Fetched
-from parcferme.store.admission import Admission, admit
+from parcferme.store.admission import Admission, admit, new_batch_id
 from parcferme.store.commits import commit_container
 from parcferme.store.rows import Ticket
 
@@ -64,10 +64,8 @@ class Admitter:
         async with aclosing(batches(entries)) as arriving:
             async for batch in arriving:
                 new = [entry for entry in batch if isinstance(entry, Input | ContainerOpened)]
-                refresh = desk.line.settings.refresh
-                admissions = iter(
-                    await desk.in_ledger(admit, desk.run, new, refresh, not self._only_new) if new else ()
-                )
+                terms = (desk.line.settings.refresh, not self._only_new, new_batch_id())
+                admissions = iter(await desk.in_ledger(admit, desk.run, new, *terms) if new else ())
                 admitted = Admitted([], [], [])
                 for entry in batch:
                     if isinstance(entry, Ticket):

@@ -1,9 +1,8 @@
-"""Gathers calls that arrive close together into one call on a thread, so that the ledger sees few transactions."""
+"""Gathers calls that arrive close together into one, so that the ledger and the cluster see few of them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
-from typing import Generic, NoReturn, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
@@ -11,27 +10,31 @@ Reply = TypeVar("Reply")
 
 class Batcher(Generic[Request, Reply]):
     def __init__(
-        self, handle: Callable[[Sequence[Request]], Sequence[Reply]], executor: Executor, linger_seconds: float
+        self, handle: Callable[[Sequence[Request]], Awaitable[Sequence[Reply]]], linger_seconds: float, most: int = 500
     ) -> None:
-        self._handle, self._executor, self._linger_seconds = handle, executor, linger_seconds
-        self._pending: list[tuple[Request, asyncio.Future[Reply]]] = []
-        self._wanted = asyncio.Event()
+        self._handle, self._linger_seconds, self._most = handle, linger_seconds, most
+        self._gathering: tuple[list[Request], asyncio.Task[Sequence[Reply]]] | None = None
+        self._batches: set[asyncio.Task[Sequence[Reply]]] = set()
 
     async def __call__(self, request: Request) -> Reply:
-        reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        self._pending.append((request, reply))
-        self._wanted.set()
-        return await reply
+        """If the batch fails, each of its callers gets the error."""
+        if self._gathering is None or len(self._gathering[0]) == self._most:
+            requests: list[Request] = []
+            batch = asyncio.create_task(self._send(requests))
+            self._batches.add(batch)
+            batch.add_done_callback(self._batches.discard)
+            self._gathering = requests, batch
+        requests, batch = self._gathering
+        place = len(requests)
+        requests.append(request)
+        return (await asyncio.shield(batch))[place]
 
-    async def serve(self) -> NoReturn:
-        """Run this as a task beside the callers: if a batch fails, it is this task that raises."""
-        while True:
-            await self._wanted.wait()
-            await asyncio.sleep(self._linger_seconds)
-            self._wanted.clear()
-            batch, self._pending = self._pending, []
-            requests = [request for request, _ in batch]
-            replies = await asyncio.get_running_loop().run_in_executor(self._executor, self._handle, requests)
-            for (_, future), reply in zip(batch, replies, strict=True):
-                if not future.cancelled():
-                    future.set_result(reply)
+    def cancel(self) -> None:
+        for batch in self._batches:
+            batch.cancel()
+
+    async def _send(self, requests: list[Request]) -> Sequence[Reply]:
+        await asyncio.sleep(self._linger_seconds)
+        if self._gathering and self._gathering[0] is requests:
+            self._gathering = None
+        return await self._handle(requests)

@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from parcferme.analyse.records import Job, failure_record
 from parcferme.model.capture import Step
+from parcferme.model.inputs import Entry, Given
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -19,11 +20,13 @@ from parcferme.run.batcher import Batcher
 from parcferme.run.canary import Canary, send_canary
 from parcferme.run.changes import changes_between
 from parcferme.run.line import Fetched, Line, needs_network
-from parcferme.run.progress import Done
-from parcferme.run.tasks import first_error
+from parcferme.run.patience import patiently
+from parcferme.run.pool import worker_count
+from parcferme.run.progress import Done, Orders
+from parcferme.sources.read import read_inputs
 from parcferme.store.canaries import note_canary
 from parcferme.store.claims import Claim, claim, stored
-from parcferme.store.commits import commit
+from parcferme.store.commits import Committed, commit
 from parcferme.store.retention import pruned_at
 from parcferme.store.rows import Ticket
 from parcferme.store.store import Store
@@ -32,6 +35,7 @@ T = TypeVar("T")
 
 log = logging.getLogger("parcferme")
 
+_LOCAL_INPUTS_PER_WORKER = 16
 _COMMIT_LINGER_SECONDS = 0.03
 _HELD_ELSEWHERE_POLL_SECONDS = 0.5
 _DEATHS_BEFORE_FAILING = 5
@@ -40,14 +44,32 @@ _DEATHS_BEFORE_FAILING = 5
 class Desk:
     def __init__(self, store: Store, run: str, line: Line, ledger_thread: ThreadPoolExecutor) -> None:
         self.store, self.run, self.line, self._ledger_thread = store, run, line, ledger_thread
-        self.claims = Batcher(partial(claim, store, run), ledger_thread, 0)
-        self.commits = Batcher(partial(commit, store, run), ledger_thread, _COMMIT_LINGER_SECONDS)
+        self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(partial(self.in_ledger, claim, run), 0)
+        self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
+            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS
+        )
+        self._batchers: list[Batcher[Any, Any]] = [self.claims, self.commits]
         self.canary: Canary | None = None
         self._canary_turn = asyncio.Lock()
 
+    @property
+    def local_width(self) -> int:
+        """How many inputs that need no network to have in hand: enough to keep all busy while a batch is committed."""
+        return _LOCAL_INPUTS_PER_WORKER * worker_count(self.line.settings)
+
+    def read(self, inputs: Iterable[Given]) -> Iterator[Entry]:
+        return read_inputs(inputs, self.line.settings)
+
+    def close(self) -> None:
+        for batcher in self._batchers:
+            batcher.cancel()
+
     async def in_ledger(self, call: Callable[..., T], *arguments: object) -> T:
-        """Call `call(store, *arguments)` on the one thread that writes to the ledger."""
-        return await asyncio.get_running_loop().run_in_executor(self._ledger_thread, call, self.store, *arguments)
+        """Call `call(store, *arguments)` on the one thread that writes to the ledger, through any outage."""
+        return await patiently(partial(call, self.store, *arguments), self.line.settings.patience, self._ledger_thread)
+
+    async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
+        return await (self.replay(ticket, dry_run=orders.dry_run) if orders.replay else self.see_through(ticket))
 
     async def see_through(self, ticket: Ticket) -> Done | Fetched:
         """A container comes back still claimed, to be read."""
@@ -64,7 +86,7 @@ class Desk:
 
     async def replay(self, ticket: Ticket, *, dry_run: bool) -> Done | str:
         """Without bytes to replay, the reason for the skip. A record that would not change is left as it is."""
-        before = await asyncio.to_thread(stored, self.store, ticket)
+        before = await patiently(partial(stored, self.store, ticket), self.line.settings.patience)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
             when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
@@ -91,12 +113,19 @@ class Desk:
     async def canary_for(self, record: Record) -> Canary | None:
         if record.status is not Status.FAILED and not (record.fault and record.fault.reason is Reason.INTERNAL_ERROR):
             return None
+        return await self.sent_canary()
+
+    async def sent_canary(self) -> Canary:
         async with self._canary_turn:
             if self.canary is None:
-                self.canary = canary = await send_canary(self.line.settings, self.line.pool)
+                self.canary = canary = await self._send_canary()
                 log.log(logging.INFO if canary.passed else logging.ERROR, "%s", canary)
-                await self.in_ledger(note_canary, canary.passed, canary.stage, str(canary))
             return self.canary
+
+    async def _send_canary(self) -> Canary:
+        canary = await send_canary(self.line.settings, self.line.pool)
+        await self.in_ledger(note_canary, canary.passed, canary.stage, str(canary))
+        return canary
 
     async def _claimed(self, ticket: Ticket) -> Claim | Record:
         while (answer := await self.claims(ticket)) is None:
@@ -112,13 +141,11 @@ class Desk:
         return Outcome(failure_record(Job(claimed.input, step), problem, self.line.settings))
 
 
-@asynccontextmanager
-async def open_desk(store: Store, run: str, line: Line) -> AsyncIterator[Desk]:
+@contextmanager
+def open_desk(store: Store, run: str, line: Line, kind: Callable[..., Desk] = Desk) -> Iterator[Desk]:
     # Leaving this block waits for the transaction in flight, so that the run can be ended after it.
-    with ThreadPoolExecutor(1, "parcferme-ledger") as ledger_thread:
-        desk = Desk(store, run, line, ledger_thread)
-        async with first_error() as tasks:
-            batching = [tasks.create_task(desk.claims.serve()), tasks.create_task(desk.commits.serve())]
-            yield desk
-            for task in batching:
-                task.cancel()
+    with (
+        ThreadPoolExecutor(1, "parcferme-ledger") as ledger_thread,
+        closing(kind(store, run, line, ledger_thread)) as desk,
+    ):
+        yield desk

@@ -31,6 +31,10 @@ class Lanes(Generic[T]):
     def containers(self) -> int:
         return len(self._waiting.get(CONTAINERS, ())) + self._active[CONTAINERS]
 
+    def widen_local(self, width: int) -> None:
+        """A cluster's workers come and go."""
+        self._widths[LOCAL] = width
+
     def add(self, lane: str, item: T) -> None:
         self._waiting.setdefault(lane, deque()).append(item)
         self.size += 1

@@ -22,6 +22,7 @@ from parcferme.run.pool import Pool
 from parcferme.run.recovery import Move, Result, Trail
 from parcferme.sources.files import read_file
 from parcferme.sources.remote import container_kind, unresolved_link
+from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
     from parcferme.run.llm import Llm
@@ -46,6 +47,7 @@ class Line:
     pool: Pool
     exempt: tuple[str, int] | None = None
     """The canary's address."""
+    store: "Store | None" = None
     llm: "Llm | None" = None
     _network: "Network | None" = None
 
@@ -91,7 +93,7 @@ class Line:
             capture = await self._get(item, move)
         except StageFailed as failure:
             capture, received = failure.capture, failure.problem
-        except NoBrowser:
+        except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
             capture, received = None, problem_of(error, Stage.INGEST)
@@ -119,7 +121,7 @@ class Line:
         if self._network is None:
             from parcferme.run.network import Network  # A run over saved pages never pays for the HTTP stack.
 
-            self._network = Network(self.settings, self.exempt)
+            self._network = Network(self.settings, self.exempt, self.store)
         return await self._network.get(move)
 
 
@@ -138,7 +140,7 @@ async def open_line(
     settings: Settings, pool: Pool, store: "Store | None", exempt: tuple[str, int] | None = None
 ) -> AsyncIterator[Line]:
     """Without a store there is nowhere to keep replies or count spending, so no language model is asked."""
-    line = Line(settings, pool, exempt)
+    line = Line(settings, pool, exempt, store)
     if settings.tier == "llm" and store:
         from parcferme.run.llm import Llm
 

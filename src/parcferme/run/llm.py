@@ -3,10 +3,12 @@
 import asyncio
 import json
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 
@@ -22,10 +24,13 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Status
 from parcferme.model.settings import Settings
+from parcferme.run.patience import patiently
 from parcferme.run.pool import Pool
 from parcferme.run.recovery import FIRST_BACK_OFF_SECONDS
 from parcferme.store.llm import cached_reply, keep_reply, spend
 from parcferme.store.store import Store
+
+T = TypeVar("T")
 
 
 class Llm:
@@ -72,14 +77,14 @@ class Llm:
         spelt = json.dumps(request, sort_keys=True, ensure_ascii=False).encode()
         key = sha256(spelt).hexdigest()
         async with self._turns:
-            if cached := await asyncio.to_thread(cached_reply, self._store, key):
+            if cached := await self._in_store(cached_reply, key):
                 return read_reply(cached)
             if offline:
                 raise _model_error("The store holds no reply to this question, and a replay uses no network.")
             # No tokenizer makes more tokens than there are bytes, so the cap holds whatever the model.
             completion = await self._with_retries(request, len(spelt) + self._settings.llm_reply_tokens)
             reply = read_reply(self._content(completion))
-            await asyncio.to_thread(keep_reply, self._store, key, reply.model_dump_json())
+            await self._in_store(keep_reply, key, reply.model_dump_json())
         return reply
 
     async def _with_retries(self, request: dict[str, Any], most_tokens: int) -> Completion:
@@ -96,7 +101,7 @@ class Llm:
 
     async def _paid_for(self, request: dict[str, Any], most_tokens: int) -> Completion:
         day, cap = datetime.now(UTC).date(), self._settings.llm_daily_tokens
-        if not await asyncio.to_thread(spend, self._store, day, most_tokens, cap):
+        if not await self._in_store(spend, day, most_tokens, cap):
             raise _model_error(
                 f"The model was not asked: up to {most_tokens:,} more tokens would pass today's cap of {cap:,}.",
                 advice="Raise llm_daily_tokens, or retry tomorrow.",
@@ -105,11 +110,14 @@ class Llm:
             completion = await complete(self._session, self._settings, request)
         except ChatFailed as failure:
             if not failure.charged:
-                await asyncio.to_thread(spend, self._store, day, -most_tokens)
+                await self._in_store(spend, day, -most_tokens)
             raise
         if completion.tokens is not None:
-            await asyncio.to_thread(spend, self._store, day, completion.tokens - most_tokens)
+            await self._in_store(spend, day, completion.tokens - most_tokens)
         return completion
+
+    async def _in_store(self, call: Callable[..., T], *arguments: object) -> T:
+        return await patiently(partial(call, self._store, *arguments), self._settings.patience)
 
     def _content(self, completion: Completion) -> str:
         if completion.finish_reason == "length":

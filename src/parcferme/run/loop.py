@@ -2,31 +2,37 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 from parcferme.model.inputs import Entry
 from parcferme.model.outcome import Tally
 from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import SettingsError
 from parcferme.model.times import Clock, utc_now
 from parcferme.run.admitter import Admitter
 from parcferme.run.desk import Desk, open_desk
 from parcferme.run.lanes import ALONE, CONTAINERS, LOCAL, Lanes
 from parcferme.run.line import Fetched, Line, open_line
-from parcferme.run.pool import Pool, worker_count
+from parcferme.run.patience import patiently
+from parcferme.run.pool import Pool
 from parcferme.run.progress import Done, Emit, Orders, Progress
 from parcferme.run.tasks import first_error
 from parcferme.store import runs
+from parcferme.store.errors import StoreError
 from parcferme.store.rows import Ticket
 from parcferme.store.store import Store, open_store
 
 log = logging.getLogger("parcferme")
 
 _BACKLOG_INPUTS = 100_000  # Reading pauses here. Far enough ahead that a list sorted by host still spreads out.
-_LOCAL_INPUTS_PER_WORKER = 16  # Enough to keep a worker busy while a batch is being committed.
 _DEATHS_BEFORE_GOING_ALONE = 2
+
+Entries = Iterator[Entry | Ticket] | Callable[[Desk], Iterator[Entry | Ticket]]
+"""Or a way to get them from the desk, which on a cluster has the workers read the files."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +42,31 @@ class Runner:
     store: Store
     line: Line
 
-    async def work(self, entries: Iterator[Entry | Ticket], orders: Orders, progress: Progress, emit: Emit) -> None:
+    async def work(self, entries: Entries, orders: Orders, progress: Progress, emit: Emit) -> None:
         """One run: returns when each of `entries`, and all that they contain, has its outcome."""
-        run = runs.start_run(self.store)
+        run = await patiently(partial(runs.start_run, self.store), self.line.settings.patience)
         try:
-            async with open_desk(self.store, run, self.line) as desk, first_error() as tasks:
-                await _Loop(desk, tasks, orders, progress, emit).work(entries)
+            async with self._desk(run, orders) as desk, first_error() as tasks:
+                await _Loop(desk, tasks, orders, progress, emit).work(entries(desk) if callable(entries) else entries)
         finally:
-            runs.end_run(self.store, run)
+            try:
+                runs.end_run(self.store, run)
+            except StoreError as error:
+                # The next run takes this one for dead, and frees its claims; nothing else is at stake.
+                log.warning("The run's end was not noted. %s", error)
+
+    @asynccontextmanager
+    async def _desk(self, run: str, orders: Orders) -> AsyncIterator[Desk]:
+        if self.line.settings.cluster is None:
+            with open_desk(self.store, run, self.line) as desk:
+                yield desk
+            return
+        try:
+            from parcferme.run.cluster.remote_desk import open_remote_desk
+        except ImportError as error:
+            raise SettingsError('--cluster needs the cluster extra: pip install ".[cluster]"') from error
+        async with open_remote_desk(self.store, run, self.line, orders) as desk:
+            yield desk
 
 
 @asynccontextmanager
@@ -61,7 +84,7 @@ class _Loop:
         self._progress, self._accounts, self._emit = progress, progress.accounts, emit
         settings = desk.line.settings
         self._lanes: Lanes[Ticket] = Lanes(
-            local_width=_LOCAL_INPUTS_PER_WORKER * worker_count(settings),
+            local_width=desk.local_width,
             host_width=4 if settings.delay >= 0.5 else 16,
             all_hosts_width=settings.concurrency,
         )
@@ -108,12 +131,13 @@ class _Loop:
         return CONTAINERS if ticket.is_container else ticket.host or LOCAL
 
     def _start_what_fits(self) -> None:
+        self._lanes.widen_local(self._desk.local_width)
         while taken := self._lanes.take():
             self._tasks.create_task(self._see_through(*taken))
 
     async def _see_through(self, lane: str, ticket: Ticket) -> None:
         desk, orders, accounts = self._desk, self._orders, self._accounts
-        match await (desk.replay(ticket, dry_run=orders.dry_run) if orders.replay else desk.see_through(ticket)):
+        match await desk.work_on(ticket, orders):
             case Done() as done:
                 await self._report(done, accounts.containers if ticket.is_container else accounts.articles)
             case Fetched() as fetched:

@@ -10,11 +10,14 @@ from parcferme.model.capture import Capture
 from parcferme.model.settings import Settings
 from parcferme.run.errors import NoBrowser
 from parcferme.run.recovery import FIRST_BACK_OFF_SECONDS, Move
+from parcferme.run.shared_pacer import SharedPacer
+from parcferme.store.store import Store
 
 
 class Network:
-    def __init__(self, settings: Settings, exempt: tuple[str, int] | None) -> None:
-        self._fetcher = Fetcher(settings, exempt=exempt)
+    def __init__(self, settings: Settings, exempt: tuple[str, int] | None, shared: Store | None) -> None:
+        """With a `shared` store, pacing holds across all who use it."""
+        self._fetcher = Fetcher(settings, exempt=exempt, pacer=SharedPacer(shared, settings) if shared else None)
         self._browser = Browser(settings, self._fetcher)
         self._open: AsyncExitStack | None = None
 

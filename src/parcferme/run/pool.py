@@ -44,7 +44,8 @@ class Pool:
 
     async def __aenter__(self) -> Self:
         prepare(self._settings)
-        await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
+        if self._settings.cluster is None:
+            await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
         return self
 
     async def __aexit__(self, *_: object) -> None:

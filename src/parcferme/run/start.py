@@ -14,10 +14,10 @@ from parcferme.run.pool import Pool
 from parcferme.run.progress import Done, Emit, Orders, Progress
 
 if TYPE_CHECKING:
+    from parcferme.run.desk import Desk
     from parcferme.store.rows import Ticket
-    from parcferme.store.store import Store
 
-Entries = Callable[["Store"], Iterator["Entry | Ticket"]]
+Entries = Callable[["Desk"], Iterator["Entry | Ticket"]]
 
 
 class Running(Iterator[Done]):
@@ -43,12 +43,7 @@ class Running(Iterator[Done]):
 
 
 def start_run(inputs: Iterable[Given], settings: Settings) -> Running:
-    def entries(_: "Store") -> Iterator[Entry]:
-        from parcferme.sources.read import read_inputs
-
-        return read_inputs(inputs, settings)
-
-    return Running(entries, Orders(), settings, create_store=True)
+    return Running(lambda desk: desk.read(inputs), Orders(), settings, create_store=True)
 
 
 async def _work(
@@ -58,7 +53,7 @@ async def _work(
         from parcferme.run.loop import open_runner
 
         async with open_runner(settings, pool, create=create) as runner:
-            await runner.work(entries(runner.store), orders, progress, emit)
+            await runner.work(entries, orders, progress, emit)
             if settings.keep_raw is not None and not orders.replay:
                 from parcferme.store.retention import prune
 

@@ -53,8 +53,8 @@ def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Itera
                 yield replace(child, container=opening.id)
     except StageFailed as failure:
         problem = failure.problem
-    # A quiet feed or sitemap is no fault.
-    if empty and not problem and opening.kind not in ("feed", "sitemap"):
+    # A quiet feed or sitemap is no fault, nor is a container whose entries are all too old.
+    if empty and not problem and opening.kind not in ("feed", "sitemap") and not skipped["before_since"]:
         counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))
         problem = invalid(f"{opening.name} holds no inputs" + (f" (skipped: {counts})." if counts else "."))
     yield ContainerClosed(opening.id, dict(skipped), problem)

@@ -59,6 +59,11 @@ def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], set
             yield from _named(item, "", (), settings)
 
 
+def read_path(path: str, name: str, settings: Settings) -> Iterator[Entry]:
+    """A file or folder that the user knows by `name`, read from another working folder."""
+    return _path(path, name, "", (), settings)
+
+
 def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
     """`within` holds the lists that led here, the nearest last."""
     typed = text.strip()

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
-from parcferme.fetch.headers import header_text, kept_headers
-from parcferme.fetch.inflate import Ending, codings_in, inflate
 from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture, Step
+from parcferme.model.headers import header_text, kept_headers
+from parcferme.model.inflate import Ending, codings_in, inflate
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason

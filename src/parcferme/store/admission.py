@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from secrets import randbits
 from typing import Any
 
 from sqlalchemy import Connection, select, update
@@ -36,7 +37,10 @@ def admit(
     batch: Sequence[Input | ContainerOpened],
     refresh: timedelta | None = None,
     with_records: bool = True,
+    batch_id: int | None = None,
 ) -> list[Admission]:
+    """The same `batch_id` again gives the same answers, rather than calling every input a repeat."""
+    batch_id = new_batch_id() if batch_id is None else batch_id
     firsts = {item.id: item for item in reversed(batch)}
     store.blobs.put(capture for item in firsts.values() if isinstance(item, Input) for capture in _supplied(item))
     now = store.clock()
@@ -47,7 +51,10 @@ def admit(
         new = set(connection.scalars(enter, [columns | fresh for columns in given.values()]))
         rows = connection.execute(select(inputs).where(inputs.c.id.in_(given))).all()
         meet = store.database.insert_new(run_inputs).returning(run_inputs.c.input)
-        newly_met = set(connection.scalars(meet, [{"run": run, "input": row.seq} for row in rows]))
+        newly_met = set(connection.scalars(meet, [{"run": run, "input": row.seq, "batch": batch_id} for row in rows]))
+        if met := [row.seq for row in rows if row.seq not in newly_met]:
+            ours = (run_inputs.c.run == run, run_inputs.c.input.in_(met), run_inputs.c.batch == batch_id)
+            newly_met.update(connection.scalars(select(run_inputs.c.input).where(*ours)))
         rows = [_brought_up_to_date(connection, row, given[row.id]) for row in rows if row.seq in newly_met]
         decided = {
             row.seq
@@ -66,6 +73,10 @@ def admit(
         for row in rows
     }
     return [found.pop(item.id, Admission()) for item in batch]
+
+
+def new_batch_id() -> int:
+    return randbits(63)
 
 
 def _supplied(item: Input) -> Iterator[Capture]:

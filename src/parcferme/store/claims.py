@@ -36,10 +36,12 @@ def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Rec
     seen = {ticket.seq: ticket.latest for ticket in tickets}
     # Every run reads a container for itself: it needs the children for its own output.
     undecided = or_(tuple_(inputs.c.seq, inputs.c.latest).in_(list(seen.items())), inputs.c.kind != ARTICLE)
+    # A run's own claim is no bar: its worker has died, or the reply to the claim was lost.
+    free = or_(inputs.c.claimed_by.is_(None), inputs.c.claimed_by == run)
     with store.database.writing() as connection:
         rows = connection.execute(
             update(inputs)
-            .where(inputs.c.seq.in_(seen), inputs.c.claimed_by.is_(None), or_(undecided, inputs.c.outcome.is_(None)))
+            .where(inputs.c.seq.in_(seen), free, or_(undecided, inputs.c.outcome.is_(None)))
             .values(claimed_by=run, open_claims=inputs.c.open_claims + 1)
             .returning(inputs)
         ).all()

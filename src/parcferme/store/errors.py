@@ -7,3 +7,7 @@ class StoreError(Exception):
 
 class NoStore(StoreError):
     """There is no store at the place named."""
+
+
+class StoreUnavailable(StoreError):
+    """The database or bucket is not answering just now, or asks us to try again."""

@@ -11,7 +11,7 @@ from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
 from parcferme.store.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.tables import ARTICLE, inputs, outcomes
 
 _COLUMN_OF = {Status.OK: "ok", Status.SUSPECT: "suspect", Status.FAILED: "failed"}
 
@@ -123,19 +123,10 @@ def _by_day(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 
 def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, str, date, int]]:
-    if selection.statuses or selection.stages or selection.reasons or selection.domains:
-        return []  # A waiting input has none of these.
     keys = (inputs.c.kind, inputs.c.source, func.date(inputs.c.admitted_at, type_=Date).label("day"))
     # Asked apart, or SQLite walks every input in the order of the groups instead of using `inputs_waiting`.
-    waiting = select(inputs.c.seq).where(inputs.c.state == WAITING).correlate(None)
+    waiting = select(inputs.c.seq).where(*selection.waiting_conditions()).correlate(None)
     query = select(*keys, func.count()).where(inputs.c.seq.in_(waiting)).group_by(*keys)
-    for column, values in ((inputs.c.id, selection.ids), (inputs.c.source, selection.sources)):
-        if values:
-            query = query.where(column.in_(values))
-    if selection.since:
-        query = query.where(inputs.c.admitted_at >= selection.since)
-    if selection.until:
-        query = query.where(inputs.c.admitted_at < selection.until)
     return [(kind == ARTICLE, source, day, total) for kind, source, day, total in connection.execute(query)]
 
 

@@ -33,6 +33,9 @@ def heartbeat(store: Store, run: str) -> None:
         for other in connection.execute(select(runs).where(runs.c.ended_at.is_(None), runs.c.id != run)).all():
             if _is_dead(other, now):
                 _end(connection, other.id, claims_handed_back=0)
+        # A cluster's worker can outlive its run, claim once more, and then die too.
+        ended = select(runs.c.id).where(runs.c.id == inputs.c.claimed_by, runs.c.ended_at.is_not(None)).exists()
+        connection.execute(update(inputs).where(inputs.c.claimed_by.is_not(None), ended).values(claimed_by=None))
 
 
 def end_run(store: Store, run: str) -> None:

@@ -1,14 +1,20 @@
 """Which records a command means. `retry`, `replay`, `export` and the reports all choose with this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, or_
+from sqlalchemy import ColumnElement, false, func, or_, true
 
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.store.tables import inputs, outcomes
+from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
+
+ZERO_AT: dict[str, ColumnElement[bool]] = {
+    "raw_bytes": outcomes.c.raw_bytes == 0,
+    "text_chars": (outcomes.c.raw_bytes > 0) & (outcomes.c.text_chars == 0),
+    "filled_fields": (outcomes.c.text_chars > 0) & (outcomes.c.filled_fields == 0),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,21 @@ class Selection:
     since: datetime | None = None
     until: datetime | None = None
     """When the outcome was decided; `until` is excluded."""
+    text: str | None = None
+    """Words and "quoted phrases" that must all be in the title or the text."""
+    entities: tuple[str, ...] = ()
+    kind: str | None = None
+    """`article` or `container`."""
+    zero: str | None = None
+    """The first of the three counts that is zero: a key of `ZERO_AT`."""
+    duplicate: bool | None = None
+    indeterminate: bool | None = None
+    """Whether a sheet has a field that could not be decided."""
+
+    @property
+    def searches(self) -> bool:
+        """Whether it finds only the records that have been indexed."""
+        return self.text is not None or bool(self.entities)
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         """On `outcomes`, and on `inputs` only if there are `ids`."""
@@ -43,3 +64,34 @@ class Selection:
             yield outcomes.c.decided_at >= self.since
         if self.until:
             yield outcomes.c.decided_at < self.until
+        if self.kind:
+            yield outcomes.c.is_article == (true() if self.kind == ARTICLE else false())
+        if self.zero:
+            yield ZERO_AT[self.zero]
+        if self.duplicate is not None:
+            yield outcomes.c.duplicate_of.is_not(None) if self.duplicate else outcomes.c.duplicate_of.is_(None)
+        if self.indeterminate is not None:
+            share = func.coalesce(outcomes.c.indeterminate_share, 0)
+            yield share > 0 if self.indeterminate else share == 0
+        if self.searches:
+            from parcferme.store.search import holds_words, names_entity
+
+            if self.text is not None:
+                yield holds_words(self.text)
+            if self.entities:
+                yield names_entity(self.entities)
+
+    def waiting_conditions(self) -> Iterator[ColumnElement[bool]]:
+        """On `inputs`, for those without an outcome. The dates are those of admission."""
+        yield inputs.c.state == WAITING
+        if replace(self, ids=(), sources=(), since=None, until=None, kind=None) != Selection():
+            yield false()  # The other parts ask about an outcome.
+        for column, values in ((inputs.c.id, self.ids), (inputs.c.source, self.sources)):
+            if values:
+                yield column.in_(values)
+        if self.kind:
+            yield inputs.c.kind == ARTICLE if self.kind == ARTICLE else inputs.c.kind != ARTICLE
+        if self.since:
+            yield inputs.c.admitted_at >= self.since
+        if self.until:
+            yield inputs.c.admitted_at < self.until

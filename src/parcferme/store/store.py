@@ -4,13 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from sqlalchemy import select
+
 from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import SettingsError
 from parcferme.model.times import Clock, utc_now
 from parcferme.store.blobs import Blobs
 from parcferme.store.database import Database
 from parcferme.store.errors import NoStore, StoreError
+from parcferme.store.folder_blobs import FolderBlobs
+from parcferme.store.tables import facts
 
 LEDGER_FILE = "ledger.sqlite"
+_POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
 
 
 @dataclass(frozen=True)
@@ -24,17 +30,54 @@ class Store:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.blobs.close()
         self.database.close()
 
 
 def open_store(settings: Settings, *, create: bool = False, clock: Clock = utc_now) -> Store:
-    if "://" in settings.store:
-        raise StoreError(f"A store is a folder; {settings.store.partition('://')[0]}:// addresses are not supported.")
-    folder = Path(settings.store).expanduser().absolute()
+    scheme, is_address, _ = settings.store.partition("://")
+    if is_address and scheme not in _POSTGRESQL:
+        raise SettingsError(f"A store is a folder or a postgresql:// address, not {settings.store_name}.")
+    folder = None if is_address else _folder(settings.store, create)
+    place = folder / LEDGER_FILE if folder else settings.store
+    database = Database(place, str(place) if folder else settings.store_name, create=create)
+    try:
+        return Store(database, _blobs(database, settings.blobs, folder), clock)
+    except (StoreError, SettingsError):
+        database.close()
+        raise
+
+
+def _folder(name: str, create: bool) -> Path:
+    folder = Path(name).expanduser().absolute()
     try:
         if not create and not (folder / LEDGER_FILE).exists():
             raise NoStore(f"There is no store in {folder}. Make one with `parcferme run`, or name one with --store.")
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"The store's folder {folder} cannot be made: {error.strerror}.") from error
-    return Store(Database(folder / LEDGER_FILE), Blobs(folder / "blobs"), clock)
+    return folder
+
+
+def _blobs(database: Database, named: str | None, folder: Path | None) -> Blobs:
+    """The ledger remembers the first place that was named, so that later commands need only `--store`."""
+    with database.reading() as connection:
+        remembered: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == "blobs"))
+    location = named or remembered or (str(folder / "blobs") if folder else None)
+    if location is None:
+        raise SettingsError("A PostgreSQL store needs a place for raw bytes: --blobs s3://BUCKET/PREFIX, or a folder.")
+    blobs = _bucket(location) if "://" in location else FolderBlobs(Path(location).expanduser().absolute())
+    if named and not remembered and not (folder and (folder / "blobs").exists()):
+        with database.writing() as connection:
+            connection.execute(database.insert_new(facts), {"name": "blobs", "value": blobs.location})
+    return blobs
+
+
+def _bucket(location: str) -> Blobs:
+    if not location.startswith("s3://"):
+        raise SettingsError(f"Raw bytes go in a folder or at an s3:// address, not {location.partition(':')[0]}://.")
+    try:
+        from parcferme.store.bucket_blobs import BucketBlobs
+    except ImportError as error:
+        raise StoreError('Raw bytes on S3 need the cluster extra: pip install ".[cluster]"') from error
+    return BucketBlobs(location)

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Date,
     DateTime,
     Dialect,
+    Double,
     Float,
     ForeignKey,
     Index,
@@ -102,7 +103,7 @@ outcomes = Table(
     Column("status", Text, nullable=False),
     Column("stage", Text),
     Column("reason", Text),
-    Column("current", Boolean, nullable=False),  # whether its input points at it; the one column that changes
+    Column("current", Boolean, nullable=False),  # whether its input points at it; it can only turn false
     Column("replayed", Boolean, nullable=False),
     Column("is_article", Boolean, nullable=False),
     # Copied from the record, so that reports never have to read one.
@@ -117,6 +118,8 @@ outcomes = Table(
     Column("published", Date),
     Column("duplicate_of", Text),
     Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
+    Column("indexed_at", UtcTime),  # for search; set once, some time after the commit
+    _partial_index("outcomes_not_indexed", "seq", where="indexed_at IS NULL"),
     Index("outcomes_by_source", "source", "seq"),
     # Holds every column that coverage is counted from.
     Index(
@@ -132,6 +135,15 @@ records = Table(
     metadata,
     Column("outcome", Serial, ForeignKey("outcomes.seq"), primary_key=True, autoincrement=False),
     Column("record", Text, nullable=False),  # JSON
+)
+
+# What search reads. Beside it stands `search_words`, which each database defines in its own way: see the migration.
+entities = Table(
+    "entities",
+    metadata,
+    Column("name", Text, primary_key=True),  # folded
+    Column("outcome", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 # The MinHash of each article that is no copy, and the index by which its copies find it.
@@ -195,6 +207,21 @@ prune_cursors = Table(
     Column("position", BigInteger, nullable=False),
 )
 
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("last_turn", Double, nullable=False),  # seconds since 1970, by the database's clock
+    Column("held_until", Double, nullable=False),
+)
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 runs = Table(
     "runs",
     metadata,
@@ -253,5 +280,6 @@ run_inputs = Table(
     metadata,
     Column("run", Text, primary_key=True),
     Column("input", BigInteger, primary_key=True),
+    Column("batch", BigInteger, nullable=False),  # lets a batch whose reply was lost be sent again
     sqlite_with_rowid=False,
 )

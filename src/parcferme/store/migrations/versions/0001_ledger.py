@@ -39,6 +39,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_table(
+        "entities",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "outcome"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "facts",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "hosts",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("last_turn", sa.Double(), nullable=False),
+        sa.Column("held_until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("host"),
+    )
+    op.create_table(
         "input_blobs",
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("input", sa.BigInteger(), nullable=False),
@@ -114,6 +134,7 @@ def upgrade() -> None:
         "run_inputs",
         sa.Column("run", sa.Text(), nullable=False),
         sa.Column("input", sa.BigInteger(), nullable=False),
+        sa.Column("batch", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("run", "input"),
         sqlite_with_rowid=False,
     )
@@ -180,6 +201,7 @@ def upgrade() -> None:
         sa.Column("published", sa.Date(), nullable=True),
         sa.Column("duplicate_of", sa.Text(), nullable=True),
         sa.Column("children", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("indexed_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["input"],
             ["inputs.seq"],
@@ -204,6 +226,14 @@ def upgrade() -> None:
             "domain",
         ],
         unique=False,
+    )
+    op.create_index(
+        "outcomes_not_indexed",
+        "outcomes",
+        ["seq"],
+        unique=False,
+        sqlite_where=sa.text("indexed_at IS NULL"),
+        postgresql_where=sa.text("indexed_at IS NULL"),
     )
     op.create_table(
         "signatures",
@@ -243,3 +273,9 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("outcome"),
     )
+
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute("CREATE VIRTUAL TABLE search_words USING fts5(words, content='', columnsize=0, tokenize='ascii')")
+    else:
+        op.execute("CREATE TABLE search_words (outcome BIGINT NOT NULL, words TSVECTOR NOT NULL)")
+        op.execute("CREATE INDEX search_words_by_word ON search_words USING gin (words)")

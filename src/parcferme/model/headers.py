@@ -1,4 +1,4 @@
-"""The reply headers that a capture keeps."""
+"""The reply headers that a capture keeps, and the request headers that follow from captures and settings."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,74 @@
+"""Blobs in an S3 bucket, reached with the usual `AWS_*` variables."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from obstore.exceptions import BaseError, GenericError, NotFoundError
+from obstore.store import S3Store
+
+from parcferme.store.blobs import SUFFIX, BlobMissing, Blobs, key_of, packed
+from parcferme.store.errors import StoreError, StoreUnavailable
+
+# With none of these, the client would ask a cloud's metadata address for keys, wherever it is running.
+_CREDENTIALS = (
+    "AWS_ACCESS_KEY_ID",
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+    "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
+    "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+    "AWS_METADATA_ENDPOINT",
+)
+_SHOWN_CHARS = 300
+
+
+class BucketBlobs(Blobs):
+    def __init__(self, location: str) -> None:
+        super().__init__(location.rstrip("/"))
+        if not any(map(os.environ.get, _CREDENTIALS)):
+            raise StoreError(f"{location} needs credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
+        endpoint = os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT") or ""
+        with self._named_faults():
+            self._bucket = S3Store.from_url(
+                self.location,
+                client_options={"allow_http": endpoint.startswith("http://")},
+                # Longer outages are waited out by the run, where Ctrl-C still works.
+                retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=5)},
+            )
+
+    def digests(self, shelf: str) -> list[str]:
+        with self._named_faults():
+            names = [entry["path"].rpartition("/")[2] for page in self._bucket.list(shelf) for entry in page]
+        return sorted(name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
+
+    def remove(self, digest: str, *, written_before: datetime) -> bool:
+        with self._named_faults():
+            try:
+                if self._bucket.head(key_of(digest))["last_modified"] >= written_before.replace(microsecond=0):
+                    return False
+            except (FileNotFoundError, NotFoundError):
+                return True
+            self._bucket.delete(key_of(digest))
+        return True
+
+    def _write(self, digest: str, body: bytes) -> None:
+        with self._named_faults():
+            self._bucket.put(key_of(digest), packed(body), use_multipart=False)
+
+    def _read(self, digest: str) -> bytes:
+        with self._named_faults():
+            try:
+                return bytes(self._bucket.get(key_of(digest)).bytes())
+            except (FileNotFoundError, NotFoundError) as error:
+                if "NoSuchBucket" in str(error):
+                    raise  # A wrong bucket must not pass for pruned bytes.
+                raise BlobMissing(f"The raw bytes {self._name(digest)} are missing.") from error
+
+    @contextmanager
+    def _named_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (BaseError, OSError, ValueError) as error:
+            kind = StoreUnavailable if isinstance(error, GenericError) else StoreError
+            cause = " ".join(str(error).partition("Debug source")[0].split())[:_SHOWN_CHARS]
+            raise kind(f"The bucket {self.location} cannot be used: {cause}") from error

@@ -1,0 +1,18 @@
+"""What a retry takes up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from parcferme.model.record import Status
+from parcferme.store.queries import selected_tickets, waiting_tickets
+from parcferme.store.rows import Ticket
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store
+
+
+def tickets_to_retry(store: Store, selection: Selection) -> Iterator[Ticket]:
+    """Failures, unless the selection names others. With no filter, also the inputs that are still waiting."""
+    names_its_own = selection.ids or selection.statuses or selection.reasons or selection.stages
+    yield from selected_tickets(store, selection if names_its_own else replace(selection, statuses=(Status.FAILED,)))
+    if selection == Selection(ids=selection.ids):
+        yield from waiting_tickets(store, selection.ids)

@@ -1,0 +1,47 @@
+"""The words that search knows a text by. We make them ourselves, so that every database finds the same records."""
+
+import re
+import unicodedata
+
+import regex
+
+_WORD_CHARS = 64
+"""A longer word is known by its start."""
+
+# Joiners, soft hyphens, variation selectors, the nukta, and the vowel points that Arabic and Hebrew mostly omit.
+_UNSEEN = regex.compile(
+    r"[[\p{Cf}--\u200b]\p{Variation_Selector}\p{ccc=Nukta}\u0640\u064b-\u065f\u0670[\p{Hebrew}&&\p{Mn}]]+", regex.V1
+)
+_ACCENTS = regex.compile(r"[\u0300-\u036f](?<=[\p{Latin}\p{Greek}].)[\u0300-\u036f]*")
+_SPELLINGS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u0901": "\u0902"}
+_RESPELLED = regex.compile(rf"[{''.join(_SPELLINGS)}[\d--0-9]]", regex.V1)
+# These scripts put no space round a word, so each character is a token and a word is found as a phrase.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc]"
+_WORD = regex.compile(
+    rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]*|\p{{L}}\p{{M}}*|\d", regex.V1
+)
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_QUOTED_OR_BARE = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')
+
+
+def words_of(text: str) -> list[str]:
+    """
+    >>> words_of("Pérez’s ज़रूरी २०२६ 東京")
+    ['perez', 's', 'जरूरी', '2026', '東', '京']
+    """
+    if text.isascii():
+        words = _ASCII_WORD.findall(text.lower())
+    else:
+        folded = _ACCENTS.sub("", _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold()))
+        folded = _RESPELLED.sub(lambda found: _SPELLINGS.get(found[0]) or str(unicodedata.digit(found[0], 0)), folded)
+        words = _WORD.findall(unicodedata.normalize("NFC", folded))
+    return [word[:_WORD_CHARS] for word in words]
+
+
+def phrases_of(query: str) -> list[list[str]]:
+    """What must all be found: each quoted phrase, and each other word.
+
+    >>> phrases_of('"pit lane" F-1 !')
+    [['pit', 'lane'], ['f', '1']]
+    """
+    return [words for quoted, bare in _QUOTED_OR_BARE.findall(query) if (words := words_of(quoted or bare))]
