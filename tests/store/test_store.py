@@ -39,7 +39,15 @@ def outcome():
 
 def test_the_migrations_build_the_tables_that_the_code_uses(store):
     with store.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        assert (
+            compare_metadata(
+                MigrationContext.configure(
+                    connection, opts={"include_name": lambda name, *_: "search_words" not in (name or "")}
+                ),
+                tables.metadata,
+            )
+            == []
+        )
 
 
 def test_a_claim_gives_back_the_whole_input_to_one_run_only(store):

@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -12,6 +13,8 @@ from parcferme.run.loop import open_runner
 from parcferme.run.pool import Pool
 from parcferme.web.access import Access, require_token_beyond_loopback
 from parcferme.web.batches import Batches
+from parcferme.web.indexing import keep_indexing
+from parcferme.web.pages.routes import add_pages
 from parcferme.web.services import Services
 
 
@@ -22,11 +25,14 @@ def create_app(settings: Settings) -> ASGIApp:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
         async with Pool(settings) as pool, open_runner(settings, pool) as runner:
             batches = Batches(runner)
+            indexing = asyncio.create_task(keep_indexing(runner.store))
             try:
                 yield {"services": Services(settings, runner.store, runner, batches)}
             finally:
+                indexing.cancel()
                 await batches.close()
 
     # FastAPI's own docs pages load their scripts from another host.
     app = FastAPI(title="parcferme", version=VERSION, lifespan=lifespan, docs_url=None, redoc_url=None)
+    add_pages(app)
     return Access(app, settings)

@@ -8,8 +8,9 @@ from uuid import uuid4
 
 from starlette.exceptions import HTTPException
 
-from parcferme.model.inputs import Entry
+from parcferme.model.inputs import Entry, Input
 from parcferme.model.record import Record
+from parcferme.model.settings import Settings
 from parcferme.run.loop import Runner
 from parcferme.run.progress import Done, Orders, Progress
 from parcferme.store.rows import Ticket
@@ -17,6 +18,8 @@ from parcferme.store.rows import Ticket
 LISTED_RECORDS = 10_000
 _REMEMBERED_BATCHES = 200
 _BATCHES_AT_ONCE = 32
+_MOST_INFLATION = 16
+"""A batch's pages may hold this many times `max_body_bytes`. Archived pages inflate about five times."""
 _RETRY_AFTER = {"Retry-After": "10"}
 
 log = logging.getLogger("parcferme")
@@ -62,6 +65,11 @@ class Batches:
     def get(self, batch_id: str) -> Batch | None:
         return self._batches.get(batch_id)
 
+    async def read_and_submit(self, entries: Iterator[Entry | Ticket]) -> Batch:
+        """Reads `entries` to their end in a thread, so that a batch past a limit is refused whole."""
+        read = await asyncio.to_thread(_within_limits, entries, self._runner.line.settings)
+        return self.submit(iter(read), sum(isinstance(entry, Input | Ticket) for entry in read))
+
     def submit(self, entries: Iterator[Entry | Ticket], size: int) -> Batch:
         limit = self._runner.line.settings.max_queue
         running = [batch for batch in self._batches.values() if not batch.finished]
@@ -88,6 +96,22 @@ class Batches:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+
+
+def _within_limits(entries: Iterator[Entry | Ticket], settings: Settings) -> list[Entry | Ticket]:
+    read: list[Entry | Ticket] = []
+    count, size, most_bytes = 0, 0, _MOST_INFLATION * settings.max_body_bytes
+    for entry in entries:
+        read.append(entry)
+        count += isinstance(entry, Input | Ticket)
+        size += len(entry.capture.body) if isinstance(entry, Input) and entry.capture else 0
+        if count > settings.max_queue:
+            raise HTTPException(
+                413, f"There are more than {settings.max_queue:,} inputs (max_queue). None was admitted."
+            )
+        if size > most_bytes:
+            raise HTTPException(413, f"The pages inflate to more than {most_bytes:,} bytes. None was admitted.")
+    return read
 
 
 def _log_failure(task: asyncio.Task[None]) -> None:

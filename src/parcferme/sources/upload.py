@@ -1,0 +1,73 @@
+"""Entries from what a caller sends. Whatever it names, no local file is opened."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Any
+
+from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.settings import Settings
+from parcferme.sources import names
+from parcferme.sources.containers import Skip, Source, contain
+from parcferme.sources.files import capture_of
+from parcferme.sources.read import READERS
+from parcferme.sources.rows import row_input
+from parcferme.sources.sniff import Kind, sniff, suffix_of
+from parcferme.sources.streams import Stream, inflated
+
+PASTED = "pasted text"
+
+
+def read_upload(body: bytes, file_name: str, settings: Settings) -> Iterator[Entry]:
+    """One container, also for a single page, so that the ledger knows where its inputs came from."""
+    name = names.shown(file_name.replace("\\", "/").rpartition("/")[2].strip()) or "upload"
+    key = input_id("container", "upload", name, sha256(body).hexdigest())
+    return contain(ContainerOpened(key, name, "upload"), _children(body, key, name, settings))
+
+
+def read_pasted(text: str, settings: Settings) -> Iterator[Entry]:
+    """Addresses, rows, a page or an article's text."""
+    return read_upload(names.well_formed(text).encode(), PASTED, settings)
+
+
+def read_given(given: Sequence[str | Mapping[str, Any]], name: str, settings: Settings) -> Iterator[Entry]:
+    """A batch of addresses and rows."""
+    name = names.shown(name)
+    children = [
+        next(_address(item.strip(), f"{name}:{number}"))
+        if isinstance(item, str)
+        else row_input(item, f"{name}:{number}", settings)
+        for number, item in enumerate(given, 1)
+    ]
+    key = input_id("container", "batch", name, *(child.id for child in children))
+    return contain(ContainerOpened(key, name, "batch"), children)
+
+
+def _children(body: bytes, key: str, name: str, settings: Settings) -> Iterator[Entry | Skip]:
+    _refuse_oversize(inflated(io.BytesIO(body).read, name), max(settings.max_bytes, len(body)))
+    stream = inflated(io.BytesIO(body).read, name)
+    kind = sniff(stream, suffix_of(name), settings.max_bytes)
+    if kind in READERS:
+        # The reader of a "list" takes its lines for paths where it can.
+        yield from READERS[kind](stream, Source(key, name, "upload" if kind is Kind.LIST else kind, settings, _address))
+    elif body.strip():
+        capture = capture_of(stream, kind, datetime.now(UTC), settings)
+        yield Input(input_id("upload", capture.sha256), name, capture=capture)
+
+
+def _refuse_oversize(stream: Stream, limit: int) -> None:
+    size = 0
+    while stream.head or stream.look_further():
+        size += len(stream.head)
+        stream.head.clear()
+        if size > limit:
+            message = f"{stream.name} inflates to more than {limit:,} bytes (max_bytes). None of it was admitted."
+            raise StageFailed(Problem(Reason.TOO_LARGE, [message], advice="Give it to `parcferme run` as a file."))
+
+
+def _address(text: str, where: str) -> Iterator[Input]:
+    url = names.address_in(text)
+    yield names.url_input(url, text) if url else names.junk_address(text, where)
