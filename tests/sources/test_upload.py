@@ -37,9 +37,9 @@ def test_a_local_file_that_is_named_is_a_bad_address_and_is_not_read(tmp_path, n
     assert (bad.path, bad.capture, bad.problem.reason) == (None, None, Reason.INVALID_INPUT)
 
 
-def test_a_batch_takes_addresses_and_rows_but_no_path(tmp_path):
-    first, row, path = inputs_of(read_given([URL, {"text": "Words.", "desk": "a"}, str(tmp_path)], "b", Settings()))
-    assert (first.url, row.extra, path.path, path.problem.reason) == (URL, {"desk": "a"}, None, Reason.INVALID_INPUT)
+def test_a_batch_takes_addresses_but_no_path(tmp_path):
+    first, path = inputs_of(read_given([URL, str(tmp_path)], "batch"))
+    assert (first.url, path.path, path.problem.reason) == (URL, None, Reason.INVALID_INPUT)
 
 
 @pytest.mark.parametrize("text", [article(), "\n\n".join(PARAGRAPHS), json.dumps({"html": article()})])

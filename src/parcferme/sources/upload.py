@@ -1,10 +1,9 @@
 """Entries from what a caller sends. Whatever it names, no local file is opened."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Any
 
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import Problem, StageFailed
@@ -14,7 +13,6 @@ from parcferme.sources import names
 from parcferme.sources.containers import Skip, Source, contain
 from parcferme.sources.files import capture_of
 from parcferme.sources.read import READERS
-from parcferme.sources.rows import row_input
 from parcferme.sources.sniff import Kind, sniff, suffix_of
 from parcferme.sources.streams import Stream, inflated
 
@@ -33,13 +31,11 @@ def read_pasted(text: str, settings: Settings) -> Iterator[Entry]:
     return read_upload(names.well_formed(text).encode(), PASTED, settings)
 
 
-def read_given(given: Sequence[str | Mapping[str, Any]], name: str, settings: Settings) -> Iterator[Entry]:
-    """A batch of addresses and rows."""
+def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
+    """A batch of addresses, and of inputs made from rows."""
     name = names.shown(name)
     children = [
-        next(_address(item.strip(), f"{name}:{number}"))
-        if isinstance(item, str)
-        else row_input(item, f"{name}:{number}", settings)
+        next(_address(item.strip(), f"{name}:{number}")) if isinstance(item, str) else item
         for number, item in enumerate(given, 1)
     ]
     key = input_id("container", "batch", name, *(child.id for child in children))

@@ -99,7 +99,7 @@ def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tupl
 
 
 def _count(chosen: Select[*tuple[Any, ...]]) -> Select[int]:
-    return chosen.with_only_columns(func.count(), maintain_column_froms=True)
+    return select(func.count()).select_from(chosen.subquery())
 
 
 def _from_cursor(

@@ -12,9 +12,11 @@ from parcferme.model.version import VERSION
 from parcferme.run.loop import open_runner
 from parcferme.run.pool import Pool
 from parcferme.web.access import Access, require_token_beyond_loopback
+from parcferme.web.api.routes import router as api
 from parcferme.web.batches import Batches
 from parcferme.web.indexing import keep_indexing
 from parcferme.web.pages.routes import add_pages
+from parcferme.web.recent_canary import RecentCanary
 from parcferme.web.services import Services
 
 
@@ -27,12 +29,13 @@ def create_app(settings: Settings) -> ASGIApp:
             batches = Batches(runner)
             indexing = asyncio.create_task(keep_indexing(runner.store))
             try:
-                yield {"services": Services(settings, runner.store, runner, batches)}
+                yield {"services": Services(settings, runner.store, runner, batches, RecentCanary(runner))}
             finally:
                 indexing.cancel()
                 await batches.close()
 
     # FastAPI's own docs pages load their scripts from another host.
     app = FastAPI(title="parcferme", version=VERSION, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.include_router(api)
     add_pages(app)
     return Access(app, settings)

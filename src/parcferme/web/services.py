@@ -9,6 +9,7 @@ from parcferme.model.settings import Settings
 from parcferme.run.loop import Runner
 from parcferme.store.store import Store
 from parcferme.web.batches import Batches
+from parcferme.web.recent_canary import RecentCanary
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Services:
     store: Store
     runner: Runner
     batches: Batches
+    canary: RecentCanary
 
 
 async def _services(request: Request) -> Services:

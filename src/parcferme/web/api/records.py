@@ -1,0 +1,125 @@
+"""Routes that read the store. They are plain functions, which FastAPI runs off the event loop."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, BinaryIO, cast
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+from starlette.exceptions import HTTPException
+
+from parcferme.exports.layout import Format, Layout
+from parcferme.exports.writers import open_writer
+from parcferme.model.record import Record
+from parcferme.model.text import storable
+from parcferme.store.blobs import BlobMissing
+from parcferme.store.listing import Page, record_page, waiting_page
+from parcferme.store.queries import selected_records
+from parcferme.store.retention import pruned_at
+from parcferme.store.search import not_indexed
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store
+from parcferme.watch.explain import Explanation, explain
+from parcferme.watch.status import StatusReport, status_report
+from parcferme.web.api.asked import ExportWanted, Filters, PageWanted, Question
+from parcferme.web.api.errors import A_RECORD, Responses, Route, record_reply, refusals
+from parcferme.web.services import Using
+
+_CHUNK_RECORDS = 50
+_CHUNK_BYTES = 1024 * 1024
+_AS_BYTES: Responses = {200: {"description": "An attachment.", "content": {"application/octet-stream": {}}}}
+_AS_EXPORT: Responses = {200: {"description": "An attachment.", "content": {each.media_type: {} for each in Format}}}
+
+log = logging.getLogger("parcferme")
+router = APIRouter(route_class=Route)
+
+
+@router.get("/records")
+def list_records(wanted: Annotated[PageWanted, Query()], using: Using) -> Page:
+    """Summaries, newest first, with failures among them."""
+    page = waiting_page if wanted.waiting else record_page
+    return page(using.store, wanted.selection(), cursor=wanted.cursor, limit=wanted.limit)
+
+
+@router.get("/records/{id}", responses=A_RECORD | refusals(404))
+def get_record(id: str, using: Using) -> Response:
+    """One input's current record."""
+    return record_reply(_record(using.store, id))
+
+
+@router.get("/records/{id}/raw", response_class=Response, responses=_AS_BYTES | refusals(404, 410))
+def get_raw_bytes(id: str, using: Using) -> Response:
+    """The bytes that a record was made from, in a form that no browser runs."""
+    record = _record(using.store, id)
+    if record.raw is None:
+        raise HTTPException(404, "Nothing was received for that input, so there are no raw bytes.")
+    try:
+        body = using.store.blobs.get(record.raw.sha256)
+    except BlobMissing:
+        if when := pruned_at(using.store, record.raw.sha256):
+            raise HTTPException(410, f"The raw bytes were pruned on {when:%Y-%m-%d} (keep_raw).") from None
+        raise
+    return Response(body, media_type="application/octet-stream", headers=_attachment(f"{record.id}.txt"))
+
+
+@router.get("/export", response_class=Response, responses=_AS_EXPORT)
+def export_records(wanted: Annotated[ExportWanted, Query()], using: Using) -> Response:
+    """Whole records in order of admission, streamed. A fault on the way breaks the transfer off."""
+    layout, selection = Layout(wanted.format, wanted.per), wanted.selection()
+    headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(using.store, selection)
+    records = selected_records(using.store, selection)
+    first = list(islice(records, 1))  # Now, while an unusable store can still be told by the status.
+    return StreamingResponse(_chunks(chain(first, records), layout), 200, headers, layout.format.media_type)
+
+
+@router.get("/status")
+def get_status(filters: Annotated[Filters, Query()], using: Using, response: Response) -> StatusReport:
+    """The accounts, coverage, the latest canary and open alerts."""
+    selection = filters.selection()
+    response.headers.update(search_headers(using.store, selection))
+    return status_report(using.store, selection)
+
+
+@router.get("/explain")
+def explain_input(question: Annotated[Question, Query()], using: Using) -> Explanation:
+    """What became of one story. `never_seen` is an answer too."""
+    return explain(using.store, question.input, question.expect)
+
+
+def search_headers(store: Store, selection: Selection) -> dict[str, str]:
+    return {"Parcferme-Not-Indexed": str(not_indexed(store))} if selection.searches else {}
+
+
+def _record(store: Store, id: str) -> Record:
+    selection = Selection(ids=(storable(id),))
+    if record := next(selected_records(store, selection), None):
+        return record
+    if waiting_page(store, selection).total:
+        raise HTTPException(404, "That input is waiting: it has no record yet.")
+    raise HTTPException(404, "The store has no record with that id.")
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def _chunks(records: Iterable[Record], layout: Layout) -> Iterator[bytes]:
+    # A table is written all at once at the end, so it may need the disk.
+    with SpooledTemporaryFile(4 * _CHUNK_BYTES) as spool, open_writer(file := cast(BinaryIO, spool), layout) as writer:
+        for number, record in enumerate(records, 1):
+            writer.add(record)
+            if number % _CHUNK_RECORDS == 0:
+                yield b"".join(_drained(file))  # Also when empty, so that a caller who has left is noticed.
+        for notice in writer.finish():
+            log.warning("Export: %s", notice)
+        yield from _drained(file)
+
+
+def _drained(file: BinaryIO) -> Iterator[bytes]:
+    file.seek(0)
+    while chunk := file.read(_CHUNK_BYTES):
+        yield chunk
+    file.seek(0)
+    file.truncate()

@@ -1,0 +1,31 @@
+"""The server's own canary, sent no more often than it is worth."""
+
+import asyncio
+import time
+
+from parcferme.run.canary import Canary, send_canary
+from parcferme.run.loop import Runner
+from parcferme.store.canaries import note_canary
+
+_FRESH_SECONDS = 60
+
+
+class RecentCanary:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._turn = asyncio.Lock()
+        self._canary: Canary | None = None
+        self._sent_at = 0.0
+        self._is_noted = False
+
+    async def recent(self) -> Canary:
+        """Raises `StoreError` for as long as the result cannot be written to the ledger."""
+        async with self._turn:
+            if self._canary is None or time.monotonic() - self._sent_at >= _FRESH_SECONDS:
+                self._canary = await send_canary(self._runner.line.settings, self._runner.line.pool)
+                self._sent_at, self._is_noted = time.monotonic(), False
+            canary = self._canary
+            if not self._is_noted:
+                await asyncio.to_thread(note_canary, self._runner.store, canary.passed, canary.stage, str(canary))
+                self._is_noted = True
+            return canary
