@@ -16,6 +16,8 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	@# These two skip pydantic's validators, and so the gate.
+	! grep -rnE 'model_construct\(|model_copy\(' --include='*.py' src
 
 docs: .venv/.dev
 	$(BIN)/python scripts/reference_pages.py
@@ -37,8 +39,4 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[dev]'
 	@$(BIN)/python -m compileall -q src
-	@touch $@ .venv/.base
-
-.venv/.bench: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[bench]'
 	@touch $@ .venv/.base

@@ -36,7 +36,7 @@ def encoder_folder(name: str, *, download: bool = False) -> Path:
 
 def unusable(cause: str, *, install: bool = False) -> StageFailed:
     advice = (
-        "Install the extra with `pip install 'parcferme[models]'`, then retry."
+        "In a clone, run `pip install '.[models]'`, then retry."
         if install
         else f"Set `encoder` to {ENCODER}, or to a folder with its {' and '.join(FILE_DIGESTS)}, then retry."
     )
