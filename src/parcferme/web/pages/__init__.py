@@ -1,0 +1,1 @@
+"""The pages that people read. They are rendered on the server, and work without script."""

@@ -1,0 +1,81 @@
+"""The health of the line, and of each source."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+from typing import Annotated
+
+from fastapi import Query, Response
+from starlette.exceptions import HTTPException
+
+from parcferme.model.reasons import Stage
+from parcferme.model.record import Status
+from parcferme.store.alerts import open_alerts
+from parcferme.store.reports import Coverage, coverage
+from parcferme.store.trends import activity_over, decided_between, failures_over
+from parcferme.watch.status import status_report
+from parcferme.web.pages.periods import PeriodName, period_of
+from parcferme.web.pages.rendering import page, page_router
+from parcferme.web.services import Using
+
+SOURCES_PER_PAGE = 25
+_COUNT_OF = {Stage.INGEST: "Raw bytes", Stage.PARSE: "Text", Stage.DECONSTRUCT: "Filled fields"}
+
+router = page_router()
+
+
+@dataclass(frozen=True, slots=True)
+class FunnelStep:
+    stage: Stage
+    count: str
+    entered: int
+    lost: int
+
+
+@router.get("/")
+def overview(using: Using, period: PeriodName = "all") -> Response:
+    chosen = period_of(using.store, period)
+    report = status_report(using.store, chosen.selection)
+    if not (report.articles.admitted or report.containers.admitted or report.alerts or decided_between(using.store)):
+        return page("welcome", settings=using.settings, canary=report.canary)
+    by_reason = failures_over(using.store, chosen.timeline)
+    by_stage = {
+        stage: [sum(column) for column in zip(*series, strict=True)]
+        for stage in Stage
+        if (series := [counts for (at, _), counts in by_reason.items() if at is stage])
+    }
+    totals = [sum(column) for column in zip(*by_stage.values(), strict=True)]
+    failures = {"by_reason": by_reason, "by_stage": by_stage, "peak": max(totals, default=0)}
+    return page("overview", report=report, period=chosen, funnel=list(_funnel(report)), **failures)
+
+
+def _funnel(report: Coverage) -> Iterator[FunnelStep]:
+    """By the fault's stage, not the bare count: a wall has bytes, but they are no article's."""
+    entered = report.articles.admitted - report.articles.waiting
+    for stage, count in _COUNT_OF.items():
+        lost = sum(each.articles for each in report.reasons if each.status == Status.FAILED and each.stage == stage)
+        yield FunnelStep(stage, count, entered, lost)
+        entered -= lost
+
+
+@router.get("/sources")
+def sources(
+    using: Using, period: PeriodName = "all", name: str = "", number: Annotated[int, Query(alias="page", ge=1)] = 1
+) -> Response:
+    chosen = period_of(using.store, period)
+    found = [each for each in coverage(using.store, chosen.selection).sources if name.strip().lower() in each.source]
+    pages = max(1, ceil(len(found) / SOURCES_PER_PAGE))
+    if number > pages:
+        raise HTTPException(404, f"The list of sources ends at page {pages}.")
+    shown = found[(number - 1) * SOURCES_PER_PAGE :][:SOURCES_PER_PAGE]
+    return page(
+        "sources",
+        sources=shown,
+        activity=activity_over(using.store, chosen.timeline, [each.source for each in shown]),
+        alerted={alert.source for alert in open_alerts(using.store)} - {""},
+        period=chosen,
+        name=name,
+        total=len(found),
+        number=number,
+        pages=pages,
+    )

@@ -1,0 +1,84 @@
+"""One record: the article beside its sheet, or what went wrong."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import Query, Response
+from starlette.exceptions import HTTPException
+
+from parcferme.model.evidence import Entity, Found, Span
+from parcferme.model.record import Record
+from parcferme.store.blobs import BlobDamaged
+from parcferme.store.provenance import Known, known
+from parcferme.web.pages.marking import marked
+from parcferme.web.pages.matches import matches
+from parcferme.web.pages.rendering import page, page_router
+from parcferme.web.services import Using
+
+MOST_ENTITIES = 200
+RAW_CHARS_SHOWN = 200_000
+_MOST_MATCHES = 200
+
+router = page_router()
+
+
+@router.get("/records/{record_id}")
+def record_page(
+    using: Using,
+    record_id: str,
+    q: Annotated[str, Query(max_length=1000)] = "",
+    whole: bool = False,
+    retried: str = "",
+) -> Response:
+    facts = find(using, record_id)
+    record = facts.record
+    batch = using.batches.get(retried)
+    if record is None:
+        return page("unrecorded", known=facts)
+    text = record.article.text if record.article else ""
+    entities = (record.assessment.entities.value or ()) if record.assessment else ()
+    most_named = sorted(entities, key=lambda entity: -len(entity.mentions))[:MOST_ENTITIES]
+    evidence = _evidence(record, most_named) | {"search": list(islice(matches(text, q), _MOST_MATCHES))}
+    return page(
+        "record" if record.sheet else "failure",
+        record=record,
+        known=facts,
+        entities=most_named,
+        evidence=evidence,
+        paragraphs=marked(text, evidence, whole=whole),
+        q=q,
+        retry=batch if batch and record_id in batch.record_ids else None,
+    )
+
+
+@router.get("/records/{record_id}/raw")
+def raw_page(using: Using, record_id: str) -> Response:
+    from w3lib.encoding import html_to_unicode
+
+    record = find(using, record_id).record
+    if record is None or record.raw is None:
+        raise HTTPException(404, "No bytes were received for this input.")
+    try:
+        body = using.store.blobs.get(record.raw.sha256)
+    except BlobDamaged as error:
+        raise HTTPException(410, f"{error} `parcferme verify` tells whether they were pruned or lost.") from error
+    encoding, text = html_to_unicode(record.raw.content_type, body)
+    shown = text[:RAW_CHARS_SHOWN]
+    return page("raw", record=record, size=len(body), encoding=encoding, text=shown, left_out=len(text) - len(shown))
+
+
+def find(using: Using, record_id: str) -> Known:
+    if record_id.isprintable() and (facts := known(using.store, record_id)):
+        return facts
+    raise HTTPException(404, f"The store holds no input with the id {record_id!r}.")
+
+
+def _evidence(record: Record, entities: list[Entity]) -> dict[str, list[Span]]:
+    """By the key that ties a choice in the sheet to its segments of the text."""
+    fields = (pair for part in (record.article, record.sheet, record.assessment) if part for pair in vars(part).items())
+    points = record.sheet.information_points if record.sheet else ()
+    return {
+        **{name: sorted(field.evidence) for name, field in fields if isinstance(field, Found)},
+        **{f"p{index}": [(point.start, point.end)] for index, point in enumerate(points)},
+        **{f"e{index}": sorted(entity.mentions) for index, entity in enumerate(entities)},
+    }

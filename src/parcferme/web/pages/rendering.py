@@ -1,0 +1,83 @@
+"""Templates to replies, and errors to pages."""
+
+from collections.abc import Callable, Coroutine, Mapping
+from functools import cache
+from hashlib import sha256
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.exceptions import HTTPException
+
+from parcferme.model.reasons import REASONS
+from parcferme.model.version import VERSION
+from parcferme.store.errors import StoreError
+from parcferme.web.pages import wording
+
+STATIC = Path(__file__).parent.parent / "static"
+_HEADINGS = {
+    400: "That could not be used",
+    404: "There is nothing here",
+    413: "That is too much at once",
+    422: "That could not be used",
+    429: "The queue is full",
+    503: "The store is not answering",
+}
+
+
+def page(template: str, status: int = 200, headers: Mapping[str, str] | None = None, /, **values: Any) -> HTMLResponse:
+    text = _templates().get_template(f"{template}.html").render(values)
+    return HTMLResponse(text.encode(errors="replace"), status, {"Cache-Control": "no-cache", **(headers or {})})
+
+
+def error_page(status: int, detail: str, headers: Mapping[str, str] | None = None) -> HTMLResponse:
+    heading = _HEADINGS.get(status) or HTTPStatus(status).phrase
+    return page("error", status, headers, status=status, heading=heading, detail=detail)
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_or_explain(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except HTTPException as error:
+                return error_page(error.status_code, error.detail, error.headers)
+            except RequestValidationError as error:
+                return error_page(400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()))
+            except StoreError as error:
+                return error_page(503, str(error))
+
+        return handle_or_explain
+
+
+def page_router() -> APIRouter:
+    return APIRouter(route_class=_PageRoute, include_in_schema=False)
+
+
+@cache
+def _static(name: str) -> str:
+    """The digest makes a browser fetch the file again after an upgrade."""
+    return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("parcferme.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    for name in ("number", "counted", "percent", "moment", "iso", "words", "status_word", "followable"):
+        templates.filters[name] = getattr(wording, name)
+    templates.tests["day"] = wording.fits_date_input
+    templates.globals.update(link=wording.link, static=_static, REASONS=REASONS, VERSION=VERSION)
+    return templates

@@ -1,0 +1,67 @@
+"""Lists of records: search, filters, and the links that export the same selection."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from fastapi import Request, Response
+
+from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
+from parcferme.model.reasons import Reason, Stage
+from parcferme.store.listing import BadCursor, Summary, record_page, waiting_page
+from parcferme.store.queries import selected_records
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store
+from parcferme.store.tables import WAITING
+from parcferme.watch.filters import BadFilter, read_filters
+from parcferme.web.pages.matches import snippet
+from parcferme.web.pages.rendering import page, page_router
+from parcferme.web.services import Using
+
+RECORDS_PER_PAGE = 25
+_LISTS = ("status", "stage", "reason", "source", "domain")
+_SINGLE = ("since", "until", "kind", "zero", "duplicate", "indeterminate")
+_FORMATS = {"csv": "CSV", "jsonl": "JSON Lines", "markdown": "Markdown"}
+
+router = page_router()
+
+
+@router.get("/records")
+def search(using: Using, request: Request, q: str = "", cursor: str | None = None) -> Response:
+    query = request.query_params
+    lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
+    single = {name: query.get(name, "") for name in _SINGLE}
+    entities = [name for name in query.getlist("entity") if name.strip()]
+    waiting = lists["status"] == WAITING
+    form = {
+        "q": q,
+        "filters": {**lists, **single, "entity": entities},
+        "domains": {path[-1]: path for path in sorted(taxonomy_for(using.settings).paths.values())},
+        "stages": list(Stage),
+        "reasons": sorted(Reason),
+    }
+    try:
+        named = {name: [value] for name, value in lists.items() if not (waiting and name == "status")}
+        selection = read_filters(**named, **single, entity=entities, search=q)  # type: ignore[arg-type]
+        found = (waiting_page if waiting else record_page)(
+            using.store, selection, cursor=cursor, limit=RECORDS_PER_PAGE
+        )
+    except BadFilter as error:
+        return page("search", 400, problem=f"The filter “{error.name}” cannot be used: {error}", **form)
+    except BadCursor as error:
+        return page("search", 400, problem=str(error), **form)
+    return page(
+        "search",
+        found=found,
+        snippets=_snippets(using.store, found.items, q),
+        still_waiting=0 if lists["status"] else waiting_page(using.store, selection, limit=1).total,
+        formats={} if waiting else _FORMATS | ({"parquet": "Parquet"} if find_spec("pyarrow") else {}),
+        is_first_page=cursor is None,
+        **form,
+    )
+
+
+def _snippets(store: Store, items: Sequence[Summary], query: str) -> dict[str, list[tuple[str, bool]]]:
+    if not (items and query.strip()):
+        return {}
+    records = selected_records(store, Selection(ids=tuple(item.id for item in items)))
+    return {record.id: snippet(record.article.text, query) for record in records if record.article}

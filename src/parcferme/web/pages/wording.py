@@ -1,0 +1,71 @@
+"""Values as a reader sees them. Each function is a filter in the templates."""
+
+from datetime import UTC, date, datetime
+from urllib.parse import urlencode
+
+from parcferme.model.addresses import web_address
+from parcferme.model.record import Status
+
+_STATUS_WORDS: dict[str, str] = {
+    "waiting": "Waiting",
+    Status.OK: "OK",
+    Status.SUSPECT: "Suspect",
+    Status.FAILED: "Failed",
+}
+_SPELT = {"js": "script", "tls": "TLS", "json": "JSON", "amp": "AMP", "llm": "LLM", "ok": "OK"}
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def counted(value: int, one: str, many: str | None = None) -> str:
+    return f"{value:,} {one if value == 1 else many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """Never rounded to all or nothing: one loss in a thousand is not 100%."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def moment(value: date) -> str:
+    """As exact as the value is, and in its own zone."""
+    day = f"{value.day} {value:%b %Y}"
+    if not isinstance(value, datetime):
+        return day
+    zone = "" if value.tzinfo is None else " UTC" if not value.utcoffset() else f" UTC{value:%z}"
+    return f"{day}, {value:%H:%M}{zone}"
+
+
+def iso(value: datetime) -> str:
+    return f"{value.astimezone(UTC):%Y-%m-%dT%H:%M}"
+
+
+def fits_date_input(text: str) -> bool:
+    """A browser's date input would silently drop any other value, such as `2d`."""
+    try:
+        return not text or date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def words(name: str) -> str:
+    text = " ".join(_SPELT.get(word, word) for word in name.split("_"))
+    return text[:1].upper() + text[1:]
+
+
+def status_word(status: str) -> str:
+    return _STATUS_WORDS[status]
+
+
+def followable(url: str | None) -> str | None:
+    """The address as a browser reads it, if it is http(s)."""
+    address = web_address(url) if url else None
+    return address.href if address else None
+
+
+def link(path: str, /, *bases: dict[str, object], **changes: object) -> str:
+    """`path` with a query. An empty value leaves its name out."""
+    given = {name: value for base in (*bases, changes) for name, value in base.items()}
+    query = urlencode({name: value for name, value in given.items() if value}, doseq=True)
+    return f"{path}?{query}" if query else path
