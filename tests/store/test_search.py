@@ -3,21 +3,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.model.record import Status
+from parcferme.model.settings import Settings
 from parcferme.store.listing import BadCursor, lost_at_each_count, record_page, waiting_page
 from parcferme.store.queries import selected_records
 from parcferme.store.search import catch_up, index_some, not_indexed
 from parcferme.store.selection import Selection
+from parcferme.store.store import open_store
 from parcferme.store.words import words_of
 from tests.support.command import parcferme
-from tests.support.ledger import Ledger
 from tests.support.pages import PARAGRAPHS, article
 
 MIXED = "Sergio Pérez said that the ज़रूरी किताब on 東京都 was in the pit lane on Monday."
 
 
-@pytest.fixture
-def ledger():
+@pytest.fixture(params=["sqlite", "postgresql"])
+def ledger(request, monkeypatch):
     made = Ledger()
+    if request.param == "postgresql":
+        address = request.getfixturevalue("postgres").new_database()
+        monkeypatch.setenv("PARCFERME_STORE", address)
+        with made.store:
+            made.store = open_store(Settings(store=address, blobs="blobs"), create=True)
     with made.store:
         yield made
 

@@ -1,6 +1,7 @@
 """Finds records by their words and entities. The index is filled after the commit, so that runs do not wait for it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -18,8 +19,9 @@ MOST_QUERY_WORDS = 64
 _STEP_OUTCOMES = 200
 _STEP_CHARS = 2_000_000
 """A step ends at either limit, which keeps its transaction short."""
-_PART_WORDS = 2000
-"""A tsvector keeps 256 places of one word and 16,383 in all, so a longer text gets several that overlap."""
+_PART_WORDS = 3000
+_PART_REPEATS = 255
+"""A tsvector holds a megabyte, and 255 places of any one word. A text past either gets several that overlap."""
 _NAME_CHARS = 200
 _AFTER_TITLE = "¶"
 """No query holds it, so no phrase runs from the title into the text."""
@@ -130,6 +132,17 @@ def _add_words(connection: Connection, texts: Sequence[tuple[int, list[str]]]) -
 
 
 def _tsvectors(words: list[str]) -> Iterator[str]:
-    for start in range(0, len(words), _PART_WORDS):
-        part = words[start : start + _PART_WORDS + MOST_QUERY_WORDS]
-        yield " ".join(f"'{word}':{place}" for place, word in enumerate(part, 1))
+    part: list[str] = []
+    repeats: Counter[str] = Counter()
+    for word in words:
+        if len(part) == _PART_WORDS or repeats[word] == _PART_REPEATS:
+            yield _tsvector(part)
+            part = part[-MOST_QUERY_WORDS:]
+            repeats = Counter(part)
+        part.append(word)
+        repeats[word] += 1
+    yield _tsvector(part)
+
+
+def _tsvector(words: list[str]) -> str:
+    return " ".join(f"'{word}':{place}" for place, word in enumerate(words, 1))

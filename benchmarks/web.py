@@ -1,0 +1,167 @@
+"""Times each page and list route over a large store, while a run writes to it.
+
+python -m benchmarks.web [--records 100000] [--store DIR]
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import timedelta
+from http.client import HTTPConnection
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+from uuid import uuid4
+
+import psutil
+
+from parcferme import deconstruct
+from parcferme.model.capture import Capture, Step
+from parcferme.model.evidence import amended
+from parcferme.model.outcome import Outcome
+from parcferme.model.record import Status
+from parcferme.model.settings import Settings
+from parcferme.model.times import utc_now
+from parcferme.sources.names import url_input
+from parcferme.store import runs
+from parcferme.store.admission import admit
+from parcferme.store.claims import claim
+from parcferme.store.commits import commit
+from parcferme.store.listing import record_page
+from parcferme.store.queries import selected_records
+from parcferme.store.search import catch_up
+from parcferme.store.selection import Selection
+from parcferme.store.store import Store, open_store
+from tests.support.pages import PARAGRAPHS, article
+
+TARGET_MS = 300
+SITES, DAYS, BATCH = 503, 30, 500
+COMMAND = (sys.executable, "-m", "parcferme")
+
+
+def page(number: int | str) -> str:
+    more = f"The holder of ticket{number} said on Monday that the किताब had been found on the table in the end."
+    return article(paragraphs=[*PARAGRAPHS, more])
+
+
+def samples() -> list[Outcome]:
+    """Eighteen sheets and two failures, which the store's records repeat."""
+    bodies = [each.encode() for each in (*map(page, range(18)), "<html></html>", "<p>Access denied</p>")]
+    captures = [(Capture(body, Step.FETCH, utc_now(), content_type="text/html"),) for body in bodies]
+    return [Outcome(deconstruct(each[0].body), each, each) for each in captures]
+
+
+def fill(store: Store, records: int) -> None:
+    held, outcomes, began = record_page(store, Selection()).total, samples(), utc_now() - timedelta(days=DAYS)
+    for start in range(held, records, BATCH):
+        dated = replace(store, clock=lambda start=start: began + timedelta(days=DAYS * start / records))
+        numbers = range(start, min(start + BATCH, records))
+        items = [url_input(url, url) for url in (f"https://site{n % SITES}.example/story/{n}" for n in numbers)]
+        run = runs.start_run(store)
+        tickets = [admission.ticket for admission in admit(dated, run, items)]
+        claim(dated, run, tickets)
+        batch = []
+        for number, item, ticket in zip(numbers, items, tickets, strict=True):
+            sample = outcomes[number % len(outcomes)]
+            record = amended(sample.record, id=item.id, input=item.name, url=item.url)
+            batch.append((ticket.seq, replace(sample, record=record)))
+        commit(dated, run, batch)
+        runs.end_run(store, run)
+    catch_up(store)
+
+
+def routes(store: Store) -> list[tuple[str, str]]:
+    ok, failed = (next(selected_records(store, Selection(statuses=(each,)))) for each in (Status.OK, Status.FAILED))
+    values = {
+        "ok": ok.id,
+        "failed": failed.id,
+        "source": "site7.example",
+        "entity": ok.assessment.entities.value[0].name,
+        "cursor": record_page(store, Selection(until=utc_now() - timedelta(days=DAYS / 2))).next_cursor,
+    }
+    lines = Path(__file__).with_name("web_routes.txt").read_text("utf-8").splitlines()
+    return [(line, quote(line.format(**values), safe="/?&=:")) for line in lines if line.startswith("/")]
+
+
+@contextmanager
+def started(*arguments: str, **pipes: object) -> Iterator[subprocess.Popen]:
+    process = subprocess.Popen([*COMMAND, *arguments], **pipes)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def feed(run: subprocess.Popen) -> None:
+    fresh = uuid4().hex
+    with suppress(BrokenPipeError):  # The run is ended when the timing is over.
+        for number in count():
+            run.stdin.write(json.dumps({"html": page(f"{fresh}{number}")}).encode() + b"\n")
+            time.sleep(0.02)
+
+
+def timed(port: int, server: psutil.Process, path: str, repeats: int) -> tuple[float, float, float]:
+    """Milliseconds, after one request that is not counted: the median, the slowest, and the server's CPU for each."""
+    waits, cpu = [], 0.0
+    for number in range(repeats + 1):
+        cpu = sum(server.cpu_times()[:2]) if number == 1 else cpu
+        connection, began = HTTPConnection("127.0.0.1", port, timeout=120), time.perf_counter()
+        connection.request("GET", path)
+        reply = connection.getresponse()
+        body = reply.read()
+        waits.append(1000 * (time.perf_counter() - began))
+        connection.close()
+        if reply.status != 200:
+            sys.exit(f"{path} gave {reply.status}: {body[:200]!r}")
+    return statistics.median(waits[1:]), max(waits[1:]), 1000 * (sum(server.cpu_times()[:2]) - cpu) / repeats
+
+
+def measure(store: Store, place: str, repeats: int) -> bool:
+    paths, held = routes(store), record_page(store, Selection()).total
+    common, quiet = ("--store", place, "--workers", "1"), subprocess.DEVNULL
+    with (
+        started("serve", "--port", "0", *common, stderr=subprocess.PIPE, text=True) as server,
+        started("run", "-", *common, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0) as run,
+    ):
+        port = int(re.search(r":(\d+)/ until", server.stderr.readline())[1])
+        threading.Thread(target=feed, args=(run,), daemon=True).start()
+        while (before := record_page(store, Selection()).total) == held and run.poll() is None:
+            time.sleep(0.5)
+        print(f"{before:,} records. Milliseconds:\n{'median':>8}{'slowest':>8}{'CPU':>8}")
+        over = 0
+        for name, path in paths:
+            median, slowest, cpu = timed(port, psutil.Process(server.pid), path, repeats)
+            over += median >= TARGET_MS
+            print(f"{median:8.0f}{slowest:8.0f}{cpu:8.0f}  {name}", flush=True)
+        written = record_page(store, Selection()).total - before
+        if run.poll() is not None or not written:
+            sys.exit("The run was not writing throughout, so these figures do not count.")
+    print(f"The run wrote {written:,} records meanwhile. {over} of {len(paths)} medians reach {TARGET_MS} ms.")
+    return not over
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--store", help="Fill this store and keep it, so that the next measurement starts at once.")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        place = asked.store or scratch
+        with open_store(Settings(store=place), create=True) as store:
+            fill(store, asked.records)
+            sys.exit(0 if measure(store, place, asked.repeats) else 1)
+
+
+if __name__ == "__main__":
+    main()
