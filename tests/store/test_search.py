@@ -3,29 +3,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.model.record import Status
-from parcferme.model.settings import Settings
-from parcferme.store.listing import BadCursor, lost_at_each_count, record_page, waiting_page
+from parcferme.store.listing import BadCursor, record_page, waiting_page
 from parcferme.store.queries import selected_records
 from parcferme.store.search import catch_up, index_some, not_indexed
 from parcferme.store.selection import Selection
-from parcferme.store.store import open_store
 from parcferme.store.words import words_of
 from tests.support.command import parcferme
 from tests.support.pages import PARAGRAPHS, article
 
 MIXED = "Sergio Pérez said that the ज़रूरी किताब on 東京都 was in the pit lane on Monday."
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def ledger(request, monkeypatch):
-    made = Ledger()
-    if request.param == "postgresql":
-        address = request.getfixturevalue("postgres").new_database()
-        monkeypatch.setenv("PARCFERME_STORE", address)
-        with made.store:
-            made.store = open_store(Settings(store=address, blobs="blobs"), create=True)
-    with made.store:
-        yield made
 
 
 def found(ledger, **parts):
@@ -107,7 +93,6 @@ def test_pages_hold_each_record_once_and_every_number_leads_to_its_records(ledge
     assert found(ledger, kind="container") == [broken, quiet]
     assert found(ledger, duplicate=True) == [copy]
     assert found(ledger, zero="text_chars", kind="article") == [lost]
-    assert lost_at_each_count(ledger.store, Selection()) == {"raw_bytes": 0, "text_chars": 1, "filled_fields": 0}
     assert [item.id for item in waiting_page(ledger.store, Selection(sources=("b.example",))).items] == [waiting]
     assert waiting_page(ledger.store, Selection(statuses=(Status.OK,))).total == 0
     with pytest.raises(BadCursor):

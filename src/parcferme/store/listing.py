@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Select, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Counts, Status
 from parcferme.store.rows import AnyRow
 from parcferme.store.search import not_indexed
-from parcferme.store.selection import ZERO_AT, Selection
+from parcferme.store.selection import Selection
 from parcferme.store.store import Store
 from parcferme.store.tables import WAITING, inputs, outcomes
 
@@ -85,16 +85,9 @@ def waiting_page(store: Store, selection: Selection, *, cursor: str | None = Non
     return Page(items=items, total=total, next_cursor=_next(rows, limit), not_indexed=0)
 
 
-def lost_at_each_count(store: Store, selection: Selection) -> dict[str, int]:
-    """Articles, by the first of their three counts that is zero. `Selection.zero` lists them."""
-    lost = _current(selection, *(func.count().filter(condition) for condition in ZERO_AT.values()))
-    with store.database.reading() as connection:
-        row = connection.execute(lost.where(outcomes.c.is_article == true(), outcomes.c.filled_fields == 0)).one()
-    return dict(zip(ZERO_AT, row, strict=True))
-
-
 def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    query = select(*columns).select_from(outcomes).where(outcomes.c.current == true(), *selection.conditions())
+    # With "= true", SQLite walks `outcomes_coverage` and sorts it, where it could stop after one page.
+    query = select(*columns).select_from(outcomes).where(outcomes.c.current != false(), *selection.conditions())
     return query.join(inputs, inputs.c.seq == outcomes.c.input) if selection.ids else query
 
 
