@@ -76,7 +76,7 @@ def test_what_cannot_be_written_is_refused(name, options, complaint):
 
 def test_without_pyarrow_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(ValueError, match=re.escape("parcferme[parquet]")):
+    with pytest.raises(ValueError, match=re.escape(".[parquet]")):
         Layout(Format.PARQUET)
 
 

@@ -70,4 +70,4 @@ def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     record = record_with(monkeypatch, tmp_path)
     assert (record.sheet, record.fault.reason) == (None, "model_error")
-    assert "parcferme[models]" in record.fault.advice
+    assert ".[models]" in record.fault.advice
