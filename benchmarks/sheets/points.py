@@ -123,7 +123,7 @@ def _character_scores(paragraphs: Sequence[list[Row]], given: Sequence[list[Quot
 def _speaker_verdicts(labelled: list[Row], quotes: list[Quote]) -> list[tuple[bool, bool]]:
     """For each labelled quote that has a speaker and is at least half found: is ours right, and is theirs a pronoun?
 
-    A name given for a pronoun is right only if it is the paragraph's last labelled speaker that is no pronoun.
+    For a pronoun, ours is right if it is the same word, or the paragraph's last labelled speaker that is no pronoun.
     """
     verdicts = []
     antecedent: list[str] = []
@@ -137,7 +137,9 @@ def _speaker_verdicts(labelled: list[Row], quotes: list[Quote]) -> list[tuple[bo
         if quote and quote.speaker_span:
             verdicts.append((quote.speaker_span[0] < end and start < quote.speaker_span[1], is_pronoun))
         elif quote:
-            verdicts.append((_is_same_speaker(words_of(quote.speaker or ""), antecedent), is_pronoun))
+            ours = words_of(quote.speaker or "")
+            is_name = not _ENGLISH.pronouns.issuperset(ours)
+            verdicts.append((ours == written or (is_name and _is_same_speaker(ours, antecedent)), is_pronoun))
     return verdicts
 
 

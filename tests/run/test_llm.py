@@ -154,3 +154,11 @@ def test_against_a_real_llama_cpp_server():
     assert whole.status is Status.OK or "points, and none is a statement" in whole.fault.observed[0], whole.fault
     assert (cut.fault.reason, "cut off" in cut.fault.observed[0]) == ("schema_mismatch", True)
     assert (too_long.fault.reason, "HTTP 400" in too_long.fault.observed[0]) == ("model_error", True)
+
+
+@pytest.mark.parametrize(("offered", "speaker"), [("Amara Okonde", "Amara Okonde"), ("The Pope", "they")])
+def test_a_name_from_the_text_beats_an_unresolved_pronoun(ask, offered, speaker):
+    said = '"The car was perfect all day," they said.'
+    reply = sheet({"text": said, "kind": "quote", "speaker": offered})
+    record = ask(lambda _: completion(reply), html=article(TITLE, [*PARAGRAPHS, said]))
+    assert record.sheet.information_points[0].speaker == speaker

@@ -48,3 +48,18 @@ def test_one_named_source_is_medium(language):
 def test_a_described_speaker_is_not_a_named_source():
     text = "The bridge was closed to traffic. A Harbour spokesman said that the deck was not safe. " * 5
     assert "named_sources:0" in sourcing(article(text, published=NOW, authors=("A Writer",))).signals
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "The bridge was closed to traffic. She said that the deck was not safe. "),
+        ("hi", "पुल को सोमवार को बंद कर दिया गया। उन्होंने कहा कि मरम्मत में छह महीने लगेंगे। "),
+    ],
+)
+def test_a_pronoun_is_not_a_named_source(language, text):
+    told = article(text * 12, language=language, published=NOW, authors=("A Writer",))
+    sentences = split_sentences(told)
+    points = information_points(told, sentences).points
+    assert any(point.speaker for point in points)
+    assert rate_sourcing(told, points, sentences, ()) == Indeterminate(reason=Unknown.AMBIGUOUS)

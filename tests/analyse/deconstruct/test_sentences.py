@@ -58,3 +58,11 @@ def test_sentences_hold_all_of_the_text_once(text, language):
     sentences = split_sentences(plain_article(text, language))
     assert all(each.text and text[each.start : each.end] == each.text for each in sentences)
     assert "".join("".join(each.text for each in sentences).split()) == "".join(text.split())
+
+
+def test_a_spelt_line_break_ends_a_sentence_but_a_path_does_not():
+    assert texts(r"Bridge shut\n\nWho pays?\nSee C:\news for more.") == [
+        "Bridge shut",
+        "Who pays?",
+        r"See C:\news for more.",
+    ]

@@ -17,6 +17,8 @@ from parcferme.model.evidence import Found
 
 WINDOW_CHARS = 4000
 """A paragraph is read in windows of this size, which keeps the time linear. No sentence is longer."""
+RUN_ON_CHARS = 1200
+"""A longer sentence, such as a resolution's, is too long to be a point, and is cut at its semicolons."""
 UNSPACED_CLAUSE_CHARS = 80
 """Thai and Lao end a sentence with a mere space; one this far into the sentence is taken for its end."""
 
@@ -26,6 +28,8 @@ _CLOSERS = re.compile(r"""[”」』）)\]]+|["“»«’‘'›‹]+(?!\w)|[ \x
 _SURE_STOP = re.compile(r"[।॥。！？۔؟။።|](?:(?<!\|)[।！？]*|(?<=[\u0900-\u097f].) |(?<=[\u0900-\u097f] .) )")
 _UNSPACED_BREAK = re.compile(r"[\u0e01-\u0eff] (?=[\u0e01-\u0eff])")
 _CARRIES_ON = re.compile(r"[,;:，、]|と(?!ころ|はいえ|もに|くに)|って|이?라고|고 ")
+_SPELT_BREAK = re.compile(r"\\n(?<=\S..)(?: ?\\n)*(?![a-z\"'`)])")
+_SEMICOLON = re.compile("; ")
 _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
 _ORDINAL_STOP_LANGUAGES = frozenset({"de", "da", "no", "nb", "nn", "cs", "sk", "fi", "is", "hu", "tr", "hr", "sl"})
 
@@ -53,11 +57,19 @@ def split_sentences(parsed: Parsed) -> list[Sentence]:
     for index, paragraph in enumerate(parsed.paragraphs):
         text = parsed.text[paragraph.start : paragraph.end]
         whole = paragraph.kind in ("heading", "row", "code")
-        for start, end in _trimmed(text, 0, len(text)) if whole else sentence_spans(text, language):
+        for start, end in _trimmed(text, 0, len(text)) if whole else _spans_by_line(text, language):
             sentences.append(
                 Sentence(paragraph.start + start, paragraph.start + end, text[start:end], paragraph.kind, index)
             )
     return sentences
+
+
+def _spans_by_line(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+    """Exports often spell a line break as a backslash and an n. It ends a sentence, and is no part of one."""
+    offset = 0
+    for first, last in [*(match.span() for match in _SPELT_BREAK.finditer(text)), (len(text), len(text))]:
+        yield from ((offset + start, offset + end) for start, end in sentence_spans(text[offset:first], language))
+        offset = last
 
 
 def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int]]:
@@ -70,9 +82,17 @@ def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int]]
             ends.append(len(window))
         elif not ends or ends[-1] < WINDOW_CHARS // 2:
             ends.append(window.rfind(" ", WINDOW_CHARS // 2) + 1 or len(window))
+        ends = list(_with_semicolons(window, ends))
         for start, end in zip([0, *ends], ends, strict=False):
             yield from _trimmed(text, offset + start, offset + end)
         offset += ends[-1]
+
+
+def _with_semicolons(text: str, ends: list[int]) -> Iterator[int]:
+    for start, end in zip([0, *ends], ends, strict=False):
+        if end - start > RUN_ON_CHARS:
+            yield from (match.end() for match in _SEMICOLON.finditer(text, start, end - 1))
+        yield end
 
 
 def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

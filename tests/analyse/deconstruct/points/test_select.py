@@ -142,3 +142,24 @@ def test_points_are_exact_ranked_and_apart(text, language):
     assert all(text[point.start : point.end] == point.text for point in points)
     assert all(first.salience >= second.salience for first, second in pairwise(points))
     assert all(first[1] <= second[0] for first, second in pairwise(sorted((each.start, each.end) for each in points)))
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "points"),
+    [
+        ("tr", "Köprünün onarımı için gereken para henüz belediyenin hesabına yatmadı", 1),
+        ("tr", "Anasayfa Gündem Spor Ekonomi Dünya Magazin ve Yaşam", 0),
+        ("en", "Ana Ruiz ana.ruiz@example.org University of the Coast, United Kingdom", 0),
+        ("fi", "Silta avataan toukokuussa , kertoi pormestari .", 1),
+        ("en", '"Who could doubt that the bridge will open in May?" she said.', 0),
+    ],
+)
+def test_a_statement_needs_no_tidy_punctuation_but_a_menu_or_question_is_none(language, text, points):
+    assert len(select(text, language).points) == points
+
+
+def test_a_run_on_sentence_gives_its_clauses():
+    clauses = [f"Whereas bridge {number} was closed for {number + 20} days by the council" for number in range(30)]
+    assert "Whereas bridge 0 was closed for 20 days by the council;" in [
+        point.text for point in select("; ".join(clauses) + ".").points
+    ]

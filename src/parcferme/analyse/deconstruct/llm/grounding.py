@@ -78,12 +78,14 @@ class _Ground:
                 used.update(statement.start for statement in statements)
                 start, end = statements[0].start, statements[-1].end
                 named = point.speaker if point.speaker and self._is_name(point.speaker) else None
+                ours = statements[0].speaker
+                speaker = (named or ours) if statements[0].by_pronoun else (ours or named)
                 yield Point(
                     text=self._text[start:end],
                     start=start,
                     end=end,
                     kind=point.kind,
-                    speaker=(statements[0].speaker or named) if point.kind == "quote" else None,
+                    speaker=speaker if point.kind == "quote" else None,
                     salience=round(1 - place / len(ranked), 3),
                 )
 

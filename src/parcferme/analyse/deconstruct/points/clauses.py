@@ -192,13 +192,13 @@ class _Reader:
             return range(verb - 1, verb) if described or start == end else range(start, end)
         if verb and words[verb - 1] == ",":
             return self._opening_subject(verb)
+        if verb and words[verb - 1] in lexicon.pronouns:
+            return range(verb - 1, verb)
         start = self._pause_before(verb) + 1
         for index in range(verb - 2, start - 1, -1):
             joins_names = index > start and words[index] in ("and", "or") and self.tokens[index - 1][0][0].isupper()
             if not joins_names and (words[index] in lexicon.conjunctions or words[index] in lexicon.complementisers):
                 return range(index + 1, verb)
-        if verb and words[verb - 1] in lexicon.pronouns:
-            return range(verb - 1, verb)
         return range(start, verb)
 
     def _opening_subject(self, verb: int) -> range:
@@ -216,6 +216,7 @@ class _Reader:
             if word in lexicon.cue_words or (len(word) > 6 and word.endswith(lexicon.participle_endings)):
                 continue
             end = next((index for index in range(start + 1, verb) if self._is_lower_case_verb(index)), verb)
+            end -= end > start + 1 and self._is_adverb(end - 1)
             return range(start, min(end, start + MAX_SPEAKER_WORDS))
         return _NOTHING
 

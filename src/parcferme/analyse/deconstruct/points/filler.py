@@ -5,6 +5,8 @@ import re
 from parcferme.analyse.deconstruct.points.claims import has_verb
 from parcferme.analyse.deconstruct.points.figures import DIGIT
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
+from parcferme.analyse.deconstruct.points.words import words_of
+from parcferme.analyse.deconstruct.sentences import sentence_spans
 
 MIN_WORDS = 4
 MIN_UNPUNCTUATED_WORDS = 7
@@ -14,6 +16,8 @@ MIN_DISTINCT_CHARS = 9
 MIN_DISTINCT_WORD_SHARE = 0.45
 MAX_PLACEHOLDER_SHARE = 0.6
 MAX_WORDS_WITHOUT_GRAMMAR = 12
+MIN_LOWER_CASE_SHARE = 0.75
+"""With no full stop and no word lists, this tells a sentence from a menu or a product's name. By judgement."""
 
 _WRAPPING = " \xa0\u202f\u200b\"'“”‘’«»‹›」』)）*"
 _STOPS = tuple(".!。！।॥۔።။։|．។")
@@ -22,18 +26,24 @@ _TRAILING_NOTE = re.compile(r"(?<=[.。।]) ?(?:\[[^\[\]]{1,20}\]|\([^()]{1,30}
 _NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
 _QUOTED_QUESTION = re.compile(r"""["“„«][^.!।"“”»]+\?["“”»][^"“”«]{1,60}""")
+_EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
 _NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
 
 
 def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool = False) -> bool:
-    """Whether a passage says something of the story. What is `quoted` may address its hearers as it likes."""
+    """Whether a passage says something of the story.
+
+    What is `quoted` may address its hearers as it likes, and may end in a question if it has stated something first.
+    """
     if not MIN_WORDS <= len(words) <= MAX_WORDS or _is_noise(text, words, lexicon):
         return False
     if not quoted and _is_page_furniture(text, words, lexicon):
         return False
     body = (_TRAILING_NOTE.sub("", text) if text.endswith(("]", ")")) else text).rstrip(_WRAPPING)
-    if body.endswith(_ASKS_OR_TRAILS_OFF) or _QUOTED_QUESTION.fullmatch(text):
+    if _QUOTED_QUESTION.fullmatch(text):
         return False
+    if body.endswith(_ASKS_OR_TRAILS_OFF):
+        return quoted and not body.endswith((":", "：")) and _holds_a_statement(text)
     grammatical = not lexicon.function_words.isdisjoint(words)
     if body.endswith(_STOPS) or (quoted and body != text):
         if not lexicon.covered:
@@ -42,12 +52,20 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool 
         return grammatical or (terse and (has_verb(words, lexicon) or bool(DIGIT.search(text))))
     if _NO_FULL_STOPS.search(text):
         return len(words) >= 2 * MIN_UNPUNCTUATED_WORDS
-    return (
-        MIN_UNPUNCTUATED_WORDS <= len(words) <= MAX_UNPUNCTUATED_WORDS
-        and grammatical
-        and not text[0].islower()
-        and not text.istitle()
-        and has_verb(words[-2:] if lexicon.verb_last else words, lexicon)
+    if not MIN_UNPUNCTUATED_WORDS <= len(words) <= MAX_UNPUNCTUATED_WORDS or text[0].islower() or text.istitle():
+        return False
+    if _EMAIL.search(text):  # a byline
+        return False
+    if not lexicon.covered:
+        return sum(word.islower() for word in text.split()) >= MIN_LOWER_CASE_SHARE * len(words)
+    return grammatical and has_verb(words[-2:] if lexicon.verb_last else words, lexicon)
+
+
+def _holds_a_statement(quotation: str) -> bool:
+    sentences = (quotation[start:end].rstrip(_WRAPPING) for start, end in sentence_spans(quotation, None))
+    return any(
+        each.endswith(_STOPS) and not each.endswith(_ASKS_OR_TRAILS_OFF) and len(words_of(each)) >= MIN_WORDS
+        for each in sentences
     )
 
 

@@ -88,6 +88,9 @@ class Lexicon:
         self.collective = listed("collective")
         self.dangling = Phrases(listed("dangling"))  # openings that lean on the sentence before
         self.light_words = self.function_words | self.hedges | self.personal | self.collective  # name no topic
+        self.talk_words = self.hedges.union(
+            self.personal, self.collective, self.auxiliaries, self.pronouns, self.adverbs, self.negations
+        )
         # Numbers.
         self.numbers = listed("numbers")
         self.units = listed("units")

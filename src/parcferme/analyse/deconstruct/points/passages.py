@@ -10,7 +10,7 @@ from parcferme.analyse.deconstruct.points.clauses import QUOTED
 from parcferme.analyse.deconstruct.points.figures import has_figure
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
-from parcferme.analyse.deconstruct.points.quotes import Stretch, stretches
+from parcferme.analyse.deconstruct.points.quotes import Stretch, announced_speaker, stretches
 from parcferme.analyse.deconstruct.points.speakers import Speaker, Speakers
 from parcferme.analyse.deconstruct.points.words import WORD, words_of
 from parcferme.analyse.deconstruct.sentences import Sentence
@@ -32,6 +32,8 @@ class Passage:
     """The speaker is a name, not a description."""
     dangles: bool
     """It leans on what comes before it, or is only a part of a quotation."""
+    by_pronoun: bool = False
+    """The speaker is a pronoun whose owner the text does not show."""
 
 
 def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[Passage]:
@@ -51,7 +53,10 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
         speaker: Speaker | None = None
         for stretch in stretches(paragraph, spans, lexicon):
             attribution = stretch.attribution
-            if attribution is None:
+            announced = announced_speaker(stretch, lexicon)
+            if attribution is None and announced:
+                speaker = speakers.resolve(paragraph[slice(*announced)])
+            elif attribution is None:
                 speakers.narrate(stretch.own_words)
                 speaker = None
             elif attribution.speaker is None:
@@ -64,7 +69,8 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
             if attribution and not attribution.spoken:
                 speakers.narrate(stretch.own_words)
             # A speech goes on in the next paragraph when its quotation is left open, or is yet to come.
-            carried = speaker if stretch.end == len(paragraph) and _is_left_open(stretch, paragraph) else None
+            goes_on = announced or _is_left_open(stretch, paragraph)
+            carried = speaker if goes_on and stretch.end == len(paragraph) else None
             spoken = _is_speech(stretch, speaker, paragraph, lexicon)
             for start, end in _pieces(stretch, remaining):
                 piece = paragraph[start:end]
@@ -80,9 +86,8 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
                 named = who is not None and who.named
                 leans = leans_back(piece, words, lexicon) and not (named and _is_speakers_pronoun(words[0], lexicon))
                 partial = (start, end) != (stretch.start, stretch.end)
-                yield Passage(
-                    offset + start, offset + end, words, kind, who.text if who else None, named, leans or partial
-                )
+                said_by, by_pronoun = (who.text, who.is_pronoun) if who else (None, False)
+                yield Passage(offset + start, offset + end, words, kind, said_by, named, leans or partial, by_pronoun)
 
 
 def leans_back(text: str, words: list[str], lexicon: Lexicon) -> bool:
@@ -114,7 +119,7 @@ def _is_speech(stretch: Stretch, speaker: Speaker | None, paragraph: str, lexico
     if attribution.spoken or not attribution.uttered or attribution.speaker is None:
         return attribution.spoken
     subject = paragraph[slice(*attribution.speaker)].lower()
-    return speaker is not None or subject in lexicon.he or subject in lexicon.she
+    return (speaker is not None and not speaker.is_pronoun) or subject in lexicon.he or subject in lexicon.she
 
 
 def _stands_alone(stretch: Stretch) -> bool:

@@ -13,6 +13,8 @@ from parcferme.analyse.deconstruct.sentences import sentence_spans
 
 MIN_QUOTATION_WORDS = 4
 """Fewer words in quotation marks, with no verb of speech, are a title or a term."""
+LONG_QUOTATION_WORDS = 10
+"""This many words in lower case are somebody's speech, wherever in the sentence they stand. By judgement."""
 MIN_QUOTED_SHARE = 0.5
 """Of a sentence with no verb of speech, for it to count as a quote."""
 MAX_CLAUSE_CHARS = 4000
@@ -73,6 +75,17 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
     return found
 
 
+def announced_speaker(stretch: Stretch, lexicon: Lexicon) -> Span | None:
+    """Who is about to speak, in a stretch such as "Ruiz went on:" that leaves the words to the next paragraph."""
+    own_words = stretch.own_words
+    if not own_words.endswith(":") or len(own_words) > MAX_CLAUSE_CHARS or not _may_attribute(own_words, lexicon):
+        return None
+    clause = read_clause(own_words, lexicon)
+    if clause is None or clause.speaker is None or not (clause.spoken or clause.uttered):
+        return None
+    return stretch.start + clause.speaker[0], stretch.start + clause.speaker[1]
+
+
 def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
     if lexicon.inverts and f"{QUOTED}, " in own_words:
         return True
@@ -96,7 +109,7 @@ def _is_tag(sentence: str, lexicon: Lexicon) -> bool:
     if not verbs or quotations(sentence):
         return False
     after = words[verbs[0] + 1 :]
-    return not after or after[0] in lexicon.prepositions or after[0] in lexicon.days
+    return not after or any(after[0] in kind for kind in (lexicon.prepositions, lexicon.days, lexicon.adverbs))
 
 
 def _join(sentences: Sequence[Span], quoted: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
@@ -122,11 +135,17 @@ def _overwrite(paragraph: str, start: int, end: int, quoted: Sequence[Span]) -> 
 
 def _is_utterance(paragraph: str, own_words: str, quoted: Sequence[Span], lexicon: Lexicon) -> bool:
     """Whether a stretch with no known verb of speech is mostly somebody's words, rather than a long title."""
+    if any(_is_long_speech(paragraph[start:end]) for start, end in quoted):
+        return True
     if not quoted or (lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words):
         return False
     return own_words.count(QUOTED) >= MIN_QUOTED_SHARE * len(own_words) and any(
         len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
     )
+
+
+def _is_long_speech(quotation: str) -> bool:
+    return sum(word.islower() for word in quotation.split()) >= LONG_QUOTATION_WORDS
 
 
 def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Attribution | None:

@@ -54,7 +54,7 @@ def saliences(parsed: Parsed, found: Sequence[Passage], lexicon: Lexicon) -> lis
         )
         if passage.dangles and passage.start:  # The text's first words have nothing to lean on.
             score *= DANGLING_FACTOR
-        if passage.kind == "quote" and not passage.speaker:
+        if passage.kind == "quote" and (not passage.speaker or passage.by_pronoun):
             score *= UNNAMED_QUOTE_FACTOR
         scores.append(score * min(len(passage.words) / SHORT_WORDS, 1))
     return scores

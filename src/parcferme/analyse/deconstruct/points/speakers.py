@@ -28,6 +28,8 @@ class Speaker:
     text: str
     named: bool
     """False for a description: "the company"."""
+    is_pronoun: bool = False
+    """The text does not show whom its "she" means."""
 
 
 class Speakers:
@@ -72,7 +74,9 @@ class Speakers:
         self._since.clear()
         if name:
             return Speaker(name, named=True)
-        return Speaker(description, named=False) if description else None
+        if description:
+            return Speaker(description, named=False)
+        return Speaker(phrase, named=False, is_pronoun=True) if phrase and words == [pronoun] else None
 
     def _is_singular(self, pronoun: str) -> bool:
         return self._lexicon.verb_last or pronoun in self._lexicon.he or pronoun in self._lexicon.she
