@@ -1,3 +1,4 @@
+import parcferme
 from parcferme.analyse.deconstruct.sentences import split_sentences
 from parcferme.analyse.deconstruct.summary import summarise
 from parcferme.model.evidence import Indeterminate, Unknown
@@ -47,3 +48,8 @@ def test_the_middle_of_a_quotation_is_passed_over():
     speech = f'"Well done. {middle} Truly," a rival said.'
     assert middle in summary_of(f"{STORY}\n\n{middle}").value
     assert middle not in summary_of(f"{STORY}\n\n{speech}").value
+
+
+def test_a_text_that_mentions_an_archive_and_a_home_page_gets_its_summary():
+    text = "Welcome to the home page of the records office. Archives of the parish are kept here for your use."
+    assert parcferme.deconstruct_text(text).sheet.summary.value.endswith("for your use.")

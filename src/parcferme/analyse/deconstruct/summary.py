@@ -19,9 +19,9 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
-OPENING_SENTENCES = 40
+OPENING_SENTENCES = 100
 """Only this many statements are considered: news puts what matters first."""
-LONG_WORDS = 35
+LONG_WORDS = 45
 # Round numbers, guided by ROUGE-1 on half of GUM's summaries. Their neighbours score about the same.
 GIST_WORDS = 45
 """The length of a summary that a person writes."""
@@ -30,6 +30,8 @@ LATE_WEIGHT = 0.3
 TITLE_USES = 0.6
 NAME_FACTOR = 2
 LIGHT_WORD_FACTOR = 0.8
+TALK_FACTOR = 0.3
+"""For pronouns, auxiliaries and hedges, which a summary drops."""
 LEAD_FACTOR = 1.15
 LEAD_TITLE_WORDS = 2
 """A first statement with this many of the title's words tells the news, and is always taken."""
@@ -104,6 +106,7 @@ def _chances(statements: Sequence[_Statement], title: frozenset[str], lexicon: L
     chances = {}
     for word, count in counts.items():
         factor = LIGHT_WORD_FACTOR if word in lexicon.light_words else NAME_FACTOR if word in names else 1
+        factor = TALK_FACTOR if word in lexicon.talk_words else factor
         uses = factor * (count * scale + TITLE_USES * (word in title))
         chances[word] = uses / (1 + uses)
     return chances
