@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.labels.genre import find_purpose, find_type
+from parcferme.analyse.deconstruct.labels.genre_cues import interview_questions
+from parcferme.analyse.deconstruct.labels.genre_declared import types_in_headline
 from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, own_voice, word_groups
 from parcferme.analyse.deconstruct.sentences import split_sentences
 from tests.support.labelled import RACE, article
@@ -134,3 +136,20 @@ def test_evidence_is_always_whole_sentences(words):
         if field.value:
             assert field.evidence
             assert set(field.evidence) <= {(sentence.start, sentence.end) for sentence in sentences}
+
+
+def test_answers_under_a_name_make_an_interview_without_the_first_person():
+    turns = [
+        "Will prices keep rising? Ana Ruiz: Not for long, because wages are not following them.",
+        "What should the bank do? Ana Ruiz: It should wait, since a rise now would surely do harm.",
+        "Is a recession likely? Ana Ruiz: No, but growth will be slow for a year or two.",
+    ]
+    parsed = article(" ".join(turns))
+    questions = interview_questions(split_sentences(parsed), "en")
+    assert [parsed.text[start:end] for start, end in questions] == [turn.partition(" Ana")[0] for turn in turns]
+
+
+@pytest.mark.parametrize("title", ["Stewards order a review of the race", "Winner gives first interview"])
+def test_a_types_name_in_a_news_headline_does_not_decide(title):
+    assert types_in_headline(article(RACE, title=title))
+    assert labels(RACE, title=title)[0].value == "report"

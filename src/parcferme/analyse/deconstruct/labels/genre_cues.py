@@ -12,6 +12,7 @@ from parcferme.model.record import FoundType
 
 _CLOCK = re.compile(r"\d{1,2}[:.h]\d\d(?![\d.:%])")
 _QUESTION = re.compile(r"(?:Q|Question|Frage|Pregunta|Fråga|Kysymys|Soru|सवाल|प्रश्न) ?[:.]")
+_TURN_LABEL = re.compile(r"[A-ZÀ-ÖØ-ÞİŞ][\w.-]{0,20}(?: [A-ZÀ-ÖØ-ÞİŞ][\w.-]{0,20}){0,2} ?: ")
 _QUESTION_MARKS = ("?", "？", "؟")
 # By judgement.
 _MIN_TIMED_ENTRIES = 4
@@ -39,6 +40,9 @@ def interview_questions(sentences: Sequence[Sentence], language: str | None) -> 
     turns = [at for at in range(len(asks) - 1) if asks[at] and not asks[at + 1]][:_MAX_TURNS_READ]
     if len(turns) < _MIN_TURNS:
         return []
+    labelled = [at for at in turns if _TURN_LABEL.match(sentences[at + 1].text)]
+    if len(labelled) >= _MIN_TURNS:
+        return [(sentences[at].start, sentences[at].end) for at in labelled]
     set_off = [at for at in turns if sentences[at].paragraph != sentences[at + 1].paragraph]
     if language is None:
         answered = [at for at in set_off if sentences[at].kind == "prose"]

@@ -15,6 +15,7 @@ from parcferme.model.record import FoundType
 
 _NAMES = Path(__file__).parent / "data" / "type_names.toml"
 _TITLE_PARTS = re.compile(r"[:|\[\]()]| [-–—] ")
+_HEADLINE_CHARS = 120
 # Confidences by judgement, before the text is heard.
 _DECLARED = 0.85
 _TITLE_WORDING = 0.7
@@ -23,6 +24,12 @@ _TITLE_WORDING = 0.7
 def declares_news(parsed: Parsed) -> bool:
     """News sites mark columns and reviews so too, which makes this a hint and not a type."""
     return any(term.text.endswith("NewsArticle") for term in parsed.metadata.declared.types)
+
+
+def types_in_headline(parsed: Parsed) -> set[ArticleType]:
+    """The types whose name, with any ending, is a word of the title, or of the opening if there is none. A hint."""
+    headline = f" {key_of(parsed.metadata.title.value or parsed.text[:_HEADLINE_CHARS])}"
+    return {kind for name, kind in _names("headline_words").items() if f" {name}" in headline}
 
 
 def declared_types(parsed: Parsed) -> Iterator[FoundType]:

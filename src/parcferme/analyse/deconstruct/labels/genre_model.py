@@ -22,7 +22,7 @@ READ_CHARS = 4000
 UNLISTED = "unlisted"
 """The name of the weights for languages without word lists."""
 _FILE = Path(__file__).parent / "data" / "genre.npz"
-_LEANING: dict[ArticleType, float] = {"promotion": 0.6, "opinion": 0.2, "review": -0.1, "how-to": -0.2}
+_LEANING: dict[ArticleType, float] = {"promotion": 0.6, "opinion": 0.2, "how-to": -0.2}
 """Log odds that move the boundaries between types."""
 _SHARPNESS, _UNLISTED_SHARPNESS = 1.85, 1.3
 """Multiplies the scores, so that a probability is as often right as it says."""

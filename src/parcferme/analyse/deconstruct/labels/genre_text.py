@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from parcferme.analyse.deconstruct.labels.genre_cues import interview_questions
-from parcferme.analyse.deconstruct.labels.genre_declared import declares_news
+from parcferme.analyse.deconstruct.labels.genre_declared import declares_news, types_in_headline
 from parcferme.analyse.deconstruct.labels.genre_model import Reading, read_text
 from parcferme.analyse.deconstruct.labels.genre_register import has_lists
 from parcferme.analyse.deconstruct.labels.words import as_evidence, word_lists
@@ -27,6 +27,8 @@ PURPOSES: dict[ArticleType, Purpose] = {
     "promotion": "promote",
     "how-to": "instruct",
 }
+_ANY_PURPOSE = frozenset({"review", "interview"})
+"""A text that only resembles one of these may as well sell as inform, so they have a say only as its type."""
 THIN_CONFIDENCE = 0.5
 _NAMES = Path(__file__).parent / "data" / "type_names.toml"
 _MIN_TOKENS = 30
@@ -37,7 +39,9 @@ _MIN_TYPE_CHANCE = 0.3
 _MIN_PURPOSE_CHANCE = 0.36
 _MAX_CONFIDENCE = 0.97
 # Log odds.
-_CONVERSATION, _NO_CONVERSATION = 1.5, -2.5
+_CONVERSATION, _NO_CONVERSATION = 1.0, -2.5
+_NAMED_INTERVIEW, _NAMED_REVIEW = 2.5, 0.7
+"""For the word itself in the headline. News has it too ("orders a review"), so it only tips a close call."""
 _MARKED_AS_NEWS = 1.25
 """Chosen on the model-labelled pages, as the other sets have no markup."""
 
@@ -65,12 +69,13 @@ class TextGenre:
     def purpose(self, type: FoundType | Indeterminate) -> FoundPurpose | Indeterminate:
         """The purpose whose types are likeliest together. It can be clear when the type is not."""
         totals = dict.fromkeys(PURPOSES.values(), 0.0)
-        for kind, chance in self.chances.items():
-            totals[PURPOSES[kind]] += chance
+        heard = {kind: chance for kind, chance in self.chances.items() if kind not in _ANY_PURPOSE - {type.value}}
+        for kind, chance in heard.items():
+            totals[PURPOSES[kind]] += chance / sum(heard.values())
         value = max(totals, key=totals.__getitem__)
         if totals[value] < _MIN_PURPOSE_CHANCE:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        kind = max((kind for kind in self.chances if PURPOSES[kind] == value), key=self.chances.__getitem__)
+        kind = max((kind for kind in heard if PURPOSES[kind] == value), key=self.chances.__getitem__)
         evidence = type.evidence if not isinstance(type, Indeterminate) and type.value == kind else self._evidence(kind)
         confidence = self._confidence(totals[value])
         return FoundPurpose(state="INFERRED", value=value, origin=ORIGIN, confidence=confidence, evidence=evidence)
@@ -95,8 +100,10 @@ def text_genre(parsed: Parsed, sentences: Sequence[Sentence]) -> TextGenre | Ind
     if reading.is_foreign:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     questions = interview_questions(sentences, listed)
+    named = types_in_headline(parsed)
     leaning: dict[ArticleType, float] = {
-        "interview": _CONVERSATION if questions else _NO_CONVERSATION,
+        "interview": (_CONVERSATION if questions else _NO_CONVERSATION) + _NAMED_INTERVIEW * ("interview" in named),
+        "review": _NAMED_REVIEW * ("review" in named),
         "report": _MARKED_AS_NEWS * declares_news(parsed),
     }
     return TextGenre(reading.chances(leaning), reading, sentences, questions)
