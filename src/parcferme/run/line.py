@@ -88,21 +88,20 @@ class Line:
     async def _try(self, item: Input, move: Move, trail: Trail) -> Result | Fetched:
         started = time.perf_counter()
         received: Problem | None = None
-        capture: Capture | None
+        capture: Capture | None = None
         try:
             capture = await self._get(item, move)
+            if kind := _container_kind(item, capture):
+                return Fetched(item, capture, kind)
         except StageFailed as failure:
             capture, received = failure.capture, failure.problem
         except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
-            capture, received = None, problem_of(error, Stage.INGEST)
+            received = problem_of(error, Stage.INGEST)
         job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
         if received:
             return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received)
-        if kind := _container_kind(item, capture):
-            assert capture
-            return Fetched(item, capture, kind)
         if move.step is Step.NEXT_PAGE and capture and capture.http_status == 200:
             job = replace(job, captures=(*trail.best.pages, capture))
         return Result(

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry
 from parcferme.model.problem import StageFailed
+from parcferme.model.reasons import Stage
 from parcferme.model.settings import Settings
 from parcferme.sources.names import invalid
 from parcferme.sources.streams import Stream
@@ -53,6 +55,8 @@ def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Itera
                 yield replace(child, container=opening.id)
     except StageFailed as failure:
         problem = failure.problem
+    except Exception as error:  # noqa: BLE001 - the stage runner for readers: a bug fails this container alone
+        problem = problem_of(error, Stage.INGEST)
     # A quiet feed or sitemap is no fault, nor is a container whose entries are all too old.
     if empty and not problem and opening.kind not in ("feed", "sitemap") and not skipped["before_since"]:
         counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))

@@ -9,8 +9,10 @@ from os.path import lexists
 from pathlib import Path
 from typing import Any
 
+from parcferme.model.bugs import problem_of
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
+from parcferme.model.reasons import Stage
 from parcferme.model.settings import Settings
 from parcferme.sources import names
 from parcferme.sources.containers import Reader, Source, contain
@@ -49,14 +51,18 @@ READERS: Mapping[Kind, Reader] = {
 def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], settings: Settings) -> Iterator[Entry]:
     """Bad input never raises: it becomes an input or a container with a `problem`."""
     for number, item in enumerate(given, 1):
-        if isinstance(item, os.PathLike):
-            yield from _path(os.fsdecode(item), os.fsdecode(item), "", (), settings)
-        elif not isinstance(item, str):
-            yield row_input(item, f"row {number}", settings)
-        elif item == "-":
-            yield from _stdin(settings)
-        else:
-            yield from _named(item, "", (), settings)
+        try:  # What `given` itself raises is the caller's, and passes.
+            if isinstance(item, os.PathLike):
+                yield from _path(os.fsdecode(item), os.fsdecode(item), "", (), settings)
+            elif not isinstance(item, str):
+                yield row_input(item, f"row {number}", settings)
+            elif item == "-":
+                yield from _stdin(settings)
+            else:
+                yield from _named(item, "", (), settings)
+        except Exception as error:  # noqa: BLE001 - the stage runner for what lies outside any container
+            name = names.label(item) if isinstance(item, str) else f"row {number}"
+            yield Input(input_id("unread", name), name, problem=problem_of(error, Stage.INGEST))
 
 
 def read_path(path: str, name: str, settings: Settings) -> Iterator[Entry]:
@@ -117,6 +123,8 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
                     yield names.file_input(path, name, status)
         except StageFailed as failure:
             yield names.unread_file(path, name, failure.problem)
+        except Exception as error:  # noqa: BLE001 - a bug in telling this file's kind must not end the list that names it
+            yield names.unread_file(path, name, problem_of(error, Stage.INGEST))
 
 
 def _stdin(settings: Settings) -> Iterator[Entry]:
