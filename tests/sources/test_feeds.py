@@ -47,6 +47,8 @@ SPELLINGS = {
     "utf-16": TWO.encode("utf-16"),
     "gzip": gzip.compress(TWO.encode()),
     "sloppy": rss(item(A, title="R&D &nbsp;&odd; 1 < 2 \x0b&#11;"), item(f"\n <![CDATA[{B}]]>")) + "cached in 2 s<br>",
+    "php warning": "<br />\n<b>Warning</b>:  Undefined index in <b>/www/feed.php</b> on line <b>9</b><br />\n" + TWO,
+    "php notice, plain": "\nDeprecated: a < b & c in /www/feed.php on line 9\n" + sitemap(A, B),
     "doctype": TWO.replace("<rss", '<!DOCTYPE rss SYSTEM "rss-0.91.dtd"><!-- <item> --><rss'),
     "relative": rss(item("../a?x=1&amp;y=2"), item("//paper.example/b")),
     "guid and origLink": rss(
@@ -167,3 +169,38 @@ def test_a_home_page_gives_its_feeds_or_its_sitemap():
     assert outcome("<html></html>", path="/sport") == ([], "unsupported_type")
     assert outcome(page, path="/", expects="feed") == ([], "unsupported_type")
     assert [container_kind(*reply(page, path, None)) for path in ("/story", "/?p=7")] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Sat, 12 Jul 2025 10:15:00 IST", "2025-07-12"),
+        ("2025-07-12 10:15:00 IST", "2025-07-12"),
+        ("2025-07-12 10:15:00 UTC", "2025-07-12T10:15:00+00:00"),
+        ("2025-07-12T10:15:00-04:00", "2025-07-12T10:15:00-04:00"),
+        ("Saturday, July 12, 2025, 10:15 GMT +5:30", "2025-07-12T10:15:00+05:30"),
+        ("Sat Jul 12 2025 10:15:00 GMT+0530 (India Standard Time)", "2025-07-12T10:15:00+05:30"),
+        ("Sat, 12 Jul 2025 10:15 pm EDT", "2025-07-12T22:15:00-04:00"),
+        ("Sat, 12 Jul 2025 12:15:00 AM -0000", "2025-07-12T00:15:00+00:00"),
+        ("12 Sept 2025", "2025-09-12"),
+        ("Sat, 07/12/2025 - 10:15", None),
+    ],
+)
+def test_dates_as_publishers_write_them(written, meant):
+    [child], _ = read(rss(item(B, f"<pubDate>{written}</pubDate>")))
+    assert (child.listed.published and child.listed.published.isoformat()) == meant
+
+
+def test_a_title_is_lent_as_it_was_meant_or_not_at_all():
+    def title(body):
+        return read(body)[0][0].listed.title
+
+    assert title(rss(item(B, title="Tips&amp;notes&nbsp;&amp;#8211; R&D"))) == "Tips&notes – R&D"
+    accented = rss(item(B, title="Café"))
+    assert title(accented.encode("cp1252")) is None
+    assert title(("Notice: x " * 40 + accented.replace("UTF-8", "windows-1252")).encode("cp1252")) == "Café"
+
+
+def test_a_page_under_a_php_warning_is_no_feed():
+    page = "<b>Warning</b>: x<html><body><rss version='2.0'>"
+    assert outcome(page, expects="feed") == ([], "unsupported_type")

@@ -1,6 +1,7 @@
 """RSS, Atom and JSON Feed."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ _PREFIXES = {
 }
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_REFERENCE = re.compile(r"&#?\w{1,32};")
 
 Fields = defaultdict[str, list[Element]]
 
@@ -84,7 +86,7 @@ def _xml_stories(stream: Stream, source: Source) -> Iterator[_Story]:
             _first(fields, "pubdate", "published", "issued", "dc:date", "dc:issued", "atom:published"),
             _first(fields, "updated", "modified", "atom:updated", "dc:modified"),
             [
-                unescape(term.get("label") or term.get("term") or text_of(term))
+                _unescaped(term.get("label") or term.get("term") or text_of(term))
                 for term in fields["category"] + fields["dc:subject"]
             ],
             _markup(fields, "content:encoded", "content", "atom:content", "yandex:full-text", "full-text", "fulltext"),
@@ -147,10 +149,15 @@ def _title(fields: Fields) -> str:
     for title in fields["title"] + fields["dc:title"]:
         text = text_of(title)
         if title.get("type") not in ("text", "xhtml"):
-            text = plain(text) if "</" in text or "html" in title.get("type", "") else unescape(text)
-        if text:
+            text = plain(text) if "</" in text or "html" in title.get("type", "") else _unescaped(text)
+        if text and "\ufffd" not in text:  # A feed that misstates its encoding has no title worth lending.
             return " ".join(text.split())
     return ""
+
+
+def _unescaped(text: str) -> str:
+    """For text that was escaped twice. Without its semicolon, the `&not` of "tips&notes" is no reference."""
+    return _REFERENCE.sub(lambda found: unescape(found[0]), text)
 
 
 def _markup(fields: Fields, *names: str) -> str:

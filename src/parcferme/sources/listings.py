@@ -12,7 +12,10 @@ from parcferme.sources.containers import Source
 from parcferme.sources.names import address_in, junk_address, url_input
 
 _FEED_SCHEME = re.compile(r"\Afeed:(?://|(?=https?:))", re.IGNORECASE)
-_OFFSET_COLON = re.compile(r"(?:GMT|UTC)?([+-]\d\d):?(\d\d)$")
+_OFFSET = re.compile(r"(?:(?:GMT|UTC) ?|(?<= )|(?<=:\d\d))([+-])(\d\d?):?(\d\d)?$")
+_HALF_DAY = re.compile(r"\b(0?[1-9]|1[0-2])((?::\d\d){1,2}) ?([AP])M\b")
+_ZONE_NAME = re.compile(r" [A-Z]{3,5}$")
+_MAX_DATE_CHARS = 80
 _FIRST_YEAR = 1971
 """Earlier dates are what a program writes when it has none."""
 
@@ -44,13 +47,21 @@ def read_at(source: Source) -> datetime:
 
 
 def date_in(text: str) -> datetime | date | None:
-    """ISO 8601 or the form of e-mail. Any other spelling leaves the entry undated."""
-    text = text.strip()
+    """ISO 8601 or the form of e-mail. Any other spelling leaves the entry undated.
+
+    With no zone, or one such as IST that several countries use, only the day is known.
+    """
+    text = " ".join(text.upper().partition("(")[0].split())
+    if len(text) > _MAX_DATE_CHARS:
+        return None
+    text = _HALF_DAY.sub(lambda found: f"{int(found[1]) % 12 + 12 * (found[3] == 'P'):02}{found[2]}", text)
+    text = _OFFSET.sub(lambda found: f" {found[1]}{found[2]:0>2}{found[3] or '00'}", text)
     try:
         if text[:4].isdigit():
-            when = read_iso(text.upper().replace("/", "-"))
+            text = _ZONE_NAME.sub(lambda found: "Z" if found[0] in (" GMT", " UTC") else "", text)
+            when = read_iso(text.replace("/", "-").replace(" +", "+").replace(" -", "-"))
         else:
-            when = parsedate_to_datetime(_OFFSET_COLON.sub(r" \1\2", text))
+            when = parsedate_to_datetime(text.replace("SEPT ", "SEP ") + ("" if ":" in text else " 00:00"))
             if text.endswith("-0000"):
                 when = when.replace(tzinfo=UTC)
     except (ValueError, OverflowError):

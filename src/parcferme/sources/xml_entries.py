@@ -15,6 +15,7 @@ from parcferme.model.settings import Settings
 from parcferme.sources.containers import Source
 from parcferme.sources.names import invalid, shown
 from parcferme.sources.streams import CHUNK_BYTES, Stream, too_large
+from parcferme.sources.syndication import past_warnings
 
 Element: TypeAlias = Any
 """lxml's, which ships no types."""
@@ -162,7 +163,9 @@ def _encoding(stream: Stream, source: Source) -> str:
     from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
     stream.look(4)
-    head, content_type = bytes(stream.head[:256]), source.capture.content_type if source.capture else None
+    start = past_warnings(stream.head[:CHUNK_BYTES].decode("latin-1"))
+    head = bytes(stream.head[start : start + 256])
+    content_type = source.capture.content_type if source.capture else None
     declared = html_body_declared_encoding(head.lstrip()) or http_content_type_encoding(content_type) or "utf-8"
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
     return read_bom(head)[0] or ("utf-8" if declared.startswith(("utf-16", "utf-32")) else declared)
@@ -173,6 +176,8 @@ def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
     closer: str | None = None
     for number, piece in enumerate(pieces):
         if number == 0:
+            start = past_warnings(piece)
+            piece = "\n" * piece.count("\n", 0, start) + piece[start:]
             piece = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), piece)
         parts = _CDATA_MARK.split(_FORBIDDEN.sub("", piece))
         for index, part in enumerate(parts):
