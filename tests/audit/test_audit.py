@@ -192,3 +192,26 @@ def test_file_that_is_not_understood_never_passes(content):
     code, findings, message = audit(content)
     assert (code, findings) == (2, [])
     assert message
+
+
+@pytest.mark.parametrize("bare_row", [1, 2, 3])
+def test_a_bare_label_or_verdict_is_found_where_other_records_support_theirs(bare_row):
+    backed = SOUND | {"Domain": {"value": "f1", "origin": "url"}, "Purpose": {"value": "inform", "evidence": [[0, 6]]}}
+    code, findings, totals = audit([SOUND if row == bare_row else backed for row in (1, 2, 3)])
+    assert (code, [(each["row"], each["kind"]) for each in findings]) == (
+        3,
+        [(bare_row, "label_without_origin"), (bare_row, "verdict_without_evidence")],
+    )
+    assert "3 = 2 sound + 0 declared failures + 1 with findings" in totals
+    assert "Passed with no origin" not in totals
+
+
+def test_bare_labels_that_pass_are_counted_aloud():
+    code, _, totals = audit([SOUND, SOUND])
+    assert (code, "Passed with no origin or evidence: domain 2, purpose 2." in totals) == (0, True)
+
+
+def test_origins_may_be_kept_in_one_object_beside_the_fields():
+    backed = SOUND | {"Origins": {"domain": "url"}, "Evidence": {"purpose": "Norris led"}}
+    assert kinds(backed, "--strict") == []
+    assert kinds([backed, backed | {"Origins": {}}]) == ["label_without_origin"]

@@ -33,6 +33,16 @@ class Flaw:
     field: str | None
     value: object
     message: str
+    if_expected: str | None = None
+    """A field's name: this is a flaw only in a file where other records do support that field."""
+
+
+def supported(fields: Mapping[str, Field]) -> set[str]:
+    """The labels that have an origin here, and the verdicts that have evidence."""
+    labels = {name for name in LABELS if name in fields and has_content(list(fields[name].origins))}
+    return labels | {
+        name for name in VERDICTS if name in fields and has_content([*fields[name].evidence], numbers=True)
+    }
 
 
 def is_honest_failure(fields: Mapping[str, Field]) -> bool:
@@ -58,12 +68,12 @@ def flaws_in(
     for name in LABELS:
         label = fields.get(name)
         if label and has_content(label.value) and not _HOST.fullmatch(str(label.value)):
-            yield from _unsupported(Kind.NO_ORIGIN, label, "origin", empty=empty, strict=strict)
+            yield from _unsupported(Kind.NO_ORIGIN, name, label, "origin", empty=empty, strict=strict)
     for name in VERDICTS:
         if (verdict := fields.get(name)) and has_content(verdict.value, numbers=True):
-            yield from _unsupported(Kind.NO_EVIDENCE, verdict, "evidence", empty=empty, strict=strict)
+            yield from _unsupported(Kind.NO_EVIDENCE, name, verdict, "evidence", empty=empty, strict=strict)
     if empty and (entities := fields.get("entities")) and has_content(entities.value):
-        yield from _unsupported(Kind.NO_EVIDENCE, entities, "evidence", empty=empty, strict=strict)
+        yield from _unsupported(Kind.NO_EVIDENCE, "entities", entities, "evidence", empty=empty, strict=strict)
     yield from _dangling(fields)
 
 
@@ -88,7 +98,7 @@ def _own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
             yield Flaw(Kind.INVALID, place, value, f"It breaks parcferme's schema: {message}.")
 
 
-def _unsupported(kind: Kind, field: Field, needed: str, *, empty: bool, strict: bool) -> Iterator[Flaw]:
+def _unsupported(kind: Kind, name: str, field: Field, needed: str, *, empty: bool, strict: bool) -> Iterator[Flaw]:
     places = [*field.evidence, *(field.origins if kind is Kind.NO_ORIGIN else ())]
     if has_content(list(field.evidence), numbers=True):
         return
@@ -99,6 +109,8 @@ def _unsupported(kind: Kind, field: Field, needed: str, *, empty: bool, strict: 
         yield Flaw(kind, field.key, field.value, f"It has no {needed}, and the record has no content to bear it out.")
     elif places or strict:
         yield Flaw(kind, field.key, field.value, f"Its {needed} is left empty." if places else f"It has no {needed}.")
+    else:
+        yield Flaw(kind, field.key, field.value, f"It has no {needed}, unlike in other records of this file.", name)
 
 
 def _dangling(fields: Mapping[str, Field]) -> Iterator[Flaw]:

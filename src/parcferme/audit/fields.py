@@ -76,10 +76,13 @@ def _field(path: Path, given: object, parent: Mapping[str, object]) -> Field:
         for each in stems
         if each and plain_key(key).startswith(each)
     }
+    parts = word_lists("fields")["parts"]
+    for key, item in parent.items():
+        if (part := plain_key(key).removesuffix("s")) in parts["by_field"] and isinstance(item := unpacked(item), dict):
+            around.update((part, said) for name, said in item.items() if plain_key(name) in stems)
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, dict):
             around |= {plain_key(key): part for key, part in item.items()}
-    parts = word_lists("fields")["parts"]
     origins, evidence = ([around[key] for key in parts[part] if key in around] for part in ("origin", "evidence"))
     if str(around.get("state")).upper() == "INDETERMINATE":
         value = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure
+from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure, supported
 from parcferme.audit.fields import POINTS, Field, NotUnderstood, fields_of, names_field
 from parcferme.audit.reading import Entry, entries
 from parcferme.model.problem import StageFailed
@@ -13,6 +13,8 @@ from parcferme.sources.streams import Stream
 
 MAX_UNRECOGNISED = 10_000
 """Records whose findings are held back while no record has yet shown a sheet's fields."""
+MAX_DOUBTS = 10_000
+"""Bare labels and verdicts that are remembered for each field, in case a later record supports that field."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +37,50 @@ class Totals:
     kinds: Counter[str] = field(default_factory=Counter)
     keys: dict[str, str] = field(default_factory=dict)
     """Where each field was first found."""
+    unchecked: Counter[str] = field(default_factory=Counter)
+    """By field, the labels and verdicts that passed with no origin or evidence."""
+
+
+@dataclass
+class _Doubts:
+    """Bare labels and verdicts pass until a record shows that the file's format has a place for their support."""
+
+    totals: Totals
+    expected: set[str] = field(default_factory=set)
+    waiting: dict[str, list[Finding]] = field(default_factory=dict)
+    unflawed: dict[int, bool] = field(default_factory=dict)
+    """Rows in `waiting` with no finding yet, and whether each is a declared failure."""
+
+    def keep(self, name: str, finding: Finding, *, flawed: bool, honest: bool) -> None:
+        self.totals.unchecked[name] += 1
+        if len(kept := self.waiting.setdefault(name, [])) < MAX_DOUBTS:
+            kept.append(finding)
+            if not flawed:
+                self.unflawed[finding.row] = honest
+
+    def expect(self, names: set[str]) -> Iterator[Finding]:
+        self.expected |= names
+        for name in sorted(names & self.waiting.keys()):
+            for finding in self.waiting.pop(name):
+                self.totals.unchecked[name] -= 1
+                self.totals.kinds[finding.kind.value] += 1
+                if finding.row in self.unflawed:
+                    self.totals.flawed += 1
+                    self.totals.honest_failures -= self.unflawed.pop(finding.row)
+                yield finding
 
 
 def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict: bool = False) -> Iterator[Finding]:
     """Fills in `totals` as it goes. Raises `NotUnderstood` rather than pass a file that it could not check."""
     held: list[Finding] = []
-    understood, first = False, None
+    understood, first, doubts = False, None, _Doubts(totals)
     for entry in _entries(stream, mapping):
         first = first or entry
         totals.records += 1
         fields, flaws = _checked(entry, mapping, strict=strict, needs_points=strict or POINTS in totals.keys)
+        held += doubts.expect(supported(fields))
+        bare = [flaw for flaw in flaws if flaw.if_expected and flaw.if_expected not in doubts.expected]
+        flaws = [flaw for flaw in flaws if flaw not in bare]
         honest = is_honest_failure(fields)
         understood |= honest or POINTS in fields or "summary" in fields
         totals.keys |= {name: found.key for name, found in fields.items() if name not in totals.keys}
@@ -53,6 +89,9 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
         totals.kinds.update(flaw.kind.value for flaw in flaws)
         id = shown(str(fields["id"].value or "")) or None if "id" in fields else None
         held += (Finding(totals.records, entry.line, id, f.field, f.kind, f.value, f.message) for f in flaws)
+        for flaw in bare:
+            finding = Finding(totals.records, entry.line, id, flaw.field, flaw.kind, flaw.value, flaw.message)
+            doubts.keep(str(flaw.if_expected), finding, flawed=bool(flaws), honest=honest)
         if understood and mapping.keys() <= totals.keys.keys():
             yield from held
             held.clear()

@@ -75,4 +75,7 @@ def _summary(totals: "Totals") -> str:
     ]
     if totals.kinds:
         lines.append("Findings: " + ", ".join(f"{kind} {count:,}" for kind, count in totals.kinds.most_common()))
+    if unchecked := +totals.unchecked:
+        counts = ", ".join(f"{name} {count:,}" for name, count in unchecked.items())
+        lines.append(f"Passed with no origin or evidence: {counts}. --strict makes these findings.")
     return "\n".join(lines)
