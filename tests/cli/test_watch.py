@@ -20,6 +20,8 @@ def test_once_appends_only_what_is_new_and_exits_as_run_does(site):
     assert ran.code == 3
     written = [json.loads(line)["input"] for line in Path("out.jsonl").read_text("utf-8").splitlines()[1:]]
     assert sorted(written) == [site.url(path) for path in ("/no-feed", "/story-1", "/story-2")]
+    [accounts] = [line for line in map(json.loads, ran.err.splitlines()) if line.get("event") == "accounts"]
+    assert (accounts["articles"]["ok"], accounts["containers"]["failed"]) == (1, 1)
     [logged] = [json.loads(line) for line in ran.err.splitlines() if "/story-2" in line]
     assert min(logged[count] for count in ("raw_bytes", "text_chars", "filled_fields")) > 0
     assert 'parcferme_inputs{kind="article",state="OK"} 2.0' in Path("desk.prom").read_text()

@@ -16,12 +16,12 @@ LogFormat = Annotated[str | None, Option("--log-format", metavar="NAME", help="L
 class _Stderr(logging.Handler):
     def __init__(self, *, as_json: bool) -> None:
         super().__init__()
-        self._as_json = as_json
+        self.as_json = as_json
 
     def emit(self, record: logging.LogRecord) -> None:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
         message = self.format(record)
-        if self._as_json:
+        if self.as_json:
             line = {"time": time, "level": record.levelname, "message": message, **getattr(record, "facts", {})}
             say(json.dumps(line, default=_plain))
         else:
@@ -30,6 +30,15 @@ class _Stderr(logging.Handler):
 
 def _plain(value: object) -> object:
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
+def tell(text: str, level: int = logging.INFO, **facts: object) -> None:
+    """A closing word: plain text, unless the log is JSON, where one plain line would break its reader."""
+    log = logging.getLogger("parcferme")
+    if any(isinstance(handler, _Stderr) and handler.as_json for handler in log.handlers):
+        log.log(level, "%s", text, extra={"facts": facts})
+    else:
+        say(text)
 
 
 def start_logging(log_format: str | None) -> None:

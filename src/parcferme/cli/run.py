@@ -1,5 +1,6 @@
 """`parcferme run`."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import closing
@@ -11,9 +12,8 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.accounting import account_lines, progress_bar
 from parcferme.cli.exits import Exit
-from parcferme.cli.logs import LogFormat, start_logging
+from parcferme.cli.logs import LogFormat, start_logging, tell
 from parcferme.cli.output import record_writer
-from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import load_settings
 from parcferme.run.errors import LineBroken
 from parcferme.run.progress import Done
@@ -100,12 +100,13 @@ def follow(running: Running, write: Callable[[Done], None], tolerate: float) -> 
         code, last_word = Exit.BROKEN, str(error)
     except (StoreError, OSError) as error:
         code, last_word = Exit.BROKEN, f"{error}\nThe run has stopped. {_RESUME}"
-    for line in account_lines(running.progress.accounts):
-        say(line)
+    accounts = running.progress.accounts
+    tallies = {"articles": accounts.articles, "containers": accounts.containers}
+    tell("\n".join(account_lines(accounts)), logging.INFO, event="accounts", **tallies)
     if running.progress.canary and running.progress.canary.passed:
-        say(str(running.progress.canary))
+        tell(str(running.progress.canary))
     if last_word:
-        say(last_word)
+        tell(last_word, logging.ERROR if code is Exit.BROKEN else logging.WARNING)
     return code
 
 
@@ -113,6 +114,7 @@ def _write_all(running: Running, write: Callable[[Done], None]) -> None:
     warned = False
     for done in running:
         if running.progress.canary and not running.progress.canary.passed and not warned:
-            say(f"THE LINE IS BROKEN. {running.progress.canary} The failures below may not be the pages' fault.")
+            doubt = "The failures below may not be the pages' fault."
+            tell(f"THE LINE IS BROKEN. {running.progress.canary} {doubt}", logging.ERROR)
             warned = True
         write(done)

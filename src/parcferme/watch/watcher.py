@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from parcferme.model.inputs import Entry, Input
+from parcferme.model.times import utc_now
 from parcferme.run.canary import Canary, send_canary
 from parcferme.run.line import needs_network
 from parcferme.run.loop import Runner
@@ -24,6 +25,7 @@ from parcferme.store.queries import waiting_tickets
 from parcferme.store.retention import prune
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import write_metrics
+from parcferme.watch.upkeep import forget_idle
 from parcferme.watch.webhook import deliver, post
 
 log = logging.getLogger("parcferme")
@@ -112,6 +114,7 @@ class Watcher:
         now = self._store.clock()
         if self._pruned_at is None or now - self._pruned_at >= PRUNE_EVERY:
             await asyncio.to_thread(prune, self._store, self._settings)
+            await asyncio.to_thread(forget_idle, self._store, utc_now())  # Their rows keep real time.
             self._pruned_at = now
 
     async def _outliving(self, job: str, work: Callable[[], Awaitable[None]]) -> bool:
