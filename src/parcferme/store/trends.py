@@ -35,6 +35,9 @@ class Activity:
     text_chars: int = 0
     """Of those that did not fail."""
 
+    def __add__(self, other: "Activity") -> "Activity":
+        return Activity(self.articles + other.articles, self.failed + other.failed, self.text_chars + other.text_chars)
+
     @property
     def mean_chars(self) -> float | None:
         return self.text_chars / (self.articles - self.failed) if self.articles > self.failed else None

@@ -49,4 +49,4 @@ def snippet(text: str, query: str) -> list[tuple[str, bool]]:
     for begin, finish in matches(window, query):
         pieces += [(window[done:begin], False), (window[max(begin, done) : finish], True)]
         done = finish
-    return [*pieces, (window[done:] + (" …" if end < len(text) else ""), False)]
+    return [*pieces, (window[done:] + ("\u00a0…" if end < len(text) else ""), False)]

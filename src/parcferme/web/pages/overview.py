@@ -12,7 +12,7 @@ from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
 from parcferme.store.alerts import open_alerts
 from parcferme.store.reports import Coverage, coverage
-from parcferme.store.trends import activity_over, decided_between, failures_over
+from parcferme.store.trends import Activity, activity_over, decided_between, failures_over
 from parcferme.watch.status import status_report
 from parcferme.web.pages.periods import PeriodName, period_of
 from parcferme.web.pages.rendering import page, page_router
@@ -68,10 +68,12 @@ def sources(
     if number > pages:
         raise HTTPException(404, f"The list of sources ends at page {pages}.")
     shown = found[(number - 1) * SOURCES_PER_PAGE :][:SOURCES_PER_PAGE]
+    activity = activity_over(using.store, chosen.timeline, [each.source for each in shown])
     return page(
         "sources",
         sources=shown,
-        activity=activity_over(using.store, chosen.timeline, [each.source for each in shown]),
+        activity=activity,
+        totals={source: sum(series, Activity()) for source, series in activity.items()},
         alerted={alert.source for alert in open_alerts(using.store)} - {""},
         period=chosen,
         name=name,

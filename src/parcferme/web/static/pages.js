@@ -24,8 +24,11 @@ function showEvidence(stepper) {
     for (const each of segments) each.classList.add("lit");
     choice.setAttribute("aria-current", "true");
     stepper.hidden = false;
-    stepper.querySelector("output").textContent = `${choice.dataset.name} · ${place + 1} of ${places.length}`;
+    stepper.querySelector("output").textContent = `${place + 1} of ${places.length} · ${choice.dataset.name}`;
     for (const button of all("[data-step]")) button.hidden = places.length < 2;
+    const elsewhere = stepper.querySelector("[data-elsewhere]");
+    elsewhere.hidden = !choice.dataset.more;
+    elsewhere.href = choice.dataset.more ?? "";
     places[place]?.scrollIntoView({ block: "center" });
   }
 
