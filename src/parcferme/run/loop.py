@@ -50,7 +50,7 @@ class Runner:
                 await _Loop(desk, tasks, orders, progress, emit).work(entries(desk) if callable(entries) else entries)
         finally:
             try:
-                runs.end_run(self.store, run)
+                await asyncio.shield(asyncio.to_thread(runs.end_run, self.store, run))
             except StoreError as error:
                 # The next run takes this one for dead, and frees its claims; nothing else is at stake.
                 log.warning("The run's end was not noted. %s", error)
