@@ -1,10 +1,12 @@
 """Finds, among the stored originals, the one that a new article is a copy of."""
 
+import json
+import struct
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from operator import eq
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, any_, delete, func, literal, select
 
 from parcferme.store.database import Database
 from parcferme.store.tables import bands, inputs, signatures
@@ -12,6 +14,7 @@ from parcferme.store.tables import bands, inputs, signatures
 SAME_SHARE = 0.5
 """Of four-word runs in common. A wire copy cut by a third, with a paragraph of its own, still has about 0.6."""
 _BANDS = 12  # Of two hashes each: a pair at SAME_SHARE shares a band 97 times in 100.
+_bands = struct.Struct(f"<{_BANDS}q").unpack_from
 _MOST_CANDIDATES_PER_ARTICLE = 50  # Bounds the work when a stock sentence puts many originals in one band.
 
 
@@ -31,7 +34,7 @@ def find_originals(
         .select_from(bands)
         .join(signatures, signatures.c.input == bands.c.input)
         .join(inputs, inputs.c.seq == bands.c.input)
-        .where(bands.c.band.in_({band for _, signature in signed.values() for band in _bands(signature)}))
+        .where(_among(database, {band for _, signature in signed.values() for band in _bands(signature)}))
         .limit(_MOST_CANDIDATES_PER_ARTICLE * _BANDS * len(signed))
     )
     for row in connection.execute(candidates):
@@ -49,13 +52,21 @@ def find_originals(
     if originals:
         rows = [{"input": seq, "signature": signature} for seq, signature in originals.items()]
         connection.execute(database.insert_new(signatures), rows)
-        rows = [{"band": band, "input": seq} for seq, signature in originals.items() for band in _bands(signature)]
-        connection.execute(database.insert_new(bands), rows)
+        pairs = sorted((band, seq) for seq, signature in originals.items() for band in _bands(signature))
+        _index(database, connection, pairs)
     return copies
 
 
-def _bands(signature: bytes) -> Iterator[int]:
-    return (int.from_bytes(signature[8 * band : 8 * band + 8], "little", signed=True) for band in range(_BANDS))
+def _among(database: Database, numbers: set[int]) -> ColumnElement[bool]:
+    """One parameter for them all: thousands of separate ones cost more to bind than to look up."""
+    if database.is_sqlite:
+        return bands.c.band.in_(select(func.json_each(json.dumps(sorted(numbers))).table_valued("value")))
+    return bands.c.band == any_(literal(sorted(numbers), ARRAY(BigInteger)))
+
+
+def _index(database: Database, connection: Connection, pairs: list[tuple[int, int]]) -> None:
+    marks = "?, ?" if database.is_sqlite else "%s, %s"
+    connection.exec_driver_sql(f"INSERT INTO bands (band, input) VALUES ({marks}) ON CONFLICT DO NOTHING", pairs)
 
 
 def _shared(one: bytes, other: bytes) -> float:
