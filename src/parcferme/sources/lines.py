@@ -30,6 +30,7 @@ _PAIRS = {'"': '"', "'": "'", "<": ">", "“": "”", "‘": "’", "«": "»", 
 _MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((\S+)\)")
 _REMARK = re.compile(r"\t| [#|–—-] | #")
 _NEXT_ADDRESS = re.compile(r"[,;]?\s(?=[\"'<]?https?://)|(?<=[\"'>])[,;](?=[\"'<]https?://)", re.IGNORECASE)
+_FOLDER = re.compile(r"(?:\.{0,2}|~|[A-Za-z]:)[/\\]\w|[\w.-]{2,}[/\\][\w./\\-]*$")
 _FILE_NAME = re.compile(r"\.(?:x?html?|jsonl?|txt|md|pdf|gz)$", re.IGNORECASE)
 _ROW_PIECE = re.compile(r'^\{|^\[\s*\{|"\s*:|\}$')
 
@@ -78,8 +79,9 @@ def addresses_on(line: str) -> list[str]:
 
 
 def looks_like_path(line: str) -> bool:
+    """By its spelling alone: the line may be a remote caller's, who must not learn what is on this disk."""
     path = _unwrapped(line)
-    return bool(_FILE_NAME.search(path)) or (("/" in path or "\\" in path) and lexists(path))
+    return bool(_FILE_NAME.search(path) or _FOLDER.match(path))
 
 
 def _is_address(text: str) -> bool:
@@ -112,7 +114,7 @@ def _listed(address: str, where: str, source: Source) -> Iterator[Entry]:
 
 
 def _path_or_junk(line: str, where: str, source: Source) -> Iterator[Entry]:
-    text = line if lexists(line) else _unwrapped(line)
+    text = line if source.kind == "list" and lexists(line) else _unwrapped(line)
     if "://" in text and SURROGATE.search(text):
         yield not_utf8(where, text)
     elif "://" in text and " " in text:

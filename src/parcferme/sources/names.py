@@ -93,4 +93,7 @@ def junk_address(text: str, where: str = "") -> Input:
 def id_of(name: str) -> str:
     """The id that this address or path would have as an input."""
     url = address_in(name)
-    return url_input(url, name).id if url else input_id("file", str(absolute(name)))
+    if url:
+        return url_input(url, name).id
+    # Resolving a share's name would contact that machine, on the word of whoever asks.
+    return input_id("file", name if name.replace("\\", "/").startswith("//") else str(absolute(name)))
