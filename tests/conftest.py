@@ -44,6 +44,15 @@ def s3(s3_server, monkeypatch):
     return s3_server
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_store(request, monkeypatch):
+    """Points the settings at SQLite and a folder, then at PostgreSQL and S3."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("PARCFERME_STORE", request.getfixturevalue("postgres").new_database())
+        monkeypatch.setenv("PARCFERME_BLOBS", request.getfixturevalue("s3").new_prefix())
+    return request.param
+
+
 def pytest_sessionfinish(session):
     """A skipped test is a silent failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

@@ -6,19 +6,11 @@ from parcferme.model.inputs import Listed
 from parcferme.model.settings import Settings
 from parcferme.model.times import utc_now
 from parcferme.store import runs
-from parcferme.store.retention import prune
 from parcferme.store.verify import verify
-from tests.support.ledger import Ledger, capture_of
+from tests.support.ledger import capture_of, overwrite_blob, prune
 from tests.support.pages import article, numbered, shell
 
 WEEK = Settings(keep_raw="7d", keep_failed_raw="30d")
-
-
-@pytest.fixture
-def ledger():
-    made = Ledger()
-    with made.store:
-        yield made
 
 
 def kept(ledger, *pages):
@@ -89,6 +81,7 @@ def test_bytes_that_a_live_run_has_written_but_not_committed_stay(ledger):
     assert prune(ledger.store, WEEK) == 1
 
 
+@pytest.mark.parametrize("either_store", ["sqlite"], indirect=True)
 def test_a_put_in_the_middle_of_a_removal_wins(ledger, monkeypatch):
     blobs, capture, move = ledger.store.blobs, capture_of("page"), Path.replace
     blobs.put([capture])
@@ -116,5 +109,5 @@ def test_an_old_pruning_does_not_excuse_the_loss_of_a_later_capture(ledger):
     ledger.wait(8)
     prune(ledger.store, WEEK)
     later = ledger.add("https://a.example/2", article())
-    next(Path().rglob("*.zst")).unlink()
+    overwrite_blob(ledger.store, capture_of(article()).sha256, lambda _: None)
     assert [(fault.check, fault.input) for fault in verify(ledger.store).faults] == [("blob", later)]

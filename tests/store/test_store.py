@@ -1,4 +1,3 @@
-import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
 from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import load_settings
 from parcferme.store import runs, tables
 from parcferme.store.admission import Admission, admit
 from parcferme.store.blobs import BlobDamaged
@@ -20,16 +20,11 @@ from parcferme.store.errors import StoreError
 from parcferme.store.queries import selected_records
 from parcferme.store.selection import Selection
 from parcferme.store.store import open_store
+from tests.support.ledger import overwrite_blob
 from tests.support.pages import article
 
 CAPTURE = Capture(article().encode(), Step.READ, datetime(2026, 5, 17, tzinfo=UTC), content_type="text/html")
 ITEM = Input("one", "page", capture=CAPTURE, title="A title", extra={"desk": ["\0", 2**70]})
-
-
-@pytest.fixture
-def store():
-    with open_store(Settings(), create=True) as opened:
-        yield opened
 
 
 @pytest.fixture
@@ -67,6 +62,14 @@ def test_only_the_holder_commits_and_only_once(store, outcome):
     assert len(list(selected_records(store, Selection()))) == 1
 
 
+def test_a_run_that_claims_again_uses_up_no_try_and_an_ended_one_cannot_claim(store):
+    run = runs.start_run(store)
+    (waiting,) = admit(store, run, [ITEM])
+    assert [claim(store, run, [waiting.ticket])[0].earlier_claims for _ in range(3)] == [0, 0, 0]
+    runs.end_run(store, run)
+    assert claim(store, run, [waiting.ticket]) == [None]
+
+
 def test_a_clean_stop_is_not_held_against_the_input(store):
     first = runs.start_run(store)
     (waiting,) = admit(store, first, [ITEM])
@@ -78,16 +81,15 @@ def test_a_clean_stop_is_not_held_against_the_input(store):
 def test_damaged_bytes_are_never_passed_off_as_the_page(store):
     store.blobs.put([CAPTURE])
     assert store.blobs.get(CAPTURE.sha256) == CAPTURE.body
-    next(Path("parcferme-store").rglob("*.zst")).write_bytes(b"rot")
+    overwrite_blob(store, CAPTURE.sha256, lambda _: b"rot")
     with pytest.raises(BlobDamaged):
         store.blobs.get(CAPTURE.sha256)
 
 
-def test_a_newer_schema_is_refused(store):
-    with sqlite3.connect("parcferme-store/ledger.sqlite") as ledger:
-        ledger.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_schema_is_refused(ledger):
+    ledger.sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer parcferme"):
-        open_store(Settings())
+        open_store(load_settings({}), create=True)
 
 
 def test_a_file_that_is_no_ledger_is_named():

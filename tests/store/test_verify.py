@@ -1,15 +1,14 @@
-from pathlib import Path
-
 import pytest
 
 from parcferme.model.inputs import Listed
+from parcferme.store.blobs import packed
 from parcferme.store.verify import verify
-from tests.support.ledger import Ledger, capture_of
+from tests.support.ledger import Ledger, capture_of, overwrite_blob
 from tests.support.pages import article, shell
 
 
 @pytest.fixture
-def ledger():
+def ledger(either_store):
     made = Ledger()
     with made.store:
         made.add("https://a.example/1", shell())
@@ -55,12 +54,10 @@ def test_each_check_of_the_ledger_can_fail(ledger, damage, check, words):
 @pytest.mark.parametrize("page", [shell(), "supplied", "listed", "reply"], ids=["past", "supplied", "listed", "reply"])
 @pytest.mark.parametrize("damage", ["gone", "cut", "swapped"])
 def test_a_damaged_blob_is_named_and_the_same_bytes_mend_it(ledger, page, damage):
-    path, other = (next(Path().rglob(f"{capture_of(each).sha256}.zst")) for each in (page, article()))
-    if damage == "gone":
-        path.unlink()
-    else:
-        path.write_bytes(path.read_bytes()[:-3] if damage == "cut" else other.read_bytes())
+    digest = capture_of(page).sha256
+    changes = {"gone": lambda _: None, "cut": lambda blob: blob[:-3], "swapped": lambda _: packed(b"another page")}
+    overwrite_blob(ledger.store, digest, changes[damage])
     (fault,) = verify(ledger.store).faults
-    assert path.name in fault.message
+    assert f"{digest}.zst" in fault.message
     ledger.store.blobs.put([capture_of(page)])
     assert verify(ledger.store).clean

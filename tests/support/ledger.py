@@ -1,18 +1,21 @@
 """Fills a real store by hand, at a clock that the test moves."""
 
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from pathlib import Path
 
 import parcferme
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import ContainerOpened
 from parcferme.model.outcome import ContainerOutcome, Outcome
-from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import load_settings
 from parcferme.sources.names import url_input
-from parcferme.store import runs
+from parcferme.store import retention, runs
 from parcferme.store.admission import admit
+from parcferme.store.blobs import key_of
 from parcferme.store.claims import claim
 from parcferme.store.commits import commit, commit_container
 from parcferme.store.store import open_store
@@ -25,10 +28,29 @@ def capture_of(page, url=None):
     return Capture(page.encode(), Step.FETCH, START, url=url, content_type="text/html")
 
 
+def overwrite_blob(store, digest, change):
+    """`change` turns the packed bytes into others, or into None to lose them."""
+    if store.blobs.location.startswith("s3://"):
+        from obstore.store import S3Store
+
+        bucket, key = S3Store.from_url(store.blobs.location, client_options={"allow_http": True}), key_of(digest)
+        changed = change(bytes(bucket.get(key).bytes()))
+        return bucket.delete(key) if changed is None else bucket.put(key, changed)
+    path = Path(store.blobs.location, key_of(digest))
+    changed = change(path.read_bytes())
+    return path.unlink() if changed is None else path.write_bytes(changed)
+
+
+def prune(store, settings):
+    if not store.database.is_sqlite and settings.keep_raw:
+        time.sleep(1 - time.time() % 1)  # A bucket dates to the second, and this second's blobs stay.
+    return retention.prune(store, settings)
+
+
 class Ledger:
     def __init__(self):
         self.now = START
-        self.store = open_store(Settings(), create=True, clock=lambda: self.now)
+        self.store = open_store(load_settings({}), create=True, clock=lambda: self.now)
 
     def wait(self, days):
         self.now += timedelta(days=days)

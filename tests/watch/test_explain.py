@@ -1,23 +1,22 @@
 import html
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from parcferme.model.settings import Settings
-from parcferme.store.retention import prune
+from parcferme.store.verify import verify
 from parcferme.watch.explain import explain
 from parcferme.watch.explain_phrase import EmptyPhrase, raw_holds
-from tests.support.ledger import Ledger
+from tests.support.ledger import Ledger, prune
 from tests.support.pages import PARAGRAPHS, TITLE, article, numbered, shell
 
 URL = "https://a.example/story"
 
 
 @pytest.fixture
-def ledger():
+def ledger(either_store):
     made = Ledger()
     with made.store:
         yield made
@@ -76,7 +75,7 @@ def test_expect_names_the_stage(ledger):
 
     assert verdicts() == ["present", "present", "deconstruct", "parse", "ingest"]
     prune(ledger.store, Settings(keep_raw="0"))
-    assert not list(Path().rglob("*.zst"))
+    assert verify(ledger.store).blobs == 0
     assert verdicts() == ["present", "present", "deconstruct", "cannot_tell", "cannot_tell"]
     with pytest.raises(EmptyPhrase):
         explain(ledger.store, URL, ' "" ')

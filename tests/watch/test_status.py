@@ -9,7 +9,7 @@ from tests.support.pages import article, shell
 
 
 @pytest.fixture
-def ledger():
+def ledger(either_store):
     made = Ledger()
     with made.store:
         yield made

@@ -1,5 +1,6 @@
 """Gathers the commands, and turns what goes wrong into a message and an exit code."""
 
+import gc
 import io
 import os
 import signal
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import again, audit, canary, demo, explain, export, run, serve, show, status, verify, watch
+from parcferme.cli import again, audit, canary, copy, demo, explain, export, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
@@ -27,6 +28,7 @@ for command in (
     again.retry,
     again.replay,
     verify.verify,
+    copy.copy,
     serve.serve,
     audit.audit,
     canary.canary,
@@ -67,6 +69,8 @@ def main() -> None:
         if leaving.code != Exit.INTERRUPTED:
             raise
         _leave(Exit.INTERRUPTED)
+    finally:
+        gc.freeze()  # Or Python's shutdown goes through every object several times.
 
 
 def _leave(code: Exit) -> None:

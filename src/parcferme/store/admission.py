@@ -100,6 +100,9 @@ def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, An
     """A changed file starts afresh. Otherwise only the user's labels are renewed."""
     changes: dict[str, Any] = {}
     if row.fingerprint != given["fingerprint"]:
+        # In PostgreSQL, another run may have committed an outcome since the row was read.
+        row = connection.execute(select(inputs).where(inputs.c.seq == row.seq).with_for_update(key_share=True)).one()
+    if row.fingerprint != given["fingerprint"]:
         changes = given | {"state": WAITING, "open_claims": 0, "claimed_by": None}
     else:
         if row.kind == ARTICLE and given["kind"] != ARTICLE:

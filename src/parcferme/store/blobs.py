@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from hashlib import sha256
@@ -52,6 +52,10 @@ class Blobs(ABC):
 
     def close(self) -> None:
         self._writers.shutdown(cancel_futures=True)
+
+    def shelves(self) -> Sequence[str]:
+        """In order. Empty ones may be left out."""
+        return SHELVES
 
     @abstractmethod
     def digests(self, shelf: str) -> list[str]:

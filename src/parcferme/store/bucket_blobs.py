@@ -1,6 +1,7 @@
 """Blobs in an S3 bucket, reached with the usual `AWS_*` variables."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -8,7 +9,7 @@ from datetime import datetime, timedelta
 from obstore.exceptions import BaseError, GenericError, NotFoundError
 from obstore.store import S3Store
 
-from parcferme.store.blobs import SUFFIX, BlobMissing, Blobs, key_of, packed
+from parcferme.store.blobs import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed
 from parcferme.store.errors import StoreError, StoreUnavailable
 
 # With none of these, the client would ask a cloud's metadata address for keys, wherever it is running.
@@ -20,6 +21,10 @@ _CREDENTIALS = (
     "AWS_METADATA_ENDPOINT",
 )
 _SHOWN_CHARS = 300
+_STATUS = re.compile(r"status code: (\d{3})")
+_CODE = re.compile(r"<Code>(\w+)</Code>")
+_PASSING = ("408", "429", "5", "RequestTimeout")
+_ADVICE = {"403": " Check the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the bucket's policy."}
 
 
 class BucketBlobs(Blobs):
@@ -35,6 +40,11 @@ class BucketBlobs(Blobs):
                 # Longer outages are waited out by the run, where Ctrl-C still works.
                 retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=5)},
             )
+
+    def shelves(self) -> list[str]:
+        with self._named_faults():
+            folders = self._bucket.list_with_delimiter()["common_prefixes"]
+        return sorted({folder.rpartition("/")[2] for folder in folders}.intersection(SHELVES))
 
     def digests(self, shelf: str) -> list[str]:
         with self._named_faults():
@@ -69,6 +79,14 @@ class BucketBlobs(Blobs):
         try:
             yield
         except (BaseError, OSError, ValueError) as error:
-            kind = StoreUnavailable if isinstance(error, GenericError) else StoreError
-            cause = " ".join(str(error).partition("Debug source")[0].split())[:_SHOWN_CHARS]
-            raise kind(f"The bucket {self.location} cannot be used: {cause}") from error
+            said = str(error).partition("Debug source")[0]
+            if status := _STATUS.search(said):
+                # Only the codes, here and in tracebacks: the rest of a refusal can quote the key and its token.
+                codes = [status[1], *_CODE.findall(said)[:1]]
+                cause = f"it answered {' '.join(codes)}.{_ADVICE.get(status[1], '')}"
+                passing = any(code.startswith(_PASSING) for code in codes)
+            else:
+                cause = " ".join(said.split())[:_SHOWN_CHARS]
+                passing = isinstance(error, GenericError) and "Error performing" in said
+            kind = StoreUnavailable if passing else StoreError
+            raise kind(f"The bucket {self.location} cannot be used: {cause}") from None

@@ -44,8 +44,8 @@ class Feed:
 def sources_after(store: Store, after: int, since: datetime) -> tuple[int, set[str]]:
     """The newest outcome's number, and the sources with an article decided after outcome `after` and since `since`."""
     news = (outcomes.c.seq > after, outcomes.c.decided_at >= since, outcomes.c.is_article, ~outcomes.c.replayed)
+    newest = store.database.settled_seq(outcomes)
     with store.database.reading() as connection:
-        newest = connection.scalar(select(func.max(outcomes.c.seq))) or 0
         return newest, set(connection.scalars(select(outcomes.c.source).where(*news))) - {""}
 
 

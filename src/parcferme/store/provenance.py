@@ -1,11 +1,12 @@
 """All that the ledger knows of one input: who listed it, and each of its outcomes."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, Text, cast, func, or_, select
 
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason
@@ -117,17 +118,19 @@ def names_of(store: Store, ids: Sequence[str]) -> dict[str, str]:
 
 def arrivals(store: Store, url: str) -> list[tuple[str, str]]:
     """Input ids with the final address that they reached: `url`, or else any that differs from it by its query."""
-    final = captures.c.details["url"].as_string()
+    # As text: PostgreSQL reads no key of a JSON value that holds a NUL or a stray byte, as a header may.
+    spelled = json.dumps(url)
     near = (
-        select(inputs.c.id, final)
+        select(inputs.c.id, captures.c.details)
         .select_from(captures.join(outcomes).join(inputs, inputs.c.seq == outcomes.c.input))
         .where(captures.c.place == place_of(url))
         .order_by(captures.c.seq.desc())
         .limit(_MOST_SPELLINGS)
     )
     with store.database.reading() as connection:
-        rows = connection.execute(near.where(final == url)).all() or connection.execute(near).all()
-    return [(found, address) for found, address in rows]
+        rows = connection.execute(near.where(cast(captures.c.details, Text).contains(spelled, autoescape=True))).all()
+        exact = [(found, url) for found, details in rows if details["url"] == url]
+        return exact or [(found, details["url"]) for found, details in connection.execute(near)]
 
 
 def site_containers(store: Store, source: str) -> tuple[Container, ...]:

@@ -69,8 +69,9 @@ def referred_blobs(details: Mapping[str, Any]) -> list[str]:
 
 def _index_inputs(store: Store) -> None:
     """New inputs, and waiting ones, whose details may have changed."""
+    last = store.database.settled_seq(inputs)
     with store.database.reading() as connection:
-        after, last = _cursor(connection, "inputs"), connection.scalar(select(func.max(inputs.c.seq))) or 0
+        after = _cursor(connection, "inputs")
     batch: list[dict[str, Any]] = []
     for wanted in (inputs.c.seq > after, inputs.c.state == WAITING):
         for row in paged(store, select(inputs.c.seq, inputs.c.details).where(wanted)):
@@ -106,9 +107,10 @@ def _queue_returned(store: Store) -> None:
         if connection.scalar(select(pruned.c.sha256).limit(1)) is None:
             return
         start = turn = _cursor(connection, "shelves")
-    seen = 0
+    seen, stocked = 0, store.blobs.shelves()
     while seen < _SWEPT_BLOBS_PER_CALL and turn < start + len(SHELVES):
-        digests = store.blobs.digests(SHELVES[turn % len(SHELVES)])
+        shelf = SHELVES[turn % len(SHELVES)]
+        digests = store.blobs.digests(shelf) if shelf in stocked else []
         seen, turn = seen + len(digests), turn + 1
         for at in range(0, len(digests), _BATCH_ROWS):
             marked = select(pruned.c.sha256).where(pruned.c.sha256.in_(digests[at : at + _BATCH_ROWS]))

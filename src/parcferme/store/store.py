@@ -19,6 +19,10 @@ LEDGER_FILE = "ledger.sqlite"
 _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
 
 
+class NoPlaceForBlobs(SettingsError):
+    """A PostgreSQL store has no folder of its own."""
+
+
 @dataclass(frozen=True)
 class Store:
     database: Database
@@ -48,6 +52,12 @@ def open_store(settings: Settings, *, create: bool = False, clock: Clock = utc_n
         raise
 
 
+def remembered_blobs(database: Database) -> str | None:
+    with database.reading() as connection:
+        location: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == "blobs"))
+    return location
+
+
 def _folder(name: str, create: bool) -> Path:
     folder = Path(name).expanduser().absolute()
     try:
@@ -61,11 +71,10 @@ def _folder(name: str, create: bool) -> Path:
 
 def _blobs(database: Database, named: str | None, folder: Path | None) -> Blobs:
     """The ledger remembers the first place that was named, so that later commands need only `--store`."""
-    with database.reading() as connection:
-        remembered: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == "blobs"))
+    remembered = remembered_blobs(database)
     location = named or remembered or (str(folder / "blobs") if folder else None)
     if location is None:
-        raise SettingsError("A PostgreSQL store needs a place for raw bytes: --blobs s3://BUCKET/PREFIX, or a folder.")
+        raise NoPlaceForBlobs("A PostgreSQL store needs a place for raw bytes: --blobs s3://BUCKET/PREFIX or a folder.")
     blobs = _bucket(location) if "://" in location else FolderBlobs(Path(location).expanduser().absolute())
     if named and not remembered and not (folder and (folder / "blobs").exists()):
         with database.writing() as connection:
@@ -76,6 +85,8 @@ def _blobs(database: Database, named: str | None, folder: Path | None) -> Blobs:
 def _bucket(location: str) -> Blobs:
     if not location.startswith("s3://"):
         raise SettingsError(f"Raw bytes go in a folder or at an s3:// address, not {location.partition(':')[0]}://.")
+    if "@" in location:
+        raise SettingsError("An s3:// address holds no keys: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead.")
     try:
         from parcferme.store.bucket_blobs import BucketBlobs
     except ImportError as error:

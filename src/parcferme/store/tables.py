@@ -1,5 +1,6 @@
 """The ledger's tables. Claims, captures, outcomes and records are only ever added to."""
 
+import re
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any
@@ -27,6 +28,8 @@ from sqlalchemy import (
 
 ARTICLE = "article"
 WAITING = "waiting"
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_KEY_CHARS = 500  # Of up to 4 bytes each; a row of a PostgreSQL index holds 2,704.
 
 
 class UtcTime(TypeDecorator[datetime]):
@@ -40,6 +43,33 @@ class UtcTime(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value.replace(tzinfo=UTC) if value else None
+
+
+class AnyText(TypeDecorator[str]):
+    """For text from outside, in a row or in a query."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and storable(value)
+
+
+class Key(AnyText):
+    """Indexed text from outside. A long value is known by its start and its hash."""
+
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        value = value and storable(value)
+        if value and len(value) > _KEY_CHARS:
+            return value[: _KEY_CHARS - 64] + sha256(value.encode()).hexdigest()
+        return value
+
+
+def storable(value: str) -> str:
+    """PostgreSQL takes no NUL, and neither database half a surrogate pair."""
+    return _UNSTORABLE.sub("\ufffd", value)
 
 
 Serial = BigInteger().with_variant(Integer, "sqlite")  # Only INTEGER counts up by itself in SQLite.
@@ -64,11 +94,11 @@ inputs = Table(
     "inputs",
     metadata,
     Column("seq", Serial, primary_key=True),
-    Column("id", Text, nullable=False, unique=True),
+    Column("id", AnyText, nullable=False, unique=True),
     Column("kind", Text, nullable=False),  # ARTICLE, or the kind of container
-    Column("name", Text, nullable=False),
-    Column("url", Text),
-    Column("source", Text, nullable=False),
+    Column("name", AnyText, nullable=False),
+    Column("url", AnyText),
+    Column("source", Key, nullable=False),
     Column("container", Text),  # the id of the first that listed it
     Column("fingerprint", Text, nullable=False),
     Column("details", JSON, nullable=False),  # what else it takes to work on the input
@@ -107,14 +137,14 @@ outcomes = Table(
     Column("replayed", Boolean, nullable=False),
     Column("is_article", Boolean, nullable=False),
     # Copied from the record, so that reports never have to read one.
-    Column("source", Text, nullable=False),
+    Column("source", Key, nullable=False),
     Column("raw_bytes", BigInteger, nullable=False),
     Column("text_chars", BigInteger, nullable=False),
     Column("filled_fields", Integer, nullable=False),
     Column("indeterminate_share", Float),  # of the fields of a record that has a sheet
-    Column("title", Text),
-    Column("domain", Text),  # its path, or the hint's, as /sport/motorsport/f1/
-    Column("language", Text),
+    Column("title", AnyText),
+    Column("domain", AnyText),  # its path, or the hint's, as /sport/motorsport/f1/
+    Column("language", AnyText),
     Column("published", Date),
     Column("duplicate_of", Text),
     Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
@@ -141,7 +171,7 @@ records = Table(
 entities = Table(
     "entities",
     metadata,
-    Column("name", Text, primary_key=True),  # folded
+    Column("name", AnyText, primary_key=True),  # folded
     Column("outcome", BigInteger, primary_key=True),
     sqlite_with_rowid=False,
 )
@@ -168,7 +198,7 @@ canaries = Table(
     Column("sent_at", UtcTime, nullable=False),
     Column("passed", Boolean, nullable=False),
     Column("stage", Text),
-    Column("summary", Text, nullable=False),
+    Column("summary", AnyText, nullable=False),
 )
 
 captures = Table(
@@ -203,14 +233,14 @@ input_blobs = Table(
 prune_cursors = Table(
     "prune_cursors",
     metadata,
-    Column("name", Text, primary_key=True),
+    Column("name", AnyText, primary_key=True),
     Column("position", BigInteger, nullable=False),
 )
 
 hosts = Table(
     "hosts",
     metadata,
-    Column("host", Text, primary_key=True),
+    Column("host", Key, primary_key=True),
     Column("last_turn", Double, nullable=False),  # seconds since 1970, by the database's clock
     Column("held_until", Double, nullable=False),
 )
@@ -218,14 +248,14 @@ hosts = Table(
 facts = Table(
     "facts",
     metadata,
-    Column("name", Text, primary_key=True),
+    Column("name", AnyText, primary_key=True),
     Column("value", Text, nullable=False),
 )
 
 runs = Table(
     "runs",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", AnyText, primary_key=True),
     Column("machine", Text, nullable=False),
     Column("pid", Integer, nullable=False),
     Column("process_started", Float, nullable=False),
@@ -238,8 +268,8 @@ alerts = Table(
     "alerts",
     metadata,
     Column("seq", Serial, primary_key=True),
-    Column("open_key", Text, unique=True),  # null once closed; keeps two watches from raising one alert twice
-    Column("source", Text, nullable=False),
+    Column("open_key", Key, unique=True),  # null once closed; keeps two watches from raising one alert twice
+    Column("source", Key, nullable=False),
     Column("since", UtcTime, nullable=False),
     Column("opened_at", UtcTime, nullable=False),
     Column("closed_at", UtcTime),
@@ -251,11 +281,11 @@ notices = Table(
     metadata,
     Column("seq", Serial, primary_key=True),
     Column("alert", BigInteger, ForeignKey("alerts.seq"), nullable=False),
-    Column("text", Text, nullable=False),
+    Column("text", AnyText, nullable=False),
     Column("written_at", UtcTime, nullable=False),
     Column("tries", Integer, nullable=False),
     Column("next_try_at", UtcTime, nullable=False),
-    Column("error", Text),
+    Column("error", AnyText),
     Column("delivered_at", UtcTime),
 )
 
@@ -263,7 +293,7 @@ llm_replies = Table(
     "llm_replies",
     metadata,
     Column("question", Text, primary_key=True),  # the SHA-256 of the whole request
-    Column("reply", Text, nullable=False),
+    Column("reply", AnyText, nullable=False),
     Column("received_at", UtcTime, nullable=False),
 )
 

@@ -11,12 +11,12 @@ from sqlalchemy import Connection, func, select, true
 
 from parcferme.model.evidence import Frozen
 from parcferme.model.record import Record, Status
-from parcferme.store.blobs import SHELVES, BlobDamaged, BlobMissing
+from parcferme.store.blobs import BlobDamaged, BlobMissing
 from parcferme.store.reports import Account
 from parcferme.store.retention import pruned_at, referred_blobs
 from parcferme.store.rows import AnyRow
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records
+from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records, storable
 
 MOST_FAULTS_LISTED = 1000
 _PAGE_ROWS = 200
@@ -93,7 +93,7 @@ class _Checker:
     def strays(self) -> int:
         return sum(
             not self._scratch.execute("SELECT 1 FROM wanted WHERE sha256 = ?", (digest,)).fetchone()
-            for shelf in SHELVES
+            for shelf in self._store.blobs.shelves()
             for digest in self._store.blobs.digests(shelf)
         )
 
@@ -225,12 +225,13 @@ def _outcome_errors(row: AnyRow, received: dict[str, int]) -> Iterator[tuple[Che
         first = error.errors()[0]
         yield "record", f"has a record that is not valid: {' '.join(map(str, (*first['loc'], first['msg'])))}."
         return
+    title = record.sheet.title.value if record.sheet else None
     said = {
         "id": record.id,
         "status": record.status,
         "stage": record.fault.stage if record.fault else None,
         "reason": record.fault.reason if record.fault else None,
-        "title": record.sheet.title.value if record.sheet else None,
+        "title": title and storable(title),
         "duplicate_of": record.duplicate_of,
         **vars(record.counts),
     }

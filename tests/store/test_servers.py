@@ -1,0 +1,106 @@
+"""What only PostgreSQL and S3 can do wrong."""
+
+import asyncio
+import threading
+import traceback
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+from sqlalchemy import insert, text
+
+from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import SettingsError
+from parcferme.run.patience import patiently
+from parcferme.store.blobs import BlobMissing
+from parcferme.store.bucket_blobs import BucketBlobs
+from parcferme.store.canaries import note_canary
+from parcferme.store.errors import StoreError, StoreUnavailable
+from parcferme.store.store import open_store
+from parcferme.store.tables import canaries
+from tests.support.ledger import START, capture_of
+from tests.support.servers import HOST, free_ports
+
+PAGE = capture_of("page")
+on_postgresql = pytest.mark.parametrize("either_store", ["postgresql"], indirect=True)
+
+
+def fault_of(call, words):
+    with pytest.raises((StoreError, SettingsError), match=words) as caught:
+        call()
+    assert "s3cret" not in "".join(traceback.format_exception(caught.value.with_traceback(None)))
+    return caught.type
+
+
+def uses_of(blobs):
+    return lambda: blobs.get(PAGE.sha256), lambda: blobs.digests("00"), lambda: blobs.put([PAGE])
+
+
+def test_a_missing_bucket_is_not_a_missing_blob(s3):
+    assert fault_of(uses_of(BucketBlobs(s3.new_prefix()))[0], "are missing") is BlobMissing
+    get, listing, _ = uses_of(BucketBlobs("s3://no-such-bucket/raw"))  # SeaweedFS makes a bucket at the first put.
+    assert {fault_of(use, "no-such-bucket.*NoSuchBucket") for use in (get, listing)} == {StoreError}
+
+
+@pytest.mark.parametrize("variable", ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"])
+def test_wrong_keys_are_no_outage(s3, monkeypatch, variable):
+    monkeypatch.setenv(variable, "wrong-s3cret")
+    assert {fault_of(use, "403.*Check the keys") for use in uses_of(BucketBlobs(s3.new_prefix()))} == {StoreError}
+
+
+def test_a_bucket_that_does_not_answer_is_an_outage(s3, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://{HOST}:{free_ports(1)[0]}")
+    assert {fault_of(use, "s3://raw") for use in uses_of(BucketBlobs(s3.new_prefix()))} == {StoreUnavailable}
+
+
+def test_keys_in_a_buckets_address_are_refused_unshown(s3):
+    settings = Settings(blobs="s3://desk:s3cret@raw/pages")
+    assert fault_of(lambda: open_store(settings, create=True), "holds no keys") is SettingsError
+
+
+def test_only_a_database_that_does_not_answer_is_an_outage(postgres):
+    address = postgres.new_database()
+    for wrong, words, kind in (
+        (f"{address}_typo", "does not exist", StoreError),
+        (address.replace("desk:", "nobody:"), "does not exist", StoreError),
+        (address.replace("desk:", "desk:p@"), "percent-encoded", StoreError),
+        (address.replace(f":{postgres.port}", f":{free_ports(1)[0]}"), "refused", StoreUnavailable),
+    ):
+        assert fault_of(lambda wrong=wrong: open_store(Settings(store=wrong)), words) is kind
+
+
+@on_postgresql
+def test_nothing_prints_a_secret(store):
+    assert "s3cret" not in repr([store, vars(store.database), vars(store.blobs)])
+
+
+@on_postgresql
+def test_the_loser_of_a_deadlock_goes_again(store):
+    for summary in ("", ""):
+        note_canary(store, True, None, summary)
+    both_hold_one, tries = threading.Barrier(2), []
+
+    def write(first, second):
+        tries.append(first)
+        with store.database.writing() as connection:
+            connection.execute(text(f"UPDATE canaries SET summary = summary || 'x' WHERE seq = {first}"))
+            if tries.count(first) == 1:
+                both_hold_one.wait(30)
+            connection.execute(text(f"UPDATE canaries SET summary = summary || 'x' WHERE seq = {second}"))
+
+    async def both():
+        await asyncio.gather(patiently(lambda: write(1, 2), 30), patiently(lambda: write(2, 1), 30))
+
+    asyncio.run(both())
+    with store.database.reading() as connection:
+        assert (len(tries), connection.scalars(text("SELECT summary FROM canaries")).all()) == (3, ["xx", "xx"])
+
+
+@on_postgresql
+def test_a_cursor_never_passes_a_row_that_is_still_to_be_committed(store):
+    with ThreadPoolExecutor(1) as pool:
+        with store.database.writing() as slow:
+            slow.execute(insert(canaries).values(sent_at=START, passed=True, summary="first"))
+            note_canary(store, True, None, "second")
+            settled = pool.submit(store.database.settled_seq, canaries)
+            assert not wait([settled], timeout=0.5).done
+        assert settled.result() == 2
