@@ -7,11 +7,20 @@ from typing import Generic, TypeVar
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
+_MOST_LINGERS = 20
+
 
 class Batcher(Generic[Request, Reply]):
     def __init__(
-        self, handle: Callable[[Sequence[Request]], Awaitable[Sequence[Reply]]], linger_seconds: float, most: int = 500
+        self,
+        handle: Callable[[Sequence[Request]], Awaitable[Sequence[Reply]]],
+        linger_seconds: float,
+        most: int = 500,
+        *,
+        can_wait: Callable[[], bool] = lambda: False,
     ) -> None:
+        """While `can_wait` says that nothing is held up, a batch lingers some times more."""
+        self._can_wait = can_wait
         self._handle, self._linger_seconds, self._most = handle, linger_seconds, most
         self._gathering: tuple[list[Request], asyncio.Task[Sequence[Reply]]] | None = None
         self._batches: set[asyncio.Task[Sequence[Reply]]] = set()
@@ -34,7 +43,10 @@ class Batcher(Generic[Request, Reply]):
             batch.cancel()
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
-        await asyncio.sleep(self._linger_seconds)
+        for _ in range(_MOST_LINGERS):
+            await asyncio.sleep(self._linger_seconds)
+            if not self._can_wait():
+                break
         if self._gathering and self._gathering[0] is requests:
             self._gathering = None
         return await self._handle(requests)

@@ -35,7 +35,7 @@ T = TypeVar("T")
 
 log = logging.getLogger("parcferme")
 
-_LOCAL_INPUTS_PER_WORKER = 16
+_LOCAL_INPUTS_PER_WORKER = 32
 _COMMIT_LINGER_SECONDS = 0.03
 _HELD_ELSEWHERE_POLL_SECONDS = 0.5
 _DEATHS_BEFORE_FAILING = 5
@@ -46,7 +46,7 @@ class Desk:
         self.store, self.run, self.line, self._ledger_thread = store, run, line, ledger_thread
         self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(partial(self.in_ledger, claim, run), 0)
         self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
-            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS
+            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS, can_wait=line.pool.is_well_fed
         )
         self._batchers: list[Batcher[Any, Any]] = [self.claims, self.commits]
         self.canary: Canary | None = None
@@ -71,12 +71,14 @@ class Desk:
     async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
         return await (self.replay(ticket, dry_run=orders.dry_run) if orders.replay else self.see_through(ticket))
 
-    async def see_through(self, ticket: Ticket) -> Done | Fetched:
-        """A container comes back still claimed, to be read."""
+    async def see_through(self, ticket: Ticket, problem: Problem | None = None) -> Done | Fetched:
+        """A container comes back still claimed, to be read. With a `problem`, the input fails untried."""
         while True:
             claimed = await self._claimed(ticket)
             if isinstance(claimed, Record):
                 return Done(claimed)
+            if problem:
+                claimed = replace(claimed, input=replace(claimed.input, problem=problem))
             outcome = await self._outcome_of(claimed)
             if isinstance(outcome, Fetched):
                 return outcome

@@ -25,6 +25,7 @@ from parcferme.run.errors import LineBroken
 
 _START_SECONDS = 120
 _TRIES_AFTER_A_CRASH = 2  # The first death may be the machine's doing, such as a shortage of memory.
+_WELL_FED_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
@@ -41,6 +42,10 @@ class Pool:
         self._idle: asyncio.LifoQueue[_Child] = asyncio.LifoQueue()
         for child in self._children:
             self._idle.put_nowait(child)
+        self._queued = 0
+
+    def is_well_fed(self) -> bool:
+        return self._queued > _WELL_FED_JOBS_PER_CHILD * len(self._children)
 
     async def __aenter__(self) -> Self:
         prepare(self._settings)
@@ -56,7 +61,11 @@ class Pool:
             await stopping  # Even if the run is cancelled just now, no child is left behind.
 
     async def analyse(self, job: Job) -> Analysis:
-        child = await self._idle.get()
+        self._queued += 1
+        try:
+            child = await self._idle.get()
+        finally:
+            self._queued -= 1
         try:
             for tries in range(1, _TRIES_AFTER_A_CRASH + 1):
                 try:

@@ -2,12 +2,15 @@
 
 import faulthandler
 import gc
+import math
 import os
 import pickle
 import signal
 import struct
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from parcferme.model.settings import Settings
@@ -16,6 +19,7 @@ HEADER = struct.Struct("!Q")
 MEMORY_LIMIT_BYTES = 4 * 1024**3
 _SHORTEST_DEADLINE_SECONDS = 5  # A worker's first page also loads the models.
 _ORPHAN_GRACE_SECONDS = 5
+_LONGEST_ALARM_SECONDS = 2**31 - 1
 _PR_SET_PDEATHSIG = 1
 
 
@@ -39,6 +43,7 @@ def main() -> None:
 
 
 def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
+    gc.disable()  # Imports make many objects and no garbage.
     from parcferme.analyse.line import analyse
     from parcferme.analyse.signature import signature_of
 
@@ -48,17 +53,28 @@ def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
 
     settings = pickle.loads(_next_payload(jobs))
     gc.freeze()
+    gc.enable()
     send("ready")
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        while True:
-            job = pickle.loads(_next_payload(jobs))
-            # The parent kills us at the deadline. If it has died itself, this ends even a hang in native code.
-            faulthandler.dump_traceback_later(
-                deadline_seconds(settings) + _ORPHAN_GRACE_SECONDS, exit=True, file=nowhere
-            )
+    while True:
+        job = pickle.loads(_next_payload(jobs))
+        with _ended_after(deadline_seconds(settings) + _ORPHAN_GRACE_SECONDS):
             analysis = analyse(job, settings, time.perf_counter, lambda stage, counts: send("stage", stage, counts))
+        send("done", analysis.record.model_dump_json(), analysis.leads, signature_of(analysis.record))
+
+
+@contextmanager
+def _ended_after(seconds: float) -> Iterator[None]:
+    """The parent kills us at the deadline. If it has died itself, this ends even a hang in native code."""
+    if sys.platform == "win32":
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)  # Starts a thread each time.
+            yield
             faulthandler.cancel_dump_traceback_later()
-            send("done", analysis.record.model_dump_json(), analysis.leads, signature_of(analysis.record))
+    else:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(math.ceil(min(seconds, _LONGEST_ALARM_SECONDS)))
+        yield
+        signal.alarm(0)
 
 
 def _next_payload(jobs: BinaryIO) -> bytes:
