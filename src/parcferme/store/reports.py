@@ -94,10 +94,15 @@ def coverage(store: Store, selection: Selection) -> Coverage:
     return Coverage(
         articles=Covered(**_covered(sum(by_source.values(), Counter()))),
         containers=Account(**_account(containers)),
-        sources=tuple(sorted(sources, key=lambda each: (each.coverage, -each.admitted, each.source))),
+        sources=tuple(sorted(sources, key=_worst_first)),
         days=tuple(DayCoverage(day=day, **_with_share(by_day[day])) for day in sorted(by_day, reverse=True)),
         reasons=tuple(reasons),
     )
+
+
+def _worst_first(source: SourceCoverage) -> tuple[float, int, str]:
+    """Each is credited with two good articles, so that one failure out of one does not lead a site that loses most."""
+    return (source.ok + 2) / (source.admitted + 2), -source.admitted, source.source
 
 
 def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:

@@ -155,7 +155,7 @@ outcomes = Table(
     Index(
         "outcomes_coverage",
         *("current", "is_article", "source", "status", "stage", "reason"),
-        *("decided_at", "duplicate_of", "indeterminate_share", "domain"),
+        *("decided_at", "duplicate_of", "indeterminate_share", "domain", "text_chars"),
     ),
 )
 

@@ -224,6 +224,7 @@ def upgrade() -> None:
             "duplicate_of",
             "indeterminate_share",
             "domain",
+            "text_chars",
         ],
         unique=False,
     )
