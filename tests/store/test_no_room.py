@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from parcferme.model.settings import Settings
+from parcferme.store.errors import StoreUnavailable
 from parcferme.store.store import open_store
 from parcferme.store.verify import verify
 from tests.support.command import COMMAND, Ran, parcferme
@@ -76,3 +77,15 @@ def test_a_read_only_store_can_be_read_and_copied():
         for command in (("show", "https://a.example/1"), ("status",), ("export",), ("copy", "--to", "backup")):
             ran = limited(AS_A_USER, *command)
             assert (ran.code, bool(ran.out)) == (0, True), ran.err
+
+
+def test_a_reader_without_locks_notices_a_writer(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: False)
+        store = open_store(Settings())
+    with store:
+        with pytest.raises(StoreUnavailable, match="changed while"), store.database.reading():
+            writer = Ledger()
+            with writer.store:
+                writer.add("https://a.example/2")
+        assert verify(store).articles.admitted == 2
