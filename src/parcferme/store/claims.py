@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import insert, or_, select, tuple_, update
+from sqlalchemy import case, exists, insert, or_, select, tuple_, update
 
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
@@ -11,7 +11,7 @@ from parcferme.model.record import Record
 from parcferme.store.blobs import BlobDamaged
 from parcferme.store.rows import AnyRow, Ticket, current_records, load_capture, load_input, load_record
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, captures, claims, inputs
+from parcferme.store.tables import ARTICLE, captures, claims, inputs, runs
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +38,15 @@ def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Rec
     undecided = or_(tuple_(inputs.c.seq, inputs.c.latest).in_(list(seen.items())), inputs.c.kind != ARTICLE)
     # A run's own claim is no bar: its worker has died, or the reply to the claim was lost.
     free = or_(inputs.c.claimed_by.is_(None), inputs.c.claimed_by == run)
+    # Nor does it count again, or an outage of the bucket would use up the input's tries.
+    counted = inputs.c.open_claims + case((inputs.c.claimed_by == run, 0), else_=1)
+    # A cluster's worker can outlive its run.
+    alive = ~exists().where(runs.c.id == run, runs.c.ended_at.is_not(None))
     with store.database.writing() as connection:
         rows = connection.execute(
             update(inputs)
-            .where(inputs.c.seq.in_(seen), free, or_(undecided, inputs.c.outcome.is_(None)))
-            .values(claimed_by=run, open_claims=inputs.c.open_claims + 1)
+            .where(inputs.c.seq.in_(seen), free, alive, or_(undecided, inputs.c.outcome.is_(None)))
+            .values(claimed_by=run, open_claims=counted)
             .returning(inputs)
         ).all()
         if rows:
