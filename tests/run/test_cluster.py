@@ -1,14 +1,26 @@
+import asyncio
 import json
+import random
+import select
 import shutil
+import signal
+import socket
+import threading
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
+from socketserver import BaseRequestHandler, ThreadingTCPServer
 
+import psutil
 import pytest
 
 import parcferme as library
-from tests.support.command import parcferme
+from parcferme.model.settings import Settings
+from parcferme.run.cluster.messages import Bookmark
+from parcferme.run.cluster.reading import Cursor, look_at
+from tests.support.command import LOOPBACK, parcferme, start, wait_until
 from tests.support.pages import article, numbered
-from tests.support.servers import Cluster
+from tests.support.servers import HOST, Cluster, free_ports
 from tests.support.site import Site
 
 
@@ -60,3 +72,109 @@ def test_a_worker_with_other_weights_is_refused_by_name():
     assert (ran.code, ran.records) == (1, [])
     assert "stale-one" in ran.err
     assert "weights body is" in ran.err
+
+
+@pytest.fixture(scope="module")
+def lone():
+    """One worker, for tests that leave it alive. Their store is a folder."""
+    with Cluster(workers=1) as running:
+        yield running
+
+
+def hanging(site, path):
+    async def never(request):
+        await asyncio.Event().wait()
+
+    return site.handle(path, never)
+
+
+def test_a_slow_host_holds_up_no_other_and_ctrl_c_leaves_nothing_behind(lone, site):
+    with Site("localhost") as slow:
+        urls = [hanging(slow, f"/{n}") for n in range(40)] + [site.serve(f"/{n}", numbered(n)) for n in range(20)]
+        running = start("run", *urls, *LOOPBACK, "--timeout", "600", "--cluster", lone.address)
+        assert {json.loads(running.stdout.readline())["input"] for _ in range(20)} == set(urls[40:])
+        worker = psutil.Process(lone.workers[0].pid)
+        assert worker.children()
+        running.send_signal(signal.SIGINT)
+        _, said = running.communicate(timeout=90)
+        assert running.returncode == 130
+        assert "60 admitted = 20 OK + 0 suspect + 0 failed + 40 waiting" in said
+        assert "Traceback" not in said
+        wait_until(lambda: not worker.children(), 30)
+
+
+def test_watch_and_retry_work_on_a_cluster(lone, site):
+    story = site.serve("/f1/story", status=404)
+    feed = f"<rss version='2.0'><channel><title>Gridline</title><item><link>{story}</link></item></channel></rss>"
+    flags = (*LOOPBACK, "--cluster", lone.address)
+    watched = parcferme("watch", "--once", site.serve("/feed", feed, content_type="application/rss+xml"), *flags)
+    assert [record.fault.reason for record in watched.records] == ["not_found"], watched.err
+    site.serve("/f1/story", article())
+    retried = parcferme("retry", *flags)
+    assert (retried.code, [record.status for record in retried.records]) == (0, ["OK"]), retried.err
+
+
+def test_files_that_a_worker_cannot_see_are_read_by_the_coordinator(lone):
+    """The list names a page in the coordinator's working folder, which is not the worker's."""
+    Path("lists").mkdir()
+    Path("lists/pages.txt").write_text(f"{Path('near.html').absolute()}\nfar.html\n")
+    Path("near.html").write_text(numbered(1))
+    Path("far.html").write_text(numbered(2))
+    ran = parcferme("run", "lists/pages.txt", "--cluster", lone.address)
+    assert (ran.code, [record.status for record in ran.records]) == (0, ["OK", "OK"]), ran.err
+    assert "A worker cannot see" in ran.err
+
+
+def test_a_worker_that_takes_over_a_file_it_cannot_see_does_not_call_that_its_end():
+    rows = Path("rows.jsonl").absolute()
+    lines = [json.dumps({"id": f"{n:03}", "html": f"<p>{n:03}</p>"}) + "\n" for n in range(300)]
+    rows.write_text("".join(lines))
+    start = Bookmark(str(rows), "rows.jsonl", look_at(str(rows)))
+    later = start.after(Cursor(start, Settings()).take())
+    assert later.count + len(Cursor(later, Settings()).take()) == 302
+    rows.write_text("".join(reversed(lines)))
+    assert Cursor(later, Settings()).take() is None
+    rows.unlink()
+    assert Cursor(later, Settings()).take() is None
+
+
+def test_page_bytes_do_not_pass_through_the_coordinator(lone, site):
+    """All that the coordinator says to the cluster, and hears from it, goes through a relay that counts it."""
+    pages = [article(after=f"<!-- {random.Random(n).randbytes(200_000).hex()} -->") for n in range(10)]
+    Path("rows.jsonl").write_text("".join(json.dumps({"id": n, "html": pages[n]}) + "\n" for n in range(5)))
+    urls = [site.serve(f"/{n}", pages[n]) for n in range(5, 10)]
+    with relay(lone.port) as (port, carried):
+        ran = parcferme("run", "rows.jsonl", *urls, *LOOPBACK, "--cluster", f"tcp://{HOST}:{port}")
+    assert (ran.code, len(ran.records)) == (0, 10), ran.err
+    assert "cannot see" not in ran.err
+    print(sum(carried), "bytes carried for", sum(map(len, pages)))
+    assert sum(len(record.article.text) for record in ran.records) < sum(carried) < len(pages[0])
+
+
+@contextmanager
+def relay(target):
+    carried = []
+
+    class Handler(BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection((HOST, target)) as far, suppress(ConnectionError):
+                other = {far: self.request, self.request: far}
+                while chunk := (side := select.select(list(other), [], [])[0][0]).recv(65536):
+                    carried.append(len(chunk))
+                    other[side].sendall(chunk)
+
+    with ThreadingTCPServer((HOST, 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server.server_address[1], carried
+        server.shutdown()
+
+
+def test_a_missing_cluster_is_named_while_the_run_waits(monkeypatch):
+    monkeypatch.setenv("PARCFERME_PATIENCE", "8")
+    Path("page.html").write_text(article())
+    with Cluster(workers=0) as empty:
+        for address, lack in ((empty.address, "has no workers"), (f"{HOST}:{free_ports(1)[0]}", "is not answering")):
+            ran = parcferme("run", "page.html", "--cluster", address)
+            assert (ran.code, ran.records) == (1, [])
+            assert f"{address} {lack}. Waiting for up to 8 s." in ran.err
+            assert "Traceback" not in ran.err

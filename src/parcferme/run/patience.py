@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import TypeVar
@@ -10,10 +12,24 @@ from parcferme.store.errors import StoreUnavailable
 
 T = TypeVar("T")
 
-log = logging.getLogger("parcferme")
+notices = logging.getLogger("parcferme.notices")
 
 _FIRST_PAUSE_SECONDS = 0.05  # A deadlock's loser can go again at once.
 _LONGEST_PAUSE_SECONDS = 3.0
+_REPEAT_SECONDS = 30
+_told_at: dict[str, float] = {}
+
+
+def tell(notice: str) -> None:
+    """Say why a run stands still or is slow: in the log if one is kept, else on stderr. Once, however many wait."""
+    subject, now = notice.partition(": ")[0], time.monotonic()
+    if now - _told_at.get(subject, -math.inf) < _REPEAT_SECONDS:
+        return
+    _told_at[subject] = now
+    notices.warning("%s", notice)
+    handlers = (*logging.getLogger("parcferme").handlers, *logging.getLogger().handlers)
+    if logging.lastResort and all(isinstance(handler, logging.NullHandler) for handler in handlers):
+        logging.lastResort.handle(logging.makeLogRecord({"msg": notice}))
 
 
 async def patiently(call: Callable[[], T], patience_seconds: float, executor: Executor | None = None) -> T:
@@ -26,7 +42,7 @@ async def patiently(call: Callable[[], T], patience_seconds: float, executor: Ex
         except StoreUnavailable as outage:
             if loop.time() + pause > give_up_at:
                 raise
-            if pause < _LONGEST_PAUSE_SECONDS <= 2 * pause:
-                log.warning("%s Trying again for up to %g s.", outage, patience_seconds)
+            if 2 * pause >= _LONGEST_PAUSE_SECONDS:
+                tell(f"{str(outage).rstrip('.')}. Trying again for up to {patience_seconds:g} s.")
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

@@ -1,150 +1,160 @@
-"""The coordinator's link to the scheduler. A task is sent until it is done, through lost workers and schedulers."""
+"""The coordinator's link to the scheduler. A task is sent until it is done, through lost workers and schedulers.
+
+Each task is tied to one checked worker. Left to itself, Dask would move it away from an open file, or rerun it on a
+worker that has not been checked.
+"""
 
 import asyncio
-import logging
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
+from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from distributed import Client, KilledWorker
 
 from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import SettingsError
 from parcferme.run.cluster.fingerprint import differences, fingerprint
+from parcferme.run.cluster.messages import NOTICES
 from parcferme.run.errors import LineBroken
+from parcferme.run.patience import tell
 
 T = TypeVar("T")
 
-log = logging.getLogger("parcferme")
-
 _LOOK_SECONDS = 1
+_CONNECT_SECONDS = 3
 _ANSWER_SECONDS = 15
+
+
+class WorkersDied(LineBroken):
+    """Each worker that was given a task died with it in hand."""
+
+
+@dataclass
+class _Worker:
+    address: str
+    cores: int
+    in_hand: int = 0
+    gone: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+    """True if it died; False if we only lost sight of it, with the scheduler."""
 
 
 class Link:
     def __init__(self, settings: Settings) -> None:
         self._address, self._patience = str(settings.cluster), settings.patience
         self._client: Any = None
-        self._lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._workers: dict[str, _Worker] = {}
         self._ready = asyncio.Event()
-        self._in_hand: Counter[str] = Counter()
-        self.cores: dict[str, int] = {}
-        """Of each worker that has been checked, by address."""
 
-    async def __aenter__(self) -> Self:
-        try:
-            await self._look()
-        except (OSError, TimeoutError) as error:
-            await self._drop()
-            raise LineBroken(f"The scheduler at {self._address} cannot be reached: {error}") from error
-        except BaseException:
-            await self._drop()
-            raise
-        return self
+    @property
+    def cores(self) -> list[int]:
+        return [worker.cores for worker in self._workers.values()]
 
-    async def __aexit__(self, *_: object) -> None:
-        await self._drop()
-
-    async def keep(self) -> None:
+    async def keep(self) -> NoReturn:
         """Run this beside the callers. It raises when a worker is refused, or the cluster stays away too long."""
         loop = asyncio.get_running_loop()
-        last_ready, warned = loop.time(), False
+        last_ready = loop.time()
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
             try:
                 await self._look()
                 lack = "has no workers"
-            except (OSError, TimeoutError):
-                await self._drop()
+            except OSError:
+                await self.close()
                 lack = "is not answering"
-            if self.cores:
-                last_ready, warned = loop.time(), False
+            if self._workers:
+                last_ready = loop.time()
             elif loop.time() > last_ready + self._patience:
                 raise LineBroken(f"The scheduler at {self._address} {lack} after {self._patience:g} s (patience).")
-            elif not warned:
-                log.warning("The scheduler at %s %s. Waiting for up to %g s.", self._address, lack, self._patience)
-                warned = True
+            else:
+                tell(f"The scheduler at {self._address} {lack}. Waiting for up to {self._patience:g} s.")
+            await asyncio.sleep(_LOOK_SECONDS)
 
-    async def call(self, task: Callable[..., T], *arguments: object, near: str | None = None, weight: int = 1) -> T:
-        """Tasks with the same `near`, a host or a worker's address, go to the same worker while it lasts."""
-        while True:
-            await self._ready.wait()
-            worker, lost = self._choose(near), self._lost
-            self._in_hand[worker] += weight
-            future = self._client.submit(
-                _apply, _Call(task, arguments), pure=False, workers=[worker], allow_other_workers=True
-            )
+    async def call(
+        self, task: Callable[..., T], *arguments: object, near: str | None = None, weight: int = 1, lives: int = 5
+    ) -> T:
+        """Tasks with the same `near` go to the same worker while it lasts. `lives` workers may die holding this one."""
+        deaths = 0
+        while deaths < lives:
+            while not self._workers:
+                await self._ready.wait()
+            if self._client.status != "running":
+                await asyncio.sleep(_LOOK_SECONDS)
+                continue
+            worker = self._choose(near)
+            future = self._client.submit(_apply, _Call(task, arguments), pure=False, workers=[worker.address])
             result: asyncio.Future[T] = asyncio.ensure_future(future)
+            worker.in_hand += weight
             try:
-                either: list[asyncio.Future[Any]] = [result, lost]
+                either: list[asyncio.Future[Any]] = [result, worker.gone]
                 await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
                 # A cancelled result is the work of a scheduler that has gone; it is not our own cancellation.
                 if result.done() and not result.cancelled() and not _is_cluster_trouble(result.exception()):
                     return result.result()
             finally:
+                worker.in_hand -= weight
                 result.cancel()
-                self._in_hand -= {worker: weight}
+                future.release()
             await asyncio.sleep(_LOOK_SECONDS)
+            deaths += worker.gone.done() and worker.gone.result()
+        raise WorkersDied(f"{deaths} workers in a row died during the task {task.__name__}. See their logs.")
 
-    async def on_each_worker(self, task: Callable[..., T], *arguments: object) -> list[T]:
-        while True:
-            await self._ready.wait()
-            answers = await self.try_each_worker(task, *arguments)
-            if answers:
-                return answers
-            await asyncio.sleep(_LOOK_SECONDS)
+    async def tell_each_worker(self, task: Callable[..., object], *arguments: object) -> None:
+        """As far as they can be reached."""
+        if self._workers and self._client.status == "running":
+            with suppress(OSError):
+                asking = self._client.run(task, *arguments, workers=list(self._workers), on_error="ignore")
+                await asyncio.wait_for(asking, _ANSWER_SECONDS)
 
-    async def try_each_worker(self, task: Callable[..., T], *arguments: object) -> list[T]:
-        """The answers of those that give one."""
-        if not self._ready.is_set():
-            return []
-        try:
-            async with asyncio.timeout(_ANSWER_SECONDS):
-                answers = await self._client.run(task, *arguments, workers=list(self.cores), on_error="ignore")
-        except (OSError, TimeoutError):
-            return []
-        return list(answers.values())
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        self._ready.clear()
+        while self._workers:
+            self._workers.popitem()[1].gone.set_result(False)
+        if client is not None:
+            with suppress(OSError):  # There is nobody left to say goodbye to.
+                await asyncio.wait_for(client.close(), _CONNECT_SECONDS)
 
-    def _choose(self, near: str | None) -> str:
-        if near in self.cores and near:
-            return near
-        if near:  # By highest hash, so that few hosts move when a worker comes or goes.
-            return max(self.cores, key=lambda worker: _mixed(f"{near} {worker}"))
-        return min(self.cores, key=lambda worker: self._in_hand[worker] / self.cores[worker])
+    def _choose(self, near: str | None) -> _Worker:
+        workers = self._workers.values()
+        if near is None:
+            return min(workers, key=lambda worker: worker.in_hand / worker.cores)
+        # By highest hash, so that few hosts move when a worker comes or goes.
+        return self._workers.get(near) or max(workers, key=lambda worker: _mixed(f"{near} {worker.address}"))
 
     async def _look(self) -> None:
         async with asyncio.timeout(_ANSWER_SECONDS):
             if self._client is None:
-                self._client = Client(self._address, asynchronous=True, set_as_default=False, timeout=5)
-                await self._client
+                await self._connect()
             if self._client.status != "running":
                 raise ConnectionError("the connection was lost")
-            workers = (await self._client.scheduler.identity(n_workers=-1))["workers"]
-        cores = {address: count for address, count in self.cores.items() if address in workers}
-        if new := workers.keys() - cores.keys():
-            for address, theirs in (
-                await self._client.run(_their_fingerprint(), workers=list(new), on_error="return")
-            ).items():
-                if isinstance(theirs, OSError):
-                    continue  # It is on its way out, or not yet in; the next look will tell.
-                found = differences(fingerprint(), theirs) if isinstance(theirs, dict) else f"answer is {theirs!r}"
-                if found:
-                    name = workers[address]["name"]
-                    raise LineBroken(f"The worker {name} at {address} is refused: its {found}. Install the same.")
-                cores[address] = workers[address]["nthreads"]
-        self.cores = cores
-        (self._ready.set if cores else self._ready.clear)()
+            present = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+        for address in self._workers.keys() - present.keys():
+            self._workers.pop(address).gone.set_result(True)
+        if not self._workers:
+            self._ready.clear()
+        await asyncio.gather(*(self._check(each, present[each]) for each in present.keys() - self._workers.keys()))
 
-    async def _drop(self) -> None:
-        client, self._client, self.cores = self._client, None, {}
-        self._ready.clear()
-        self._lost.set_result(None)
-        self._lost = asyncio.get_running_loop().create_future()
-        if client is not None:
-            with suppress(OSError, TimeoutError):  # There is nobody left to say goodbye to.
-                await asyncio.wait_for(client.close(), _LOOK_SECONDS * 3)
+    async def _connect(self) -> None:
+        try:
+            self._client = Client(self._address, asynchronous=True, set_as_default=False, timeout=_CONNECT_SECONDS)
+            await self._client
+        except ValueError as error:
+            raise SettingsError(f"{self._address} is not a scheduler's address like tcp://host:8786.") from error
+        self._client.subscribe_topic(NOTICES, lambda event: tell(event[1]))
+
+    async def _check(self, address: str, facts: dict[str, Any]) -> None:
+        """One that does not answer is on its way out, or not yet in; the next look will tell."""
+        with suppress(OSError):
+            asking = self._client.run(_their_fingerprint(), workers=[address], on_error="return")
+            theirs = (await asyncio.wait_for(asking, _ANSWER_SECONDS))[address]
+            if isinstance(theirs, OSError):
+                return
+            if found := differences(fingerprint(), theirs) if isinstance(theirs, dict) else f"answer is {theirs!r}":
+                raise LineBroken(f"The worker {facts['name']} at {address} is refused: its {found}. Install the same.")
+            self._workers[address] = _Worker(address, facts["nthreads"])
+            self._ready.set()
 
 
 class _Call:
@@ -174,4 +184,5 @@ def _mixed(text: str) -> bytes:
 
 
 def _is_cluster_trouble(error: BaseException | None) -> bool:
+    """A worker's own `OSError` never arrives as one, so this is a lost connection."""
     return isinstance(error, KilledWorker | TaskCancelled | OSError)

@@ -1,11 +1,16 @@
 """What passes between the coordinator and its workers. Never a page's bytes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from parcferme.model.inputs import Entry
 from parcferme.model.record import Record
 from parcferme.model.settings import Settings
+from parcferme.run.line import Fetched
 from parcferme.run.progress import Done, Orders
+
+NOTICES = "parcferme-notices"
+"""The Dask topic on which workers say what they are waiting for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +21,8 @@ class Errand:
     settings: Settings
     orders: Orders
     fingerprint: dict[str, str]
+    marker: str | None
+    """A file that the coordinator has put in the folder of blobs. A worker that lacks it has some other folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,25 @@ class Packed:
 
 def pack(done: Done) -> Packed:
     return Packed(done.record.model_dump_json(), done.kept, done.changes)
+
+
+Reply = Packed | Fetched | str | None
+"""What became of a ticket. None if the worker cannot see its file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """How far a file or folder has been read."""
+
+    path: str
+    name: str
+    size: int
+    """As the coordinator saw it at the start."""
+    count: int = 0
+    last_id: str | None = None
+
+    def after(self, entries: Sequence[Entry]) -> "Bookmark":
+        return replace(self, count=self.count + len(entries), last_id=entries[-1].id)
 
 
 @dataclass(frozen=True, slots=True)

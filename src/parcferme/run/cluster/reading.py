@@ -9,19 +9,33 @@ from parcferme.model.capture import StoredCapture
 from parcferme.model.inputs import Entry, Input
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
+from parcferme.run.cluster.messages import Bookmark
 from parcferme.sources.files import read_file
 from parcferme.sources.read import read_path
 from parcferme.store.blobs import Blobs
 
-_CHUNK_ENTRIES = 1000
+_CHUNK_ENTRIES = 250  # No work on a chunk starts until all of its bytes are in the store.
 _CHUNK_BYTES = 16 * 1024 * 1024
 
 
-class Cursor:
-    def __init__(self, path: str, name: str, start: int, settings: Settings) -> None:
-        self._entries = islice(read_path(path, name, settings), start, None)
+def entries_from(bookmark: Bookmark, settings: Settings) -> Iterator[Entry] | None:
+    """None if this is not the file that was read so far."""
+    entries = read_path(bookmark.path, bookmark.name, settings)
+    last = next(islice(entries, bookmark.count - 1, None), None) if bookmark.count else None
+    return entries if (last.id if last else None) == bookmark.last_id else None
 
-    def take(self) -> list[Entry]:
+
+class Cursor:
+    def __init__(self, bookmark: Bookmark, settings: Settings) -> None:
+        self._bookmark, self._settings = bookmark, settings
+        self._entries: Iterator[Entry] | None = None
+
+    def take(self) -> list[Entry] | None:
+        """None if this machine has no such file, or another by the same name."""
+        if self._entries is None and look_at(self._bookmark.path) == self._bookmark.size:
+            self._entries = entries_from(self._bookmark, self._settings)
+        if self._entries is None:
+            return None
         chunk, size = [], 0
         for entry in self._entries:
             chunk.append(entry)

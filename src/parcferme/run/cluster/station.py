@@ -4,97 +4,115 @@ Analysis still runs in child processes. Dask would count a page's segfault again
 """
 
 import asyncio
+import concurrent.futures
+import logging
+import os
 import threading
+from collections import deque
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
-from distributed import get_worker, secede
+from distributed import Worker, get_worker, secede
 
 from parcferme.model.evidence import amended
-from parcferme.model.settings import Settings
+from parcferme.model.outcome import Outcome
 from parcferme.run.cluster.fingerprint import differences, fingerprint
-from parcferme.run.cluster.messages import Chunk, Errand, Packed, pack
+from parcferme.run.cluster.messages import NOTICES, Bookmark, Chunk, Errand, Packed, Reply, pack
 from parcferme.run.cluster.reading import Cursor, without_bytes
 from parcferme.run.desk import Desk, open_desk
 from parcferme.run.errors import LineBroken
 from parcferme.run.line import Fetched, open_line
-from parcferme.run.patience import patiently
+from parcferme.run.patience import notices, patiently
 from parcferme.run.pool import Pool
 from parcferme.run.progress import Done
+from parcferme.run.tasks import first_error
+from parcferme.store.claims import Claim
+from parcferme.store.errors import StoreError
 from parcferme.store.rows import Ticket
 from parcferme.store.store import open_store
 
 T = TypeVar("T")
 
 _IDLE_SECONDS = 120  # A coordinator that was killed never says goodbye.
+_LOOK_SECONDS = 1
 _started = threading.Lock()
 
 
-def refuse_unless_same(expected: dict[str, str]) -> None:
-    if found := differences(expected, fingerprint()):
-        worker = get_worker()
-        raise LineBroken(f"The worker {worker.name} at {worker.address} is refused: its {found}. Install the same.")
-
-
-def work_on(errand: Errand, tickets: Sequence[Ticket]) -> tuple[list[Packed | Fetched | str], Packed | None]:
+def work_on(errand: Errand, tickets: Sequence[Ticket]) -> tuple[list[Reply], Packed | None]:
     """What became of each ticket, and this worker's canary if it has had cause to send one."""
 
-    async def work(station: _Station) -> tuple[list[Packed | Fetched | str], Packed | None]:
+    async def one(desk: Desk, ticket: Ticket) -> Reply:
+        try:
+            result = await desk.work_on(ticket, errand.orders)
+        except _CannotSee:
+            return None
+        return pack(result) if isinstance(result, Done) else result
+
+    async def work(station: _Station) -> tuple[list[Reply], Packed | None]:
         desk = station.desk
-        # All are seen through even if one fails, so that none is left running behind the task's back.
-        results = await asyncio.gather(*(desk.work_on(each, errand.orders) for each in tickets), return_exceptions=True)
-        packed: list[Packed | Fetched | str] = []
-        for result in results:
-            if isinstance(result, BaseException):
-                raise result
-            packed.append(pack(result) if isinstance(result, Done) else result)
-        return packed, Packed(desk.canary.record.model_dump_json()) if desk.canary else None
+        async with first_error() as tasks:
+            replies = [tasks.create_task(one(desk, ticket)) for ticket in tickets]
+        return [reply.result() for reply in replies], pack(Done(desk.canary.record)) if desk.canary else None
 
     return _at_station(errand, work)
 
 
 def send_canary(errand: Errand) -> Packed:
     async def send(station: _Station) -> Packed:
-        return Packed((await station.desk.sent_canary()).record.model_dump_json())
+        return pack(Done((await station.desk.sent_canary()).record))
 
     return _at_station(errand, send)
 
 
-def read_on(errand: Errand, path: str, name: str, start: int) -> Chunk:
-    """The entries of a file or folder from number `start`, with their bytes already in the store."""
-
+def read_on(errand: Errand, bookmark: Bookmark) -> Chunk | None:
+    """The next entries, with their bytes already in the store. None if this worker does not see the same file."""
     address = get_worker().address
 
-    async def read(station: _Station) -> Chunk:
-        desk = station.desk
-        cursor = station.cursors.pop((path, start), None) or Cursor(path, name, start, desk.line.settings)
+    async def read(station: _Station) -> Chunk | None:
+        cursor = station.cursors.pop(bookmark, None) or Cursor(bookmark, errand.settings)
         entries = await asyncio.to_thread(cursor.take)
-        stored = await patiently(lambda: without_bytes(entries, desk.store.blobs), errand.settings.patience)
+        if entries is None:
+            return None
+        stored = await patiently(lambda: without_bytes(entries, station.desk.store.blobs), errand.settings.patience)
         if entries:
-            station.cursors[path, start + len(entries)] = cursor
+            station.cursors[bookmark.after(entries)] = cursor
         return Chunk(stored, address)
 
     return _at_station(errand, read)
 
 
-def leave(run: str) -> None:
+async def leave(run: str) -> None:
     async def close() -> None:
+        _left.append(run)
         if opening := _stations.pop(run, None):
             await (await opening).close()
 
-    asyncio.run_coroutine_threadsafe(close(), _loop()).result()
+    await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(close(), _loop()))
+
+
+class _CannotSee(Exception):
+    """A saved page cannot be read from this machine. That need not be the page's fault."""
+
+
+class _WorkersDesk(Desk):
+    async def _outcome_of(self, claimed: Claim) -> Outcome | Fetched:
+        item = claimed.input
+        if item.path and not (item.capture or item.problem or os.access(item.path, os.R_OK)):
+            raise _CannotSee
+        return await super()._outcome_of(claimed)
 
 
 @dataclass
 class _Station:
     desk: Desk
     parts: AsyncExitStack
-    cursors: dict[tuple[str, int], Cursor] = field(default_factory=dict)
+    idle_since: float
+    cursors: dict[Bookmark, Cursor] = field(default_factory=dict)
     tasks: set[asyncio.Task[Any]] = field(default_factory=set)
-    idle_since: float = 0
 
     async def close(self) -> None:
         for task in self.tasks:
@@ -104,52 +122,82 @@ class _Station:
         await self.parts.aclose()
 
 
+# Both are by run, and are touched only on the loop's thread.
 _stations: dict[str, asyncio.Task[_Station]] = {}
-"""By run. Touched only on the loop's thread."""
+_left: deque[str] = deque(maxlen=100)  # A task that was still queued must not open its station again.
 
 
 def _at_station(errand: Errand, work: Callable[[_Station], Coroutine[Any, Any, T]]) -> T:
-    refuse_unless_same(errand.fingerprint)
-    cores = get_worker().state.nthreads
+    worker = get_worker()
+    who = f"The worker {worker.name} at {worker.address}"
+    # A worker that is started again on the same port can slip past the coordinator's check.
+    if found := differences(errand.fingerprint, fingerprint()):
+        raise LineBroken(f"{who} is refused: its {found}. Install the same.")
+    task = worker.state.tasks.get(worker.get_current_task())
     secede()  # This thread only waits from here on; the coordinator bounds how many do.
-
-    async def visit() -> T:
-        if errand.run not in _stations:
-            settings = amended(errand.settings, cluster=None, workers=errand.settings.workers or cores)
-            _stations[errand.run] = asyncio.create_task(_open(errand.run, settings))
-        opening = _stations[errand.run]
-        try:
-            station = await asyncio.shield(opening)
-        except Exception:
-            _stations.pop(errand.run, None)
-            raise
-        task = asyncio.create_task(work(station))
-        station.tasks.add(task)
-        try:
-            return await task
-        finally:
-            station.tasks.discard(task)
-            station.idle_since = asyncio.get_running_loop().time()
-
-    return asyncio.run_coroutine_threadsafe(visit(), _loop()).result()
+    visit = asyncio.run_coroutine_threadsafe(_visit(errand, worker, work), _loop())
+    try:
+        while not (visit.done() or concurrent.futures.wait([visit], _LOOK_SECONDS).done):
+            if task and task.state == "cancelled":  # The coordinator has gone. Dask only notes that.
+                visit.cancel()
+        return visit.result()
+    except (OSError, StoreError, LineBroken) as error:
+        kind = StoreError if isinstance(error, StoreError) else LineBroken
+        raise kind(f"{who} cannot go on. {error}") from error
 
 
-async def _open(run: str, settings: Settings) -> _Station:
+async def _visit(errand: Errand, worker: Worker, work: Callable[[_Station], Coroutine[Any, Any, T]]) -> T:
+    if errand.run not in _stations and errand.run not in _left:
+        _stations[errand.run] = asyncio.create_task(_open(errand, worker))
+    opening = _stations.get(errand.run)
+    station = await asyncio.shield(opening) if opening else None
+    if station is None or errand.run in _left:
+        raise asyncio.CancelledError
+    task = asyncio.create_task(work(station))
+    station.tasks.add(task)
+    try:
+        return await task
+    finally:
+        station.tasks.discard(task)
+        station.idle_since = asyncio.get_running_loop().time()
+
+
+async def _open(errand: Errand, worker: Worker) -> _Station:
+    settings = amended(errand.settings, cluster=None, workers=errand.settings.workers or worker.state.nthreads)
+    if errand.marker and not Path(errand.marker).exists():
+        raise LineBroken(f"It does not share the folder {settings.blobs}. Mount that there, or use --blobs s3://.")
+    _forward_notices(worker)
     async with AsyncExitStack() as parts:
         pool = await parts.enter_async_context(Pool(settings))
         store = parts.enter_context(await patiently(lambda: open_store(settings), settings.patience))
         line = await parts.enter_async_context(open_line(settings, pool, store))
-        desk = parts.enter_context(open_desk(store, run, line))
-        return _Station(desk, parts.pop_all(), idle_since=asyncio.get_running_loop().time())
+        desk = parts.enter_context(open_desk(store, errand.run, line, _WorkersDesk))
+        return _Station(desk, parts.pop_all(), asyncio.get_running_loop().time())
+
+
+@cache
+def _forward_notices(worker: Worker) -> None:
+    """People watch the coordinator, which may not meet the outage itself."""
+
+    class Forward(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            worker.log_event(NOTICES, record.getMessage())
+
+    notices.addHandler(Forward())
 
 
 async def _close_idle_stations() -> None:
     while True:
         await asyncio.sleep(_IDLE_SECONDS / 4)
         for run, opening in list(_stations.items()):
-            station = opening.result() if opening.done() and not opening.exception() else None
-            if station and not station.tasks and asyncio.get_running_loop().time() > station.idle_since + _IDLE_SECONDS:
-                _stations.pop(run, None)
+            if not opening.done() or run not in _stations:
+                continue
+            if opening.exception():
+                del _stations[run]
+                continue
+            station = opening.result()
+            if not station.tasks and asyncio.get_running_loop().time() > station.idle_since + _IDLE_SECONDS:
+                del _stations[run]
                 await station.close()
 
 
