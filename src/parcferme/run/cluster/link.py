@@ -5,6 +5,7 @@ worker that has not been checked.
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
@@ -26,6 +27,14 @@ T = TypeVar("T")
 _LOOK_SECONDS = 1
 _CONNECT_SECONDS = 3
 _ANSWER_SECONDS = 15
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback when we close a client that is trying to reconnect."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+
+
+logging.getLogger("distributed.client").addFilter(_is_news)
 
 
 class WorkersDied(LineBroken):
