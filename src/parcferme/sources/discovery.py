@@ -12,7 +12,11 @@ MAX_FEEDS = 50
 """More than a site has sections."""
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
-_TAG = re.compile(r"<(?:link|base)\s[^<>]*>|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
+_MAX_TAG_CHARS = 4096
+"""The parser's work grows with the square of a tag's attributes. A feed's link has under 300 characters."""
+_TAG = re.compile(rf"(<(?:link|base)\s[^<>]{{0,{_MAX_TAG_CHARS}}}+>)|<!--.*?(?:-->|\Z)", re.IGNORECASE | re.DOTALL)
+_TAG_END = "\"'>"
+"""Ends a tag whose quote was left open, which would else run on into the next."""
 _COMMENTS_ADDRESS = re.compile(r"[/=]comments(?:[/.&_-]|$)", re.IGNORECASE)
 _COMMENTS_TITLE = re.compile(r"\bcomments (?:feed|on|for)\b|\bcomments$", re.IGNORECASE)
 _FEED_ADDRESS = re.compile(r"(?:[/.](?:xml|rss2?|atom|rdf|opml|feed|json|gz)/?)$", re.IGNORECASE)
@@ -34,7 +38,7 @@ def declared_feeds(capture: Capture) -> dict[str, bool]:
 
     # Only these tags are parsed: this runs outside the process that can be killed.
     _, page = html_to_unicode(capture.content_type, capture.body[:HEAD_BYTES])
-    tree = LexborHTMLParser("".join(_TAG.findall(page)))
+    tree = LexborHTMLParser(_TAG_END.join(filter(None, _TAG.findall(page))))
     stated = tree.css_first("base[href]")
     base = (resolved(stated.attributes["href"] or "", capture.url) if stated else None) or capture.url
     feeds = {}
