@@ -8,6 +8,7 @@ from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.listed import with_categories
 from parcferme.analyse.parse.parsed import Declared, Leads
+from parcferme.model.addresses import without_logins
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
 from parcferme.model.inputs import Input
@@ -87,12 +88,12 @@ def build_record(
     models: Mapping[str, str],
 ) -> Record:
     first = job.captures[0] if job.captures else None
-    sheet = findings.sheet
+    sheet, url = findings.sheet, first.url if first else job.input.url
     return Record(
         status=Status.FAILED if sheet is None else Status.SUSPECT if problem else Status.OK,
         id=job.input.id,
         input=job.input.name,
-        url=first.url if first else job.input.url,
+        url=url and without_logins(url),
         extra=dict(job.input.extra),
         counts=counts,
         raw=_raw(first) if first else None,
@@ -134,7 +135,7 @@ def _fault(problem: Problem, hint: Domain | Indeterminate) -> Fault:
     return Fault(
         stage=problem.at,
         reason=problem.reason,
-        observed=tuple(map(storable, problem.observed)),
+        observed=tuple(storable(without_logins(line)) for line in problem.observed),
         inferred=tuple(map(storable, problem.inferred)),
         retryable=info.retryable,
         advice=problem.advice or info.advice,

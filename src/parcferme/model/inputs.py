@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from parcferme.model.addresses import without_logins
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 
@@ -56,6 +57,10 @@ class Input:
     """The kind of container that should be at `url`, if that is known before it is fetched."""
     depth: int = 0
     """How many fetched containers led to it."""
+
+    def __post_init__(self) -> None:
+        # The name goes into records, logs and alerts. Only `url` keeps a password, for the request.
+        object.__setattr__(self, "name", without_logins(self.name))
 
 
 @dataclass(frozen=True, slots=True)

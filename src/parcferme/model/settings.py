@@ -134,6 +134,7 @@ class Settings(Frozen):
     def store_name(self) -> str:
         """The store as messages show it: without a password or options."""
         scheme, is_url, rest = self.store.partition("://")
+        rest = rest.partition("password=")[0]  # As an option it may hold an "@" too.
         return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if is_url else self.store
 
     def site(self, url: str) -> SiteSettings | None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
+from parcferme.model.addresses import without_logins
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Counts, Status
@@ -110,7 +111,8 @@ def _next(rows: Sequence[AnyRow], limit: int) -> str | None:
 
 
 def _admitted(row: AnyRow) -> dict[str, Any]:
-    return {"input": row.name} | {name: getattr(row, name) for name in ("id", "url", "kind", "source", "admitted_at")}
+    names = {"input": row.name, "url": row.url and without_logins(row.url)}
+    return names | {name: getattr(row, name) for name in ("id", "kind", "source", "admitted_at")}
 
 
 def _decided(row: AnyRow) -> Summary:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, Text, cast, func, or_, select
 
+from parcferme.model.addresses import without_logins
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Attempt, Counts, Fault, Record, Status
@@ -96,7 +97,8 @@ def known(store: Store, input_id: str) -> Known | None:
         current = connection.execute(current_records().where(inputs.c.seq == row.seq)).one_or_none()
         of_current = select(captures).where(captures.c.outcome == (row.outcome or 0)).order_by(captures.c.seq)
         received = connection.execute(of_current).all()
-        facts = {name: getattr(row, name) for name in ("id", "name", "url", "kind", "admitted_at")}
+        facts = {name: getattr(row, name) for name in ("id", "name", "kind", "admitted_at")}
+        facts["url"] = row.url and without_logins(row.url)
         history = History(**facts, came_from=_chain(connection, row), outcomes=past, earlier_outcomes=earlier)
     is_claimed = row.claimed_by is not None
     return Known(
