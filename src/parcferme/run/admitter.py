@@ -12,7 +12,7 @@ from parcferme.model.record import Record, Status
 from parcferme.run.desk import Desk
 from parcferme.run.intake import batches
 from parcferme.run.line import Fetched
-from parcferme.store.admission import Admission, admit, new_batch_id
+from parcferme.store.admission import Admission, admit, new_batch_id, take_up
 from parcferme.store.commits import commit_container
 from parcferme.store.rows import Ticket
 
@@ -66,10 +66,14 @@ class Admitter:
                 new = [entry for entry in batch if isinstance(entry, Input | ContainerOpened)]
                 terms = (desk.line.settings.refresh, not self._only_new, new_batch_id())
                 admissions = iter(await desk.in_ledger(admit, desk.run, new, *terms) if new else ())
+                tickets = [entry for entry in batch if isinstance(entry, Ticket)]
+                unmet = await desk.in_ledger(take_up, desk.run, tickets, new_batch_id()) if tickets else set()
                 admitted = Admitted([], [], [])
                 for entry in batch:
                     if isinstance(entry, Ticket):
-                        self._queue(entry, admitted)
+                        # One that is only waiting may be a child that this very run has just admitted.
+                        if entry.seq in unmet or entry.latest:
+                            self._queue(entry, admitted)
                     elif isinstance(entry, ContainerClosed):
                         await self._close(entry, admitted)
                     else:

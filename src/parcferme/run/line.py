@@ -65,9 +65,10 @@ class Line:
                 trail.add(move, result)
             move = trail.next_move()
         best = trail.best
-        if best.problem and best.reason is Reason.TRUNCATED and (kind := _container_kind(item, best.capture)):
-            assert best.capture
-            return Fetched(item, best.capture, kind, best.problem)  # What arrived of it is still worth reading.
+        if best.capture and best.container_kind:
+            return Fetched(
+                item, best.capture, best.container_kind, best.problem
+            )  # What arrived of it is still worth reading.
         outcome = trail.outcome()
         if needs_network(item) and best.capture and (problem := unresolved_link(best.capture.url or "")):
             failure = failure_record(Job(item, best.capture.step, (best.capture,)), problem, self.settings)
@@ -89,19 +90,23 @@ class Line:
         started = time.perf_counter()
         received: Problem | None = None
         capture: Capture | None = None
+        kind: str | None = None
         try:
-            capture = await self._get(item, move)
-            if kind := _container_kind(item, capture):
+            try:
+                capture = await self._get(item, move)
+            except StageFailed as failure:
+                capture, received = failure.capture, failure.problem
+            if received is None or received.reason is Reason.TRUNCATED:
+                kind = _container_kind(item, capture)
+            if capture and kind and not received:
                 return Fetched(item, capture, kind)
-        except StageFailed as failure:
-            capture, received = failure.capture, failure.problem
         except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
             received = problem_of(error, Stage.INGEST)
         job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
         if received:
-            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received)
+            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received, kind)
         if move.step is Step.NEXT_PAGE and capture and capture.http_status == 200:
             job = replace(job, captures=(*trail.best.pages, capture))
         return Result(

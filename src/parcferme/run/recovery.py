@@ -66,6 +66,8 @@ class Result:
     """What was analysed; empty if the transfer itself failed."""
     problem: Problem | None = None
     """Why it did."""
+    container_kind: str | None = None
+    """If what arrived before a cut is the start of a container."""
 
     @property
     def record(self) -> Record:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, update
 
-from parcferme.model.addresses import source_of
+from parcferme.model.addresses import source_of, web_address
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerOpened, Input
 from parcferme.model.record import Record
@@ -50,11 +50,7 @@ def admit(
         enter = store.database.insert_new(inputs).returning(inputs.c.id)
         new = set(connection.scalars(enter, [columns | fresh for columns in given.values()]))
         rows = connection.execute(select(inputs).where(inputs.c.id.in_(given))).all()
-        meet = store.database.insert_new(run_inputs).returning(run_inputs.c.input)
-        newly_met = set(connection.scalars(meet, [{"run": run, "input": row.seq, "batch": batch_id} for row in rows]))
-        if met := [row.seq for row in rows if row.seq not in newly_met]:
-            ours = (run_inputs.c.run == run, run_inputs.c.input.in_(met), run_inputs.c.batch == batch_id)
-            newly_met.update(connection.scalars(select(run_inputs.c.input).where(*ours)))
+        newly_met = _meet(store, connection, run, [row.seq for row in rows], batch_id)
         rows = [_brought_up_to_date(connection, row, given[row.id]) for row in rows if row.seq in newly_met]
         decided = {
             row.seq
@@ -73,6 +69,21 @@ def admit(
         for row in rows
     }
     return [found.pop(item.id, Admission()) for item in batch]
+
+
+def take_up(store: Store, run: str, tickets: Sequence[Ticket], batch_id: int) -> set[int]:
+    """Those of `tickets` that this run has not met yet. If a container lists them later, they are repeats."""
+    with store.database.writing() as connection:
+        return _meet(store, connection, run, [ticket.seq for ticket in tickets], batch_id)
+
+
+def _meet(store: Store, connection: Connection, run: str, seqs: Sequence[int], batch_id: int) -> set[int]:
+    meet = store.database.insert_new(run_inputs).returning(run_inputs.c.input)
+    newly_met = set(connection.scalars(meet, [{"run": run, "input": seq, "batch": batch_id} for seq in seqs]))
+    if met := [seq for seq in seqs if seq not in newly_met]:
+        ours = (run_inputs.c.run == run, run_inputs.c.input.in_(met), run_inputs.c.batch == batch_id)
+        newly_met.update(connection.scalars(select(run_inputs.c.input).where(*ours)))
+    return newly_met
 
 
 def new_batch_id() -> int:
@@ -96,13 +107,21 @@ def _columns(item: Input | ContainerOpened) -> dict[str, Any]:
     }
 
 
+def _was_only_watched(row: AnyRow, given: dict[str, Any]) -> bool:
+    """`watch` takes any page for a source of feeds. Given to a run later, all but a home page is an article again."""
+    if row.kind not in ("source", "site") or given["kind"] != ARTICLE or "listed" in given["details"]:
+        return False
+    address = web_address(row.url)
+    return address is not None and (address.pathname != "/" or bool(address.search))
+
+
 def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, Any]) -> AnyRow:
     """A changed file starts afresh. Otherwise only the user's labels are renewed."""
     changes: dict[str, Any] = {}
     if row.fingerprint != given["fingerprint"]:
         # In PostgreSQL, another run may have committed an outcome since the row was read.
         row = connection.execute(select(inputs).where(inputs.c.seq == row.seq).with_for_update(key_share=True)).one()
-    if row.fingerprint != given["fingerprint"]:
+    if row.fingerprint != given["fingerprint"] or _was_only_watched(row, given):
         changes = given | {"state": WAITING, "open_claims": 0, "claimed_by": None}
     else:
         if row.kind == ARTICLE and given["kind"] != ARTICLE:
