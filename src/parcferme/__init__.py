@@ -1,18 +1,41 @@
 """News articles in; a sheet or an explained failure out. The names in `__all__` are the whole public library."""
 
 import logging
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-# The sub-package `run` is imported before the function takes its name here, so no later import can take it back.
-from parcferme.run.errors import LineBroken
-
-# isort: split
-from parcferme.api import deconstruct, deconstruct_text, export, extract, run
-from parcferme.model.article import Article, Failure
-from parcferme.model.reasons import Reason, Stage
-from parcferme.model.record import Record, Status
-from parcferme.model.settings_sources import SettingsError
 from parcferme.model.version import VERSION
+from parcferme.run.errors import LineBroken
 from parcferme.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from parcferme.api import deconstruct, deconstruct_text, export, extract, run
+    from parcferme.model.article import Article, Failure
+    from parcferme.model.reasons import Reason, Stage
+    from parcferme.model.record import Record, Status
+    from parcferme.model.settings_sources import SettingsError
+else:
+    # The sub-package `run` is imported by now, so no later import can take the name back from the function.
+    del globals()["run"]
+
+    # Loaded on first use: the command must be ready for Ctrl-C before anything slow is imported.
+    _HOMES = {
+        **dict.fromkeys(("deconstruct", "deconstruct_text", "export", "extract", "run"), "api"),
+        **dict.fromkeys(("Article", "Failure"), "model.article"),
+        **dict.fromkeys(("Reason", "Stage"), "model.reasons"),
+        **dict.fromkeys(("Record", "Status"), "model.record"),
+        "SettingsError": "model.settings_sources",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = VERSION
 __all__ = [

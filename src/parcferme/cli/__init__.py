@@ -1,5 +1,12 @@
 """The `parcferme` command."""
 
-from parcferme.cli.app import main
+from parcferme.cli.exits import Exit
 
-__all__ = ["main"]
+
+def main() -> None:
+    try:
+        from parcferme.cli import app  # Here, so that Ctrl-C while the libraries load is no traceback.
+
+        app.main()
+    except KeyboardInterrupt:
+        raise SystemExit(Exit.INTERRUPTED) from None

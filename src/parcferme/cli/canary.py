@@ -8,15 +8,25 @@ from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
 from parcferme.cli.terminal import say
-from parcferme.model.settings_sources import load_settings
+from parcferme.model.settings_sources import SettingsError, load_settings
+from parcferme.store.errors import NoStore, StoreError
 
 
 def canary(store: options.Store = None, as_json: options.Json = False, as_readable: options.Readable = False) -> None:
     """Send a known race report down the line, to tell a broken line from bad pages. Exits 1 if it fails."""
     from parcferme.run.canary import check_line
+    from parcferme.store.canaries import note_canary
+    from parcferme.store.store import open_store
 
-    result = asyncio.run(check_line(load_settings({"store": store})))
+    settings = load_settings({"store": store})
+    result = asyncio.run(check_line(settings))
     with record_writer(None, as_json=as_json, as_readable=as_readable, brief=True) as write:
         write(result.record)
     say(str(result))
+    try:
+        with open_store(settings) as opened:
+            note_canary(opened, result.passed, result.stage, str(result))
+    except (StoreError, SettingsError) as error:
+        if "store" in settings.model_fields_set or not isinstance(error, NoStore):  # The canary needs no store.
+            say(f"The result was not noted. {error}")
     raise typer.Exit(Exit.OK if result.passed else Exit.BROKEN)
