@@ -130,3 +130,16 @@ def test_run_refuses_at_once_what_cannot_be_inputs(inputs):
 def test_a_title_must_be_text():
     with pytest.raises(TypeError, match="title must be"):
         parcferme.deconstruct_text("A story.", title=7)
+
+
+def test_an_address_without_its_scheme_is_read_as_a_run_reads_it():
+    record = parcferme.deconstruct(article(), url="example.com/story")
+    assert (record.input, record.url) == ("example.com/story", "https://example.com/story")
+
+
+@pytest.mark.parametrize("content", ["", "# [cricket]\n"])
+def test_a_labels_file_without_labels_is_refused(monkeypatch, content):
+    Path("labels.toml").write_text(content)
+    monkeypatch.setenv("PARCFERME_LABELS", "labels.toml")
+    with pytest.raises(parcferme.SettingsError, match="holds no labels"):
+        parcferme.deconstruct(article())

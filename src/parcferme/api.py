@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from parcferme.model.addresses import web_address
 from parcferme.model.article import Article, Failure
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Given, Input, input_id
@@ -17,6 +16,7 @@ from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import load_settings
 from parcferme.model.text import storable
+from parcferme.sources.names import address_in
 
 
 def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
@@ -113,7 +113,7 @@ def _capture(content: bytes | str, url: str | None, media_type: str) -> Capture:
         body, content_type = bytes(content), None
     else:
         raise TypeError(f"html must be bytes or str, not {type(content).__name__}")
-    address = storable(url) if url and web_address(storable(url)) else None
+    address = address_in(url.strip()) if url else None
     return Capture(body, Step.READ, datetime.now(UTC), address, address, content_type=content_type)
 
 

@@ -171,7 +171,9 @@ def taxonomy_for(settings: Settings) -> Taxonomy:
 @lru_cache(maxsize=4)
 def _with_file(file: LabelsFile) -> Taxonomy:
     try:
-        return default_taxonomy().extended(read_labels(file.toml))
+        if not (labels := read_labels(file.toml)):
+            raise ValueError("it holds no labels; each is a table, such as [cricket]")
+        return default_taxonomy().extended(labels)
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"The labels file {file.path} cannot be used: {error}.") from error
 
