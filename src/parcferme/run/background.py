@@ -2,6 +2,7 @@
 
 import asyncio
 import queue
+import sys
 import threading
 from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import Future
@@ -13,6 +14,10 @@ Emit = Callable[[T], Coroutine[Any, Any, None]]
 
 _UNREAD_ITEMS = 64
 _WAKE_SECONDS = 0.2  # On Windows, Ctrl-C cannot break into a wait that has no timeout.
+if sys.platform == "win32":
+    _NEW_LOOP = asyncio.ProactorEventLoop  # Notebooks there choose a kind of loop that cannot start processes.
+else:
+    _NEW_LOOP = None
 
 
 def in_background(work: Callable[[Emit[T]], Coroutine[Any, Any, None]]) -> Generator[T, None, None]:
@@ -33,7 +38,8 @@ def in_background(work: Callable[[Emit[T]], Coroutine[Any, Any, None]]) -> Gener
 
     def run_loop() -> None:
         try:
-            asyncio.run(main())
+            with asyncio.Runner(loop_factory=_NEW_LOOP) as runner:
+                runner.run(main())
             ended.set_result(None)
         except BaseException as error:  # noqa: BLE001 - raised again on the reader's thread
             ended.set_exception(error)

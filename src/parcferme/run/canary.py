@@ -9,6 +9,7 @@ from parcferme.model.outcome import Outcome
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Record, Status
 from parcferme.model.settings import Settings
+from parcferme.run.errors import LineBroken
 from parcferme.run.line import open_line
 from parcferme.run.pool import Pool
 
@@ -71,7 +72,8 @@ async def send_canary(settings: Settings, pool: Pool) -> Canary:
     with serving({PATH: Reply(canary_page())}) as port:
         async with open_line(own, pool, None, exempt=(HOST, port)) as line:
             outcome = await line.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
-    assert isinstance(outcome, Outcome), "the canary's page is no container"
+    if not isinstance(outcome, Outcome):
+        raise LineBroken(f"The canary failed: a known report was taken for a {outcome.kind}.")
     return Canary(outcome.record)
 
 

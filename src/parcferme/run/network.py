@@ -22,7 +22,8 @@ class Network:
         self._open: AsyncExitStack | None = None
 
     async def get(self, move: Move) -> Capture:
-        assert move.url, "only an input with an address is fetched"
+        if not move.url:
+            raise ValueError("An input without an address cannot be fetched.")
         if self._open is None:
             self._open = AsyncExitStack()  # Entering these two never waits, so no other task sees them half open.
             await self._open.enter_async_context(self._fetcher)

@@ -53,7 +53,8 @@ async def deconstruct(article: Article, using: Using, request: Request) -> Respo
         detail = f"That address holds a feed or sitemap, not one article. It goes on as the batch {batch.id}."
         raise HTTPException(409, detail, {"Location": _location(batch, request)})
     batch.task.result()
-    assert batch.last_record, "a run that ends has reported each of its articles"
+    if batch.last_record is None:
+        raise RuntimeError(f"The batch {batch.id} ended without a record of its article.")
     return record_reply(batch.last_record)
 
 
