@@ -71,6 +71,15 @@ async def test_not_modified_gives_the_earlier_capture(site):
     assert (again.body, again.http_status, site.hits[-1].headers["If-None-Match"]) == (b"entries", 200, '"v1"')
 
 
+async def test_not_modified_renews_the_validators_that_it_names(site):
+    noon = "Sat, 14 Mar 2026 12:00:00 GMT"
+    url = site.serve("/feed", "entries", headers={"ETag": '"v1"', "Last-Modified": noon})
+    first = await fetch(url)
+    site.serve("/feed", status=304, headers={"ETag": 'W/"v1"'})
+    await fetch(url, earlier=await fetch(url, earlier=first))
+    assert [site.hits[-1].headers[name] for name in ("If-None-Match", "If-Modified-Since")] == ['W/"v1"', noon]
+
+
 @pytest.mark.parametrize(("seconds", "path"), [(0, "/story"), (300, "/short")])
 async def test_only_a_prompt_meta_refresh_is_a_redirect(site, seconds, path):
     site.serve("/story", article())

@@ -21,7 +21,7 @@ from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.target import Target
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import header_text, kept_headers, site_headers, validators
+from parcferme.model.headers import header_text, kept_headers, refreshed, site_headers, validators
 from parcferme.model.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -133,7 +133,8 @@ class Transfer:
                 self._seconds_left = deadline - monotonic()
                 location = response.headers.get("Location")
                 if response.status == 304 and self._earlier and self._earlier.url == self._target.url:
-                    return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC))
+                    fresh = refreshed(self._earlier, response.headers.items())
+                    return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC), headers=fresh)
                 if response.status not in _REDIRECTS or not location:
                     capture = await self._receive(response)
                     if not (location := _refresh_target(capture)):
