@@ -52,6 +52,26 @@ def test_a_bucket_that_does_not_answer_is_an_outage(s3, monkeypatch):
     assert {fault_of(use, "s3://raw") for use in uses_of(BucketBlobs(s3.new_prefix()))} == {StoreUnavailable}
 
 
+@pytest.mark.parametrize(
+    ("given", "lacking"),
+    [
+        ("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"),
+        ("AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"),
+    ],
+)
+def test_half_of_a_pair_of_credentials_is_refused_by_name(site, monkeypatch, given, lacking):
+    monkeypatch.setenv(given, site.url("/token"))
+    assert fault_of(lambda: BucketBlobs("s3://raw"), f"needs credentials.*{lacking}") is StoreError
+
+
+@pytest.mark.parametrize("variable", ["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"])
+def test_a_plain_http_endpoint_is_reached_by_any_of_its_names(site, monkeypatch, variable):
+    for name, value in {variable: site.url(""), "AWS_ACCESS_KEY_ID": "desk", "AWS_SECRET_ACCESS_KEY": "s3cret"}.items():
+        monkeypatch.setenv(name, value)
+    assert fault_of(uses_of(BucketBlobs("s3://raw"))[0], "are missing") is BlobMissing
+    assert len(site.hits) == 1
+
+
 def test_keys_in_a_buckets_address_are_refused_unshown(s3):
     settings = Settings(blobs="s3://desk:s3cret@raw/pages")
     assert fault_of(lambda: open_store(settings, create=True), "holds no keys") is SettingsError

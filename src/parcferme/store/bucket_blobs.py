@@ -12,14 +12,15 @@ from obstore.store import S3Store
 from parcferme.store.blobs import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed
 from parcferme.store.errors import StoreError, StoreUnavailable
 
-# With none of these, the client would ask a cloud's metadata address for keys, wherever it is running.
+# With no group whole, the client would ask a cloud's metadata address for keys, wherever it is running.
 _CREDENTIALS = (
-    "AWS_ACCESS_KEY_ID",
-    "AWS_WEB_IDENTITY_TOKEN_FILE",
-    "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
-    "AWS_CONTAINER_CREDENTIALS_FULL_URI",
-    "AWS_METADATA_ENDPOINT",
+    ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
+    ("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"),
+    ("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",),
+    ("AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"),
+    ("AWS_METADATA_ENDPOINT",),
 )
+_ENDPOINTS = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
 _SHOWN_CHARS = 300
 _STATUS = re.compile(r"status code: (\d{3})")
 _CODE = re.compile(r"<Code>(\w+)</Code>")
@@ -30,9 +31,10 @@ _ADVICE = {"403": " Check the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KE
 class BucketBlobs(Blobs):
     def __init__(self, location: str) -> None:
         super().__init__(location.rstrip("/"))
-        if not any(map(os.environ.get, _CREDENTIALS)):
-            raise StoreError(f"{location} needs credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
-        endpoint = os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT") or ""
+        if not any(all(map(os.environ.get, group)) for group in _CREDENTIALS):
+            begun = next((group for group in _CREDENTIALS if os.environ.get(group[0])), _CREDENTIALS[0])
+            raise StoreError(f"{location} needs credentials: set {' and '.join(begun)}.")
+        endpoint = next(filter(None, map(os.environ.get, _ENDPOINTS)), "")
         with self._named_faults():
             self._bucket = S3Store.from_url(
                 self.location,
