@@ -53,6 +53,7 @@ def test_what_is_no_page_is_counted(read):
         "request": record(kind="request"),
         "revisit": record(kind="revisit"),
         "robots": record("robots.txt"),
+        "not_http": record("socket", b"", status=101),
         "redirect": record(status=301, http="Location: /b\r\n"),
         "image": record(type="image/png"),
         "missing_asset": record("favicon.ico", status=404),

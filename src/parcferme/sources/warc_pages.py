@@ -93,7 +93,8 @@ def record_input(
         return Input(id, target or where, url=url, problem=problem, fingerprint=problem.reason)
 
     status, headers = None, {"content-type": warc.get("content-type", "")}
-    while kind == "response" and (status is None or status < 200):
+    # Interim replies come before the real one. After 101, what follows is no longer HTTP.
+    while kind == "response" and (status is None or (status < 200 and status != 101)):
         line = _STATUS_LINE.match(block.line(MAX_HEADER_BYTES))
         headers, whole = read_headers(block.line)
         if not line or (not whole and block.left):
@@ -132,6 +133,8 @@ def _moment(text: str) -> datetime | None:
 def _not_a_page(path: str, status: int | None, media_type: str, headers: Mapping[str, str]) -> str | None:
     if path == "/robots.txt":
         return "robots"
+    if status == 101:
+        return "not_http"
     if status == 304:
         return "not_modified"
     if status and 300 <= status < 400 and "location" in headers:
