@@ -159,6 +159,13 @@ def test_workbook_gives_links_dates_and_every_sheet():
     assert (closed.problem, closed.skipped["sheet_without_urls"]) == (None, 1)
 
 
+def test_a_link_over_a_range_yields_to_a_cells_own_link_or_address():
+    book = workbook(["url", "n"], ["Read", 1], ["Read", 2], ["Read", 3], [f"{A}/own", 4])
+    book.active["A2"].hyperlink, book.active["A3"].hyperlink = A, B
+    ranged = with_part(saved(book), "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b'ref="A2"', b'ref="A2:A5"'))
+    assert [row.url for row in read(ranged, "t.xlsx")[0]] == [A, B, A, f"{A}/own"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "reason", "cause"),
     [

@@ -20,6 +20,7 @@ from parcferme.sources.streams import Stream
 from parcferme.sources.workbook_parts import Element, Package, unpacked
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
+_WHOLE_ADDRESS = re.compile(r"https?://[^\s…]+(?<!\.\.\.)", re.IGNORECASE)
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
 _MAX_DAYS = 2_950_000  # Just short of the year 9999.
@@ -94,7 +95,7 @@ def _rich_text(element: Element) -> str:
 
 
 def _links(book: _Book, part: str) -> Iterator[tuple[int, int, int, str]]:
-    """First row, last row, column and target, by first row. The file lists them after its cells."""
+    """First row, last row, column and target, by first row, longest first. The file lists them after its cells."""
     scratch, package = book.scratch, book.package
     scratch.executescript("DELETE FROM targets; DELETE FROM links;")
     targets = ((id, target) for id, kind, target in _relations(package, part) if kind == "hyperlink")
@@ -105,13 +106,13 @@ def _links(book: _Book, part: str) -> Iterator[tuple[int, int, int, str]]:
                 fragment = f"#{link['location']}" if link.get("location") else ""
                 insert = "INSERT INTO links SELECT ?, ?, ?, target || ? FROM targets WHERE id = ?"
                 scratch.execute(insert, (*place, fragment, link.get("id")))
-    yield from scratch.execute("SELECT * FROM links ORDER BY first")
+    yield from scratch.execute("SELECT * FROM links ORDER BY first, last DESC, rowid")
 
 
 def _rows(book: _Book, part: str) -> Iterator[Row]:
     links = _links(book, part)
     coming, number = next(links, None), 0
-    active: dict[int, tuple[int, str]] = {}
+    active: dict[int, list[tuple[int, int, str]]] = {}
     shared: dict[str, tuple[str, int]] = {}
     for element in book.package.elements(part, {"row"}):
         cells: list[Cell] = []
@@ -133,14 +134,30 @@ def _rows(book: _Book, part: str) -> Iterator[Row]:
         except (ValueError, OverflowError) as error:
             raise book.package.damaged(f"row {number} of {part}: {error}") from error
         while coming and coming[0] <= number:
-            active[coming[2]] = (coming[1], coming[3])
+            _reaching(active.setdefault(coming[2], []), number).append((coming[0], coming[1], coming[3]))
             coming = next(links, None)
-        active = {column: link for column, link in active.items() if link[0] >= number}
-        targets = {column: target for column, (_, target) in active.items() if column < len(cells)}
+        targets = dict(_targets(active, number, cells))
         for column, (text, written_at) in formulas.items():
             if target := formula_link(text, written_at, cells):
                 targets[column] = target
         yield Row(number, cells, targets)
+
+
+def _reaching(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, int, str]]:
+    """Takes the innermost links off a column's stack until one reaches `row`."""
+    while links and links[-1][1] < row:
+        links.pop()
+    return links
+
+
+def _targets(active: dict[int, list[tuple[int, int, str]]], row: int, cells: list[Cell]) -> Iterator[tuple[int, str]]:
+    """The innermost link over each cell."""
+    for column, cell in enumerate(cells if active else ()):
+        if links := _reaching(active.get(column, []), row):
+            first, last, target = links[-1]
+            # Filling a column down leaves one link over cells that each spell an address of their own.
+            if first == last or not _WHOLE_ADDRESS.fullmatch(str(cell).strip()):
+                yield column, target
 
 
 def _value(cell: Element, book: _Book) -> Cell:
