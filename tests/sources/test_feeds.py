@@ -50,6 +50,15 @@ SPELLINGS = {
     "php warning": "<br />\n<b>Warning</b>:  Undefined index in <b>/www/feed.php</b> on line <b>9</b><br />\n" + TWO,
     "php notice, plain": "\nDeprecated: a < b & c in /www/feed.php on line 9\n" + sitemap(A, B),
     "doctype": TWO.replace("<rss", '<!DOCTYPE rss SYSTEM "rss-0.91.dtd"><!-- <item> --><rss'),
+    "html's entities, declared": TWO.replace(
+        "<rss",
+        '<!DOCTYPE rss [<!ENTITY nbsp "&#160;">\n<!ENTITY % HTMLlat1 PUBLIC "-//W3C//ENTITIES Latin 1 for XHTML//EN"'
+        ' "xhtml-lat1.ent"> %HTMLlat1;]><rss',
+    ),
+    "atom's rarer links": atom(
+        f'<link rel="http://www.iana.org/assignments/relation/alternate" href="{A}"/>',
+        f'<id>{HOME}/ids/2</id><content type="text/html" src="{B}"/>',
+    ),
     "relative": rss(item("../a?x=1&amp;y=2"), item("//paper.example/b")),
     "guid and origLink": rss(
         f"<item><guid>{A}</guid></item>", item("/p", f"<feedburner:origLink>{B}</feedburner:origLink>")
@@ -145,8 +154,9 @@ def test_what_the_feed_says_is_kept():
         (content([*LONG, "It then [&#8230;]", "The post appeared first on The Paper."]), False),
         (content([*LONG, '<a href="/b">Continue reading</a>']), False),
         (f"<description>{' '.join(LONG)}</description>", False),
+        (f'<content type="application/pdf">{"JVBERi0x" * 99}</content>', False),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_only_a_whole_story_is_full_text(more, is_whole):
     assert bool(read(rss(item(B, more)))[0][0].listed.full_text) is is_whole
@@ -204,3 +214,17 @@ def test_a_title_is_lent_as_it_was_meant_or_not_at_all():
 def test_a_page_under_a_php_warning_is_no_feed():
     page = "<b>Warning</b>: x<html><body><rss version='2.0'>"
     assert outcome(page, expects="feed") == ([], "unsupported_type")
+
+
+def test_a_remark_on_another_page_is_not_lent_to_that_page():
+    remark = {"title": "Worth reading", "content_text": " ".join(LONG), "external_url": A}
+    feed = json.loads(JSON_FEED) | {"items": [remark | {"id": "1"}, remark | {"id": B}]}
+    theirs, ours = read(json.dumps(feed))[0]
+    assert (theirs.url, theirs.listed) == (A, Listed(None, None))
+    assert (ours.url, ours.listed.title) == (B, "Worth reading")
+
+
+def test_a_numeric_id_keeps_an_edited_item_the_same_input():
+    feeds = (json.loads(JSON_FEED) | {"items": [{"id": 7, "content_text": " ".join(LONG * n)}]} for n in (1, 2))
+    first, edited = (read(json.dumps(feed))[0][0] for feed in feeds)
+    assert first.id == edited.id

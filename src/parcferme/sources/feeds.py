@@ -29,7 +29,9 @@ _PREFIXES = {
 }
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_RELATIONS = "http://www.iana.org/assignments/relation/"
 _REFERENCE = re.compile(r"&#?\w{1,32};")
+_TEXTUAL = re.compile(r"^[^/]*$|text/|xml", re.IGNORECASE)
 
 Fields = defaultdict[str, list[Element]]
 
@@ -116,11 +118,14 @@ def _link(entry: Element, fields: Fields) -> tuple[str, Element]:
     links = [
         link
         for link in fields["feedburner:origlink"] + fields["link"] + fields["atom:link"]
-        if (link.get("rel") or "alternate").lower() == "alternate"
+        if (link.get("rel") or "alternate").lower().removeprefix(_RELATIONS) == "alternate"
     ]
     for link in sorted(links, key=lambda link: "html" not in link.get("type", "html")):
         if address := link.get("href", "").strip() or text_of(link):
             return address, link
+    for content in fields["content"]:
+        if "html" in content.get("type", "html") and (address := content.get("src", "").strip()):
+            return address, content
     for guid in fields["guid"] + fields["id"]:
         says = {key.lower(): value.lower() for key, value in guid.items()}.get("ispermalink")
         starts = ("http://", "https://", "/") if says == "true" else ("http://", "https://")
@@ -164,6 +169,8 @@ def _markup(fields: Fields, *names: str) -> str:
     from lxml import etree
 
     for element in (element for name in names for element in fields[name]):
+        if not _TEXTUAL.search(element.get("type") or "text"):
+            continue  # Atom holds any other media type in Base64.
         if len(element):
             for inner in element.iterdescendants("*"):
                 inner.tag = bare_name(inner)
@@ -233,10 +240,14 @@ def _json_members(text: str) -> Iterator[tuple[str, Any]]:
 def _json_story(item: dict[str, Any], home: str | None) -> _Story:
     said = defaultdict(str, {key: label(value).strip() for key, value in item.items() if isinstance(value, str)})
     tags = item.get("tags")
+    own = said["url"] or (said["id"] if said["id"].startswith(("http://", "https://")) else "")
+    if said["external_url"] and not own:
+        # The item is a remark on someone else's page. Its title, date and text are not that page's.
+        return _Story(said["external_url"], home, said["id"], "", "", "", [], "", "")
     return _Story(
-        said["url"] or said["external_url"] or (said["id"] if said["id"].startswith(("http://", "https://")) else ""),
+        own,
         home,
-        said["id"],
+        str(item["id"]) if isinstance(item.get("id"), int) else said["id"],
         " ".join(said["title"].split()),
         said["date_published"],
         said["date_modified"],

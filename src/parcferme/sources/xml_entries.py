@@ -31,6 +31,9 @@ _CDATA_MARK = re.compile(r"(<!\[CDATA\[|\]\]>|<!--|-->)")
 _CLOSERS = {"<![CDATA[": "]]>", "<!--": "-->"}
 _SLOPPY = re.compile(r"&(?:#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|[A-Za-z][A-Za-z0-9]{0,31};)?|<(?=[\s\d=])")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DECLARED_ENTITY = re.compile(
+    r"""<!ENTITY\s+(?:%\s+HTML\w{1,16}\s+PUBLIC\s[^<>]*+>(?:\s*+%HTML\w{1,16};)?|(\w{1,32})\s+["'](&#\w{1,8};|[^&<>])["']\s*>)"""
+)
 _DECLARATION = re.compile(r"\A[\s\ufeff]*(?:<\?xml\s[^>]*>)?")
 
 
@@ -188,11 +191,18 @@ def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
                     parts[index] = "\n" * part.count("\n")
             elif part in _CLOSERS:
                 closer = _CLOSERS[part]
-            elif "<!ENTITY" in part:
+            elif "<!ENTITY" in part and "<!ENTITY" in (part := _DECLARED_ENTITY.sub(_unless_html, part)):
                 raise StageFailed(invalid(f"{source.name} declares XML entities, which are never expanded or fetched."))
             else:
                 parts[index] = "]]&#62;" if part == "]]>" else _SLOPPY.sub(_numeric, part)
         yield "".join(parts)
+
+
+def _unless_html(declaration: re.Match[str]) -> str:
+    """HTML's entities are known already, so a declaration that only repeats them can go unread."""
+    name, value = declaration.groups()
+    is_known = name is None or html5.get(f"{name};") == unescape(value)
+    return "\n" * declaration[0].count("\n") if is_known else declaration[0]
 
 
 def _numeric(found: re.Match[str]) -> str:
