@@ -53,7 +53,8 @@ class _Body(BaseModel):
 
 async def complete(session: aiohttp.ClientSession, settings: Settings, request: dict[str, Any]) -> Completion:
     key = settings.llm_key.get_secret_value() if settings.llm_key else None
-    url = f"{str(settings.llm_url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+    base, mark, query = str(settings.llm_url).partition("?")  # Azure names its API's version in the query.
+    url = f"{base.rstrip('/').removesuffix('/chat/completions')}/chat/completions{mark}{query}"
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     body = bytearray()
     try:
@@ -71,9 +72,8 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
         sent = not isinstance(error, aiohttp.ClientConnectorError)
         raise ChatFailed(f"The request failed: {type(error).__name__}.", passing=True, charged=sent) from error
     if response.status != 200:
-        said = body.decode(errors="replace")
         raise ChatFailed(
-            f"HTTP {response.status}: {(said.replace(key, '[key]') if key else said)[:_QUOTED_CHARS]}",
+            f"HTTP {response.status}: {_quoted(body, key)}",
             passing=response.status in _PASSING_STATUSES,
             charged=False,
             wait_seconds=retry_after_in(response.headers, datetime.now(UTC)),
@@ -81,7 +81,13 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
     try:
         parsed = _Body.model_validate_json(body)
     except ValidationError as error:
-        observed = f"HTTP 200, but the {len(body):,} bytes are not a chat completion."
+        # A gateway that has already sent its status reports the model's error in the body.
+        observed = f"HTTP 200, but the {len(body):,} bytes are not a chat completion: {_quoted(body, key)}"
         raise ChatFailed(observed, passing=False, charged=True) from error
     choice, tokens = parsed.choices[0], parsed.usage.total_tokens if parsed.usage else None
     return Completion(choice.message.content, choice.finish_reason, choice.message.refusal, tokens)
+
+
+def _quoted(body: bytearray, key: str | None) -> str:
+    said = body.decode(errors="replace").strip()
+    return (said.replace(key, "[key]") if key else said)[:_QUOTED_CHARS]
