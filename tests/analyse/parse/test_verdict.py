@@ -56,7 +56,9 @@ def test_listing_under_a_cookie_banner_is_no_wall(item):
 @pytest.mark.parametrize(("theirs", "reason"), [(PARAGRAPHS, None), (PARAGRAPHS[:1], Reason.LOW_CONFIDENCE)])
 def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
     monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
-    monkeypatch.setattr(reading, "second_opinion", lambda page: Body(*join_paragraphs((p, "prose") for p in theirs)))
+    monkeypatch.setattr(
+        reading, "second_opinion", lambda page, quick: Body(*join_paragraphs((p, "prose") for p in theirs))
+    )
     result, steps = read(article())
     assert (result.doubt and result.doubt.reason) is reason
     assert result.view.paragraphs == list(PARAGRAPHS)

@@ -11,7 +11,7 @@ from parcferme.model.addresses import web_address
 
 JsonObject = dict[str, Any]
 
-_WANTED_RELS = frozenset({"canonical", "amphtml", "next"})
+_WANTED_LINKS = "link:is([rel~=canonical i], [rel~=amphtml i], [rel~=next i])"
 
 
 class Page:
@@ -39,11 +39,10 @@ class Page:
     def rels(self) -> dict[str, str]:
         """The first absolute address of each `<link rel>`."""
         found: dict[str, str] = {}
-        for node in self.tree.tags("link"):
+        for node in self.tree.css(_WANTED_LINKS):
             attributes = node.attributes
-            rels = (attributes.get("rel") or "").lower().split()
-            if not _WANTED_RELS.isdisjoint(rels) and (address := self.resolve(attributes.get("href"))):
-                for rel in rels:
+            if address := self.resolve(attributes.get("href")):
+                for rel in (attributes.get("rel") or "").lower().split():
                     found.setdefault(rel, address)
         return found
 

@@ -167,7 +167,7 @@ def _is_vast_and_plain(view: View) -> bool:
 
 def _second_reading(view: View) -> Reading | None:
     """None if the page is out of the second extractor's reach."""
-    body = second_opinion(view.page)
+    body = second_opinion(view.page, quick=len(view.text) >= FULL_CHARS)
     return judged(View(view.page, body, view.blocks)) if body.text or within_reach(view.page) else None
 
 

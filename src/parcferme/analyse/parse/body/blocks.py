@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.body.menus import FRAME_NAME, FRAME_TAGS, Menu, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import ParagraphKind
 
@@ -48,6 +49,10 @@ _UNSEEN_CLASSES = frozenset({"sr-only", "screen-reader-text", "visually-hidden",
 # Splitting is quicker, but on a text this long its list of words would take many times the text's memory.
 _HUGE_CHARS = 100_000
 _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
+# A menu is sought no deeper among its like, which keeps the work linear.
+_MENU_DEPTHS = {"nav": 1, "ul": 3}
+# How many boxes around a list are asked whether they are the site's frame.
+_FRAME_LEVELS = 8
 # Stands for `<br>` while a block is gathered. The parser lets no NUL into a text node.
 _LINE_BREAK = "\0"
 
@@ -115,7 +120,8 @@ def read_layout(page: Page) -> Layout:
     parts: list[str] = []
     anchors: list[LexborNode] = []
     inline_names = ""
-    count = in_link = in_stress = in_nav = link_chars = stressed_chars = pictures = controls = 0
+    depths = dict.fromkeys(_MENU_DEPTHS, 0)
+    count = in_link = in_stress = link_chars = stressed_chars = pictures = controls = 0
 
     def flush() -> None:
         nonlocal count, inline_names, link_chars, stressed_chars, pictures, controls
@@ -150,8 +156,8 @@ def read_layout(page: Page) -> Layout:
                 elif closed.tag == "tr":
                     _join_cells(blocks, boxes, at)
                     count = len(blocks)
-                if closed.tag == "nav":
-                    in_nav -= 1
+                if closed.tag in depths:
+                    depths[closed.tag] -= 1
                 at = closed.parent
             elif role == _LINK:
                 in_link -= 1
@@ -182,12 +188,12 @@ def read_layout(page: Page) -> Layout:
                     box = Box(node, tag, names, at, hidden or box.hidden, kind, count)
                     at = len(boxes)
                     boxes.append(box)
-                    if tag == "nav":
-                        in_nav += 1
-                        if in_nav == 1 and node.css_first("p, h1, script, style") is None:
-                            # A menu is read natively as one block: menus hold a third of a page's elements.
-                            parts.append(node.text(separator=" ", strip=True))
-                            link_chars, child = len(parts[0]), None
+                    if tag in depths:
+                        depths[tag] += 1
+                        if depths[tag] <= _MENU_DEPTHS[tag] and (menu := _read_menu(box, boxes)):
+                            parts.append(menu.text)
+                            anchors += menu.anchors
+                            link_chars, child = len(menu.text), None
                 elif role == _LINK:
                     in_link += 1
                     anchors.append(node)
@@ -215,6 +221,19 @@ def read_layout(page: Page) -> Layout:
     flush()
     box.end = len(blocks)
     return Layout(blocks, boxes)
+
+
+def _read_menu(box: Box, boxes: list[Box]) -> Menu | None:
+    if box.tag == "nav":
+        return read_nav(box.node)
+    holder = box
+    for _ in range(_FRAME_LEVELS):
+        if holder.tag in ("body", "main", "article"):
+            break
+        if holder.tag in FRAME_TAGS or FRAME_NAME.search(holder.names):
+            return read_link_list(box.node)
+        holder = boxes[holder.parent]
+    return None
 
 
 def _learn_tag(node: LexborNode) -> tuple[str, int]:

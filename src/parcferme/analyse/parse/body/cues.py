@@ -3,12 +3,17 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from zlib import crc32
 
+import numpy as np
+
+from parcferme.analyse.parse.body.letters import Ints
+
 NAME_SLOTS = 1 << 16
-# Names past this many characters are utility classes; the cap also bounds the cache.
+# Names past this many characters are utility classes.
 MAX_NAME_CHARS = 120
 
 LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
@@ -25,18 +30,30 @@ CUES = {
 _TAG_BITS = {tag: CUES[f"<{tags.split()[0]}>"] for tags in _TAG_GROUPS for tag in tags.split()} | {
     "dialog": CUES["dialog"]
 }
-_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_WORD = re.compile(r"[a-z]{2,}+|\0|[A-Z][a-z]{2,}+|[A-Z]{2,}(?![a-z])")
 _POINTERS = sorted((unicodedata.normalize("NFC", line) for line in LISTS["lines"]["pointers"]), key=len, reverse=True)
 _POINTER = re.compile(
     rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{{0,3}}$)|\s)"
 )
+_ARROWS = (">>", "»»", "👉")
 _SLOTS = frozenset(LISTS["lines"]["slots"])
 
 
-@lru_cache(maxsize=16384)
-def read_names(tag: str, names: str) -> tuple[int, ...]:
-    """A code for an element's tag and for each word of its names: `cue bits * NAME_SLOTS + hashed slot`."""
-    return _read_tag(tag), *map(_read_word, _WORD.findall(names))
+def read_names(elements: Iterable[tuple[str, str]]) -> tuple[Ints, Ints]:
+    """Codes for each element's tag and for each word of its names, and where each element's codes begin.
+
+    A code is `cue bits * NAME_SLOTS + hashed slot`. Each make of element is read once, and all in one search.
+    """
+    makes: dict[tuple[str, str], int] = {}
+    make = np.array([makes.setdefault(element, len(makes)) for element in elements])
+    # The parser lets no NUL into a name, so it can mark where an element begins.
+    words = _WORD.findall("".join([f"\0{names[:MAX_NAME_CHARS]}" for _, names in makes]))
+    codes = np.fromiter(map(_read_word, words), np.int64, len(words))
+    firsts = np.flatnonzero(codes < 0)
+    codes[firsts] = [_read_tag(tag) for tag, _ in makes]
+    sizes = (np.append(firsts[1:], len(codes)) - firsts)[make]
+    starts = sizes.cumsum() - sizes
+    return codes[np.arange(sizes.sum()) + (firsts[make] - starts).repeat(sizes)], starts
 
 
 @lru_cache(maxsize=256)
@@ -46,6 +63,8 @@ def _read_tag(tag: str) -> int:
 
 @lru_cache(maxsize=32768)
 def _read_word(word: str) -> int:
+    if word == "\0":
+        return -1
     word = word.lower()
     found = _NAME_CUE.match(word)
     bits = CUES[str(found.lastgroup)] if found else 0
@@ -54,6 +73,8 @@ def _read_word(word: str) -> int:
 
 def points_elsewhere(text: str, link_share: float) -> bool:
     """Whether a line is "Read also: ..." or the like. Without a colon or such, it takes a link to tell."""
+    if link_share > 0 and text.startswith(_ARROWS):
+        return True
     found = _POINTER.match(unicodedata.normalize("NFC", text[:48].lower()))
     return found is not None and (found["mark"] is not None or link_share > 0.5)
 

@@ -19,6 +19,9 @@ BATCH_BLOCKS = 1024
 # OpenBLAS shares a product of over 262,144 multiplications among threads, which then spin and are billed as CPU time.
 # A stack of products of this many blocks stays under that, and is as quick.
 TILE_BLOCKS = 8
+# Before the second and the third pass: the doubtful characters, as a share of the story's, under which the pass is
+# spared. Out of fold, these move no set's body F1 by more than 0.001.
+SETTLED_DOUBT = (0.04, 0.08)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,10 @@ class BodyModel:
     def probabilities(self, features: Features) -> Floats:
         own = [*features.fixed_parts(), features.learned(self.name_weights, self.word_weights)]
         probability = predict(self.passes[0], own)
-        for network in self.passes[1:]:
+        for network, settled in zip(self.passes[1:], SETTLED_DOUBT, strict=False):
+            doubtful = features.length @ np.minimum(probability, 1 - probability)
+            if doubtful < settled * (features.length @ probability):
+                break
             probability = predict(network, [*own, features.context(probability)])
         return probability
 

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from parcferme.analyse.parse.body.blocks import Block, Layout
-from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, NAME_SLOTS, read_names
+from parcferme.analyse.parse.body.cues import NAME_SLOTS, read_names
 from parcferme.analyse.parse.body.letters import Floats, Ints, Letters, read_letters
 from parcferme.analyse.parse.page import Page
 
@@ -47,19 +46,18 @@ def read_outline(page: Page, layout: Layout) -> Outline:
     """The layout must have a block."""
     blocks, boxes = layout.blocks, layout.boxes
     texts = [block.text for block in blocks]
-    named = [read_names(box.tag, box.names[:MAX_NAME_CHARS]) for box in boxes]
+    named = [(box.tag, box.names) for box in boxes]
     parent, start, end = [box.parent for box in boxes], [box.start for box in boxes], [box.end for box in boxes]
     box_of = [block.box for block in blocks]
     for at, block in enumerate(blocks):
         if block.inline_names:
-            named.append(read_names("span", block.inline_names[:MAX_NAME_CHARS]))
+            named.append(("span", block.inline_names))
             box_of[at] = len(parent)
             parent.append(block.box)
             start.append(at)
             end.append(at + 1)
-    sizes = np.fromiter(map(len, named), np.int64, len(named))
-    name_starts = sizes.cumsum() - sizes
-    cues, names = np.divmod(np.fromiter(chain.from_iterable(named), np.int64), NAME_SLOTS)
+    codes, name_starts = read_names(named)
+    cues, names = codes // NAME_SLOTS, codes & (NAME_SLOTS - 1)
     headline, titled = _find_headline(page, layout)
     marks = _marks(page, blocks, texts)
     if headline >= 0 and blocks[headline].hidden:

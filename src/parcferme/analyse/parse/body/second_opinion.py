@@ -24,13 +24,16 @@ def within_reach(page: Page) -> bool:
     return not level
 
 
-def second_opinion(page: Page) -> Body:
-    """An empty body if trafilatura finds nothing, or if the page is not `within_reach`."""
+def second_opinion(page: Page, *, quick: bool = False) -> Body:
+    """An empty body if trafilatura finds nothing, or if the page is not `within_reach`.
+
+    `quick` leaves out its fallback extractors, which serve to find a text where its own finds little.
+    """
     if not within_reach(page):
         return Body()
     from trafilatura import extract
 
-    found = extract(page.html, url=page.url, include_comments=False) or ""
+    found = extract(page.html, url=page.url, include_comments=False, fast=quick) or ""
     lines = [" ".join(line.split()) for line in found.replace("\0", "").splitlines()]
     lines = [line for line in lines if line]
     headlines = {" ".join(node.text().split()) for node in page.tree.tags("h1")}

@@ -43,9 +43,8 @@ def _teaser_page(view: View) -> Problem | None:
     own = sum(len(line) for line in view.paragraphs if line not in view.teaser_texts)
     teased = sum(map(len, view.paragraphs)) - own
     count = len(view.teasers)
-    home = _declared_home(view)
     observed = [f"The page has {count} linked headlines; {own:,} characters of its text stand under none."]
-    if home and not view.articles and count >= MIN_TEASERS and teased >= own / 2:
+    if not view.articles and count >= MIN_TEASERS and teased >= own / 2 and (home := _declared_home(view)):
         return Problem(Reason.NOT_AN_ARTICLE, [f"The page's address is {home}.", *observed], ["It is a home page."])
     in_text = sum(any(block.chosen for block in run) for run in view.teasers)
     if in_text >= MIN_TEASERS and teased > MIN_TEASER_SHARE * (own + teased):

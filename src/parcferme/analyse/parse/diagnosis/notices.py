@@ -114,14 +114,14 @@ def _headed_notice(view: View) -> Problem | None:
 
 def _lost_above_teasers(view: View) -> Problem | None:
     """An error page that fills its room with other stories says what it is before the first of them."""
-    if view.articles or "article:published_time" in view.page.metas or len(view.teasers) < MIN_TEASERS:
+    if view.articles or "article:published_time" in view.page.metas or view.is_signed:
         return None
     start = next((at for at, block in enumerate(view.blocks) if block.text == view.heading), None)
-    if start is None:
+    if start is None or len(view.teasers) < MIN_TEASERS:
         return None
     under = takewhile(lambda block: block.text not in view.teaser_texts, view.blocks[start : start + NOTICE_REACH + 1])
     lines = [block.text for block in under if not block.hidden]
-    if not 0 < len(lines) <= NOTICE_REACH or sum(map(len, lines)) > MAX_BARE_NOTICE_CHARS or view.is_signed:
+    if not 0 < len(lines) <= NOTICE_REACH or sum(map(len, lines)) > MAX_BARE_NOTICE_CHARS:
         return None
     said = next(filter(None, (announced("missing", line) for line in lines)), None)
     hints = phrases("missing_hint", unquoted(" ".join([view.title, *lines])))

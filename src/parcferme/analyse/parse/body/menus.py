@@ -1,0 +1,37 @@
+"""Menus hold many of a page's elements, so each is read natively, as one block."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+MIN_LINKS = 3
+# Of a list's characters. The rest are arrows, counts and the labels of submenus.
+MIN_LINK_SHARE = 0.8
+
+FRAME_TAGS = frozenset({"nav", "header", "footer", "aside"})
+FRAME_NAME = re.compile("[Mm]enu|[Nn]av|[Ff]ooter|[Hh]eader|dropdown|[Ss]idebar|[Ss]ocial|[Ss]hare")
+
+
+class Menu(NamedTuple):
+    text: str
+    anchors: list[LexborNode]
+
+
+def read_nav(nav: LexborNode) -> Menu | None:
+    """None if it holds more than a menu."""
+    return None if nav.css_first("p, h1, script, style") else Menu(nav.text(separator=" ", strip=True), [])
+
+
+def read_link_list(listing: LexborNode) -> Menu | None:
+    """None if it holds more than links."""
+    found = listing.css("a, p, h1, h2, h3, h4, script, style")
+    labels = [node.text(separator=" ", strip=True) for node in found if node.tag == "a"]
+    if len(labels) < max(MIN_LINKS, len(found)):
+        return None
+    text = listing.text(separator=" ", strip=True)
+    return Menu(text, found) if _ink("".join(labels)) >= MIN_LINK_SHARE * _ink(text) else None
+
+
+def _ink(text: str) -> int:
+    return len(text) - text.count(" ")
