@@ -26,4 +26,5 @@ def read(under="", *, head="", h1=HEADLINE, before="", after="", story=STORY, ur
     heading = f"<h1>{h1}</h1>" if h1 else ""
     article = f'<article>{heading}{under}<div><p id="first">{story}</p></div></article>'
     page = Page(f"<html lang=en><head>{head}</head><body>{before}<main>{article}{after}</main></body></html>", url)
-    return read_metadata(page, story, page.tree.css_first("#first"))
+    first = page.tree.css_first("#first")
+    return read_metadata(page, story, first, first)

@@ -97,7 +97,7 @@ def _read(document: Page | JsonReply, url: str | None, settings: Settings, tries
 
 def _metadata(reading: Reading, page: Page | None) -> Metadata:
     view = reading.view
-    own = read_metadata(view.page, view.text, view.body.first)
+    own = read_metadata(view.page, view.text, view.body.first, view.body.last)
     if reading.embedded_in is None:
         return own
     return merged_metadata(own, read_metadata(page, view.text, None) if page else None, origin=reading.embedded_in)

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.metadata import HINDI, meta, news, read
+from tests.support.metadata import HEADLINE, HINDI, STORY, meta, news, read
 
 
 @pytest.mark.parametrize(
@@ -131,3 +131,39 @@ def test_marked_date_far_from_the_story_counts_only_if_it_is_the_only_one():
 )
 def test_dateline_below_the_standfirst_is_read(below):
     assert read(story=f"A wet race ends in the dark</p>{below}<p>It rained.").published.value == date(2026, 2, 3)
+
+
+def test_address_may_spell_the_month_out():
+    assert read(url="https://gridline.example/2026/february/03/win").published.value == date(2026, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("shown", "day"),
+    [
+        ("<div>3 February 2019</div>", date(2019, 2, 3)),
+        ("<div>3 June 2026</div>", date(2026, 5, 9)),
+        ("<div>Draft posted 3 February 2019</div><div>Published 9 May 2026</div>", date(2026, 5, 9)),
+    ],
+)
+def test_older_dateline_outranks_a_lone_later_stamp(shown, day):
+    assert read(shown, head=meta("article:published_time", "2026-05-09")).published.value == day
+
+
+@pytest.mark.parametrize(
+    ("after", "state"),
+    [
+        ("<p>Published on 3 February 2026</p>", "OBSERVED"),
+        ("<p>Last updated: 3 February 2026</p>", "INFERRED"),
+        ("<p>3 February 2026</p>", "INDETERMINATE"),
+        ('<div id="comments">Posted 3 February 2026</div>', "INDETERMINATE"),
+        ('<div><a href="/a">Bridge to close on Monday</a><p>Posted 3 February 2026</p></div>', "INDETERMINATE"),
+    ],
+)
+def test_date_under_the_story_counts_only_with_a_label(after, state):
+    found = read(after=after).published
+    assert (found.state, found.value) == (state, None if state == "INDETERMINATE" else date(2026, 2, 3))
+
+
+def test_h1_amid_the_story_does_not_hide_the_dateline():
+    page = {"head": f"<title>{HEADLINE}</title>", "h1": "", "story": f"{STORY}</p><h1>Tyres</h1><p>{STORY}"}
+    assert read("<div>3 February 2026</div>", **page).published.value == date(2026, 2, 3)

@@ -55,3 +55,28 @@ def test_last_breadcrumb_is_not_the_headline():
     trail = "<nav><ol><li>Sport</li><li><h1>Lake Sarrin result and standings</h1></li></ol></nav>"
     head = "<title>Lake Sarrin result and standings</title>" + news(headline=HEADLINE)
     assert read(f"<h2>{HEADLINE}</h2>", head=head, h1="", before=trail).title.value == HEADLINE
+
+
+REWORDED = "Lake Sarrin Six Hours: Corvane wins in the rain"
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [
+        (news(headline=REWORDED) + meta("og:title", REWORDED), REWORDED),
+        (news(headline=REWORDED) + f"<title>{REWORDED}</title>", REWORDED),
+        (news(headline=REWORDED) + f"<title>{REWORDED}</title>" + meta("og:title", HEADLINE), HEADLINE),
+        (
+            news(headline="Motor sport today") + meta("og:title", "Motor sport today") + f"<title>{HEADLINE}</title>",
+            HEADLINE,
+        ),
+    ],
+)
+def test_headline_declared_twice_wins_only_if_it_is_this_storys(head, title):
+    assert read(head=head).title.value == title
+
+
+def test_sound_copy_of_a_wrongly_decoded_heading_is_taken():
+    sound = "Corvane siegt für Österreich"
+    found = read(head=news(headline=sound), h1=sound.encode().decode("cp1252")).title
+    assert (found.value, found.origin) == (sound, "json-ld")

@@ -19,6 +19,7 @@ MAX_DATELINE_CHARS = 200
 MAX_OTHER_WORDS = 12
 """Beside the date, in a line with no label or markup to say that it is a dateline."""
 MAX_OTHER_WORDS_IN_STORY = 4
+MAX_SIGN_OFF_CHARS = 60
 LABEL_REACH_CHARS = 32
 ONLY_UPDATE_CONFIDENCE = 0.5
 MAX_HOURS_BEHIND = 8
@@ -55,10 +56,15 @@ def choose_dates(
         if all(candidate.changed for candidate in shown) and not stated:
             shown += list(_shown(opening.marked, locale)) or _shown(opening.signed, locale)
         changed += [candidate for candidate in shown if candidate.changed]
-        stated += [candidate for candidate in shown if not candidate.changed][:1]
+        datelines = [candidate for candidate in shown if not candidate.changed]
+        stated = datelines[:1] + stated if _is_restamped(stated, datelines) else stated + datelines[:1]
     stated += in_url
     stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
     stated = stated or _in_scripts(page, data, locale) or _sole_marked(opening, locale)
+    if not stated and not shown:
+        shown = _signed_off(opening, locale)
+        changed += [candidate for candidate in shown if candidate.changed]
+        stated = [candidate for candidate in shown if not candidate.changed][:1]
     published = _choose(stated, changed)
     if isinstance(published, Indeterminate):
         return published if stated else _by_only_update(shown[:1], changed), _choose(changed, [])
@@ -69,6 +75,20 @@ def choose_dates(
     if changed and not later:
         return published, Indeterminate(reason=Unknown.CONFLICTING)
     return published, _choose(later, [])
+
+
+def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bool:
+    """Software stamps a story anew when it is moved or the site is rebuilt; the dateline keeps the first day."""
+    if not (declared and datelines):
+        return False
+    stamp = min(map(day_of, declared[0].readings))
+    return all(day_of(day) < stamp and not _agree(day, stamp) for each in datelines for day in each.readings)
+
+
+def _signed_off(opening: Opening, locale: Locale) -> list[_Candidate]:
+    """Public bodies date a page under its text. Without a label, a date there may be another story's."""
+    short = (line for line in opening.closing if len(line.text) <= MAX_SIGN_OFF_CHARS)
+    return list(_shown([line for line in short if _labels().search(line.text.lower())], locale))
 
 
 def _may_be_another_day_locally(moment: date) -> bool:

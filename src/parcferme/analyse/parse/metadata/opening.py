@@ -20,6 +20,7 @@ from parcferme.analyse.parse.metadata.lines import (
 )
 
 LINES_BEFORE_HEADLINE = 5
+LINES_AFTER_STORY = 3
 MAX_LINES = 45
 MAX_MARKED = 12
 LEVELS_AROUND_STORY = 4
@@ -39,9 +40,10 @@ _PUBLISHED = '[itemprop~="datePublished"], time.published, time.entry-date, time
 class Opening:
     """Nothing is read until it is asked for: most pages declare their authors and dates."""
 
-    def __init__(self, headline: LexborNode | None, first: LexborNode | None) -> None:
+    def __init__(self, headline: LexborNode | None, first: LexborNode | None, last: LexborNode | None = None) -> None:
         self._headline = headline
         self._first = first
+        self._last = last
 
     @cached_property
     def near(self) -> list[Line]:
@@ -55,6 +57,12 @@ class Opening:
             lines = lines[: 2 * LINES_BEFORE_HEADLINE] + self._above(first)
             lines += LineReader(first, LINES_INTO_STORY).read([first, *islice(_following(first, self._scope), 12)])
         return lines + self._above(headline) if headline else lines
+
+    @cached_property
+    def closing(self) -> list[Line]:
+        """The lines right under the story."""
+        following = _following(self._last, None) if self._last else ()
+        return LineReader(None, LINES_AFTER_STORY).read(node for node in following if not self._is_apart(node))
 
     @cached_property
     def marked(self) -> list[Line]:

@@ -17,14 +17,14 @@ from parcferme.model.addresses import host_of
 from parcferme.model.evidence import Indeterminate, Unknown
 
 
-def read_metadata(page: Page, text: str, first: LexborNode | None) -> Metadata:
-    """`text` is the extracted body, and `first` the node of its first block."""
+def read_metadata(page: Page, text: str, first: LexborNode | None, last: LexborNode | None = None) -> Metadata:
+    """`text` is the extracted body; `first` and `last` are the nodes of its first and last blocks."""
     data = LinkedData(page)
     site = Site(page, data)
     language = language_of(text)
     locale = Locale(language.value, country_of(page))
     headline = choose_headline(page, data, site, first)
-    opening = Opening(headline.node, first)
+    opening = Opening(headline.node, first, last)
     published, modified = choose_dates(page, data, opening, locale)
     return Metadata(
         title=headline.title,

@@ -60,8 +60,11 @@ def choose_headline(page: Page, data: LinkedData, site: Site, first: LexborNode 
     stated = sorted(_stated(page, data, site, window), key=lambda title: _is_label(title.text))
     headings = _headings(page.tree.tags("h1")[:MAX_HEADINGS], site, first)
     text, origin, confidence, node = _choose(page, site, stated, headings, first)
-    if (twice := _stated_twice(stated, data)) and key(text) not in twice.runs:
+    twice = _stated_twice(stated, data, text)
+    if twice and key(text) not in twice.runs and _may_replace(text, twice.text):
         text, origin, confidence = twice.text, twice.origin, 0.85
+    if sound := next((title for title in stated if _is_misread(text, title.text)), None):
+        text, origin = sound.text, sound.origin
     if not text:
         return Headline(Indeterminate(reason=Unknown.NOT_STATED), node, None)
     title = FoundText(state="OBSERVED", value=text, origin=origin, confidence=confidence)
@@ -89,8 +92,29 @@ def _choose(
         return _without_kicker(shown, nearest, stated) if nearest else shown, "page", 0.7, nearest
     if stated:
         agreed = len({title.origin for title in stated if key(stated[0].text) in title.runs}) > 1
-        return stated[0].text, stated[0].origin, 0.85 if agreed else 0.7, nearest
+        return (
+            stated[0].text,
+            stated[0].origin,
+            0.85 if agreed else 0.7,
+            None if _is_within(nearest, first) else nearest,
+        )
     return "", "page", 0, None
+
+
+def _is_misread(shown: str, declared: str) -> bool:
+    """JSON's escapes keep a headline sound on a page that names the wrong encoding."""
+    return shown != declared and shown == declared.encode().decode("cp1252", "replace")
+
+
+def _is_within(heading: LexborNode | None, first: LexborNode | None) -> bool:
+    """Whether it follows the story's first paragraph in the same box, as a subheading does."""
+    if heading is None or first is None or first.parent is None:
+        return False
+    steps = {step.mem_id for step in ancestry(heading)}
+    if first.parent.mem_id not in steps:
+        return False
+    ids = (node.mem_id for node in first.parent.iter())
+    return next((each for each in ids if each == first.mem_id or each in steps), None) not in steps
 
 
 def _lesser_headings(page: Page, site: Site) -> list[_Heading]:
@@ -254,9 +278,21 @@ def _suffix(window: str, title: str, site: Site) -> str | None:
     return parts[-1] if parts[-1:] == others[-1:] != [] and len(parts[-1].split()) <= MAX_SUFFIX_WORDS + 1 else None
 
 
-def _stated_twice(stated: list[_Stated], data: LinkedData) -> _Stated | None:
-    """News sites reword the heading to draw readers; what JSON-LD and the meta tags agree on is the story's name."""
+def _stated_twice(stated: list[_Stated], data: LinkedData, shown: str) -> _Stated | None:
+    """News sites reword the heading to draw readers; what JSON-LD and the meta tags agree on is the story's name.
+
+    The window's title will do for the tags, if nothing bears the heading out.
+    """
     if not stated or stated[0].origin != "json-ld" or not data.is_news:
         return None
-    tagged = next((title for title in stated if title.origin == "meta"), None)
-    return stated[0] if tagged and key(tagged.text) == key(stated[0].text) else None
+    seconds = [title for title in stated if title.origin == "meta"][:1]
+    if not any(key(shown) in title.runs for title in stated):
+        seconds += [title for title in stated if title.origin == "page"]
+    return stated[0] if any(key(title.text) == key(stated[0].text) for title in seconds) else None
+
+
+def _may_replace(shown: str, declared: str) -> bool:
+    """A declared headline that has next to no word of the heading is generic, or another story's."""
+    if not shown or _is_label(shown):
+        return True
+    return max(_shared_words(shown, declared), _shared_words(declared, shown)) >= MIN_SHARED_WORDS
