@@ -63,9 +63,11 @@ def question(title: str | None, part: str, domains: Sequence[str]) -> dict[str, 
     """The part of a chat-completions request that depends on the article."""
     # As JSON, with `<` escaped, the article can neither close its own quotation nor spell a chat marker.
     material = json.dumps({"title": title, "text": part}, ensure_ascii=False).replace("<", "\\u003c")
+    # A server that turns the schema into a grammar never shows it to the model.
+    choices = [f"The values of {field}: {', '.join(values)}." for field, values in _choices(domains).items()]
     return {
         "messages": [
-            {"role": "system", "content": _INSTRUCTIONS},
+            {"role": "system", "content": "\n".join([_INSTRUCTIONS, *choices])},
             {"role": "user", "content": material},
         ],
         "response_format": {
@@ -85,6 +87,15 @@ def read_reply(content: str) -> Reply:
         raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed])) from error
 
 
+def _choices(domains: Sequence[str]) -> dict[str, Sequence[str]]:
+    return {
+        "type": get_args(ArticleType),
+        "purpose": get_args(Purpose),
+        "stance": get_args(StanceValue),
+        "domain": domains,
+    }
+
+
 def _schema(domains: Sequence[str]) -> dict[str, Any]:
     """Spelt out in the subset that strict servers take: every key required, no other allowed, no references."""
     text_or_null = {"type": ["string", "null"]}
@@ -96,11 +107,8 @@ def _schema(domains: Sequence[str]) -> dict[str, Any]:
     point = _object(text={"type": "string"}, kind=kind, speaker=text_or_null)
     return _object(
         points={"type": "array", "items": point, "maxItems": _POINTS_PER_PART},
-        type=label(get_args(ArticleType)),
-        purpose=label(get_args(Purpose)),
-        stance=label(get_args(StanceValue)),
+        **{field: label(values) for field, values in _choices(domains).items()},
         targets={"type": "array", "items": {"type": "string"}, "maxItems": 3},
-        domain=label(domains),
     )
 
 
