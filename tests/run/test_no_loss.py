@@ -71,3 +71,14 @@ def test_a_password_in_an_address_goes_to_its_server_and_into_no_record_or_log(s
     assert "Authorization" in next(hit.headers for hit in site.hits if hit.path == "/a")
     assert story in caplog.text
     assert "s3cret" not in json.dumps([record.to_dict() for record in records]) + caplog.text
+
+
+def test_feeds_have_their_own_account_and_count_in_the_failed_share(site):
+    site.serve("/a", article())
+    feeds = [site.serve("/whole", rss(item("/a"))), site.serve("/cut", rss(item("/a"), item("/never"))[:-30])]
+    running = library.run(feeds, **QUICK)
+    assert sorted(record.status for record in running) == ["DECONSTRUCTION_FAILED", "OK"]
+    accounts = running.accounts
+    assert str(accounts.articles) == "1 admitted = 1 OK + 0 suspect + 0 failed + 0 waiting"
+    assert str(accounts.containers) == "2 admitted = 1 OK + 0 suspect + 1 failed + 0 waiting"
+    assert (accounts.repeats, accounts.failed_share) == (1, 1 / 3)
