@@ -82,3 +82,11 @@ def test_feeds_have_their_own_account_and_count_in_the_failed_share(site):
     assert str(accounts.articles) == "1 admitted = 1 OK + 0 suspect + 0 failed + 0 waiting"
     assert str(accounts.containers) == "2 admitted = 1 OK + 0 suspect + 1 failed + 0 waiting"
     assert (accounts.repeats, accounts.failed_share) == (1, 1 / 3)
+
+
+def test_watching_an_articles_address_does_not_replace_its_sheet(site):
+    url = site.serve("/story", article())
+    (first,) = Running(lambda _: iter([url_input(url, url)]), Orders(), load_settings(QUICK), create_store=True)
+    as_source = replace(url_input(url, url), expects="source")
+    (watched,) = Running(lambda _: iter([as_source]), Orders(), load_settings(QUICK))
+    assert (watched.record.status, watched.record) == ("OK", first.record)

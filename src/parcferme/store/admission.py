@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select, update
 from parcferme.model.addresses import source_of, web_address
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerOpened, Input
-from parcferme.model.record import Record
+from parcferme.model.record import Record, Status
 from parcferme.store.rows import AnyRow, Ticket, current_records, input_details, is_fetched, load_record, ticket_for
 from parcferme.store.store import Store
 from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes, run_inputs
@@ -124,7 +124,8 @@ def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, An
     if row.fingerprint != given["fingerprint"] or _was_only_watched(row, given):
         changes = given | {"state": WAITING, "open_claims": 0, "claimed_by": None}
     else:
-        if row.kind == ARTICLE and given["kind"] != ARTICLE:
+        # An address that gave a sheet is an article, whatever a list says; a container's outcome would replace it.
+        if row.kind == ARTICLE and given["kind"] != ARTICLE and row.state not in (Status.OK, Status.SUSPECT):
             changes["kind"] = given["kind"]
         # A feed's spelling of an address, with its tracking parameters, is not the user's.
         if row.name != given["name"] and "listed" not in given["details"]:

@@ -1,5 +1,6 @@
 """Opens a store: a ledger and its blobs."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -42,6 +43,8 @@ def open_store(settings: Settings, *, create: bool = False, clock: Clock = utc_n
     scheme, is_address, _ = settings.store.partition("://")
     if is_address and scheme not in _POSTGRESQL:
         raise SettingsError(f"A store is a folder or a postgresql:// address, not {settings.store_name}.")
+    if not is_address and re.search(r"(?:^|\s)(?:host|dbname|password)=", settings.store):
+        raise SettingsError("Name a PostgreSQL store by its address, like postgresql://user@host/database.")
     folder = None if is_address else _folder(settings.store, create)
     place = folder / LEDGER_FILE if folder else settings.store
     database = Database(place, str(place) if folder else settings.store_name, create=create)
