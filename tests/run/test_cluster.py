@@ -178,3 +178,28 @@ def test_a_missing_cluster_is_named_while_the_run_waits(monkeypatch):
             assert (ran.code, ran.records) == (1, [])
             assert f"{address} {lack}. Waiting for up to 8 s." in ran.err
             assert "Traceback" not in ran.err
+
+
+def test_a_worker_with_no_room_for_temporary_files_is_reported_as_our_fault():
+    Path("big.xlsx").write_bytes(b"PK\x03\x04" + bytes(3_000_000))
+    with Cluster(workers=0) as cluster:
+        psutil.Process(cluster.add_worker("cramped").pid).rlimit(psutil.RLIMIT_FSIZE, (2_000_000, 2_000_000))
+        ran = parcferme("run", "big.xlsx", "--cluster", cluster.address)
+    assert (ran.code, [record.fault.reason for record in ran.records]) == (3, ["internal_error"]), ran.err
+    assert "Articles: 0 admitted" in ran.err
+    assert "File too large" in ran.out
+
+
+def test_an_input_that_kills_each_worker_fails_alone(site):
+    with Cluster(workers=1) as cluster:
+
+        async def kill_the_worker(request):
+            cluster.kill(cluster.workers.pop())
+            cluster.workers.append(cluster.add_worker())
+            await asyncio.Event().wait()
+
+        urls = site.handle("/deadly", kill_the_worker), site.serve("/sound", article())
+        said, _ = start("run", *urls, *LOOPBACK, "--cluster", cluster.address).communicate(timeout=400)
+    faults = {row["input"]: row["fault"] and row["fault"]["reason"] for row in map(json.loads, said.splitlines())}
+    assert faults == {urls[0]: "worker_crashed", urls[1]: None}
+    assert site.count("/deadly") == 5
