@@ -17,7 +17,7 @@ from parcferme.model.reasons import Reason
 LIKELY_NO_ARTICLE = 0.2
 """Out of fold, this passes 1 listing or shop page in 10 and doubts 1 article in 40; 0.5 passes 1 in 6."""
 UNSURE = 0.16
-"""The chance of a wrong text at which the second extractor is asked: under 1 page in 50."""
+"""The chance of a wrong text at which the second extractor is asked: about 1 page in 50."""
 
 
 @dataclass(frozen=True, slots=True)
