@@ -12,6 +12,7 @@ from parcferme.analyse.deconstruct.vectors.encoder import encoder_for
 from parcferme.analyse.gate import doubt_about, pass_gate
 from parcferme.analyse.listed import with_listing
 from parcferme.analyse.models import model_versions
+from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
@@ -27,6 +28,7 @@ Timer = Callable[[], float]
 OnStage = Callable[[Stage, Counts], None]
 
 
+@collector_paused()
 def analyse(job: Job, settings: Settings, timer: Timer, on_stage: OnStage | None = None) -> Analysis:
     """`on_stage` hears of each stage as it starts, so that a caller who must kill us knows where we were."""
     if job.is_canary:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -30,7 +30,7 @@ class _Name:
 
     key: Key
     written: str
-    kinds: Counter[EntityKind] = field(default_factory=Counter)
+    kinds: defaultdict[EntityKind, int] = field(default_factory=lambda: defaultdict(int))
     spans: list[Span] = field(default_factory=list)
 
     @property
@@ -39,7 +39,8 @@ class _Name:
         return max(told, key=self.kinds.__getitem__) if told else "other"
 
     def absorb(self, other: "_Name") -> None:
-        self.kinds.update(other.kinds)
+        for kind, count in other.kinds.items():
+            self.kinds[kind] += count
         self.spans += other.spans
         other.spans = []
 
@@ -52,12 +53,13 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
     [('Max Verstappen', ((0, 14), (20, 30)))]
     """
     names: dict[Key, _Name] = {}
+    keys: dict[str, Key] = {}
     for mention in sorted(set(mentions)):
         if trimmed := _trimmed(text, *mention):
             start, end, kind = trimmed
             written = " ".join(text[start:end].split())
-            if key := _key(written):
-                name = names.setdefault(key, _Name(key, written))
+            if key := keys.get(written) or keys.setdefault(written, _key(written)):
+                name = names.get(key) or names.setdefault(key, _Name(key, written))
                 if len(written.split()) > len(name.written.split()) or (name.written.isupper() and written.istitle()):
                     name.written = written
                 name.kinds[kind] += 1

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
@@ -78,15 +79,16 @@ def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Inde
 
 def _statements(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_Statement]:
     for sentence in sentences:
-        if sentence.kind in STORY_KINDS:
+        if sentence.kind in STORY_KINDS and is_statement(sentence.text, lexicon, quoted=False):
             words = words_of(sentence.text)
-            if is_statement(sentence.text, words, lexicon):
-                topic = frozenset(words) - lexicon.light_words
-                yield _Statement(sentence, words, topic, _is_in_quotation(parsed, sentence, lexicon))
+            topic = frozenset(words) - lexicon.light_words
+            yield _Statement(sentence, words, topic, _is_in_quotation(parsed, sentence, lexicon))
 
 
 def _is_in_quotation(parsed: Parsed, sentence: Sentence, lexicon: Lexicon) -> bool:
     before = parsed.text[parsed.paragraphs[sentence.paragraph].start : sentence.start]
+    if not before:
+        return False
     if lexicon.dash_quotes and before.startswith(DASHES):
         return True
     # With a letter after it, only a quotation that is still open reaches the end.
@@ -119,22 +121,24 @@ def _choose(
     chosen: list[_Statement] = []
     worth = dict(chances)
     shared, length = 0.0, GIST_WORDS
-    remaining = [(statement, _independence(statement, lexicon)) for statement in statements]
-    remaining[0] = (statements[0], remaining[0][1] * LEAD_FACTOR)
+    remaining = [
+        (each, _independence(each, lexicon) * (1 if number else LEAD_FACTOR), itemgetter(*dict.fromkeys(each.words)))
+        for number, each in enumerate(statements)
+    ]
     while remaining and len(chosen) < 3:
-        gains = [factor * sum(map(worth.__getitem__, dict.fromkeys(each.words))) for each, factor in remaining]
+        gains = [factor * sum(of_its_words(worth)) for _, factor, of_its_words in remaining]
         scores = [
-            (shared + gain) / (length + len(each.words)) for gain, (each, _) in zip(gains, remaining, strict=True)
+            (shared + gain) / (length + len(each.words)) for gain, (each, _, _) in zip(gains, remaining, strict=True)
         ]
         if len(chosen) == 2 and max(scores) < THIRD_SENTENCE_GAIN * shared / length:
             break
         index = 0 if takes_lead and not chosen else scores.index(max(scores))
-        best, _ = remaining.pop(index)
+        best = remaining.pop(index)[0]
         chosen.append(best)
         shared, length = shared + gains[index], length + len(best.words)
         for word in best.words:  # A word is less likely to be used once more.
             worth[word] *= chances[word]
-        remaining = [pair for pair in remaining if not is_repeat(pair[0].topic, best.topic)]
+        remaining = [entry for entry in remaining if not is_repeat(entry[0].topic, best.topic)]
     return chosen
 
 

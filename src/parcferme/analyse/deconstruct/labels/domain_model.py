@@ -14,10 +14,10 @@ from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.labels.words import Lexicon, fold, lexicon, split_words, word_lists, words_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.static import Vectors, table, token_ids, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import OPENING_TOKENS, Vectors, table, token_ids, tokens_of
 from parcferme.model.evidence import Span
 
-READ_TOKENS = 1500
+READ_TOKENS = OPENING_TOKENS
 """A story has shown its subject by then."""
 _DATA = Path(__file__).parent / "data"
 _MAX_TERMS = 25

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, mark_rates, own_voice, word_groups, word_rates
 from parcferme.analyse.deconstruct.sentences import Sentence
-from parcferme.analyse.deconstruct.vectors.static import WIDTH, Ids, table, token_ids, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, WIDTH, Ids, table, token_ids, tokens_of
 from parcferme.model.evidence import ArticleType, Span
 
 TYPES: tuple[ArticleType, ...] = ("report", "opinion", "interview", "review", "how-to", "promotion", "reference")
-READ_CHARS = 4000
+READ_CHARS = OPENING_CHARS
 """The opening that is read."""
 UNLISTED = "unlisted"
 """The name of the weights for languages without word lists."""
@@ -77,7 +77,8 @@ class Reading:
         tokens = tokens_of(self.text)
         vectors = tokens.vectors(tokens.within(0, READ_CHARS))
         pulls = vectors @ weights[:WIDTH].astype(np.float32) / (np.linalg.norm(vectors.sum(axis=0)) or 1)
-        support = np.array([pulls[tokens.within(sentence.start, sentence.end)].sum() for sentence in read])
+        parts = tokens.spans[:, 1].searchsorted([(sentence.start, sentence.end) for sentence in read], side="right")
+        support = np.array([pulls[first:last].sum() for first, last in parts.tolist()])
         if self.language:
             own = own_voice(self.text[:READ_CHARS])
             groups = [word_groups(own[sentence.start : sentence.end], self.language) for sentence in read]

@@ -9,24 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FILE = Path(__file__).parent / "data" / "register.toml"
-_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff]+")
+_WORD = re.compile(r"[a-z\w\u0900-\u0963\u0966-\u0dff]++")
 _REMEMBERED_WORDS = 8192
 _MIN_STEM_CHARS = 2
-_MARKS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"[?؟？]",
-        r"[!！]",
-        r"[\"“”„«»「」]",
-        r"[(（]",
-        r"[:：]",
-        r"[.।。]",
-        r"[%€$£₹®™]",
-        r"1[5-9]\d\d\b",
-        r"20[0-4]\d\b",
-        r"[0-9०-९]+",
-    )
-)
+_MARKS = ("?؟？", "!！", '"“”„«»「」', "(（", ":：", ".।。", "%€$£₹®™")
+_NUMBERS = tuple(map(re.compile, (r"1[5-9]\d\d\b", r"20[0-4]\d\b", r"[0-9०-९][0-9०-९]*")))
+"""The last is not written with `+`, which the engine searches for more slowly."""
 _QUOTATION = re.compile(r'["“„«»”「][^"“”„«»「」\n]{0,700}["“”«»」]|‘[^‘’\n]{0,700}’')
 _MIN_QUOTATION_CHARS = 30
 """By judgement: a shorter one is a name or a term."""
@@ -98,6 +86,7 @@ def word_rates(text: str, language: str) -> NDArray[np.float64]:
 
 def mark_rates(text: str, tokens: int) -> NDArray[np.float64]:
     """The root of each mark's count per hundred tokens."""
-    counts = np.array([len(mark.findall(text)) for mark in _MARKS])
+    marks = [sum(text.count(mark) for mark in kind if mark in text) for kind in _MARKS]
+    counts = np.array(marks + [len(number.findall(text)) for number in _NUMBERS])
     rates: NDArray[np.float64] = np.sqrt(100 * counts / (tokens + _PRIOR_WORDS))
     return rates

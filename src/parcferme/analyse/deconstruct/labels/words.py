@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from pathlib import Path
 
 from parcferme.model.evidence import Indeterminate, Span, Unknown
 
 # `\w` leaves out combining marks, and so would cut Indic words at every vowel sign. The dandas stay outside.
-_WORD = re.compile(r"([\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]+)")
+# Naming the ASCII letters, which `\w` holds too, lets the engine find them in a table.
+_WORD = re.compile(r"([a-zA-Z\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]++)")
 _OPTIONAL_MARKS = re.compile(r"[\u0300-\u036f\u093c\u200c\u200d]")
 _PHRASE_GAPS = frozenset({" ", "-", "'", "’", "\xa0", "\u2011", " & "})
 _FUNCTION_WORDS = Path(__file__).parent / "data" / "function_words.toml"
@@ -85,7 +86,7 @@ class Lexicon:
         """The spans of each group's phrases, in the order of the text."""
         found: defaultdict[str, list[Span]] = defaultdict(list)
         folded, lengths, resume = words.folded, self._lengths, 0
-        for index in [index for index, word in enumerate(folded) if word in lengths]:
+        for index in compress(count(), map(lengths.__contains__, folded)):
             for length in lengths[folded[index]] if index >= resume else ():
                 end = index + length
                 groups = self._groups.get(tuple(folded[index:end]))

@@ -1,6 +1,7 @@
 """Tells a statement from a question, a call to the reader, a credit or noise."""
 
 import re
+from functools import lru_cache
 
 from parcferme.analyse.deconstruct.points.claims import has_verb
 from parcferme.analyse.deconstruct.points.figures import DIGIT
@@ -30,11 +31,13 @@ _EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
 _NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
 
 
-def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool = False) -> bool:
+@lru_cache(maxsize=512)  # A sentence is judged as a point, then for the summary.
+def is_statement(text: str, lexicon: Lexicon, *, quoted: bool) -> bool:
     """Whether a passage says something of the story.
 
     What is `quoted` may address its hearers as it likes, and may end in a question if it has stated something first.
     """
+    words = words_of(text)
     if not MIN_WORDS <= len(words) <= MAX_WORDS or _is_noise(text, words, lexicon):
         return False
     if not quoted and _is_page_furniture(text, words, lexicon):
@@ -84,7 +87,7 @@ def _is_page_furniture(text: str, words: list[str], lexicon: Lexicon) -> bool:
     if lexicon.boilerplate.starts(words) or _NAVIGATION.search(text):
         return True
     lowered = text.lower()
-    if any(map(lowered.__contains__, lexicon.marks)):
+    if any(map(lowered.__contains__, lexicon.ascii_marks if lowered.isascii() else lexicon.marks)):
         return True
     length = lexicon.calls.length_at(words)
     if length != 1:

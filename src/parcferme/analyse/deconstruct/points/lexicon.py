@@ -1,7 +1,7 @@
 """The word lists of one language, read from `data/LANGUAGE.toml` on top of `data/common.toml`."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -102,6 +102,7 @@ class Lexicon:
         self.calls = Phrases(listed("calls"))  # at the opening of a sentence
         self.boilerplate = Phrases(listed("boilerplate"))  # anywhere in it
         self.marks = tuple(listed("marks"))  # anywhere, even within a word
+        self.ascii_marks = tuple(filter(str.isascii, self.marks))
         self.placeholder = listed("placeholder")
 
 
@@ -129,10 +130,14 @@ def _lexicon(language: str | None) -> Lexicon:
 
 def lexicon_for(text: str, language: str | None) -> Lexicon:
     """The lists that fit a text whose language may be unknown or wrongly declared."""
+    return _fitting_lexicon(text[:SAMPLE_CHARS], language)
+
+
+@lru_cache(maxsize=1)
+def _fitting_lexicon(sample: str, language: str | None) -> Lexicon:
     stated = lexicon_of(language)
     if language and not stated.covered:
         return stated
-    sample = text[:SAMPLE_CHARS]
     words = words_of(sample)
 
     def share(lexicon: Lexicon) -> float:

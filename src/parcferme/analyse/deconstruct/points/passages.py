@@ -74,9 +74,9 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
             spoken = _is_speech(stretch, speaker, paragraph, lexicon)
             for start, end in _pieces(stretch, remaining):
                 piece = paragraph[start:end]
-                words = words_of(piece)
-                if not is_statement(piece, words, lexicon, quoted=spoken and QUOTED in stretch.own_words):
+                if not is_statement(piece, lexicon, quoted=spoken and QUOTED in stretch.own_words):
                     continue
+                words = words_of(piece)
                 kind: Literal["claim", "quote", "figure"] = "quote"
                 if not spoken or (
                     speaker is None and QUOTED not in stretch.own_words and has_figure(piece, words, lexicon)
@@ -99,7 +99,7 @@ def leans_back(text: str, words: list[str], lexicon: Lexicon) -> bool:
         second = WORD.findall(text[:80])[1:2]
         if second and second[0].islower() and not second[0].endswith(("e", "en", "er", "es")):
             return not any(word[0].isupper() for word in WORD.findall(text[:80])[2:4])
-    for word, written in zip(words[1:OPENING_WORDS], text.split()[1:], strict=False):
+    for word, written in zip(words[1:OPENING_WORDS], text.split(maxsplit=OPENING_WORDS)[1:], strict=False):
         if word in lexicon.he or word in lexicon.she:
             return words[0] in lexicon.function_words
         if written[0].isupper() and word not in lexicon.days and word not in lexicon.calendar:

@@ -33,7 +33,9 @@ def title_words(parsed: Parsed, lexicon: Lexicon) -> frozenset[str]:
 def centralities(topics: Sequence[frozenset[str]]) -> list[float]:
     """For each set of content words, how far the others repeat it, from 0 to 1."""
     counts = Counter(chain.from_iterable(topics))
-    weights = {word: min(count - 1, 4) if len(word) > 3 or not word.isascii() else 0 for word, count in counts.items()}
+    weights = dict.fromkeys(counts, 0) | {
+        word: min(count - 1, 4) for word, count in counts.items() if count > 1 and (len(word) > 3 or not word.isascii())
+    }
     raw = [sum(map(weights.__getitem__, topic)) / (len(topic) + 8) for topic in topics]
     highest = max(raw, default=0) or 1
     return [value / highest for value in raw]

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 # `\w` leaves out combining marks, and so would cut Indic, Thai and Arabic words at every vowel sign.
 _MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0eff\u102b-\u103e\u17b4-\u17d3"
-LETTER = rf"[\w{_MARKS}\xad\u200c\u200d]"
-WORD = re.compile(rf"{LETTER}+(?:['’-]{LETTER}+)*")
-_ASCII_WORD = re.compile(r"[a-z0-9_]+(?:['-][a-z0-9_]+)*")
+LETTER = rf"[a-z\w{_MARKS}\xad\u200c\u200d]"
+WORD = re.compile(rf"{LETTER}++(?:['’-]{LETTER}++)*")
+_ASCII_GAPS = bytes(code if chr(code).isalnum() or chr(code) in "_'-" else ord(" ") for code in range(256))
+_LOOSE_JOINER = re.compile(r"['-](?:(?<![a-z0-9_].)|(?![a-z0-9_]))")
 MAX_CACHED_CHARS = 1000
 UNSPACED = re.compile(r"[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -31,8 +32,12 @@ def words_of(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    text = fold(text)
-    return _ASCII_WORD.findall(text) if text.isascii() else WORD.findall(UNSPACED.sub(_in_pairs, text))
+    text = fold(text.replace("“", '"').replace("”", '"').replace("—", ",").replace("–", ","))
+    if not text.isascii():
+        return WORD.findall(UNSPACED.sub(_in_pairs, text))
+    # The same words as `WORD` finds, but faster.
+    text = text.encode().translate(_ASCII_GAPS).decode()
+    return (_LOOSE_JOINER.sub(" ", text) if "'" in text or "-" in text else text).split()
 
 
 # A sentence is read for its attribution, as a point and for the summary.

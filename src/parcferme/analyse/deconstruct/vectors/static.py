@@ -3,13 +3,20 @@
 Letter case is folded. Translations lie close together, so a classifier trained in one language works in others.
 """
 
-from functools import cache, cached_property, lru_cache
+import re
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 WIDTH = 128
+OPENING_CHARS, OPENING_TOKENS = 4000, 1500
+"""The most that the type and the domain read."""
+_CHARS_PER_TOKEN, _SPARE_CHARS = 3, 100
+"""A low guess at how much more text holds the missing tokens. It bears only on speed."""
+_SPACE_BETWEEN_WORDS = re.compile(r" (?<=\S )(?=\w)")
 _FILE = Path(__file__).parent / "data" / "tokens.npz"
 _CHUNK_TOKENS = 4096
 """Rows widened to floats at once, so that a book needs no more memory than an article."""
@@ -32,7 +39,8 @@ class Table:
 
     def vectors(self, ids: Ids) -> Vectors:
         """One row for each token. Its length is the token's weight: short for "the", zero for an unknown letter."""
-        rows: Vectors = self._steps[ids] * self._scales[ids, None]
+        rows: Vectors = self._steps.take(ids, axis=0).astype(np.float32)
+        rows *= self._scales.take(ids)[:, None]
         return rows
 
     def mean(self, ids: Ids, emphasis: Vectors | None = None) -> Vectors:
@@ -40,7 +48,8 @@ class Table:
         weights = self._scales[ids] if emphasis is None else self._scales[ids] * emphasis
         total = np.zeros(WIDTH, dtype=np.float32)
         for at in range(0, len(ids), _CHUNK_TOKENS):
-            total += weights[at : at + _CHUNK_TOKENS] @ self._steps[ids[at : at + _CHUNK_TOKENS]].astype(np.float32)
+            steps = self._steps.take(ids[at : at + _CHUNK_TOKENS], axis=0)
+            total += weights[at : at + _CHUNK_TOKENS] @ steps.astype(np.float32)
         return total / (np.linalg.norm(total) or np.float32(1))
 
 
@@ -55,24 +64,20 @@ class Tokens:
     def __init__(self, text: str) -> None:
         found = table().pieces.encode(text, return_type="offset_mapping")
         self.ids: Ids = np.array(found["ids"], dtype=np.intp)
-        self._offsets: list[tuple[int, int]] = found["offsets"]
+        self.spans: Ids = np.fromiter(chain.from_iterable(found["offsets"]), np.intp, 2 * len(self)).reshape(-1, 2)
+        """Each token's `[start, end)`."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
-    def spans(self) -> Ids:
-        """Each token's `[start, end)`."""
-        offsets = (offset for span in self._offsets for offset in span)
-        return np.fromiter(offsets, np.intp, 2 * len(self)).reshape(-1, 2)
-
-    @cached_property
-    def _ends(self) -> Ids:
-        return np.ascontiguousarray(self.spans[:, 1])
+    def extend(self, text: str, offset: int) -> None:
+        """Add the tokens of a further part of the text, which starts at a space."""
+        more = Tokens(text)
+        self.ids, self.spans = np.concatenate([self.ids, more.ids]), np.concatenate([self.spans, more.spans + offset])
 
     def within(self, start: int, end: int) -> slice:
         """The tokens that end inside a span, such as a sentence's."""
-        first, last = self._ends.searchsorted((start, end), side="right")
+        first, last = self.spans[:, 1].searchsorted((start, end), side="right")
         return slice(int(first), int(last))
 
     def vectors(self, part: slice = slice(None)) -> Vectors:
@@ -82,8 +87,21 @@ class Tokens:
         return table().mean(self.ids[part])
 
 
-tokens_of = lru_cache(maxsize=1)(Tokens)
-"""For the article's text, which several fields read in turn. Use `Tokens` or `text_vector` for any other text."""
+@lru_cache(maxsize=1)
+def tokens_of(text: str) -> Tokens:
+    """The article's opening, which several fields read in turn: at least `OPENING_CHARS` and `OPENING_TOKENS`."""
+    end = _next_space(text, OPENING_CHARS)
+    tokens = Tokens(text[:end])
+    while end < len(text) and len(tokens) < OPENING_TOKENS:
+        start, end = end, _next_space(text, end + _CHARS_PER_TOKEN * (OPENING_TOKENS - len(tokens)) + _SPARE_CHARS)
+        tokens.extend(text[start:end], start)
+    return tokens
+
+
+def _next_space(text: str, start: int) -> int:
+    """No token reaches across a space between two words, so a cut there changes none."""
+    space = _SPACE_BETWEEN_WORDS.search(text, start)
+    return space.start() if space else len(text)
 
 
 def token_ids(text: str) -> Ids:

@@ -1,8 +1,9 @@
 """What the tagger sees of each word: hashes of its spelling, and the word lists that it is in."""
 
 import re
+import sys
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -23,12 +24,33 @@ SPELLING_KEYS = 6
 """The first columns of `word_keys`, which tell one word from another. Shape and punctuation follow."""
 _BASE, _MIXER = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
 _AFFIXES = ((3, False), (5, False), (2, True), (3, True), (4, True))
-_REACH = 5
+_STEPS = np.arange(max(size for size, _ in _AFFIXES))[:, None]
+_POWERS = _BASE ** (_STEPS + 1).astype(np.uint64)
 _REPEATS = re.compile(r"(.)\1+")
 _MARKS = str.maketrans("।’‘“”„«»—–\xa0\u2011", '.\'\'"""""-- -')
 
 
-@dataclass(frozen=True, slots=True)
+class Index:
+    """Finds hashes among sorted ones by their leading bits, several times faster than a binary search."""
+
+    def __init__(self, known: Keys) -> None:
+        self._known = np.append(known, np.uint32(2**32 - 1))
+        bits = len(known).bit_length() + 1
+        self._shift = np.uint32(32 - bits)
+        sizes = np.bincount(known >> self._shift, minlength=2**bits)
+        self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def rows_of(self, keys: Keys) -> NDArray[np.intp]:
+        """Each key's place among the known keys, or one past the last."""
+        known, flat = self._known, keys.ravel()
+        rows = self._firsts.take(flat >> self._shift).astype(np.intp)
+        rows += known.take(rows) < flat
+        behind = (known.take(rows) < flat).nonzero()
+        rows[behind] = known.searchsorted(flat[behind])
+        return np.where(known.take(rows) == flat, rows, len(known) - 1).reshape(keys.shape)
+
+
+@dataclass(frozen=True)
 class Lists:
     """Words and phrases by their sorted hashes, with one bit for each list that holds them."""
 
@@ -38,11 +60,18 @@ class Lists:
     leanings: NDArray[np.uint8]
     """For a capitalised word, how often of 255 it is in no name and in each kind of name."""
 
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.keys)
+
+    @cached_property
+    def leaning_index(self) -> Index:
+        return Index(self.leaning_keys)
+
 
 def rows_of(known: Keys, keys: Keys) -> NDArray[np.intp]:
-    """Each key's place among the sorted known keys, or one past the last."""
-    rows = known.searchsorted(keys)
-    return np.where(known.take(rows, mode="clip") == keys, rows, len(known))
+    """For a single look-up. Keep an `Index` for more."""
+    return Index(known).rows_of(keys)
 
 
 def _mixed(values: NDArray[np.uint64]) -> Keys:
@@ -58,16 +87,19 @@ def extended(phrases: Keys, words: Keys) -> Keys:
     return _mixed(phrases.astype(np.uint64) * _BASE + words)
 
 
-class _LetterClasses(dict[int, str]):
-    """A table for `str.translate` that fills as letters are met."""
+@cache
+def _letter_classes(bits: int) -> NDArray[np.uint8]:
+    """The class of each code point of up to so many bits. A space stays a space."""
+    letters = map(chr, range(min(2**bits, sys.maxunicode + 1)))
+    classes = bytearray(b"Xx9o"[0 if c.isupper() else 1 if c.islower() else 2 if c.isdigit() else 3] for c in letters)
+    classes[ord(" ")] = ord(" ")
+    return np.frombuffer(classes, np.uint8)
 
-    def __missing__(self, code: int) -> str:
-        letter = chr(code)
-        self[code] = "X" if letter.isupper() else "x" if letter.islower() else "9" if letter.isdigit() else "o"
-        return self[code]
 
-
-_CLASSES = _LetterClasses({ord(" "): " "})
+def _shapes(written: list[str]) -> Keys:
+    codes = np.frombuffer(" ".join(written).encode("utf-32-le"), np.uint32)
+    classes = _letter_classes(int(codes.max(initial=255)).bit_length()).take(codes).tobytes().decode()
+    return np.fromiter(map(_shape, classes.split()), np.uint32, len(written))
 
 
 @lru_cache(maxsize=2048)
@@ -93,14 +125,13 @@ def word_keys(written: list[str], folded: list[str], gaps: list[str], language: 
     keys[:, 0] = word_hashes(folded)
     letters = np.frombuffer(" ".join(folded).encode("utf-32-le"), np.uint32)
     lengths = np.fromiter(map(len, folded), np.intp, count)
-    ends, steps = np.cumsum(lengths + 1) - 1, np.arange(_REACH)
-    letters, within = np.append(letters, np.uint32(0)), steps < lengths[:, None]
-    powers = _BASE ** np.arange(1, _REACH + 1, dtype=np.uint64)
-    heads = (letters.take((ends - lengths)[:, None] + steps, mode="clip") * within * powers).cumsum(axis=1)
-    tails = (letters.take(ends[:, None] - 1 - steps, mode="clip") * within * powers).cumsum(axis=1)
+    ends = np.cumsum(lengths + 1) - 1
+    letters, weights = np.append(letters, np.uint32(0)), (lengths > _STEPS) * _POWERS
+    heads = letters.take(ends - lengths + _STEPS, mode="clip") * weights
+    tails = letters.take(ends - 1 - _STEPS, mode="clip") * weights
     for column, (size, at_end) in enumerate(_AFFIXES, 1):
-        keys[:, column] = _mixed((tails if at_end else heads)[:, size - 1] + np.uint64(column))
-    shapes = np.fromiter(map(_shape, " ".join(written).translate(_CLASSES).split()), np.uint32, count)
+        keys[:, column] = _mixed((tails if at_end else heads)[:size].sum(axis=0) + np.uint64(column))
+    shapes = _shapes(written)
     # The Hindi training text has spaces around its punctuation, so there they tell nothing.
     by_gap = {gap: _punctuation(gap, language != "hi") for gap in set(gaps)}
     marks = np.fromiter(map(by_gap.__getitem__, gaps), np.uint32, count + 1)
@@ -116,7 +147,7 @@ def list_marks(hashes: Keys, lists: Lists) -> NDArray[np.uint8]:
     bits = np.zeros((len(hashes), 3), "<u4")
     phrases = hashes
     for size in range(1, min(MAX_PHRASE_WORDS, len(hashes)) + 1):
-        rows = rows_of(lists.keys, phrases)
+        rows = lists.index.rows_of(phrases)
         starts = np.flatnonzero(rows < len(lists.keys))
         found = lists.bits[rows[starts]]
         bits[starts, min(size - 1, 1)] |= found
@@ -124,7 +155,8 @@ def list_marks(hashes: Keys, lists: Lists) -> NDArray[np.uint8]:
             bits[starts + step, 2] |= found
         phrases = extended(phrases[:-1], hashes[size:])
     packed = bits.view(np.uint8)
-    return np.hstack([packed[:, :6], packed[:, 8:10], lists.leanings[rows_of(lists.leaning_keys, hashes)]])
+    leanings = lists.leanings.take(lists.leaning_index.rows_of(hashes), axis=0)
+    return np.hstack([packed[:, :6], packed[:, 8:10], leanings])
 
 
 def list_inputs(marks: NDArray[np.uint8]) -> Floats:

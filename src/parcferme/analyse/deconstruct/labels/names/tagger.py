@@ -8,11 +8,11 @@ import numpy as np
 
 from parcferme.analyse.deconstruct.labels.names.features import (
     Floats,
+    Index,
     Keys,
     Lists,
     list_inputs,
     list_marks,
-    rows_of,
     word_keys,
 )
 from parcferme.analyse.deconstruct.labels.words import Words
@@ -24,6 +24,8 @@ LAYERS = ((-2, -1, 0, 1, 2), (-2, 0, 2), (0,))
 REACH = sum(max(offsets) for offsets in LAYERS)
 _CHUNK_WORDS = 4096
 """Read at once, so that a book needs no more working memory than an article."""
+_BLOCK_WORDS = 256
+"""Sent through the layers at once: few enough to stay in the processor's cache."""
 
 
 class Reading(NamedTuple):
@@ -37,7 +39,7 @@ class Tagger:
     def __init__(self, file: Path) -> None:
         with np.load(file) as arrays:
             self._lists = Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
-            self._keys, self._steps, self._step = arrays["keys"], arrays["steps"], arrays["step"]
+            self._index, self._steps, self._step = Index(arrays["keys"]), arrays["steps"], arrays["step"]
             self._from_lists: Floats = arrays["from_lists"]
             self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
 
@@ -59,16 +61,25 @@ class Tagger:
 
     def _chances(self, keys: Keys, listed: Floats) -> Floats:
         states = np.zeros((len(keys) + 2 * REACH, self._steps.shape[1]), np.float32)
-        spelling = self._steps.take(rows_of(self._keys, keys.T), axis=0).sum(axis=0, dtype=np.int16) * self._step
+        spelling = self._steps.take(self._index.rows_of(keys.T), axis=0).sum(axis=0, dtype=np.int16) * self._step
         states[REACH:-REACH] = spelling + listed @ self._from_lists
-        for offsets, (weights, bias) in zip(LAYERS, self._layers, strict=True):
+        scores = np.empty((1 + 2 * len(KINDS), len(keys)), np.float32)
+        for at in range(0, len(keys), _BLOCK_WORDS):
+            scores[:, at : at + _BLOCK_WORDS] = self._scores(states[at : at + _BLOCK_WORDS + 2 * REACH]).T
+        odds: Floats = np.exp(scores - scores.max(axis=0))
+        odds /= odds.sum(axis=0)
+        return odds.T
+
+    def _scores(self, states: Floats) -> Floats:
+        """For all rows but the `REACH` at either end."""
+        for depth, (offsets, (weights, bias)) in enumerate(zip(LAYERS, self._layers, strict=True)):
+            if depth:
+                np.maximum(states, 0, out=states)
             side = max(offsets)
-            window = np.hstack([states[side + offset : len(states) - side + offset] for offset in offsets])
-            scores = window @ weights + bias
-            states = np.maximum(scores, 0)
-        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+            neighbours = [states[side + offset : len(states) - side + offset] for offset in offsets]
+            states = np.concatenate(neighbours, axis=1) @ weights
+            states += bias
+        return states
 
 
 @cache
