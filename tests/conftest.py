@@ -58,3 +58,8 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must all collect the same names."""
+    return argname if isinstance(val, bytes) else None
