@@ -5,8 +5,9 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from parcferme.model.article import Article, Failure
 from parcferme.model.capture import Capture, Step
@@ -133,4 +134,14 @@ def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
     prepare(settings)
     name = storable(url) if url else f"sha256:{capture.sha256}"
     item = Input(input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None)
-    return analyse(Job(item, Step.READ, (capture,)), settings, time.perf_counter).record
+    # Our matrices are small: further threads only spin, and are billed as CPU time.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return analyse(Job(item, Step.READ, (capture,)), settings, time.perf_counter).record
+
+
+@cache
+def _thread_pools() -> Any:
+    """Those of the libraries that are loaded by now, numpy's among them."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
