@@ -42,8 +42,8 @@ def overwrite_blob(store, digest, change):
 
 
 def prune(store, settings):
-    if not store.database.is_sqlite and settings.keep_raw:
-        time.sleep(1 - time.time() % 1)  # A bucket dates to the second, and this second's blobs stay.
+    if not store.database.is_sqlite and settings.keep_raw is not None:
+        time.sleep(1.02 - time.time() % 1)  # A bucket dates to the second, and this second's blobs stay.
     return retention.prune(store, settings)
 
 

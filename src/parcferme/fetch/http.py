@@ -64,6 +64,10 @@ class Fetcher:
         """Return when a request for `target` may be sent, or raise `StageFailed` if it may not."""
         await self._pacer.wait_turn(target.host, await self.permit(target))
 
+    def note_sent(self, target: Target) -> None:
+        """The browser sends its first request only once it has opened a tab, some time after `admit`."""
+        self._pacer.count_from_now(target.host)
+
     async def permit(self, target: Target) -> float:
         """Raise `StageFailed` if robots.txt rules `target` out. Returns the seconds due between requests."""
         asked = await self._robots.permit(target) or 0

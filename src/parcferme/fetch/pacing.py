@@ -53,6 +53,10 @@ class Pacer:
         finally:
             state.waiting -= 1
 
+    def count_from_now(self, host: str) -> None:
+        """For a turn that was taken a while before its request could leave."""
+        self._state(host).last_turn = monotonic()
+
     def hold(self, host: str, seconds: float) -> None:
         """Give the host no turn for `seconds`. A hold is never shortened."""
         state = self._state(host)

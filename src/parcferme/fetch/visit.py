@@ -167,6 +167,8 @@ class Visit:
             self._awaiting_turn += 1
             await self._fetcher.admit(Target.parse(url))
             self._awaiting_turn -= 1
+        else:
+            self._fetcher.note_sent(self._target)
 
     def _on_request(self, request: Request) -> None:
         if request.resource_type in _MAY_BRING_TEXT and request.frame is self._page.main_frame:

@@ -31,7 +31,7 @@ class Batcher(Generic[Request, Reply]):
             requests: list[Request] = []
             batch = asyncio.create_task(self._send(requests))
             self._batches.add(batch)
-            batch.add_done_callback(self._batches.discard)
+            batch.add_done_callback(self._forget)
             self._gathering = requests, batch
         requests, batch = self._gathering
         place = len(requests)
@@ -41,6 +41,11 @@ class Batcher(Generic[Request, Reply]):
     def cancel(self) -> None:
         for batch in self._batches:
             batch.cancel()
+
+    def _forget(self, batch: asyncio.Task[Sequence[Reply]]) -> None:
+        self._batches.discard(batch)
+        if not batch.cancelled():
+            batch.exception()  # Its callers raise it. If the run is stopping and they have gone, their inputs wait.
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
         for _ in range(_MOST_LINGERS):

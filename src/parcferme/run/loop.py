@@ -50,10 +50,18 @@ class Runner:
                 await _Loop(desk, tasks, orders, progress, emit).work(entries(desk) if callable(entries) else entries)
         finally:
             try:
-                await asyncio.shield(asyncio.to_thread(runs.end_run, self.store, run))
+                await self._end(run)
             except StoreError as error:
                 # The next run takes this one for dead, and frees its claims; nothing else is at stake.
                 log.warning("The run's end was not noted. %s", error)
+
+    async def _end(self, run: str) -> None:
+        try:
+            ending = asyncio.get_running_loop().run_in_executor(None, runs.end_run, self.store, run)
+        except RuntimeError:  # Python is exiting, and lends no more threads.
+            runs.end_run(self.store, run)
+        else:
+            await asyncio.shield(ending)
 
     @asynccontextmanager
     async def _desk(self, run: str, orders: Orders) -> AsyncIterator[Desk]:

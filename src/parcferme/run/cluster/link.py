@@ -6,11 +6,13 @@ worker that has not been checked.
 
 import asyncio
 import logging
+import logging
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from distributed import Client, KilledWorker
@@ -56,6 +58,7 @@ class Link:
         self._client: Any = None
         self._workers: dict[str, _Worker] = {}
         self._ready = asyncio.Event()
+        asyncio.get_running_loop().set_exception_handler(_unless_dasks_own)
 
     @property
     def cores(self) -> list[int]:
@@ -171,6 +174,16 @@ class _Call:
 
     def __init__(self, task: Callable[..., object], arguments: tuple[object, ...]) -> None:
         self.task, self.arguments = task, arguments
+
+
+def _unless_dasks_own(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """When a worker or the scheduler goes, Dask's client leaves failed tasks of its own behind. We resend the work."""
+    task = context.get("future")
+    code = getattr(task.get_coro(), "cr_code", None) if isinstance(task, asyncio.Task) else None
+    if code and "distributed" in Path(code.co_filename).parts:
+        logging.getLogger("parcferme").debug("%s", context["message"], exc_info=context.get("exception"))
+    else:
+        loop.default_exception_handler(context)
 
 
 def _apply(call: _Call) -> object:
