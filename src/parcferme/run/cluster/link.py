@@ -6,7 +6,6 @@ worker that has not been checked.
 
 import asyncio
 import logging
-import logging
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
