@@ -19,7 +19,7 @@ import psutil
 import parcferme
 from benchmarks.loads import story_page
 from parcferme.model.inputs import Input, input_id
-from parcferme.model.outcome import Outcome
+from parcferme.model.outcome import Outcome, Signature
 from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.store.admission import admit
@@ -31,15 +31,18 @@ from parcferme.store.store import Store, open_store
 _BATCH = 250  # What a run with 12 busy workers commits at once.
 _BATCHES_PER_CONTROL = 20
 _SOURCES = 2000
-_SIGNATURE_BYTES = 512
 _MB = 1024 * 1024
+
+
+def unlike_any(chance: random.Random) -> Signature:
+    return Signature(chance.randbytes(512), tuple(sorted(chance.getrandbits(55) - 2**63 for _ in range(10))))
 
 
 def cpu_to_commit(store: Store, run: str, numbers: range, record: Record) -> float:
     chance = random.Random(numbers.start)
     urls = [f"https://news{chance.randrange(_SOURCES)}.example/story-{number}" for number in numbers]
     batch = [Input(input_id(url), url, url) for url in urls]
-    outcomes = [Outcome(record, signature=chance.randbytes(_SIGNATURE_BYTES)) for _ in numbers]
+    outcomes = [Outcome(record, signature=unlike_any(chance)) for _ in numbers]
     started = time.process_time()
     tickets = [admission.ticket for admission in admit(store, run, batch) if admission.ticket]
     claim(store, run, tickets)
@@ -76,6 +79,9 @@ def main() -> None:
                     full.append(cpu_to_commit(store, run, range(start, start + _BATCH), record))
                     if turn % _BATCHES_PER_CONTROL == 0:
                         empty.append(cpu_to_commit(control, control_run, range(start, start + _BATCH), record))
+                closing = time.process_time()
+                control.database.close()  # SQLite now moves its log into the file, as the full store does as it goes.
+                empty[-1] += time.process_time() - closing
             rate, usual = (_BATCH * len(seconds) / sum(seconds) for seconds in (full, empty))
             memory, size = psutil.Process().memory_info().rss, sum(file.stat().st_size for file in folder.iterdir())
             rates = f"{rate:19,.0f}{usual:19,.0f}{rate / usual:7.2f}"

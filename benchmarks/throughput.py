@@ -1,7 +1,8 @@
 """What a whole run costs beside bare analysis, and beside trafilatura: `python -m benchmarks.throughput CORPUS`.
 
-Each way of working is started twice, with a new store: on a fifth of the pages, then on all. The difference in CPU
+Each way of working is started twice, with a new store: on a tenth of the pages, then on all. The difference in CPU
 time, over the whole process tree, gives the cost of a page without start-up. Ways with one worker are held to one CPU.
+A shared machine drifts by a tenth or more, so the ways take turns for some rounds, and a figure is their median.
 Run it in a clone: the Dask rows use the tests' servers, and need the cluster extra and PostgreSQL.
 """
 
@@ -11,10 +12,13 @@ import random
 import re
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
 from benchmarks.corpus import page_bytes
@@ -79,39 +83,54 @@ def run(source: Path, count: int, *flags: str | int, one_cpu: bool = False, **va
     return cost, folder
 
 
-def per_page(name: str, measure: Callable[[Load], Cost], few: Load, many: Load) -> Cost:
+def per_page(measure: Callable[[Load], Cost], few: Load, many: Load) -> Cost:
     short, long, pages = measure(few), measure(many), many.count - few.count
-    page = Cost(*((getattr(long, part) - getattr(short, part)) / pages for part in ("wall", "own_cpu", "others_cpu")))
-    figures = f"{page.cpu * 1000:8.1f}{page.own_cpu * 1000:13.1f}{1 / page.wall:9.1f}{long.cpu:13.1f}"
-    print(f"{name:<28}{figures}", flush=True)
-    return page
+    return Cost(*((getattr(long, part) - getattr(short, part)) / pages for part in ("wall", "own_cpu", "others_cpu")))
 
 
 def start_up(work: Path) -> None:
     (page := work / "page.html").write_text(story_page(0))
     costs = sorted((run(page, 1)[0] for _ in range(_STARTS)), key=lambda cost: cost.wall)
-    median = costs[_STARTS // 2]
-    print(f"One saved page, new store: {median.wall:.2f} s (target 2), {median.cpu:.2f} s of CPU; median of {_STARTS}")
+    middle = costs[_STARTS // 2]
+    print(f"One saved page, new store: {middle.wall:.2f} s (target 2), {middle.cpu:.2f} s of CPU; median of {_STARTS}")
 
 
-def archives(pages: list[Page], work: Path, *, with_dask: bool) -> None:
-    few, many = load_of(pages[: len(pages) // 5], work), load_of(pages, work)
+def archives(pages: list[Page], work: Path, rounds: int, *, with_dask: bool) -> None:
+    few, many = load_of(pages[: len(pages) // 10], work), load_of(pages, work)
     folders = []
+    dask_parts: defaultdict[str, list[float]] = defaultdict(list)
 
     def local(load: Load, workers: int) -> Cost:
         cost, folder = run(load.warc, load.count, "--workers", workers, one_cpu=workers == 1)
         folders.append(folder / "parcferme-store")
         return cost
 
-    print(f"{'':<28}  CPU ms  coordinator  pages/s  whole, CPU s")
-    bare_one = per_page("deconstruct, 1 process", lambda load: bare(load, 1), few, many)
-    one = per_page("run, 1 worker", lambda load: local(load, 1), few, many)
-    bare_two = per_page("deconstruct, 2 processes", lambda load: bare(load, 2), few, many)
-    two = per_page("run, 2 workers", lambda load: local(load, 2), few, many)
+    ways = {
+        "deconstruct, 1 process": partial(bare, processes=1),
+        "run, 1 worker": partial(local, workers=1),
+        "deconstruct, 2 processes": partial(bare, processes=2),
+        "run, 2 workers": partial(local, workers=2),
+    } | ({"Dask, 2 workers": partial(on_dask, parts=dask_parts)} if with_dask else {})
+    taken = [[per_page(measure, few, many) for measure in ways.values()] for _ in range(rounds)]
+    print(f"{'':<26}  CPU ms  coordinator  pages/s")
+    for name, costs in zip(ways, zip(*taken, strict=True), strict=True):
+        cpu, own, wall = (median(getattr(cost, part) for cost in costs) for part in ("cpu", "own_cpu", "wall"))
+        print(f"{name:<26}{cpu * 1000:8.1f}{own * 1000:13.1f}{1 / wall:9.1f}")
+    for name, figures in dask_parts.items():
+        spent = median(long - short for short, long in zip(figures[::2], figures[1::2], strict=True))
+        print(f"  of which {name} {spent / (many.count - few.count) * 1000:.1f}")
+
+    def ratio(name: str, above: int, below: int, part: str = "cpu") -> None:
+        each = [getattr(costs[above], part) / getattr(costs[below], part) for costs in taken]
+        print(f"{name}: {median(each):.0%}; the rounds gave {', '.join(f'{one:.0%}' for one in each)}")
+
+    ratio("A run's rate over bare analysis, one worker (75%)", 0, 1)
+    ratio("A run's rate over bare analysis, two workers (75%)", 2, 3)
+    ratio("CPU a page with two workers, over one (115%)", 3, 1)
+    ratio("The same for bare analysis", 2, 0)
     if with_dask:
-        on_dask(few, many, two)
-    print(f"Run over bare, by CPU: {bare_one.cpu / one.cpu:.0%} with one, {bare_two.cpu / two.cpu:.0%} with two (75%)")
-    print(f"From one to two: run {two.cpu / one.cpu - 1:+.0%} (+15%), bare {bare_two.cpu / bare_one.cpu - 1:+.0%}")
+        ratio("Dask's rate over the local runner's, by the clock (85%)", 3, 4, "wall")
+        ratio("The same by CPU, scheduler and database included", 3, 4)
     sizes = {
         "raw": sum(len(body) for _, body in pages),
         "blobs": sum(blob.stat().st_size for blob in folders[-1].rglob("*.zst")),
@@ -120,37 +139,27 @@ def archives(pages: list[Page], work: Path, *, with_dask: bool) -> None:
     print("KB a page:", ", ".join(f"{name} {size / len(pages) / 1000:.1f}" for name, size in sizes.items()))
 
 
-def on_dask(few: Load, many: Load, local: Cost) -> None:
+def on_dask(load: Load, parts: defaultdict[str, list[float]]) -> Cost:
+    """Adds to `parts` the CPU seconds of each server, and the database's megabytes."""
     import psycopg
 
     from tests.support.servers import Cluster, Postgres
 
-    spent: dict[str, list[float]] = {}
-
-    def measure(load: Load) -> Cost:
+    with Postgres() as database, Cluster(workers=2) as cluster:
         address = database.new_database()
-        with Cluster(workers=2) as cluster:
-            parts = {
-                "scheduler": [cluster.scheduler.pid],
-                "workers": [worker.pid for worker in cluster.workers],
-                "PostgreSQL": [int((database.folder / "data" / "postmaster.pid").read_text().split()[0])],
-            }
-            before = sum(map(cpu_so_far, parts["PostgreSQL"]))
-            flags = ("--cluster", cluster.address, "--store", address, "--blobs", mkdtemp(dir=load.warc.parent))
-            cost, _ = run(load.warc, load.count, *flags, "--workers", 1)
-            now = {name: sum(map(cpu_so_far, pids)) for name, pids in parts.items()}
-        now["PostgreSQL"] -= before
+        servers = {
+            "scheduler": [cluster.scheduler.pid],
+            "workers": [worker.pid for worker in cluster.workers],
+            "PostgreSQL": [int((database.folder / "data" / "postmaster.pid").read_text().split()[0])],
+        }
+        flags = ("--cluster", cluster.address, "--store", address, "--blobs", mkdtemp(dir=load.warc.parent))
+        cost, _ = run(load.warc, load.count, *flags, "--workers", 1)
+        spent = {name: sum(map(cpu_so_far, pids)) for name, pids in servers.items()}
         with psycopg.connect(address) as connection:
             (size,) = connection.execute("SELECT pg_database_size(current_database())").fetchall()[0]
-        for name, figure in (now | {"database KB": size / 1e6}).items():
-            spent.setdefault(name, []).append(figure)
-        return Cost(cost.wall, cost.own_cpu, cost.others_cpu + sum(now.values()))
-
-    with Postgres() as database:
-        dask = per_page("Dask, 2 workers, PostgreSQL", measure, few, many)
-    pages = many.count - few.count
-    print("  of which", ", ".join(f"{name} {(b - a) / pages * 1000:.1f}" for name, (a, b) in spent.items()))
-    print(f"Dask over the local runner: {local.cpu / dask.cpu:.0%} by CPU, {local.wall / dask.wall:.0%} by clock (85%)")
+    for name, figure in (spent | {"database KB": size / 1e6}).items():
+        parts[name].append(figure)
+    return Cost(cost.wall, cost.own_cpu, cost.others_cpu + sum(spent.values()))
 
 
 def over_http(pages: list[Page], work: Path, delay: float, concurrency: int) -> None:
@@ -189,6 +198,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, metavar="CORPUS", help="a folder of sets with truth.jsonl and pages/")
     parser.add_argument("--pages", type=int, default=600)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="dask includes archive")
     parser.add_argument("--delay", type=float, default=1, help="seconds between requests to a host, for both tools")
     parser.add_argument("--concurrency", type=int, default=128, help="addresses in hand, for both tools")
@@ -202,7 +212,7 @@ def main() -> None:
         if "start" in args.parts:
             start_up(Path(name))
         if {"archive", "dask"} & set(args.parts):
-            archives(pages, Path(name), with_dask="dask" in args.parts)
+            archives(pages, Path(name), args.rounds, with_dask="dask" in args.parts)
         if "http" in args.parts:
             over_http(pages, Path(name), args.delay, args.concurrency)
     print(load_note())

@@ -12,6 +12,7 @@ from parcferme.model.addresses import without_logins
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
 from parcferme.model.inputs import Input
+from parcferme.model.outcome import Signature
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import REASONS
 from parcferme.model.record import (
@@ -75,7 +76,7 @@ class Findings:
 class Analysis:
     record: Record
     leads: Leads
-    signature: bytes | None = None
+    signature: Signature | None = None
 
 
 def build_record(

@@ -9,13 +9,23 @@ from parcferme.model.record import Record, Status
 
 
 @dataclass(frozen=True, slots=True)
+class Signature:
+    """What the store knows a near-duplicate by."""
+
+    minhash: bytes
+    """Says how much two texts share."""
+    anchors: tuple[int, ...]
+    """Hashes of a few of the text's phrases, smallest first. A copy is likely to come up with the same ones."""
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     record: Record
     captures: tuple[Capture, ...] = ()
     """Everything that was received on the way."""
     pages: tuple[Capture, ...] = ()
     """Those captures that the record was made from, in order. Analysing them again gives the same result."""
-    signature: bytes | None = None
+    signature: Signature | None = None
     """Of the text, if it is sound enough to be compared with others."""
     replayed: bool = False
 

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 _BATCH_BYTES = 8 * 1024 * 1024
 _ENTRY_BYTES = 16 * 1024  # What any entry counts for, so that a batch has at most 512.
+_LINGER_SECONDS = 0.05  # A transaction costs as much as admitting twenty inputs.
 
 
 async def batches(entries: Iterator[T]) -> AsyncGenerator[list[T], None]:
@@ -30,12 +31,15 @@ class _Reader(Generic[T]):
         self._room = threading.Condition()
         self._batch: list[T] = []
         self._bytes = 0
-        self._ended = self._abandoned = False
+        self._ended = self._abandoned = self._has_taken = False
         self._error: BaseException | None = None
         # A daemon, because a read of stdin cannot be interrupted.
         threading.Thread(target=self._read, args=(entries,), name="parcferme-intake", daemon=True).start()
 
     async def take(self) -> list[T]:
+        if self._has_taken and not self._ended and self._bytes < _BATCH_BYTES:
+            await asyncio.sleep(_LINGER_SECONDS)
+        self._has_taken = True
         while True:
             self._arrived.clear()
             with self._room:

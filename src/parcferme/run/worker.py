@@ -10,7 +10,7 @@ import struct
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from parcferme.model.settings import Settings
@@ -21,6 +21,7 @@ _SHORTEST_DEADLINE_SECONDS = 5  # A worker's first page also loads the models.
 _ORPHAN_GRACE_SECONDS = 5
 _LONGEST_ALARM_SECONDS = 2**31 - 1
 _PR_SET_PDEATHSIG = 1
+_PIPE_BYTES = 512 * 1024  # Most pages then arrive in one piece, and neither side is woken for the next.
 
 
 def deadline_seconds(settings: Settings) -> float:
@@ -90,8 +91,11 @@ def _confine() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     if sys.platform == "linux":
         import ctypes
+        import fcntl
         import resource
 
+        with suppress(PermissionError):  # The user's pipes have used up their allowance; a small one is only slower.
+            fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY or soft > MEMORY_LIMIT_BYTES:

@@ -184,7 +184,7 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
     # Indexes of hashes are written all over, so one batch can touch more pages than the defaults allow for.
-    connection.execute("PRAGMA cache_size=-8192")  # In KiB.
+    connection.execute("PRAGMA cache_size=-16384")  # In KiB.
     connection.execute("PRAGMA wal_autocheckpoint=16384")  # In pages of 4 KiB.
 
 

@@ -181,14 +181,13 @@ signatures = Table(
     "signatures",
     metadata,
     Column("input", Serial, ForeignKey("inputs.seq"), primary_key=True, autoincrement=False),
-    Column("signature", LargeBinary, nullable=False),
+    Column("minhash", LargeBinary, nullable=False),
 )
-bands = Table(
-    "bands",
+anchors = Table(
+    "anchors",
     metadata,
-    Column("band", BigInteger, primary_key=True),
-    Column("input", BigInteger, primary_key=True),
-    sqlite_with_rowid=False,
+    Column("anchor", Serial, primary_key=True, autoincrement=False),
+    Column("input", BigInteger, nullable=False),  # the first original that took it
 )
 
 canaries = Table(

@@ -23,11 +23,10 @@ def upgrade() -> None:
         sa.UniqueConstraint("open_key"),
     )
     op.create_table(
-        "bands",
-        sa.Column("band", sa.BigInteger(), nullable=False),
+        "anchors",
+        sa.Column("anchor", SERIAL, autoincrement=False, nullable=False),
         sa.Column("input", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("band", "input"),
-        sqlite_with_rowid=False,
+        sa.PrimaryKeyConstraint("anchor"),
     )
     op.create_table(
         "canaries",
@@ -239,7 +238,7 @@ def upgrade() -> None:
     op.create_table(
         "signatures",
         sa.Column("input", SERIAL, autoincrement=False, nullable=False),
-        sa.Column("signature", sa.LargeBinary(), nullable=False),
+        sa.Column("minhash", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["input"],
             ["inputs.seq"],
