@@ -203,3 +203,13 @@ def test_an_input_that_kills_each_worker_fails_alone(site):
     faults = {row["input"]: row["fault"] and row["fault"]["reason"] for row in map(json.loads, said.splitlines())}
     assert faults == {urls[0]: "worker_crashed", urls[1]: None}
     assert site.count("/deadly") == 5
+
+
+def test_a_worker_that_does_not_share_the_folder_of_blobs_stops_the_run(lone):
+    Path("page.html").write_text(article())
+    coordinator = start("run", "-", "--cluster", lone.address, "--store", "desk")
+    wait_until(lambda: list(Path("desk").rglob(".run-*")))
+    next(Path("desk").rglob(".run-*")).rename("elsewhere")  # As the worker would find a folder of its own.
+    said, complaint = coordinator.communicate(f"{Path('page.html').absolute()}\n", timeout=120)
+    assert (coordinator.returncode, said) == (1, "")
+    assert "does not share the folder" in complaint

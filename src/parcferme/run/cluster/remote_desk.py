@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Entry, Given, Input
@@ -125,8 +124,12 @@ async def open_remote_desk(store: Store, run: str, line: Line, orders: Orders) -
         marker = None
         if "://" not in blobs:
             Path(blobs).mkdir(parents=True, exist_ok=True)
-            marker = parts.enter_context(NamedTemporaryFile(dir=blobs, prefix=".run-")).name
-        errand = Errand(run, amended(settings, store=place, blobs=blobs), orders, fingerprint(), marker)
+            marker = Path(blobs, f".run-{run}")
+            marker.touch()
+            parts.callback(marker.unlink, missing_ok=True)
+        errand = Errand(
+            run, amended(settings, store=place, blobs=blobs), orders, fingerprint(), str(marker) if marker else None
+        )
         try:
             with open_desk(store, run, line, partial(RemoteDesk, link=link, errand=errand)) as desk:
                 async with first_error() as tasks:
