@@ -5,6 +5,7 @@ import select
 import shutil
 import signal
 import socket
+import sys
 import threading
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -13,6 +14,7 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import psutil
 import pytest
+from distributed import Client
 
 import parcferme as library
 from parcferme.model.settings import Settings
@@ -213,3 +215,11 @@ def test_a_worker_that_does_not_share_the_folder_of_blobs_stops_the_run(lone):
     said, complaint = coordinator.communicate(f"{Path('page.html').absolute()}\n", timeout=120)
     assert (coordinator.returncode, said) == (1, "")
     assert "does not share the folder" in complaint
+
+
+def test_the_profiler_that_can_deadlock_python_3_11_is_stopped(lone):
+    Path("page.html").write_text(article())
+    assert parcferme("run", "page.html", "--cluster", lone.address).code == 0
+    with Client(lone.address) as client:
+        profiling = client.run(lambda dask_worker: dask_worker.periodic_callbacks["profile"].is_running())
+    assert list(profiling.values()) == [sys.version_info >= (3, 12)]

@@ -94,7 +94,7 @@ def _confine() -> None:
         import fcntl
         import resource
 
-        with suppress(PermissionError):  # The user's pipes have used up their allowance; a small one is only slower.
+        with suppress(OSError):  # Refused for a socket, or past the user's allowance. That is only slower.
             fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)

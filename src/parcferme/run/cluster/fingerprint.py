@@ -4,6 +4,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from parcferme.analyse.models import model_versions
 from parcferme.model.version import VERSION
 
 _PACKAGE = Path(__file__).parents[2]
@@ -12,15 +13,13 @@ _PACKAGE = Path(__file__).parents[2]
 @cache
 def fingerprint() -> dict[str, str]:
     """The version, a digest of the code and word lists, and one of each weight file."""
-    found, code = {"version": VERSION}, sha256()
-    files = (path for path in _PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in files):
-        content = (_PACKAGE / name).read_bytes()
-        if name.endswith(".npz"):
-            found[f"weights {Path(name).stem}"] = sha256(content).hexdigest()[:12]
-        elif name.endswith((".py", ".toml", ".txt")):
+    code = sha256()
+    for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in _PACKAGE.rglob("*")):
+        if name.endswith((".py", ".toml", ".txt")):
+            content = (_PACKAGE / name).read_bytes()
             code.update(name.encode() + content.replace(b"\r\n", b"\n"))  # A checkout on Windows is the same code.
-    return found | {"code": code.hexdigest()[:12]}
+    weights = {f"weights {name}": digest for name, digest in model_versions().items()}
+    return {"version": VERSION, "code": code.hexdigest()[:12]} | weights
 
 
 def differences(ours: dict[str, str], theirs: dict[str, str]) -> str:

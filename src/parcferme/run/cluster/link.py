@@ -6,6 +6,7 @@ worker that has not been checked.
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
@@ -158,7 +159,7 @@ class Link:
     async def _check(self, address: str, facts: dict[str, Any]) -> None:
         """One that does not answer is on its way out, or not yet in; the next look will tell."""
         with suppress(OSError):
-            asking = self._client.run(_their_fingerprint(), workers=[address], on_error="return")
+            asking = self._client.run(_welcome(), workers=[address], on_error="return")
             theirs = (await asyncio.wait_for(asking, _ANSWER_SECONDS))[address]
             if isinstance(theirs, OSError):
                 return
@@ -189,12 +190,15 @@ def _apply(call: _Call) -> object:
     return call.task(*call.arguments)
 
 
-def _their_fingerprint() -> Callable[[], object]:
-    """An inner function travels by value, so that a worker without parcferme can still say so."""
+def _welcome() -> Callable[[], object]:
+    """Readies a worker and gets its fingerprint. An inner function travels by value, so it needs no parcferme there."""
 
-    def ask() -> object:
+    def ask(dask_worker: Any) -> object:
         from parcferme.run.cluster.fingerprint import fingerprint
 
+        # Dask samples the stacks of running tasks, which can deadlock Python 3.11 (CPython's gh-106883).
+        if sys.version_info < (3, 12) and (profiler := dask_worker.periodic_callbacks.get("profile")):
+            profiler.stop()
         return fingerprint()
 
     return ask

@@ -209,6 +209,6 @@ def _loop() -> asyncio.AbstractEventLoop:
 @cache
 def _start_loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
-    keep = loop.run_until_complete
-    threading.Thread(target=keep, args=(_close_idle_stations(),), name="parcferme-station", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name="parcferme-station", daemon=True).start()
+    loop.call_soon_threadsafe(loop.create_task, _close_idle_stations())  # If it fails, the loop logs that and goes on.
     return loop
