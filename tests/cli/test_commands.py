@@ -1,14 +1,9 @@
 import json
-import os
-import pty
-import re
-import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import COMMAND, parcferme, start
+from tests.support.command import at_a_terminal, parcferme, start
 from tests.support.pages import PARAGRAPHS, TITLE, article
 from tests.support.sabotage import sabotage
 
@@ -89,16 +84,7 @@ def test_a_page_cannot_style_or_steer_the_terminal():
 
 @pytest.mark.parametrize(("flags", "opening"), [((), "OK  good.html"), (("--json",), '{"schema"')])
 def test_at_a_terminal_a_record_does_not_share_a_line_with_the_bar(pages, flags, opening):
-    ours, theirs = pty.openpty()
-    shown = b""
-    command = [*COMMAND, "run", "good.html", *flags]
-    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
-        os.close(theirs)
-        with suppress(OSError):  # How Linux says that the terminal's other end has closed.
-            while chunk := os.read(ours, 65536):
-                shown += chunk
-    os.close(ours)
-    lines = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", shown.decode()).splitlines()
+    lines = at_a_terminal("run", "good.html", *flags).splitlines()
     assert any("━" in line for line in lines)
     (first,) = (line for line in lines if line.startswith(opening))
     assert not flags or json.loads(first)["status"] == "OK"
