@@ -1,11 +1,15 @@
 """A draft that is hollow, or whose points are not in the text, stops at the gate with its own reason."""
 
+from dataclasses import replace
+
 import pytest
 
 import parcferme
 from parcferme.analyse import line
 from parcferme.model.evidence import amended
-from tests.support.pages import article
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+from tests.support.pages import PARAGRAPHS, article
 
 
 def shifted(points):
@@ -24,3 +28,15 @@ def test_a_bad_draft_never_becomes_a_sheet(monkeypatch, harm, reason):
     record = parcferme.deconstruct(article())
     assert (record.sheet, record.assessment) == (None, None)
     assert (record.fault.stage, record.fault.reason) == ("deconstruct", reason)
+
+
+def test_a_sheet_without_a_title_is_suspect():
+    record = parcferme.deconstruct_text("\n\n".join(PARAGRAPHS))
+    assert (record.status, record.fault.reason) == ("SUSPECT", "no_title")
+
+
+def test_a_doubt_about_the_text_makes_its_sheet_suspect(monkeypatch):
+    real, doubt = line.parse, Problem(Reason.LOW_CONFIDENCE, ["Two readings differ."])
+    monkeypatch.setattr(line, "parse", lambda *arguments, **options: replace(real(*arguments, **options), doubt=doubt))
+    record = parcferme.deconstruct(article())
+    assert (record.status, record.fault.observed) == ("SUSPECT", ("Two readings differ.",))

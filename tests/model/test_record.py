@@ -73,6 +73,18 @@ def test_a_hollow_or_dishonest_record_cannot_be_read(good, path, value, complain
         Record.from_dict(changed(good, path, value))
 
 
+def test_a_span_may_end_at_the_texts_end_but_not_past_it(good):
+    text = good["article"]["text"]
+    last = good["sheet"]["information_points"][0] | {"text": text[-20:], "start": len(text) - 20}
+    for path, ending_at in (
+        ("sheet.summary.evidence", lambda end: [[0, end]]),
+        ("sheet.information_points", lambda end: [last | {"end": end}]),
+    ):
+        assert Record.from_dict(changed(good, path, ending_at(len(text)))).status == "OK"
+        with pytest.raises(ValueError, match="text"):
+            Record.from_dict(changed(good, path, ending_at(len(text) + 1)))
+
+
 def test_a_failure_needs_a_fault_whose_reason_fits_its_stage(failed):
     with pytest.raises(ValueError, match="has a fault"):
         Record.from_dict(changed(failed, "fault", None))
