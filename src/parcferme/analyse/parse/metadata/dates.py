@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
 
-from parcferme.analyse.parse.metadata.lines import Line
+from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
 from parcferme.analyse.parse.metadata.opening import Opening
@@ -15,7 +15,6 @@ from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundMoment
 
-MAX_DATELINE_CHARS = 200
 MAX_OTHER_WORDS = 12
 """Beside the date, in a line with no label or markup to say that it is a dateline."""
 MAX_OTHER_WORDS_IN_STORY = 4
@@ -60,6 +59,7 @@ def choose_dates(
         stated = datelines[:1] + stated if _is_restamped(stated, datelines) else stated + datelines[:1]
     stated += in_url
     stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
+    stated = stated or list(_linked(data.stories, "coverageStartTime", locale))
     stated = stated or _in_scripts(page, data, locale) or _sole_marked(opening, locale)
     if not stated and not shown:
         shown = _signed_off(opening, locale)
@@ -195,7 +195,7 @@ def _shown(lines: list[Line], locale: Locale) -> Iterator[_Candidate]:
     for line in lines:
         agency = _AGENCY_DATELINE.match(line.text) if line.in_story else None
         text = agency[0] if agency else line.text
-        if len(text) <= MAX_DATELINE_CHARS:
+        if len(text) <= MAX_LINE_CHARS:
             # A label often stands on a line of its own.
             label = previous if len(previous) < LABEL_REACH_CHARS and not any(map(str.isdigit, previous)) else ""
             yield from _in_line(line, text, label, locale)
@@ -220,7 +220,7 @@ def _in_line(line: Line, text: str, label: str, locale: Locale) -> Iterator[_Can
             yield _Candidate(mention.readings, "page", changed)
 
 
-def _is_dateline(line: Line, text: str, mentions: list[Mention]) -> bool:
+def _is_dateline(line: Line, text: str, mentions: tuple[Mention, ...]) -> bool:
     if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or _labels().match(text.lower()):
         return True
     others = sum(word[0].isalpha() for word in f"{text[: mentions[0].start]} {text[mentions[-1].end :]}".split())

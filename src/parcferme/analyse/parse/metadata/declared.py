@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
-from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.metadata.strings import CUT_MARK, clean
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Term
 
 MAX_TERMS = 40
 MAX_TERM_CHARS = 60
 """Anything longer is a headline (the last breadcrumb, often) or a sentence."""
+MAX_CRUMBS = 8
 
 _TYPE_METAS = ("og:type", "genre", "article:type", "article_type", "content-type-name", "dc.type", "parsely-type")
 _SECTION_METAS = ("article:section", "og:section", "articlesection", "section", "parsely-section", "category")
-_KEYWORD_METAS = ("article:tag", "news_keywords", "keywords", "parsely-tags", "dc.subject")
-_DESCRIPTION_METAS = ("og:description", "description", "twitter:description")
+_KEYWORD_METAS = ("article:tag", "news_keywords", "keywords", "parsely-tags", "dc.subject", "dcterms.subject")
+_DESCRIPTION_METAS = ("og:description", "description", "twitter:description", "dc.description", "dcterms.description")
 _IMAGE_METAS = ("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
 _COMMA = re.compile("[,;|，、،]")
 
@@ -59,7 +60,7 @@ def _stated(data: LinkedData, name: str) -> Iterator[Term]:
 def _breadcrumbs(data: LinkedData) -> Iterator[Term]:
     embedded = [trail for node in data.pages for trail in data.follow(node.get("breadcrumb"))]
     for trail in (data.typed("BreadcrumbList") or embedded)[:1]:
-        for crumb in data.follow(trail.get("itemListElement")) if isinstance(trail, dict) else ():
+        for crumb in data.follow(trail.get("itemListElement"))[:MAX_TERMS] if isinstance(trail, dict) else ():
             if isinstance(crumb, dict):
                 for name in (strings(crumb.get("name")) or data.names(crumb.get("item")))[:1]:
                     if "://" not in name:
@@ -67,21 +68,24 @@ def _breadcrumbs(data: LinkedData) -> Iterator[Term]:
 
 
 def _visible_breadcrumbs(page: Page) -> list[Term]:
+    if "readcrumb" not in page.html:  # Far quicker than the search of the tree.
+        return []
     trail = page.tree.css_first('[class*="readcrumb"]:not(body, html, main, article)')
     links = trail.css("a") if trail else []
     # A wrapper that merely has breadcrumbs holds many more links than a trail does.
-    return [Term(clean(link.text()), "page") for link in links] if len(links) <= 8 else []
+    return [Term(clean(link.text()), "page") for link in links] if len(links) <= MAX_CRUMBS else []
 
 
 def _images(page: Page, data: LinkedData) -> Iterator[str]:
     yield from (term.text for term in _metas(page, _IMAGE_METAS))
-    for story in data.stories:
+    for story in data.stories[:2]:
         for image in data.follow(story.get("image")):
             yield from strings(image.get("url") if isinstance(image, dict) else image)
 
 
 def _first_address(page: Page, hrefs: Iterable[str]) -> str | None:
-    return next((address for href in hrefs if (address := page.resolve(href))), None)
+    whole = (href for href in hrefs if not href.endswith(CUT_MARK))
+    return next((address for href in whole if (address := page.resolve(href))), None)
 
 
 def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -14,6 +15,9 @@ MAX_NODES = 500
 """Visited in one direction; it bounds the time on a page of any size."""
 LINES_INTO_STORY = 10
 """A story may begin at its standfirst, above the byline, a note on the author and the dateline."""
+MAX_LINE_CHARS = 200
+"""A longer line is prose, not a byline or a dateline, and the rest of it is not read."""
+MAX_MARK_CHARS = 300
 MAX_TEASER_NODES = 8
 MIN_TEASER_WORDS = 4
 
@@ -33,46 +37,44 @@ UNSEEN = frozenset(
     }
 )
 INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "img", "meta"})
-ELSEWHERE = re.compile(
+_ELSEWHERE = re.compile(
     r"[^a-z](?<!has-)(?<!with-)(?<!no-)(?:comments?(?:list)?|kommentare?|related|recommended|sidebar|masthead"
     r"|trending|popular|most-read|latest|recent|newsletter|caption|ticker|site-header|site-footer|top-?bar|today"
     r"|current-?date)(?![a-z])"
 )
+_STAMP_ATTRIBUTES = ("datetime", "content", "value", "title")
 _ABOUT_THE_STORY = re.compile("byline|author|meta")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     """A run of text, or a machine-readable date."""
 
     text: str
     marks: tuple[str, ...]
-    """For each enclosing element, outermost first: its tag, class, id, role in microdata and kind of link."""
+    """For each enclosing element, outermost first: its tag, class, id, role in microdata or RDFa, and kind of link."""
 
     def marked(self, pattern: re.Pattern[str], levels: int) -> bool:
         return bool(pattern.search(" ".join(self.marks[-levels:])))
 
 
-@dataclass(slots=True)
-class Line:
-    pieces: list[Piece] = field(default_factory=list)
-    stamps: list[Piece] = field(default_factory=list)
-    in_story: bool = False
-
-    @property
-    def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
+class Line(NamedTuple):
+    text: str
+    pieces: list[Piece]
+    stamps: list[Piece]
+    in_story: bool
 
 
 class LineReader:
-    def __init__(self, first: LexborNode | None, max_lines: int) -> None:
+    def __init__(self, first: LexborNode | None, max_lines: int, last: LexborNode | None = None) -> None:
         self.lines: list[Line] = []
         self.reached_story = False
         self._first = first.mem_id if first else None
-        self._holders = {node.mem_id for node in ancestry(first)} if first else set()
+        self._holders = {node.mem_id for end in (first, last) if end for node in ancestry(end)}
         self._max_lines = max_lines
         self._nodes_left = MAX_NODES
-        self._line = Line()
+        self._pieces: list[Piece] = []
+        self._stamps: list[Piece] = []
+        self._chars = 0
 
     def read(self, nodes: Iterable[LexborNode]) -> list[Line]:
         self._visit(nodes, ())
@@ -89,10 +91,13 @@ class LineReader:
                 self._end_line()
                 self.reached_story = True
                 self._max_lines = len(self.lines) + LINES_INTO_STORY
+            if self._chars > MAX_LINE_CHARS and (tag == "-text" or tag in INLINE):
+                continue
             if tag == "-text":
                 raw = node.text_content
                 if raw and not raw.isspace() and (text := clean(raw)):
-                    self._line.pieces.append(Piece(text, marks))
+                    self._pieces.append(Piece(text, marks))
+                    self._chars += len(text)
             elif tag not in UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
                 self._element(node, marks)
 
@@ -107,30 +112,35 @@ class LineReader:
             self._end_line()
         if node.tag in ("time", "abbr") or "date" in own:
             attributes = node.attributes
-            if stamp := attributes.get("datetime") or attributes.get("content") or attributes.get("title"):
-                self._line.stamps.append(Piece(stamp, marks))
+            if stamp := next(filter(None, map(attributes.get, _STAMP_ATTRIBUTES)), None):
+                self._stamps.append(Piece(stamp, marks))
         self._visit(node.iter(include_text=True), marks)
         if block:
             self._end_line()
 
     def _is_elsewhere(self, node: LexborNode, marks: str) -> bool:
         tag = node.tag
-        if tag == "aside" or ELSEWHERE.search(marks):
+        if tag == "aside" or is_marked_elsewhere(marks):
             # Some layouts set the byline in a side column.
             return self.reached_story or "comment" in marks or not _ABOUT_THE_STORY.search(marks)
         may_be_card = tag in ("li", "article") or (self.reached_story and tag in ("div", "section"))
         return may_be_card and is_teaser(node)
 
     def _end_line(self) -> None:
-        if self._line.pieces or self._line.stamps:
-            self._line.in_story = self.reached_story
-            self.lines.append(self._line)
-            self._line = Line()
+        if self._pieces or self._stamps:
+            text = " ".join([piece.text for piece in self._pieces])
+            self.lines.append(Line(text, self._pieces, self._stamps, self.reached_story))
+            self._pieces, self._stamps, self._chars = [], [], 0
 
 
 def ancestry(node: LexborNode) -> list[LexborNode]:
     """The node, its parent, and so on."""
     return list(up_to(node, None))
+
+
+@lru_cache(maxsize=1024)
+def is_marked_elsewhere(marks: str) -> bool:
+    return bool(_ELSEWHERE.search(marks))
 
 
 def is_teaser(node: LexborNode) -> bool:
@@ -145,9 +155,12 @@ def is_teaser(node: LexborNode) -> bool:
 def marks_of(node: LexborNode) -> str:
     if not node.is_element_node:
         return ""
-    get = node.attributes.get
-    marks = f"<{node.tag}> {get('class') or ''} {get('id') or ''} {get('itemprop') or ''} {get('rel') or ''}"
-    marks = f"{marks[:300]} {(get('data-testid') or '')[:60]}".lower()
+    if not (attributes := node.attributes):
+        return f"<{node.tag}> "
+    get = attributes.get
+    marks = f"<{node.tag}> {get('class') or ''} {get('id') or ''} {get('rel') or ''}"
+    role = f"{get('itemprop') or get('property') or ''} {get('data-testid') or ''}"
+    marks = f"{marks[:MAX_MARK_CHARS]} {role[:MAX_MARK_CHARS]}".lower()
     href = get("href")
     return f"{marks} author" if href and ("/author" in href or "/autor" in href) else marks
 

@@ -6,15 +6,21 @@ from functools import cached_property
 from parcferme.analyse.parse.metadata.strings import clean
 from parcferme.analyse.parse.page import JsonObject, Page
 
-MAX_LIST_DEPTH = 3
-_STORY_TYPES = ("Article", "Posting", "Report", "Review", "Recipe", "HowTo", "News", "BlogPost")
+MAX_LIST_DEPTH = 4
+_ARTICLE_TYPES = ("Article", "Posting", "Report", "News", "BlogPost")
+_INSERT_TYPES = ("Review", "Recipe", "HowTo")
+"""A story of its own, or a part of an article, with an author and a date that are not the article's."""
+_KEYWORD_ALIASES = {"type": "@type", "id": "@id"}
+"""As schema.org's context defines them."""
 
 
 class LinkedData:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self.nodes = [*page.json_ld, *(inner for node in page.json_ld for inner in _objects(node.get("mainEntity")))]
-        stories = self.typed(*_STORY_TYPES)
+        outer = _objects(page.json_ld)
+        self.nodes = [*outer, *(inner for node in outer for inner in _objects(node.get("mainEntity")))]
+        articles = self.typed(*_ARTICLE_TYPES)
+        stories = list({id(node): node for node in (*articles, *self.typed(*_INSERT_TYPES))}.values())
         if len(stories) > 1:
             stories = self._about_this_page(stories)
         self.stories = stories
@@ -26,7 +32,7 @@ class LinkedData:
         return [node for node, types in self._typed_nodes if any(name.endswith(lowered) for name in types)]
 
     def follow(self, value: object) -> list[object]:
-        """The items of a value, with `@id` references replaced by what they refer to."""
+        """The items of a value, with `@id` references replaced by what they refer to, each once."""
         followed: list[object] = []
         for item in _items(value):
             if isinstance(item, str):
@@ -35,7 +41,13 @@ class LinkedData:
                 followed.append(self._by_id.get(reference, item))
             else:
                 followed.append(item)
-        return followed
+        return list({id(item): item for item in followed}.values())
+
+    def authors(self, node: JsonObject) -> list[object]:
+        """A Role stands between a work and its author, and repeats the property."""
+        name = "author" if node.get("author") else "creator"
+        credited = self.follow(node.get(name))
+        return self.follow([item.get(name, item) if isinstance(item, dict) else item for item in credited])
 
     def names(self, value: object) -> list[str]:
         return [
@@ -56,7 +68,7 @@ class LinkedData:
         return {
             node["@id"]: node
             for node in (*nested, *self.nodes)
-            if isinstance(node.get("@id"), str) and (node.get("name") or node.get("url"))
+            if isinstance(node.get("@id"), str) and any(map(node.get, ("name", "url", "familyName")))
         }
 
     def _about_this_page(self, stories: list[JsonObject]) -> list[JsonObject]:
@@ -70,21 +82,45 @@ class LinkedData:
 
 def strings(value: object) -> list[str]:
     """The cleaned, non-blank strings in a value."""
-    plain = (item.get("@value") if isinstance(item, dict) else item for item in _items(value))
-    return [text for item in plain if isinstance(item, str) and (text := clean(item))]
+    return [text for item in _items(value) if isinstance(item, str) and (text := clean(item))]
 
 
 def types_of(node: JsonObject) -> list[str]:
-    return [name.rpartition("/")[2] for name in strings(node.get("@type"))]
+    return [_term(name) for name in strings(node.get("@type"))]
 
 
 def _items(value: object, depth: int = 0) -> Iterator[object]:
+    """Without the wrappers of JSON-LD: lists, list and set objects, and value objects."""
+    if depth > MAX_LIST_DEPTH or value is None:
+        return
     if isinstance(value, list):
-        if depth < MAX_LIST_DEPTH:
-            for item in value:
-                yield from _items(item, depth + 1)
-    elif value is not None:
+        for item in _in_one_language(value):
+            yield from _items(item, depth + 1)
+    elif not isinstance(value, dict):
         yield value
+    elif wrapped := value.get("@value") or value.get("@list") or value.get("@set"):
+        yield from _items(wrapped, depth + 1)
+    else:
+        yield _compacted(value)
+
+
+def _in_one_language(items: list[object]) -> list[object]:
+    """A name that is given in two languages is one name."""
+    first = items[0] if items else None
+    if not (isinstance(first, dict) and "@value" in first and (language := first.get("@language"))):
+        return items
+    return [item for item in items if not isinstance(item, dict) or item.get("@language", language) == language]
+
+
+def _compacted(node: JsonObject) -> JsonObject:
+    if ":" not in "".join(node) and node.keys().isdisjoint(_KEYWORD_ALIASES):
+        return node
+    return {_KEYWORD_ALIASES.get(name) or _term(name): value for name, value in node.items()} | node
+
+
+def _term(name: str) -> str:
+    """`author` for `schema:author` and for `https://schema.org/author`."""
+    return name.rpartition("/")[2].rpartition(":")[2]
 
 
 def _objects(value: object) -> list[JsonObject]:
@@ -93,7 +129,7 @@ def _objects(value: object) -> list[JsonObject]:
 
 def _addresses(story: JsonObject) -> set[str]:
     items = _items([story.get("url"), story.get("mainEntityOfPage")])
-    named = (item.get("@id") if isinstance(item, dict) else item for item in items)
+    named = (item.get("@id", item.get("url")) if isinstance(item, dict) else item for item in items)
     return {_bare(address) for address in named if isinstance(address, str)}
 
 

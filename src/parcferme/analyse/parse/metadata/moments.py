@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
-from functools import cache
+from functools import cache, lru_cache
 
 from parcferme.analyse.parse.metadata.strings import MARKS
 from parcferme.analyse.parse.metadata.words import word_lists
@@ -16,9 +16,10 @@ _ZERO_DAYS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899,
 """What software prints for a date that was never set."""
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?|(?:19|20)\d{6}(?:T\d{4,6}Z?)?", re.ASCII)
+_RUN_TOGETHER = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})", re.ASCII)
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3})?", re.ASCII)
-_FOUR_DIGITS = re.compile(r"\d{4}|\d[./]\d\d")
-_NAME = rf"(?:[^\W\d_]|[{MARKS}]){{2,14}}"
+_MAY_HOLD_YEAR = re.compile(r"\d{4}|\d[./]\d\d|['’-]\d\d")
+_NAME = rf"(?:[^\W\d_]|[{MARKS}\u200c\u200d]){{2,14}}"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
 _SPELLINGS = (
     r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
@@ -26,12 +27,20 @@ _SPELLINGS = (
     r"[.,॰]*[ /-]*(?:del? )?(?P<year>\d{4})(?!\d)",
     rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?(?P<day>\d\d?){_ORDINAL}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
     rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
+    r"(?<!\d)(?P<day>\d\d?)(?:-(?=[a-z]{3}-)| (?=[a-z]{3,9},? ?['’]))(?P<name>[a-z]+)[-, '’]+(?P<year>\d\d)(?![\d:])",
+    r"\b(?P<name>[a-z]{3}) (?P<day>\d\d?) \d\d:\d\d:\d\d (?:[a-z]{3,4} )?(?P<year>\d{4})(?!\d)",  # C's and Java's.
+    r"(?<!\d)(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?(?P<year>\d{4})(?!\d)",
     r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",
 )
 _CLOCK = re.compile(
     r"(?:T|[ ,|·-]+(?:at |um |à )?)(\d\d?)[:.](\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([AaPp])\.?[Mm]\.?)? ?"
-    r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|([A-Z]{1,4})\b)"
+    r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|(?P<zone>[A-Z]{1,4})\b(?![+-]\d))"
 )
+_HOURS_RANGE = re.compile(r"[^T:.]*\d[:.]\d\d ?(?:[AaPp]\.?[Mm]\.? ?)?-\d\d?(?!\d)")
+"""The end of `10:15-11:30` is no zone."""
+_UNEVENLY_TYPED = re.compile("[\u0300-\u036f\u093c\u09bc\u200c\u200d]")
+"""Accents, the nukta and joiners."""
+BUDDHIST_ERA_YEARS = 543
 _IN_PATH = re.compile(
     r"(?<=[/_-])((?:19|20)\d\d)(?:([/-])(\d\d?|[a-z]{3,9})\2(\d\d?)(?=/|$)|-(\d\d)-(\d\d)(?!\d)|(\d\d)(\d\d)(?=/))"
 )
@@ -75,16 +84,21 @@ def read_stamp(text: str, locale: Locale) -> tuple[date, ...]:
     text = text.strip()
     if epoch := _EPOCH.fullmatch(text):
         return (datetime.fromtimestamp(int(epoch[1]), UTC),)
+    if digits := _RUN_TOGETHER.fullmatch(text):
+        text = "T".join(digits.groups())
     if _ISO.fullmatch(text) and (moment := _iso(text)):
         return (moment,) if _is_real(moment) else ()
     mentions = dates_in(text, locale)
     return mentions[0].readings if mentions else ()
 
 
-def dates_in(text: str, locale: Locale) -> list[Mention]:
+def dates_in(text: str, locale: Locale) -> tuple[Mention, ...]:
     text = text[:MAX_CHARS]
-    if not _FOUR_DIGITS.search(text):
-        return []
+    return _mentions(text, locale) if _MAY_HOLD_YEAR.search(text) else ()
+
+
+@lru_cache(maxsize=64)  # A byline is searched for its date several times.
+def _mentions(text: str, locale: Locale) -> tuple[Mention, ...]:
     found: list[Mention] = []
     for spelling in _spellings():
         for match in spelling.finditer(text):
@@ -92,7 +106,7 @@ def dates_in(text: str, locale: Locale) -> list[Mention]:
                 days = dict.fromkeys(_days(match, locale))
                 if readings := tuple(_with_time(day, text[match.end() :], locale) for day in days):
                     found.append(Mention(match.start(), match.end(), readings))
-    return sorted(found, key=lambda mention: mention.start)
+    return tuple(sorted(found, key=lambda mention: mention.start))
 
 
 def date_in_url(url: str) -> date | None:
@@ -125,14 +139,18 @@ def _day(year: int, month: int | None, day: int) -> date | None:
 def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
     parts = match.groupdict()
     year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 2000 if year < 70 else 1900
+    elif locale.language == "th" and year not in YEARS:
+        year -= BUDDHIST_ERA_YEARS
     if "mark" in parts:
         a, b = int(parts["a"]), int(parts["b"])
-        if len(parts["year"]) == 2:
-            if parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
-                return  # A score or a version number.
-            year += 2000 if year < 70 else 1900
+        if len(parts["year"]) == 2 and parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
+            return  # A score or a version number.
+        clock = _CLOCK.match(match.string, match.end())
+        by_zone = clock is not None and clock["zone"] in word_lists("dates")["day_first_zones"]
         usual, swapped = _day(year, b, a), _day(year, a, b)
-        days = [usual or swapped] if parts["mark"] == "." or locale.day_first else [usual, swapped]
+        days = [usual or swapped] if parts["mark"] == "." or locale.day_first or by_zone else [usual, swapped]
     else:
         month = _month(parts["name"], locale.language) if "name" in parts else int(parts["month"])
         days = [_day(year, month, int(parts["day"]))]
@@ -142,7 +160,7 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
 def _with_time(day: date, rest: str, locale: Locale) -> date:
     """A time counts only with its zone: without one, the day is all that is known."""
     clock = _CLOCK.match(rest)
-    if not clock:
+    if not clock or _HOURS_RANGE.match(rest):
         return day
     hour, minute, second, half, sign, zone_hours, zone_minutes, zone = clock.groups()
     ahead = int(sign + "1") * (int(zone_hours) + int(zone_minutes or 0) / 60) if sign else locale.hours_ahead(zone)
@@ -154,19 +172,24 @@ def _with_time(day: date, rest: str, locale: Locale) -> date:
 
 
 def _month(name: str, language: str | None) -> int | None:
-    name = unicodedata.normalize("NFC", name.lower())
+    is_ascii, name = name.isascii(), _folded(name)
     if month := _months("en").get(name) or _months(language).get(name):
         return month
     # Templates are often in another language than the story. Short forms are too easily other words.
-    if len(name) > 3 or language is None or not name.isascii():
+    if len(name) > 3 or language is None or not is_ascii:
         meanings = {month for other in word_lists("months") if (month := _months(other).get(name))}
         return meanings.pop() if len(meanings) == 1 else None
     return None
 
 
+def _folded(text: str) -> str:
+    """Turkish capitals lose the difference between its two i's."""
+    return _UNEVENLY_TYPED.sub("", unicodedata.normalize("NFD", text.casefold())).replace("ı", "i")
+
+
 @cache
 def _months(language: str | None) -> dict[str, int]:
-    year = unicodedata.normalize("NFC", word_lists("months").get(language or "", ""))
+    year = _folded(word_lists("months").get(language or "", ""))
     return {name: month for month, names in enumerate(year.split("|"), 1) for name in names.split()}
 
 

@@ -10,9 +10,12 @@ from parcferme.analyse.parse.metadata.words import word_lists
 MAX_NAME_WORDS = 5
 MAX_NAME_CHARS = 50
 
-_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|\S*(?:@|://|www\.)\S*")
-_NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"]|\.(?:com|org|net)\b")
+_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|(?<!\S)\S*(?:@|://|www\.)\S*")
+_NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"…]|\.(?:com|org|net)\b")
 _FIRST_CJK = "\u3000"
+_FROM_A_PLACE = " से "
+_INITIAL = re.compile(r"\w\.")
+_GIVEN_NAME = re.compile(r"\S+(?: \w\.)*")
 _EDGES = " ,;:|/·•–—-*"
 
 
@@ -27,9 +30,15 @@ class Grammar(NamedTuple):
     ending: re.Pattern[str]
     other_credit: re.Pattern[str]
     desk_credit: re.Pattern[str]
+    editor_credit: re.Pattern[str]
+    sign_off: re.Pattern[str]
+    weekday: re.Pattern[str]
+    """What is left of a date, at the end of the text before it."""
+    agencies: frozenset[str]
     particles: frozenset[str]
     jobs: frozenset[str]
     affiliations: frozenset[str]
+    institutions: frozenset[str]
     not_names: frozenset[str]
     not_whole_names: frozenset[str]
 
@@ -41,20 +50,28 @@ def grammar() -> Grammar:
     def any_of(name: str) -> str:
         return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
 
-    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：/]|- ))\s*"
+    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：ः/]|- ))\s*"
     phrases = "|".join(phrase for phrase in lists["leads"] if " " in phrase)
     return Grammar(
         lead=re.compile(lead, re.I),
-        inner_lead=re.compile(rf"(?:\d[.,]?|[|·•/–—-]|\b[ap]m|\buhr|\bago) {lead}|\b(?:{phrases})(?: ?:)? ", re.I),
+        inner_lead=re.compile(
+            rf"(?:\d[.,]?|[|·•/–—-]|(?<![a-z])[ap]m|\buhr|\bago) {lead}|\b(?:{phrases})(?: ?:)? ", re.I
+        ),
         prefix=re.compile(rf"^(?:(?!(?-i:Di|Von) \w+$){lead}|{any_of('labels')}[\s,]+)+", re.I),
-        trail=re.compile(rf"\s{any_of('trails')}(?=$|[\s,|])"),
-        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?:{any_of('joiners')}|And|AND|UND)\s)\s*"),
+        # Within a sentence these words are no credit, so a Hindi word may not follow them.
+        trail=re.compile(rf"\s{any_of('trails')}(?=$|[,|]|\s(?![\u0900-\u0963])|\s{any_of('endings')})"),
+        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?!y \S+$)(?:{any_of('joiners')}|And|AND|UND)\s)\s*"),
         ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
         other_credit=re.compile(any_of("other_credits"), re.I),
         desk_credit=re.compile(f"{any_of('desk_credits')} ?:", re.I),
+        editor_credit=re.compile(rf"(?:^|[|·•,\d] ){any_of('editor_credits')} ?[:ः-]? ?", re.I),
+        sign_off=re.compile(rf"{any_of('sign_offs')} ?[:ः-]? ?", re.I),
+        weekday=re.compile(rf"(?:^|\s){any_of('weekdays')}[., ]*$", re.I),
+        agencies=frozenset(lists["agencies"]),
         particles=frozenset(lists["particles"].split()),
         jobs=frozenset(lists["jobs"].split()),
         affiliations=frozenset(lists["affiliations"].split()),
+        institutions=frozenset(lists["institutions"].split()),
         not_names=frozenset(lists["not_names"].split() + lists["jobs"].split()),
         not_whole_names=frozenset(lists["not_whole_names"]),
     )
@@ -64,12 +81,18 @@ def names_in(byline: str, *, declared: bool) -> list[str]:
     """A declared author may be any name, such as an agency's; a shown one must look like a person's."""
     rules = grammar()
     text = " ".join(_ASIDE.sub("", rules.prefix.sub("", clean(byline).strip(_EDGES))).split())
-    text = rules.ending.split(rules.trail.split(text)[0])[0]
+    text, *trailed = rules.trail.split(text)
+    if trailed:
+        text = text.rpartition(_FROM_A_PLACE)[2]
+    uncut, text = text, rules.ending.split(text)[0]
+    if declared and text.lower() in rules.institutions:
+        return [uncut]
     if text.lower() in rules.not_whole_names:
         return []
     parts = [part.strip(_EDGES) for part in rules.joiner.split(text)]
-    surname_first = declared and len(parts) == 2 and text == ", ".join(parts) and text.count(" ") == 1
-    if surname_first and all(part.istitle() and _is_name(part, declared=True) for part in parts):
+    if all(map(is_agency, parts)):
+        return parts
+    if declared and len(parts) == 2 and text == ", ".join(parts) and _is_surname_first(*parts):
         return [f"{parts[1]} {parts[0]}"]
     names: list[str] = []
     for part in filter(None, parts):
@@ -80,9 +103,17 @@ def names_in(byline: str, *, declared: bool) -> list[str]:
     return names
 
 
+def _is_surname_first(surname: str, given: str) -> bool:
+    *particles, last = surname.split() or [""]
+    if not (last.istitle() and given.istitle() and _GIVEN_NAME.fullmatch(given)):
+        return False
+    are_names = _is_name(surname, declared=True) and _is_name(given, declared=True)
+    return are_names and grammar().particles.issuperset(particles)
+
+
 def _is_tacked_on(part: str) -> bool:
     """A place, an outlet or a credential. Names in the scripts of East Asia are one word."""
-    return (" " not in part and part[0] < _FIRST_CJK) or _has_any(part, grammar().affiliations)
+    return (" " not in part and part[0] < _FIRST_CJK) or is_affiliation(part)
 
 
 def _is_name(text: str, *, declared: bool) -> bool:
@@ -92,12 +123,22 @@ def _is_name(text: str, *, declared: bool) -> bool:
     if (
         _has_any(text, grammar().not_names)
         or text.lower() in grammar().not_whole_names
+        or _INITIAL.fullmatch(text)
         or not any(map(str.isalpha, text))
+        or (len(words) > 1 and words[-1] in grammar().particles)  # A label, such as "Artikel von".
     ):
         return False
     return declared or not any(
         word[0].islower() and word not in grammar().particles and "'" not in word for word in words
     )
+
+
+def is_agency(text: str) -> bool:
+    return text.lower() in grammar().agencies
+
+
+def is_affiliation(text: str) -> bool:
+    return _has_any(text, grammar().affiliations)
 
 
 def is_job(text: str) -> bool:

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.lines import (
-    ELSEWHERE,
     INLINE,
     LINES_INTO_STORY,
     UNSEEN,
     Line,
     LineReader,
     ancestry,
+    is_marked_elsewhere,
     is_teaser,
     marks_of,
     up_to,
 )
+from parcferme.analyse.parse.metadata.strings import clean
 
 LINES_BEFORE_HEADLINE = 5
 LINES_AFTER_STORY = 3
 MAX_LINES = 45
+NODES_INTO_STORY = 12
+NODES_ABOVE = 30
 MAX_MARKED = 12
 LEVELS_AROUND_STORY = 4
 
@@ -49,13 +52,15 @@ class Opening:
     def near(self) -> list[Line]:
         """From the headline into the story, and then just above the headline."""
         headline, first = self._headline, self._first
-        below = LineReader(first, MAX_LINES)
+        below = LineReader(first, MAX_LINES, self._last)
         if headline:
             below.read(_following(headline, self._scope if first else None))
         lines = below.lines
         if first and not below.reached_story:
             lines = lines[: 2 * LINES_BEFORE_HEADLINE] + self._above(first)
-            lines += LineReader(first, LINES_INTO_STORY).read([first, *islice(_following(first, self._scope), 12)])
+            lines += LineReader(first, LINES_INTO_STORY, self._last).read(
+                [first, *islice(_following(first, self._scope), NODES_INTO_STORY)]
+            )
         return lines + self._above(headline) if headline else lines
 
     @cached_property
@@ -63,6 +68,13 @@ class Opening:
         """The lines right under the story."""
         following = _following(self._last, None) if self._last else ()
         return LineReader(None, LINES_AFTER_STORY).read(node for node in following if not self._is_apart(node))
+
+    @property
+    def notes(self) -> list[str]:
+        """The paragraphs right after the story's last, which the body leaves out."""
+        siblings = _following(self._last, self._last.parent) if self._last else ()
+        elements = islice((node for node in siblings if node.is_element_node), LINES_AFTER_STORY)
+        return [clean(node.text()) for node in takewhile(lambda node: node.tag == "p", elements)]
 
     @cached_property
     def marked(self) -> list[Line]:
@@ -98,16 +110,16 @@ class Opening:
 
     @cached_property
     def _scope(self) -> LexborNode | None:
-        """The story's `<article>`, or else the smallest element that holds both its headline and its start."""
+        """The story's `<article>`, or else the smallest element that holds its headline, its start and its end."""
         anchor = self._first or self._headline
         if anchor is None:
             return None
         holders = ancestry(anchor)[1:]
-        if self._headline:
-            shared = {node.mem_id for node in ancestry(self._headline)}
-            holders = [node for node in holders if node.mem_id in shared]
-        else:
+        if not self._headline:
             holders = holders[1:]
+        for held in filter(None, (self._headline, self._last)):
+            shared = {node.mem_id for node in ancestry(held)}
+            holders = [node for node in holders if node.mem_id in shared]
         return next((node for node in holders[:4] if node.tag == "article"), holders[0] if holders else None)
 
     def _is_apart(self, node: LexborNode) -> bool:
@@ -115,7 +127,7 @@ class Opening:
             return False
         if node.tag in ("header", "footer"):
             return node.parent is not None and node.parent.tag == "body"
-        if node.tag in UNSEEN or node.tag in ("aside", "article") or ELSEWHERE.search(marks_of(node)):
+        if node.tag in UNSEEN or node.tag in ("aside", "article") or is_marked_elsewhere(marks_of(node)):
             return True
         return node.tag not in INLINE and is_teaser(node)
 
@@ -123,9 +135,11 @@ class Opening:
         """Nearest first, and no further up than the page's own furniture."""
         lines: list[Line] = []
         earlier = (node for step in up_to(start, self._scope) for node in _earlier_siblings(step))
-        for node in islice(earlier, 30):
+        for node in islice(earlier, NODES_ABOVE):
             if len(lines) >= LINES_BEFORE_HEADLINE or (node.parent and node.parent.tag == "body"):
                 break
+            if node.tag == "-text" and node.text().isspace():
+                continue
             if not self._is_apart(node) and not (node.is_element_node and node.css_first("nav")):
                 lines += reversed(LineReader(None, MAX_LINES).read([node]))
         return lines[:LINES_BEFORE_HEADLINE]

@@ -10,6 +10,7 @@ from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.moments import Locale
 from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.metadata.site import Site, name_by_url
+from parcferme.analyse.parse.metadata.stated_titles import window_title
 from parcferme.analyse.parse.metadata.title import choose_headline
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Metadata
@@ -20,10 +21,11 @@ from parcferme.model.evidence import Indeterminate, Unknown
 def read_metadata(page: Page, text: str, first: LexborNode | None, last: LexborNode | None = None) -> Metadata:
     """`text` is the extracted body; `first` and `last` are the nodes of its first and last blocks."""
     data = LinkedData(page)
-    site = Site(page, data)
+    window = window_title(page)
+    site = Site(page, data, window)
     language = language_of(text)
     locale = Locale(language.value, country_of(page))
-    headline = choose_headline(page, data, site, first)
+    headline = choose_headline(page, data, site, window, first)
     opening = Opening(headline.node, first, last)
     published, modified = choose_dates(page, data, opening, locale)
     return Metadata(
@@ -55,11 +57,12 @@ def bare_metadata(text: str, url: str | None) -> Metadata:
 
 
 def country_of(page: Page) -> str | None:
-    """By the page's language tag, unless that is the `en-US` that templates come with; or else by its domain."""
+    """By the page's language tag or locale, unless that is the `en-US` of templates; or else by its domain."""
     root = page.tree.root
     tag = (root.attributes.get("lang") if root else None) or ""
-    region = tag.lower().replace("_", "-").partition("-")[2]
-    if len(region) == 2 and region != "us":
-        return region
+    for declared in (tag, *page.metas.get("og:locale", [])[:1]):
+        region = declared.lower().replace("_", "-").partition("-")[2]
+        if len(region) == 2 and region != "us":
+            return region
     host = host_of(page.url) if page.url else None
     return host.rpartition(".")[2] if host else None

@@ -11,13 +11,14 @@ from parcferme.model.record import FoundText
 
 MAX_NAME_CHARS = 60
 MAX_NAME_WORDS = 3
+MAX_LONG_NAME_WORDS = 7
 MIN_STEM_CHARS = 5
 SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|[|｜]+ ?")
 """Sets a site's name or a section apart in a title. A hyphen within a word is not one."""
 
 
 class Site:
-    def __init__(self, page: Page, data: LinkedData) -> None:
+    def __init__(self, page: Page, data: LinkedData, window: str) -> None:
         publishers = [name for node in (data.stories + data.pages)[:3] for name in data.names(node.get("publisher"))]
         offered = [
             *((clean(name), "meta") for name in page.metas.get("og:site_name", [])[:1]),
@@ -29,11 +30,11 @@ class Site:
         ]
         self._url = page.url or page.rels.get("canonical")
         # Some templates put the page's whole title where the site's name belongs.
-        headline = key(clean(page.metas.get("og:title", [""])[0]))
+        headline = key(clean(page.metas.get("og:title", [window])[0]))
         self._declared = [
             (name, origin)
             for name, origin in offered
-            if key(name) and "://" not in name and not _is_headline(SEPARATOR.split(name)[0], headline)
+            if key(name) and "://" not in name and not _is_headline(name, headline, is_shared="og:title" in page.metas)
         ]
         host = (host_of(self._url) or "").removeprefix("www.") if self._url else ""
         labels = host.split(".")
@@ -78,8 +79,11 @@ def name_by_url(url: str | None) -> FoundText | Indeterminate:
     return FoundText(state="OBSERVED", value=host.removeprefix("www.") or host, origin="url", confidence=0.6)
 
 
-def _is_headline(name: str, headline: str) -> bool:
-    return len(name.split()) > MAX_NAME_WORDS + 1 and headline.startswith(key(name))
+def _is_headline(name: str, headline: str, *, is_shared: bool) -> bool:
+    """A window's title may well be the site's name alone, so only a much longer one counts."""
+    first, *others = SEPARATOR.split(name)
+    longest_name = MAX_NAME_WORDS + (not others) if is_shared else MAX_LONG_NAME_WORDS
+    return len(first.split()) > longest_name and headline.startswith(key(first))
 
 
 def _plain(name: str) -> str:

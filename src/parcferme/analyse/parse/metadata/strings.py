@@ -7,6 +7,7 @@ from functools import lru_cache
 
 MAX_CHARS = 2000
 """No title, name or description is this long; the cap keeps every later pattern cheap."""
+CUT_MARK = "…"
 
 _TAG = re.compile(
     r"<!\[CDATA\[|\]\]>|</?(?:a|b|i|u|p|em|strong|span|div|br|sup|sub|small|font|img|mark|cite|nobr|wbr|h\d)\b[^<>]*>",
@@ -20,8 +21,11 @@ _NOT_WORD = re.compile(rf"[^\w{MARKS}]+")
 
 
 def clean(text: str) -> str:
-    """One line of plain text, free of entities, markup and invisible characters."""
-    text = text.lstrip()[:MAX_CHARS]
+    """One line of plain text, free of entities, markup and invisible characters. A cut is marked."""
+    text = text.strip()
+    if len(text) > MAX_CHARS:
+        text = " ".join(text.split(maxsplit=MAX_CHARS))
+        text = text if len(text) <= MAX_CHARS else text[: MAX_CHARS - 1] + CUT_MARK
     if "&" in text:
         for _ in range(2):  # Templates often escape what was already escaped.
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
