@@ -164,6 +164,7 @@ ARTICLES = [
         "Wheelchair users cannot board at nine of the region's fourteen piers, a survey by the "
         "harbour authority has found.",
         STORY[4],
+        head=linked_data(headline="Access denied", datePublished="2026-04-30"),
     ),
 ]
 

@@ -34,6 +34,8 @@ _XML_ROOT = re.compile(
 )
 _XML_KINDS = {"urlset": "a sitemap", "sitemapindex": "a sitemap", "opml": "a list of feeds", "svg": "an SVG image"}
 _HTML_START = re.compile(r"\s*+<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+# In XHTML these may close themselves; an HTML parser would take the rest of the page for their text.
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript)\b[^<>]*+(?<=/)>")
 _JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[\]{"])')
 _READABLE_TYPE = re.compile(r"html|json|xml|^text/plain$|octet-stream|^$")
 
@@ -63,6 +65,8 @@ def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
         return Problem(Reason.EMPTY_BODY, [f"The body has {len(body):,} bytes and no visible character."])
     opening = text[:SNIFFED_CHARS]
     media_type = (capture.content_type or "").partition(";")[0].strip().lower()
+    if opening.lstrip().startswith("<?xml") or media_type == "application/xhtml+xml":
+        text = _SELF_CLOSED.sub(r"\g<0></\1>", text)
     if _HTML_START.match(opening):
         return open_page(text, capture.url)
     if problem := _type_problem(opening, media_type):

@@ -21,6 +21,7 @@ MAX_PAGER_CHARS = 120
 MAX_PAGE_NUMBER = 99
 """A higher number in an address is a story's id."""
 
+_FOLLOW_BY_HAND = "Follow the link; if the story goes on there, run that address too."
 _PAGE_KEYS = frozenset({"page", "pg", "p", "paged", "pagenum", "page_no", "pageno", "seite", "pagina", "part"})
 _SUFFIX = re.compile(r"(?:\.(?:s?html?|php|aspx?|cms|ece))?/?$")
 _NAMED_NUMBER = re.compile(r"[/_,.-](?:page|seite|pagina|p)[/_-]?(\d{1,2})$")
@@ -42,7 +43,24 @@ def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | 
         stories = {place[0] for place in own if place}
         if _continues(address, stories, number + 1) or (count and _is_next_label(label) and address != view.page.url):
             return address, _incomplete(f"Page {number} links to a further page, {address}.")
-    return None, _incomplete(f"The page says that it is page {count[0]} of {count[1]}.") if count else None
+    if count:
+        return None, _incomplete(f"The page says that it is page {count[0]} of {count[1]}.")
+    return None, _unplaced_page(pager)
+
+
+def earlier_pages(view: View) -> Problem | None:
+    """The doubt that reading began in the middle of the story."""
+    pager = list(_pager(view))
+    count, here = _page_count(pager), _place(view.page.url) if view.page.url else None
+    number = count[0] if count else 0
+    if here and here[1] > max(1, number):
+        links = (view.page.resolve(anchor.attributes.get("href")) for _, anchors in pager for anchor in anchors)
+        places = filter(None, (_place(link) for link in links if link))
+        number = here[1] if any(story == here[0] and page < here[1] for story, page in places) else number
+    if number <= 1:
+        return None
+    observed = f"This is page {number} of the story; the pages before it were not read."
+    return Problem(Reason.TRUNCATED, [observed], advice="Run the address of the story's first page.")
 
 
 def join_pages(first: Body, later: Body, headings: Sequence[str]) -> Body:
@@ -59,6 +77,18 @@ def join_pages(first: Body, later: Body, headings: Sequence[str]) -> Body:
 def _incomplete(observed: str) -> Problem:
     advice = "Run the story's address, so that its further pages are fetched."
     return Problem(Reason.TRUNCATED, [observed], ["The story goes on beyond the pages that were read."], advice=advice)
+
+
+def _unplaced_page(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> Problem | None:
+    """A link that calls itself the next page, at an address that may be another story's. It is not followed."""
+    for text, anchors in pager:
+        for anchor in anchors if search("page", text) else ():
+            label, href = anchor.text().strip(), anchor.attributes.get("href") or "#"
+            leads_on = not (href.startswith("#") or _is_for_comments(href) or _DIGIT.search(label))
+            if leads_on and _is_next_label(label) and search("page", label):
+                observed = f'A link under the text says "{label}", but its address does not continue this one.'
+                return Problem(Reason.TRUNCATED, [observed], ["The story may go on there."], advice=_FOLLOW_BY_HAND)
+    return None
 
 
 def _pager(view: View) -> Iterator[tuple[str, Sequence[LexborNode]]]:

@@ -15,12 +15,13 @@ from parcferme.analyse.parse.document import BareText, JsonReply, open_document
 from parcferme.analyse.parse.embedded.recover import merged_metadata
 from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.metadata.read import bare_metadata, read_declared, read_metadata
-from parcferme.analyse.parse.next_pages import join_pages, next_page
+from parcferme.analyse.parse.next_pages import earlier_pages, join_pages, next_page
 from parcferme.analyse.parse.overrides import read_with_selectors, selected_metadata, selectors_for
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
 from parcferme.analyse.parse.reading import Reading, Tries, first_view, read_page, read_reply
 from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
+from parcferme.analyse.parse.wrappers import unwrapped
 from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -73,6 +74,11 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
 
 
 def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText | Problem:
+    if len(capture.body) <= settings.max_bytes:  # A larger one is refused below, unopened.
+        inner = unwrapped(capture)
+        if isinstance(inner, Problem):
+            return inner
+        capture = inner
     refused = status_problem(capture)
     if refused is None:
         document = open_document(capture, max_bytes=settings.max_bytes)
@@ -109,7 +115,7 @@ def _follow_pages(
     """The joined text, the address of a page that is still missing, and the doubt that remains."""
     body, first_url = reading.view.body, captures[0].url
     following, missing = next_page(reading.view, first_url=first_url, number=1)
-    damage = None
+    damage = earlier_pages(reading.view)
     for number, capture in enumerate(captures[1:], start=2):
         later = _later_page(capture, settings)
         joined = body if isinstance(later, Problem) else join_pages(body, later.view.body, [reading.view.heading])

@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import LISTS, MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.diagnosis.wording import search, unquoted
 
 # Past this share of the likely text, what looks like an aside may be the story, as in a gallery or a brief.
 MAX_ASIDE_SHARE = 0.3
 MAX_NOTES = 3
 MAX_NOTE_CHARS = 400
+MAX_APPEAL_CHARS = 1_000
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -23,6 +25,7 @@ def _any_of(phrases: Iterable[str]) -> str:
 _ASIDE_NAME = re.compile(_any_of(LISTS["asides"]["names"]))
 _NOTE_OPENING = re.compile(rf"\W{{0,4}}(?:{_any_of(LISTS['asides']['openings'])})")
 _NOTE_PHRASE = re.compile(_any_of(LISTS["asides"]["phrases"]))
+_APPEAL = re.compile(_any_of(LISTS["asides"]["appeals"]))
 _REPORTED = re.compile(_any_of(LISTS["asides"]["reported"]))
 
 
@@ -38,13 +41,16 @@ def in_named_aside(layout: Layout, features: Features, likely: NDArray[np.float6
     return inside if likely[inside].sum() < 2 * limit else np.zeros_like(inside)
 
 
-def drop_closing_notes(blocks: list[Block], chosen: list[int]) -> list[int]:
+def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:
     """Credits, and appeals to follow, subscribe or give, among the last lines."""
+    blocks = layout.blocks
     allowance = MAX_ASIDE_SHARE * sum(len(blocks[at].text) for at in chosen)
     kept = chosen[:-MAX_NOTES]
+    homes = {layout.boxes[blocks[at].box].parent for at in kept}
     for at in chosen[-MAX_NOTES:]:
         block = blocks[at]
-        if len(block.text) < min(allowance, MAX_NOTE_CHARS) and _is_note(block):
+        is_apart = bool(homes) and layout.boxes[block.box].parent not in homes
+        if len(block.text) < allowance and (_is_note(block) or _is_appeal(block, is_apart=is_apart)):
             allowance -= len(block.text)
             block.probability = 0.0
         else:
@@ -54,6 +60,15 @@ def drop_closing_notes(blocks: list[Block], chosen: list[int]) -> list[int]:
 
 def _is_note(block: Block) -> bool:
     text = block.text.lower()
-    if block.kind not in ("prose", "heading") or _REPORTED.search(text):
+    if block.kind not in ("prose", "heading") or len(text) >= MAX_NOTE_CHARS or _REPORTED.search(text):
         return False
     return bool(_NOTE_OPENING.match(text) or _NOTE_PHRASE.search(text))
+
+
+def _is_appeal(block: Block, *, is_apart: bool) -> bool:
+    """Speaks to the reader of newsletters or comments, with a link or from a box of its own."""
+    if block.kind not in ("prose", "item") or not (is_apart or block.link_chars):
+        return False
+    if len(block.text) >= (MAX_APPEAL_CHARS if is_apart else MAX_NOTE_CHARS) or not _APPEAL.search(block.text.lower()):
+        return False
+    return search("reader", unquoted(block.text)) is not None

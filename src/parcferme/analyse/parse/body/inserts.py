@@ -1,4 +1,4 @@
-"""Runs of text that belong to something else than the story: a gallery's captions, and other stories' openings."""
+"""Runs of text that belong to something else than the story: captions, other stories' openings, and its own copies."""
 
 import re
 from itertools import pairwise
@@ -15,13 +15,15 @@ MAX_EXCERPT_CHARS = 600
 # Blocks between an excerpt and its linked headline: a date, a byline, a section.
 HEADLINE_REACH = 4
 MIN_HEADLINE_CHARS = 15
+# Paragraphs that open with this many like characters may be copies.
+OPENING_CHARS = 50
 
 _COUNTER = re.compile(r"(\d{1,3}) ?/ ?(\d{1,3})(?:\s|$)")
 _CUT = re.compile(r"(?:…|\.\.\.)[\])]?(?:[^.!?।]{0,25})$")
 
 
 def drop_inserts(layout: Layout, chosen: list[int]) -> list[int]:
-    for find in (_captions, _excerpts):
+    for find in (_captions, _excerpts, _closing_card, _recut_copies):
         if chosen and (inserts := find(layout, chosen)):
             for at in inserts:
                 layout.blocks[at].probability = 0.0
@@ -78,6 +80,48 @@ def _excerpts(layout: Layout, chosen: list[int]) -> range:
     if count < MIN_EXCERPTS or _chars(blocks, [at for at in chosen if at < start]) < MIN_OWN_CHARS:
         return range(0)
     return range(start, chosen[-1] + 1)
+
+
+def _closing_card(layout: Layout, chosen: list[int]) -> range:
+    """The last paragraph, if it stands between a linked headline and a second link to the same page."""
+    blocks, last = layout.blocks, chosen[-1]
+    if not 0 < last < len(blocks) - 1 or not _is_linked_headline(blocks[last - 1]):
+        return range(0)
+    above, below = ([link.attributes.get("href") for link in blocks[at].anchors] for at in (last - 1, last + 1))
+    is_card = above and above == below and len(blocks[last].text) < MAX_ASIDE_SHARE * _chars(blocks, chosen)
+    ends_a_list = sum(_is_linked_headline(blocks[at - 1]) for at in chosen if at) > 1
+    return range(last - 1, last + 1) if is_card and not ends_a_list else range(0)
+
+
+def _recut_copies(layout: Layout, chosen: list[int]) -> set[int]:
+    """A paragraph's preview, cut at an ellipsis, and a copy that runs several paragraphs together."""
+    texts = [layout.blocks[at].text for at in chosen]
+    first_with: dict[str, int] = {}
+    copies = set()
+    for place, text in enumerate(texts):
+        if len(text) < OPENING_CHARS or (other := first_with.setdefault(text[:OPENING_CHARS], place)) == place:
+            continue
+        short, long = sorted((other, place), key=lambda each: len(texts[each]))
+        preview = texts[short].removesuffix("…").removesuffix("...")
+        if preview != texts[short] and texts[long].startswith(preview.rstrip()) and texts[long] != texts[short]:
+            copies.add(chosen[short])
+            first_with[text[:OPENING_CHARS]] = long
+        elif _runs_together(texts, long, short):
+            copies.add(chosen[long])
+            first_with[text[:OPENING_CHARS]] = short
+    return copies
+
+
+def _runs_together(texts: list[str], whole: int, first: int) -> bool:
+    end = 0
+    for place in range(first, len(texts)):
+        if place == whole or not texts[whole].startswith(texts[place], end):
+            return False
+        end += len(texts[place])
+        if end == len(texts[whole]):
+            return place > first
+        end += texts[whole][end].isspace()
+    return False
 
 
 def _is_linked_headline(block: Block) -> bool:

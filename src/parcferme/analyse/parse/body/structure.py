@@ -11,11 +11,14 @@ from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.inserts import drop_inserts
 from parcferme.analyse.parse.body.letters import Floats
+from parcferme.analyse.parse.body.threads import thread_in
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
 # Of 0.6 to 0.95, this gained most without a loss on any set.
 STRANGER_THRESHOLD = 0.7
+# For a quotation between two chosen blocks. Out of fold, it gains on news and loses on no set.
+QUOTE_THRESHOLD = 0.25
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
 # A paragraph less likely than this is not saved by looking like the others.
@@ -41,9 +44,9 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
     for block, value in zip(blocks, probability.tolist(), strict=True):
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
-    chosen = _drop_stray_lines(blocks, np.flatnonzero(probability > threshold).tolist(), features.outline.headline)
-    chosen = drop_inserts(layout, chosen)
-    chosen = _mend_headings(blocks, drop_closing_notes(blocks, _drop_pull_quotes(blocks, chosen)), features)
+    chosen = _with_quotes(blocks, np.flatnonzero(probability > threshold).tolist())
+    chosen = drop_inserts(layout, _drop_stray_lines(blocks, chosen, features.outline.headline))
+    chosen = _mend_headings(blocks, drop_closing_notes(layout, _drop_pull_quotes(blocks, chosen)), features)
     for at in chosen:
         blocks[at].chosen = True
     return chosen
@@ -82,6 +85,8 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
     under_picture = (features.inherited & CUES["<figure>"] > 0) & (page.marks[:, 4] > 0)
     out |= under_picture & (features.inherited & (CUES["<table>"] | CUES["<blockquote>"] | CUES["<pre>"]) == 0)
     out |= features.place == page.headline
+    thread = thread_in(layout, page.headline)
+    out[thread.start : thread.stop] = True
     likely = features.length * (probability > THRESHOLD)
     comments = features.inherited & CUES["comments"] > 0
     for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, _next_story(features, likely)):
@@ -128,6 +133,13 @@ def _next_story(features: Features, likely: NDArray[np.float64]) -> NDArray[np.b
         if (starts := starts[starts >= page.end[story]]).size:
             return np.asarray(features.place >= starts[0])
     return np.zeros(len(likely), bool)
+
+
+def _with_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:
+    """A quotation amid the story is part of it, though its markup is unlike the paragraphs'."""
+    amid = range(chosen[0], chosen[-1]) if chosen else ()
+    quotes = [at for at in amid if blocks[at].kind == "quote" and blocks[at].probability > QUOTE_THRESHOLD]
+    return sorted({*chosen, *quotes}) if quotes else chosen
 
 
 def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_HEADLINE_CHARS, MIN_PROSE_CHARS, View, is_furniture
 from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
 
 MAX_LEAD_CHARS = 700
@@ -54,7 +54,7 @@ def call_to_action(view: View) -> list[Block]:
         box.insert(0, view.blocks[view.chosen[0]])
     # A lone link may be the barrier's own button.
     runs = (run for run in view.teasers if len(view.teasers) > 1 or not all(map(is_furniture, run[1:])))
-    teased = {block.text for run in runs for block in run}
+    teased = {block.text for run in runs if not _is_row_of_buttons(run[0]) for block in run}
     box = [block for block in box if not (block.text in teased or "©" in block.text or is_furniture(block))]
     box = list(takewhile(lambda block: not search("other_appeal", block.text), box))
     acts = any(block.link_share >= LINK_SHARE or block.node.tag in ("button", "form", "label") for block in box)
@@ -93,3 +93,7 @@ def barrier(view: View) -> str | None:
 def _has_field(box: list[Block], selector: str) -> bool:
     holders = (block.node.parent for block in box if block.node.tag in ("button", "label"))
     return any(holder and holder.tag != "body" and holder.css_first(selector) for holder in holders)
+
+
+def _is_row_of_buttons(block: Block) -> bool:
+    return len(block.anchors) > 1 and all(0 < len(link.text(strip=True)) < MIN_HEADLINE_CHARS for link in block.anchors)

@@ -13,6 +13,7 @@ from parcferme.analyse.parse.diagnosis.view import (
     MIN_HEADLINE_CHARS,
     MIN_PROSE_CHARS,
     View,
+    link_of,
 )
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -92,7 +93,9 @@ def _target(view: View, block: Block) -> str | None:
         return block.text
     if block.link_chars < min(MIN_HEADLINE_CHARS, LINK_SHARE * len(block.text)) or not view.leads_within(block):
         return None
-    link = block.anchors[0]
+    link = link_of(block)
+    if link is None:
+        return None
     opens = block.link_share >= LINK_SHARE or block.text.startswith(link.text().strip()[:MIN_HEADLINE_CHARS])
     return link.attributes.get("href") if opens else None
 

@@ -1,4 +1,4 @@
-"""Text that arrived damaged: wrongly decoded, or cut off."""
+"""Text that arrived damaged: wrongly decoded, cut off, or as a view of its source."""
 
 import re
 
@@ -12,6 +12,8 @@ MIN_DAMAGED_SHARE = 0.001
 """Of the characters. One stray mark in a long story is the publisher's slip."""
 UNREADABLE_SHARE = 0.25
 TAIL_CHARS = 4_000
+SOURCE_REACH = 3
+"""Blocks. A browser puts a control or two above the source that it shows."""
 
 # UTF-8 read as Windows-1252: a lead byte, then continuation bytes.
 _CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
@@ -19,6 +21,7 @@ _LEADS = "ÂÃÅÄÐÑØÙÎàâãäåæçèéëì"
 _MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎ]{_CONTINUATION}|[àâãäåæçèéëì]{_CONTINUATION}{{2}}|à[¤¥]|â€")
 _LOST_LETTERS = re.compile(r"\?{3,} \?{2,}")
 _DOCUMENT_START = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
+_SHOWN_SOURCE = re.compile(r"(?:\d+ \| )?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 
 
 def garbled_problem(text: str) -> Problem | None:
@@ -58,3 +61,14 @@ def cut_off_problem(view: View) -> Problem | None:
         return None
     observed = f"The markup stops after {len(html):,} characters, with its elements still open."
     return Problem(Reason.TRUNCATED, [observed], ["The page was cut off before the story's end."])
+
+
+def source_view_problem(view: View) -> Problem | None:
+    if not any(_SHOWN_SOURCE.match(block.text) for block in view.blocks[:SOURCE_REACH]) or view.heading:
+        return None
+    return Problem(
+        Reason.UNSUPPORTED_TYPE,
+        ["The page's visible text is the markup of another page."],
+        ["It was saved from a view of the source, or from an editor as rich text."],
+        advice="Save the page itself, or paste its source into a plain text file.",
+    )

@@ -4,7 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from parcferme.analyse.parse.diagnosis.consent import consent_wall, has_consent_button, opens_like_consent
+from parcferme.analyse.parse.diagnosis.consent import (
+    MIN_OPEN_LINKS,
+    consent_wall,
+    has_consent_button,
+    opens_like_consent,
+)
 from parcferme.analyse.parse.diagnosis.listings import MIN_TEASERS
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
 from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
@@ -79,7 +84,7 @@ def worded_notice(lines: Sequence[str], heading: str) -> Problem | None:
 def _hinted_notice(view: View, lines: Sequence[str]) -> Problem | None:
     """Hints are enough to name a short text that stands where the declared story should be."""
     own = unquoted(" ".join([view.heading, *lines]))
-    if len(own) > MAX_HINTED_CHARS or view.is_on_topic:
+    if len(own) > MAX_HINTED_CHARS or view.is_on_topic or len(view.teasers) >= MIN_OPEN_LINKS:
         return None
     marks = {"a captcha"} if _has_captcha(view) else set()
     marks |= {"a reference code"} if _REFERENCE_CODE.search(own) else set()

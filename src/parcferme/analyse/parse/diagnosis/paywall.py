@@ -46,7 +46,7 @@ def paywall_problem(view: View) -> Problem | None:
     if len(view.text) > MAX_CUT_TEASER_CHARS:
         return None
     cut = shortfall(view) or _breaks_off(view.paragraphs)
-    if (len(view.text) > MAX_TEASER_CHARS and not cut) or _is_whole(view):
+    if (len(view.text) > MAX_TEASER_CHARS and not cut) or is_whole(view):
         return None
     flagged = ["The page declares the story paid."] if is_flagged_paid(view.page) else []
     if said := _prompt(view, hidden_too=bool(cut)):
@@ -72,7 +72,7 @@ def paywall_problem(view: View) -> Problem | None:
 
 def paywall_doubt(view: View) -> Problem | None:
     """A paid story that ends at a prompt though it is too long for a teaser, or that is no longer than a lead."""
-    if not is_flagged_paid(view.page) or _is_whole(view):
+    if not is_flagged_paid(view.page) or is_whole(view):
         return None
     if said := _prompt(view, hidden_too=False):
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
@@ -142,7 +142,7 @@ def trails_off(text: str) -> bool:
     return text.endswith(_ELLIPSES)
 
 
-def _is_whole(view: View) -> bool:
+def is_whole(view: View) -> bool:
     return 0 < WHOLE_SHARE * _declared_words(view) <= _words(view) and not view.text.endswith(_ELLIPSES)
 
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from parcferme.analyse.parse.diagnosis.barrier import call_to_action
 from parcferme.analyse.parse.diagnosis.cards import cards_doubt, excerpts_doubt, player_doubt, slides_doubt
 from parcferme.analyse.parse.diagnosis.consent import worded_consent
-from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem, is_unreadable
+from parcferme.analyse.parse.diagnosis.damage import (
+    cut_off_problem,
+    garbled_problem,
+    is_unreadable,
+    source_view_problem,
+)
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
 from parcferme.analyse.parse.diagnosis.notices import notice_problem, worded_notice
+from parcferme.analyse.parse.diagnosis.openings import opening_doubt
 from parcferme.analyse.parse.diagnosis.paywall import paywall_doubt, paywall_problem, shortfall, worded_paywall
 from parcferme.analyse.parse.diagnosis.reporting import MAX_NOTICE_CHARS
-from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, View, words_of
-from parcferme.analyse.parse.diagnosis.wording import announced, search, unquoted
+from parcferme.analyse.parse.diagnosis.strangers import stranger_doubt
+from parcferme.analyse.parse.diagnosis.view import View, words_of
+from parcferme.analyse.parse.diagnosis.wording import announced, search
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -28,7 +34,7 @@ _SCRIPTS = 'script:not([type*="ld+json"])'
 
 def rejection(view: View) -> Problem | None:
     """Why this reading is not an article."""
-    if problem := paywall_problem(view):
+    if problem := source_view_problem(view) or paywall_problem(view):
         return problem
     notice = notice_problem(view)
     if notice and notice.reason is not Reason.CONSENT_WALL:
@@ -68,10 +74,10 @@ def doubt(view: View) -> Problem | None:
     if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view) or slides_doubt(view):
         return problem
     if len(view.text) > MAX_NOTICE_CHARS:
-        return None
+        return opening_doubt(view)
     if short := shortfall(view):
         return Problem(Reason.TRUNCATED, [short], ["Only the opening of the story was sent."])
-    return _half_built(view) or _stranger(view)
+    return _half_built(view) or stranger_doubt(view) or opening_doubt(view)
 
 
 def _absence(view: View) -> Problem | None:
@@ -122,26 +128,3 @@ def _half_built(view: View) -> Problem | None:
     under = view.blocks[view.chosen[0] + 1 : view.chosen[0] + 3]
     pleads = any(block.node.tag == "noscript" and not search("other_appeal", block.text) for block in under)
     return _shell(view) if pleads else None
-
-
-def _stranger(view: View) -> Problem | None:
-    """A message in words that we do not know: it speaks to the reader, and not of the declared headline."""
-    own = [line for line in view.paragraphs if line not in view.teaser_texts]
-    size = sum(map(len, own))
-    if not own or sum(len(line) for line in own if search("reader", unquoted(line))) < size / 2:
-        return None
-    headline = next(iter(view.page.metas.get("og:title", ())), "")
-    promised = words_of(headline)
-    if len(words_of(headline or view.title)) < MIN_HEADLINE_WORDS:
-        if view.is_signed or size > MAX_SHELL_CHARS:
-            return None
-        observed = "The text speaks to the visitor, and the page declares no headline and no date."
-    else:
-        # A wall may stand under the story's own heading, so a short demand must bear the headline out by itself.
-        shown = words_of(
-            view.text if size <= MAX_SHELL_CHARS and call_to_action(view) else f"{view.text} {view.heading}"
-        )
-        if not promised or len(promised & shown) > len(promised) / 4:
-            return None
-        observed = f'The text speaks to the visitor, and shares few words with the headline "{headline[:200]}".'
-    return Problem(Reason.LOW_CONFIDENCE, [observed], ["A notice may stand in place of the story."])

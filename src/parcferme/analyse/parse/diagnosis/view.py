@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import dropwhile, islice, takewhile
 from typing import Any
 
+from selectolax.lexbor import LexborNode
+
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.body.body import Body
 from parcferme.analyse.parse.diagnosis.wording import fold
@@ -162,7 +164,8 @@ class View:
 
     def leads_within(self, block: Block) -> bool:
         """Whether the block's first link is to another page of this site."""
-        href = (block.anchors[0].attributes.get("href") if block.anchors else None) or "#"
+        link = link_of(block)
+        href = (link.attributes.get("href") if link else None) or "#"
         return "#" not in href and ("//" not in href or self._host in href)
 
     @cached_property
@@ -179,6 +182,18 @@ def is_furniture(block: Block) -> bool:
             break
         node = parent
     return False
+
+
+def link_of(block: Block) -> LexborNode | None:
+    """Its first link, or the one around it: a card is often one link, with its heading and blurb inside."""
+    if block.anchors:
+        return block.anchors[0]
+    node = block.node.parent if block.link_chars else None
+    for _ in range(FURNITURE_DEPTH):
+        if node is None or node.tag == "a":
+            return node
+        node = node.parent
+    return None
 
 
 def words_of(text: str) -> set[str]:

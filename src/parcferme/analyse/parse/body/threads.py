@@ -1,0 +1,47 @@
+"""Readers' comments, known by their heading or their reply links. A thread can far outweigh its story."""
+
+import re
+
+from parcferme.analyse.parse.body.blocks import Layout
+from parcferme.analyse.parse.body.cues import LISTS
+
+MIN_REPLIES = 3
+MAX_LABEL_CHARS = 30
+# A heading, a name, a time and a paragraph or two. A box with more before its first reply link may hold the story too.
+MAX_FIRST_COMMENT_BLOCKS = 6
+
+_COMMENTS = "|".join(LISTS["threads"]["headings"])
+_COUNTED_HEADING = re.compile(rf"\d+ (?:{_COMMENTS})|(?:{_COMMENTS}) ?\(\d+\)", re.IGNORECASE)
+_REPLIES = frozenset(LISTS["threads"]["replies"])
+
+
+def thread_in(layout: Layout, headline: int) -> range:
+    """The blocks of a box of comments that stands after the headline."""
+    if headline < 0:
+        return range(0)
+    blocks = layout.blocks
+    labels = [at for at in range(headline + 1, len(blocks)) if len(blocks[at].text) <= MAX_LABEL_CHARS]
+    for at in labels:
+        is_heading = blocks[at].kind == "heading" and _COUNTED_HEADING.fullmatch(blocks[at].text)
+        if is_heading and (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
+            return thread
+    replies = [at for at in labels if blocks[at].text.lower() in _REPLIES]
+    if len(replies) >= MIN_REPLIES:
+        thread = _box_around(layout, replies[0], replies[-1])
+        if thread.start > max(headline, replies[0] - MAX_FIRST_COMMENT_BLOCKS - 1) and _has_entries(layout, thread):
+            return thread
+    return range(0)
+
+
+def _box_around(layout: Layout, first: int, last: int) -> range:
+    box = layout.boxes[layout.blocks[first].box]
+    while box.end <= last and box is not layout.boxes[0]:
+        box = layout.boxes[box.parent]
+    return range(box.start, box.end)
+
+
+def _has_entries(layout: Layout, thread: range) -> bool:
+    """Comments stand in a box each; a story's paragraphs share one."""
+    long = [block for block in layout.blocks[thread.start : thread.stop] if len(block.text) > MAX_LABEL_CHARS]
+    holders = {layout.boxes[block.box].parent for block in long}
+    return len(holders) >= max(MIN_REPLIES, len(long) / MIN_REPLIES)

@@ -1,0 +1,103 @@
+"""Signs that a short text is only a story's opening, where they are too weak to call it a teaser."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from parcferme.analyse.parse.diagnosis.barrier import barrier, is_lead
+from parcferme.analyse.parse.diagnosis.paywall import MAX_BARRED_CHARS, MAX_TEASER_CHARS, is_whole, trails_off
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.wording import phrase
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+MIN_BROKEN_SENTENCE_CHARS = 30
+"""A shorter sentence before an ellipsis is a sign-off, such as "More to follow..."."""
+NEIGHBOUR_LEVELS = 3
+"""The last paragraph, its box and the article."""
+
+_SENTENCE_BREAK = re.compile(r"[.!?।] ")
+_WALL_NAME = re.compile(r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|piano-offer", re.IGNORECASE)
+_WAITING_NAME = re.compile(r"skeleton|spinner|shimmer", re.IGNORECASE)
+_SCRAMBLED_NAME = re.compile(r"obfuscated|scrambled", re.IGNORECASE)
+_FIRST_SLIDE = re.compile(r"(?:\w+ )?1 ?(?:/|\w{2,3}) ?(?:[3-9]|[1-9]\d)")
+
+
+def opening_doubt(view: View) -> Problem | None:
+    if not view.chosen:
+        return None
+    observed = _scrambled(view)
+    if not observed and MAX_BARRED_CHARS < len(view.text) <= MAX_TEASER_CHARS and not is_whole(view):
+        observed = barrier(view)
+    if not observed and is_lead(view) and not is_whole(view):
+        observed = _broken_sentence(view) or _way_onward(view) or _empty_place(view) or _first_slide(view)
+    return (
+        Problem(Reason.LOW_CONFIDENCE, [observed], ["The text may be only the story's opening."]) if observed else None
+    )
+
+
+def _scrambled(view: View) -> str | None:
+    last = view.blocks[view.chosen[-1]].node
+    name = _named(last, _SCRAMBLED_NAME) or (last.parent and _named(last.parent, _SCRAMBLED_NAME))
+    return f'The page marks the last paragraph as "{name}".' if name else None
+
+
+def _broken_sentence(view: View) -> str | None:
+    last = _SENTENCE_BREAK.split(view.paragraphs[-1])[-1]
+    return (
+        f'The text breaks off at "{last[-40:]}".'
+        if trails_off(last) and len(last) >= MIN_BROKEN_SENTENCE_CHARS
+        else None
+    )
+
+
+def _way_onward(view: View) -> str | None:
+    """Right under the text, so that it is no other story's link."""
+    for block in view.blocks[view.chosen[-1] : view.chosen[-1] + 2]:
+        can_be_pressed = block.link_share >= LINK_SHARE or block.node.tag == "button"
+        if can_be_pressed and not block.hidden and (said := phrase("read_on", block.text)):
+            return f'Right under {len(view.text)} characters of text, the page offers "{said}".'
+    return None
+
+
+def _empty_place(view: View) -> str | None:
+    if str(view.declared("isAccessibleForFree")).lower().endswith("true"):
+        return None
+    prose = [at for at in view.chosen if len(view.blocks[at].text) >= MIN_PROSE_CHARS]
+    for node in _neighbours(view.blocks[view.chosen[-1]].node):
+        if name := _named(node, _WALL_NAME) or (len(prose) == 1 and _named(node, _WAITING_NAME)):
+            return f'An element named "{name}" follows {len(view.text)} characters of text.'
+    return None
+
+
+def _first_slide(view: View) -> str | None:
+    if sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) > 1:
+        return None
+    beside = view.blocks[max(0, view.chosen[0] - 1) : view.chosen[-1] + 2]
+    counter = next((block.text for block in beside if _FIRST_SLIDE.fullmatch(block.text)), None)
+    return f'The only paragraph stands beside the counter "{counter}".' if counter else None
+
+
+def _neighbours(start: LexborNode) -> Iterator[LexborNode]:
+    """The element that comes next after this one, and after each of the boxes around it."""
+    node: LexborNode | None = start
+    for _ in range(NEIGHBOUR_LEVELS):
+        if node is None:
+            return
+        yield from islice(_later_elements(node), 1)
+        node = node.parent
+
+
+def _later_elements(start: LexborNode) -> Iterator[LexborNode]:
+    node = start.next
+    while node is not None:
+        if node.is_element_node and node.tag not in ("script", "style") and "hidden" not in node.attributes:
+            yield node
+        node = node.next
+
+
+def _named(node: LexborNode, names: re.Pattern[str]) -> str | None:
+    found = names.search(f"{node.attributes.get('class') or ''} {node.id or ''}")
+    return found[0] if found else None

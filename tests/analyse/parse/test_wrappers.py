@@ -1,0 +1,75 @@
+"""A page gives the same result however it was saved, or a failure that names the cause."""
+
+import plistlib
+import quopri
+from html import escape
+
+import pytest
+
+import parcferme
+from tests.support.parsing import HINDI_STORY, STORY, URL, story_page
+
+PAGE = story_page([*STORY, *HINDI_STORY])
+
+
+def mhtml(page):
+    part = "--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n{}\r\n"
+    parts = [part.format(quopri.encodestring(each.encode()).decode()) for each in (page, "<p>A frame.</p>")]
+    head = "From: <Saved by Blink>\r\nSubject: A long\r\n title\r\nMIME-Version: 1.0\r\n"
+    return f'{head}Content-Type: multipart/related;\r\n\tboundary="b"\r\n\r\n{"".join(parts)}--b--\r\n'.encode()
+
+
+def web_archive(page):
+    main = {
+        "WebResourceData": page.encode("utf-16-le"),
+        "WebResourceMIMEType": "text/html",
+        "WebResourceTextEncodingName": "UTF-16LE",
+    }
+    return plistlib.dumps({"WebMainResource": main}, fmt=plistlib.FMT_BINARY)
+
+
+def reply(page, status="200 OK"):
+    return f"HTTP/1.1 301 Moved\r\nLocation: /a\r\n\r\nHTTP/2 {status}\r\ncontent-type: text/html\r\n\r\n{page}"
+
+
+SAVED = {
+    "page.mhtml": mhtml(PAGE),
+    "page.webarchive": web_archive(PAGE),
+    "reply.html": reply(PAGE).encode(),
+    "page.xhtml": f'<?xml version="1.0"?>{PAGE}'.replace("</head>", '<script src="/a.js"/></head>').encode(),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_saved_page_is_the_page(name):
+    assert parcferme.extract(SAVED[name], URL) == parcferme.extract(PAGE, URL)
+
+
+def test_saved_pages_are_found_in_a_folder(tmp_path):
+    (tmp_path / "saved").mkdir()
+    for name, content in SAVED.items():
+        (tmp_path / "saved" / name).write_bytes(content)
+    records = list(parcferme.run(tmp_path / "saved", store=tmp_path / "store", workers=1))
+    assert [record.article.text for record in records] == [parcferme.extract(PAGE).text] * len(SAVED)
+
+
+@pytest.mark.parametrize(
+    ("saved", "reason", "cause"),
+    [
+        (reply(PAGE, "404 Not Found"), "not_found", "HTTP 404"),
+        (web_archive(PAGE)[:-40], "truncated", "Safari"),
+        (plistlib.dumps([1], fmt=plistlib.FMT_BINARY), "unsupported_type", "property list"),
+        (b"MIME-Version: 1.0\nContent-Type: image/png\n\nabc", "unsupported_type", "MIME"),
+        (f"<label>Line wrap</label><pre>{escape(PAGE)}</pre>", "unsupported_type", "markup of another page"),
+    ],
+    ids=["error status", "cut archive", "other list", "no page", "view of the source"],
+)
+def test_wrapper_without_a_page_names_the_cause(saved, reason, cause):
+    failure = parcferme.extract(saved)
+    assert failure.reason == reason
+    assert cause in failure.observed[0]
+
+
+def test_archive_that_is_cut_off_in_the_story_is_doubted():
+    saved = mhtml(story_page())
+    assert parcferme.extract(saved[: saved.index(b"Shopkeepers") + 20]).suspect == "truncated"
