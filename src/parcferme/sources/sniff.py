@@ -27,7 +27,7 @@ class Kind(StrEnum):
     WARC = "warc"
 
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 MAX_HEADER_LINES = 5
 """A title, a date, a note and column names, with one to spare."""
