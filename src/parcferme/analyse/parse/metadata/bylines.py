@@ -64,9 +64,8 @@ def _by_wording(line: Line, previous: str, locale: Locale) -> list[str]:
     lead = rules.lead.match(text) or rules.inner_lead.search(text)
     if lead and rules.other_credit.search(text[max(0, lead.start() - OTHER_CREDIT_REACH_CHARS) : lead.start()]):
         return []
-    if not lead and rules.other_credit.search(text):
-        return []
-    if not (lead or introduced or (rules.trail.search(text) and not text.endswith("।"))):
+    trailed = not text.isascii() and rules.trail.search(text) and not text.endswith("।")
+    if not lead and (not (introduced or trailed) or rules.other_credit.search(text)):
         return []
     if text.endswith((".", "।")) and len(text.split()) > MAX_SIGNED_SENTENCE_WORDS and not dates_in(text, locale):
         return []  # "By March, Corvane had..."

@@ -34,9 +34,13 @@ UNSEEN = frozenset(
         "figcaption",
         "blockquote",
         "-comment",
+        "img",
+        "picture",
+        "video",
+        "input",
     }
 )
-INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "img", "meta"})
+INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "meta"})
 _ELSEWHERE = re.compile(
     r"[^a-z](?<!has-)(?<!with-)(?<!no-)(?:comments?(?:list)?|kommentare?|related|recommended|sidebar|masthead"
     r"|trending|popular|most-read|latest|recent|newsletter|caption|ticker|site-header|site-footer|top-?bar|today"
@@ -98,19 +102,21 @@ class LineReader:
                 if raw and not raw.isspace() and (text := clean(raw)):
                     self._pieces.append(Piece(text, marks))
                     self._chars += len(text)
+            elif tag == "br":
+                self._end_line()
             elif tag not in UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
-                self._element(node, marks)
+                self._element(node, tag, marks)
 
-    def _element(self, node: LexborNode, outer: tuple[str, ...]) -> None:
-        own = marks_of(node)
-        if node.mem_id not in self._holders and self._is_elsewhere(node, own):
+    def _element(self, node: LexborNode, tag: str | None, outer: tuple[str, ...]) -> None:
+        own, is_holder = marks_of(node), node.mem_id in self._holders
+        if not is_holder and self._is_elsewhere(node, tag, own):
             return
         # The classes of a wrapper around the whole story say nothing of any one line.
-        marks = (*outer, "" if node.mem_id in self._holders and node.mem_id != self._first else own)
-        block = node.tag not in INLINE
+        marks = (*outer, "" if is_holder and node.mem_id != self._first else own)
+        block = tag not in INLINE
         if block:
             self._end_line()
-        if node.tag in ("time", "abbr") or "date" in own:
+        if tag in ("time", "abbr") or "date" in own:
             attributes = node.attributes
             if stamp := next(filter(None, map(attributes.get, _STAMP_ATTRIBUTES)), None):
                 self._stamps.append(Piece(stamp, marks))
@@ -118,8 +124,7 @@ class LineReader:
         if block:
             self._end_line()
 
-    def _is_elsewhere(self, node: LexborNode, marks: str) -> bool:
-        tag = node.tag
+    def _is_elsewhere(self, node: LexborNode, tag: str | None, marks: str) -> bool:
         if tag == "aside" or is_marked_elsewhere(marks):
             # Some layouts set the byline in a side column.
             return self.reached_story or "comment" in marks or not _ABOUT_THE_STORY.search(marks)
@@ -145,11 +150,13 @@ def is_marked_elsewhere(marks: str) -> bool:
 
 def is_teaser(node: LexborNode) -> bool:
     """An item or card that leads with a link as long as a headline: its date and byline are another story's."""
-    link = next((inner for inner in islice(node.traverse(), MAX_TEASER_NODES) if inner.tag == "a"), None)
-    words = link.text().split() if link else []
-    if link is None or len(words) < MIN_TEASER_WORDS:
-        return False
-    return not any(word[-4:].isdigit() for word in words[-3:]) and not _ABOUT_THE_STORY.search(marks_of(link))
+    for link in islice(node.traverse(), MAX_TEASER_NODES):
+        if link.tag == "a":
+            words = link.text().split()
+            if len(words) < MIN_TEASER_WORDS or any(word[-4:].isdigit() for word in words[-3:]):
+                return False
+            return not _ABOUT_THE_STORY.search(marks_of(link))
+    return False
 
 
 def marks_of(node: LexborNode) -> str:

@@ -29,7 +29,7 @@ class LinkedData:
 
     def typed(self, *endings: str) -> list[JsonObject]:
         lowered = tuple(ending.lower() for ending in endings)
-        return [node for node, types in self._typed_nodes if any(name.endswith(lowered) for name in types)]
+        return list({id(node): node for name, node in self._typed_nodes if name.endswith(lowered)}.values())
 
     def follow(self, value: object) -> list[object]:
         """The items of a value, with `@id` references replaced by what they refer to, each once."""
@@ -57,8 +57,8 @@ class LinkedData:
         ]
 
     @cached_property
-    def _typed_nodes(self) -> list[tuple[JsonObject, list[str]]]:
-        return [(node, [name.lower() for name in types_of(node)]) for node in self.nodes]
+    def _typed_nodes(self) -> list[tuple[str, JsonObject]]:
+        return [(name.lower(), node) for node in self.nodes for name in types_of(node)]
 
     @cached_property
     def _by_id(self) -> dict[str, JsonObject]:

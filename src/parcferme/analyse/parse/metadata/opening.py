@@ -132,7 +132,7 @@ class Opening:
         return node.tag not in INLINE and is_teaser(node)
 
     def _above(self, start: LexborNode) -> list[Line]:
-        """Nearest first, and no further up than the page's own furniture."""
+        """The nearest few, in reading order so that a label keeps its value, and none of the page's furniture."""
         lines: list[Line] = []
         earlier = (node for step in up_to(start, self._scope) for node in _earlier_siblings(step))
         for node in islice(earlier, NODES_ABOVE):
@@ -142,7 +142,7 @@ class Opening:
                 continue
             if not self._is_apart(node) and not (node.is_element_node and node.css_first("nav")):
                 lines += reversed(LineReader(None, MAX_LINES).read([node]))
-        return lines[:LINES_BEFORE_HEADLINE]
+        return lines[:LINES_BEFORE_HEADLINE][::-1]
 
 
 def _following(start: LexborNode, within: LexborNode | None) -> Iterator[LexborNode]:

@@ -13,6 +13,8 @@ MAX_NAME_CHARS = 60
 MAX_NAME_WORDS = 3
 MAX_LONG_NAME_WORDS = 7
 MIN_STEM_CHARS = 5
+MAX_SPELLING_RATIO = 2
+"""Spaces and stops at most double a name's length. Most texts are longer, and need no comparing."""
 SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|[|｜]+ ?")
 """Sets a site's name or a section apart in a title. A hyphen within a word is not one."""
 
@@ -41,8 +43,11 @@ class Site:
         self._host_keys = {key(host), key("".join(labels[-2:])), *(key(label) for label in labels[:-1])} - {""}
         names = [part for name, _ in self._declared for part in (name, SEPARATOR.split(name)[0])]
         self._keys = ({_plain(name) for name in names} | self._host_keys) - {""}
+        self._max_chars = MAX_SPELLING_RATIO * max(map(len, self._keys), default=0) + len("the ")
 
     def is_named(self, text: str) -> bool:
+        if len(text) > self._max_chars:
+            return False
         return _plain(text) in self._keys or key(text) in self._keys
 
     def resembles(self, text: str) -> bool:

@@ -84,6 +84,8 @@ def _runs(text: str) -> dict[str, str]:
 
 
 def _without_site(text: str, site: Site) -> str:
+    if ":" not in text and not SEPARATOR.search(text):
+        return text
     text = without_name(text, site).removeprefix("Blog Archive » ")  # WordPress's old default.
     before, colon, after = text.rpartition(" : ")
     if colon and site.is_named(after):
