@@ -215,3 +215,40 @@ def test_origins_may_be_kept_in_one_object_beside_the_fields():
     backed = SOUND | {"Origins": {"domain": "url"}, "Evidence": {"purpose": "Norris led"}}
     assert kinds(backed, "--strict") == []
     assert kinds([backed, backed | {"Origins": {}}]) == ["label_without_origin"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"monday": {"results": [SOUND]}, "tuesday": {"results": [LOST]}},
+        {"results": [SOUND], "late": {"results": [LOST]}},
+        {"results": [SOUND], "late": LOST},
+        {"made": "2026-03-14", "a": SOUND, "b": LOST},
+    ],
+)
+def test_no_part_of_an_envelope_goes_unchecked(content):
+    _, findings, totals = audit(content)
+    assert (findings[0]["row"], findings[0]["kind"]) == (2, "hollow_record")
+    assert "Records: 2 = 1 sound" in totals
+
+
+def test_a_sheet_in_two_parts_is_one_record():
+    code, _, totals = audit({"facts_stage": {"points": ["Norris led."]}, "brief": {"summary": "Norris won."}})
+    assert (code, "Records: 1 = 1 sound" in totals) == (0, True)
+
+
+def test_a_record_without_points_is_found_before_those_with_them_too():
+    bare = {"id": 0, "summary": "Norris led every lap."}
+    _, findings, totals = audit([bare, SOUND])
+    assert [(each["row"], each["id"], each["kind"]) for each in findings] == [(1, "0", "hollow_record")]
+    assert "2 = 1 sound + 0 declared failures + 1 with findings" in totals
+    assert "Passed on a summary alone, with no points: 1." in audit(bare)[2]
+
+
+@pytest.mark.parametrize("empty", ["[]", "{}"])
+def test_a_table_whose_first_cell_looks_like_json(empty):
+    assert kinds(f"points,title\n{empty},Norris wins\n") == ["hollow_record"]
+
+
+def test_the_sheets_of_related_stories_do_not_stand_in_for_their_record():
+    assert kinds({"points": [], "related": {"stories": [SOUND]}}) == ["hollow_record"]

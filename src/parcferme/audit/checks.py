@@ -16,6 +16,7 @@ LABELS = ("domain", "type")
 VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
 
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
+"""A `domain` that holds a host name is no label."""
 
 
 class Kind(StrEnum):
@@ -38,11 +39,10 @@ class Flaw:
 
 
 def supported(fields: Mapping[str, Field]) -> set[str]:
-    """The labels that have an origin here, and the verdicts that have evidence."""
+    """The labels that have an origin here, the verdicts that have evidence, and the points if they have a place."""
     labels = {name for name in LABELS if name in fields and has_content(list(fields[name].origins))}
-    return labels | {
-        name for name in VERDICTS if name in fields and has_content([*fields[name].evidence], numbers=True)
-    }
+    verdicts = {name for name in VERDICTS if name in fields and has_content([*fields[name].evidence], numbers=True)}
+    return labels | verdicts | (fields.keys() & {POINTS})
 
 
 def is_honest_failure(fields: Mapping[str, Field]) -> bool:
@@ -62,6 +62,8 @@ def flaws_in(
         message = f"There is no real {'information point' if needs_points or POINTS in fields else 'point or summary'}"
         message += ", and the failure gives no reason." if _says_failed(fields) else ", yet no failure is declared."
         yield Flaw(Kind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
+    elif POINTS not in fields and not is_honest_failure(fields):
+        yield Flaw(Kind.HOLLOW, POINTS, None, "There is no information point, unlike in other records.", POINTS)
     if record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}:
         yield from _own_flaws(record)
         return
@@ -91,7 +93,7 @@ def _own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
     try:
         Record.from_dict(record)
     except ValidationError as error:
-        for detail in error.errors()[:3]:
+        for detail in error.errors():
             message = detail["msg"].removeprefix("Value error, ")
             place = ".".join(map(str, detail["loc"])) or None
             value = detail["input"] if place and detail["type"] != "missing" else None

@@ -53,7 +53,7 @@ def fields_of(record: Mapping[str, object], mapping: Mapping[str, str]) -> dict[
     for path, parent in _keys(_nested(record), (), everywhere=bool(mapped)):
         if mapped and (name := mapped.get(plain_key("".join(path))) or mapped.get(plain_key(path[-1]))):
             found.setdefault(name, []).append((0, path, parent))
-        elif (named := _field_named(path[-1])) and named[0] not in mapping and all(map(_is_open, path[:-1])):
+        elif (named := _field_named(path[-1])) and named[0] not in mapping and all(map(is_open, path[:-1])):
             is_count = named[0] == POINTS and re.fullmatch(r"[1-9][0-9]*", str(parent[path[-1]])[:20])
             if not is_count:
                 found.setdefault(named[0], []).append((named[1], path, parent))
@@ -114,11 +114,11 @@ def _nested(record: Mapping[str, object]) -> dict[str, object]:
 def _keys(level: Mapping[str, object], above: Path, *, everywhere: bool) -> Iterator[tuple[Path, Mapping[str, object]]]:
     for key, value in level.items():
         yield (*above, key), level
-        if (everywhere or _is_open(key)) and isinstance(inner := unpacked(value), dict):
+        if (everywhere or is_open(key)) and isinstance(inner := unpacked(value), dict):
             yield from _keys(inner, (*above, key), everywhere=everywhere)
 
 
-def _is_open(key: str) -> bool:
+def is_open(key: str) -> bool:
     """The `type` inside `source` is not the sheet's type, but a `summary` may wrap the whole sheet."""
     named = _field_named(key)
     return plain_key(key) not in word_lists("fields")["other"]["closed"] and (not named or named[0] == "summary")

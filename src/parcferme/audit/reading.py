@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from parcferme.audit.fields import NotUnderstood
+from parcferme.audit.fields import POINTS, NotUnderstood, is_open
 from parcferme.model.settings import MEGABYTE
 from parcferme.sources.cells import MAX_TITLE_ROWS, Row, column_names
 from parcferme.sources.delimited import delimited_rows
@@ -19,10 +20,14 @@ MAX_JSON_CHARS = 128 * MEGABYTE
 MAX_WRAPPERS = 4
 """Levels of `{"data": {"results": [...]}}` around the records."""
 
-_JSON_START = re.compile(r'(?:[^\n{]{0,200}\n){0,5}?\s*(?=\{\s*["}]|\[\s*[{\]])')
+# Up to five lines of title may come first. Below those, `[]` or `{}` is rather a table's first cell.
+_JSON_START = re.compile(r'\s*(?=\{\s*\}|\[\s*\])|(?:[^\n{]{0,200}\n){0,5}?\s*(?=\{\s*"|\[\s*\{)')
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"(?:[\s,\x1a]|```)*")
 _NOT_UTF8 = "the bytes are not UTF-8; save the file as UTF-8."
+
+ContentField = Callable[[object], str | None]
+"""The field that makes a value a sheet: its points, else its summary, else None."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +39,7 @@ class Entry:
     """Why there is no record."""
 
 
-def entries(stream: Stream, names_field: Callable[[str], bool], is_sheet: Callable[[object], bool]) -> Iterator[Entry]:
+def entries(stream: Stream, names_field: Callable[[str], bool], content_field: ContentField) -> Iterator[Entry]:
     stream.look(CHUNK_BYTES)
     if stream.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from parcferme.sources.workbook import sheets
@@ -43,7 +48,7 @@ def entries(stream: Stream, names_field: Callable[[str], bool], is_sheet: Callab
             yield from _table(rows, names_field)
     elif start := _JSON_START.match(head := head_text(stream).replace("\r\n", "\n").replace("\r", "\n")):
         for entry in _json(stream, head.count("\n", 0, start.end()), head[start.end() :]):
-            for record in _unwrapped(entry.record, is_sheet, 0):
+            for record in _unwrapped(entry.record, content_field, 0):
                 yield Entry(entry.line, record, entry.problem)
     else:
         yield from _table(delimited_rows(stream, names_field, MAX_JSON_CHARS), names_field)
@@ -91,27 +96,31 @@ def _values(text: str, name: str, lines_before: int) -> Iterator[object]:
         yield value
 
 
-def _unwrapped(value: object, is_sheet: Callable[[object], bool], depth: int) -> list[object]:
-    """The records in an array, in an envelope, or in an object that holds them by id."""
+def _unwrapped(value: object, content_field: ContentField, depth: int) -> list[object]:
+    """The records in an array, in envelopes, or in an object that holds them by id."""
     if isinstance(value, list):
         return value
     if not isinstance(value, dict) or depth >= MAX_WRAPPERS:
         return [value]
-    lists = [inner for inner in value.values() if isinstance(inner, list) and any(map(is_sheet, inner))]
-    own = is_sheet(
-        {key: inner for key, inner in value.items() if key.lower() != "summary" and inner not in lists}
-        if lists
-        else None
-    )
-    if lists and not own and not is_sheet({key: None for key, inner in value.items() if inner in lists}):
-        return list(chain.from_iterable(lists))
-    objects = [inner for inner in value.values() if isinstance(inner, dict)]
-    if len(objects) == len(value) and sum(map(is_sheet, objects)) > 1:
-        return list(objects)
-    for inner in objects:
-        if (records := _unwrapped(inner, is_sheet, depth + 1)) != [inner]:
-            return records
-    return [value]
+    arrays = {key: inner for key, inner in value.items() if isinstance(inner, list) and any(map(content_field, inner))}
+    objects = {key: inner for key, inner in value.items() if isinstance(inner, dict) and is_open(key)}
+    # An envelope may have a summary of the whole, but no points. `"points": [{"text": ...}]` holds no records.
+    own = {key: None if key in arrays else inner for key, inner in value.items() if key not in objects}
+    if content_field({key: inner for key, inner in own.items() if key.lower() != "summary"}):
+        return [value]
+    records = list(chain.from_iterable(arrays.values()))
+    single = {}
+    for key, inner in objects.items():
+        if (held := _unwrapped(inner, content_field, depth + 1)) == [inner]:
+            single[key] = inner
+        else:
+            records += held
+    contents = {key: content_field(inner) for key, inner in single.items()}
+    if records:
+        return records + [inner for key, inner in single.items() if contents[key] == POINTS]
+    # Two objects that each hold points are two sheets; points in one and a summary in the other are parts of one.
+    several = max(Counter(filter(None, contents.values())).values(), default=0) > 1
+    return list(single.values()) if several else [value]
 
 
 def _table(rows: Iterator[Row], names_field: Callable[[str], bool]) -> Iterator[Entry]:

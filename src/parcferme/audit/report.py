@@ -38,12 +38,12 @@ class Totals:
     keys: dict[str, str] = field(default_factory=dict)
     """Where each field was first found."""
     unchecked: Counter[str] = field(default_factory=Counter)
-    """By field, the labels and verdicts that passed with no origin or evidence."""
+    """By field, the labels and verdicts that passed with no support, and the records that passed with no points."""
 
 
 @dataclass
 class _Doubts:
-    """Bare labels and verdicts pass until a record shows that the file's format has a place for their support."""
+    """A bare label, verdict or summary passes until a record shows that the file's format has a place for more."""
 
     totals: Totals
     expected: set[str] = field(default_factory=set)
@@ -87,7 +87,7 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
         totals.flawed += bool(flaws)
         totals.honest_failures += honest and not flaws
         totals.kinds.update(flaw.kind.value for flaw in flaws)
-        id = shown(str(fields["id"].value or "")) or None if "id" in fields else None
+        id = _id_in(fields)
         held += (Finding(totals.records, entry.line, id, f.field, f.kind, f.value, f.message) for f in flaws)
         for flaw in bare:
             finding = Finding(totals.records, entry.line, id, flaw.field, flaw.kind, flaw.value, flaw.message)
@@ -100,23 +100,29 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
     if first is None:
         raise NotUnderstood(f"{stream.name} holds no records.")
     keys = f"Its first record's keys: {shown(', '.join(first.record))}." if isinstance(first.record, dict) else ""
+    looked_at = f"{totals.records:,} records read from {stream.name}"
     if missing := [key for name, key in mapping.items() if name not in totals.keys]:
-        raise NotUnderstood(f"--map: no record of {stream.name} has the key {', '.join(missing)}. {keys}")
+        raise NotUnderstood(f"--map: none of the {looked_at} has the key {', '.join(missing)}. {keys}")
     if not understood:
         raise NotUnderstood(
             first.problem
-            or f"{stream.name} has no field for information points or a summary; "
+            or f"None of the {looked_at} has a field for information points or a summary; "
             f"name one with --map information_points=KEY. {keys}"
         )
 
 
+def _id_in(fields: Mapping[str, Field]) -> str | None:
+    given = fields["id"].value if "id" in fields else None
+    return None if given in (None, "") else shown(str(given))
+
+
 def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
-    def is_sheet(value: object) -> bool:
+    def content_field(value: object) -> str | None:
         found = fields_of(value, mapping) if isinstance(value, dict) else {}
-        return POINTS in found or "summary" in found
+        return next((name for name in (POINTS, "summary") if name in found), None)
 
     try:
-        yield from entries(stream, lambda key: names_field(key, mapping), is_sheet)
+        yield from entries(stream, lambda key: names_field(key, mapping), content_field)
     except StageFailed as failure:
         raise NotUnderstood(" ".join([*failure.problem.observed, failure.problem.advice or ""]).strip()) from failure
     except RecursionError as error:
