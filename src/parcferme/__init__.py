@@ -9,7 +9,7 @@ from parcferme.run.errors import LineBroken
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
-    from parcferme.api import deconstruct, deconstruct_text, export, extract, run
+    from parcferme.api import Run, deconstruct, deconstruct_text, export, extract, run
     from parcferme.model.article import Article, Failure
     from parcferme.model.reasons import Reason, Stage
     from parcferme.model.record import Record, Status
@@ -20,7 +20,7 @@ else:
 
     # Loaded on first use: the command must be ready for Ctrl-C before anything slow is imported.
     _HOMES = {
-        **dict.fromkeys(("deconstruct", "deconstruct_text", "export", "extract", "run"), "api"),
+        **dict.fromkeys(("Run", "deconstruct", "deconstruct_text", "export", "extract", "run"), "api"),
         **dict.fromkeys(("Article", "Failure"), "model.article"),
         **dict.fromkeys(("Reason", "Stage"), "model.reasons"),
         **dict.fromkeys(("Record", "Status"), "model.record"),
@@ -44,6 +44,7 @@ __all__ = [
     "LineBroken",
     "Reason",
     "Record",
+    "Run",
     "SettingsError",
     "Stage",
     "Status",

@@ -15,7 +15,7 @@ from parcferme.model.inputs import Given, Input, input_id
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Record
 from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import load_settings
+from parcferme.model.settings_sources import current_settings, load_settings
 from parcferme.model.text import storable
 from parcferme.sources.names import address_in
 
@@ -24,7 +24,7 @@ def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
     """The article in a page, or why there is none. No network, no store."""
     from parcferme.analyse.article import read_article
 
-    return read_article(_capture(html, url, "text/html"), load_settings({}))
+    return read_article(_capture(html, url, "text/html"), current_settings())
 
 
 def deconstruct(html: bytes | str, url: str | None = None) -> Record:
@@ -50,7 +50,7 @@ def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = 
     if issubclass(kind, bytes | bytearray | memoryview) or not isinstance(inputs, Iterable | os.PathLike):
         raise TypeError(f"inputs must be a URL, a path, a row or an iterable of them, not {kind.__name__}")
     given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
-    return Run(given, load_settings({**settings, "store": None if store is None else os.fspath(store)}))
+    return Run(given, load_settings({**settings, "store": store}))
 
 
 def export(
@@ -79,7 +79,7 @@ def _record(given: object) -> Record:
 
 
 class Run(Iterator[Record]):
-    """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
+    """What `run` returns. Work starts with the first `next`; a failed canary raises after the last record."""
 
     def __init__(self, inputs: Iterable[Given], settings: Settings) -> None:
         from parcferme.run.start import start_run
@@ -130,7 +130,7 @@ def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
     from parcferme.analyse.prepare import prepare
     from parcferme.analyse.records import Job
 
-    settings = load_settings({})
+    settings = current_settings()
     prepare(settings)
     name = storable(url) if url else f"sha256:{capture.sha256}"
     item = Input(input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None)

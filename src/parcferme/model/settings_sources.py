@@ -4,16 +4,19 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from parcferme.model.settings import Settings
-from parcferme.model.sites import SiteSettings
+from parcferme.model.sites import SiteName, SiteSettings
 
 SETTINGS_FILE = "parcferme.toml"
 _PREFIX = "PARCFERME_"
 _FILE_VARIABLE = "PARCFERME_CONFIG"
+_SITE_NAME = TypeAdapter[str](SiteName)
 _PASTED = {
     "\xa0": "a no-break space; type a plain one",
     "“": 'curly quotes; type straight ones (")',
@@ -27,14 +30,46 @@ class SettingsError(ValueError):
 
 def load_settings(flags: Mapping[str, object]) -> Settings:
     """A flag whose value is None was not given."""
-    path = Path(os.environ.get(_FILE_VARIABLE) or SETTINGS_FILE)
-    given = {name: value for name, value in flags.items() if value is not None}
+    path = _settings_file()
+    given = {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in flags.items()
+        if value is not None
+    }
     layers = {str(path): _from_file(path), f"the {_PREFIX}* variables": _from_variables(), "the options": given}
     place = {name: where for where, layer in layers.items() for name in layer}
     try:
-        return Settings.model_validate({name: layers[where][name] for name, where in place.items()})
+        settings = Settings.model_validate({name: layers[where][name] for name, where in place.items()})
     except ValidationError as error:
         raise SettingsError(_explain(error, place)) from None  # pydantic's own message would show secret values
+    # Or every article would be stored as failed. A cluster's workers have packages of their own.
+    if settings.tier == "models" and not settings.cluster and find_spec("onnxruntime") is None:
+        raise SettingsError(f'In {place["tier"]}: the models tier needs the models extra: pip install ".[models]"')
+    return settings
+
+
+def current_settings() -> Settings:
+    """`load_settings({})` for a caller that asks once a page: they are validated again only when a source changes."""
+    variables = tuple((name, os.environ[name]) for name in os.environ if name.startswith(_PREFIX))
+    sources = (variables, _content(_settings_file()))
+    settings = _loaded_from(*sources)
+    return _loaded_from(*sources, _content(Path(settings.labels.path))) if settings.labels else settings
+
+
+@lru_cache(maxsize=2)
+def _loaded_from(*_sources: object) -> Settings:
+    return load_settings({})
+
+
+def _content(path: Path) -> bytes | int | None:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        return error.errno  # Only a key for the cache: loading says what is wrong.
+
+
+def _settings_file() -> Path:
+    return Path(os.environ.get(_FILE_VARIABLE) or SETTINGS_FILE)
 
 
 def _from_file(path: Path) -> dict[str, object]:
@@ -52,8 +87,23 @@ def _from_file(path: Path) -> dict[str, object]:
         raise SettingsError(f"{path} cannot be read: {error}") from error
     found = _respelt(table, path)
     if isinstance(sites := found.get("sites"), dict):
-        found["sites"] = dict(_site_tables(sites, (), path))
+        tables = list(_site_tables(sites, (), path))
+        _refuse_repeats([name for name, _ in tables], path)
+        found["sites"] = dict(tables)
     return found
+
+
+def _refuse_repeats(names: list[str], path: Path) -> None:
+    """`www.example.com` is `example.com`, and the later table would take the earlier one's place."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        try:
+            site = _SITE_NAME.validate_python(name)
+        except ValidationError:
+            continue  # Validating the settings names it.
+        if site in spellings:
+            raise SettingsError(f"{path} has two tables for one site, {spellings[site]!r} and {name!r}; join them.")
+        spellings[site] = name
 
 
 def _respelt(table: Mapping[str, object], path: Path) -> dict[str, object]:
@@ -79,6 +129,8 @@ def _site_tables(table: Mapping[str, object], labels: tuple[str, ...], path: Pat
 def _from_variables() -> dict[str, object]:
     # Container platforms invent variables with a service's prefix, so only near misses count as mistakes.
     named = {key.removeprefix(_PREFIX).lower(): os.environ[key] for key in os.environ if key.startswith(_PREFIX)}
+    if named.get("port", "").startswith("tcp://"):  # Kubernetes' own, beside a service that is named parcferme.
+        del named["port"]
     return {
         name: value
         for name, value in named.items()
@@ -89,13 +141,22 @@ def _from_variables() -> dict[str, object]:
 def _explain(error: ValidationError, place: Mapping[str, str]) -> str:
     lines = []
     for detail in error.errors():
-        name = ".".join(map(str, detail["loc"]))
-        where = place.get(str(detail["loc"][0]), "the settings") if detail["loc"] else "the settings"
+        steps = [str(step) for step in detail["loc"]]
+        name = ".".join(steps)
+        where = place.get(steps[0], "the settings") if steps else "the settings"
         if detail["type"] == "extra_forbidden":
-            near = get_close_matches(name, Settings.model_fields, n=1)
-            lines.append(f"In {where}: there is no setting {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
+            lines.append(f"In {where}: there is no setting {name!r}.{_what_was_meant(steps)}")
+        elif detail["type"] == "string_unicode":
+            lines.append(f"In {where}: {name}: it is not text in this locale's encoding; try PYTHONUTF8=1.")
         else:
-            lines.append(
-                ": ".join(filter(None, (f"In {where}", name, detail["msg"].removeprefix("Value error, ")))) + "."
-            )
+            complaint = detail["msg"].removeprefix("Value error, ")
+            lines.append(": ".join(filter(None, (f"In {where}", name, complaint))) + ".")
     return "\n".join(lines)
+
+
+def _what_was_meant(steps: list[str]) -> str:
+    of_a_site = len(steps) > 1
+    if of_a_site and steps[-1] in Settings.model_fields:
+        return f" {steps[-1]!r} holds for all sites, so it goes above the first table."
+    near = get_close_matches(steps[-1], (SiteSettings if of_a_site else Settings).model_fields, n=1)
+    return f" Did you mean {near[0]!r}?" if near else ""

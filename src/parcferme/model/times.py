@@ -21,7 +21,8 @@ _SECONDS = {
     }.items()
     for spelling in spellings.split()
 }
-_LONGEST = timedelta(days=100 * 366)
+_MINUTES_OR_MONTHS = re.compile(r"[\d.]+\s*M(?: ago)?")
+_LONGEST = timedelta(days=100 * 366)  # Any longer means the same, for ever, but could not be taken from a date.
 
 
 def utc_now() -> datetime:
@@ -40,7 +41,9 @@ def read_duration(given: object) -> timedelta:
     """
     if isinstance(given, timedelta):
         return given
-    text = str(given).strip().lower()
+    if _MINUTES_OR_MONTHS.fullmatch(str(given).strip()):
+        raise ValueError(f"{given!r} may mean minutes or months; write minutes like 15m, and months in days, like 180d")
+    text = str(given).strip().lower().removesuffix(" ago")
     match = _LENGTH.fullmatch("0s" if text == "0" else text)
     if not match or match[2] not in _SECONDS:
         raise ValueError(f"{given!r} is not a length of time; write it with its unit, like 90s, 15m, 6h, 2d or 1w")
@@ -53,7 +56,7 @@ def read_moment(given: object) -> datetime | timedelta:
         return given
     text = given.isoformat() if isinstance(given, date) else str(given).strip().lower().removesuffix(" ago")
     if _LENGTH.fullmatch(text):
-        return read_duration(text)
+        return read_duration(given)
     try:
         moment = datetime.fromisoformat(re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text.upper()))
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
