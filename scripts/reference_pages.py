@@ -44,7 +44,8 @@ def _settings() -> Iterator[str]:
     yield (
         "A setting comes from a flag (or a keyword of `parcferme.run`), else from the variable `PARCFERME_NAME`, else"
         " from `parcferme.toml` in the working folder (`PARCFERME_CONFIG` names another file). An unknown name or a"
-        " bad value is an error that says where it stands. Fixed limits are in [limits](limits.md).\n"
+        " bad value is an error that says where it stands. Relative paths start at the working folder."
+        " Fixed limits are in [limits](limits.md).\n"
     )
     rows = (
         (f"`{name}`", f"`{json.dumps(field.default)}`" if _has_plain_default(field) else "", field.description or "")
@@ -59,13 +60,16 @@ def _has_plain_default(field: Any) -> bool:
 
 def _commands() -> Iterator[str]:
     yield "# Command line\n"
-    yield "At a terminal, records are readable sheets; piped, they are JSON Lines. The accounts go to stderr.\n"
+    yield (
+        "At a terminal, records are readable sheets; piped, they are JSON Lines in UTF-8. The accounts go to stderr."
+        " A filter such as `--status` may be given several times. Only the JSON is meant for programs to read.\n"
+    )
     exits = (
         ("0", "The failed share of inputs, containers included, is within `--tolerate`. SUSPECT is not failed."),
         ("1", "The line or the store is broken."),
         ("2", "Wrong usage or settings."),
         ("3", "Finished, with more failures than that."),
-        ("130", "Interrupted. The same command again goes on."),
+        ("130", "Interrupted, or the reader of a pipe has gone. The same command again goes on."),
     )
     yield from _table(("exit", "meaning"), exits)
     group: Any = typer.main.get_command(app)
@@ -77,7 +81,8 @@ def _commands() -> Iterator[str]:
 
 def _usage(parameter: Any) -> str:
     flags = [name for name in (*parameter.opts, *parameter.secondary_opts) if name.startswith("-")]
-    return " ".join(filter(None, [", ".join(flags), parameter.metavar]))
+    several = "..." if parameter.nargs == -1 else ""
+    return " ".join(filter(None, [", ".join(flags), parameter.metavar])) + several
 
 
 def pages() -> dict[str, str]:

@@ -39,6 +39,7 @@ def test_the_exit_code_follows_the_failed_share(pages, flags, code):
         (("run", ".", "-o", "good.html"), "inside the input folder"),
         (("run", ".", "-o", "sheets.json"), "inside the input folder"),
         (("show",), "no store"),
+        (("watch", "feeds.txt", "-o", "new.csv"), "only JSON Lines can be appended"),
     ],
 )
 def test_wrong_usage_exits_2_and_names_the_cause(pages, arguments, complaint):
@@ -90,8 +91,22 @@ def test_at_a_terminal_a_record_does_not_share_a_line_with_the_bar(pages, flags,
     assert not flags or json.loads(first)["status"] == "OK"
 
 
-def test_show_into_a_closed_pipe_is_not_a_broken_line(pages):
+def test_a_closed_pipe_is_not_a_broken_line(pages):
     parcferme("run", "good.html")
-    with start("show") as process:
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == ("", 130)
+    Path("hollow.json").write_text('{"points": []}')
+    for command in ("show", "show --raw good.html", "status --readable", "export --format csv", "audit hollow.json"):
+        with start(*command.split()) as process:
+            process.stdout.close()
+            assert (command, process.stderr.read(), process.wait()) == (command, "", 130)
+
+
+def test_piped_text_is_utf8_whatever_the_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    Path("ख़बर एक.html").write_text(article("राठौड़ की जीत"), encoding="utf-8")
+    out = parcferme("run", "ख़बर एक.html", "--readable").out
+    assert "ख़बर एक.html" in out
+    assert "राठौड़ की जीत" in out
+
+
+def test_a_second_run_says_that_failures_wait_for_retry(pages):
+    assert ["parcferme retry" in parcferme("run", "empty.html").err for _ in range(2)] == [False, True]

@@ -61,6 +61,6 @@ def test_a_stopped_run_leaves_a_whole_table_and_export_counts_what_waits():
 def test_a_run_that_stops_with_nothing_finished_keeps_the_earlier_file(code, left):
     path = Path("a.json")
     path.write_text("earlier")
-    with pytest.raises(typer.Exit) as stop, record_writer(path, as_json=False, as_readable=False, brief=True):
+    with pytest.raises(typer.Exit) as stop, record_writer(path, readable=None):
         raise typer.Exit(code)
     assert (stop.value.exit_code, path.read_text()) == (code, left)

@@ -5,17 +5,34 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable
+from functools import wraps
 from typing import Annotated
 
 import typer
 
 from parcferme.cli import again, audit, canary, copy, demo, explain, export, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
+from parcferme.cli.groups import with_groups
 from parcferme.cli.terminal import say
 from parcferme.model.settings_sources import SettingsError
 from parcferme.model.version import VERSION
 from parcferme.run.errors import LineBroken
 from parcferme.store.errors import NoStore, StoreError
+
+
+def _until_reader_leaves(command: Callable[..., None]) -> Callable[..., None]:
+    """`show | head` is not a broken line, which is what typer's own exit code for it would say."""
+
+    @wraps(command)
+    def guarded(**arguments: object) -> None:
+        try:
+            command(**arguments)
+        except BrokenPipeError:
+            raise typer.Exit(Exit.INTERRUPTED) from None
+
+    return guarded
+
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -34,7 +51,8 @@ for command in (
     canary.canary,
     demo.demo,
 ):
-    app.command()(command)
+    summary = (command.__doc__ or "").partition(". ")[0].removesuffix(".")  # Whole: typer's own is cut to one line.
+    app.command(short_help=f"{summary}.")(_until_reader_leaves(with_groups(command)))
 
 
 def _print_version(wanted: bool) -> None:
@@ -56,6 +74,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that lacks a script must not end the run.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Whatever the locale, as records are.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A service manager's stop is as clean as Ctrl-C.
     try:
         app(prog_name="parcferme")

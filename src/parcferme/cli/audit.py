@@ -11,7 +11,8 @@ import typer
 
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
-from parcferme.cli.terminal import inert, say
+from parcferme.cli.reporting import print_json, print_line
+from parcferme.cli.terminal import say, wants_text
 from parcferme.model.problem import StageFailed
 
 if TYPE_CHECKING:
@@ -27,46 +28,44 @@ def audit(
     strict: Annotated[
         bool, typer.Option("--strict", help="Require points, and every label's origin and every verdict's evidence.")
     ] = False,
-    as_json: options.Json = False,
-    as_readable: Annotated[bool, typer.Option("--readable", help="Print readable findings, even into a pipe.")] = False,
+    readable: options.Readable = None,
     store: Annotated[str | None, typer.Option("--store", help="Not used: an audit needs no store.")] = None,
 ) -> None:
-    """Find hollow records and unsupported labels in another pipeline's sheets."""
+    """Find hollow records and unsupported labels in another pipeline's sheets. Exit 3 if there are any."""
     from parcferme.audit import report
     from parcferme.audit.fields import NotUnderstood, read_mapping
     from parcferme.sources.streams import inflated, opened
 
     totals = report.Totals()
-    render = _readable if not as_json and (as_readable or sys.stdout.isatty()) else _json_line
+    show = _print_readable if wants_text(readable) else _print_json
     try:
         mapping = read_mapping(pairs or ())
         with nullcontext(inflated(sys.stdin.buffer.read, "-")) if file == "-" else opened(Path(file), file) as stream:
             for finding in report.audit(stream, totals, mapping, strict=strict):
-                print(render(finding))
-        sys.stdout.flush()
+                show(finding)
     except (NotUnderstood, StageFailed) as error:
         say(error.problem.observed[0] if isinstance(error, StageFailed) else str(error))
         raise typer.Exit(Exit.USAGE) from error
-    except BrokenPipeError:
-        raise typer.Exit(Exit.FAILURES) from None  # Only findings are printed, so there was one.
     say(_summary(totals))
     raise typer.Exit(Exit.FAILURES if totals.flawed else Exit.OK)
 
 
-def _json_line(finding: "Finding") -> str:
-    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-    return json.dumps({part.name: getattr(finding, part.name) for part in fields(finding)}, ensure_ascii=not is_utf8)
+def _print_json(finding: "Finding") -> None:
+    print_json(json.dumps({part.name: getattr(finding, part.name) for part in fields(finding)}, ensure_ascii=False))
 
 
-def _readable(finding: "Finding") -> str:
+def _print_readable(finding: "Finding") -> None:
     from parcferme.sources.names import shown
 
     place = ", ".join(filter(None, (f"row {finding.row}", f"line {finding.line}" if finding.line else "", finding.id)))
     value = shown(json.dumps(finding.value, ensure_ascii=False))
-    return inert(f"{place}: {finding.kind}\n  {finding.field or 'record'} = {value}\n  {finding.message}")
+    for line in (f"{place}: {finding.kind}", f"  {finding.field or 'record'} = {value}", f"  {finding.message}"):
+        print_line(line)
 
 
 def _summary(totals: "Totals") -> str:
+    from parcferme.audit.fields import POINTS
+
     sound = totals.records - totals.flawed - totals.honest_failures
     lines = [
         f"Records: {totals.records:,} = {sound:,} sound + {totals.honest_failures:,} declared failures"
@@ -75,7 +74,10 @@ def _summary(totals: "Totals") -> str:
     ]
     if totals.kinds:
         lines.append("Findings: " + ", ".join(f"{kind} {count:,}" for kind, count in totals.kinds.most_common()))
-    if unchecked := +totals.unchecked:
+    unchecked = +totals.unchecked
+    if summaries := unchecked.pop(POINTS, 0):
+        lines.append(f"Passed on a summary alone, with no points: {summaries:,}. --strict makes these findings.")
+    if unchecked:
         counts = ", ".join(f"{name} {count:,}" for name, count in unchecked.items())
         lines.append(f"Passed with no origin or evidence: {counts}. --strict makes these findings.")
     return "\n".join(lines)

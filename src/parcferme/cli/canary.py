@@ -7,20 +7,20 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
+from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say
-from parcferme.model.settings_sources import SettingsError, load_settings
+from parcferme.model.settings_sources import SettingsError
 from parcferme.store.errors import NoStore, StoreError
 
 
-def canary(store: options.Store = None, as_json: options.Json = False, as_readable: options.Readable = False) -> None:
-    """Send a known race report down the line, to tell a broken line from bad pages. Exits 1 if it fails."""
+def canary(settings: StoreSettings, readable: options.Readable = None) -> None:
+    """Send a known race report down the line, to tell a broken line from bad pages. Exit 1 if it fails."""
     from parcferme.run.canary import check_line
     from parcferme.store.canaries import note_canary
     from parcferme.store.store import open_store
 
-    settings = load_settings({"store": store})
     result = asyncio.run(check_line(settings))
-    with record_writer(None, as_json=as_json, as_readable=as_readable, brief=True) as write:
+    with record_writer(None, readable=readable) as write:
         write(result.record)
     say(str(result))
     try:

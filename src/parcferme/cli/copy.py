@@ -7,10 +7,11 @@ import typer
 
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
-from parcferme.cli.reporting import print_report, wants_text
+from parcferme.cli.reporting import print_report
+from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say
 from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError, load_settings
+from parcferme.model.settings_sources import SettingsError
 
 if TYPE_CHECKING:
     from parcferme.store.copy import Copied
@@ -23,10 +24,9 @@ ToBlobs = Annotated[
 
 def copy(
     to: To,
+    settings: StoreSettings,
     to_blobs: ToBlobs = None,
-    store: options.Store = None,
-    as_json: options.Json = False,
-    as_readable: options.Readable = False,
+    readable: options.Readable = None,
 ) -> None:
     """Copy a store whole, as a backup or to move it, and verify the copy. Exit 1 if that finds a fault."""
     from parcferme.store.copy import copy_store
@@ -34,7 +34,7 @@ def copy(
 
     if not to.strip() or (to_blobs is not None and not to_blobs.strip()):
         raise SettingsError("--to and --to-blobs cannot be empty.")
-    with open_store(load_settings({"store": store})) as source:
+    with open_store(settings) as source:
         try:
             # Not `load_settings`: a configured `blobs` is the source's.
             target = open_store(Settings(store=to, blobs=to_blobs), create=True)
@@ -42,7 +42,7 @@ def copy(
             raise SettingsError("A copy in PostgreSQL needs --to-blobs s3://BUCKET/PREFIX, or a folder.") from None
         with target:
             copied = copy_store(source, target)
-    print_report(copied, _lines(copied), as_text=wants_text(as_json=as_json, as_readable=as_readable))
+    print_report(copied, _lines(copied), readable)
     if not copied.verification.clean:
         say(f"The copy is made, but is damaged. Faults: {copied.verification.fault_count}. Verify the source too.")
         raise typer.Exit(Exit.BROKEN)

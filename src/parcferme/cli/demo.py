@@ -9,8 +9,8 @@ import typer
 
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
+from parcferme.cli.following import follow
 from parcferme.cli.output import record_writer
-from parcferme.cli.run import follow
 from parcferme.cli.terminal import say
 from parcferme.model.reasons import Reason
 from parcferme.model.settings_sources import load_settings
@@ -43,11 +43,9 @@ def demo(
     store: Annotated[
         str | None, typer.Option("--store", metavar="DIR", help="Keep the demo's store here. [default: not kept]")
     ] = None,
-    render: options.Render = None,
-    as_json: options.Json = False,
-    as_readable: options.Readable = False,
+    readable: options.Readable = None,
 ) -> None:
-    """Run the real line over a few good and bad pages of our own. Exits 0 if each ends as it should."""
+    """Run the real line over a few good and bad pages of our own. Exit 0 if each ends as it should."""
     from parcferme.run.loopback import HOST, Reply, serving
 
     folder = files(__package__) / "demo_pages"
@@ -57,7 +55,7 @@ def demo(
     with (
         serving(replies) as port,
         TemporaryDirectory(prefix="parcferme-demo-") as scratch,
-        record_writer(output, as_json=as_json, as_readable=as_readable, brief=True) as write,
+        record_writer(output, readable=readable) as write,
     ):
         pages = {f"http://{HOST}:{port}{path}": page for path, page in _PAGES.items()}
 
@@ -67,7 +65,7 @@ def demo(
                 surprises.append(record.input)
             write(record)
 
-        settings = load_settings({"store": store or scratch, "render": render, "delay": 0, "allow_private": True})
+        settings = load_settings({"store": store or scratch, "delay": 0, "allow_private": True})
         code = follow(start_run(pages, settings), check_and_write, tolerate=1)
     if code is Exit.OK and surprises:
         say(f"These pages did not end as they should, so the line is broken: {', '.join(surprises)}")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parcferme.cli import options
-from parcferme.cli.reporting import minute, print_report, wants_text
-from parcferme.model.settings_sources import load_settings
+from parcferme.cli.reporting import minute, print_report
+from parcferme.cli.setting_flags import StoreSettings
 
 if TYPE_CHECKING:
     from parcferme.store.provenance import History, PastOutcome
@@ -21,24 +21,24 @@ _VERDICTS = {"present": "present", "cannot_tell": "cannot tell"}
 
 def explain(
     name: Annotated[str, typer.Argument(metavar="INPUT", help="A URL, a path or a record's id.")],
+    settings: StoreSettings,
     expect: Annotated[
         str | None, typer.Option("--expect", metavar="PHRASE", help="Name the stage at which this phrase was lost.")
     ] = None,
-    store: options.Store = None,
-    as_json: options.Json = False,
-    as_readable: options.Readable = False,
+    readable: options.Readable = None,
 ) -> None:
     """Say what became of one story: where it came from, each attempt, and what to do."""
     from parcferme.store.store import open_store
     from parcferme.watch.explain import explain as explained
     from parcferme.watch.explain_phrase import EmptyPhrase
 
-    with open_store(load_settings({"store": store})) as opened:
+    with open_store(settings) as opened:
         try:
             report = explained(opened, name, expect)
         except EmptyPhrase as error:
             raise typer.BadParameter(f"{error}.", param_hint="--expect") from error
-    print_report(report, _lines(report, store), as_text=wants_text(as_json=as_json, as_readable=as_readable))
+    store = settings.store if "store" in settings.model_fields_set else None
+    print_report(report, _lines(report, store), readable)
 
 
 def _lines(report: "Explanation", store: str | None) -> Iterator[str]:

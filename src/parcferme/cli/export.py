@@ -2,29 +2,21 @@
 
 import typer
 
-from parcferme.cli import options, selecting
+from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.output import chosen_layout, export_writer
+from parcferme.cli.selecting import Filters, selection_of
+from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say
 from parcferme.model.record import Status
-from parcferme.model.settings_sources import load_settings
 
 
 def export(
-    names: selecting.Names = None,
+    filters: Filters,
+    settings: StoreSettings,
     output: options.Output = None,
     format: options.Format = None,
     per: options.Per = None,
-    status: selecting.Statuses = None,
-    stage: selecting.Stages = None,
-    reason: selecting.Reasons = None,
-    source: selecting.Sources = None,
-    domain: selecting.Domains = None,
-    since: selecting.Since = None,
-    until: selecting.Until = None,
-    search: selecting.Search = None,
-    entity: selecting.Entities = None,
-    store: options.Store = None,
 ) -> None:
     """Write stored records, failures included, as JSON Lines, JSON, CSV, Parquet or Markdown."""
     from parcferme.store.left_out import left_out
@@ -33,26 +25,14 @@ def export(
 
     layout = chosen_layout(output, format, per)
     written = dict.fromkeys(Status, 0)
-    with open_store(load_settings({"store": store})) as opened:
-        selection = selecting.selection_of(
-            opened,
-            names,
-            statuses=status,
-            stages=stage,
-            reasons=reason,
-            sources=source,
-            domains=domain,
-            since=since,
-            until=until,
-            search=search,
-            entities=entity,
-        )
+    with open_store(settings) as opened:
+        selection = selection_of(opened, filters)
         try:
             with export_writer(output, layout) as write:
                 for record in selected_records(opened, selection):
                     write(record)
                     written[record.status] += 1
-        except (BrokenPipeError, KeyboardInterrupt):
+        except KeyboardInterrupt:
             say("The export was stopped before its end. No file was replaced.")
             raise typer.Exit(Exit.INTERRUPTED) from None
         missing = left_out(opened, selection)

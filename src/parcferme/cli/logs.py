@@ -4,13 +4,8 @@ import json
 import logging
 from dataclasses import asdict, is_dataclass
 from datetime import UTC, datetime
-from typing import Annotated
-
-from typer import Option
 
 from parcferme.cli.terminal import say
-
-LogFormat = Annotated[str | None, Option("--log-format", metavar="NAME", help="Log to stderr, as plain or json.")]
 
 
 class _Stderr(logging.Handler):

@@ -1,5 +1,6 @@
 """Where records go: a file in the format that its name asks for, a pipe, or a terminal as readable sheets."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,9 +11,9 @@ from typing import BinaryIO
 import typer
 
 from parcferme.cli.exits import Exit
-from parcferme.cli.terminal import inert, say
+from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
-from parcferme.exports.json_text import one_line
+from parcferme.exports.json_text import JsonLines, one_line
 from parcferme.exports.layout import ExportError, Format, Layout, layout_for
 from parcferme.exports.writers import open_writer
 from parcferme.model.record import Record
@@ -34,16 +35,15 @@ def chosen_layout(path: Path | None, format: str | None, per: str | None) -> Lay
 def record_writer(
     path: Path | None,
     *,
-    as_json: bool,
-    as_readable: bool,
-    brief: bool,
+    readable: bool | None,
+    brief: bool = True,
     format: str | None = None,
     per: str | None = None,
 ) -> Iterator[Write]:
     """For a run: JSON Lines stream as they come; another format is completed with what finished, however it ends."""
     layout = chosen_layout(path, format, per)
     at_terminal = _file(path) is None and sys.stdout.isatty()
-    if _file(path) is None and not format and (as_readable or (at_terminal and not as_json and path is None)):
+    if _file(path) is None and not format and wants_text(readable):
         yield _readable_writer(brief=brief)
     elif layout.format is not Format.JSONL:
         with _keeping_what_finished(path, layout) as write:
@@ -53,6 +53,27 @@ def record_writer(
     else:
         with _destination(path, in_place=True) as file, open_writer(file, layout) as writer:
             yield writer.add
+
+
+@contextmanager
+def appending_writer(path: Path | None, *, readable: bool | None) -> Iterator[Write]:
+    """For a watch, which has no end at which another format than JSON Lines could be completed."""
+    with ExitStack() as stack:
+        if not (target := _file(path)):
+            yield stack.enter_context(record_writer(None, readable=readable))
+            return
+        if chosen_layout(target, None, None).format is not Format.JSONL:
+            raise typer.BadParameter(
+                f"only JSON Lines can be appended: end the name with .jsonl. `parcferme export` makes {target}.",
+                param_hint="--output",
+            )
+        try:
+            file = stack.enter_context(target.open("ab"))
+            if _ends_mid_line(target):
+                file.write(b"\n")
+        except OSError as error:
+            raise _unwritable(target, error) from error
+        yield JsonLines(file).add
 
 
 @contextmanager
@@ -70,23 +91,20 @@ def export_writer(path: Path | None, layout: Layout) -> Iterator[Write]:
 def _keeping_what_finished(path: Path | None, layout: Layout) -> Iterator[Write]:
     ending: BaseException | None = None
     any_finished = False
-    try:
-        with export_writer(path, layout) as add:
+    with export_writer(path, layout) as add:
 
-            def write(record: Record) -> None:
-                nonlocal any_finished
-                add(record)
-                any_finished = True
+        def write(record: Record) -> None:
+            nonlocal any_finished
+            add(record)
+            any_finished = True
 
-            try:
-                yield write
-            except (typer.Exit, KeyboardInterrupt) as stop:
-                ran_to_its_end = isinstance(stop, typer.Exit) and stop.exit_code in (Exit.OK, Exit.FAILURES)
-                if not (any_finished or ran_to_its_end):
-                    raise
-                ending = stop
-    except BrokenPipeError:
-        raise typer.Exit(Exit.INTERRUPTED) from None
+        try:
+            yield write
+        except (typer.Exit, KeyboardInterrupt) as stop:
+            ran_to_its_end = isinstance(stop, typer.Exit) and stop.exit_code in (Exit.OK, Exit.FAILURES)
+            if not (any_finished or ran_to_its_end):
+                raise
+            ending = stop
     if ending:
         raise ending
 
@@ -102,8 +120,7 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
             try:
                 file = stack.enter_context(target.open("wb") if in_place else replacing(target))
             except OSError as error:
-                message = f"{path} cannot be written: {error.strerror}."
-                raise typer.BadParameter(message, param_hint="--output") from error
+                raise _unwritable(target, error) from error
             yield file
     elif sys.stdout.isatty():
         with TemporaryFile() as held:
@@ -113,6 +130,19 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
                 _show(inert(line.decode("utf-8-sig").replace("\r\n", "\n")))
     else:
         yield sys.stdout.buffer
+
+
+def _unwritable(path: Path, error: OSError) -> typer.BadParameter:
+    return typer.BadParameter(f"{path} cannot be written: {error.strerror}.", param_hint="--output")
+
+
+def _ends_mid_line(path: Path) -> bool:
+    """As after a kill. The next record must not be lost by joining that line."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read() != b"\n"
 
 
 def _readable_writer(*, brief: bool) -> Write:

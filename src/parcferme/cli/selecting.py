@@ -1,11 +1,12 @@
 """The options by which commands choose stored records."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from parcferme.cli.groups import Group
 from parcferme.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -14,53 +15,39 @@ if TYPE_CHECKING:
 
 _WORTH_A_NOTICE = 1000  # Records: about a second of indexing.
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="Record ids, URLs or paths.")]
-Statuses = Annotated[list[str] | None, typer.Option("--status", metavar="STATUS", help="ok, suspect or failed.")]
-Stages = Annotated[list[str] | None, typer.Option("--stage", metavar="STAGE", help="Only faults at this stage.")]
-Reasons = Annotated[list[str] | None, typer.Option("--reason", metavar="REASON", help="Only faults with this reason.")]
-Sources = Annotated[list[str] | None, typer.Option("--source", metavar="SITE", help="Only this registered domain.")]
-Domains = Annotated[list[str] | None, typer.Option("--domain", metavar="LABEL", help="Only this domain, such as f1.")]
-Since = Annotated[
-    str | None, typer.Option("--since", metavar="WHEN", help="Only outcomes from this date on, or this recent: 2d.")
-]
-Until = Annotated[str | None, typer.Option("--until", metavar="WHEN", help="Only outcomes up to and on this date.")]
-Search = Annotated[
-    str | None, typer.Option("--search", metavar="WORDS", help='Only with all these words and "phrases".')
-]
-Entities = Annotated[list[str] | None, typer.Option("--entity", metavar="NAME", help="Only with this entity.")]
+
+def _several(spelling: str, metavar: str, help: str) -> Any:
+    return Annotated[list[str] | None, typer.Option(spelling, metavar=metavar, help=help)]
 
 
-def selection_of(
-    store: "Store",
-    names: Sequence[str] | None = None,
-    *,
-    statuses: Sequence[str] | None = None,
-    stages: Sequence[str] | None = None,
-    reasons: Sequence[str] | None = None,
-    sources: Sequence[str] | None = None,
-    domains: Sequence[str] | None = None,
-    since: str | None = None,
-    until: str | None = None,
-    search: str | None = None,
-    entities: Sequence[str] | None = None,
-) -> "Selection":
+def _one(spelling: str, metavar: str, help: str) -> Any:
+    return Annotated[str | None, typer.Option(spelling, metavar=metavar, help=help)]
+
+
+Names = Annotated[list[str] | None, typer.Argument(metavar="INPUT", help="Record ids, URLs or paths. [default: all]")]
+_OPTIONS = {
+    "names": Names,
+    "status": _several("--status", "STATUS", "ok, suspect or failed."),
+    "stage": _several("--stage", "STAGE", "Only faults at this stage."),
+    "reason": _several("--reason", "REASON", "Only faults with this reason."),
+    "source": _several("--source", "SITE", "Only this registered domain."),
+    "domain": _several("--domain", "LABEL", "Only this domain, such as f1."),
+    "entity": _several("--entity", "NAME", "Only with this entity."),
+    "since": _one("--since", "WHEN", "Only outcomes from this date on, or this recent: 2d."),
+    "until": _one("--until", "WHEN", "Only outcomes up to and on this date."),
+    "search": _one("--search", "WORDS", 'Only with all these words and "phrases".'),
+}
+Filters = Annotated[Mapping[str, Any], Group(_OPTIONS, dict)]
+
+
+def selection_of(store: "Store", filters: Filters) -> "Selection":
     """A search first brings the index up to date."""
     from parcferme.store.search import catch_up, not_indexed
     from parcferme.watch.filters import BadFilter, ids_meant, read_filters
 
     try:
-        selection = read_filters(
-            status=statuses,
-            stage=stages,
-            reason=reasons,
-            source=sources,
-            domain=domains,
-            since=since,
-            until=until,
-            search=search,
-            entity=entities,
-        )
-        selection = replace(selection, ids=ids_meant(store, names or ()))
+        selection = read_filters(**{name: value for name, value in filters.items() if name != "names"})
+        selection = replace(selection, ids=ids_meant(store, filters["names"] or ()))
     except BadFilter as error:
         raise typer.BadParameter(
             str(error), param_hint=None if error.name == "inputs" else f"--{error.name}"

@@ -5,38 +5,25 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import options
 from parcferme.cli.exits import Exit
+from parcferme.cli.setting_flags import ANALYSING, FETCHING, from_flags
 from parcferme.cli.terminal import say
-from parcferme.model.settings_sources import load_settings
+from parcferme.model.settings import Settings
 
 _SHUTDOWN_SECONDS = 5
 
 
-def serve(
-    host: Annotated[
-        str | None, typer.Option("--host", metavar="H", help="Beyond loopback, a token is needed. [default: 127.0.0.1]")
-    ] = None,
-    port: Annotated[int | None, typer.Option("--port", metavar="P", help="0 takes a free one. [default: 8765]")] = None,
-    store: options.Store = None,
-    workers: options.Workers = None,
-    timeout: options.Timeout = None,
-    delay: options.Delay = None,
-    render: options.Render = None,
-    allow_private: options.AllowPrivate = None,
-    tier: options.Tier = None,
-) -> None:
+def serve(settings: Annotated[Settings, from_flags("host", "port", *ANALYSING, *FETCHING)]) -> None:
     """Serve the web pages and the HTTP API."""
     import uvicorn
 
     from parcferme.store.store import open_store
     from parcferme.web.app import create_app
 
-    flags = {"store": store, "workers": workers, "timeout": timeout, "delay": delay, "render": render}
-    settings = load_settings(flags | {"allow_private": allow_private, "tier": tier, "host": host, "port": port})
     app = create_app(settings)
-    with open_store(settings, create=True):  # A store that cannot be opened is a message here, not a traceback later.
-        family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    with open_store(settings, create=True):
+        pass  # A store that cannot be opened is a message here, not a traceback later.
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:

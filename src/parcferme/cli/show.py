@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,48 +9,36 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
+from parcferme.cli.selecting import Names
+from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import inert, say
 from parcferme.model.record import Record
-from parcferme.model.settings_sources import load_settings
 
 if TYPE_CHECKING:
     from parcferme.store.store import Store
 
 
 def show(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[INPUT]...", help="Record ids, URLs or paths. [default: all]")
-    ] = None,
-    store: options.Store = None,
+    settings: StoreSettings,
+    names: Names = None,
     raw: Annotated[bool, typer.Option("--raw", help="Print the raw bytes that the record was made from.")] = False,
-    as_json: options.Json = False,
-    as_readable: options.Readable = False,
+    readable: options.Readable = None,
 ) -> None:
-    """Print stored records."""
+    """Print stored records. Exit 3 if one that is named, or its raw bytes, cannot be shown."""
     from parcferme.store.queries import selected_records
     from parcferme.store.selection import Selection
     from parcferme.store.store import open_store
 
     if raw and len(names or ()) != 1:
         raise typer.BadParameter("name exactly one record.", param_hint="--raw")
-    with _until_reader_leaves(), open_store(load_settings({"store": store})) as opened:
+    with open_store(settings) as opened:
         records = _named(opened, names) if names else selected_records(opened, Selection())
         if raw:
             _print_raw(opened, list(records))
             return
-        with record_writer(None, as_json=as_json, as_readable=as_readable, brief=not names) as write:
+        with record_writer(None, readable=readable, brief=not names) as write:
             for record in records:
                 write(record)
-
-
-@contextmanager
-def _until_reader_leaves() -> Iterator[None]:
-    """`show | head` is not a broken line, which is what typer's own exit code for it would say."""
-    try:
-        yield
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise typer.Exit(Exit.INTERRUPTED) from None
 
 
 def _named(store: "Store", names: list[str]) -> Iterator[Record]:
@@ -91,3 +78,4 @@ def _print_raw(store: "Store", records: list[Record]) -> None:
         print(inert(body.decode(errors="replace").replace("\r\n", "\n")))
     else:
         sys.stdout.buffer.write(body)
+        sys.stdout.buffer.flush()

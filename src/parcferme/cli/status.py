@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from parcferme.cli import options, selecting
-from parcferme.cli.reporting import minute, print_report, wants_text
+from parcferme.cli import options
+from parcferme.cli.reporting import minute, print_report
+from parcferme.cli.selecting import Filters, selection_of
+from parcferme.cli.setting_flags import StoreSettings
 from parcferme.model.record import Status
-from parcferme.model.settings_sources import load_settings
 
 if TYPE_CHECKING:
     from parcferme.store.reports import DayCoverage, SourceCoverage
@@ -16,41 +17,14 @@ _MOST_ROWS = 30
 _HEADINGS = f"{'coverage':>10}{'admitted':>9}{'OK':>9}{'suspect':>9}{'failed':>9}{'waiting':>9}"
 
 
-def status(
-    names: selecting.Names = None,
-    status: selecting.Statuses = None,
-    stage: selecting.Stages = None,
-    reason: selecting.Reasons = None,
-    source: selecting.Sources = None,
-    domain: selecting.Domains = None,
-    since: selecting.Since = None,
-    until: selecting.Until = None,
-    search: selecting.Search = None,
-    entity: selecting.Entities = None,
-    store: options.Store = None,
-    as_json: options.Json = False,
-    as_readable: options.Readable = False,
-) -> None:
+def status(filters: Filters, settings: StoreSettings, readable: options.Readable = None) -> None:
     """Print the accounts, the canary, open alerts, and coverage by source, day and reason."""
     from parcferme.store.store import open_store
     from parcferme.watch.status import status_report
 
-    with open_store(load_settings({"store": store})) as opened:
-        selection = selecting.selection_of(
-            opened,
-            names,
-            statuses=status,
-            stages=stage,
-            reasons=reason,
-            sources=source,
-            domains=domain,
-            since=since,
-            until=until,
-            search=search,
-            entities=entity,
-        )
-        report = status_report(opened, selection)
-    print_report(report, _lines(report), as_text=wants_text(as_json=as_json, as_readable=as_readable))
+    with open_store(settings) as opened:
+        report = status_report(opened, selection_of(opened, filters))
+    print_report(report, _lines(report), readable)
 
 
 def _lines(report: "StatusReport") -> Iterator[str]:

@@ -13,3 +13,8 @@ def inert(text: str) -> str:
 def say(message: str) -> None:
     """Messages and accounting go to stderr; stdout is for records."""
     print(inert(message), file=sys.stderr, flush=True)
+
+
+def wants_text(readable: bool | None) -> bool:
+    """`readable` is what `--readable` or `--json` said, if either was given."""
+    return sys.stdout.isatty() if readable is None else readable

@@ -7,27 +7,25 @@ import typer
 
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
-from parcferme.cli.reporting import print_line, print_report, wants_text
-from parcferme.cli.terminal import say
-from parcferme.model.settings_sources import load_settings
+from parcferme.cli.reporting import print_line, print_report
+from parcferme.cli.setting_flags import StoreSettings
+from parcferme.cli.terminal import say, wants_text
 
 if TYPE_CHECKING:
     from parcferme.store.verify import StoreFault, Verification
 
 
-def verify(store: options.Store = None, as_json: options.Json = False, as_readable: options.Readable = False) -> None:
+def verify(settings: StoreSettings, readable: options.Readable = None) -> None:
     """Check the accounts, every record and every blob's hash. Exit 1 if anything is wrong."""
     from parcferme.store import verify as checks
     from parcferme.store.store import open_store
 
-    as_text = wants_text(as_json=as_json, as_readable=as_readable)
-
     def name(fault: "StoreFault") -> None:
-        (print_line if as_text else say)(f"FAULT {fault.check} {fault.input or '-'}: {fault.message}")
+        (print_line if wants_text(readable) else say)(f"FAULT {fault.check} {fault.input or '-'}: {fault.message}")
 
-    with open_store(load_settings({"store": store})) as opened:
+    with open_store(settings) as opened:
         report = checks.verify(opened, name)
-    print_report(report, _lines(report), as_text=as_text)
+    print_report(report, _lines(report), readable)
     raise typer.Exit(Exit.OK if report.clean else Exit.BROKEN)
 
 
