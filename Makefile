@@ -15,6 +15,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 	@# These two skip pydantic's validators, and so the gate.
 	! grep -rnE 'model_construct\(|model_copy\(' --include='*.py' src
