@@ -39,3 +39,8 @@ def test_lost_or_repeated_page_leaves_a_doubt_and_no_lead(second):
     result = parse_all(capture(FIRST), second)
     assert (verdict(result), result.leads.next_page) == ("doubt:truncated", None)
     assert result.text == "\n\n".join(STORY[:3])
+
+
+def test_later_page_that_is_cut_off_leaves_a_doubt():
+    second = story_page(STORY[3:]).partition("or to lease")[0]
+    assert verdict(parse_all(capture(FIRST), capture(second, url=f"{URL}?page=2"))) == "doubt:truncated"

@@ -139,6 +139,14 @@ NO_WHOLE_STORY = {
     "first page, next at another id": story(p(*STORY), box(link("Next page »", "/news/weir-to-be-rebuilt-after-floods-48214"))),
     "first page, by offset": story(p(*STORY), box(link("Next page", URL + "?start=1"))),
     "last of three pages": story(p(*STORY[3:]), box(link("Previous", URL + "?page=2"), " <span>Page 3 of 3</span>")),
+    "teaser that stops dead": story(p(*STORY[:2], "Chief engineer Hana Brandvold said the new weir would have a fish pass and gates that open by")),
+    "teaser above a survey": story(p(*STORY[:2]), box("<h3>Answer one question to see the rest</h3>", button("Start"))),
+    "teaser padded with filler": story(p(STORY[0], "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt.")),
+    "teaser whose paid flag is in broken data": story(p(*STORY[:2]), isAccessibleForFree=False).replace("false}", "false,}"),
+    "long teaser of a story that its data holds": story(p(*STORY, *NEXT), isAccessibleForFree=False, articleBody=" ".join([*STORY, *NEXT, *COMMENTS[:12]])),
+    "author's page": page("<h1>Nell Okafor</h1>" + p("Nell Okafor has covered the valley for Millrace since 2015. She writes about rivers, farming and local government.") + "<h2>Latest</h2>" + cards(lambda title, _, href: box(link(title, href))), "Nell Okafor"),
+    "product": page("<h1>Calder waxed cotton fishing jacket</h1><div>£129.00</div>" + p("A hard-wearing fishing jacket in waxed cotton, cut long for wading and lined with brushed tartan for cold mornings."), "Calder waxed cotton fishing jacket"),
+    "old browser": notice("Your browser is out of date", "Millrace no longer works in this browser. Install a recent version of Firefox, Chrome or Safari to go on.", title="Your browser is out of date"),
     "comments without their story": page(f'<h1>{TITLE}</h1><div id="story"></div><section id="comments"><h2>40 comments</h2>{"".join(box("<b>reader</b>", p(line), link("Reply", "#r")) for line in COMMENTS)}</section>', head=declared()),
 }  # fmt: skip
 
@@ -178,6 +186,8 @@ WHOLE = {
     "story above an unnamed thread": (story(p(*STORY), f'<section><h2>40 comments</h2>{"".join(box("<b>reader</b> <i>2 hours ago</i>", p(line), link("Reply", "#r")) for line in COMMENTS)}</section>'), STORY),
     "story above a plea to its readers": (story(p(*STORY, PLEA)), STORY),
     "Hindi words that begin like 'you'": (page(f"<h1>{HINDI_TITLE}</h1>{p(DISASTER)}", HINDI_TITLE), [DISASTER]),
+    "brief above an advertisement's placeholder": (story(p(BRIEF), '<div class="ad-skeleton"></div>'), [BRIEF]),
+    "undated brief above other headlines": (page(f"<article><h1>{TITLE}</h1>{p(*STORY[:3])}</article>" + cards(lambda title, _, href: box(f"<h3>{link(title, href)}</h3>"))), STORY[:3]),
     "story in a shell's data": (page('<div id="root"></div><script type="application/json">' + json.dumps({"story": {"headline": TITLE, "body": p(*STORY)}}) + "</script>"), STORY),
 }  # fmt: skip
 

@@ -60,9 +60,10 @@ def test_saved_pages_are_found_in_a_folder(tmp_path):
         (web_archive(PAGE)[:-40], "truncated", "Safari"),
         (plistlib.dumps([1], fmt=plistlib.FMT_BINARY), "unsupported_type", "property list"),
         (b"MIME-Version: 1.0\nContent-Type: image/png\n\nabc", "unsupported_type", "MIME"),
+        (b"MIME-Version: 1.0\n" + b"Content-Type: message/rfc822\n\n" * 5000, "too_large", "5,000 parts"),
         (f"<label>Line wrap</label><pre>{escape(PAGE)}</pre>", "unsupported_type", "markup of another page"),
     ],
-    ids=["error status", "cut archive", "other list", "no page", "view of the source"],
+    ids=["error status", "cut archive", "other list", "no page", "nested parts", "view of the source"],
 )
 def test_wrapper_without_a_page_names_the_cause(saved, reason, cause):
     failure = parcferme.extract(saved)

@@ -49,13 +49,24 @@ class Page:
     @cached_property
     def json_ld(self) -> list[JsonObject]:
         """The top-level JSON-LD objects, with lists and `@graph` unpacked."""
+        return self._linked_data[0]
+
+    @property
+    def broken_json_ld(self) -> list[str]:
+        """The sources of the JSON-LD scripts that are not JSON."""
+        return self._linked_data[1]
+
+    @cached_property
+    def _linked_data(self) -> tuple[list[JsonObject], list[str]]:
         found: list[JsonObject] = []
+        broken = []
         for script in self.tree.css('script[type*="ld+json" i]'):
+            source = script.text()
             try:
-                found.extend(_top_level(json.loads(script.text(), strict=False)))
+                found.extend(_top_level(json.loads(source, strict=False)))
             except (ValueError, RecursionError):
-                continue  # Broken JSON-LD is common, and declares nothing; the page's other sources still speak.
-        return found
+                broken.append(source)
+        return found, broken
 
     def resolve(self, href: str | None) -> str | None:
         if href not in self._resolved:

@@ -150,11 +150,14 @@ def _is_blurb(embedded: Reading, view: View) -> bool:
 
 def _withheld(reading: Reading, embedded: Reading) -> Reading:
     """A paid story is read only as far as the page shows it."""
-    if reading.rejection or reading.chars >= SHORT_CHARS:
+    if reading.rejection:
         return reading
     observed = (
         f"The page declares the story paid, and shows {reading.chars:,} of {len(embedded.view.text):,} characters."
     )
+    if reading.chars >= SHORT_CHARS:
+        unsure = Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
+        return replace(reading, doubt=reading.doubt or unsure)
     return Reading(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.collector import collector_paused
+from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem
 from parcferme.analyse.parse.diagnosis.listings import redirect_problem
 from parcferme.analyse.parse.diagnosis.notices import notice_problem
 from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, paywall_problem
@@ -126,7 +127,8 @@ def _follow_pages(
             return body, None, lost
         body = joined
         following, missing = next_page(later.view, first_url=first_url, number=number)
-        damage = damage or (later.doubt if later.doubt and later.doubt.reason is Reason.GARBLED_TEXT else None)
+        # Other doubts compare the text with what the whole story promises, which no single page can bear out.
+        damage = damage or garbled_problem(later.view.text) or cut_off_problem(later.view)
         tries.add(Step.NEXT_PAGE, missing or damage, len(body.text))
     return body, following, missing or damage
 

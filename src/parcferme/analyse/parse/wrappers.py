@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
-from parcferme.model.reasons import Reason
+from parcferme.model.reasons import Reason, Stage
 
 MAX_HEADER_BYTES = 65_536
+MAX_MIME_CONTAINERS = 10
+"""A saved page has one, and a mail three. The reader holds each line against the boundary of every one."""
 
 _STATUS_LINE = re.compile(rb"HTTP/\d(?:\.\d)? ([1-5]\d\d)[^\n]*+\n((?:[^\r\n][^\n]*+\n)*+)\r?\n")
 _MIME_HEADERS = re.compile(rb"(?:(?:[\w-]++:|[ \t])[^\n]*+\n)*?MIME-Version:", re.IGNORECASE)
+_MIME_CONTAINER = re.compile(rb"content-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 _WEB_ARCHIVE = b"bplist00"
 
 
@@ -41,10 +44,10 @@ def _from_mime(capture: Capture) -> Capture | Problem:
     """The first HTML part is the page; its frames come later."""
     from email import message_from_bytes
 
-    try:
-        parts = list(message_from_bytes(capture.body).walk())
-    except RecursionError:
-        return Problem(Reason.TOO_LARGE, ["The MIME parts are nested deeper than the reader's limit."])
+    if (containers := len(_MIME_CONTAINER.findall(capture.body))) > MAX_MIME_CONTAINERS:
+        observed = f"The archive has {containers:,} parts that hold others; the limit is {MAX_MIME_CONTAINERS}."
+        return Problem(Reason.TOO_LARGE, [observed], stage=Stage.PARSE)
+    parts = list(message_from_bytes(capture.body).walk())
     for media_type in ("text/html", "application/xhtml+xml", "text/plain"):
         for part in parts:
             if part.get_content_type() == media_type and isinstance(body := part.get_payload(decode=True), bytes):

@@ -7,6 +7,8 @@ from parcferme.analyse.parse.body.cues import LISTS
 
 MIN_REPLIES = 3
 MAX_LABEL_CHARS = 30
+# Only the first few counts are tried: the work stays linear.
+MAX_HEADINGS = 3
 # A heading, a name, a time and a paragraph or two. A box with more before its first reply link may hold the story too.
 MAX_FIRST_COMMENT_BLOCKS = 6
 
@@ -21,9 +23,9 @@ def thread_in(layout: Layout, headline: int) -> range:
         return range(0)
     blocks = layout.blocks
     labels = [at for at in range(headline + 1, len(blocks)) if len(blocks[at].text) <= MAX_LABEL_CHARS]
-    for at in labels:
-        is_heading = blocks[at].kind == "heading" and _COUNTED_HEADING.fullmatch(blocks[at].text)
-        if is_heading and (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
+    headings = [at for at in labels if blocks[at].kind == "heading" and _COUNTED_HEADING.fullmatch(blocks[at].text)]
+    for at in headings[:MAX_HEADINGS]:
+        if (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
             return thread
     replies = [at for at in labels if blocks[at].text.lower() in _REPLIES]
     if len(replies) >= MIN_REPLIES:

@@ -23,7 +23,7 @@ _FEE = re.compile(
     r"|\d ?(?:kr|zł|Kč|Ft|lei|TL|CHF)\b|\d ?[₽₺円원]|\b(?:kr|CHF|Rp)\.? ?\d"
 )
 _SIGN_IN_ADDRESS = re.compile(r"\b(?:log|sign)[-_]?in\b", re.IGNORECASE)
-_FILLER = "Lorem ipsum dolor"
+FILLER = "Lorem ipsum dolor"
 
 
 def is_lead(view: View) -> bool:
@@ -87,7 +87,7 @@ def barrier(view: View) -> str | None:
         return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
     if said := next((phrase("the_rest", block.text) for block in box if search("app", block.text)), None):
         return f'Where the text ends, the page offers "{said}" in its app.'
-    return "The text goes on as blurred filler." if _FILLER in view.text and "blur" in view.page.html else None
+    return "The text goes on as blurred filler." if FILLER in view.text and "blur" in view.page.html else None
 
 
 def _has_field(box: list[Block], selector: str) -> bool:

@@ -6,10 +6,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from parcferme.analyse.parse.diagnosis.barrier import barrier, is_lead
+from parcferme.analyse.parse.bare_text import ends_sentence
+from parcferme.analyse.parse.diagnosis.barrier import FILLER, barrier, call_to_action, is_lead
 from parcferme.analyse.parse.diagnosis.paywall import MAX_BARRED_CHARS, MAX_TEASER_CHARS, is_whole, trails_off
 from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
-from parcferme.analyse.parse.diagnosis.wording import phrase
+from parcferme.analyse.parse.diagnosis.wording import phrase, unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -20,7 +21,7 @@ NEIGHBOUR_LEVELS = 3
 
 _SENTENCE_BREAK = re.compile(r"[.!?।] ")
 _WALL_NAME = re.compile(r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|piano-offer", re.IGNORECASE)
-_WAITING_NAME = re.compile(r"skeleton|spinner|shimmer", re.IGNORECASE)
+_WAITING_NAME = re.compile(r"(?<![\w-])(?:article-|story-)?(?:skeleton|spinner|shimmer)", re.IGNORECASE)
 _SCRAMBLED_NAME = re.compile(r"obfuscated|scrambled", re.IGNORECASE)
 _FIRST_SLIDE = re.compile(r"(?:\w+ )?1 ?(?:/|\w{2,3}) ?(?:[3-9]|[1-9]\d)")
 
@@ -32,25 +33,36 @@ def opening_doubt(view: View) -> Problem | None:
     if not observed and MAX_BARRED_CHARS < len(view.text) <= MAX_TEASER_CHARS and not is_whole(view):
         observed = barrier(view)
     if not observed and is_lead(view) and not is_whole(view):
-        observed = _broken_sentence(view) or _way_onward(view) or _empty_place(view) or _first_slide(view)
+        signs = (_broken_sentence, _way_onward, _talk_of_the_rest, _empty_place, _first_slide)
+        observed = next(filter(None, (sign(view) for sign in signs)), None)
     return (
         Problem(Reason.LOW_CONFIDENCE, [observed], ["The text may be only the story's opening."]) if observed else None
     )
 
 
 def _scrambled(view: View) -> str | None:
+    if len(view.text) <= MAX_TEASER_CHARS and any(line.startswith(FILLER) for line in view.paragraphs):
+        return f'A paragraph is filler: "{FILLER}".'
     last = view.blocks[view.chosen[-1]].node
     name = _named(last, _SCRAMBLED_NAME) or (last.parent and _named(last.parent, _SCRAMBLED_NAME))
     return f'The page marks the last paragraph as "{name}".' if name else None
 
 
 def _broken_sentence(view: View) -> str | None:
-    last = _SENTENCE_BREAK.split(view.paragraphs[-1])[-1]
-    return (
-        f'The text breaks off at "{last[-40:]}".'
-        if trails_off(last) and len(last) >= MIN_BROKEN_SENTENCE_CHARS
-        else None
-    )
+    *earlier, paragraph = view.paragraphs
+    last = _SENTENCE_BREAK.split(paragraph)[-1]
+    if len(last) < MIN_BROKEN_SENTENCE_CHARS:
+        return None
+    word = last.rpartition(" ")[2]
+    is_prose = view.body.paragraphs[-1].kind == "prose" and not view.blocks[view.chosen[-1]].link_chars
+    stops_dead = is_prose and word.isalpha() and word.islower() and earlier and all(map(ends_sentence, earlier))
+    return f'The text breaks off at "{last[-40:]}".' if stops_dead or trails_off(last) else None
+
+
+def _talk_of_the_rest(view: View) -> str | None:
+    lines = (unquoted(block.text) for block in call_to_action(view) if block.link_share < LINK_SHARE)
+    said = next(filter(None, (phrase("the_rest", line) for line in lines)), None)
+    return f'Where the text ends, the page speaks of "{said}" and has something to press.' if said else None
 
 
 def _way_onward(view: View) -> str | None:

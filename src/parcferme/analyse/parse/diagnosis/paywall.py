@@ -39,6 +39,7 @@ MAX_PAID_PARTS = 10
 
 _PLAIN_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]{0,80}", re.ASCII)
 _DECLARED_MINUTES = re.compile(r"PT(\d{1,2})M(?:\d{1,2}S)?|(\d{1,2}) min\w*")
+_PAID_FLAG = re.compile(r'"isAccessibleForFree"\s*:\s*"?[fF]alse')
 _ELLIPSES = ("...", "…", "[…]", "[...]", "(…)", "(...)")
 
 
@@ -107,8 +108,12 @@ def worded_paywall(lines: Sequence[str]) -> Problem | None:
 
 def is_flagged_paid(page: Page) -> bool:
     tiers = page.metas.get("article:content_tier", ())
-    flags = (str(item.get("isAccessibleForFree")).lower() for item in page.json_ld)
-    return "locked" in tiers or any(flag.endswith("false") for flag in flags)
+    flags = [item.get("isAccessibleForFree") for item in page.json_ld]
+    flags += page.metas.get("isaccessibleforfree", ())
+    if "locked" in tiers or any(str(flag).lower().endswith("false") for flag in flags):
+        return True
+    # The flag holds even in JSON-LD that is too broken to read.
+    return any(map(_PAID_FLAG.search, page.broken_json_ld))
 
 
 def shortfall(view: View) -> str | None:

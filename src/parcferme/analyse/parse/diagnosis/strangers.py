@@ -2,9 +2,10 @@
 
 import re
 
-from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.diagnosis.barrier import call_to_action
+from parcferme.analyse.parse.diagnosis.cards import MAX_PRICE_CHARS
 from parcferme.analyse.parse.diagnosis.listings import MIN_TEASERS
+from parcferme.analyse.parse.diagnosis.signals import PRICE
 from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, View, is_furniture, words_of
 from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
 from parcferme.model.problem import Problem
@@ -12,20 +13,27 @@ from parcferme.model.reasons import Reason
 
 MAX_MESSAGE_CHARS = 400
 """Two or three sentences. A brief this short names what its headline names."""
+MAX_UNSIGNED_CHARS = 600
+"""With no date and no declared article, a text this short has only its own words to show that it is a story."""
 STEM_CHARS = 4
 """Words that begin alike count as one, in any inflection. Shorter words are mostly grammar."""
 
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%")
+_IDEOGRAPH = re.compile(r"[\u4e00-\u9fff]")
 _REDIRECT = re.compile(r"\s*[12]?\d\s*[;,]\s*(?:url\s*=)?\W*\w", re.IGNORECASE)
 
 
 def stranger_doubt(view: View) -> Problem | None:
-    observed = _addresses_visitor(view)
-    if not observed and len(view.text) <= MAX_MESSAGE_CHARS:
-        observed = _ignores_headline(view) or _is_unsigned_message(view)
-    return (
-        Problem(Reason.LOW_CONFIDENCE, [observed], ["A notice may stand in place of the story."]) if observed else None
-    )
+    is_unsigned = len(view.text) <= MAX_UNSIGNED_CHARS and not view.is_signed and not view.articles
+    unsigned = f"The text has {len(view.text)} characters and no date"
+    if is_unsigned and (sign := _introduces_items(view)):
+        return Problem(Reason.NOT_AN_ARTICLE, [f"{unsigned}, and {sign}."], ["It is a list of stories or goods."])
+    observed = _addresses_visitor(view) or _ignores_headline(view)
+    if not observed and is_unsigned and (sign := _asks_to_act(view) or _reads_unlike_news(view)):
+        observed = f"{unsigned}, and {sign}."
+    if not observed:
+        return None
+    return Problem(Reason.LOW_CONFIDENCE, [observed], ["A notice may stand in place of the story."])
 
 
 def _addresses_visitor(view: View) -> str | None:
@@ -47,6 +55,8 @@ def _addresses_visitor(view: View) -> str | None:
 
 
 def _ignores_headline(view: View) -> str | None:
+    if len(view.text) > MAX_MESSAGE_CHARS:
+        return None
     headline = _declared_headline(view) or view.heading
     if len(words_of(headline)) < MIN_HEADLINE_WORDS or _stems(headline) & _stems(view.text):
         return None
@@ -56,40 +66,40 @@ def _ignores_headline(view: View) -> str | None:
     return f'The text has {len(view.text)} characters, and no word of the headline "{headline[:200]}".'
 
 
-def _is_unsigned_message(view: View) -> str | None:
-    if view.is_signed or view.articles:
-        return None
-    if sign := _sign_of_a_message(view):
-        return f"The text has {len(view.text)} characters and no date, and {sign}."
+def _introduces_items(view: View) -> str | None:
+    teasers = sum(not is_furniture(run[0]) for run in view.teasers)
+    if teasers >= MIN_TEASERS and len(view.paragraphs) == 1:
+        return f"it introduces {teasers} linked headlines"
+    if any(len(block.text) <= MAX_PRICE_CHARS and PRICE.match(block.text) for block in view.content):
+        return "a price stands by itself on the page"
     return None
 
 
-def _sign_of_a_message(view: View) -> str | None:
-    tree = view.page.tree
-    refreshes = tree.css('meta[http-equiv="refresh" i]:not(noscript *)')
+def _asks_to_act(view: View) -> str | None:
+    refreshes = view.page.tree.css('meta[http-equiv="refresh" i]:not(noscript *)')
     if any(_REDIRECT.match(meta.attributes.get("content") or "") for meta in refreshes):
         return "the page sends its visitor elsewhere"
-    if call_to_action(view) and tree.css_first('input[type="password"]'):
+    if call_to_action(view) and view.page.tree.css_first('input[type="password"]'):
         return "the page asks for a password"
-    teasers = [run for run in view.teasers if not is_furniture(run[0])]
-    if len(teasers) >= MIN_TEASERS and not any(block.kind == "heading" for block in _before(view, teasers[0][0])):
-        return f"it introduces {len(teasers)} linked headlines"
+    return None
+
+
+def _reads_unlike_news(view: View) -> str | None:
     if said := phrase("parked", view.text):
         return f'it says "{said}"'
+    in_heading = search("reader", view.heading)
+    if all(search("reader", unquoted(line)) for line in view.paragraphs) or (in_heading and in_heading.start() == 0):
+        return "it speaks to the visitor"
     if not view.is_on_topic and not _bears_out_heading(view):
-        return f'it stands under "{view.heading}", which is no headline of it'
+        return f'it has little to do with its heading, "{view.heading}"'
     return None
 
 
 def _bears_out_heading(view: View) -> bool:
     named = _stems(view.heading)
     echoed = len(named & _stems(view.text))
-    return not named or echoed > len(named) / 2 or (echoed > 0 and view.heading in view.title)
-
-
-def _before(view: View, block: Block) -> tuple[Block, ...]:
-    """What stands between the text and a later block."""
-    return view.blocks[view.chosen[-1] + 1 if view.chosen else 0 : view.blocks.index(block)]
+    is_undisputed = not view.title or view.heading in view.title
+    return not named or echoed > len(named) / 2 or (echoed > 0 and is_undisputed)
 
 
 def _declared_headline(view: View) -> str:
@@ -97,4 +107,4 @@ def _declared_headline(view: View) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:STEM_CHARS] for word in words_of(text) if len(word) >= STEM_CHARS}
+    return {word[:STEM_CHARS] for word in words_of(text) if len(word) >= STEM_CHARS} | set(_IDEOGRAPH.findall(text))

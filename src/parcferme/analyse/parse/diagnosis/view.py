@@ -29,8 +29,9 @@ FURNITURE_DEPTH = 12
 
 _FURNITURE = frozenset({"nav", "footer", "aside"})
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review|Recipe|HowTo")
-_YEAR = re.compile(r"[^©]{0,80}\b20\d\d\b.{0,40}$")
-_WORD = re.compile(r"[\w\u0900-\u0963]{3,}")
+_YEAR = re.compile(r"[^©]{0,80}\b20\d\d(?:\b|[年년]).{0,40}$")
+# The vowel signs of Indian scripts are no word characters to `re`.
+_WORD = re.compile(r"[\w\u0900-\u0963\u0980-\u0dff]{3,}")
 
 
 class View:

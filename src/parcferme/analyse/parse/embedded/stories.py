@@ -13,8 +13,8 @@ from parcferme.analyse.parse.bare_text import ends_sentence, printable, split_pa
 
 MIN_BODY_CHARS = 120
 MIN_PARAGRAPHS = 3
-MAX_BODY_DEPTH = 16
-"""Levels of nodes within one body. Rich-text trees have about six."""
+MAX_BODY_DEPTH = 100
+"""Levels of JSON within one body. A link in a list in a list takes about twenty."""
 
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<(?:br|p)\b[^<>]{0,200}>", re.IGNORECASE)
 _BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
