@@ -239,3 +239,17 @@ async def test_long_hold_fails_without_a_request(site):
 )
 def test_retry_after(headers, seconds):
     assert retry_after(Capture(b"", Step.FETCH, datetime(2026, 1, 1, tzinfo=UTC), headers=headers)) == seconds
+
+
+@pytest.mark.parametrize(
+    ("refresh", "path"),
+    [(b"0; url=/a?b&c", "/a?b&c"), ("0;url=/ख".encode(), "/%E0%A4%96"), (b"0;url=/\xe9", "/%E9"), (b"60", "/story")],
+)
+async def test_a_prompt_refresh_header_is_a_redirect(refresh, path):
+    async with raw_server(b"HTTP/1.0 200 OK\r\nRefresh: " + refresh + b"\r\n\r\n") as url:
+        assert (await fetch(url)).url == url.removesuffix("/story") + path
+
+
+async def test_a_list_sent_on_several_lines_is_kept_whole():
+    async with raw_server(b"HTTP/1.0 200 OK\r\nX-Robots-Tag: noai\r\nX-Robots-Tag: noarchive\r\n\r\n") as url:
+        assert (await fetch(url)).headers["x-robots-tag"] == "noai, noarchive"

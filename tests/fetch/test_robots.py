@@ -35,6 +35,7 @@ async def outcome_at(site, path="/news/a", **changes):
     ("rules", "allowed"),
     [
         (CLOSED, False),
+        (CLOSED + "# once\u2028Allow: /news/", False),
         ("\ufeff" + CLOSED, False),
         (CLOSED.replace("\n", "\r"), False),
         (CLOSED + "Allow: /news/", True),

@@ -117,13 +117,14 @@ async def test_the_browser_tunnels_through_the_proxy(site, monkeypatch):
     asked = []
 
     async def connect(reader, writer):
-        asked.append((await reader.readuntil(b"\r\n\r\n")).split()[:2])
+        asked.append((await reader.readuntil(b"\r\n\r\n")).split())
         writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
         if await reader.read(4096):
             writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + article().encode())
         writer.close()
 
     async with await asyncio.start_server(connect, "127.0.0.1") as proxy:
-        monkeypatch.setenv("https_proxy", f"127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        monkeypatch.setenv("https_proxy", f"token@127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
         assert b"Okonde" in (await render(site.url("/story"))).body
-    assert [b"CONNECT", f"127.0.0.1:{site.port}".encode()] in asked
+    place = f"127.0.0.1:{site.port}"
+    assert f"CONNECT {place} HTTP/1.1 Host: {place} Proxy-Authorization: Basic dG9rZW46".encode().split() in asked

@@ -52,15 +52,23 @@ class _Body(BaseModel):
 
 
 async def complete(session: aiohttp.ClientSession, settings: Settings, request: dict[str, Any]) -> Completion:
-    key = settings.llm_key.get_secret_value() if settings.llm_key else None
+    key = settings.llm_key.get_secret_value().strip() if settings.llm_key else None
+    if key and not (key.isascii() and key.isprintable()):
+        raise ChatFailed("Nothing was sent: llm_key must be one line of ASCII.", passing=False, charged=False)
     base, mark, query = str(settings.llm_url).partition("?")  # Azure names its API's version in the query.
     url = f"{base.rstrip('/').removesuffix('/chat/completions')}/chat/completions{mark}{query}"
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
+
+    async def with_key(sent: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        # Set last: aiohttp raises if the header is given while .netrc or the address holds a login too.
+        if key:
+            sent.headers["Authorization"] = f"Bearer {key}"
+        return await send(sent)
+
     body = bytearray()
     try:
         async with (
             asyncio.timeout(settings.llm_timeout),
-            session.post(url, json=request, headers=headers, allow_redirects=False) as response,
+            session.post(url, json=request, middlewares=[with_key], allow_redirects=False) as response,
         ):
             async for piece in response.content.iter_any():
                 body += piece
@@ -68,8 +76,11 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
                     raise ChatFailed(f"The reply passed {_LARGEST_REPLY_BYTES:,} bytes.", passing=False, charged=True)
     except TimeoutError as error:
         raise ChatFailed(f"No whole reply came in {settings.llm_timeout:g} s.", passing=True, charged=True) from error
+    except aiohttp.InvalidURL as error:
+        observed = "Nothing was sent: llm_url, or the proxy named for it, is not a valid address."
+        raise ChatFailed(observed, passing=False, charged=False) from error
     except aiohttp.ClientError as error:
-        sent = not isinstance(error, aiohttp.ClientConnectorError)
+        sent = not isinstance(error, aiohttp.ClientConnectorError | aiohttp.ClientHttpProxyError)
         raise ChatFailed(f"The request failed: {type(error).__name__}.", passing=True, charged=sent) from error
     if response.status != 200:
         raise ChatFailed(

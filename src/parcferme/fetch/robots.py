@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from time import monotonic
+from urllib.parse import quote
 
 from protego import Protego
 
@@ -26,6 +27,8 @@ CACHE_BYTES = 16 * 1024 * 1024
 _ENTRY_BYTES = 1024
 """Charged for each origin besides its text, so that empty files are bounded too."""
 _PRODUCT_TOKEN = re.compile(r"[^/\s]*")
+_OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+"""Python ends a line at these too; RFC 9309 (2.2) only at CR and LF."""
 _AGENT_LINE = re.compile(r"[ \t]*user-agent[ \t]*:[ \t]*(\*(?![^\s#])|[^\s/#*]*)", re.IGNORECASE)
 
 
@@ -109,7 +112,7 @@ class Robots:
 
 def _parse(text: str, token: str) -> Protego:
     """Protego takes a group for `parc` as ours and one for `parcferme/1.0` as not, so we settle whose each is."""
-    lines = text.splitlines()
+    lines = _OTHER_BREAKS.sub(lambda found: quote(found[0]), text).splitlines()
     for number, line in enumerate(lines):
         if named := _AGENT_LINE.match(line):
             lines[number] = f"User-agent: {named[1] if named[1].lower() in ('*', token.lower()) else '(other)'}"

@@ -36,7 +36,7 @@ class Target:
 
     def redirected(self, location: str) -> "Target":
         """Where a Location header leads. Credentials follow only within their origin."""
-        location = _UNDECODED_BYTES.sub(lambda run: quote(run[0], errors="surrogateescape"), location)
+        location = percent_encoded(location)
         address = web_address(location, self.url)
         if address is None:
             observed = f"{self.url} redirects to an address that {_what_is_wrong(location)}."
@@ -50,6 +50,11 @@ class Target:
             login = unquote_to_bytes(f"{address.username}:{address.password}")
             address.username = address.password = ""
         return cls(address.href, address.origin, address.hostname, login)
+
+
+def percent_encoded(header: str) -> str:
+    """A header's bytes that are not UTF-8, spelt so that the server gets the same bytes back."""
+    return _UNDECODED_BYTES.sub(lambda run: quote(run[0], errors="surrogateescape"), header)
 
 
 def _what_is_wrong(text: str) -> str:

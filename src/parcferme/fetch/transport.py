@@ -1,13 +1,12 @@
-"""One transfer: its requests, redirects, deadline and size cap, with every transport error given its reason."""
+"""One transfer: its requests, redirects, deadline and size cap."""
 
 import asyncio
-import os
-import socket
 import ssl
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from html import escape
 from io import BytesIO
 from time import monotonic
 
@@ -16,13 +15,14 @@ from aiohttp.http_exceptions import HttpProcessingError
 from w3lib.html import get_meta_refresh
 from yarl import URL
 
-from parcferme.fetch.guard import REFUSED_ERRNO, Guard
+from parcferme.fetch.guard import Guard
+from parcferme.fetch.problems import MAX_HEADER_BYTES, damage, no_reply, not_connected
 from parcferme.fetch.resolver import Resolver
-from parcferme.fetch.target import Target
+from parcferme.fetch.target import Target, percent_encoded
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import header_text, kept_headers, refreshed, site_headers, validators
-from parcferme.model.inflate import ACCEPT_ENCODING, MAX_CODINGS, Ending, codings_in, inflate
+from parcferme.model.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
@@ -35,8 +35,6 @@ SAMPLE_BYTES = 64 * 1024
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _MAX_SAME_REQUESTS = 2
 """A gate that remembers us on its own side sends us back to the same address once."""
-_MAX_HEADER_BYTES = 64 * 1024
-"""Content-Security-Policy lines pass aiohttp's default of 8 KB."""
 _KEEP_ALIVE_SECONDS = 5
 """Long enough for the next paced request; short enough that idle sockets to many hosts do not pile up."""
 _INLINE_INFLATE_BYTES = 256 * 1024
@@ -85,8 +83,8 @@ def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver
         timeout=aiohttp.ClientTimeout(),
         # aiohttp takes a cut gzip or brotli stream for a whole one.
         auto_decompress=False,
-        max_line_size=_MAX_HEADER_BYTES,
-        max_field_size=_MAX_HEADER_BYTES,
+        max_line_size=MAX_HEADER_BYTES,
+        max_field_size=MAX_HEADER_BYTES,
     )
 
 
@@ -137,7 +135,7 @@ class Transfer:
                     return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC), headers=fresh)
                 if response.status not in _REDIRECTS or not location:
                     capture = await self._receive(response)
-                    if not (location := _refresh_target(capture)):
+                    if not (location := _refresh_target(capture, response.headers.get("Refresh"))):
                         return capture
                     self._seconds_left = deadline - monotonic()
                 self._keep_cookies(response)
@@ -168,7 +166,7 @@ class Transfer:
                 session = self._ways.proxied if proxy else self._ways.direct
                 return await session.get(url, headers=headers, allow_redirects=False, proxy=proxy)
         except (*_TRANSPORT_ERRORS, UnicodeError) as error:
-            raise StageFailed(_no_reply(error, self._target, self._limits)) from error
+            raise StageFailed(no_reply(error, self._target, self._limits.seconds)) from error
 
     async def _proxy_for(self, url: URL) -> URL | None:
         try:
@@ -193,7 +191,7 @@ class Transfer:
             size = f"The body passes the limit of {limits.max_bytes:,} bytes{' once inflated' if codings else ''}."
             problem = Problem(Reason.TOO_LARGE, [arrived, size, f"Only the first {len(body):,} bytes were kept."])
         else:
-            found = _damage(error, ending, arrived, codings, limits)
+            found = damage(error, ending, arrived, codings, limits.seconds)
             if found is None:
                 return self._capture(response, body)
             problem = found
@@ -223,72 +221,17 @@ class Transfer:
         )
 
 
-def _refresh_target(capture: Capture) -> str | None:
-    """Where a page that is nothing but a `<meta>` redirect leads, as link shorteners send."""
-    if capture.http_status != 200 or len(capture.body) > _REFRESH_PAGE_BYTES or b"refresh" not in capture.body.lower():
+def _refresh_target(capture: Capture, header: str | None) -> str | None:
+    """Where a page that is nothing but a refresh, by header or `<meta>`, leads, as link shorteners send."""
+    if capture.http_status != 200 or len(capture.body) > _REFRESH_PAGE_BYTES:
+        return None
+    # HTML reads the header as it does the element, and before it.
+    markup = f'<meta http-equiv="refresh" content="{escape(percent_encoded(header))}">' if header else ""
+    markup += capture.body.decode(errors="replace")
+    if "refresh" not in markup.lower():
         return None
     try:
-        seconds, target = get_meta_refresh(capture.body.decode(errors="replace"), capture.url or "")
+        seconds, target = get_meta_refresh(markup, capture.url or "")
     except ValueError:
         return None  # It names no address, so the page stands as it is.
     return target if seconds is not None and seconds <= _REFRESH_SECONDS and target != capture.url else None
-
-
-def _damage(
-    error: Exception | None, ending: Ending, arrived: str, codings: list[str], limits: Limits
-) -> Problem | None:
-    if isinstance(error, TimeoutError):
-        return Problem(Reason.TIMEOUT, [arrived, f"The body had not ended at the deadline of {limits.seconds:g} s."])
-    if error:
-        return Problem(Reason.TRUNCATED, [arrived, "The connection broke off before the end of the body."])
-    if ending is Ending.CUT:
-        return Problem(Reason.TRUNCATED, [arrived, f"The {'+'.join(codings)} stream stops before its end mark."])
-    if ending is Ending.CORRUPT:
-        observed = [arrived, f"The body is labelled {'+'.join(codings)}, but does not inflate."]
-        return Problem(Reason.SERVER_ERROR, observed, ["The server or a proxy damaged or mislabelled the body."])
-    if ending is Ending.TOO_MANY_CODINGS:
-        layers = f"The body is compressed {len(codings)} times over; the limit is {MAX_CODINGS}."
-        return Problem(Reason.TOO_LARGE, [arrived, layers])
-    return None
-
-
-def _no_reply(error: Exception, target: Target, limits: Limits) -> Problem:
-    """Why a request got no status line."""
-    origin = target.origin
-    if isinstance(error, TimeoutError):
-        return Problem(Reason.TIMEOUT, [f"{origin} had not answered at the deadline of {limits.seconds:g} s."])
-    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
-        how = (
-            f"answered HTTP {error.status}" if isinstance(error, aiohttp.ClientHttpProxyError) else "cannot be reached"
-        )
-        advice = "Check HTTP_PROXY, HTTPS_PROXY and NO_PROXY, then retry."
-        return Problem(Reason.UNREACHABLE, [f"The proxy for {origin} {how}."], advice=advice)
-    if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        cause = getattr(error.certificate_error, "verify_message", error.certificate_error)
-        return Problem(Reason.TLS_ERROR, [f"The certificate of {origin} was rejected: {str(cause).rstrip('.')}."])
-    if isinstance(error, aiohttp.ClientSSLError):
-        return Problem(Reason.TLS_ERROR, [f"The TLS handshake with {origin} failed: {error.os_error}."])
-    if isinstance(error, aiohttp.ClientConnectorError):
-        return not_connected(error.os_error, target)
-    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
-        return Problem(Reason.INVALID_INPUT, [f"{target.host} is not a valid host name."])
-    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
-        # The parser's message quotes the reply, which may hold a cookie.
-        observed = f"The reply from {origin} is not valid HTTP, or has a header of over {_MAX_HEADER_BYTES:,} bytes."
-        return Problem(Reason.SERVER_ERROR, [observed])
-    return Problem(
-        Reason.SERVER_ERROR,
-        [f"{origin} accepted the connection, then closed it without a reply ({type(error).__name__})."],
-        ["The server is failing, or drops visitors that it does not want."],
-    )
-
-
-def not_connected(error: OSError, target: Target) -> Problem:
-    """Why no connection came about."""
-    if error.errno == REFUSED_ERRNO:
-        cause = str(error.strerror).removeprefix("Multiple exceptions: ").replace(f"[Errno {REFUSED_ERRNO}] ", "")
-        return Problem(Reason.PRIVATE_ADDRESS, [f"{target.origin} was not contacted: {cause}."])
-    if isinstance(error, socket.gaierror):
-        return Problem(Reason.UNREACHABLE, [f"The name {target.host} could not be looked up: {error.strerror}."])
-    cause = os.strerror(error.errno) if error.errno else str(error) or type(error).__name__
-    return Problem(Reason.UNREACHABLE, [f"Connecting to {target.origin} failed: {cause}."])

@@ -39,8 +39,9 @@ class Upstream:
             raise OSError("the browser can use only an http:// proxy")
         place = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         lines = [f"CONNECT {place} HTTP/1.1", f"Host: {place}"]
-        if proxy.user:
-            lines.append(f"Proxy-Authorization: Basic {b64encode(f'{proxy.user}:{proxy.password}'.encode()).decode()}")
+        if proxy.user or proxy.password:
+            login = f"{proxy.user or ''}:{proxy.password or ''}"
+            lines.append(f"Proxy-Authorization: Basic {b64encode(login.encode()).decode()}")
         loop = asyncio.get_running_loop()
         connection = await start_connection(await self._resolver.look_up(str(proxy.host), proxy.port or 80))
         try:

@@ -11,10 +11,11 @@ from typing import Any
 from playwright.async_api import BrowserContext, Error, Request, Response
 
 from parcferme.fetch.http import Fetcher
+from parcferme.fetch.problems import not_connected
 from parcferme.fetch.proxy import Proxy
 from parcferme.fetch.settling import Settling
 from parcferme.fetch.target import Target
-from parcferme.fetch.transport import MAX_REDIRECTS, SAMPLE_BYTES, not_connected
+from parcferme.fetch.transport import MAX_REDIRECTS, SAMPLE_BYTES
 from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import kept_headers, site_headers

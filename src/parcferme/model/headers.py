@@ -28,6 +28,8 @@ _KEPT = frozenset(
         "x-vercel-mitigated",
     }
 )
+_LISTS = frozenset({"cache-control", "content-language", "www-authenticate", "x-robots-tag"})
+"""Several lines of these are one list (RFC 9110, 5.3)."""
 _MAX_VALUE_CHARS = 1024
 """Keeps a ledger row small; the kept headers are normally a few dozen characters."""
 _SECONDS = re.compile(r"[0-9]{1,18}(\.[0-9]+)?")
@@ -39,7 +41,11 @@ def header_text(value: str) -> str:
 
 
 def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
-    return {name.lower(): header_text(value) for name, value in headers if name.lower() in _KEPT}
+    kept: dict[str, str] = {}
+    for spelt, value in headers:
+        if (name := spelt.lower()) in _KEPT:
+            kept[name] = header_text(f"{kept[name]}, {value}" if name in kept and name in _LISTS else value)
+    return kept
 
 
 def site_headers(settings: Settings, first_url: str, url: str) -> dict[str, str]:

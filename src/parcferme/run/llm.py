@@ -123,7 +123,9 @@ class Llm:
         if completion.finish_reason == "length":
             observed = f"The model's reply was cut off at the limit of {self._settings.llm_reply_tokens} tokens."
             raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed], advice="Raise llm_reply_tokens, and retry."))
-        if completion.refusal or completion.finish_reason == "content_filter" or not completion.content:
+        if completion.refusal:
+            raise _model_error(f"The model refused: {completion.refusal!r:.300}")
+        if completion.finish_reason in ("content_filter", "error") or not completion.content:
             raise _model_error(f"The model gave no answer (finish_reason {completion.finish_reason!r:.40}).")
         return completion.content
 
