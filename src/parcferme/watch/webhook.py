@@ -18,11 +18,20 @@ _TIMEOUT_SECONDS = 10
 _WAITS = tuple(timedelta(minutes=minutes) for minutes in (1, 2, 5, 15, 30))  # The last repeats until it is delivered.
 # Slack's mentions need "<", but its imitators act on a bare "@". One inside an address names nobody, bar these four.
 _MENTION = re.compile(r"(?<![\w/])@|@(?=(?:all|channel|everyone|here)\b)", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://\S*[^\s.,]", re.IGNORECASE)  # Without the full stop or comma that follows it.
+_LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
+_QUERY = re.compile(r"([?#]).+")
 
 
 def payload(text: str) -> dict[str, object]:
-    inert = _MENTION.sub("@\u200b", html.escape(text, quote=False))
+    masked = _ADDRESS.sub(lambda address: _without_secrets(address[0]), text)
+    inert = _MENTION.sub("@\u200b", html.escape(masked, quote=False))
     return {"text": inert, "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
+
+
+def _without_secrets(address: str) -> str:
+    """A private feed's key may go by any name, so the whole query is left out."""
+    return _QUERY.sub(r"\1…", _LOGIN.sub(r"\1", address))
 
 
 async def post(webhook: SecretStr, text: str) -> str | None:
