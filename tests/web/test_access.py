@@ -47,3 +47,18 @@ def test_token_host_and_origin_are_checked_and_the_policy_is_always_sent(server,
 def test_a_form_on_another_site_and_a_large_body_are_refused(server):
     assert server.post("/openapi.json", {}, BEARER | {"Sec-Fetch-Site": "cross-site"}).status == 403
     assert server.post("/openapi.json", "x" * 1000, BEARER).status == 413
+
+
+@pytest.mark.parametrize(
+    ("headers", "status", "in_a_browser"),
+    [
+        ({}, 401, "text/plain"),
+        (BEARER | {"Host": "rebound.example"}, 400, "text/plain"),
+        (BEARER | {"Origin": "null"}, 403, "text/html"),
+    ],
+)
+def test_a_refusal_is_words_for_a_browser_and_json_for_a_program(server, headers, status, in_a_browser):
+    for accept, content_type in (("text/html,*/*", in_a_browser), ("*/*", "application/json")):
+        reply = server.get("/", headers | {"Accept": accept})
+        assert (reply.status, reply.headers["Content-Type"].partition(";")[0]) == (status, content_type)
+        assert ("WWW-Authenticate" in reply.headers) == (status == 401)

@@ -8,12 +8,13 @@ from ipaddress import ip_address
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parcferme.model.addresses import web_address
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
+from parcferme.web.pages.rendering import error_page, wants_page
 
 _ALWAYS_SENT = {
     "Content-Security-Policy": (
@@ -61,9 +62,9 @@ class Access:
                 raise self._too_large()
             return message
 
-        if refusal := self._refusal(scope["method"], Headers(scope=scope)):
-            reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
-            await reply(scope, receive, send_with_policy)
+        headers = Headers(scope=scope)
+        if refusal := self._refusal(scope["method"], headers):
+            await _reply(refusal, headers)(scope, receive, send_with_policy)
         else:
             await self._app(scope, receive_within_limit, send_with_policy)
 
@@ -87,6 +88,14 @@ class Access:
 
     def _too_large(self) -> HTTPException:
         return HTTPException(413, f"The body passes the limit of {self._limit:,} bytes (max_body_bytes).")
+
+
+def _reply(refusal: HTTPException, headers: Headers) -> Response:
+    if not wants_page(headers):
+        return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+    if refusal.status_code in (400, 401):  # A page's style sheet would be refused for the same cause.
+        return PlainTextResponse(refusal.detail, refusal.status_code, refusal.headers)
+    return error_page(refusal.status_code, refusal.detail, refusal.headers)
 
 
 def _offered_token(authorization: str) -> bytes:

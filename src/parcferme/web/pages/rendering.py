@@ -12,6 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from parcferme.model.reasons import REASONS
@@ -26,6 +27,7 @@ _HEADINGS = {
     413: "That is too much at once",
     422: "That could not be used",
     429: "The queue is full",
+    500: "Something broke on our side",
     503: "The store is not answering",
 }
 
@@ -33,6 +35,11 @@ _HEADINGS = {
 def page(template: str, status: int = 200, headers: Mapping[str, str] | None = None, /, **values: Any) -> HTMLResponse:
     text = _templates().get_template(f"{template}.html").render(values)
     return HTMLResponse(text.encode(errors="replace"), status, {"Cache-Control": "no-cache", **(headers or {})})
+
+
+def wants_page(headers: Headers) -> bool:
+    """Browsers ask for HTML by name; programs do not."""
+    return "text/html" in headers.get("accept", "")
 
 
 def error_page(status: int, detail: str, headers: Mapping[str, str] | None = None) -> HTMLResponse:
