@@ -5,7 +5,6 @@ the page corpus, and the head on the static vectors learns from all of these, an
 A ridge regression on runs of letters learns the top levels from SIB-200 (English, French, Hindi) and our own texts.
 """
 
-import argparse
 import pickle
 import tomllib
 from collections.abc import Callable
@@ -29,6 +28,7 @@ from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.deconstruct.vectors.location import encoder_folder
 from parcferme.analyse.deconstruct.vectors.static import text_vector
 from parcferme.model.settings import ENCODER
+from training.vectors.arguments import read_arguments
 from training.vectors.pages import Page, parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.train import unit
@@ -191,11 +191,7 @@ def train(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpus", "work", "out"):
-        parser.add_argument(name, type=Path)
-    given = parser.parse_args()
-    given.work.mkdir(parents=True, exist_ok=True)
+    given = read_arguments(__doc__)
     encoder = Encoder(encoder_folder(ENCODER, download=True))
     sib = usable_rows(load_set(given.corpus, "topic/sib200", "working"))
     labelled, pages = labelled_texts(sib), parsed_pages(given.corpus, given.work)

@@ -1,9 +1,7 @@
 """Train the type model: `python -m training.genre.train CORPUS WORK OUT.npz`. WORK keeps the parsed pages."""
 
-import argparse
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -12,6 +10,7 @@ from parcferme.analyse.deconstruct.labels.genre_model import READ_CHARS, TYPES, 
 from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, has_lists
 from parcferme.analyse.deconstruct.vectors.static import WIDTH, token_ids
 from training.genre.texts import Text, examples, labelled_pages
+from training.vectors.arguments import read_arguments
 
 LICENCE = (
     "CC BY-SA 4.0, as is the token table that it reads, whose file holds further credits. Trained on model-labelled "
@@ -92,11 +91,7 @@ def trained(texts: list[Text]) -> dict[str, np.ndarray]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpus", "work", "out"):
-        parser.add_argument(name, type=Path)
-    given = parser.parse_args()
-    given.work.mkdir(parents=True, exist_ok=True)
+    given = read_arguments(__doc__)
     texts = labelled_pages(given.corpus, given.work) + examples()
     print(Counter(text.label for text in texts))
     np.savez_compressed(given.out, **trained(texts), licence=LICENCE)

@@ -5,7 +5,6 @@ sentence's mean points where the encoder's vector for that sentence does. WORK k
 Every classifier that reads the table must be trained again after it.
 """
 
-import argparse
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.deconstruct.vectors.location import encoder_folder
 from parcferme.analyse.deconstruct.vectors.static import WIDTH
 from parcferme.model.settings import ENCODER
+from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.vocabulary import Vocabulary, choose_vocabulary
@@ -77,11 +77,7 @@ def fitted(start: np.ndarray, counts: sparse.csr_array, targets: np.ndarray, sti
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpus", "work", "out"):
-        parser.add_argument(name, type=Path)
-    given = parser.parse_args()
-    given.work.mkdir(parents=True, exist_ok=True)
+    given = read_arguments(__doc__)
     folder = encoder_folder(ENCODER, download=True)
     encoder = Encoder(folder)
     prose = (sentence for page in parsed_pages(given.corpus, given.work) for sentence in page.prose[:60])
