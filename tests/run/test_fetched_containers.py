@@ -1,6 +1,7 @@
 """Feeds, sitemaps and home pages go down the whole line."""
 
 import gzip
+from collections import Counter
 
 from aiohttp import web
 
@@ -70,3 +71,22 @@ def test_an_unchanged_feed_is_not_sent_again(site, tmp_path):
     url = site.handle("/rss", feed)
     assert [reasons(run(site, tmp_path, url)) for _ in range(2)] == [{"/a": None}] * 2
     assert [hit.headers.get("If-None-Match") for hit in site.hits if hit.path == "/rss"] == [None, '"1"']
+
+
+def test_the_links_under_one_address_are_capped_together(site, tmp_path, monkeypatch):
+    monkeypatch.setattr("parcferme.sources.fan_out.MAX_LINKS", 6)
+    for name in "abc":
+        site.serve(f"/{name}.xml", sitemap(*(f"/{name}{number}" for number in range(3))), content_type=XML)
+    index = site.serve("/index.xml", sitemap("/a.xml", "/b.xml", index=True), content_type=XML)
+    found = reasons(run(site, tmp_path, index, site.url("/c.xml")))
+    assert Counter(found.values())["not_found"] == 4 + 3
+    assert {found.get("/a.xml"), found.get("/b.xml")} - {None} == {"too_large"}
+    assert "/c.xml" not in found
+
+
+def test_a_sitemap_may_be_larger_than_a_page(site, monkeypatch, tmp_path):
+    monkeypatch.setenv("PARCFERME_MAX_BYTES", "20000")
+    large = site.serve("/sitemap?page=1", sitemap(*["/a"] * 2000), content_type=XML)
+    page = site.serve("/sitemap-explained", article() + " " * 20_000)
+    site.serve("/a", article())
+    assert reasons(run(site, tmp_path, large, page)) == {"/a": None, "/sitemap-explained": "too_large"}

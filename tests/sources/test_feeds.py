@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, Listed
 from parcferme.model.settings import Settings
+from parcferme.sources.fan_out import FanOut
 from parcferme.sources.read import read_inputs
 from parcferme.sources.remote import container_kind, read_fetched
 from tests.support.feeds import atom, content, item, rss, sitemap
@@ -31,7 +33,7 @@ def reply(body, path="/news/feed", expects="source"):
 
 def read(body, settings=DEFAULTS, **where):
     parent, capture = reply(body, **where)
-    *children, closed = read_fetched(parent, capture, container_kind(parent, capture), settings)
+    *children, closed = read_fetched(parent, capture, container_kind(parent, capture), settings, FanOut())
     assert all(child.container == "parent" and child.path is None for child in children)
     return children, closed
 
@@ -228,3 +230,36 @@ def test_a_numeric_id_keeps_an_edited_item_the_same_input():
     feeds = (json.loads(JSON_FEED) | {"items": [{"id": 7, "content_text": " ".join(LONG * n)}]} for n in (1, 2))
     first, edited = (read(json.dumps(feed))[0][0] for feed in feeds)
     assert first.id == edited.id
+
+
+def test_a_news_sitemap_lends_its_title_as_a_feed_does():
+    news = f"<loc>{B}</loc><n:news><n:title>Tips&amp;notes &amp;#8211; café</n:title></n:news>"
+    assert read(sitemap(news))[0][0].listed.title == "Tips&notes – café"
+    assert read(sitemap(news).encode("cp1252"))[0][0].listed.title is None
+
+
+def test_a_broken_tag_in_a_story_is_the_feeds_fault():
+    entry = f'<link href="{B}"/><content type="xhtml"><div><p:>A</p:></div></content>'
+    assert outcome(atom(entry, f'<link href="{A}"/>'))[0] == [B, A]
+
+
+def test_a_json_feed_with_a_wrong_checksum_fails():
+    packed = gzip.compress(JSON_FEED.encode(), 0).replace(b"/b", b"/c")
+    assert outcome(packed)[1] == "invalid_input"
+
+
+def test_a_link_in_opml_is_a_story_unless_it_is_a_home_page():
+    outlines = "".join(f'<outline type="link" url="{url}"/>' for url in (B, HOME))
+    assert [child.expects for child in read(f"<opml><body>{outlines}</body></opml>")[0]] == [None, "source"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_text_sitemap_is_known_by_its_content(pack):
+    links = [f"{B}/{number}" for number in range(999)]
+    assert outcome(pack("\r\n".join(links).encode()), expects=None) == (links, None)
+    assert container_kind(*reply(pack(f"{B}\nHe won.".encode()), expects=None)) is None
+
+
+def test_a_bracket_in_a_password_is_no_bug():
+    parent, capture = reply("<html></html>", expects=None)
+    assert container_kind(replace(parent, url="https://me:a[b@paper.example/story"), capture) is None

@@ -297,3 +297,13 @@ def test_array_longer_than_the_size_limit_is_streamed_whole():
     rows = [{"id": number, "text": "खेल 🏁" * (number % 90), "won": True} for number in range(600)]
     children = inputs(save("r.json", json.dumps(rows)), max_bytes=10_000)
     assert [child.capture.body.decode() for child in children] == [row["text"] for row in rows]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_of_addresses_is_a_list_that_names_no_file(indent):
+    found = inputs(save("links.json", json.dumps([A, B, save("a.html", PAGE)], indent=indent)))
+    assert [(each.url, each.path, bool(each.problem)) for each in found] == [
+        (A, None, False),
+        (B, None, False),
+        (None, None, True),
+    ]

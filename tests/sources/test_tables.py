@@ -1,8 +1,9 @@
 import csv
 import io
 import json
+import sqlite3
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -62,6 +63,7 @@ def with_part(content, name, change):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         f"```csv\n{CLEAN}```\n",
+        f"|desk|url|code|\n|:--|---|--:|\n|खेल|{A}|007|\n|city|{B}||\n",
     ],
 )
 def test_table_is_the_same_however_it_was_saved(content, name):
@@ -189,3 +191,42 @@ def test_bad_workbook_is_refused_by_name(spoil, reason, cause):
     rows, closed = read(spoil(saved(workbook(["url"], [A]))), "t.xlsx")
     assert (rows, closed.problem.reason) == ([], reason)
     assert cause in closed.problem.observed[0]
+
+
+def test_a_formula_gives_its_address_or_is_named():
+    joined, other = '=HYPERLINK(CONCATENATE("https://example.com/",B2),"Open")', '=IF(B3="","",HYPERLINK(B3))'
+    rows, _ = read(saved(workbook(["url", "slug"], [joined, "a"], [other, "b"])), "t.xlsx")
+    assert [row.url for row in rows] == [A, None]
+    assert f"from the formula {other}" in rows[1].problem.observed[0]
+
+
+@pytest.mark.parametrize("shown_as", ["[h]:mm:ss", "[HH]:MM", "[mm]:ss"])
+def test_a_length_of_time_is_no_date(shown_as):
+    book = workbook(["url", "spent"], [A, timedelta(hours=30, minutes=5)])
+    book.active["B2"].number_format = shown_as
+    assert read(saved(book), "t.xlsx")[0][0].extra == {"spent": "30:05:00"}
+
+
+def test_an_aggregators_link_in_a_row_is_unwrapped_and_kept():
+    link = f"https://www.google.com/url?q={A}"
+    for rows, _ in (read(f"id,url\n7,{link}\n"), read(json.dumps({"id": 7, "url": link}), "t.jsonl")):
+        assert [(row.url, row.extra) for row in rows] == [(A, {"url": link})]
+
+
+def test_a_temporary_folder_that_cannot_be_written_is_named(monkeypatch):
+    book = saved(workbook(["url"], [A]))
+    monkeypatch.setattr("tempfile.tempdir", "gone")
+    problem = read(book, "t.xlsx")[1].problem
+    assert (problem.reason, "TMPDIR" in problem.advice) == (Reason.TOO_LARGE, True)
+
+
+def test_a_full_scratch_database_is_named_and_keeps_the_rows_so_far(monkeypatch):
+    def small(*given, connect=sqlite3.connect, **options):
+        database = connect(*given, **options)
+        database.execute("PRAGMA max_page_count = 2")
+        return database
+
+    monkeypatch.setattr("sqlite3.connect", small)
+    rows, closed = read("url,n\n" + "".join(f"{A}/{number},1\n" for number in range(999)))
+    assert 0 < len(rows) < 999
+    assert (closed.problem.reason, "disk is full" in closed.problem.observed[0]) == (Reason.TOO_LARGE, True)

@@ -47,12 +47,14 @@ class Fetcher:
         await self._ways.proxied.close()
         await self.resolver.close()
 
-    async def fetch(self, url: str, *, step: Step, earlier: Capture | None = None) -> Capture:
+    async def fetch(
+        self, url: str, *, step: Step, earlier: Capture | None = None, max_bytes: int | None = None
+    ) -> Capture:
         """The final reply, whatever its status. Raises `StageFailed` if no whole reply could be had.
 
         With `earlier` the request is conditional, and "not modified" gives that capture again.
         """
-        limits = Limits(self._settings.timeout, self._settings.max_bytes)
+        limits = Limits(self._settings.timeout, max_bytes or self._settings.max_bytes)
         target = Target.parse(url)
         return await Transfer(self._ways, target, step=step, limits=limits, admit=self.admit, earlier=earlier).run()
 

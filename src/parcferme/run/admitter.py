@@ -12,6 +12,7 @@ from parcferme.model.record import Record, Status
 from parcferme.run.desk import Desk
 from parcferme.run.intake import batches
 from parcferme.run.line import Fetched
+from parcferme.sources.fan_out import FanOut
 from parcferme.store.admission import Admission, admit, new_batch_id, take_up
 from parcferme.store.commits import commit_container
 from parcferme.store.rows import Ticket
@@ -45,7 +46,7 @@ class Admitter:
         self._desk, self._accounts, self._only_new = desk, accounts, only_new
         self._open: dict[str, _Container] = {}
 
-    def open_fetched(self, ticket: Ticket, fetched: Fetched) -> Iterator[Entry]:
+    def open_fetched(self, ticket: Ticket, fetched: Fetched, fan_out: FanOut) -> Iterator[Entry]:
         """The entries of a container that came over the network."""
         from parcferme.sources.remote import read_fetched
 
@@ -54,7 +55,7 @@ class Admitter:
             self._accounts.containers.admitted += 1
         item = fetched.input
         self._open[item.id] = _Container(ticket.seq, item, fetched.kind, fetched.capture)
-        for entry in read_fetched(item, fetched.capture, fetched.kind, self._desk.line.settings):
+        for entry in read_fetched(item, fetched.capture, fetched.kind, self._desk.line.settings, fan_out):
             if fetched.problem and isinstance(entry, ContainerClosed) and entry.id == item.id:
                 entry = replace(entry, problem=fetched.problem)
             yield entry

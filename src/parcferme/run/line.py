@@ -21,7 +21,7 @@ from parcferme.run.errors import NoBrowser
 from parcferme.run.pool import Pool
 from parcferme.run.recovery import Move, Result, Trail
 from parcferme.sources.files import read_file
-from parcferme.sources.remote import container_kind, unresolved_link
+from parcferme.sources.remote import container_kind, fetch_limit, unresolved_link
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class Line:
             from parcferme.run.network import Network  # A run over saved pages never pays for the HTTP stack.
 
             self._network = Network(self.settings, self.exempt, self.store)
-        return await self._network.get(move)
+        return await self._network.get(move, fetch_limit(item, self.settings))
 
 
 def _container_kind(item: Input, capture: Capture | None) -> str | None:

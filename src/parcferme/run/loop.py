@@ -21,6 +21,7 @@ from parcferme.run.patience import patiently
 from parcferme.run.pool import Pool
 from parcferme.run.progress import Done, Emit, Orders, Progress
 from parcferme.run.tasks import first_error
+from parcferme.sources.fan_out import FanOut
 from parcferme.store import runs
 from parcferme.store.errors import StoreError
 from parcferme.store.rows import Ticket
@@ -97,6 +98,7 @@ class _Loop:
             all_hosts_width=settings.concurrency,
         )
         self._finished_one = asyncio.Event()
+        self._fan_out = FanOut()
 
     async def work(self, entries: Iterator[Entry | Ticket]) -> None:
         beating = self._tasks.create_task(self._beat())
@@ -150,7 +152,8 @@ class _Loop:
                 await self._report(done, accounts.containers if ticket.is_container else accounts.articles)
             case Fetched() as fetched:
                 admitter = self._admitter()
-                await self._take_in(admitter, admitter.open_fetched(ticket, fetched), patient=lane == CONTAINERS)
+                entries = admitter.open_fetched(ticket, fetched, self._fan_out)
+                await self._take_in(admitter, entries, patient=lane == CONTAINERS)
             case str() as why:
                 accounts.articles.admitted -= 1
                 accounts.skipped[why] += 1

@@ -14,7 +14,11 @@ MAX_TITLE_ROWS = 20
 """Filled rows in which a header is looked for. A report's title block has under ten."""
 
 _TERM = r'"((?:[^"]|"")*+)"|\$?([A-Za-z]{1,3})\$?(\d{1,7})'
-_HYPERLINK = re.compile(rf"=?\s*HYPERLINK\(((?:\s*(?:{_TERM})\s*&?)++)[,;)]", re.IGNORECASE)
+_HYPERLINK = re.compile(
+    rf"=?\s*HYPERLINK\(\s*(?:(?:_xlfn\.)?CONCAT(?:ENATE)?\((?P<listed>(?:\s*(?:{_TERM})\s*[&,;]?)++)\)\s*"
+    rf"|(?P<joined>(?:\s*(?:{_TERM})\s*&?)++))[,;)]",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,7 @@ class Row:
     cells: Sequence[Cell]
     links: Mapping[int, str] = field(default_factory=dict)
     """Hyperlink targets, by column."""
+    formulas: Mapping[int, str] = field(default_factory=dict)
     problem: Problem | None = None
 
     def text(self, column: int) -> str:
@@ -52,7 +57,7 @@ def formula_link(formula: str, row_number: int, cells: Sequence[Cell]) -> str | 
     if not (call := _HYPERLINK.match(formula)):
         return None
     pieces = []
-    for text, letters, number in re.findall(_TERM, call[1]):
+    for text, letters, number in re.findall(_TERM, call["listed"] or call["joined"]):
         if letters and (int(number) != row_number or column_index(letters) >= len(cells)):
             return None
         pieces.append(str(cells[column_index(letters)]) if letters else text.replace('""', '"'))

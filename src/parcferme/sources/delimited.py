@@ -20,7 +20,8 @@ MAX_OPEN_QUOTES = 20
 """Each unclosed quote can mean reading the rest of the file again."""
 
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t| ]*(?:\r|\n|\Z)', re.IGNORECASE)
-_NO_ROW = re.compile(r"(?:\x1a|```\w*)\s*")  # DOS's end mark, or the fence round a table copied from a chat.
+_NO_ROW = re.compile(r"(?:\x1a|```\w*|\|(?: *:?-+:? *\|)++)\s*")
+"""DOS's end mark; the fence round a table copied from a chat, or the rule under its header."""
 _SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
 
 

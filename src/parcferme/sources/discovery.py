@@ -1,8 +1,8 @@
 """The feeds that a home page declares."""
 
 import re
-from urllib.parse import urlsplit
 
+from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture
 from parcferme.sources.listings import resolved
 
@@ -23,12 +23,17 @@ _FEED_ADDRESS = re.compile(r"(?:[/.](?:xml|rss2?|atom|rdf|opml|feed|json|gz)/?)$
 
 
 def is_root(url: str) -> bool:
-    parts = urlsplit(url)
-    return parts.path in ("", "/") and not parts.query and not parts.fragment
+    address = web_address(url)
+    return address is not None and address.pathname == "/" and not address.search and not address.hash
 
 
 def names_a_feed(url: str) -> bool:
-    return bool(_FEED_ADDRESS.search(urlsplit(url).path))
+    address = web_address(url)
+    return bool(address and _FEED_ADDRESS.search(address.pathname))
+
+
+def names_a_sitemap(url: str) -> bool:
+    return "sitemap" in url.lower() or url.lower().endswith((".xml", ".xml.gz"))
 
 
 def declared_feeds(capture: Capture) -> dict[str, bool]:

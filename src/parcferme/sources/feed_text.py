@@ -1,4 +1,4 @@
-"""A feed's own copy of a story, when it may be taken for the whole."""
+"""A feed's own text: its titles, and its copy of a story when that may be taken for the whole."""
 
 import re
 from datetime import datetime
@@ -16,11 +16,22 @@ ENDING_CHARS = 250
 """Room for an excerpt's mark and a line of credit after it."""
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_REFERENCE = re.compile(r"&#?\w{1,32};")
 _CUT = re.compile(r"[\[(](?:…|\.\.\.)[\])]|(?:…|\.\.\.)[\s»›→>]*$")
 
 
 def plain(markup: str) -> str:
     return " ".join(unescape(_TAG.sub("", markup.replace("</p>", " "))).split())
+
+
+def unescaped(text: str) -> str:
+    """For text that was escaped twice. Without its semicolon, the `&not` of "tips&notes" is no reference."""
+    return _REFERENCE.sub(lambda found: unescape(found[0]), text)
+
+
+def lent_title(text: str) -> str:
+    """A feed that misstates its encoding has no title worth lending."""
+    return "" if "\ufffd" in text else " ".join(text.split())
 
 
 def as_html(text: str) -> str:

@@ -12,7 +12,7 @@ from parcferme.model.inputs import Entry, Input, Listed, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.containers import Skip, Source
-from parcferme.sources.feed_text import as_html, plain, story_page
+from parcferme.sources.feed_text import as_html, lent_title, plain, story_page, unescaped
 from parcferme.sources.json_rows import DECODER, ran_out
 from parcferme.sources.listings import base_of, date_in, is_old, linked, read_at, resolved
 from parcferme.sources.names import invalid, label, shown
@@ -30,7 +30,7 @@ _PREFIXES = {
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 _RELATIONS = "http://www.iana.org/assignments/relation/"
-_REFERENCE = re.compile(r"&#?\w{1,32};")
+_TAG_NAME = re.compile("[a-z][a-z0-9]*")
 _TEXTUAL = re.compile(r"^[^/]*$|text/|xml", re.IGNORECASE)
 
 Fields = defaultdict[str, list[Element]]
@@ -88,7 +88,7 @@ def _xml_stories(stream: Stream, source: Source) -> Iterator[_Story]:
             _first(fields, "pubdate", "published", "issued", "dc:date", "dc:issued", "atom:published"),
             _first(fields, "updated", "modified", "atom:updated", "dc:modified"),
             [
-                _unescaped(term.get("label") or term.get("term") or text_of(term))
+                unescaped(term.get("label") or term.get("term") or text_of(term))
                 for term in fields["category"] + fields["dc:subject"]
             ],
             _markup(fields, "content:encoded", "content", "atom:content", "yandex:full-text", "full-text", "fulltext"),
@@ -154,26 +154,21 @@ def _title(fields: Fields) -> str:
     for title in fields["title"] + fields["dc:title"]:
         text = text_of(title)
         if title.get("type") not in ("text", "xhtml"):
-            text = plain(text) if "</" in text or "html" in title.get("type", "") else _unescaped(text)
-        if text and "\ufffd" not in text:  # A feed that misstates its encoding has no title worth lending.
-            return " ".join(text.split())
+            text = plain(text) if "</" in text or "html" in title.get("type", "") else unescaped(text)
+        if text := lent_title(text):
+            return text
     return ""
-
-
-def _unescaped(text: str) -> str:
-    """For text that was escaped twice. Without its semicolon, the `&not` of "tips&notes" is no reference."""
-    return _REFERENCE.sub(lambda found: unescape(found[0]), text)
 
 
 def _markup(fields: Fields, *names: str) -> str:
     from lxml import etree
 
-    for element in (element for name in names for element in fields[name]):
+    for element in (element for field in names for element in fields[field]):
         if not _TEXTUAL.search(element.get("type") or "text"):
             continue  # Atom holds any other media type in Base64.
         if len(element):
             for inner in element.iterdescendants("*"):
-                inner.tag = bare_name(inner)
+                inner.tag = name if _TAG_NAME.fullmatch(name := bare_name(inner)) else "span"
             children = (etree.tostring(child, encoding="unicode", method="html") for child in element)
             return escape(element.text or "") + "".join(children)
         if text := text_of(element):
@@ -199,6 +194,8 @@ def _json_stories(stream: Stream, source: Source) -> Iterator[_Story]:
         if ran_out(error, text):
             raise StageFailed(problem or Problem(Reason.TRUNCATED, [f"{source.name} is cut off."])) from error
         raise StageFailed(invalid(f"{source.name} is not a valid JSON Feed: {error}.")) from error
+    if problem:
+        raise StageFailed(problem)
 
 
 def _json_members(text: str) -> Iterator[tuple[str, Any]]:
@@ -248,7 +245,7 @@ def _json_story(item: dict[str, Any], home: str | None) -> _Story:
         own,
         home,
         str(item["id"]) if isinstance(item.get("id"), int) else said["id"],
-        " ".join(said["title"].split()),
+        lent_title(said["title"]),
         said["date_published"],
         said["date_modified"],
         [tag for tag in tags if isinstance(tag, str)] if isinstance(tags, list) else [],

@@ -8,7 +8,8 @@ from parcferme.model.inputs import Input
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
 from parcferme.sources.sniff import Kind, sniff, suffix_of
-from parcferme.sources.streams import Stream, opened, unreadable
+from parcferme.sources.streams import CHUNK_BYTES, Stream, opened, unreadable
+from parcferme.sources.unread_types import unread_type
 
 
 def read_file(input: Input, settings: Settings) -> Capture:
@@ -27,6 +28,7 @@ def read_file(input: Input, settings: Settings) -> Capture:
 
 def capture_of(stream: Stream, kind: Kind, at: datetime, settings: Settings, *, url: str | None = None) -> Capture:
     body, problem = stream.read_whole(settings.max_bytes)
+    problem = unread_type(stream.head[:CHUNK_BYTES], suffix_of(stream.name), stream.name) or problem
     capture = Capture(body, Step.READ, at, url=url, content_type="text/plain" if kind is Kind.TEXT else None)
     if problem:
         raise StageFailed(problem, capture if body else None)

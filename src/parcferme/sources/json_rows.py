@@ -1,4 +1,4 @@
-"""Rows in a JSON array, or in objects that span lines, read one at a time."""
+"""Rows or addresses in a JSON array, or in objects that span lines, read one at a time."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.containers import Skip, Source
 from parcferme.sources.lines import not_utf8
-from parcferme.sources.names import SURROGATE, invalid
+from parcferme.sources.names import SURROGATE, address_input, invalid
 from parcferme.sources.rows import row_input
 from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, too_large
 
@@ -58,8 +58,10 @@ def read_json_rows(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
                 )
                 raise StageFailed(_broken(error, text, where) or cut) from error
             number, last_line = number + 1, line
-            damaged = SURROGATE.search(text, start, at)
-            yield not_utf8(where, text[start:at]) if damaged else row_input(row, where, source.settings)
+            if SURROGATE.search(text, start, at):
+                yield not_utf8(where, text[start:at])
+            else:
+                yield address_input(row, where) if isinstance(row, str) else row_input(row, where, source.settings)
         line += text.count("\n", start, at)
     if fault:
         raise fault

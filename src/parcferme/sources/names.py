@@ -90,6 +90,12 @@ def junk_address(text: str, where: str = "") -> Input:
     return Input(input_id("junk", text), shown(text) or '""', problem=invalid(message))
 
 
+def address_input(text: str, where: str) -> Input:
+    """Never a path."""
+    url = address_in(typed := text.strip())
+    return url_input(url, typed) if url else junk_address(typed, where)
+
+
 def id_of(name: str) -> str:
     """The id that this address or path would have as an input."""
     url = address_in(name)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from parcferme.model.inputs import Entry
 from parcferme.sources.containers import Skip, Source
+from parcferme.sources.discovery import is_root
 from parcferme.sources.listings import base_of, linked
 from parcferme.sources.names import invalid, shown
 from parcferme.sources.rows import bad_row
@@ -19,6 +20,8 @@ def read_opml(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             yield Skip("comment")
         elif link := said.get("xmlurl"):
             yield linked(link, base_of(source), where, expects="feed")
+        elif kind == "link" and (link := said.get("url")) and not is_root(link):
+            yield linked(link, base_of(source), where)  # A story, unless its content shows it to be a container.
         elif link := said.get("url") or said.get("htmlurl"):
             yield linked(link, base_of(source), where, expects="opml" if kind == "include" else "source")
         elif kind in ("rss", "atom") or "xmlurl" in said:

@@ -80,8 +80,7 @@ def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) 
             return _path(found, text, where, within, settings)
         if typed and not names.address_in(typed):
             return _path(beside_list, text, where, within, settings)
-    url = names.address_in(typed)
-    return iter([names.url_input(url, typed) if url else names.junk_address(typed, where)])
+    return iter([names.address_input(typed, where)])
 
 
 def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:

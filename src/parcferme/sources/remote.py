@@ -10,7 +10,8 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources.containers import Reader, Skip, Source, contain
-from parcferme.sources.discovery import MAX_FEEDS, declared_feeds, is_root, names_a_feed
+from parcferme.sources.discovery import MAX_FEEDS, declared_feeds, is_root, names_a_feed, names_a_sitemap
+from parcferme.sources.fan_out import FanOut
 from parcferme.sources.feeds import read_feed
 from parcferme.sources.lines import COMMENT_MARKS, addresses_on, trimmed
 from parcferme.sources.links import unresolved_link
@@ -20,9 +21,9 @@ from parcferme.sources.opml import read_opml
 from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
 from parcferme.sources.syndication import syndication_kind
-from parcferme.sources.xml_entries import refuse_oversize
+from parcferme.sources.xml_entries import document_limit, refuse_oversize
 
-__all__ = ["container_kind", "read_fetched", "unresolved_link"]
+__all__ = ["container_kind", "fetch_limit", "read_fetched", "unresolved_link"]
 
 MAX_DEPTH = 5
 """Fetched containers above a container: OPML, a site, and sitemap indexes by year, month and day."""
@@ -32,12 +33,20 @@ HEAD_BYTES = 8 * 1024
 _ADVICE = "Open the address in a browser; if the feed has moved, follow its new address or the site's home page."
 
 
+def fetch_limit(item: Input, settings: Settings) -> int:
+    """A sitemap may be larger than a page. A page that comes in its place still meets `max_bytes` in analysis."""
+    is_sitemap = item.expects == "sitemap" or (item.expects != "feed" and names_a_sitemap(item.url or ""))
+    return document_limit(settings) if is_sitemap else settings.max_bytes
+
+
 def container_kind(item: Input, capture: Capture) -> str | None:
     """What the reply holds, else what it should have held."""
     head, url = _head(capture), item.url or ""
     if kind := syndication_kind(head):
         return kind
     if item.expects is None:
+        if _is_text_sitemap(head):
+            return "list"
         is_home = item.container is None and is_root(url)
         return "site" if is_home and not all(declared_feeds(capture).values()) else None
     if item.expects != "feed" and _is_list(head):
@@ -47,11 +56,11 @@ def container_kind(item: Input, capture: Capture) -> str | None:
     return item.expects
 
 
-def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings) -> Iterator[Entry]:
+def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings, fan_out: FanOut) -> Iterator[Entry]:
     """The container's children, and then its closing."""
     source = Source(item.id, item.name, kind, settings, _never_a_path, capture=capture)
-    entries = contain(ContainerOpened(item.id, item.name, kind), _children(item, capture, source))
-    for entry in entries:
+    children = fan_out.capped(item, _children(item, capture, source))
+    for entry in contain(ContainerOpened(item.id, item.name, kind), children):
         if not isinstance(entry, ContainerOpened):
             yield replace(entry, depth=item.depth + 1) if isinstance(entry, Input) else entry
 
@@ -107,6 +116,12 @@ def _is_list(head: str) -> bool:
     lines = (line for line in map(trimmed, head.splitlines()) if line and not line.startswith(COMMENT_MARKS))
     first = next(lines, "")
     return first.lower().startswith(("http", "www.")) and bool(addresses_on(first))
+
+
+def _is_text_sitemap(head: str) -> bool:
+    """Addresses and nothing else: a story in plain text may begin with its own."""
+    # The head may end inside the last one's scheme.
+    return _is_list(head) and all("http".startswith(word[:4].lower()) for word in head.split())
 
 
 def _never_a_path(text: str, where: str) -> Iterator[Entry]:

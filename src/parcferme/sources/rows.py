@@ -19,6 +19,7 @@ from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
+from parcferme.sources.links import unwrapped
 from parcferme.sources.names import address_in, invalid, label, shown, url_key, well_formed
 from parcferme.sources.streams import too_large
 
@@ -38,12 +39,13 @@ def row_input(row: object, where: str, settings: Settings) -> Input:
     own_id = str(row[keys["id"]]) if "id" in keys and not isinstance(row[keys["id"]], Mapping | list) else ""
     title = row[keys["title"]] if "title" in keys and isinstance(row[keys["title"]], str) else ""
     given_url = row[keys["url"]].strip() if "url" in keys and isinstance(row[keys["url"]], str) else ""
-    url = address_in(given_url)
+    link = address_in(given_url)
+    url = link and unwrapped(link)
     inline = [part for part in _CONTENT_TYPES if part in keys]
     content = next((part for part in inline if _is_content(row[keys[part]])), inline[0] if inline else None)
 
     # A value that could not serve as its part stays with the user's other keys, so that nothing is lost.
-    used = {keys[part] for part, value in (("id", own_id), ("title", title), ("url", url)) if value}
+    used = {keys[part] for part, value in (("id", own_id), ("title", title), ("url", link and url == link)) if value}
     name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(given_url or where)
     draft = Input("", name, url=url, title=label(title).strip() or None)
     try:

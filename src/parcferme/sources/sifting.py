@@ -2,9 +2,7 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -12,20 +10,16 @@ from parcferme.model.inputs import Entry, Input, input_id
 from parcferme.model.times import moment_at, utc_now
 from parcferme.sources.containers import Reader, Skip, Source
 from parcferme.sources.rows import part_named
+from parcferme.sources.scratch import scratch_database
 from parcferme.sources.streams import Stream
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d)[-/.](\d\d)(.{0,30})")
 
 
-def scratch_database() -> sqlite3.Connection:
-    """Spills to a temporary file, so that memory stays flat. A reader may be closed by another thread."""
-    return sqlite3.connect("", check_same_thread=False)
-
-
 def sifted(reader: Reader) -> Reader:
     def read(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         since = None if source.settings.since is None else moment_at(source.settings.since, utc_now())
-        with closing(scratch_database()) as seen:
+        with scratch_database(source.name) as seen:
             seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, whole TEXT) WITHOUT ROWID")
             for child in reader(stream, source):
                 if not isinstance(child, Input):

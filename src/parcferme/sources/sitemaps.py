@@ -1,10 +1,10 @@
 """Sitemaps, news sitemaps and their indexes."""
 
 from collections.abc import Iterator
-from html import unescape
 
 from parcferme.model.inputs import Entry, Listed
 from parcferme.sources.containers import Skip, Source
+from parcferme.sources.feed_text import lent_title, unescaped
 from parcferme.sources.listings import base_of, date_in, is_old, linked
 from parcferme.sources.names import invalid
 from parcferme.sources.rows import bad_row
@@ -25,7 +25,7 @@ def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         elif bare_name(entry) == "sitemap":
             yield linked(link, base_of(source), where, expects="sitemap")
         else:
-            title = " ".join(unescape(news.get("title", "")).split())
+            title = lent_title(unescaped(news.get("title", "")))
             yield linked(link, base_of(source), where, listed=Listed(title or None, published))
 
 

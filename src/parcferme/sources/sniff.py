@@ -10,11 +10,12 @@ from parcferme.sources.lines import COMMENT_MARKS, MAX_CAPTION_CHARS, addresses_
 from parcferme.sources.rows import is_row
 from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
 from parcferme.sources.syndication import syndication_kind
+from parcferme.sources.unread_types import unread_type
 
 
 class Kind(StrEnum):
     PAGE = "page"
-    """Also an API's reply, and bytes that analysis will refuse."""
+    """Also an API's reply, and bytes that will be refused."""
     TEXT = "text"
     LIST = "list"
     JSONL = "jsonl"
@@ -40,6 +41,7 @@ _BINARY = re.compile(r"\A%PDF-|\A\{\\rtf|[\0-\x08]")
 _MARKUP = re.compile(r"<(?:[!?]|[a-z][a-z0-9]*(?::[a-z]+)?(?:\s|/?>))", re.IGNORECASE)
 _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON_START = re.compile(r'(\[\s*)?(?=\{\s*(?:["}]|\Z))')
+_JSON_ADDRESSES = re.compile(r'\[\s*"(?:https?:|www\.)', re.IGNORECASE)
 _WORKBOOK = re.compile(rb"\xd0\xcf\x11\xe0|PK\x03\x04")
 
 
@@ -52,15 +54,19 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
     if suffix in PAGE_SUFFIXES:
         return Kind.PAGE
     stream.look(5 if live else CHUNK_BYTES)
+    if unread_type(stream.head, suffix, stream.name):
+        return Kind.PAGE
     if stream.head.startswith(b"WARC/") or suffix == ".warc":
         return Kind.WARC
-    if _WORKBOOK.match(stream.head) and suffix in ("", ".xlsx", ".xlsm", ".ods", *TABLE_SUFFIXES):
+    if _WORKBOOK.match(stream.head) and suffix in ("", ".xlsx", ".xlsm", *TABLE_SUFFIXES):
         return Kind.XLSX
     while True:
         text = head_text(stream).lstrip()
         sampled = stream.ended or len(stream.head) >= CHUNK_BYTES
         if syndicated := syndication_kind(text):
             return Kind(syndicated)
+        if _JSON_ADDRESSES.match(text):
+            return Kind.JSON
         if start := _JSON_START.match(text):
             kind = _json_kind(text, start.end(), suffix, stream.ended or len(stream.head) > max_bytes, live)
             if kind:

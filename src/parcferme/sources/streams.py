@@ -62,6 +62,13 @@ class Stream(io.RawIOBase):
         del self.head[:size]
         return size
 
+    def is_longer_than(self, limit: int) -> bool:
+        """Uses up the stream and keeps none of it, so that a bomb is refused before any of it is admitted."""
+        while limit >= 0 and (self.head or self.look_further()):
+            limit -= len(self.head)
+            self.head.clear()
+        return limit < 0
+
     def read_whole(self, max_bytes: int) -> tuple[bytes, Problem | None]:
         """All the bytes, or those before a fault. Past the limit none are kept."""
         self.look(max_bytes + 1)

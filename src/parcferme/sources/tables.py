@@ -13,7 +13,7 @@ from parcferme.sources.cells import Row, column_names
 from parcferme.sources.columns import Layout, NoSuchColumn, is_heading, layout_of, no_column
 from parcferme.sources.containers import Skip, Source
 from parcferme.sources.delimited import delimited_rows
-from parcferme.sources.names import invalid, label, well_formed
+from parcferme.sources.names import invalid, label, shown, well_formed
 from parcferme.sources.rows import bad_row, row_input
 from parcferme.sources.streams import Stream
 
@@ -93,6 +93,9 @@ def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separate
     if not problem and not values.keys() & {"url", "html", "text"}:
         empty = " or ".join(f'"{layout.names[layout.parts[p]]}"' for p in ("url", "html", "text") if p in layout.parts)
         problem = invalid(f"{where}: the row has nothing in the column {empty}.")
+    formula = row.formulas.get(layout.parts.get("url", -1))
+    if not problem and formula and not values.keys() & {"html", "text"} and not row.address(layout.parts["url"]):
+        problem = invalid(f"{where}: no address can be read from the formula ={shown(formula)}. Put the address there.")
     item = bad_row(where, problem) if problem else row_input(values, where, settings)
 
     # A cell is left out only if it served as its part. A link's label did not.
@@ -103,7 +106,7 @@ def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separate
     }
     names = layout.names if width <= len(layout.names) else column_names(layout.header, width)
     extra: dict[str, JsonValue] = {}
-    for column, name in enumerate(names):
+    for column, name in enumerate(names[: max(len(row.cells), len(layout.header.cells) if layout.header else 0)]):
         cell = row.cells[column] if column < len(row.cells) else ""
         if column not in used and (cell != "" or (layout.header and layout.header.text(column))):
             extra[name] = well_formed(cell) if isinstance(cell, str) else cell

@@ -14,7 +14,7 @@ from parcferme.sources.containers import Skip, Source, contain
 from parcferme.sources.files import capture_of
 from parcferme.sources.read import READERS
 from parcferme.sources.sniff import Kind, sniff, suffix_of
-from parcferme.sources.streams import Stream, inflated
+from parcferme.sources.streams import inflated
 
 PASTED = "pasted text"
 
@@ -35,7 +35,7 @@ def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
     """A batch of addresses, and of inputs made from rows."""
     name = names.shown(name)
     children = [
-        next(_address(item.strip(), f"{name}:{number}")) if isinstance(item, str) else item
+        names.address_input(item, f"{name}:{number}") if isinstance(item, str) else item
         for number, item in enumerate(given, 1)
     ]
     key = input_id("container", "batch", name, *(child.id for child in children))
@@ -43,7 +43,9 @@ def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
 
 
 def _children(body: bytes, key: str, name: str, settings: Settings) -> Iterator[Entry | Skip]:
-    _refuse_oversize(inflated(io.BytesIO(body).read, name), max(settings.max_bytes, len(body)))
+    if inflated(io.BytesIO(body).read, name).is_longer_than(limit := max(settings.max_bytes, len(body))):
+        message = f"{name} inflates to more than {limit:,} bytes (max_bytes). None of it was admitted."
+        raise StageFailed(Problem(Reason.TOO_LARGE, [message], advice="Give it to `parcferme run` as a file."))
     stream = inflated(io.BytesIO(body).read, name)
     kind = sniff(stream, suffix_of(name), settings.max_bytes)
     if kind in READERS:
@@ -54,16 +56,5 @@ def _children(body: bytes, key: str, name: str, settings: Settings) -> Iterator[
         yield Input(input_id("upload", capture.sha256), name, capture=capture)
 
 
-def _refuse_oversize(stream: Stream, limit: int) -> None:
-    size = 0
-    while stream.head or stream.look_further():
-        size += len(stream.head)
-        stream.head.clear()
-        if size > limit:
-            message = f"{stream.name} inflates to more than {limit:,} bytes (max_bytes). None of it was admitted."
-            raise StageFailed(Problem(Reason.TOO_LARGE, [message], advice="Give it to `parcferme run` as a file."))
-
-
 def _address(text: str, where: str) -> Iterator[Input]:
-    url = names.address_in(text)
-    yield names.url_input(url, text) if url else names.junk_address(text, where)
+    yield names.address_input(text, where)

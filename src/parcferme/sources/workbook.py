@@ -8,26 +8,28 @@ import posixpath
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from parcferme.sources.cells import Cell, Row, column_index, formula_link
 from parcferme.sources.delimited import MAX_COLUMNS
 from parcferme.sources.names import well_formed
-from parcferme.sources.sifting import scratch_database
+from parcferme.sources.scratch import scratch_database
 from parcferme.sources.streams import Stream
 from parcferme.sources.workbook_parts import Element, Package, unpacked
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 _WHOLE_ADDRESS = re.compile(r"https?://[^\s…]+(?<!\.\.\.)", re.IGNORECASE)
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+_LITERALS = re.compile(r'"[^"]*"|\[(?!(?:h+|m+|s+)\])[^\]]*\]|[\\_*].', re.IGNORECASE)
+_ELAPSED = re.compile(r"\[[hms]")
 _MAX_DAYS = 2_950_000  # Just short of the year 9999.
 _MAX_FORMAT_CHARS = 255  # Excel's own limit.
 # The built-in formats of ECMA-376, 18.8.30, reduced to what they show.
-_BUILT_IN = {str(id): "ymd" for id in (*range(14, 18), 22, *range(27, 37), *range(50, 59))} | {
-    str(id): "hs" for id in (*range(18, 22), 45, 47)
+_BUILT_IN = {
+    **{str(id): "ymd" for id in (*range(14, 18), 22, *range(27, 37), *range(50, 59))},
+    **{str(id): "hs" for id in (*range(18, 22), 45, 47)},
+    "46": "[h]",
 }
 _SCHEMA = """
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);
@@ -47,7 +49,7 @@ class _Book:
 
 def sheets(stream: Stream, max_bytes: int) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each sheet's name and rows. Finish with one sheet before asking for the next."""
-    with unpacked(stream, max_bytes) as package, closing(scratch_database()) as scratch:
+    with unpacked(stream, max_bytes) as package, scratch_database(stream.name) as scratch:
         scratch.executescript(_SCHEMA)
         parts = {
             id: (kind, posixpath.normpath(posixpath.join("/xl", target)).lstrip("/"))
@@ -140,7 +142,7 @@ def _rows(book: _Book, part: str) -> Iterator[Row]:
         for column, (text, written_at) in formulas.items():
             if target := formula_link(text, written_at, cells):
                 targets[column] = target
-        yield Row(number, cells, targets)
+        yield Row(number, cells, targets, {column: text for column, (text, _) in formulas.items()})
 
 
 def _reaching(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, int, str]]:
@@ -180,7 +182,10 @@ def _value(cell: Element, book: _Book) -> Cell:
     style = int(cell.attributes.get("s", 0))
     code = book.formats[style] if 0 <= style < len(book.formats) else ""
     if re.search("[ymdhs]", code) and 0 <= number < _MAX_DAYS:
-        moment = (book.epoch + timedelta(seconds=round(number * 86400))).replace(tzinfo=None)
+        seconds = round(number * 86400)
+        if _ELAPSED.search(code):
+            return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+        moment = (book.epoch + timedelta(seconds=seconds)).replace(tzinfo=None)
         if number < 1 and not re.search("[yd]", code):
             return moment.time().isoformat()
         return moment.date().isoformat() if number.is_integer() else moment.isoformat()

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from tempfile import TemporaryFile
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
@@ -12,7 +11,9 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import MEGABYTE
 from parcferme.sources.names import invalid
+from parcferme.sources.scratch import scratch_file
 from parcferme.sources.streams import CHUNK_BYTES, Stream, too_large
+from parcferme.sources.unread_types import SAVE_AS_TABLE
 
 OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
 MAX_WORKBOOK_BYTES = 1024 * MEGABYTE
@@ -117,12 +118,13 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
     """A zip file is read from its end, so a copy on disk serves for pipes too."""
     if stream.head.startswith(OLD_WORKBOOK_MAGIC):
         observed = f"{stream.name} is an old Office file (.xls), or is protected by a password."
-        raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, [observed], advice='Save it as .xlsx or as "CSV UTF-8".'))
-    with TemporaryFile() as copy:
+        raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, [observed], advice=SAVE_AS_TABLE))
+    with scratch_file(stream.name) as copy:
         while chunk := stream.read(CHUNK_BYTES):
             copy.write(chunk)
             if copy.tell() > MAX_WORKBOOK_BYTES:
                 raise StageFailed(Problem(Reason.TOO_LARGE, [f"{stream.name} is over {MAX_WORKBOOK_BYTES:,} bytes."]))
+        copy.flush()  # Or a full disk would show below, as a damaged workbook.
         packed = copy.tell()
         try:
             archive = ZipFile(copy)
@@ -135,6 +137,6 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
                 raise StageFailed(Problem(Reason.TOO_LARGE, [observed], advice='Save it as "CSV UTF-8".'))
             if "xl/workbook.xml" not in archive.namelist():
                 observed = f"{stream.name} is a zip file, but not an .xlsx workbook."
-                advice = 'Save a spreadsheet as .xlsx or as "CSV UTF-8".'
+                advice = f"{SAVE_AS_TABLE} Unpack any other zip file."
                 raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, [observed], advice=advice))
             yield Package(archive, stream.name, max_bytes)

@@ -100,13 +100,14 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
     raise StageFailed(Problem(Reason.TRUNCATED, [cut]))
 
 
+def document_limit(settings: Settings) -> int:
+    return max(settings.max_bytes, MAX_DOCUMENT_BYTES)
+
+
 def refuse_oversize(stream: Stream, settings: Settings) -> None:
-    """Uses up the stream and keeps none of it, so that a bomb is refused before any of its entries is admitted."""
-    size = 0
-    while stream.head or stream.look_further():
-        size += len(stream.head)
-        stream.head.clear()
-        _check_length(size, stream.name, settings)
+    """Uses up the stream."""
+    if stream.is_longer_than(document_limit(settings)):
+        raise _oversize(stream.name, settings)
 
 
 def _written(element: Element) -> str:
@@ -114,9 +115,8 @@ def _written(element: Element) -> str:
     return f"{element.prefix}:{name}" if element.prefix else name
 
 
-def _check_length(size: int, name: str, settings: Settings) -> None:
-    if size > (limit := max(settings.max_bytes, MAX_DOCUMENT_BYTES)):
-        raise StageFailed(too_large(f"{name}, once inflated,", limit))
+def _oversize(name: str, settings: Settings) -> StageFailed:
+    return StageFailed(too_large(f"{name}, once inflated,", document_limit(settings)))
 
 
 def _check_rest(pieces: Iterator[str], names: tuple[str, ...], source: Source) -> None:
@@ -152,7 +152,8 @@ def _pieces(stream: Stream, source: Source) -> Iterator[str]:
     while chunk := stream.read(CHUNK_BYTES):
         text = decoder.decode(chunk)
         total += len(chunk)
-        _check_length(total, source.name, source.settings)
+        if total > document_limit(source.settings):
+            raise _oversize(source.name, source.settings)
         whole, mark, tail = text.rpartition(">")
         if mark:
             yield rest.getvalue() + whole + mark
