@@ -2,9 +2,9 @@
 
 import asyncio
 import weakref
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parcferme.model.inputs import Entry, Given
 from parcferme.model.settings import Settings
@@ -25,9 +25,10 @@ class Running(Iterator[Done]):
 
     def __init__(self, entries: Entries, orders: Orders, settings: Settings, *, create_store: bool = False) -> None:
         self.progress = Progress()
-        self._work: Generator[Done, None, None] = in_background(
-            partial(_work, entries, orders, settings, self.progress, create=create_store)
-        )
+        self._follow(partial(_work, entries, orders, settings, self.progress, create=create_store))
+
+    def _follow(self, work: Callable[[Emit], Coroutine[Any, Any, None]]) -> None:
+        self._work = in_background(work)
         # Also at Python's exit: a run that merely vanished would count as a death against the inputs in hand.
         weakref.finalize(self, self._work.close)
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from parcferme.model.settings import Settings
-from parcferme.run.background import in_background
 from parcferme.run.pool import Pool
 from parcferme.run.progress import Emit, Progress
 from parcferme.run.start import Running
@@ -19,7 +18,7 @@ class Watching(Running):
         self, sources: Sequence[str], settings: Settings, *, once: bool, port: int | None, file: Path | None
     ) -> None:
         self.progress = Progress()
-        self._work = in_background(partial(_watch, sources, settings, self.progress if once else None, port, file))
+        self._follow(partial(_watch, sources, settings, self.progress if once else None, port, file))
 
 
 async def _watch(
