@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
+from parcferme.model.times import utc_now
 from parcferme.sources.names import url_input
 from parcferme.store import copy, runs, tables
 from parcferme.store.admission import admit
@@ -17,6 +18,7 @@ from parcferme.store.llm import keep_reply, spend
 from parcferme.store.search import catch_up
 from parcferme.store.selection import Selection
 from parcferme.store.store import open_store
+from parcferme.watch.upkeep import KEEP_FOR, forget_idle
 from tests.support.command import parcferme
 from tests.support.ledger import START, Ledger, capture_of, overwrite_blob
 from tests.support.pages import article, numbered, shell
@@ -77,6 +79,19 @@ def test_an_earlier_copy_is_brought_up_to_date_mended_and_searchable(source, tar
     ours, theirs = (record_page(store, Selection(text=word)) for store in (source.store, target))
     assert ours == theirs
     assert theirs.total > 0
+
+
+def test_a_copy_is_brought_up_to_date_after_a_watch_has_forgotten_old_runs(source, target):
+    copy_store(source.store, target)
+    forget_idle(source.store, utc_now() + 2 * KEEP_FOR)
+    copy_store(source.store, target)
+    assert rows_of(target) == rows_of(source.store)
+
+
+def test_a_store_that_holds_only_waiting_inputs_is_not_overwritten(source, target):
+    admit(target, runs.start_run(target), [url_input("https://b.example/1", "one")])
+    with pytest.raises(SettingsError, match="already holds another store"):
+        copy_store(source.store, target)
 
 
 def test_an_interrupted_copy_leaves_no_rows_and_keeps_its_blobs(source, target, monkeypatch):

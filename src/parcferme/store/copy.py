@@ -16,7 +16,7 @@ from parcferme.model.settings_sources import SettingsError
 from parcferme.store.blobs import BlobDamaged
 from parcferme.store.runs import end_run
 from parcferme.store.store import Store, remembered_blobs
-from parcferme.store.tables import entities, facts, inputs, metadata, outcomes, runs
+from parcferme.store.tables import claims, entities, facts, inputs, metadata, outcomes, runs
 from parcferme.store.verify import Verification, verify
 
 _BATCH_ROWS = 200
@@ -55,7 +55,7 @@ def copy_store(source: Store, target: Store) -> Copied:
 
 
 def _refuse_other_work(ours: Connection, theirs: Connection, target: Store) -> None:
-    if _work_in(theirs) - _work_in(ours):
+    if _work_in(theirs) - _work_in(ours) or not _has_newest_input_of(ours, theirs):
         raise SettingsError(
             f"{target.database.name} already holds another store, or work that this one lacks."
             " Copy to a new folder or an empty database."
@@ -63,12 +63,18 @@ def _refuse_other_work(ours: Connection, theirs: Connection, target: Store) -> N
 
 
 def _work_in(connection: Connection) -> Counter[str]:
-    """Counts that only grow. Runs have random ids, so two stores share one only through a copy."""
-    work = Counter(connection.scalars(select(runs.c.id)))
-    for run, decided in connection.execute(select(outcomes.c.run, func.count()).group_by(outcomes.c.run)):
-        work[run] += decided
-    work["inputs"] = connection.execute(select(func.count()).select_from(inputs)).scalar_one()
+    """Counts by run, which only grow. Runs have random ids, so two stores share one only through a copy."""
+    work: Counter[str] = Counter()
+    for table in (claims, outcomes):  # Not `runs`, whose old rows a watch deletes.
+        for run, rows in connection.execute(select(table.c.run, func.count()).group_by(table.c.run)):
+            work[run] += rows
     return work
+
+
+def _has_newest_input_of(ours: Connection, theirs: Connection) -> bool:
+    admitted = select(inputs.c.id, inputs.c.admitted_at)
+    newest = theirs.execute(admitted.order_by(inputs.c.seq.desc()).limit(1)).first()
+    return newest is None or ours.execute(admitted.where(inputs.c.id == newest.id)).first() == newest
 
 
 def _empty(connection: Connection) -> None:
