@@ -45,6 +45,22 @@ def commit_page(store, url, capture):
     return commit(store, run, [(admission.ticket.seq, outcome)])[0].record
 
 
+def test_totals_count_a_replay_as_a_state_but_not_as_work(ledger):
+    ledger.add("https://a.example/1", shell())
+    ledger.add("https://a.example/1", article(), replayed=True)
+    ledger.add("https://b.example/1", shell())
+    ledger.poll("feed", "reply")
+    found = totals(ledger.store)
+    assert {
+        (each.is_article, each.reason): (each.current, each.outcomes, each.raw_bytes) for each in found.decided
+    } == {
+        (True, "js_shell"): (1, 2, 2 * len(shell().encode())),
+        (True, None): (1, 0, 0),
+        (False, None): (1, 1, len("reply")),
+    }
+    assert found.polled_at == START
+
+
 def test_sums_are_whole_numbers_and_trends_fall_in_their_hour(ledger):
     ledger.add("https://a.example/1", article())
     ledger.add("https://a.example/2", shell())

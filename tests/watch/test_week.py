@@ -170,5 +170,5 @@ async def test_each_incident_of_a_week_raises_one_alert_and_what_can_be_recovere
         for _, url in paper.stories
     )
     assert (accounts.waiting_articles, accounts.waiting_containers) == (0, 0)
-    assert sum(total.outcomes for total in accounts.decided if total.current and total.is_article) == listed - unlisted
+    assert sum(total.current for total in accounts.decided if total.is_article) == listed - unlisted
     store.database.close()

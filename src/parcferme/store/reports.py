@@ -63,29 +63,46 @@ class Coverage(Frozen):
     containers: Account
     sources: tuple[SourceCoverage, ...]
     """Articles only, worst first."""
-    days: tuple[DayCoverage, ...]
-    """Articles only, newest first."""
     reasons: tuple[ReasonCount, ...]
 
 
+class DailyCoverage(Coverage):
+    days: tuple[DayCoverage, ...]
+    """Articles only, newest first."""
+
+
 def coverage(store: Store, selection: Selection) -> Coverage:
-    by_source: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    by_day: defaultdict[date, Counter[str]] = defaultdict(Counter)
-    by_reason: defaultdict[tuple[Status, Stage, Reason], Counter[bool]] = defaultdict(Counter)
-    containers: Counter[str] = Counter()
     with store.database.reading() as connection:
-        for row in connection.execute(_by_source_and_reason(selection)):
-            counts = by_source[row.source] if row.is_article else containers
-            counts[_COLUMN_OF[row.status]] += row.total
-            if row.status == Status.OK:
-                counts.update(duplicates=row.duplicates, with_indeterminate=row.with_indeterminate)
-            else:
-                by_reason[row.status, row.stage, row.reason][row.is_article] += row.total
+        return _coverage(connection, selection)
+
+
+def daily_coverage(store: Store, selection: Selection) -> DailyCoverage:
+    """Three times the work, because no index is in the order of days."""
+    by_day: defaultdict[date, Counter[str]] = defaultdict(Counter)
+    with store.database.reading() as connection:
+        whole = _coverage(connection, selection)
         for day, status, total in connection.execute(_by_day(selection)):
             by_day[day][_COLUMN_OF[status]] += total
-        for is_article, source, day, total in _waiting(connection, selection):
-            for counts in (by_source[source], by_day[day]) if is_article else (containers,):
-                counts["waiting"] += total
+        for is_article, _, day, total in _waiting(connection, selection):
+            if is_article:
+                by_day[day]["waiting"] += total
+    days = tuple(DayCoverage(day=day, **_with_share(by_day[day])) for day in sorted(by_day, reverse=True))
+    return DailyCoverage(**vars(whole), days=days)
+
+
+def _coverage(connection: Connection, selection: Selection) -> Coverage:
+    by_source: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    by_reason: defaultdict[tuple[Status, Stage, Reason], Counter[bool]] = defaultdict(Counter)
+    containers: Counter[str] = Counter()
+    for row in connection.execute(_by_source_and_reason(selection)):
+        counts = by_source[row.source] if row.is_article else containers
+        counts[_COLUMN_OF[row.status]] += row.total
+        if row.status == Status.OK:
+            counts.update(duplicates=row.duplicates, with_indeterminate=row.with_indeterminate)
+        else:
+            by_reason[row.status, row.stage, row.reason][row.is_article] += row.total
+    for is_article, source, _, total in _waiting(connection, selection):
+        (by_source[source] if is_article else containers)["waiting"] += total
     sources = [SourceCoverage(source=source, **_covered(counts)) for source, counts in by_source.items()]
     reasons = [
         ReasonCount(status=status, stage=stage, reason=reason, articles=counts[True], containers=counts[False])
@@ -95,7 +112,6 @@ def coverage(store: Store, selection: Selection) -> Coverage:
         articles=Covered(**_covered(sum(by_source.values(), Counter()))),
         containers=Account(**_account(containers)),
         sources=tuple(sorted(sources, key=_worst_first)),
-        days=tuple(DayCoverage(day=day, **_with_share(by_day[day])) for day in sorted(by_day, reverse=True)),
         reasons=tuple(reasons),
     )
 

@@ -1,6 +1,5 @@
 """The ledger's tables. Claims, captures, outcomes and records are only ever added to."""
 
-import re
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any
@@ -26,9 +25,10 @@ from sqlalchemy import (
     text,
 )
 
+from parcferme.model.text import storable
+
 ARTICLE = "article"
 WAITING = "waiting"
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _KEY_CHARS = 500  # Of up to 4 bytes each; a row of a PostgreSQL index holds 2,704.
 
 
@@ -46,7 +46,7 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 class AnyText(TypeDecorator[str]):
-    """For text from outside, in a row or in a query."""
+    """For text from outside, in a row or in a query: PostgreSQL takes no NUL, and no database a lone surrogate."""
 
     impl = Text
     cache_ok = True
@@ -65,11 +65,6 @@ class Key(AnyText):
         if value and len(value) > _KEY_CHARS:
             return value[: _KEY_CHARS - 64] + sha256(value.encode()).hexdigest()
         return value
-
-
-def storable(value: str) -> str:
-    """PostgreSQL takes no NUL, and neither database half a surrogate pair."""
-    return _UNSTORABLE.sub("\ufffd", value)
 
 
 Serial = BigInteger().with_variant(Integer, "sqlite")  # Only INTEGER counts up by itself in SQLite.
@@ -112,6 +107,7 @@ inputs = Table(
     Index("inputs_by_source", "source", "kind", "container"),
     _partial_index("inputs_claimed", "claimed_by", where="claimed_by IS NOT NULL"),
     _partial_index("inputs_waiting", "seq", where="state = 'waiting'"),
+    _partial_index("inputs_containers", "checked_at", where="kind != 'article'"),
 )
 
 claims = Table(
@@ -151,11 +147,12 @@ outcomes = Table(
     Column("indexed_at", UtcTime),  # for search; set once, some time after the commit
     _partial_index("outcomes_not_indexed", "seq", where="indexed_at IS NULL"),
     Index("outcomes_by_source", "source", "seq"),
-    # Holds every column that coverage is counted from.
+    # Holds every column that coverage and the metrics are counted from.
     Index(
         "outcomes_coverage",
         *("current", "is_article", "source", "status", "stage", "reason"),
         *("decided_at", "duplicate_of", "indeterminate_share", "domain", "text_chars"),
+        *("replayed", "raw_bytes", "filled_fields"),
     ),
 )
 

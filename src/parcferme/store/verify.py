@@ -11,12 +11,13 @@ from sqlalchemy import Connection, func, select, true
 
 from parcferme.model.evidence import Frozen
 from parcferme.model.record import Record, Status
+from parcferme.model.text import storable
 from parcferme.store.blobs import BlobDamaged, BlobMissing
 from parcferme.store.reports import Account
 from parcferme.store.retention import pruned_at, referred_blobs
 from parcferme.store.rows import AnyRow
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records, storable
+from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records
 
 MOST_FAULTS_LISTED = 1000
 _PAGE_ROWS = 200

@@ -64,8 +64,7 @@ class _Ledger(Collector):
         if canary := latest_canary(self.store):
             yield _gauge("canary_passed", "Whether the latest canary passed.", [], {(): canary.passed})
             yield from _moment("canary", "When the latest canary was sent.", canary.sent_at)
-        polled = max((total.newest for total in found.decided if not total.is_article), default=None)
-        yield from _moment("last_poll", "When a feed or other container was last read.", polled)
+        yield from _moment("last_poll", "When a feed or other container was last read.", found.polled_at)
         yield from _moment("oldest_waiting", "When the oldest waiting input was admitted.", found.waiting_since)
 
 
@@ -73,23 +72,19 @@ def _accounts(found: Totals) -> Iterator[Metric]:
     states: dict[tuple[str, ...], int] = {(kind, state): 0 for kind in ("article", "container") for state in Status}
     states |= {("article", WAITING): found.waiting_articles, ("container", WAITING): found.waiting_containers}
     for total in found.decided:
-        states["article" if total.is_article else "container", total.status] += total.outcomes * total.current
+        states["article" if total.is_article else "container", total.status] += total.current
     yield _gauge("inputs", "Admitted inputs, by their present state.", ["kind", "state"], states)
 
 
 def _work_done(found: Totals) -> Iterator[Metric]:
-    fresh = [total for total in found.decided if not total.replayed]
-    counts: Counter[tuple[str, ...]] = Counter()
-    for total in fresh:
-        kind = "article" if total.is_article else "container"
-        counts[kind, total.status, total.stage or "", total.reason or ""] += total.outcomes
     labels = ["kind", "status", "stage", "reason"]
     decided = CounterMetricFamily("parcferme_outcomes", "Outcomes, retries included and replays not.", labels=labels)
-    for values, count in sorted(counts.items()):
-        decided.add_metric(values, count)
+    for total in found.decided:
+        kind = "article" if total.is_article else "container"
+        decided.add_metric([kind, total.status, total.stage or "", total.reason or ""], total.outcomes)
     yield decided
     for name in ("raw_bytes", "text_chars", "filled_fields"):
-        value = sum(getattr(total, name) for total in fresh if total.is_article)
+        value = sum(getattr(total, name) for total in found.decided if total.is_article)
         yield CounterMetricFamily(f"parcferme_{name}", f"The sum of {name} over articles' outcomes.", value)
 
 

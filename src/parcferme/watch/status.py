@@ -2,12 +2,12 @@
 
 from parcferme.store.alerts import Alert, Notice, open_alerts, undelivered_notices
 from parcferme.store.canaries import CanaryResult, latest_canary
-from parcferme.store.reports import Coverage, coverage
+from parcferme.store.reports import DailyCoverage, daily_coverage
 from parcferme.store.selection import Selection
 from parcferme.store.store import Store
 
 
-class StatusReport(Coverage):
+class StatusReport(DailyCoverage):
     canary: CanaryResult | None
     """None if it has never been sent."""
     alerts: tuple[Alert, ...]
@@ -18,7 +18,7 @@ class StatusReport(Coverage):
 def status_report(store: Store, selection: Selection) -> StatusReport:
     """The selection narrows the counts only."""
     return StatusReport(
-        **vars(coverage(store, selection)),
+        **vars(daily_coverage(store, selection)),
         canary=latest_canary(store),
         alerts=tuple(open_alerts(store)),
         undelivered=tuple(undelivered_notices(store)),

@@ -10,10 +10,10 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
-from parcferme.store.alerts import open_alerts
+from parcferme.store.alerts import open_alerts, undelivered_notices
+from parcferme.store.canaries import latest_canary
 from parcferme.store.reports import Coverage, coverage
 from parcferme.store.trends import Activity, activity_over, decided_between, failures_over
-from parcferme.watch.status import status_report
 from parcferme.web.pages.periods import PeriodName, period_of
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.services import Using
@@ -35,9 +35,10 @@ class FunnelStep:
 @router.get("/")
 def overview(using: Using, period: PeriodName = "all") -> Response:
     chosen = period_of(using.store, period)
-    report = status_report(using.store, chosen.selection)
-    if not (report.articles.admitted or report.containers.admitted or report.alerts or decided_between(using.store)):
-        return page("welcome", settings=using.settings, canary=report.canary)
+    report = coverage(using.store, chosen.selection)
+    canary, alerts = latest_canary(using.store), open_alerts(using.store)
+    if not (report.articles.admitted or report.containers.admitted or alerts or decided_between(using.store)):
+        return page("welcome", settings=using.settings, canary=canary)
     by_reason = failures_over(using.store, chosen.timeline)
     by_stage = {
         stage: [sum(column) for column in zip(*series, strict=True)]
@@ -46,7 +47,8 @@ def overview(using: Using, period: PeriodName = "all") -> Response:
     }
     totals = [sum(column) for column in zip(*by_stage.values(), strict=True)]
     failures = {"by_reason": by_reason, "by_stage": by_stage, "peak": max(totals, default=0)}
-    return page("overview", report=report, period=chosen, funnel=list(_funnel(report)), **failures)
+    line = {"canary": canary, "alerts": alerts, "undelivered": undelivered_notices(using.store)}
+    return page("overview", report=report, period=chosen, funnel=list(_funnel(report)), **failures, **line)
 
 
 def _funnel(report: Coverage) -> Iterator[FunnelStep]:

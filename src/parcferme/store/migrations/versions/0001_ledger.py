@@ -102,6 +102,14 @@ def upgrade() -> None:
         sqlite_where=sa.text("state = 'waiting'"),
         postgresql_where=sa.text("state = 'waiting'"),
     )
+    op.create_index(
+        "inputs_containers",
+        "inputs",
+        ["checked_at"],
+        unique=False,
+        sqlite_where=sa.text("kind != 'article'"),
+        postgresql_where=sa.text("kind != 'article'"),
+    )
     op.create_table(
         "llm_replies",
         sa.Column("question", sa.Text(), nullable=False),
@@ -224,6 +232,9 @@ def upgrade() -> None:
             "indeterminate_share",
             "domain",
             "text_chars",
+            "replayed",
+            "raw_bytes",
+            "filled_fields",
         ],
         unique=False,
     )
