@@ -22,6 +22,12 @@ async def test_an_error_under_status_200_is_quoted_without_the_key(site):
         await ask(url)
 
 
+async def test_an_error_is_quoted_without_the_endpoints_query(site):
+    url = site.serve("/chat/completions?code=hidden", "No route for /chat/completions?code=hidden", status=404)
+    with pytest.raises(ChatFailed, match=r"completions\?\[query\]$"):
+        await ask(url)
+
+
 async def test_the_key_is_sent_despite_a_netrc_login_and_a_final_newline(site, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("default login desk password pw")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))

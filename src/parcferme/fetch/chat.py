@@ -84,7 +84,7 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
         raise ChatFailed(f"The request failed: {type(error).__name__}.", passing=True, charged=sent) from error
     if response.status != 200:
         raise ChatFailed(
-            f"HTTP {response.status}: {_quoted(body, key)}",
+            f"HTTP {response.status}: {_quoted(body, key=key, query=query)}",
             passing=response.status in _PASSING_STATUSES,
             charged=False,
             wait_seconds=retry_after_in(response.headers, datetime.now(UTC)),
@@ -93,12 +93,17 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
         parsed = _Body.model_validate_json(body)
     except ValidationError as error:
         # A gateway that has already sent its status reports the model's error in the body.
-        observed = f"HTTP 200, but the {len(body):,} bytes are not a chat completion: {_quoted(body, key)}"
+        observed = (
+            f"HTTP 200, but the {len(body):,} bytes are not a chat completion: {_quoted(body, key=key, query=query)}"
+        )
         raise ChatFailed(observed, passing=False, charged=True) from error
     choice, tokens = parsed.choices[0], parsed.usage.total_tokens if parsed.usage else None
     return Completion(choice.message.content, choice.finish_reason, choice.message.refusal, tokens)
 
 
-def _quoted(body: bytearray, key: str | None) -> str:
+def _quoted(body: bytearray, **secrets: str | None) -> str:
+    """Servers repeat what they were sent, and some gateways take their key in the query."""
     said = body.decode(errors="replace").strip()
-    return (said.replace(key, "[key]") if key else said)[:_QUOTED_CHARS]
+    for name, secret in secrets.items():
+        said = said.replace(secret, f"[{name}]") if secret else said
+    return said[:_QUOTED_CHARS]

@@ -9,13 +9,15 @@ from ada_url import URL
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
-_LOGIN = re.compile(r"(https?://)[^/\\?#\s]*@", re.IGNORECASE)
+_LOGIN = re.compile(r"(://)[^/\\?#\s]*@")
 
 
 def without_logins(text: str) -> str:
     """
     >>> without_logins("https://me:secret@example.com/@desk")
     'https://example.com/@desk'
+    >>> without_logins("ftp://me:secret@example.com/")
+    'ftp://example.com/'
     """
     return _LOGIN.sub(r"\1", text) if "@" in text else text
 

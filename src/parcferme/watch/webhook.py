@@ -9,6 +9,7 @@ from datetime import timedelta
 import aiohttp
 from pydantic import SecretStr
 
+from parcferme.model.addresses import without_logins
 from parcferme.store.alerts import claim_notice, note_delivery, undelivered_notices
 from parcferme.store.store import Store
 
@@ -19,7 +20,6 @@ _WAITS = tuple(timedelta(minutes=minutes) for minutes in (1, 2, 5, 15, 30))  # T
 # Slack's mentions need "<", but its imitators act on a bare "@". One inside an address names nobody, bar these four.
 _MENTION = re.compile(r"(?<![\w/])@|@(?=(?:all|channel|everyone|here)\b)", re.IGNORECASE)
 _ADDRESS = re.compile(r"https?://\S*[^\s.,]", re.IGNORECASE)  # Without the full stop or comma that follows it.
-_LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
 _QUERY = re.compile(r"([?#]).+")
 
 
@@ -31,7 +31,7 @@ def payload(text: str) -> dict[str, object]:
 
 def _without_secrets(address: str) -> str:
     """A private feed's key may go by any name, so the whole query is left out."""
-    return _QUERY.sub(r"\1…", _LOGIN.sub(r"\1", address))
+    return _QUERY.sub(r"\1…", without_logins(address))
 
 
 async def post(webhook: SecretStr, text: str) -> str | None:
