@@ -6,12 +6,13 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
+from aiohttp import web
 from sqlalchemy import insert, text
 
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
 from parcferme.run.patience import patiently
-from parcferme.store.blobs import BlobMissing
+from parcferme.store.blobs import BlobMissing, key_of
 from parcferme.store.bucket_blobs import BucketBlobs
 from parcferme.store.canaries import note_canary
 from parcferme.store.errors import StoreError, StoreUnavailable
@@ -70,6 +71,29 @@ def test_a_plain_http_endpoint_is_reached_by_any_of_its_names(site, monkeypatch,
         monkeypatch.setenv(name, value)
     assert fault_of(uses_of(BucketBlobs("s3://raw"))[0], "are missing") is BlobMissing
     assert len(site.hits) == 1
+
+
+async def in_another_region(request):
+    return web.Response(status=301, text="<Error><Code>PermanentRedirect</Code></Error>")
+
+
+async def cut_short(request):
+    reply = web.StreamResponse(headers={"Content-Length": "1000"})
+    await reply.prepare(request)
+    await reply.write(b"part")
+    request.transport.close()
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "words", "kind"), [(in_another_region, "AWS_REGION", StoreError), (cut_short, "body", StoreUnavailable)]
+)
+def test_a_cut_reply_is_an_outage_and_a_wrong_region_is_not(site, monkeypatch, reply, words, kind):
+    variables = {"AWS_ENDPOINT_URL": site.url(""), "AWS_ACCESS_KEY_ID": "desk", "AWS_SECRET_ACCESS_KEY": "s3cret"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    site.handle(f"/raw/{key_of(PAGE.sha256)}", reply)
+    assert fault_of(uses_of(BucketBlobs("s3://raw"))[0], words) is kind
 
 
 def test_keys_in_a_buckets_address_are_refused_unshown(s3):

@@ -25,6 +25,7 @@ _SHOWN_CHARS = 300
 _STATUS = re.compile(r"status code: (\d{3})")
 _CODE = re.compile(r"<Code>(\w+)</Code>")
 _PASSING = ("408", "429", "5", "RequestTimeout")
+_NO_WHOLE_REPLY = ("Error performing", "HTTP error")
 _ADVICE = {"403": " Check the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the bucket's policy."}
 
 
@@ -87,8 +88,10 @@ class BucketBlobs(Blobs):
                 codes = [status[1], *_CODE.findall(said)[:1]]
                 cause = f"it answered {' '.join(codes)}.{_ADVICE.get(status[1], '')}"
                 passing = any(code.startswith(_PASSING) for code in codes)
+            elif "redirect without LOCATION" in said:
+                cause, passing = "it is in another region. Set AWS_REGION to the bucket's.", False
             else:
                 cause = " ".join(said.split())[:_SHOWN_CHARS]
-                passing = isinstance(error, GenericError) and "Error performing" in said
+                passing = isinstance(error, GenericError) and any(words in said for words in _NO_WHOLE_REPLY)
             kind = StoreUnavailable if passing else StoreError
             raise kind(f"The bucket {self.location} cannot be used: {cause}") from None
