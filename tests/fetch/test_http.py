@@ -11,8 +11,9 @@ import pytest
 import trustme
 from aiohttp import web
 
-from parcferme.fetch.http import Fetcher, retry_after
+from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Capture, Step
+from parcferme.model.headers import retry_after
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings

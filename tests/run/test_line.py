@@ -10,6 +10,7 @@ from aiohttp import web
 
 import parcferme
 from parcferme import Reason, Status
+from tests.support.feeds import item, rss
 from tests.support.pages import PARAGRAPHS, TITLE, article, numbered, shell
 from tests.support.sabotage import sabotage
 
@@ -101,6 +102,19 @@ def test_a_wait_past_the_budget_fails_at_once_and_says_so(site):
     record = one(site.serve("/story", status=429, headers={"Retry-After": "3600"}))
     assert (steps(record), record.fault.retryable) == ([("fetch", "rate_limited")], True)
     assert any("3600 s" in line for line in record.fault.observed)
+
+
+def test_a_wait_that_the_browser_is_asked_for_holds_the_host_too(site):
+    refusals = in_turn({"status": 403}, {"status": 429, "text": "Slow down", "headers": {"Retry-After": "3600"}})
+    urls = [site.handle("/first", refusals), site.serve("/second", article())]
+    _, second = parcferme.run(urls, allow_private=True, delay=0, retries=0, concurrency=1)
+    assert (second.fault.reason, site.count("/second")) == (Reason.RATE_LIMITED, 0)
+
+
+def test_a_feed_that_a_proxy_has_marked_as_changed_is_still_a_feed(site):
+    story = site.serve("/story", article())
+    record = one(site.serve("/feed", rss(item(story)), status=203, content_type="application/rss+xml"))
+    assert (record.input, record.status) == (story, Status.OK)
 
 
 def test_refetches_run_out(site):

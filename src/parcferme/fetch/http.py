@@ -16,8 +16,6 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 
-__all__ = ["Fetcher", "retry_after"]
-
 
 class Fetcher:
     """An async context manager, shared by all the fetches of one event loop. It does not retry.

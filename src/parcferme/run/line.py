@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from parcferme.run.network import Network
     from parcferme.store.store import Store
 
+_WHOLE_PAGE = (200, 203)  # The second is the first by way of a proxy that may have changed it (RFC 9110, 15.3.4).
+
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
@@ -66,9 +68,8 @@ class Line:
             move = trail.next_move()
         best = trail.best
         if best.capture and best.container_kind:
-            return Fetched(
-                item, best.capture, best.container_kind, best.problem
-            )  # What arrived of it is still worth reading.
+            # What arrived of it is still worth reading.
+            return Fetched(item, best.capture, best.container_kind, best.problem)
         outcome = trail.outcome()
         if needs_network(item) and best.capture and (problem := unresolved_link(best.capture.url or "")):
             failure = failure_record(Job(item, best.capture.step, (best.capture,)), problem, self.settings)
@@ -107,7 +108,7 @@ class Line:
         job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
         if received:
             return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received, kind)
-        if move.step is Step.NEXT_PAGE and capture and capture.http_status == 200:
+        if move.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
             job = replace(job, captures=(*trail.best.pages, capture))
         return Result(
             await self.pool.analyse(replace(job, is_canary=self.exempt is not None)), capture, pages=job.captures
@@ -130,7 +131,7 @@ class Line:
 
 
 def _container_kind(item: Input, capture: Capture | None) -> str | None:
-    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and capture.http_status == 200
+    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and capture.http_status in _WHOLE_PAGE
     return container_kind(item, capture) if capture and is_reply and needs_network(item) else None
 
 

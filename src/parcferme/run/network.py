@@ -5,8 +5,9 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from parcferme.fetch.browser import Browser, BrowserMissing
-from parcferme.fetch.http import Fetcher, retry_after
+from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Capture
+from parcferme.model.headers import retry_after
 from parcferme.model.settings import Settings
 from parcferme.run.errors import NoBrowser
 from parcferme.run.recovery import FIRST_BACK_OFF_SECONDS, Move
@@ -31,10 +32,11 @@ class Network:
         await asyncio.sleep(move.wait_seconds)
         if move.in_browser:
             try:
-                return replace(await self._browser.render(move.url), step=move.step)
+                capture = replace(await self._browser.render(move.url), step=move.step)
             except BrowserMissing as missing:
                 raise NoBrowser(str(missing)) from missing
-        capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier, max_bytes=max_bytes)
+        else:
+            capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier)
         # A request to slow down is for the whole host, not only for the address that drew it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from parcferme.analyse.records import Analysis
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
+from parcferme.model.headers import retry_after
 from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem
@@ -148,8 +149,6 @@ class Trail:
         return None
 
     def _refetch(self, earlier: int) -> Move | None:
-        from parcferme.fetch.http import retry_after
-
         best = self.best
         if earlier >= self.settings.retries or best.record.status is not Status.FAILED:
             return None
