@@ -14,10 +14,10 @@ from torch.nn import functional
 
 from parcferme.analyse.deconstruct.labels.names.features import (
     SPELLING_KEYS,
+    Index,
     Lists,
     list_inputs,
     list_marks,
-    rows_of,
     word_keys,
 )
 from parcferme.analyse.deconstruct.labels.names.tagger import KINDS, LAYERS, REACH
@@ -47,7 +47,9 @@ def encoded(rows: list[Example], lists: Lists) -> tuple[np.ndarray, np.ndarray, 
             names += [(start + length, end + length, kind) for start, end, kind in row.names]
             length += len(pieces[-1])
         words = split_words("".join(pieces))
-        keys, tags = word_keys(words.written, words.folded, words.gaps, language), np.zeros(len(words), np.int64)
+        spellings, uses, gaps, gap_uses = word_keys(words.written, words.folded, words.gaps, language)
+        keys = np.column_stack([spellings[uses], gaps[gap_uses[:-1], 0], gaps[gap_uses[1:], 1]])
+        tags = np.zeros(len(words), np.int64)
         bounds = np.searchsorted(words.starts, [name[:2] for name in names])
         for (first, end), (_, _, kind) in zip(bounds.tolist(), names, strict=True):
             tags[first:end] = 2 + 2 * KINDS.index(kind)
@@ -124,7 +126,7 @@ def main() -> None:
     known = distinct[kept]
     np.savez_compressed(
         args.out,
-        **fitted(rows_of(known, keys), marks, tags, counts[kept], args.rounds),
+        **fitted(Index(known).rows_of(keys), marks, tags, counts[kept], args.rounds),
         keys=known,
         list_keys=lists.keys,
         list_bits=lists.bits,

@@ -14,10 +14,14 @@ def outside_sites(url: str | None, links: Sequence[str]) -> set[str]:
     own = web_address(url or "")
     if own is None:
         return set()
+    inside = f"{own.origin}/"
     # A share button or a bare home page cites nothing.
     hosts = {
         address.hostname
         for link in links[:_MAX_LINKS]
-        if (address := web_address(link)) and address.pathname != "/" and not address.pathname.startswith(_SHARING)
+        if not link.startswith(inside)
+        and (address := web_address(link))
+        and (path := address.pathname) != "/"
+        and not path.startswith(_SHARING)
     } - {own.hostname}
     return {registered_domain(host) for host in hosts} - {registered_domain(own.hostname)} if hosts else set()

@@ -15,7 +15,7 @@ from parcferme.model.evidence import Entity, EntityKind, Span
 Key = tuple[str, ...]
 
 _WORDS = Path(__file__).parent / "data" / "merging.toml"
-_POSSESSIVE = re.compile(r"(?:['’][sS]|(?<=s)['’])?\s*$")
+_POSSESSIVE = re.compile(r"['’](?:[sS]|(?<=s.))$")
 _FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
 _DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
 _MAX_UNTYPED_WORDS = 3
@@ -35,6 +35,8 @@ class _Name:
 
     @property
     def kind(self) -> EntityKind:
+        if len(self.kinds) == 1:
+            return next(iter(self.kinds))
         told = [kind for kind in self.kinds if kind != "other"]
         return max(told, key=self.kinds.__getitem__) if told else "other"
 
@@ -53,17 +55,19 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
     [('Max Verstappen', ((0, 14), (20, 30)))]
     """
     names: dict[Key, _Name] = {}
-    keys: dict[str, Key] = {}
-    for mention in sorted(set(mentions)):
-        if trimmed := _trimmed(text, *mention):
-            start, end, kind = trimmed
-            written = " ".join(text[start:end].split())
-            if key := keys.get(written) or keys.setdefault(written, _key(written)):
-                name = names.get(key) or names.setdefault(key, _Name(key, written))
-                if len(written.split()) > len(name.written.split()) or (name.written.isupper() and written.istitle()):
-                    name.written = written
-                name.kinds[kind] += 1
-                name.spans.append((start, end))
+    uses: defaultdict[tuple[str, EntityKind], list[int]] = defaultdict(list)
+    for start, end, kind in sorted(set(mentions)):
+        if end - start <= _MAX_NAME_CHARS:
+            uses[text[start:end], kind].append(start)
+    for (spotted, spotted_kind), starts in uses.items():
+        first, last, kind = _trimmed(spotted, spotted_kind)
+        written = " ".join(spotted[first:last].split())
+        if key := _key(written):
+            name = names.get(key) or names.setdefault(key, _Name(key, written))
+            if written.count(" ") > name.written.count(" ") or (name.written.isupper() and written.istitle()):
+                name.written = written
+            name.kinds[kind] += len(starts)
+            name.spans += [(start + first, start + last) for start in starts]
     _merge_acronyms(text, list(names.values()))
     _merge_variants(names)
     _merge_short_names(text, names)
@@ -90,11 +94,10 @@ def _key(written: str) -> Key:
     return tuple(_aliases().get(key, key).split())
 
 
-def _trimmed(text: str, start: int, end: int, kind: EntityKind) -> tuple[int, int, EntityKind] | None:
+def _trimmed(text: str, kind: EntityKind) -> tuple[int, int, EntityKind]:
     """The name alone, without an article, a title or a possessive."""
-    if end - start > _MAX_NAME_CHARS:
-        return None
-    if possessive := _POSSESSIVE.search(text, start, end):
+    start, end = 0, len(text.rstrip())
+    if possessive := _POSSESSIVE.search(text, 0, end):
         end = possessive.start()
     while first := _FIRST_WORD.match(text, start, end):
         if kind in ("person", "other") and key_of(first[1]) in _listed("honorific"):
@@ -105,7 +108,7 @@ def _trimmed(text: str, start: int, end: int, kind: EntityKind) -> tuple[int, in
     rest, _, last = text[start:end].rpartition(" ")
     if rest and kind == "person" and key_of(last) in _listed("respect"):
         end = start + len(rest)
-    return (start, end, kind) if start < end else None
+    return start, end, kind
 
 
 def _merge_acronyms(text: str, names: list[_Name]) -> None:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from parcferme.analyse.assess.cues import rubric_cues
 from parcferme.analyse.assess.links import outside_sites
 from parcferme.analyse.deconstruct.labels.voice import Voice, holder, quotations
-from parcferme.analyse.deconstruct.labels.words import as_evidence, key_of, words_of
+from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, key_of, words_of
 from parcferme.analyse.deconstruct.points.descriptions import description_in
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_of
 from parcferme.analyse.deconstruct.sentences import Sentence, language_of
@@ -54,7 +53,7 @@ def rate_sourcing(
     parsed: Parsed, points: Sequence[Point], sentences: Sequence[Sentence], entities: Sequence[Entity] | None
 ) -> SourceQuality | Indeterminate:
     """`entities` is None where they are indeterminate."""
-    cues = rubric_cues(parsed, _CUES, _MIN_WORDS)
+    cues = find_cues(parsed.text, language_of(parsed), _CUES, min_words=_MIN_WORDS)
     if isinstance(cues, Indeterminate):
         return cues
     sources = _read_sources(parsed, cues, Voice(parsed, sentences), entities or ())

@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from parcferme.analyse.assess.cues import rubric_cues
 from parcferme.analyse.deconstruct.labels.voice import holder, quotations
-from parcferme.analyse.deconstruct.labels.words import as_evidence, lexicon, split_words
+from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, lexicon, split_words
 from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
@@ -37,7 +36,7 @@ def judge_time_sensitivity(
     parsed: Parsed, type: FoundType | Indeterminate, *, as_of: datetime
 ) -> TimeSensitivity | Indeterminate:
     as_of = as_of if as_of.tzinfo else as_of.replace(tzinfo=UTC)
-    cues = rubric_cues(parsed, _CUES)
+    cues = find_cues(parsed.text, language_of(parsed), _CUES)
     if isinstance(cues, Indeterminate):
         # A type tells the pace without a word of the text being read.
         if type.value is None or cues.reason == Unknown.TOO_LITTLE_TEXT:

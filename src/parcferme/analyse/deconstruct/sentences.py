@@ -6,9 +6,9 @@ marks; and it cuts after some titles, initials and ordinals, so those cuts are u
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import sentencex
 
@@ -23,7 +23,7 @@ UNSPACED_CLAUSE_CHARS = 80
 """Thai and Lao end a sentence with a mere space; one this far into the sentence is taken for its end."""
 
 _QUOTATION_MARK = re.compile(r"""["“”„«»‹›「」『』‘'’](?!(?<=\w['’])\w)""")
-_INNER_STOP = re.compile(r"[^\w\s,'’\"“”%:;()/-].{3}|\n", re.DOTALL)
+_INNER_STOP = re.compile(r"[^a-z \w\s,'’\"“”%:;()/-](?!['’\"”]?$)")
 _CLOSERS = re.compile(r"""[”」』）)\]]+|["“»«’‘'›‹]+(?!\w)|[ \xa0\u202f]»(?!\w)""")
 _SURE_STOP = re.compile(r"[।॥。！？۔؟။።|](?:(?<!\|)[।！？]*|(?<=[\u0900-\u097f].) |(?<=[\u0900-\u097f] .) )")
 _UNSPACED_BREAK = re.compile(r"[\u0e01-\u0eff] (?=[\u0e01-\u0eff])")
@@ -34,8 +34,7 @@ _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
 _ORDINAL_STOP_LANGUAGES = frozenset({"de", "da", "no", "nb", "nn", "cs", "sk", "fi", "is", "hu", "tr", "hr", "sl"})
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     start: int
     end: int
     text: str
@@ -57,7 +56,8 @@ def split_sentences(parsed: Parsed) -> list[Sentence]:
     for index, paragraph in enumerate(parsed.paragraphs):
         text = parsed.text[paragraph.start : paragraph.end]
         whole = paragraph.kind in ("heading", "row", "code")
-        for start, end in _trimmed(text, 0, len(text)) if whole else _spans_by_line(text, language):
+        split = _spans_by_line if "\\n" in text else sentence_spans
+        for start, end in _trimmed(text, 0, len(text)) if whole else split(text, language):
             sentences.append(
                 Sentence(paragraph.start + start, paragraph.start + end, text[start:end], paragraph.kind, index)
             )
@@ -82,7 +82,8 @@ def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int]]
             ends.append(len(window))
         elif not ends or ends[-1] < WINDOW_CHARS // 2:
             ends.append(window.rfind(" ", WINDOW_CHARS // 2) + 1 or len(window))
-        ends = list(_with_semicolons(window, ends))
+        if len(window) > RUN_ON_CHARS:
+            ends = list(_with_semicolons(window, ends))
         for start, end in zip([0, *ends], ends, strict=False):
             yield from _trimmed(text, offset + start, offset + end)
         offset += ends[-1]
@@ -103,7 +104,8 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _sentence_ends(text: str, language: str | None) -> list[int]:
     """Where sentences end, the last one apart."""
-    if len(text) < UNSPACED_CLAUSE_CHARS and not _INNER_STOP.search(text):
+    may_be_unspaced = language in (None, "th", "lo") and len(text) >= UNSPACED_CLAUSE_CHARS
+    if not may_be_unspaced and "\n" not in text and not _INNER_STOP.search(text):
         return []
     bare = _QUOTATION_MARK.sub(" ", text).replace("\n", " ")
     stops = {match.end() for match in _SURE_STOP.finditer(text)}
@@ -112,7 +114,7 @@ def _sentence_ends(text: str, language: str | None) -> list[int]:
         piece = piece.strip()
         position = bare.index(piece, position) + len(piece)
         stops.add(position)
-    if language in (None, "th", "lo"):
+    if may_be_unspaced:
         stops.update(_unspaced_stops(text))
     ends = [0]
     for stop in sorted(stops):

@@ -1,11 +1,10 @@
 """A summary in the article's own sentences: those likely to share the most words with a person's."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
+from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
@@ -49,8 +48,7 @@ _NAME = re.compile(r" ([A-ZÀ-ÖØ-ÞА-Я]\w+)")
 _QUOTATION_MARKS = tuple("\"“”„«»「」'‘–—-")
 
 
-@dataclass(frozen=True, slots=True)
-class _Statement:
+class _Statement(NamedTuple):
     sentence: Sentence
     words: list[str]
     topic: frozenset[str]
@@ -98,18 +96,18 @@ def _is_in_quotation(parsed: Parsed, sentence: Sentence, lexicon: Lexicon) -> bo
 
 def _chances(statements: Sequence[_Statement], title: frozenset[str], lexicon: Lexicon) -> dict[str, float]:
     """How likely each word is to be in a person's summary: more so if it recurs, is early, a name or in the title."""
-    counts: defaultdict[str, float] = defaultdict(float)
+    counts: dict[str, float] = {}
     for number, statement in enumerate(statements, 1):
         weight = 1 / number + LATE_WEIGHT
         for word in statement.words:
-            counts[word] += weight
-    names = set(words_of(" ".join(name for each in statements for name in _NAME.findall(each.sentence.text))))
+            counts[word] = counts.get(word, 0) + weight
+    names = set(words_of(" ".join(set(_NAME.findall("\n".join(each.sentence.text for each in statements))))))
     scale = GIST_WORDS / sum(counts.values())
-    chances = {}
-    for word, count in counts.items():
+    chances = {word: (uses := count * scale) / (1 + uses) for word, count in counts.items()}
+    for word in names.union(lexicon.light_words, title).intersection(counts):
         factor = LIGHT_WORD_FACTOR if word in lexicon.light_words else NAME_FACTOR if word in names else 1
         factor = TALK_FACTOR if word in lexicon.talk_words else factor
-        uses = factor * (count * scale + TITLE_USES * (word in title))
+        uses = factor * (counts[word] * scale + TITLE_USES * (word in title))
         chances[word] = uses / (1 + uses)
     return chances
 
@@ -138,7 +136,8 @@ def _choose(
         shared, length = shared + gains[index], length + len(best.words)
         for word in best.words:  # A word is less likely to be used once more.
             worth[word] *= chances[word]
-        remaining = [entry for entry in remaining if not is_repeat(entry[0].topic, best.topic)]
+        if len(chosen) < 3:
+            remaining = [entry for entry in remaining if not is_repeat(entry[0].topic, best.topic)]
     return chosen
 
 

@@ -37,6 +37,8 @@ def fold(text: str) -> str:
 
 def key_of(name: str) -> str:
     """One spelling for `Formula-1`, `formula_1` and `Formula 1`."""
+    if name.isascii() and name.isalpha():
+        return name.lower()
     return " ".join(_WORD.findall(fold(name).replace("_", " ")))
 
 
@@ -75,19 +77,24 @@ class Lexicon:
 
     def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
         self._groups: dict[tuple[str, ...], list[str]] = {}
-        lengths: defaultdict[str, set[int]] = defaultdict(set)
+        lengths: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
         for group, phrases in groups.items():
             for phrase in {tuple(key_of(phrase).split()) for phrase in phrases} - {()}:
                 self._groups.setdefault(phrase, []).append(group)
-                lengths[phrase[0]].add(len(phrase))
-        self._lengths = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
+                lengths[phrase[:2]].add(len(phrase))
+        # By first word, then by second. Under "" is what to try before any other word.
+        self._lengths: dict[str, dict[str, list[int]]] = {opening[0]: {"": []} for opening in lengths}
+        for (first, *second), sizes in lengths.items():
+            self._lengths[first]["".join(second)] = sorted(sizes | lengths.get((first,), set()), reverse=True)
 
     def find(self, words: Words) -> defaultdict[str, list[Span]]:
         """The spans of each group's phrases, in the order of the text."""
         found: defaultdict[str, list[Span]] = defaultdict(list)
         folded, lengths, resume = words.folded, self._lengths, 0
+        following = [*folded[1:], ""]
         for index in compress(count(), map(lengths.__contains__, folded)):
-            for length in lengths[folded[index]] if index >= resume else ():
+            by_second = lengths[folded[index]]
+            for length in by_second.get(following[index], by_second[""]) if index >= resume else ():
                 end = index + length
                 groups = self._groups.get(tuple(folded[index:end]))
                 if groups and end <= len(folded) and _PHRASE_GAPS.issuperset(words.gaps[index + 1 : end]):
@@ -135,11 +142,6 @@ def find_cues(
         return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
     if not reads_as(words, language):
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
-    return _cues(words, file, language)
-
-
-@lru_cache(maxsize=1)
-def _cues(words: Words, file: Path, language: str) -> defaultdict[str, list[Span]]:
     return lexicon(file, language).find(words)
 
 

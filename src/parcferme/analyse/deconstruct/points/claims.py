@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import compress, repeat
 
 from parcferme.analyse.deconstruct.points.figures import DIGIT
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
@@ -44,8 +45,9 @@ def check_worthiness(text: str, lexicon: Lexicon, words: list[str] | None = None
 
 
 def tells_of_the_past(words: list[str], lexicon: Lexicon) -> bool:
-    endings = lexicon.past_endings
-    return not lexicon.past.isdisjoint(words) or any(len(word) > 4 and word.endswith(endings) for word in words)
+    if not lexicon.past.isdisjoint(words):
+        return True
+    return any(len(word) > 4 for word in compress(words, map(str.endswith, words, repeat(lexicon.past_endings))))
 
 
 def has_verb(words: list[str], lexicon: Lexicon) -> bool:

@@ -84,10 +84,7 @@ def _is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
 
 
 def _is_page_furniture(text: str, words: list[str], lexicon: Lexicon) -> bool:
-    if lexicon.boilerplate.starts(words) or _NAVIGATION.search(text):
-        return True
-    lowered = text.lower()
-    if any(map(lowered.__contains__, lexicon.ascii_marks if lowered.isascii() else lexicon.marks)):
+    if lexicon.boilerplate.starts(words) or _NAVIGATION.search(text) or lexicon.marks.search(text.lower()):
         return True
     length = lexicon.calls.length_at(words)
     if length != 1:

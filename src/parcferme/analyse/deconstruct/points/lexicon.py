@@ -1,5 +1,6 @@
 """The word lists of one language, read from `data/LANGUAGE.toml` on top of `data/common.toml`."""
 
+import re
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -101,8 +102,7 @@ class Lexicon:
         # What is not part of the story.
         self.calls = Phrases(listed("calls"))  # at the opening of a sentence
         self.boilerplate = Phrases(listed("boilerplate"))  # anywhere in it
-        self.marks = tuple(listed("marks"))  # anywhere, even within a word
-        self.ascii_marks = tuple(filter(str.isascii, self.marks))
+        self.marks = re.compile("|".join(map(re.escape, sorted(listed("marks")))))  # anywhere, even within a word
         self.placeholder = listed("placeholder")
 
 

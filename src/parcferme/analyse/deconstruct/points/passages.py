@@ -1,10 +1,9 @@
 """Cuts an article into the passages that could be points, each with its kind and speaker."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from parcferme.analyse.deconstruct.points.clauses import QUOTED
 from parcferme.analyse.deconstruct.points.figures import has_figure
@@ -21,8 +20,7 @@ OPENING_WORDS = 6
 STORY_KINDS = ("prose", "item", "quote")
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     start: int
     end: int
     words: list[str]

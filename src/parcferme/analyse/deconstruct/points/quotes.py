@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.points.clauses import QUOTED, Clause, read_clause
 from parcferme.analyse.deconstruct.points.frames import framed_clause
@@ -23,8 +23,7 @@ _EXCLAIMED = re.compile(r"""[?!](?:["”’']|'') $""")
 DASHES = ("– ", "— ", "- ", "− ")
 
 
-@dataclass(frozen=True, slots=True)
-class Attribution:
+class Attribution(NamedTuple):
     content: tuple[Span, ...]
     speaker: Span | None
     """The words as written: a name, a description or a pronoun."""
@@ -34,8 +33,7 @@ class Attribution:
     """An utterance is described: "accused", "urged"."""
 
 
-@dataclass(frozen=True, slots=True)
-class Stretch:
+class Stretch(NamedTuple):
     """A sentence, or several that one quotation runs through."""
 
     start: int
@@ -57,7 +55,7 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
     speaker = None
     dashed = lexicon.dash_quotes and paragraph.startswith(DASHES)
     for start, end, quoted in _join(_with_tags(paragraph, sentences, lexicon), quotations(paragraph)):
-        own_words = _overwrite(paragraph, start, end, quoted)
+        own_words = _overwrite(paragraph, start, end, quoted) if quoted else paragraph[start:end]
         clause = None
         if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
             clause = read_clause(own_words, lexicon)
@@ -66,7 +64,7 @@ def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> li
         attribution = _attribute(clause, start, quoted, paragraph) if clause else None
         if attribution is None and dashed:
             attribution = Attribution(((start, end),), None, spoken=True)
-        elif attribution is None and _is_utterance(paragraph, own_words, quoted, lexicon):
+        elif attribution is None and quoted and _is_utterance(paragraph, own_words, quoted, lexicon):
             # A quotation that stands alone carries on the words of whoever spoke just before.
             alone = not any(map(str.isalpha, own_words))
             attribution = Attribution(tuple(quoted), speaker if alone else None, spoken=True)
@@ -137,7 +135,7 @@ def _is_utterance(paragraph: str, own_words: str, quoted: Sequence[Span], lexico
     """Whether a stretch with no known verb of speech is mostly somebody's words, rather than a long title."""
     if any(_is_long_speech(paragraph[start:end]) for start, end in quoted):
         return True
-    if not quoted or (lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words):
+    if lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words:
         return False
     return own_words.count(QUOTED) >= MIN_QUOTED_SHARE * len(own_words) and any(
         len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted

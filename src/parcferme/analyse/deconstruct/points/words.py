@@ -11,6 +11,8 @@ LETTER = rf"[a-z\w{_MARKS}\xad\u200c\u200d]"
 WORD = re.compile(rf"{LETTER}++(?:['’-]{LETTER}++)*")
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or chr(code) in "_'-" else ord(" ") for code in range(256))
 _LOOSE_JOINER = re.compile(r"['-](?:(?<![a-z0-9_].)|(?![a-z0-9_]))")
+_BETWEEN_WORDS = re.compile("[“”‘—–…£€®™°\xa0\ue000]+")
+"""All that keeps most English from being ASCII, and the stand-in for quoted text."""
 MAX_CACHED_CHARS = 1000
 UNSPACED = re.compile(r"[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -32,7 +34,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    text = fold(text.replace("“", '"').replace("”", '"').replace("—", ",").replace("–", ","))
+    text = text.lower() if text.isascii() else fold(_BETWEEN_WORDS.sub(" ", text))
     if not text.isascii():
         return WORD.findall(UNSPACED.sub(_in_pairs, text))
     # The same words as `WORD` finds, but faster.

@@ -15,7 +15,6 @@ __all__ = ["SCRIPTS", "Mention", "spot_names"]
 SCRIPTS = {"hi": "devanagari"} | dict.fromkeys(("en", "de", "fr", "es", "it", "pt"), "latin")
 """The languages covered, and the tagger of each."""
 _LETTERS = {"devanagari": re.compile("[\u0904-\u0939]"), "latin": re.compile("[A-Za-z]")}
-_WITHOUT_FUNCTION_WORDS = ("it", "pt")
 
 
 def spot_names(parsed: Parsed) -> tuple[Mention, ...] | Indeterminate:
@@ -27,7 +26,7 @@ def spot_names(parsed: Parsed) -> tuple[Mention, ...] | Indeterminate:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     if SCRIPTS[language] == "latin" and (parsed.text.islower() or parsed.text.isupper()):
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-    if language not in _WITHOUT_FUNCTION_WORDS and not reads_as(words_of(parsed.text), language):
+    if not reads_as(words_of(parsed.text), language):
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     return _spot(parsed.text, language)
 

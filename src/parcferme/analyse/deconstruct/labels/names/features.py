@@ -4,6 +4,8 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import count
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -21,7 +23,7 @@ GROUPS = (
 BITS = {group: 1 << at for at, group in enumerate(GROUPS)}
 MAX_PHRASE_WORDS = 4
 SPELLING_KEYS = 6
-"""The first columns of `word_keys`, which tell one word from another. Shape and punctuation follow."""
+"""The first hashes of a word, which tell it from others. Two of its shape follow."""
 _BASE, _MIXER = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
 _AFFIXES = ((3, False), (5, False), (2, True), (3, True), (4, True))
 _STEPS = np.arange(max(size for size, _ in _AFFIXES))[:, None]
@@ -69,11 +71,6 @@ class Lists:
         return Index(self.leaning_keys)
 
 
-def rows_of(known: Keys, keys: Keys) -> NDArray[np.intp]:
-    """For a single look-up. Keep an `Index` for more."""
-    return Index(known).rows_of(keys)
-
-
 def _mixed(values: NDArray[np.uint64]) -> Keys:
     return ((values * _MIXER) >> np.uint64(32)).astype(np.uint32)
 
@@ -118,27 +115,46 @@ def _punctuation(gap: str, spaced: bool) -> int:
     return crc32(f"gap {marks[:4]}".encode())
 
 
-def word_keys(written: list[str], folded: list[str], gaps: list[str], language: str) -> Keys:
-    """One row of hashes for each word. `gaps` has what stands before each word and after the last."""
-    count = len(written)
-    keys = np.empty((count, SPELLING_KEYS + 4), np.uint32)
+class WordKeys(NamedTuple):
+    """Hashes of each different word and gap, and which of them stands at each place in the text."""
+
+    spellings: Keys
+    uses: NDArray[np.intp]
+    gaps: Keys
+    """As seen from the word after, and from the word before."""
+    gap_uses: NDArray[np.intp]
+
+
+def word_keys(written: list[str], folded: list[str], gaps: list[str], language: str) -> WordKeys:
+    """`gaps` has what stands before each word and after the last."""
+    firsts, uses = _distinct(written)
+    spellings = _spelling_keys([written[at] for at in firsts], [folded[at] for at in firsts], language)
+    firsts, gap_uses = _distinct(gaps)
+    # The Hindi training text has spaces around its punctuation, so there they tell nothing.
+    marks = np.array([_punctuation(gaps[at], language != "hi") for at in firsts], np.uint32)
+    return WordKeys(spellings, uses, marks[:, None] + np.arange(2, dtype=np.uint32), gap_uses)
+
+
+def _distinct(items: list[str]) -> tuple[list[int], NDArray[np.intp]]:
+    """Where each different item first stands, and for every item, which of those it is."""
+    firsts: dict[str, int] = {}
+    places = np.fromiter(map(firsts.setdefault, items, count()), np.intp, len(items))
+    return list(firsts.values()), ((places == np.arange(len(items))).cumsum() - 1).take(places)
+
+
+def _spelling_keys(written: list[str], folded: list[str], language: str) -> Keys:
+    keys = np.empty((len(written), SPELLING_KEYS + 2), np.uint32)
     keys[:, 0] = word_hashes(folded)
-    letters = np.frombuffer(" ".join(folded).encode("utf-32-le"), np.uint32)
-    lengths = np.fromiter(map(len, folded), np.intp, count)
+    letters = np.frombuffer(f"{' '.join(folded)}\0".encode("utf-32-le"), np.uint32)
+    lengths = np.fromiter(map(len, folded), np.intp, len(folded))
     ends = np.cumsum(lengths + 1) - 1
-    letters, weights = np.append(letters, np.uint32(0)), (lengths > _STEPS) * _POWERS
+    weights = (lengths > _STEPS) * _POWERS
     heads = letters.take(ends - lengths + _STEPS, mode="clip") * weights
     tails = letters.take(ends - 1 - _STEPS, mode="clip") * weights
     for column, (size, at_end) in enumerate(_AFFIXES, 1):
         keys[:, column] = _mixed((tails if at_end else heads)[:size].sum(axis=0) + np.uint64(column))
-    shapes = _shapes(written)
-    # The Hindi training text has spaces around its punctuation, so there they tell nothing.
-    by_gap = {gap: _punctuation(gap, language != "hi") for gap in set(gaps)}
-    marks = np.fromiter(map(by_gap.__getitem__, gaps), np.uint32, count + 1)
-    keys[:, -4] = shapes
-    keys[:, -3] = shapes + np.uint32(1 + (language == "de"))  # German gives every noun a capital.
-    keys[:, -2] = marks[:-1]
-    keys[:, -1] = marks[1:] + np.uint32(1)
+    keys[:, -2] = _shapes(written)
+    keys[:, -1] = keys[:, -2] + np.uint32(1 + (language == "de"))  # German gives every noun a capital.
     return keys
 
 

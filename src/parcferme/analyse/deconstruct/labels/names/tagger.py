@@ -5,17 +5,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.labels.names.features import (
     Floats,
     Index,
     Keys,
     Lists,
+    WordKeys,
     list_inputs,
     list_marks,
     word_keys,
 )
 from parcferme.analyse.deconstruct.labels.words import Words
+
+Flags = NDArray[np.bool_]
 
 KINDS = ("PER", "ORG", "LOC", "MISC")
 """MISC is any other capitalised name: an event, a product, a work, a nationality."""
@@ -24,8 +28,6 @@ LAYERS = ((-2, -1, 0, 1, 2), (-2, 0, 2), (0,))
 REACH = sum(max(offsets) for offsets in LAYERS)
 _CHUNK_WORDS = 4096
 """Read at once, so that a book needs no more working memory than an article."""
-_BLOCK_WORDS = 256
-"""Sent through the layers at once: few enough to stay in the processor's cache."""
 
 
 class Reading(NamedTuple):
@@ -53,33 +55,59 @@ class Tagger:
                 gaps[0] = "\n"
             if end >= len(words):
                 gaps[-1] = "\n"
-            keys = word_keys(words.written[first:end], words.folded[first:end], gaps, language)
-            marks, own = list_marks(keys[:, 0], self._lists), slice(at - first, at - first + _CHUNK_WORDS)
-            parts.append(self._chances(keys, list_inputs(marks))[own])
+            written, own = words.written[first:end], slice(at - first, at - first + _CHUNK_WORDS)
+            keys = word_keys(written, words.folded[first:end], gaps, language)
+            marks = list_marks(keys.spellings[keys.uses, 0], self._lists)
+            parts.append(self._chances(self._inputs(keys, marks), _may_be_names(written, gaps, language))[own])
             lists += np.ascontiguousarray(marks[own, :4]).view("<u4").ravel().tolist()
         return Reading(np.concatenate(parts), lists)
 
-    def _chances(self, keys: Keys, listed: Floats) -> Floats:
-        states = np.zeros((len(keys) + 2 * REACH, self._steps.shape[1]), np.float32)
-        spelling = self._steps.take(self._index.rows_of(keys.T), axis=0).sum(axis=0, dtype=np.int16) * self._step
-        states[REACH:-REACH] = spelling + listed @ self._from_lists
-        scores = np.empty((1 + 2 * len(KINDS), len(keys)), np.float32)
-        for at in range(0, len(keys), _BLOCK_WORDS):
-            scores[:, at : at + _BLOCK_WORDS] = self._scores(states[at : at + _BLOCK_WORDS + 2 * REACH]).T
-        odds: Floats = np.exp(scores - scores.max(axis=0))
-        odds /= odds.sum(axis=0)
-        return odds.T
+    def _inputs(self, keys: WordKeys, marks: NDArray[np.uint8]) -> Floats:
+        """A row for each word, between `REACH` rows of zeros."""
+        steps = self._summed(keys.spellings).take(keys.uses, axis=0)
+        steps += self._summed(keys.gaps[:, :1]).take(keys.gap_uses[:-1], axis=0)
+        steps += self._summed(keys.gaps[:, 1:]).take(keys.gap_uses[1:], axis=0)
+        states = np.zeros((len(marks) + 2 * REACH, steps.shape[1]), np.float32)
+        np.matmul(list_inputs(marks), self._from_lists, out=states[REACH:-REACH])
+        states[REACH:-REACH] += steps * self._step
+        return states
 
-    def _scores(self, states: Floats) -> Floats:
-        """For all rows but the `REACH` at either end."""
-        for depth, (offsets, (weights, bias)) in enumerate(zip(LAYERS, self._layers, strict=True)):
+    def _summed(self, keys: Keys) -> NDArray[np.int16]:
+        sums: NDArray[np.int16] = self._steps.take(self._index.rows_of(keys.T), axis=0).sum(axis=0, dtype=np.int16)
+        return sums
+
+    def _chances(self, inputs: Floats, wanted: Flags) -> Floats:
+        """Each layer works out only the rows that the wanted words need. The other words are in no name."""
+        rows, reads = np.flatnonzero(wanted) + REACH, []
+        for offsets in LAYERS[:0:-1]:
+            read, needed = rows[:, None] + offsets, np.zeros(len(inputs), bool)
+            needed[read] = True
+            rows = np.flatnonzero(needed)
+            reads.append((needed.cumsum() - 1).take(read))
+        reads.append(rows[:, None] + LAYERS[0])
+        states = inputs
+        for depth, (read, (weights, bias)) in enumerate(zip(reversed(reads), self._layers, strict=True)):
             if depth:
                 np.maximum(states, 0, out=states)
-            side = max(offsets)
-            neighbours = [states[side + offset : len(states) - side + offset] for offset in offsets]
-            states = np.concatenate(neighbours, axis=1) @ weights
+            states = states.take(read, axis=0).reshape(-1, len(weights)) @ weights
             states += bias
-        return states
+        scores = np.ascontiguousarray(states.T)
+        odds = np.exp(scores - scores.max(axis=0))
+        chances = np.zeros((len(wanted), len(odds)), np.float32)
+        chances[:, 0] = 1
+        chances[wanted] = (odds / odds.sum(axis=0)).T
+        return chances
+
+
+def _may_be_names(written: list[str], gaps: list[str], language: str) -> Flags:
+    """Most words in lower case cannot be. Those that can: "al-Shabab", "Bank of the West", "Forum économique"."""
+    marked = ~np.fromiter(map(str.islower, written), bool, len(written))
+    hyphens = np.fromiter(map(("-", "\xad").__contains__, gaps), bool, len(gaps))
+    near = np.pad(marked, 2)
+    after, before = near[:-4] | near[1:-3], near[3:-1] | near[4:]
+    adjectives_follow = language not in ("en", "de")
+    wanted: Flags = marked | hyphens[1:] | (after & (before | hyphens[:-1] | adjectives_follow))
+    return wanted
 
 
 @cache
