@@ -36,7 +36,7 @@ class Network:
             except BrowserMissing as missing:
                 raise NoBrowser(str(missing)) from missing
         else:
-            capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier)
+            capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier, max_bytes=max_bytes)
         # A request to slow down is for the whole host, not only for the address that drew it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):
