@@ -30,6 +30,24 @@ def test_the_exit_code_follows_the_failed_share(pages, flags, code):
 
 
 @pytest.mark.parametrize(
+    ("package", "flags", "extra"),
+    [
+        ("pyarrow", ("-o", "sheets.parquet"), "parquet"),
+        ("onnxruntime", ("--tier", "models"), "models"),
+        ("distributed", ("--cluster", "tcp://127.0.0.1:{port}"), "cluster"),
+        ("psycopg", ("--store", "postgresql://127.0.0.1:{port}/desk"), "cluster"),
+        ("obstore", ("--blobs", "s3://desk/raw"), "cluster"),
+    ],
+)
+def test_a_missing_extra_is_wrong_usage_and_says_how_to_install_it(pages, site, monkeypatch, package, flags, extra):
+    Path("sitecustomize.py").write_text(f"import sys; sys.modules[{package!r}] = None")
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+    ran = parcferme("run", "good.html", *(flag.format(port=site.port) for flag in flags))
+    assert ran.code == 2
+    assert f'pip install "parcferme[{extra}]"' in ran.err
+
+
+@pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
         (("run",), "INPUT"),

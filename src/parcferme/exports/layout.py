@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from pathlib import PurePath
 from typing import TypeVar
 
+from parcferme.model.extras import needs_extra
+
 Word = TypeVar("Word", bound=StrEnum)
 
 
@@ -58,7 +60,7 @@ class Layout:
         if self.per is Per.POINT and self.format not in (Format.CSV, Format.PARQUET):
             raise ExportError(f"A row per point needs a table: choose the format csv or parquet, not {self.format}.")
         if self.format is Format.PARQUET and find_spec("pyarrow") is None:
-            raise ExportError('Parquet needs the parquet extra: pip install ".[parquet]"')
+            raise ExportError(needs_extra("Parquet", "parquet"))
 
 
 def layout_for(path: PurePath | None, format: str | None = None, per: str | None = None) -> Layout:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from parcferme.model.extras import needs_extra
 from parcferme.model.settings import Settings
 from parcferme.model.sites import SiteName, SiteSettings
 
@@ -44,7 +45,7 @@ def load_settings(flags: Mapping[str, object]) -> Settings:
         raise SettingsError(_explain(error, place)) from None  # pydantic's own message would show secret values
     # Or every article would be stored as failed. A cluster's workers have packages of their own.
     if settings.tier == "models" and not settings.cluster and find_spec("onnxruntime") is None:
-        raise SettingsError(f'In {place["tier"]}: the models tier needs the models extra: pip install ".[models]"')
+        raise SettingsError(f"In {place['tier']}: {needs_extra('the models tier', 'models')}")
     return settings
 
 

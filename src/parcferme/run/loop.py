@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NoReturn
 
+from parcferme.model.extras import needs_extra
 from parcferme.model.inputs import Entry
 from parcferme.model.outcome import Tally
 from parcferme.model.settings import Settings
@@ -73,7 +74,7 @@ class Runner:
         try:
             from parcferme.run.cluster.remote_desk import open_remote_desk
         except ImportError as error:
-            raise SettingsError('--cluster needs the cluster extra: pip install ".[cluster]"') from error
+            raise SettingsError(needs_extra("--cluster", "cluster")) from error
         async with open_remote_desk(self.store, run, self.line, orders) as desk:
             yield desk
 

@@ -28,6 +28,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError, ProgrammingError
 
+from parcferme.model.extras import needs_extra
+from parcferme.model.settings_sources import SettingsError
 from parcferme.store.errors import NoStore, StoreError, StoreUnavailable
 from parcferme.store.schema import create_schema, migrate
 
@@ -201,4 +203,4 @@ def _postgresql_engine(address: str, name: str) -> Engine:
     try:
         return create_engine(url, connect_args=options, json_serializer=_AS_JSON, pool_pre_ping=True, max_overflow=40)
     except ImportError as error:
-        raise StoreError('A PostgreSQL store needs the cluster extra: pip install ".[cluster]"') from error
+        raise SettingsError(needs_extra("A PostgreSQL store", "cluster")) from error

@@ -7,6 +7,7 @@ from typing import Self
 
 from sqlalchemy import select
 
+from parcferme.model.extras import needs_extra
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
 from parcferme.model.times import Clock, utc_now
@@ -93,5 +94,5 @@ def _bucket(location: str) -> Blobs:
     try:
         from parcferme.store.bucket_blobs import BucketBlobs
     except ImportError as error:
-        raise StoreError('Raw bytes on S3 need the cluster extra: pip install ".[cluster]"') from error
+        raise SettingsError(needs_extra("Keeping raw bytes on S3", "cluster")) from error
     return BucketBlobs(location)

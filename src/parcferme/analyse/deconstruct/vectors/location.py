@@ -4,6 +4,7 @@ import logging
 from functools import cache
 from pathlib import Path
 
+from parcferme.model.extras import needs_extra
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import ENCODER
@@ -36,7 +37,7 @@ def encoder_folder(name: str, *, download: bool = False) -> Path:
 
 def unusable(cause: str, *, install: bool = False) -> StageFailed:
     advice = (
-        "In a clone, run `pip install '.[models]'`, then retry."
+        f"{needs_extra('The models tier', 'models')} Then retry."
         if install
         else f"Set `encoder` to {ENCODER}, or to a folder with its {' and '.join(FILE_DIGESTS)}, then retry."
     )
