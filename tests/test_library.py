@@ -127,6 +127,32 @@ def test_run_refuses_at_once_what_cannot_be_inputs(inputs):
         parcferme.run(inputs)
 
 
+def test_a_data_frame_is_not_taken_for_a_list_of_its_columns():
+    class Frame:
+        columns = ("url",)
+
+        def __iter__(self):
+            return iter(self.columns)
+
+    with pytest.raises(TypeError, match="pass its rows"):
+        parcferme.run(Frame())
+
+
+def test_a_spent_run_does_not_empty_its_export():
+    records = parcferme.run([{"id": "a", "html": article()}])
+    parcferme.export(records, "sheets.jsonl")
+    with pytest.raises(ValueError, match="Call `run` again"):
+        parcferme.export(records, "sheets.jsonl")
+    assert json.loads(Path("sheets.jsonl").read_bytes())["input"] == "a"
+
+
+@pytest.mark.parametrize("read", [parcferme.extract, parcferme.deconstruct])
+def test_an_address_in_place_of_a_page_is_pointed_out(read):
+    with pytest.warns(UserWarning, match="Only `parcferme.run` fetches") as caught:
+        read("https://example.com/story")
+    assert caught[0].filename == __file__
+
+
 def test_a_title_must_be_text():
     with pytest.raises(TypeError, match="title must be"):
         parcferme.deconstruct_text("A story.", title=7)

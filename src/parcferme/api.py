@@ -1,6 +1,7 @@
 """The public library. Each function imports only the parts that it needs, so that start-up stays short."""
 
 import os
+import re
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,12 +25,12 @@ def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
     """The article in a page, or why there is none. No network, no store."""
     from parcferme.analyse.article import read_article
 
-    return read_article(_capture(html, url, "text/html"), current_settings())
+    return read_article(_page(html, url), current_settings())
 
 
 def deconstruct(html: bytes | str, url: str | None = None) -> Record:
     """The record of a page: a sheet, or a failure that says where and why. No network, no store."""
-    return _analysed(_capture(html, url, "text/html"), url, title=None)
+    return _analysed(_page(html, url), url, title=None)
 
 
 def deconstruct_text(text: str, title: str | None = None, url: str | None = None) -> Record:
@@ -49,6 +50,8 @@ def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = 
     kind: type = type(inputs)
     if issubclass(kind, bytes | bytearray | memoryview) or not isinstance(inputs, Iterable | os.PathLike):
         raise TypeError(f"inputs must be a URL, a path, a row or an iterable of them, not {kind.__name__}")
+    if hasattr(kind, "columns"):  # Iterating over a data frame gives its columns.
+        raise TypeError("inputs is a data frame; pass its rows: to_dict('records') in pandas, to_dicts() in polars")
     given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
     return Run(given, load_settings({**settings, "store": store}))
 
@@ -64,6 +67,10 @@ def export(
     from parcferme.exports.layout import layout_for
     from parcferme.exports.writers import write_records
 
+    if isinstance(records, Run) and records._used:  # As when a notebook's cell is run twice.
+        raise ValueError(
+            "This run has been read from or closed, so the file would lack records. Call `run` again: it resumes."
+        )
     target = Path(path).expanduser()
     layout = layout_for(target, format, per)
     with replacing(target) as file:
@@ -85,6 +92,7 @@ class Run(Iterator[Record]):
         from parcferme.run.start import start_run
 
         self._running = start_run(inputs, settings)
+        self._used = False
 
     @property
     def accounts(self) -> Accounts:
@@ -92,10 +100,12 @@ class Run(Iterator[Record]):
         return self._running.progress.accounts
 
     def __next__(self) -> Record:
+        self._used = True
         return next(self._running).record
 
     def close(self) -> None:
         """Stop early. What is unfinished stays waiting in the store."""
+        self._used = True
         self._running.close()
 
     def __enter__(self) -> Self:
@@ -103,6 +113,12 @@ class Run(Iterator[Record]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _page(html: bytes | str, url: str | None) -> Capture:
+    if isinstance(html, str) and re.fullmatch(r"https?://[^\s<]+", html):
+        warnings.warn("An address was given in place of a page's HTML. Only `parcferme.run` fetches.", stacklevel=3)
+    return _capture(html, url, "text/html")
 
 
 def _capture(content: bytes | str, url: str | None, media_type: str) -> Capture:
