@@ -127,6 +127,11 @@ def test_text_id_and_title_columns():
     assert (row.name, row.title, row.capture.body, row.extra) == ("007", "Win", b"He won.\nAgain.", {"desk": "sport"})
 
 
+def test_the_title_beside_a_link_is_also_kept_as_a_column():
+    (row,), _ = read(f"Headline,Link\nWin,{A}\n")
+    assert (row.title, row.extra) == ("Win", {"Headline": "Win"})
+
+
 def test_only_identical_rows_are_repeats():
     jsonl = "\n".join(json.dumps({"url": A, "desk": desk}) for desk in "aba")
     for rows, _ in (read(f"url,desk\n{A},a\n{A},b\n{A},a\n"), read(jsonl, "t.jsonl")):

@@ -45,7 +45,9 @@ def row_input(row: object, where: str, settings: Settings) -> Input:
     content = next((part for part in inline if _is_content(row[keys[part]])), inline[0] if inline else None)
 
     # A value that could not serve as its part stays with the user's other keys, so that nothing is lost.
-    used = {keys[part] for part, value in (("id", own_id), ("title", title), ("url", link and url == link)) if value}
+    # So does the title beside a bare address: if the fetch fails, the record has no other place for it.
+    served = {"id": own_id, "title": title and content, "url": link and url == link}
+    used = {keys[part] for part, value in served.items() if value}
     name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(given_url or where)
     draft = Input("", name, url=url, title=label(title).strip() or None)
     try:
