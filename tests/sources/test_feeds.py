@@ -263,3 +263,20 @@ def test_a_text_sitemap_is_known_by_its_content(pack):
 def test_a_bracket_in_a_password_is_no_bug():
     parent, capture = reply("<html></html>", expects=None)
     assert container_kind(replace(parent, url="https://me:a[b@paper.example/story"), capture) is None
+
+
+@pytest.mark.parametrize("wrap", ["{}", "<![CDATA[{}]]>"])
+def test_a_text_past_the_xml_librarys_own_limit_is_read(wrap):
+    long = wrap.format("a" * 11_000_000)
+    assert outcome(rss(item(A, f"<comments>{long}</comments>"), item(B))) == ([A, B], None)
+
+
+def test_a_long_text_is_mended_in_pieces_that_split_no_reference():
+    [child], closed = read(rss(item(B, title="a &amp; b < c &eacute; " * 20_000)))
+    assert (child.listed.title, closed.problem) == (("a & b < c é " * 20_000).strip(), None)
+
+
+@pytest.mark.parametrize(("count", "expected"), [(200, ([B], None)), (201, ([], "too_large"))])
+def test_an_element_has_a_limit_of_attributes(count, expected):
+    others = " ".join(f'a{number}=""' for number in range(count - 1))
+    assert outcome(f'<opml><outline xmlUrl="{B}" {others}/></opml>') == expected

@@ -41,6 +41,7 @@ FILES = {
     "links.ods": (zipped(), "spreadsheet", ".xlsx"),
     "links.xls": (b"<table><tr><td>https://example.com/a</table>", "HTML or XML", ".xlsx"),
     "links.json": (b'{"n":{"0":7},"url":{"0":"https:\\/\\/example.com"}}', "by column", "records"),
+    "pasted.json": (b'```json\n[\n{"url": "https://example.com/a"}\n]\n```', "code fence", "only the JSON"),
     "links.tar.gz": (tarred(), "a tar file", "Unpack"),
     "links.csv.bz2": (bz2.compress(LINKS), "bzip2", "Unpack"),
     "links.csv.xz": (lzma.compress(LINKS), "xz", "Unpack"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from parcferme.model.problem import Problem
 from parcferme.sources.lines import MAX_ADDRESS_CHARS
@@ -21,7 +22,7 @@ _HYPERLINK = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Row:
     number: int
     """As a spreadsheet or editor shows it."""
@@ -34,9 +35,14 @@ class Row:
     def text(self, column: int) -> str:
         return str(self.cells[column]).strip() if column < len(self.cells) else ""
 
+    @cached_property
+    def filled_columns(self) -> list[int]:
+        links = self.links
+        return [at for at, cell in enumerate(self.cells) if (cell != "" and self.text(at)) or at in links]
+
     @property
     def filled(self) -> int:
-        return sum(bool(self.text(column) or column in self.links) for column in range(len(self.cells)))
+        return len(self.filled_columns)
 
     def address(self, column: int) -> str | None:
         """A link's target counts for more than its label, which is often a shortened address."""
@@ -49,7 +55,7 @@ class Row:
         return address_in(text) if "." in text or "://" in text else None
 
     def address_columns(self) -> list[int]:
-        return [column for column in range(len(self.cells)) if (address := self.address(column)) and " " not in address]
+        return [column for column in self.filled_columns if (address := self.address(column)) and " " not in address]
 
 
 def formula_link(formula: str, row_number: int, cells: Sequence[Cell]) -> str | None:

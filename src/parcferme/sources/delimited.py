@@ -64,7 +64,7 @@ def delimited_rows(stream: Stream, is_heading: Callable[[str], bool], max_bytes:
         while line := again.popleft() if again else file.readline(limit + 1):
             size = size + len(line) if taken else len(line)
             if size > limit:
-                raise StageFailed(too_large(f"The row at {stream.name}:{number}", limit))
+                raise StageFailed(too_large(f"The row at {stream.name}:{number}, where reading stopped,", limit))
             taken.append(line)
             yield line
 

@@ -16,12 +16,13 @@ ENDING_CHARS = 250
 """Room for an excerpt's mark and a line of credit after it."""
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_SPACES = re.compile(r"\s{2,}|[^\S ]")  # `split` would hold each word of a long story as an object.
 _REFERENCE = re.compile(r"&#?\w{1,32};")
 _CUT = re.compile(r"[\[(](?:…|\.\.\.)[\])]|(?:…|\.\.\.)[\s»›→>]*$")
 
 
 def plain(markup: str) -> str:
-    return " ".join(unescape(_TAG.sub("", markup.replace("</p>", " "))).split())
+    return _SPACES.sub(" ", unescape(_TAG.sub("", markup.replace("</p>", " ")))).strip()
 
 
 def unescaped(text: str) -> str:

@@ -50,7 +50,8 @@ def read_json_rows(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
                 raise StageFailed(Problem(Reason.TOO_LARGE, [f"{where}: the row is nested too deeply."])) from error
             except ValueError as error:
                 if len(text) - at > limit:
-                    raise StageFailed(_broken(error, text, where) or too_large(f"The row at {where}", limit)) from error
+                    oversize = too_large(f"The row at {where}, where reading stopped,", limit)
+                    raise StageFailed(_broken(error, text, where) or oversize) from error
                 if read_more():
                     continue
                 cut = (

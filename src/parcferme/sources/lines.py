@@ -120,7 +120,10 @@ def _path_or_junk(line: str, where: str, source: Source) -> Iterator[Entry]:
     elif "://" in text and " " in text:
         message = f'{where}: "{shown(text)}" is not one address. Write a space as %20, and put " # " before a remark.'
         yield bad_row(where, invalid(message), text)
-    elif len(text) > MAX_ADDRESS_CHARS or not text.strip("./\\"):
+    elif len(text) > MAX_ADDRESS_CHARS:
+        message = f"{where}: the line has {len(text):,} characters; the limit is {MAX_ADDRESS_CHARS:,}."
+        yield bad_row(where, invalid(message), text)
+    elif not text.strip("./\\"):
         # A row of dots or slashes is a divider, never a wish to read the parent or root folder.
         yield junk_address(text, where)
     else:

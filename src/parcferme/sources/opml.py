@@ -9,14 +9,14 @@ from parcferme.sources.listings import base_of, linked
 from parcferme.sources.names import invalid, shown
 from parcferme.sources.rows import bad_row
 from parcferme.sources.streams import Stream
-from parcferme.sources.xml_entries import entries
+from parcferme.sources.xml_entries import Element, entries
 
 
 def read_opml(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
     for outline in entries(stream, source, ("outline",), nested=True):
         said = {key.lower(): value.strip() for key, value in outline.items()}
         where, kind = f"{source.name}:{outline.sourceline}", said.get("type", "").lower()
-        if any(_is_comment(holder.items()) for holder in (outline, *outline.iterancestors())):
+        if any(map(_is_comment, (outline, *outline.iterancestors()))):
             yield Skip("comment")
         elif link := said.get("xmlurl"):
             yield linked(link, base_of(source), where, expects="feed")
@@ -31,5 +31,5 @@ def read_opml(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             yield Skip("heading")
 
 
-def _is_comment(attributes: list[tuple[str, str]]) -> bool:
-    return any((key.lower(), value.lower()) == ("iscomment", "true") for key, value in attributes)
+def _is_comment(outline: Element) -> bool:
+    return str(outline.get("isComment") or outline.get("iscomment")).lower() == "true"

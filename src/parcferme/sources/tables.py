@@ -84,7 +84,7 @@ def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separate
     if "url" in layout.parts and (address := row.address(layout.parts["url"])):
         values["url"] = address
     problem = row.problem
-    width = max((column + 1 for column in range(len(row.cells)) if row.text(column)), default=0)
+    width = row.filled_columns[-1] + 1
     if not problem and separated and layout.header and width > len(layout.header.cells):
         problem = invalid(
             f"{where}: the row has {width} cells, but the header has {len(layout.header.cells)}. "
@@ -106,8 +106,7 @@ def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separate
     }
     names = layout.names if width <= len(layout.names) else column_names(layout.header, width)
     extra: dict[str, JsonValue] = {}
-    for column, name in enumerate(names[: max(len(row.cells), len(layout.header.cells) if layout.header else 0)]):
+    for column in sorted({*row.filled_columns, *(layout.header.filled_columns if layout.header else ())} - used):
         cell = row.cells[column] if column < len(row.cells) else ""
-        if column not in used and (cell != "" or (layout.header and layout.header.text(column))):
-            extra[name] = well_formed(cell) if isinstance(cell, str) else cell
+        extra[names[column]] = well_formed(cell) if isinstance(cell, str) else cell
     return replace(item, extra=extra)

@@ -17,6 +17,7 @@ _TYPES: tuple[tuple[bytes, tuple[str, ...], str, str], ...] = (
     (rb"(?:\xef\xbb\xbf)?\s*<(?!https?:)", (".xls",), "HTML or XML under the name of a workbook", SAVE_AS_TABLE),
     (rb"PAR1\x15", (), "a Parquet file", "Save it as JSON Lines or CSV, or give its rows to parcferme.run."),
     (rb'\{.*"(?i:url|link)":\{"0":"http', (".json",), "a table saved by column", 'Save it with orient="records".'),
+    (rb"(?:```|//|#).*\n\s*\[", (".json",), "JSON under a code fence or comment", "Leave only the JSON in the file."),
     (rb"\x28\xb5\x2f\xfd|\x5d\x2a\x4d\x18", (), "a Zstandard file", _UNPACK),
     (rb"BZh[1-9]1AY&SY", (), "a bzip2 file", _UNPACK),
     (rb"\xfd7zXZ\0", (), "an xz file", _UNPACK),

@@ -155,7 +155,7 @@ def _reaching(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, in
 def _targets(active: dict[int, list[tuple[int, int, str]]], row: int, cells: list[Cell]) -> Iterator[tuple[int, str]]:
     """The innermost link over each cell."""
     for column, cell in enumerate(cells if active else ()):
-        if links := _reaching(active.get(column, []), row):
+        if column in active and (links := _reaching(active[column], row)):
             first, last, target = links[-1]
             # Filling a column down leaves one link over cells that each spell an address of their own.
             if first == last or not _WHOLE_ADDRESS.fullmatch(str(cell).strip()):

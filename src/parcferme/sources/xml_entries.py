@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import unescape
 from html.entities import html5
 from itertools import chain
@@ -21,7 +22,9 @@ Element: TypeAlias = Any
 """lxml's, which ships no types."""
 
 MAX_DEPTH = 200
-"""Just under the depth at which libxml2 gives up."""
+"""Far more than a story's markup needs."""
+MAX_ATTRIBUTES = 200
+"""Of one element. lxml's work in listing them grows with the square of their number."""
 MAX_HELD_ELEMENTS = 200_000
 """In one entry and around the entries: some 30 MB of tree."""
 MAX_DOCUMENT_BYTES = 50 * 1024 * 1024
@@ -58,7 +61,13 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
     from lxml import etree
 
     parser = etree.XMLPullParser(
-        ("start", "end"), recover=True, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        ("start", "end"),
+        recover=True,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,  # The limits are ours. At its own, libxml2 calls a sound document broken.
     )
     depth = held = unused_chars = count = 0
     open_entries: list[tuple[Element, int]] = []
@@ -73,7 +82,7 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
             ready = None
             if event == "start":
                 depth, held = depth + 1, held + 1
-                _check_size(depth, held, source)
+                _check_size(element, depth, held, source)
                 # In a broken document, an entry that is still open when the next begins has lost an end tag.
                 if bare_name(element) in names and (
                     waiting is None or (element.tag == waiting.tag and _first_fault(parser))
@@ -126,7 +135,10 @@ def _check_rest(pieces: Iterator[str], names: tuple[str, ...], source: Source) -
         raise StageFailed(invalid(f"{source.name} has more entries after its last end tag; they were not read."))
 
 
-def _check_size(depth: int, held: int, source: Source) -> None:
+def _check_size(element: Element, depth: int, held: int, source: Source) -> None:
+    if len(element.attrib) > MAX_ATTRIBUTES:
+        message = f"{source.name} has an element with more than {MAX_ATTRIBUTES} attributes."
+        raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
     if depth > MAX_DEPTH:
         raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} nests more than {MAX_DEPTH} elements deep."]))
     if held > MAX_HELD_ELEMENTS:
@@ -146,7 +158,7 @@ def _check_form(parser: Any, source: Source) -> None:
 
 
 def _pieces(stream: Stream, source: Source) -> Iterator[str]:
-    """Text that ends with `>`, so that no mark or reference is split."""
+    """Text that ends with `>`, or in a long text before `<` or `&`, so that no mark or reference is split."""
     decoder = codecs.getincrementaldecoder(_encoding(stream, source))("replace")
     rest, total = io.StringIO(), 0
     while chunk := stream.read(CHUNK_BYTES):
@@ -154,11 +166,13 @@ def _pieces(stream: Stream, source: Source) -> Iterator[str]:
         total += len(chunk)
         if total > document_limit(source.settings):
             raise _oversize(source.name, source.settings)
-        whole, mark, tail = text.rpartition(">")
-        if mark:
-            yield rest.getvalue() + whole + mark
+        end = text.rfind(">") + 1
+        if not end and rest.tell() >= CHUNK_BYTES:
+            end = max(text.rfind("<"), text.rfind("&"), 0)
+        if end:
+            yield rest.getvalue() + text[:end]
             rest = io.StringIO()
-        rest.write(tail)
+        rest.write(text[end:])
         if rest.tell() > source.settings.max_bytes:
             raise StageFailed(too_large(f"An entry of {source.name}", source.settings.max_bytes))
 
@@ -195,7 +209,7 @@ def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
             elif "<!ENTITY" in part and "<!ENTITY" in (part := _DECLARED_ENTITY.sub(_unless_html, part)):
                 raise StageFailed(invalid(f"{source.name} declares XML entities, which are never expanded or fetched."))
             else:
-                parts[index] = "]]&#62;" if part == "]]>" else _SLOPPY.sub(_numeric, part)
+                parts[index] = "]]&#62;" if part == "]]>" else _SLOPPY.sub(lambda found: _numeric(found[0]), part)
         yield "".join(parts)
 
 
@@ -206,7 +220,7 @@ def _unless_html(declaration: re.Match[str]) -> str:
     return "\n" * declaration[0].count("\n") if is_known else declaration[0]
 
 
-def _numeric(found: re.Match[str]) -> str:
-    written = found[0]
+@lru_cache(maxsize=1024)
+def _numeric(written: str) -> str:
     meant = unescape(written) if written.startswith("&#") else html5.get(written[1:], written)
     return "".join(f"&#{ord(character)};" for character in _FORBIDDEN.sub("", meant))
