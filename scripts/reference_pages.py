@@ -45,6 +45,7 @@ def _settings() -> Iterator[str]:
         "A setting comes from a flag (or a keyword of `parcferme.run`), else from the variable `PARCFERME_NAME`, else"
         " from `parcferme.toml` in the working folder (`PARCFERME_CONFIG` names another file). An unknown name or a"
         " bad value is an error that says where it stands. Relative paths start at the working folder."
+        " `sites` and `llm_options` are tables, so no variable can give them."
         " Fixed limits are in [limits](limits.md).\n"
     )
     rows = (

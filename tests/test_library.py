@@ -163,9 +163,12 @@ def test_an_address_without_its_scheme_is_read_as_a_run_reads_it():
     assert (record.input, record.url) == ("example.com/story", "https://example.com/story")
 
 
-@pytest.mark.parametrize("content", ["", "# [cricket]\n"])
-def test_a_labels_file_without_labels_is_refused(monkeypatch, content):
-    Path("labels.toml").write_text(content)
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("", "holds no labels"), ("# [cricket]\n", "holds no labels"), ('[golf]\nparent =\xa0"sport"', "no-break space")],
+)
+def test_a_bad_labels_file_is_refused_with_the_cause(monkeypatch, content, cause):
+    Path("labels.toml").write_text(content, encoding="utf-8")
     monkeypatch.setenv("PARCFERME_LABELS", "labels.toml")
-    with pytest.raises(parcferme.SettingsError, match="holds no labels"):
+    with pytest.raises(parcferme.SettingsError, match=cause):
         parcferme.deconstruct(article())

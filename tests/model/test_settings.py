@@ -14,6 +14,19 @@ def test_flags_beat_variables_which_beat_the_file(monkeypatch):
     assert (settings.delay, settings.timeout, settings.retries) == (0, 4, 7)
 
 
+def test_a_column_may_be_given_by_a_bare_number():
+    Path("parcferme.toml").write_text("url_column = 2")
+    assert load_settings({}).url_column == "2"
+
+
+def test_a_labels_file_is_the_same_with_any_line_ends():
+    digests = set()
+    for end in (b"\n", b"\r\n", b"\r"):
+        Path("labels.toml").write_bytes(b"[kabaddi]" + end + b'parent = "sport"' + end)
+        digests.add(load_settings({"labels": "labels.toml"}).digest)
+    assert len(digests) == 1
+
+
 def test_the_file_as_notepad_saves_it():
     Path("parcferme.toml").write_bytes(b"\xef\xbb\xbfAllow-Private = true\r\n")
     assert load_settings({}).allow_private is True
@@ -28,6 +41,7 @@ def test_the_file_as_notepad_saves_it():
         ("delay =\xa02", "no-break space"),
         ("tier = “llm”", "curly quotes"),
         ("```toml\ndelay = 2\n```", "fence"),
+        (r'store = "C:\Users\desk"', "Windows path in double quotes"),
         ('keep_raw = "6M"', "minutes or months"),
         ('since = "3M ago"', "minutes or months"),
         ('[sites."a.example"]\nbody = "main"\n[sites."www.a.example"]\ntitle = "h1"', "two tables for one site"),

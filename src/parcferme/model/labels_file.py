@@ -1,5 +1,6 @@
 """A user's file of domain labels. It is read with the settings, so that every worker sees the same content."""
 
+import io
 import os
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +29,7 @@ def _read(given: object) -> object:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ValueError(f"{path} is larger than {MAX_BYTES:,} bytes")
-        return LabelsFile(path=str(path), toml=content.decode("utf-8-sig"))
+        return LabelsFile(path=str(path), toml=io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read())
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8; save it again in that encoding") from error
     except OSError as error:

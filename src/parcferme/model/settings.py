@@ -69,7 +69,9 @@ class Settings(Frozen):
     since: When | None = Field(
         None, description="Skip what a feed, sitemap, archive or table dates before this date, or this long ago."
     )
-    url_column: str | None = Field(None, description="A table's column of addresses: its heading, letter or number.")
+    url_column: str | None = Field(
+        None, coerce_numbers_to_str=True, description="A table's column of addresses: its heading, letter or number."
+    )
     refresh: Duration | None = Field(None, description="Fetch again the articles whose outcome is this old, like `6h`.")
     keep_raw: Duration | None = Field(
         None, description="[Prune](reports.md#retention) an OK outcome's raw bytes at this age, like `30d`."
@@ -106,7 +108,9 @@ class Settings(Frozen):
     )
     max_body_bytes: PositiveInt = Field(16 * MEGABYTE, description="The largest request that `serve` takes.")
     max_queue: PositiveInt = Field(10_000, description="The most inputs that may wait in `serve` at once.")
-    every: Duration = Field(timedelta(minutes=10), gt=timedelta(0), description="How often `watch` polls.")
+    every: Duration = Field(
+        timedelta(minutes=10), gt=timedelta(0), description="How often `watch` polls. By default, `10m`."
+    )
     webhook: SecretStr | None = Field(None, description="Where [alerts](desk.md#alerts) are posted. It is a secret.")
     log_format: Literal["plain", "json"] | None = Field(
         None, description="Log to stderr as `plain` or `json`. By default `watch` logs plainly and `run` does not log."

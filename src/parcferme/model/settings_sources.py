@@ -1,7 +1,6 @@
 """Gathers settings from flags, `PARCFERME_*` variables and `parcferme.toml`, in that order of precedence."""
 
 import os
-import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
@@ -13,16 +12,12 @@ from pydantic import TypeAdapter, ValidationError
 from parcferme.model.extras import needs_extra
 from parcferme.model.settings import Settings
 from parcferme.model.sites import SiteName, SiteSettings
+from parcferme.model.typed_toml import read_toml
 
 SETTINGS_FILE = "parcferme.toml"
 _PREFIX = "PARCFERME_"
 _FILE_VARIABLE = "PARCFERME_CONFIG"
 _SITE_NAME = TypeAdapter[str](SiteName)
-_PASTED = {
-    "\xa0": "a no-break space; type a plain one",
-    "“": 'curly quotes; type straight ones (")',
-    "```": "a Markdown fence (```); remove it",
-}
 
 
 class SettingsError(ValueError):
@@ -77,15 +72,11 @@ def _from_file(path: Path) -> dict[str, object]:
     if not path.exists() and not os.environ.get(_FILE_VARIABLE):
         return {}
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        table = tomllib.loads(text)
+        table = read_toml(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8; save it again in that encoding.") from error
-    except tomllib.TOMLDecodeError as error:
-        pasted = "".join(f" It holds {what}." for mark, what in _PASTED.items() if mark in text)
-        raise SettingsError(f"{path} cannot be read: {error}.{pasted}") from error
-    except OSError as error:
-        raise SettingsError(f"{path} cannot be read: {error}") from error
+    except (ValueError, OSError) as error:
+        raise SettingsError(f"{path} cannot be read: {error}.") from error
     found = _respelt(table, path)
     if isinstance(sites := found.get("sites"), dict):
         tables = list(_site_tables(sites, (), path))

@@ -1,7 +1,6 @@
 """The tree of domain labels, as a value that a user's own labels can extend."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -14,6 +13,7 @@ from parcferme.analyse.deconstruct.labels.words import Lexicon, key_of, listed
 from parcferme.model.labels_file import LabelsFile
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
+from parcferme.model.typed_toml import read_toml
 
 LabelPath = tuple[str, ...]
 
@@ -131,7 +131,7 @@ def _merged(old: Label, new: Label) -> Label:
 
 def read_labels(toml: str) -> list[Label]:
     """Read labels in the format of `data/taxonomy.toml`. Raises `ValueError` naming what is wrong."""
-    return [_label(name, table) for name, table in tomllib.loads(toml).items()]
+    return [_label(name, table) for name, table in read_toml(toml).items()]
 
 
 def _label(name: str, table: object) -> Label:
