@@ -34,7 +34,13 @@ def _until_reader_leaves(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 for command in (
     run.run,
     watch.watch,
