@@ -1,6 +1,6 @@
 import pytest
 from hypothesis import assume, given, settings
-from hypothesis import assume, strategies as st
+from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.sentences import WINDOW_CHARS, split_sentences
 from tests.support.plain_article import plain_article

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
-from parcferme.analyse.deconstruct.points.passages import STORY_KINDS, leans_back
+from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.quotation_marks import MAX_QUOTATION_CHARS, quotations
 from parcferme.analyse.deconstruct.points.quotes import DASHES
 from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
+from parcferme.analyse.deconstruct.points.story import story_of
 from parcferme.analyse.deconstruct.points.words import words_of
 from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
@@ -76,11 +77,13 @@ def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Inde
 
 
 def _statements(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_Statement]:
-    for sentence in sentences:
-        if sentence.kind in STORY_KINDS and is_statement(sentence.text, lexicon, quoted=False):
+    story = story_of(parsed, sentences, lexicon)
+    for sentence in story.sentences:
+        if is_statement(sentence.text, lexicon, quoted=False):
             words = words_of(sentence.text)
             topic = frozenset(words) - lexicon.light_words
-            yield _Statement(sentence, words, topic, _is_in_quotation(parsed, sentence, lexicon))
+            is_answer = sentence.paragraph in story.answers
+            yield _Statement(sentence, words, topic, is_answer or _is_in_quotation(parsed, sentence, lexicon))
 
 
 def _is_in_quotation(parsed: Parsed, sentence: Sentence, lexicon: Lexicon) -> bool:

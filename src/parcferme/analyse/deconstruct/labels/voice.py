@@ -12,6 +12,7 @@ from parcferme.model.evidence import Span
 # A double quotation left open runs to the end of its paragraph, as in a speech of several paragraphs.
 _QUOTATION = re.compile(
     r"""“[^”“"\n]*[”“"]?|"[^"”\n]*["”]?|„[^“”"\n]*[“”"]?|«[^»\n]*»?|»[^«\n]*«?"""
+    r"""|‘‘[^\n]*?(?:’’|''|”|(?=\n)|$)"""
     r"""|[‘'](?<![\w\u0900-\u0963].)(?:[^‘'’\n]|['’](?=\w)(?<=\w.)){1,600}+['’]"""
 )
 

@@ -63,7 +63,7 @@ class _Ground:
         self.origin = origin
         self.dropped = 0
         self._text = parsed.text
-        self._statements = list(passages(parsed.text, sentences, lexicon_for(parsed.text, language_of(parsed))))
+        self._statements = list(passages(parsed, sentences, lexicon_for(parsed.text, language_of(parsed))))
         self._ends = [statement.end for statement in self._statements]
 
     def points(self, replies: Sequence[Reply]) -> Iterator[Point]:

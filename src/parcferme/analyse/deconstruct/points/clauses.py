@@ -13,7 +13,7 @@ MAX_TAG_WORDS = 10
 """The most that may follow "he said" at the end of a sentence without being what he said."""
 MAX_SPEAKER_WORDS = 14
 
-_TOKEN = re.compile(rf"{QUOTED}+|{WORD.pattern}|[,:;–—]|(?<= )--?(?= )")
+_TOKEN = re.compile(rf"{QUOTED}+|{WORD.pattern}|[,:;–—]|(?<=[ \u0900-\u0963])--?(?= )")
 _PAUSES = frozenset((",", ":", ";", "–", "—", "-", "--", QUOTED))
 
 
@@ -95,7 +95,7 @@ class _Reader:
         if cue == 0 or self.tokens[cue][0][0].isupper():
             return False
         previous = self.words[cue - 1]
-        if previous in lexicon.negations:
+        if previous in lexicon.negations or previous in lexicon.not_speakers:
             return False
         if lexicon.verb_last:  # "कहा जाता है" and "बताया गया" name nobody
             return not "".join(self.words[cue + 1 : cue + 2]).startswith(("जा", "गय", "गई"))

@@ -70,7 +70,7 @@ def _opening(written: list[str], lexicon: Lexicon) -> range | None:
             if words[index] in lexicon.cue_words or words[index] in lexicon.past
         ]
         head = max(index for index in heads if index < min(verbs, default=end))
-        if head + 1 < end and not has_verb(words[head + 1 : head + 2], lexicon):
+        if head + 1 < end and not (words[head + 1] in lexicon.qualifiers or has_verb([words[head + 1]], lexicon)):
             return None
     return range(start, _end_of_owner(written, head + 1, lexicon))
 

@@ -75,11 +75,14 @@ class Lexicon:
         self.cue_words = self.speech.first_words.union(
             self.reporting.first_words, self.source_before.first_words, self.source_after.first_words
         )
+        self.answers = listed("answers")  # label an interview's answers, and name nobody
+        self.not_speakers = listed("not_speakers")  # before a verb of speech, show that it reports nothing
         # Names.
         self.titles = listed("titles")
         self.title_endings = tuple(listed("title_endings"))
         self.sources = listed("sources")  # can be cited without a name, as can titles and organisations
         self.source_endings = tuple(listed("source_endings"))
+        self.qualifiers = listed("qualifiers")  # may follow a source: "people familiar with the plan"
         self.particles = listed("particles")
         self.organisations = listed("organisations")
         # What makes a sentence more or less worth checking.

@@ -5,19 +5,21 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from parcferme.analyse.deconstruct.labels.names import people_in
 from parcferme.analyse.deconstruct.points.clauses import QUOTED
 from parcferme.analyse.deconstruct.points.figures import has_figure
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.lexicon import Lexicon
 from parcferme.analyse.deconstruct.points.quotes import Stretch, announced_speaker, stretches
 from parcferme.analyse.deconstruct.points.speakers import Speaker, Speakers
+from parcferme.analyse.deconstruct.points.story import story_of
 from parcferme.analyse.deconstruct.points.words import WORD, words_of
 from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.parse.parsed import Parsed
 
 MAX_JOINED_CHARS = 420
 """Sentences are joined into one point up to about four lines."""
 OPENING_WORDS = 6
-STORY_KINDS = ("prose", "item", "quote")
 
 
 class Passage(NamedTuple):
@@ -34,15 +36,15 @@ class Passage(NamedTuple):
     """The speaker is a pronoun whose owner the text does not show."""
 
 
-def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[Passage]:
+def passages(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[Passage]:
     """The article's statements, in order and without overlaps."""
-    speakers = Speakers(text, lexicon)
-    carried = None
-    for _, group in groupby(sentences, attrgetter("paragraph")):
+    text, story = parsed.text, story_of(parsed, sentences, lexicon)
+    speakers = Speakers(text, lexicon, people_in(parsed) if lexicon.verb_last else frozenset())
+    carried, previous = None, -1
+    for index, group in groupby(story.sentences, attrgetter("paragraph")):
         members = list(group)
-        if members[0].kind not in STORY_KINDS:
-            carried = None
-            continue
+        carried, previous = carried if index == previous + 1 else None, index
+        answering = speakers.resolve(label) if (label := story.answers.get(index)) else None
         offset = members[0].start
         paragraph = text[offset : members[-1].end]
         spans = [(sentence.start - offset, sentence.end - offset) for sentence in members]
@@ -76,7 +78,9 @@ def passages(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iter
                     continue
                 words = words_of(piece)
                 kind: Literal["claim", "quote", "figure"] = "quote"
-                if not spoken or (
+                if answering:
+                    speaker = answering
+                elif not spoken or (
                     speaker is None and QUOTED not in stretch.own_words and has_figure(piece, words, lexicon)
                 ):
                     kind = "figure" if has_figure(piece, words, lexicon) else "claim"

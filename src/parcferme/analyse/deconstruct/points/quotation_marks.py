@@ -7,7 +7,7 @@ Span = tuple[int, int]
 MAX_QUOTATION_CHARS = 3000
 """A mark that is not closed within this distance is taken for a stray one, which also keeps the search linear."""
 
-_OPENER = re.compile(r"""[„«»“”"「『‘‚'`](?:(?<![‘‚'`])|(?<![\w.,!?\u0900-\u097f].)(?:['`]|(?<!`)(?=[^\W\d])))""")
+_OPENER = re.compile(r"""‘‘|[„«»“”"「『‘‚'`](?:(?<![‘‚'`])|(?<![\w.,!?\u0900-\u097f].)(?:['`]|(?<!`)(?=[^\W\d])))""")
 _SINGLE_CLOSER = re.compile(r"""(?<=[.,!?।])['’‘]|(?<=\S)['’‘](?![\w\u0900-\u097f])(?<!s.(?= [a-z]))""")
 _CLOSERS = {
     "„": re.compile('[“”"]'),
@@ -18,6 +18,7 @@ _CLOSERS = {
     '"': re.compile('["”]|“(?!\\w)'),
     "「": re.compile("」"),
     "『": re.compile("』"),
+    "‘‘": re.compile("’’|''|”"),
     "''": re.compile("''"),
     "``": re.compile("''"),
 }

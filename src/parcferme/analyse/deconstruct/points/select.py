@@ -35,7 +35,7 @@ def point_cap(candidates: int) -> int:
 def information_points(parsed: Parsed, sentences: Sequence[Sentence]) -> Selection:
     """The most salient claims, quotes and figures. A text that states nothing has none."""
     lexicon = lexicon_for(parsed.text, language_of(parsed))
-    found = _distinct(passages(parsed.text, sentences, lexicon))
+    found = _distinct(passages(parsed, sentences, lexicon))
     if len(found) > BASE_POINTS:
         found = _with_antecedents(found, parsed.text)
     ranked = sorted(zip(saliences(parsed, found, lexicon), found, strict=True), key=lambda pair: -pair[0])

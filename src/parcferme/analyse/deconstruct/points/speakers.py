@@ -35,7 +35,9 @@ class Speaker:
 class Speakers:
     """Is told an article's sentences in order."""
 
-    def __init__(self, text: str, lexicon: Lexicon) -> None:
+    def __init__(self, text: str, lexicon: Lexicon, people: frozenset[str]) -> None:
+        """In a script without capitals, the tagger's `people` show where a name begins."""
+        self._tagged = people
         self._text = text[:MAX_INDEXED_CHARS]
         self._lexicon = lexicon
         self._last: str | None = None
@@ -62,7 +64,7 @@ class Speakers:
             name = self._owner_of(pronoun)
             description = self._described if not self._since and self._is_singular(pronoun) else None
         else:
-            written = name_in(phrase, lexicon) if phrase else None
+            written = self._name_in(phrase) if phrase else None
             name = self._in_full(written) if written else None
             if name and words[0] in ("mr", "mrs", "ms"):
                 self._pronouns[name] = "he" if words[0] == "mr" else "she"
@@ -77,6 +79,11 @@ class Speakers:
         if description:
             return Speaker(description, named=False)
         return Speaker(phrase, named=False, is_pronoun=True) if phrase and words == [pronoun] else None
+
+    def _name_in(self, phrase: str) -> str | None:
+        words = phrase.split()[-MAX_NAME_WORDS - 1 :] if self._tagged else []
+        endings = (" ".join(without_titles(words[first:], self._lexicon)) for first in range(len(words)))
+        return next(filter(self._tagged.__contains__, endings), None) or name_in(phrase, self._lexicon)
 
     def _is_singular(self, pronoun: str) -> bool:
         return self._lexicon.verb_last or pronoun in self._lexicon.he or pronoun in self._lexicon.she
@@ -107,7 +114,7 @@ class Speakers:
 
     def _agents(self, sentence: str) -> list[str | None]:
         parts = re.split(rf" (?:{'|'.join(self._lexicon.agent)}) ", sentence)[:-1]
-        names = [name_in(part.rpartition(",")[2], self._lexicon) for part in parts]
+        names = [self._name_in(part.rpartition(",")[2]) for part in parts]
         if not names and any(
             is_title(word, self._lexicon) and not word.endswith("ों") for word in WORD.findall(sentence)
         ):
@@ -212,7 +219,7 @@ class Speakers:
         if not before.endswith(" "):
             return None
         if lexicon.verb_last:
-            name = name_in(re.split(r"[,।.\n\"“”:]", before)[-1] + surname, lexicon)
+            name = self._name_in(re.split(r"[,।.\n\"“”:]", before)[-1] + surname)
             return name if name and " " in name else None
         runs = _CAPITALISED_RUN.findall(before + surname)
         words = without_titles(runs[-1].split(), lexicon) if runs else []

@@ -10,7 +10,7 @@ from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 
-__all__ = ["SCRIPTS", "Mention", "spot_names"]
+__all__ = ["SCRIPTS", "Mention", "people_in", "spot_names"]
 
 SCRIPTS = {"hi": "devanagari"} | dict.fromkeys(("en", "de", "fr", "es", "it", "pt"), "latin")
 """The languages covered, and the tagger of each."""
@@ -29,6 +29,15 @@ def spot_names(parsed: Parsed) -> tuple[Mention, ...] | Indeterminate:
     if not reads_as(words_of(parsed.text), language):
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     return _spot(parsed.text, language)
+
+
+def people_in(parsed: Parsed) -> frozenset[str]:
+    """People's full names that have no dotted title or initial. They are hints: an unread text gives none."""
+    mentions = spot_names(parsed)
+    if isinstance(mentions, Indeterminate):
+        return frozenset()
+    names = (parsed.text[start:end] for start, end, kind in mentions if kind == "person")
+    return frozenset(name for name in names if " " in name and "." not in name)
 
 
 @lru_cache(maxsize=1)

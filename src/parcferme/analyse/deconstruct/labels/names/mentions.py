@@ -62,7 +62,7 @@ def mentions_in(words: Words, reading: Reading, language: str) -> tuple[Mention,
         (first, end), kind, share = runs[0], kinds.get(name, kinds[written]), shares[written]
         if len(name) > 1:
             kind = _kind_of_phrase(words.folded[first:end], kind, reading.lists[first:end])
-        elif name[0] in surnames or (name[0] in given and kind != "place"):
+        elif name[0] in surnames or (name[0] in given and kind != "place" and not reading.lists[first] & BITS["title"]):
             kind = "person"
         elif name == written:
             is_stray = not reading.lists[first] & _KNOWN and max(share) < _MIN_SUPPORT.get(language, _MIN_IF_UNTUNED)

@@ -103,7 +103,8 @@ def _may_be_names(written: list[str], gaps: list[str], language: str) -> Flags:
     """Most words in lower case cannot be. Those that can: "al-Shabab", "Bank of the West", "Forum économique"."""
     marked = ~np.fromiter(map(str.islower, written), bool, len(written))
     hyphens = np.fromiter(map(("-", "\xad").__contains__, gaps), bool, len(gaps))
-    near = np.pad(marked, 2)
+    near = np.zeros(len(marked) + 4, bool)
+    near[2:-2] = marked
     after, before = near[:-4] | near[1:-3], near[3:-1] | near[4:]
     adjectives_follow = language not in ("en", "de")
     wanted: Flags = marked | hyphens[1:] | (after & (before | hyphens[:-1] | adjectives_follow))
