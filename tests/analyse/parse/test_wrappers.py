@@ -1,5 +1,7 @@
 """A page gives the same result however it was saved, or a failure that names the cause."""
 
+import codecs
+import json
 import plistlib
 import quopri
 from html import escape
@@ -32,7 +34,26 @@ def reply(page, status="200 OK"):
     return f"HTTP/1.1 301 Moved\r\nLocation: /a\r\n\r\nHTTP/2 {status}\r\ncontent-type: text/html\r\n\r\n{page}"
 
 
+def chrome_source_view(page):
+    cells = (f'<td class="line-number"></td><td class="line-content">{escape(line)}</td>' for line in page.splitlines())
+    return f'<html><body><div class="line-gutter-backdrop"></div><table><tr>{"<tr>".join(cells)}</table></body></html>'
+
+
+TOOLBAR = (
+    '<div id="wm-ipp-base"><a href="/web/">14 captures</a><table><tr><td>2025</td><td>2026</td></tr></table>'
+    f"<p>{'These pages were copied by volunteers, and are kept for anybody who wants to study them. ' * 4}</p></div>"
+)
 SAVED = {
+    "marked.mhtml": codecs.BOM_UTF8 + mhtml(PAGE),
+    "powershell.html": reply(PAGE).encode("utf-16"),
+    "notepad.html": PAGE.encode("utf-16"),
+    "wayback.html": PAGE.replace("<body>", f"<body>{TOOLBAR}").encode(),
+    "single-file.html": PAGE.replace("</p>", "").replace("</body></html>", "").encode(),
+    "shadow-root.html": PAGE.replace("<article>", '<x-story><template shadowrootmode="open"><article>')
+    .replace("</article>", "</article></template></x-story>")
+    .encode(),
+    "chrome-source.html": chrome_source_view(PAGE.replace("><", ">\n<")).encode(),
+    "firefox-source.html": f'<html><body id="viewsource"><pre>{escape(PAGE)}</pre></body></html>'.encode(),
     "page.mhtml": mhtml(PAGE),
     "page.webarchive": web_archive(PAGE),
     "reply.html": reply(PAGE).encode(),
@@ -62,8 +83,12 @@ def test_saved_pages_are_found_in_a_folder(tmp_path):
         (b"MIME-Version: 1.0\nContent-Type: image/png\n\nabc", "unsupported_type", "MIME"),
         (b"MIME-Version: 1.0\n" + b"Content-Type: message/rfc822\n\n" * 5000, "too_large", "5,000 parts"),
         (f"<label>Line wrap</label><pre>{escape(PAGE)}</pre>", "unsupported_type", "markup of another page"),
+        (f"<pre>{escape('<!-- built today -->' + PAGE)}</pre>", "unsupported_type", "markup of another page"),
+        (reply(PAGE, "404 Not Found").encode("utf-16"), "not_found", "HTTP 404"),
+        (str(PAGE.encode()), "unsupported_type", "quotation marks"),
+        (json.dumps(PAGE), "unsupported_type", "quotation marks"),
     ],
-    ids=["error status", "cut archive", "other list", "no page", "nested parts", "view of the source"],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "saved",
 )
 def test_wrapper_without_a_page_names_the_cause(saved, reason, cause):
     failure = parcferme.extract(saved)

@@ -36,6 +36,11 @@ _XML_KINDS = {"urlset": "a sitemap", "sitemapindex": "a sitemap", "opml": "a lis
 _HTML_START = re.compile(r"\s*+<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 # In XHTML these may close themselves; an HTML parser would take the rest of the page for their text.
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript)\b[^<>]*+(?<=/)>")
+# A browser shows such a template's content in place. Under any other name, the parser does so too.
+_SHADOW_ROOT = re.compile(r"<template(?=\s[^<>]{0,200}?\bshadowroot(?:mode)?=)")
+_SOURCE_VIEW = re.compile(r"""class=["']?line-gutter-backdrop|<body id=["']?viewsource""")
+_SOURCE_LINES = "td.line-content, body#viewsource > pre"
+_STRING_LITERAL = re.compile(r"""\s*+b?["'](?:\s|\\[nrt])*+<(?:!doctype|html)""", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[\]{"])')
 _READABLE_TYPE = re.compile(r"html|json|xml|^text/plain$|octet-stream|^$")
 
@@ -67,6 +72,10 @@ def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
     media_type = (capture.content_type or "").partition(";")[0].strip().lower()
     if opening.lstrip().startswith("<?xml") or media_type == "application/xhtml+xml":
         text = _SELF_CLOSED.sub(r"\g<0></\1>", text)
+    if "shadowroot" in text:
+        text = _SHADOW_ROOT.sub("<shadow-root", text)
+    if _SOURCE_VIEW.search(opening):
+        return _from_source_view(text, capture.url)
     if _HTML_START.match(opening):
         return open_page(text, capture.url)
     if problem := _type_problem(opening, media_type):
@@ -80,11 +89,22 @@ def open_page(html: str, url: str | None) -> Page | Problem:
     return nesting_problem(html) or Page(html, url)
 
 
+def _from_source_view(html: str, url: str | None) -> Page | Problem:
+    """Chrome's or Firefox's view of a page's source, saved in the page's place."""
+    view = open_page(html, url)
+    lines = view.tree.css(_SOURCE_LINES) if isinstance(view, Page) else ()
+    return open_page("\n".join(line.text() for line in lines), url) if lines else view
+
+
 def _type_problem(opening: str, media_type: str) -> Problem | None:
     controls = len(_CONTROL.findall(opening))
     if controls > MAX_CONTROL_SHARE * len(opening):
         observed = f"{controls} of the first {len(opening)} characters are control codes."
-        return Problem(Reason.UNSUPPORTED_TYPE, [observed], ["The bytes are binary data."])
+        inferred = "The bytes are binary data, or UTF-16 without a byte-order mark."
+        return Problem(Reason.UNSUPPORTED_TYPE, [observed], [inferred])
+    if _STRING_LITERAL.match(opening):
+        observed = "The page stands in quotation marks, as a string of Python or JSON."
+        return Problem(Reason.UNSUPPORTED_TYPE, [observed], advice="Save the page's own bytes, not their printed form.")
     if root := _XML_ROOT.match(opening):
         kind = _XML_KINDS.get(root[1].lower(), "a feed")
         observed = f"The document is {kind}: its root element is <{root[1]}>."

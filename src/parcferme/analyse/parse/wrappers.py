@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from w3lib.encoding import read_bom
+
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
@@ -21,9 +23,18 @@ def unwrapped(capture: Capture) -> Capture | Problem:
     """The capture itself, if it is in no wrapper."""
     if capture.body.startswith(_WEB_ARCHIVE):
         return _from_web_archive(capture)
-    if _MIME_HEADERS.match(capture.body, 0, MAX_HEADER_BYTES):
-        return _from_mime(capture)
-    return _from_reply(capture) if capture.http_status is None else capture
+    unmarked = _without_mark(capture)
+    if _MIME_HEADERS.match(unmarked.body, 0, MAX_HEADER_BYTES):
+        return _from_mime(unmarked)
+    return (_from_reply(unmarked) if capture.http_status is None else None) or capture
+
+
+def _without_mark(capture: Capture) -> Capture:
+    """Notepad and PowerShell put a byte-order mark before a wrapper's headers too."""
+    encoding, mark = read_bom(capture.body)
+    if not (encoding and mark):
+        return capture
+    return _holding(capture, capture.body[len(mark) :].decode(encoding, "replace").encode(), "text/html", "utf-8")
 
 
 def _from_web_archive(capture: Capture) -> Capture | Problem:
@@ -55,13 +66,13 @@ def _from_mime(capture: Capture) -> Capture | Problem:
     return Problem(Reason.UNSUPPORTED_TYPE, ["The bytes are a MIME archive that holds no page."])
 
 
-def _from_reply(capture: Capture) -> Capture:
+def _from_reply(capture: Capture) -> Capture | None:
     """`curl -i` prints the headers of each redirect, and then the last reply."""
     last, start = None, 0
     while found := _STATUS_LINE.match(capture.body, start, MAX_HEADER_BYTES):
         last, start = found, found.end()
     if last is None:
-        return capture
+        return None
     fields = (line.partition(":") for line in last[2].decode("latin-1").split("\n"))
     headers = {name.lower(): value.strip() for name, _, value in fields}
     # A str was decoded before it came to us, whatever its headers say.

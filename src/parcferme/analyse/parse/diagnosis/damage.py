@@ -21,7 +21,7 @@ _LEADS = "ÂÃÅÄÐÑØÙÎàâãäåæçèéëì"
 _MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎ]{_CONTINUATION}|[àâãäåæçèéëì]{_CONTINUATION}{{2}}|à[¤¥]|â€")
 _LOST_LETTERS = re.compile(r"\?{3,} \?{2,}")
 _DOCUMENT_START = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
-_SHOWN_SOURCE = re.compile(r"(?:\d+ \| )?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
+_SHOWN_SOURCE = re.compile(r"(?:\d+ \| )?(?:<!--[^>]*+>\s*+)*+<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 
 
 def garbled_problem(text: str) -> Problem | None:
