@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 from parcferme.analyse.parse.body import features, letters
+from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.model import predict, shipped_model
+from parcferme.analyse.parse.body.outline import read_outline
+from parcferme.analyse.parse.body.structure import choose
 from parcferme.analyse.parse.nesting import nesting_problem
 from parcferme.analyse.parse.page import Page
 from tests.support.parsing import HEADLINE, STORY
@@ -63,3 +66,15 @@ def test_formatting_that_wraps_many_paragraphs_is_not_copied():
 @pytest.mark.parametrize("unit", ["<b><i><a href=/x>", "<span><b>a</span>", "<b><i>a</b>", "<a><em>a</a>"])
 def test_formatting_that_the_parser_reopens_counts_as_nesting(unit):
     assert nesting_problem(unit * 30_000).reason == "too_large"
+
+
+@pytest.mark.parametrize(("gap", "is_kept"), [(1, True), (8, False)])
+def test_text_of_another_make_goes_if_it_stands_far_below_the_story(gap, is_kept):
+    story = "".join(f"<p>{line}</p>" for line in STORY)
+    labels = "".join(f"<div>Label {n}</div>" for n in range(gap))
+    tail = "<section class=z><p>A new housing scheme was approved by councillors on Monday.</p><b>Town</b></section>"
+    page = Page(f"<div class=story>{story}</div>{labels}{tail}", None)
+    layout = read_layout(page)
+    probability = np.array([0.95 * block.text.endswith(".") for block in layout.blocks], np.float32)
+    chosen = choose(layout, features.Features(read_outline(page, layout)), probability)
+    assert len(chosen) == len(STORY) + is_kept

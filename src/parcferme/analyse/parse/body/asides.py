@@ -16,6 +16,8 @@ MAX_ASIDE_SHARE = 0.3
 MAX_NOTES = 3
 MAX_NOTE_CHARS = 400
 MAX_APPEAL_CHARS = 1_000
+# A closing line with a link needs more than an even chance. Out of fold, this gains on every set; 0.85 does not.
+LINKED_NOTE_THRESHOLD = 0.7
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -55,6 +57,11 @@ def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:
             block.probability = 0.0
         else:
             kept.append(at)
+    for _ in range(MAX_NOTES):
+        block = blocks[kept[-1]] if len(kept) > 2 * MAX_NOTES else None
+        if block and block.link_chars and block.probability < LINKED_NOTE_THRESHOLD and len(block.text) < allowance:
+            allowance -= len(block.text)
+            blocks[kept.pop()].probability = 0.0
     return kept
 
 
@@ -66,7 +73,7 @@ def _is_note(block: Block) -> bool:
 
 
 def _is_appeal(block: Block, *, is_apart: bool) -> bool:
-    """Speaks to the reader of newsletters or comments, with a link or from a box of its own."""
+    """Speaks to the reader of newsletters, comments or gifts, with a link or from a box of its own."""
     if block.kind not in ("prose", "item") or not (is_apart or block.link_chars):
         return False
     if len(block.text) >= (MAX_APPEAL_CHARS if is_apart else MAX_NOTE_CHARS) or not _APPEAL.search(block.text.lower()):

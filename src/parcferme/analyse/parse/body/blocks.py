@@ -109,6 +109,13 @@ class Layout:
     boxes: list[Box]
     """In document order, so a parent comes before its children."""
 
+    def entry_at(self, block: int, neighbour: int) -> range:
+        """The blocks of the widest box that holds one block without the other."""
+        held, box = range(block, block + 1), self.boxes[self.blocks[block].box]
+        while not box.start <= neighbour < box.end:
+            held, box = range(box.start, box.end), self.boxes[box.parent]
+        return held
+
 
 def read_layout(page: Page) -> Layout:
     root = page.tree.body

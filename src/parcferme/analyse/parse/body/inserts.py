@@ -41,7 +41,7 @@ def _captions(layout: Layout, chosen: list[int]) -> range:
     ]
     if len(counters) < MIN_SLIDES or any((b[1], b[2]) != (a[1] + 1, a[2]) for a, b in pairwise(counters)):
         return range(0)
-    first, last = _slide(layout, counters[0][0], counters[1][0]), _slide(layout, counters[-1][0], counters[-2][0])
+    first, last = layout.entry_at(counters[0][0], counters[1][0]), layout.entry_at(counters[-1][0], counters[-2][0])
     slides = range(first.start, last.stop)
     # Slides without a box of their own do not show where the last one ends.
     if counters[1][0] >= first.stop + len(first) or sum(blocks[at].pictures for at in slides) < len(counters) / 2:
@@ -52,14 +52,6 @@ def _captions(layout: Layout, chosen: list[int]) -> range:
     is_amid = any(layout.boxes[blocks[at].box].parent in before for at in chosen if at >= slides.stop)
     is_aside = is_amid or inside < MAX_ASIDE_SHARE * (own + inside)
     return slides if is_aside and own >= MIN_OWN_CHARS and inside <= MAX_SLIDE_CHARS * len(counters) else range(0)
-
-
-def _slide(layout: Layout, counter: int, neighbour: int) -> range:
-    """The blocks of the widest box that holds one counter without the next."""
-    held, box = range(counter, counter + 1), layout.boxes[layout.blocks[counter].box]
-    while not box.start <= neighbour < box.end:
-        held, box = range(box.start, box.end), layout.boxes[box.parent]
-    return held
 
 
 def _excerpts(layout: Layout, chosen: list[int]) -> range:
@@ -103,7 +95,11 @@ def _recut_copies(layout: Layout, chosen: list[int]) -> set[int]:
             continue
         short, long = sorted((other, place), key=lambda each: len(texts[each]))
         preview = texts[short].removesuffix("…").removesuffix("...")
-        if preview != texts[short] and texts[long].startswith(preview.rstrip()) and texts[long] != texts[short]:
+        if (
+            preview != texts[short]
+            and texts[long].startswith(preview.rstrip())
+            and not texts[long].endswith(("…", "..."))
+        ):
             copies.add(chosen[short])
             first_with[text[:OPENING_CHARS]] = long
         elif _runs_together(texts, long, short):

@@ -34,6 +34,8 @@ MAX_POINTER_CHARS = 250
 MIN_PULL_QUOTE_CHARS = 30
 # Each quote is sought in the whole story, so only the first few are: the work stays linear.
 MAX_PULL_QUOTES = 20
+# Blocks between the story's end and a text of another make, past which that is no part of it. At 3, wcxb loses.
+MAX_TAIL_GAP = 6
 
 
 def choose(layout: Layout, features: Features, probability: Floats) -> list[int]:
@@ -45,7 +47,8 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
     chosen = _with_quotes(blocks, np.flatnonzero(probability > threshold).tolist())
-    chosen = drop_inserts(layout, _drop_stray_lines(blocks, chosen, features.outline.headline))
+    chosen = _drop_stray_lines(blocks, chosen, features.outline.headline)
+    chosen = drop_inserts(layout, _drop_stranded_tail(blocks, chosen, features))
     chosen = _mend_headings(blocks, drop_closing_notes(layout, _drop_pull_quotes(blocks, chosen)), features)
     for at in chosen:
         blocks[at].chosen = True
@@ -161,6 +164,21 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
             kept.append(at)
             seen.add(text)
     return kept
+
+
+def _drop_stranded_tail(blocks: list[Block], chosen: list[int], features: Features) -> list[int]:
+    """A little text, in boxes of its own, far below the last paragraph of the story's make."""
+    if not chosen:
+        return chosen
+    make, holder, length = features.kin[1][chosen], features.holders[0][chosen], features.length[chosen]
+    end = int(np.flatnonzero(make == np.bincount(make).argmax())[-1]) + 1
+    if end == len(chosen) or chosen[end] - chosen[end - 1] <= MAX_TAIL_GAP:
+        return chosen
+    if length[end:].sum() >= MAX_ASIDE_SHARE * length.sum() or np.isin(holder[end:], holder[:end]).any():
+        return chosen
+    for at in chosen[end:]:
+        blocks[at].probability = 0.0
+    return chosen[:end]
 
 
 def _drop_pull_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:

@@ -28,8 +28,11 @@ def thread_in(layout: Layout, headline: int) -> range:
         if (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
             return thread
     replies = [at for at in labels if blocks[at].text.lower() in _REPLIES]
-    if len(replies) >= MIN_REPLIES:
-        thread = _box_around(layout, replies[0], replies[-1])
+    if len(replies) < MIN_REPLIES:
+        return range(0)
+    # Without a box of its own, a thread runs from its first comment's box to its last's.
+    unboxed = range(layout.entry_at(replies[0], replies[1]).start, layout.entry_at(replies[-1], replies[-2]).stop)
+    for thread in (_box_around(layout, replies[0], replies[-1]), unboxed):
         if thread.start > max(headline, replies[0] - MAX_FIRST_COMMENT_BLOCKS - 1) and _has_entries(layout, thread):
             return thread
     return range(0)
