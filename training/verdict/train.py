@@ -22,17 +22,18 @@ from parcferme.analyse.parse.diagnosis.signals import page_signals
 from parcferme.analyse.parse.diagnosis.view import View
 from parcferme.analyse.parse.page import Page
 from training.body.examples import fold_of, read_page, read_rows
+from training.verdict.cut_pages import cut_pages
 from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page
 
 WRONG_F1 = 0.7
 """Too few texts are badly wrong, under 0.5, to learn from those alone."""
-PENALTIES = (10.0, 50.0)
+PENALTIES = (10.0, 50.0, 10.0)
 """On the squared weights of standardised signals, for each model. Out of fold, a third or three times does as well."""
 PLAIN_PAGE_SHARE = 0.3
 """Of the articles, those that also fill a small made-up page."""
 NEWTON_STEPS = 20
 NOTICE = """parcferme verdict model. Licence: MIT.
-It holds the names of page-level signals and two weights for each. It holds no page's text.
+It holds the names of page-level signals and three weights for each. It holds no page's text.
 Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
 adbar/trafilatura, Murrough-Foley/web-content-extraction-benchmark and mozilla/readability.
 The pages belong to their publishers."""
@@ -42,8 +43,10 @@ The pages belong to their publishers."""
 class Example:
     fold: int
     signals: dict[str, float]
-    no_article: bool
-    wrong_text: bool
+    no_article: bool | None = None
+    """Here and below, None where the page has nothing to teach that model."""
+    wrong_text: bool | None = None
+    no_story: bool | None = None
 
 
 def read_body_folds(models: Path) -> list[BodyModel]:
@@ -59,20 +62,30 @@ def read_examples(corpus: Path, bodies: list[BodyModel], scorer: ModuleType) -> 
         view = _view(read_page(corpus, row), bodies[fold])
         if not view.text:
             continue
-        yield Example(fold, page_signals(view), row["kind"] != "article", _f1(scorer, row, view.text) < WRONG_F1)
+        if row["kind"] != "article":
+            yield Example(fold, page_signals(view), no_article=True)
+            continue
+        yield _article_example(fold, view, _f1(scorer, row, view.text))
         story, random = [line for line in view.paragraphs if 70 < len(line) < 350], Random(row["id"])
-        if row["kind"] == "article" and len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
+        if len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
             page, body = plain_page(story, random)
-            if (view := _view(page, bodies[fold])).text:
-                yield Example(fold, page_signals(view), False, _f1(scorer, {"body": body}, view.text) < WRONG_F1)
+            if (plain := _view(page, bodies[fold])).text:
+                yield _article_example(fold, plain, _f1(scorer, {"body": body}, plain.text))
+        for page, left in cut_pages(view, random):
+            cut = _view(page, bodies[fold])
+            found = sum(len(line) for line in left if line in cut.text)
+            if cut.text and (not found or found > len(cut.text) / 2):
+                yield Example(fold, page_signals(cut), no_story=not found)
 
 
 def train(examples: list[Example]) -> VerdictModel:
     names = tuple(examples[0].signals)
     table = np.array([[example.signals[name] for name in names] for example in examples], float)
-    no_article = np.array([example.no_article for example in examples])
-    wrong_text = np.array([example.wrong_text for example in examples])
-    columns = _fit(table, no_article, PENALTIES[0]), _fit(table[~no_article], wrong_text[~no_article], PENALTIES[1])
+    labels = np.array([(example.no_article, example.wrong_text, example.no_story) for example in examples], float)
+    columns = [
+        _fit(table[taught], column[taught] > 0, penalty)
+        for column, taught, penalty in zip(labels.T, ~np.isnan(labels.T), PENALTIES, strict=True)
+    ]
     return VerdictModel(names, np.column_stack(columns))
 
 
@@ -83,6 +96,11 @@ def write_models(corpus: Path, models: Path, scorer: ModuleType) -> None:
     for fold in range(len(bodies)):
         model = train([example for example in examples if example.fold != fold])
         (models / f"verdict-{fold}.npz").write_bytes(model.to_bytes(NOTICE))
+
+
+def _article_example(fold: int, view: View, f1: float) -> Example:
+    is_wrong = f1 < WRONG_F1
+    return Example(fold, page_signals(view), False, is_wrong, None if is_wrong else False)
 
 
 def _view(page: Page, model: BodyModel) -> View:

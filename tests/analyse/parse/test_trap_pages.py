@@ -81,6 +81,11 @@ def story(body, below="", title=TITLE, after="", **fields):
     )
 
 
+def main_entity(body, **fields):
+    item = {"@type": "NewsArticle", "headline": TITLE, "datePublished": "2026-04-07"} | fields
+    return story(body, **{"@type": "WebPage", "mainEntity": item})
+
+
 def notice(heading, *lines, controls="", title=TITLE):
     return page(box(f"<h1>{heading}</h1>", p(*lines), controls), title)
 
@@ -90,6 +95,7 @@ def cards(make):
 
 
 LOGIN = '<form><label>Email</label><input type="email"><label>Password</label><input type="password"><button>Go</button></form>'
+PAID_PART = {"@type": "WebPageElement", "isAccessibleForFree": False, "cssSelector": ".rest"}
 BIRTH = (
     '<form><select name="d"></select><select name="m"></select><select name="y"></select><button>Enter</button></form>'
 )
@@ -147,6 +153,30 @@ NO_WHOLE_STORY = {
     "author's page": page("<h1>Nell Okafor</h1>" + p("Nell Okafor has covered the valley for Millrace since 2015. She writes about rivers, farming and local government.") + "<h2>Latest</h2>" + cards(lambda title, _, href: box(link(title, href))), "Nell Okafor"),
     "product": page("<h1>Calder waxed cotton fishing jacket</h1><div>£129.00</div>" + p("A hard-wearing fishing jacket in waxed cotton, cut long for wading and lined with brushed tartan for cold mornings."), "Calder waxed cotton fishing jacket"),
     "old browser": notice("Your browser is out of date", "Millrace no longer works in this browser. Install a recent version of Firefox, Chrome or Safari to go on.", title="Your browser is out of date"),
+    "teaser whose part is declared paid": story(p(*STORY[:2]), hasPart=PAID_PART),
+    "teaser whose paid part has a tag": story(p(*STORY[:4]), hasPart=[PAID_PART | {"cssSelector": "div.rest"}]),
+    "teaser declared paid as the main entity": main_entity(p(*STORY[:2]), isAccessibleForFree="False"),
+    "teaser whose main entity counts its words": main_entity(p(*STORY[:3]), wordCount=1400),
+    "paid teaser above an offer": story(p(*STORY[:4]), box("<h3>News worth paying for</h3>", link("Get started")), isAccessibleForFree=False),
+    "teaser above an aside": story(p(*STORY[:3]), f"<aside>{p('£4.99 a month.')}{link('Subscribe')}{p('Already a subscriber? ' + link('Log in', '/in'))}</aside>"),
+    "teaser above a way in": story(p(*STORY[:3]), box(link("Subscribe now"), p("Already a subscriber? " + link("Log in", "/in")))),
+    "longer teaser above a named gate": story(p(*STORY[:5]), f'<div class="reader-gate"><h3>Get the whole picture</h3>{link("Go")}</div>'),
+    "teaser above a plug-in's refusal": story(p(*STORY[:2]) + box(p("You must be logged in to view this content."))),
+    "teaser above a choice of accounts": story(p(*STORY[:2]), box("<h3>One free account, all of Millrace</h3>", button("Continue with email"))),
+    "teaser sold singly": story(p(*STORY[:3]), box(p("Buy this article for 49p"), button("Pay"))),
+    "teaser under a badge": story(p(*STORY[:2])).replace("</h1>", "</h1><div>Subscribers only</div>"),
+    "teaser marked as cut": story(f'<div class="is-truncated">{p(*STORY[:3])}</div>'),
+    "teaser for the printed paper": story(p(*STORY[:2], "For the full story, pick up this week's Millrace, on sale now.")),
+    "teaser above a way in, in Swedish": story(p(*STORY[:2]), box(link("Köp nu", "/kop"), p("Redan prenumerant? " + link("Logga in", "/konto")))),
+    "Hindi teaser under a meter": story(p(*HINDI), box(p("आप इस महीने की पांचों खबरें पढ़ चुके हैं।"), link("प्लान देखें")), HINDI_TITLE),
+    "standfirst above an empty box": story(p(STORY[0]), '<div class="article-body"></div>'),
+    "writer's note without the story": story("", box(p("Nell Okafor is our chief reporter. She came from a radio station in the north, and has twice been journalist of the year."))),
+    "rules for comments without the story": story("", box(p("Comments are read before they appear. Any that are abusive or off the subject will be deleted without warning."))),
+    "publisher's blurb far under the headline": story("", cards(lambda title, _, href: box(f"<h3>{link(title, href)}</h3>")) * 2 + box(p("The most widely sold paper between the moors and the Calder, out every Thursday since 1871, and still owned by the family that founded it")), description=STORY[0]).replace("<title>", f'<meta name="description" content="{STORY[0]}"><title>'),
+    "suspended host": "<title>Account suspended</title><h1>Account suspended</h1>" + p("The account for this website has been suspended. Its owner should contact the hosting provider for more information."),
+    "teaser above a list of benefits": story(p(*STORY[:2]), box("<h3>Join Millrace Plus</h3><ul><li>No ads</li><li>A weekly newsletter</li></ul>", link("Subscribe"), p("Already a member? " + link("Log in", "/in")))),
+    "teaser above a row for sharing": story(p(*STORY[:2]), box(link("Post", "#p"), link("Mail", "#m"), link("Comments", "#c")) + box(p("Buy this article for 49p"), button("Pay"))),
+    "mailing list without the story": story("", box(p("Join 40,000 locals who start the day with our free morning email, packed with the news that matters."), '<form><input type="email"><button>Join</button></form>')),
     "comments without their story": page(f'<h1>{TITLE}</h1><div id="story"></div><section id="comments"><h2>40 comments</h2>{"".join(box("<b>reader</b>", p(line), link("Reply", "#r")) for line in COMMENTS)}</section>', head=declared()),
 }  # fmt: skip
 
@@ -158,6 +188,7 @@ AGES = ("Websites that sell alcohol must check that their visitors are at least 
 PLEA = (
     f"The Millrace morning newsletter brings you all the news of the valley before breakfast, and it is {link('here')}."
 )
+WITNESSES = "Anyone who saw the gates give way is asked to write to inquiry@river.example before the end of May."
 DISASTER = "आपदा विभाग के अनुसार कालदा बांध टूटने से पानी की आपूर्ति ठप है और आपात बैठक में पुनर्निर्माण का फैसला लिया गया है।"
 
 WHOLE = {
@@ -188,6 +219,17 @@ WHOLE = {
     "Hindi words that begin like 'you'": (page(f"<h1>{HINDI_TITLE}</h1>{p(DISASTER)}", HINDI_TITLE), [DISASTER]),
     "brief above an advertisement's placeholder": (story(p(BRIEF), '<div class="ad-skeleton"></div>'), [BRIEF]),
     "undated brief above other headlines": (page(f"<article><h1>{TITLE}</h1>{p(*STORY[:3])}</article>" + cards(lambda title, _, href: box(f"<h3>{link(title, href)}</h3>"))), STORY[:3]),
+    "story above comments in no box": (story(p(*STORY), "".join(box(p(line), link("Reply", "#r")) for line in COMMENTS)), STORY),
+    "story whose part is declared paid": (story(f'{p(STORY[0])}<div class="rest">{p(*STORY[1:])}</div>', hasPart=PAID_PART), STORY),
+    "brief in an issue with paid stories": (story(p(*STORY[:2]), hasPart={"@type": "Article", "isAccessibleForFree": False}), STORY[:2]),
+    "brief above a closed login dialog": (story(p(*STORY[:2]), after=f'<div aria-hidden="true">{p("Sign in with the details that you chose.")}{LOGIN}</div>'), STORY[:2]),
+    "brief above a form for a briefing": (story(p(*STORY[:2]), box("<h3>Get the morning briefing</h3>", '<form><input type="email"><button>Continue</button></form>')), STORY[:2]),
+    "brief above a gift link": (story(p(*STORY[:3]), box(button("Gift this article"), p("Subscribers can share ten stories a month."))), STORY[:3]),
+    "brief in other words than its headline": (story(p(AGES[1]), title="Drink sellers face tougher online rules"), AGES[1:]),
+    "brief above a bare menu": (story(p(*STORY[:2]), box(link("Subscribe"), link("Advertise", "/ads"), link("Log in", "/login"))), STORY[:2]),
+    "brief above topics to follow": (story(p(*STORY[:3]), box(p("See more stories like this. Sign in to follow."), button("Rivers"))), STORY[:3]),
+    "brief above a tag that names a gate": (story(p(BRIEF), f'<div class="tag-lock-gate">{link("Lock gates", "/t/gates")}</div>'), [BRIEF]),
+    "story that ends in an address to write to": (story(p(*STORY, WITNESSES)), [*STORY, WITNESSES]),
     "story in a shell's data": (page('<div id="root"></div><script type="application/json">' + json.dumps({"story": {"headline": TITLE, "body": p(*STORY)}}) + "</script>"), STORY),
 }  # fmt: skip
 
@@ -206,3 +248,8 @@ def test_honest_story_is_ok_and_holds_each_line_once(name):
     assert result.suspect is None
     assert [result.text.count(line) for line in lines] == [1] * len(lines)
     assert not [line for line in (*NEXT, *COMMENTS, *OTHERS[0], PLEA[:40]) if line in result.text]
+
+
+def test_closing_plea_for_gifts_is_left_out():
+    plea = f"Millrace has no rich owner and cannot go on without your support, so {link('give what you can')} today."
+    assert parcferme.extract(story(p(*STORY, plea)), URL).text == "\n\n".join(STORY)

@@ -1,5 +1,7 @@
 """The page-level odds, and what reading does with them."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -11,6 +13,7 @@ from parcferme.analyse.parse.page import Page
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
 from tests.support.pages import PARAGRAPHS, article
+from training.verdict.cut_pages import cut_pages
 from training.verdict.train import Example, train
 
 COOKIES = (
@@ -55,7 +58,7 @@ def test_listing_under_a_cookie_banner_is_no_wall(item):
 
 @pytest.mark.parametrize(("theirs", "reason"), [(PARAGRAPHS, None), (PARAGRAPHS[:1], Reason.LOW_CONFIDENCE)])
 def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
     monkeypatch.setattr(
         reading, "second_opinion", lambda page, quick: Body(*join_paragraphs((p, "prose") for p in theirs))
     )
@@ -66,7 +69,7 @@ def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
 
 
 def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
     result, steps = read(article() + "<div>" * 300)
     assert result.doubt.reason is Reason.LOW_CONFIDENCE
     assert "was not asked" in result.doubt.observed[-1]
@@ -74,7 +77,7 @@ def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
 
 
 def test_vast_plain_story_is_not_doubted(monkeypatch):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5))
+    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
     text = "".join(f"<p>On day {n}: {PARAGRAPHS[0] * 3}</p>" for n in range(1000))
     result, steps = read(f"<title>The log</title><article><h1>The log</h1>{text}</article>")
     assert (result.doubt, steps) == (None, [None])
@@ -83,10 +86,27 @@ def test_vast_plain_story_is_not_doubted(monkeypatch):
 def test_training_recovers_the_rates_it_was_shown():
     random = np.random.default_rng(0)
     examples = [
-        Example(0, {"prices": prices}, random.random() < (0.8 if prices else 0.1), random.random() < 0.3)
+        Example(
+            0,
+            {"prices": prices},
+            random.random() < (0.8 if prices else 0.1),
+            random.random() < 0.3,
+            random.random() < 0.6,
+        )
         for prices in [0, 7] * 2000
     ]
+    examples += [Example(0, {"prices": 0}, no_story=False)] * 2000
     model = VerdictModel.from_bytes(train(examples).to_bytes("notice"))
     assert model.odds({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
     assert model.odds({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
     assert model.odds({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)
+    assert model.odds({"prices": 0}).no_story == pytest.approx(0.3, abs=0.03)
+
+
+def test_cut_pages_keep_the_frame_and_lose_the_story():
+    story = [f"On day {day}: {PARAGRAPHS[0]}" for day in range(8)]
+    html = f"<title>The log</title><article><h1>The log</h1><p>{'<p>'.join(story)}</article><footer>Our terms</footer>"
+    (brief, left), (emptied, nothing) = cut_pages(reading.first_view(Page(html, None)), Random(0))
+    assert 0 < len(left) < len(story)
+    assert [line for line in story if line in brief.html] == left
+    assert (emptied.tree.body.text(separator="|"), nothing) == ("The log|Our terms", [])

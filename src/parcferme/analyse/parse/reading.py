@@ -86,7 +86,7 @@ def read_page(page: Page, tries: Tries) -> Reading:
         reading = replace(reading, doubt=Problem(Reason.EXTRACTOR_MISSED, [observed]))
     odds = odds_of(reading.view) if reading.chars and not reading.doubt else None
     if odds:
-        reading = replace(reading, doubt=shape_doubt(odds))
+        reading = replace(reading, doubt=shape_doubt(odds, reading.view))
     reading.record(tries, None)
     if embedded:
         embedded.record(tries, Step.EMBEDDED_JSON)

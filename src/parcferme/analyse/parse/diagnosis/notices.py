@@ -47,7 +47,7 @@ _CHALLENGE_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, [
 _OTHER_FORM = 'input[type="password"], textarea:not([name*="captcha"])'
 _MAX_CHALLENGE_BLOCKS = 20
 _REFERENCE_CODE = re.compile(r"\b(?=[\d-]{0,20}[a-f])(?=[a-f-]{0,20}\d)[\da-f-]{12,64}\b", re.IGNORECASE)
-_TITLE_PARTS = re.compile(r" [|–—·:-] ")
+TITLE_PARTS = re.compile(r" [|–—·:-] ")
 
 
 def notice_problem(view: View) -> Problem | None:
@@ -56,7 +56,8 @@ def notice_problem(view: View) -> Problem | None:
     if len(view.text) > MAX_NOTICE_CHARS and not _is_mostly_teasers(view):
         return consent_wall(view) if opens_like_consent(view) else None
     lines = _own_lines(view)
-    if view.is_headlined and reported_chars(lines) >= 2 * MIN_PROSE_CHARS and view.is_dated:
+    reports = reported_chars(lines) >= (MIN_PROSE_CHARS if view.is_signed else 2 * MIN_PROSE_CHARS)
+    if view.is_headlined and reports and view.is_dated:
         return consent_wall(view)
     found = _challenge_markup(view, lines) or worded_notice(lines, view.heading) or consent_wall(view)
     return found or _hinted_notice(view, lines)
@@ -95,7 +96,7 @@ def _hinted_notice(view: View, lines: Sequence[str]) -> Problem | None:
         Reason.NOT_FOUND: phrases("missing_hint", own),
         Reason.CONSENT_WALL: phrases("consent", own) if asks else set(),
     }
-    if not view.is_signed and view.heading not in _TITLE_PARTS.split(view.title) and len(own) <= MAX_BARE_NOTICE_CHARS:
+    if not view.is_signed and view.heading not in TITLE_PARTS.split(view.title) and len(own) <= MAX_BARE_NOTICE_CHARS:
         likely, sign = _BY_BUTTONS[min(buttons, 2)]
         signs[likely].add(sign)
     reason = max(signs, key=lambda each: len(signs[each]))
@@ -108,7 +109,7 @@ def _hinted_notice(view: View, lines: Sequence[str]) -> Problem | None:
 
 def _headed_notice(view: View) -> Problem | None:
     """A heading that is the phrase and no more marks an error page, whatever is offered below it."""
-    for heading in (view.heading, _TITLE_PARTS.split(view.title)[0]):
+    for heading in (view.heading, TITLE_PARTS.split(view.title)[0]):
         if not 0 < len(heading) <= MIN_PROSE_CHARS:
             continue
         said = "404" if heading == "404" else phrase("missing", heading)

@@ -7,20 +7,30 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.bare_text import ends_sentence
-from parcferme.analyse.parse.diagnosis.barrier import FILLER, barrier, call_to_action, is_lead
+from parcferme.analyse.parse.diagnosis.barrier import (
+    FILLER,
+    STORY_BOX_LEVELS,
+    barrier,
+    call_to_action,
+    is_lead,
+    likely_barrier,
+)
 from parcferme.analyse.parse.diagnosis.paywall import MAX_BARRED_CHARS, MAX_TEASER_CHARS, is_whole, trails_off
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, ancestors
 from parcferme.analyse.parse.diagnosis.wording import phrase, unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MIN_BROKEN_SENTENCE_CHARS = 30
 """A shorter sentence before an ellipsis is a sign-off, such as "More to follow..."."""
-NEIGHBOUR_LEVELS = 3
-"""The last paragraph, its box and the article."""
 
 _SENTENCE_BREAK = re.compile(r"[.!?।] ")
-_WALL_NAME = re.compile(r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|piano-offer", re.IGNORECASE)
+_WALL_NAME = re.compile(
+    r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|piano-offer|(?<![a-z])locked(?![a-z])|(?:subscribers?|members?)[-_]only"
+    r"|(?:content|article|subscriber|reader|registration)[-_](?:gate|barrier|restricted|not-granted)",
+    re.IGNORECASE,
+)
+_CUT_NAME = re.compile(r"(?<![a-z])truncated(?![a-z])", re.IGNORECASE)
 _WAITING_NAME = re.compile(r"(?<![\w-])(?:article-|story-)?(?:skeleton|spinner|shimmer)", re.IGNORECASE)
 _SCRAMBLED_NAME = re.compile(r"obfuscated|scrambled", re.IGNORECASE)
 _FIRST_SLIDE = re.compile(r"(?:\w+ )?1 ?(?:/|\w{2,3}) ?(?:[3-9]|[1-9]\d)")
@@ -32,8 +42,10 @@ def opening_doubt(view: View) -> Problem | None:
     observed = _scrambled(view)
     if not observed and MAX_BARRED_CHARS < len(view.text) <= MAX_TEASER_CHARS and not is_whole(view):
         observed = barrier(view)
+    if not observed and len(view.text) <= MAX_BARRED_CHARS and not is_whole(view):
+        observed = _named_barrier(view)
     if not observed and is_lead(view) and not is_whole(view):
-        signs = (_broken_sentence, _way_onward, _talk_of_the_rest, _empty_place, _first_slide)
+        signs = (_broken_sentence, _way_onward, _talk_of_the_rest, likely_barrier, _empty_place, _first_slide)
         observed = next(filter(None, (sign(view) for sign in signs)), None)
     return (
         Problem(Reason.LOW_CONFIDENCE, [observed], ["The text may be only the story's opening."]) if observed else None
@@ -77,10 +89,25 @@ def _way_onward(view: View) -> str | None:
 def _empty_place(view: View) -> str | None:
     if str(view.declared("isAccessibleForFree")).lower().endswith("true"):
         return None
+    last = view.blocks[view.chosen[-1]].node
+    if name := last.parent and _named(last.parent, _CUT_NAME):
+        return f'The page marks its {len(view.text)} characters of text as "{name}".'
     prose = [at for at in view.chosen if len(view.blocks[at].text) >= MIN_PROSE_CHARS]
-    for node in _neighbours(view.blocks[view.chosen[-1]].node):
+    for node in _neighbours(last):
         if name := _named(node, _WALL_NAME) or (len(prose) == 1 and _named(node, _WAITING_NAME)):
             return f'An element named "{name}" follows {len(view.text)} characters of text.'
+    return None
+
+
+def _named_barrier(view: View) -> str | None:
+    """Unlike an empty slot, which a whole story may have too, this one is in use."""
+    story = [line for line in view.paragraphs if len(line) >= 2 * MIN_PROSE_CHARS]
+    for block in call_to_action(view):
+        for node in islice(ancestors(block.node), STORY_BOX_LEVELS):
+            # Some sites give the name to the story's own paragraphs, or to the box around them.
+            name = node.tag != "p" and _named(node, _WALL_NAME)
+            if name and node.css_first("a, button") and not any(line in node.text() for line in story):
+                return f'Where the text ends, an element named "{name}" asks the visitor to act.'
     return None
 
 
@@ -94,12 +121,8 @@ def _first_slide(view: View) -> str | None:
 
 def _neighbours(start: LexborNode) -> Iterator[LexborNode]:
     """The element that comes next after this one, and after each of the boxes around it."""
-    node: LexborNode | None = start
-    for _ in range(NEIGHBOUR_LEVELS):
-        if node is None:
-            return
+    for node in islice(ancestors(start), STORY_BOX_LEVELS):
         yield from islice(_later_elements(node), 1)
-        node = node.parent
 
 
 def _later_elements(start: LexborNode) -> Iterator[LexborNode]:
@@ -111,5 +134,5 @@ def _later_elements(start: LexborNode) -> Iterator[LexborNode]:
 
 
 def _named(node: LexborNode, names: re.Pattern[str]) -> str | None:
-    found = names.search(f"{node.attributes.get('class') or ''} {node.id or ''}")
+    found = names.search(" ".join(node.attributes.get(key) or "" for key in ("class", "id", "subscriptions-section")))
     return found[0] if found else None

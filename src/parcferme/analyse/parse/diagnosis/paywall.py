@@ -14,7 +14,8 @@ from parcferme.analyse.parse.diagnosis.barrier import (
 )
 from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View
 from parcferme.analyse.parse.diagnosis.wording import announced, phrase, phrases, search, unquoted
-from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.metadata.linked_data import described_by, parts_of
+from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -35,9 +36,10 @@ MIN_WORDS_PER_MINUTE = 50
 """A quarter of the pace by which sites work out a reading time."""
 MIN_PAID_PARAGRAPHS = 3
 """Nobody sells fewer: they are the opening of what is sold."""
+MAX_OPENING_PARAGRAPHS = 4
 MAX_PAID_PARTS = 10
 
-_PLAIN_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]{0,80}", re.ASCII)
+_PLAIN_SELECTOR = re.compile(r"[a-z]{0,12}[.#][A-Za-z_][\w-]{0,80}", re.ASCII)
 _DECLARED_MINUTES = re.compile(r"PT(\d{1,2})M(?:\d{1,2}S)?|(\d{1,2}) min\w*")
 _PAID_FLAG = re.compile(r'"isAccessibleForFree"\s*:\s*"?[fF]alse')
 _ELLIPSES = ("...", "…", "[…]", "[...]", "(…)", "(...)")
@@ -79,11 +81,18 @@ def paywall_doubt(view: View) -> Problem | None:
         observed = f'The page declares the story paid, and says "{said}" where the text ends.'
     elif is_lead(view) and (_is_too_short_to_sell(view) or call_to_action(view)):
         observed = f"The page declares the story paid, and shows only {len(view.text)} characters of it."
+    elif _is_opening(view) and (offers := _offers(view)) and call_to_action(view):
+        observed = f"The page declares the story paid, and makes an offer where it ends: {', '.join(sorted(offers))}."
     elif len(view.text) <= MAX_BARRED_CHARS and _lacks_paid_part(view):
         observed = "The page names the element that holds the paid part of the story, and sends it empty or not at all."
     else:
         return None
     return Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
+
+
+def _is_opening(view: View) -> bool:
+    paragraphs = sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs)
+    return len(view.text) <= MAX_BARRED_CHARS and paragraphs <= MAX_OPENING_PARAGRAPHS
 
 
 def _is_too_short_to_sell(view: View) -> bool:
@@ -92,12 +101,16 @@ def _is_too_short_to_sell(view: View) -> bool:
 
 def _lacks_paid_part(view: View) -> bool:
     """Search engines ask for the paid part's class, so that a page tells where its missing text would stand."""
-    declared = view.declared("hasPart")
-    parts = declared if isinstance(declared, list) else [declared]
-    named = [str(part.get("cssSelector")) for part in parts[:MAX_PAID_PARTS] if isinstance(part, dict)]
+    parts = [part for item in described_by(view.page) for part in _elements_of(item)]
+    named = [str(part.get("cssSelector")) for part in parts[:MAX_PAID_PARTS]]
     selectors = list(filter(_PLAIN_SELECTOR.fullmatch, named))
     nodes = (node for selector in selectors for node in view.page.tree.css(selector)[:MAX_PAID_PARTS])
     return bool(selectors) and all(len(node.text(strip=True)) < MIN_PROSE_CHARS for node in nodes)
+
+
+def _elements_of(item: JsonObject) -> list[JsonObject]:
+    """The parts that lie on this page. A front page's or an issue's other parts are other stories."""
+    return [part for part in parts_of(item) if "cssSelector" in part or part.get("@type") == "WebPageElement"]
 
 
 def worded_paywall(lines: Sequence[str]) -> Problem | None:
@@ -108,7 +121,7 @@ def worded_paywall(lines: Sequence[str]) -> Problem | None:
 
 def is_flagged_paid(page: Page) -> bool:
     tiers = page.metas.get("article:content_tier", ())
-    flags = [item.get("isAccessibleForFree") for item in page.json_ld]
+    flags = [each.get("isAccessibleForFree") for item in described_by(page) for each in (item, *_elements_of(item))]
     flags += page.metas.get("isaccessibleforfree", ())
     if "locked" in tiers or any(str(flag).lower().endswith("false") for flag in flags):
         return True
@@ -152,7 +165,7 @@ def is_whole(view: View) -> bool:
 
 
 def _declared_words(view: View) -> int:
-    count = str(view.declared("wordCount"))
+    count = str(view.declared("wordCount") or view.declared("wordcount"))
     return int(count) if count.isdecimal() and len(count) < 8 else 0
 
 

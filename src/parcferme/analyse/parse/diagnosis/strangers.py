@@ -5,9 +5,11 @@ import re
 from parcferme.analyse.parse.diagnosis.barrier import call_to_action
 from parcferme.analyse.parse.diagnosis.cards import MAX_PRICE_CHARS
 from parcferme.analyse.parse.diagnosis.listings import MIN_TEASERS
+from parcferme.analyse.parse.diagnosis.notices import MAX_HINTED_CHARS, TITLE_PARTS
 from parcferme.analyse.parse.diagnosis.signals import PRICE
 from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, View, is_furniture, words_of
 from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
+from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -15,21 +17,27 @@ MAX_MESSAGE_CHARS = 400
 """Two or three sentences. A brief this short names what its headline names."""
 MAX_UNSIGNED_CHARS = 600
 """With no date and no declared article, a text this short has only its own words to show that it is a story."""
+MAX_STANDFIRST_PARAGRAPHS = 3
+MAX_STORY_BOXES = 10
 STEM_CHARS = 4
 """Words that begin alike count as one, in any inflection. Shorter words are mostly grammar."""
 
+_STORY_NAMES = ("article-body", "article__body", "articlebody", "article-content", "story-body", "entry-content")
+_STORY_BOXES = ", ".join(f"[{key}~={name} i]" for key in ("class", "id", "itemprop") for name in _STORY_NAMES)
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%")
 _IDEOGRAPH = re.compile(r"[\u4e00-\u9fff]")
 _REDIRECT = re.compile(r"\s*[12]?\d\s*[;,]\s*(?:url\s*=)?\W*\w", re.IGNORECASE)
 
 
 def stranger_doubt(view: View) -> Problem | None:
-    is_unsigned = len(view.text) <= MAX_UNSIGNED_CHARS and not view.is_signed and not view.articles
+    is_unsigned = len(view.text) <= MAX_UNSIGNED_CHARS and _is_undeclared(view)
     unsigned = f"The text has {len(view.text)} characters and no date"
     if is_unsigned and (sign := _introduces_items(view)):
         return Problem(Reason.NOT_AN_ARTICLE, [f"{unsigned}, and {sign}."], ["It is a list of stories or goods."])
-    observed = _addresses_visitor(view) or _ignores_headline(view)
+    observed = _addresses_visitor(view) or _ignores_headline(view) or _stands_beside_empty_box(view)
     if not observed and is_unsigned and (sign := _asks_to_act(view) or _reads_unlike_news(view)):
+        observed = f"{unsigned}, and {sign}."
+    if not observed and (sign := _speaks_of_machinery(view)):
         observed = f"{unsigned}, and {sign}."
     if not observed:
         return None
@@ -55,15 +63,37 @@ def _addresses_visitor(view: View) -> str | None:
 
 
 def _ignores_headline(view: View) -> str | None:
-    if len(view.text) > MAX_MESSAGE_CHARS:
+    if len(view.text) > (MAX_HINTED_CHARS if view.is_headlined or _is_undeclared(view) else MAX_MESSAGE_CHARS):
         return None
-    headline = _declared_headline(view) or view.heading
+    headline = _declared_headline(view) or view.heading or max(TITLE_PARTS.split(view.title), key=len)
     if len(words_of(headline)) < MIN_HEADLINE_WORDS or _stems(headline) & _stems(view.text):
         return None
     # A brief under its own headline may say it all in other words, but it does not speak of itself.
-    if view.is_headlined and not (search("this_story", unquoted(view.text)) or _PLACEHOLDER.search(view.text)):
+    if view.is_headlined and not _speaks_of_itself(view):
         return None
     return f'The text has {len(view.text)} characters, and no word of the headline "{headline[:200]}".'
+
+
+def _speaks_of_itself(view: View) -> bool:
+    """Of the story, the site, its comments, its mailing list or its writer."""
+    own, appeal = unquoted(view.text), search("other_appeal", view.text)
+    if _PLACEHOLDER.search(own) or search("this_story", own) or search("machinery", own):
+        return True
+    box = view.blocks[view.chosen[0]].node.parent if view.chosen else None
+    if (appeal and appeal.start() == 0) or (box and not box.css_first("h1") and box.css_first('input[type="email"]')):
+        return True
+    names = [*LinkedData(view.page).names(view.declared("author")), *view.page.metas.get("og:site_name", ())]
+    names += [link.text(strip=True) for link in view.page.tree.css("a[rel~=author]")[:1]]
+    return any(line.removeprefix("The ").startswith(f"{name} ") for name in names for line in view.paragraphs[:2])
+
+
+def _stands_beside_empty_box(view: View) -> str | None:
+    if len(view.text) > MAX_UNSIGNED_CHARS or len(view.paragraphs) > MAX_STANDFIRST_PARAGRAPHS:
+        return None
+    boxes = view.page.tree.css(_STORY_BOXES)
+    if not boxes or len(boxes) > MAX_STORY_BOXES or any(box.text(strip=True) for box in boxes):
+        return None
+    return f"The element that is named for the story is empty; the text's {len(view.text)} characters stand outside it."
 
 
 def _introduces_items(view: View) -> str | None:
@@ -93,6 +123,15 @@ def _reads_unlike_news(view: View) -> str | None:
     if not view.is_on_topic and not _bears_out_heading(view):
         return f'it has little to do with its heading, "{view.heading}"'
     return None
+
+
+def _speaks_of_machinery(view: View) -> str | None:
+    said = len(view.text) <= MAX_HINTED_CHARS and _is_undeclared(view) and phrase("machinery", unquoted(view.text))
+    return f'it speaks of "{said}"' if said else None
+
+
+def _is_undeclared(view: View) -> bool:
+    return not view.is_signed and not view.articles
 
 
 def _bears_out_heading(view: View) -> bool:

@@ -1,6 +1,7 @@
 """A page as the diagnosis sees it. Every measure is lazy, so a long story pays for few of them."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, islice, takewhile
 from typing import Any
@@ -10,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.body.body import Body
 from parcferme.analyse.parse.diagnosis.wording import fold
+from parcferme.analyse.parse.metadata.linked_data import described_by
 from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.model.addresses import host_of
 
@@ -69,7 +71,7 @@ class View:
 
     @cached_property
     def articles(self) -> list[JsonObject]:
-        return [item for item in self.page.json_ld if _ARTICLE_TYPE.search(str(item.get("@type")))]
+        return [item for item in described_by(self.page) if _ARTICLE_TYPE.search(str(item.get("@type")))]
 
     @cached_property
     def types(self) -> str:
@@ -174,27 +176,25 @@ class View:
         return (host_of(self.page.url or "") or "").removeprefix("www.")
 
 
-def is_furniture(block: Block) -> bool:
-    node = block.node
+def ancestors(start: LexborNode) -> Iterator[LexborNode]:
+    """The element itself, and the nearest few around it."""
+    node: LexborNode | None = start
     for _ in range(FURNITURE_DEPTH):
-        if node.tag in _FURNITURE:
-            return True
-        if (parent := node.parent) is None:
-            break
-        node = parent
-    return False
+        if node is None or not node.is_element_node:
+            return
+        yield node
+        node = node.parent
+
+
+def is_furniture(block: Block) -> bool:
+    return any(node.tag in _FURNITURE for node in ancestors(block.node))
 
 
 def link_of(block: Block) -> LexborNode | None:
     """Its first link, or the one around it: a card is often one link, with its heading and blurb inside."""
     if block.anchors:
         return block.anchors[0]
-    node = block.node.parent if block.link_chars else None
-    for _ in range(FURNITURE_DEPTH):
-        if node is None or node.tag == "a":
-            return node
-        node = node.parent
-    return None
+    return next((node for node in ancestors(block.node) if node.tag == "a"), None) if block.link_chars else None
 
 
 def words_of(text: str) -> set[str]:

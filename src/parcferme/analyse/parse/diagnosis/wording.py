@@ -10,7 +10,7 @@ Topic = Literal[
     "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "the_rest", "reading_time",
     "challenge", "challenge_hint", "blocked", "missing", "missing_hint", "outage", "needs_scripts", "reader",
     "next_page", "page_count", "other_story", "shop", "quota", "other_appeal",
-    "account", "reading", "app", "fee", "this_story", "read_on", "page", "parked",
+    "account", "reading", "app", "fee", "this_story", "read_on", "page", "parked", "admission", "machinery",
 ]  # fmt: skip
 
 MAX_LABEL_CHARS = 70

@@ -17,8 +17,7 @@ _KEYWORD_ALIASES = {"type": "@type", "id": "@id"}
 class LinkedData:
     def __init__(self, page: Page) -> None:
         self._page = page
-        outer = _objects(page.json_ld)
-        self.nodes = [*outer, *(inner for node in outer for inner in _objects(node.get("mainEntity")))]
+        self.nodes = described_by(page)
         articles = self.typed(*_ARTICLE_TYPES)
         stories = list({id(node): node for node in (*articles, *self.typed(*_INSERT_TYPES))}.values())
         if len(stories) > 1:
@@ -78,6 +77,16 @@ class LinkedData:
         if not any(here & named for named in addresses):
             return stories
         return [story for story, named in zip(stories, addresses, strict=True) if not named or here & named]
+
+
+def described_by(page: Page) -> list[JsonObject]:
+    """The page's top-level objects, and what they are mainly about."""
+    outer = _objects(page.json_ld)
+    return [*outer, *(inner for node in outer for inner in _objects(node.get("mainEntity")))]
+
+
+def parts_of(node: JsonObject) -> list[JsonObject]:
+    return _objects(node.get("hasPart"))
 
 
 def strings(value: object) -> list[str]:
