@@ -190,7 +190,7 @@ def _apply(call: _Call) -> object:
     return call.task(*call.arguments)
 
 
-def _welcome() -> Callable[[], object]:
+def _welcome() -> Callable[[Any], object]:
     """Readies a worker and gets its fingerprint. An inner function travels by value, so it needs no parcferme there."""
 
     def ask(dask_worker: Any) -> object:
