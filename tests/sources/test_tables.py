@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import sqlite3
@@ -235,3 +236,12 @@ def test_a_full_scratch_database_is_named_and_keeps_the_rows_so_far(monkeypatch)
     rows, closed = read("url,n\n" + "".join(f"{A}/{number},1\n" for number in range(999)))
     assert 0 < len(rows) < 999
     assert (closed.problem.reason, "disk is full" in closed.problem.observed[0]) == (Reason.TOO_LARGE, True)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sheet_left_before_its_last_link_leaves_no_stray_traceback():
+    book = workbook(["url"], ["Read"], ["Read"])
+    book.active["A2"].hyperlink, book.active["A3"].hyperlink = A, B
+    spoilt = with_part(saved(book), "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b'row r="2"', b'row r="x"'))
+    assert "damaged workbook" in read(spoilt, "t.xlsx")[1].problem.observed[0]
+    gc.collect()

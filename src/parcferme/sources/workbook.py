@@ -108,7 +108,7 @@ def _links(book: _Book, part: str) -> Iterator[tuple[int, int, int, str]]:
                 fragment = f"#{link['location']}" if link.get("location") else ""
                 insert = "INSERT INTO links SELECT ?, ?, ?, target || ? FROM targets WHERE id = ?"
                 scratch.execute(insert, (*place, fragment, link.get("id")))
-    yield from scratch.execute("SELECT * FROM links ORDER BY first, last DESC, rowid")
+    return scratch.execute("SELECT * FROM links ORDER BY first, last DESC, rowid")
 
 
 def _rows(book: _Book, part: str) -> Iterator[Row]:
