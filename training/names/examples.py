@@ -106,9 +106,12 @@ def with_other_names(row: Example, pools: dict[str, list[str]], draw: random.Ran
 
 
 def filled(language: str, pattern: str, pools: dict[str, list[str]], draw: random.Random) -> Example:
-    """`{P}` is a name from a pool; `{O:{L} Police}` is a name of that kind with its own wording; `{a|b}` a choice."""
+    """`{P}` is a name from a pool; `{O:{L} Police}` is a name of that kind with its own wording; `{a|b}` a choice.
+
+    `{W}` is an ordinary word and `{T}` a title.
+    """
     pattern = re.sub(r"\{([^{}:]*\|[^{}]*)\}", lambda choice: draw.choice(choice[1].split("|")), pattern)
-    pattern = re.sub(r"\{W\}", lambda _: draw.choice(pools["W"]), pattern)
+    pattern = re.sub(r"\{([WT])\}", lambda slot: draw.choice(pools[slot[1]]), pattern)
     text, names = "", []
     for at, part in enumerate(re.split(r"\{([PSOLE](?::(?:[^{}]|\{.\})+)?)\}", pattern)):
         if at % 2:
@@ -131,7 +134,7 @@ def examples(
     pools = name_pools(rows, groups, script)
     named = [row for row in rows if row.names and not _STOCK_SENTENCE.search(row.text)]
     varied = [with_other_names(row, pools, draw) for row in named * _COPIES]
-    pools["W"] = groups["lower"]
+    pools |= {"W": groups["lower"], "T": groups["title"]}
     for language, patterns in tomllib.loads(_PATTERNS.read_text(encoding="utf-8")).items():
         if (language == "hi") == (script == "devanagari"):
             lines = patterns.strip().splitlines()

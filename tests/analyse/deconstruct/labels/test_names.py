@@ -97,3 +97,19 @@ def test_mentions_are_in_order_and_never_overlap(pieces, language):
         edges = [0, *(edge for mention in mentions for edge in mention[:2]), len(text)]
         assert edges == sorted(edges)
         assert all("\n" not in text[start:end] for start, end, _ in mentions)
+
+
+def test_a_hindi_role_is_no_name_and_a_name_of_three_words_is_whole():
+    text = "पुलिस उपायुक्त राजेश कुमार सिंह ने बताया कि डॉ. मीनाक्षी त्रिवेदी घायलों का इलाज कर रही हैं।"
+    assert kinds(text, "hi") == {"राजेश कुमार सिंह": "person", "मीनाक्षी त्रिवेदी": "person"}
+
+
+def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
+    words = split_words(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
+    skipping = tagger("latin").read(words, "en").chances
+    monkeypatch.setitem(tagger.__wrapped__.__globals__, "_may_be_names", lambda *_: np.ones(len(words), bool))
+    every_word = tagger("latin").read(words, "en").chances
+    read = skipping[:, 0] < 1
+    assert 0 < read.mean() < 0.7
+    assert np.allclose(skipping[read], every_word[read], atol=0.02)
+    assert (every_word[~read, 0] > 0.6).all()

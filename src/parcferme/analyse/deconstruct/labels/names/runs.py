@@ -29,7 +29,8 @@ def runs_of(words: Words, chances: Floats, lists: list[int], language: str) -> l
     for at in np.flatnonzero(chances[:, 0] < 1 - _MIN_CHANCE).tolist():
         skipped = at - runs[-1][1] if runs else None
         is_compound = words.gaps[at] == "-" and language in _HYPHEN_JOINS
-        is_joined = skipped == 0 and (is_compound or _is_joined(words, at, going_on[at]))
+        goes_on = going_on[at] or (skipped == 0 and language == "hi" and _is_surname(at, lists))
+        is_joined = skipped == 0 and (is_compound or _is_joined(words, at, goes_on))
         if is_joined or (skipped == 1 and _is_linked(words, at, lists)):
             runs[-1] = runs[-1][0], at + 1
         else:
@@ -45,6 +46,11 @@ def _is_joined(words: Words, at: int, goes_on: bool) -> bool:
         return True
     ends_sentence = "." in gap and len(before) > 3
     return (goes_on or before == "of") and not ends_sentence and _JOINS.fullmatch(gap) is not None
+
+
+def _is_surname(at: int, lists: list[int]) -> bool:
+    """A name's word right after a given name is the surname, unless it is a known place or body."""
+    return bool(lists[at - 1] & BITS["given"]) and not lists[at] & (BITS["place"] | BITS["city"] | BITS["organisation"])
 
 
 def _follows_given_name(words: Words, at: int, lists: list[int]) -> bool:

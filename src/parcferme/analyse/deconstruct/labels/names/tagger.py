@@ -1,6 +1,7 @@
 """A small network that reads each word with four on either side. Trained by `training/names`."""
 
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from parcferme.analyse.deconstruct.labels.names.features import (
     list_marks,
     word_keys,
 )
-from parcferme.analyse.deconstruct.labels.words import Words
+from parcferme.analyse.deconstruct.labels.words import Words, word_lists
 
 Flags = NDArray[np.bool_]
 
@@ -46,21 +47,22 @@ class Tagger:
             self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
 
     def read(self, words: Words, language: str) -> Reading:
-        lists: list[int] = []
-        parts = [np.zeros((0, 1 + 2 * len(KINDS)), np.float32)]
-        for at in range(0, len(words), _CHUNK_WORDS):
-            first, end = max(at - 2 * REACH, 0), at + _CHUNK_WORDS + 2 * REACH
-            gaps = words.gaps[first : end + 1]
-            if at == 0:
-                gaps[0] = "\n"
-            if end >= len(words):
-                gaps[-1] = "\n"
-            written, own = words.written[first:end], slice(at - first, at - first + _CHUNK_WORDS)
-            keys = word_keys(written, words.folded[first:end], gaps, language)
+        """Words that are too far from any possible name to bear on it are skipped, and are in no name and no list."""
+        chances, lists = np.zeros((len(words), 1 + 2 * len(KINDS)), np.float32), np.zeros(len(words), np.uint32)
+        chances[:, 0] = 1
+        wanted, gaps = _may_be_names(words, language), ["\n", *words.gaps[1:-1], "\n"]
+        near = np.flatnonzero(_within(wanted, -REACH, REACH))
+        for at in range(0, len(near), _CHUNK_WORDS):
+            first = max(at - 2 * REACH, 0)
+            read, own = near[first : at + _CHUNK_WORDS + 2 * REACH], slice(at - first, at - first + _CHUNK_WORDS)
+            places = read.tolist()
+            written, folded = [words.written[place] for place in places], [words.folded[place] for place in places]
+            keys = word_keys(written, folded, [gaps[place] for place in (*places, places[-1] + 1)], language)
             marks = list_marks(keys.spellings[keys.uses, 0], self._lists)
-            parts.append(self._chances(self._inputs(keys, marks), _may_be_names(written, gaps, language))[own])
-            lists += np.ascontiguousarray(marks[own, :4]).view("<u4").ravel().tolist()
-        return Reading(np.concatenate(parts), lists)
+            lists[read[own]] = np.ascontiguousarray(marks[own, :4]).view("<u4").ravel()
+            rows = np.flatnonzero(wanted[read[own]]) + own.start
+            chances[read[rows]] = self._chances(self._inputs(keys, marks), rows + REACH)
+        return Reading(chances, lists.tolist())
 
     def _inputs(self, keys: WordKeys, marks: NDArray[np.uint8]) -> Floats:
         """A row for each word, between `REACH` rows of zeros."""
@@ -76,9 +78,9 @@ class Tagger:
         sums: NDArray[np.int16] = self._steps.take(self._index.rows_of(keys.T), axis=0).sum(axis=0, dtype=np.int16)
         return sums
 
-    def _chances(self, inputs: Floats, wanted: Flags) -> Floats:
-        """Each layer works out only the rows that the wanted words need. The other words are in no name."""
-        rows, reads = np.flatnonzero(wanted) + REACH, []
+    def _chances(self, inputs: Floats, rows: NDArray[np.intp]) -> Floats:
+        """For these rows of the inputs. Each layer works out only what the next one reads."""
+        reads = []
         for offsets in LAYERS[:0:-1]:
             read, needed = rows[:, None] + offsets, np.zeros(len(inputs), bool)
             needed[read] = True
@@ -92,23 +94,33 @@ class Tagger:
             states = states.take(read, axis=0).reshape(-1, len(weights)) @ weights
             states += bias
         scores = np.ascontiguousarray(states.T)
-        odds = np.exp(scores - scores.max(axis=0))
-        chances = np.zeros((len(wanted), len(odds)), np.float32)
-        chances[:, 0] = 1
-        chances[wanted] = (odds / odds.sum(axis=0)).T
-        return chances
+        odds: Floats = np.exp(scores - scores.max(axis=0))
+        odds /= odds.sum(axis=0)
+        return odds.T
 
 
-def _may_be_names(written: list[str], gaps: list[str], language: str) -> Flags:
+def _may_be_names(words: Words, language: str) -> Flags:
     """Most words in lower case cannot be. Those that can: "al-Shabab", "Bank of the West", "Forum économique"."""
-    marked = ~np.fromiter(map(str.islower, written), bool, len(written))
-    hyphens = np.fromiter(map(("-", "\xad").__contains__, gaps), bool, len(gaps))
-    near = np.zeros(len(marked) + 4, bool)
-    near[2:-2] = marked
-    after, before = near[:-4] | near[1:-3], near[3:-1] | near[4:]
+    marked = ~np.fromiter(map(str.islower, words.written), bool, len(words))
+    hyphens = np.fromiter(map({"-", "\xad"}.__contains__, words.gaps), bool, len(words) + 1)
+    alone = np.flatnonzero(marked & ~(_within(marked, -1, -1) | _within(marked, 1, 1) | hyphens[1:])).tolist()
+    marked[[at for at in alone if words.written[at] in _openers() or words.written[at].isdigit()]] = False
     adjectives_follow = language not in ("en", "de")
-    wanted: Flags = marked | hyphens[1:] | (after & (before | hyphens[:-1] | adjectives_follow))
+    goes_on = _within(marked, -2, -1) & (_within(marked, 1, 2) | hyphens[:-1] | adjectives_follow)
+    wanted: Flags = marked | goes_on | (hyphens[1:] & _within(marked, 1, 2))
     return wanted
+
+
+def _within(flags: Flags, first: int, last: int) -> Flags:
+    """For each word, whether any from the `first` to the `last` after it is flagged. Negative offsets look back."""
+    padded = np.zeros(len(flags) + 2 * REACH, bool)
+    padded[REACH:-REACH] = flags
+    return reduce(or_, (padded[REACH + offset :][: len(flags)] for offset in range(first, last + 1)))
+
+
+@cache
+def _openers() -> frozenset[str]:
+    return frozenset(word_lists(Path(__file__).parent / "data" / "names.toml")["words"]["openers"])
 
 
 @cache
