@@ -67,7 +67,7 @@ def test_a_missing_folder_is_a_model_error(tmp_path, monkeypatch):
 
 
 def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "safetensors", None)  # Without onnxruntime, the settings are refused first.
     record = record_with(monkeypatch, tmp_path)
     assert (record.sheet, record.fault.reason) == (None, "model_error")
     assert ".[models]" in record.fault.advice
