@@ -3,6 +3,7 @@
 A head on the encoder learns from our examples, the taxonomy's words and the working half of SIB-200. It then labels
 the page corpus, and the head on the static vectors learns from all of these, and from the pages' own sections.
 A ridge regression on runs of letters learns the top levels from SIB-200 (English, French, Hindi) and our own texts.
+Another, on pretrained input vectors, learns them from SIB-200 and our texts, and becomes the tokens' votes.
 """
 
 import pickle
@@ -20,23 +21,25 @@ from scipy.special import softmax
 from benchmarks.sheets.domain import SIB_LABELS
 from benchmarks.sheets.sets import Row, document_of, load_set
 from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
-from parcferme.analyse.deconstruct.labels.domain_model import article_vector, descent
+from parcferme.analyse.deconstruct.labels.domain_model import article_tokens, descent
 from parcferme.analyse.deconstruct.labels.domain_spelling import BUCKETS, letter_runs
 from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_words
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.deconstruct.vectors.location import encoder_folder
-from parcferme.analyse.deconstruct.vectors.static import text_vector
+from parcferme.analyse.deconstruct.vectors.static import table, text_vector
 from parcferme.model.settings import ENCODER
+from training.domain.votes import fit_votes
 from training.vectors.arguments import read_arguments
 from training.vectors.pages import Page, parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.train import unit
+from training.vectors.votes import CREDIT
 
 LICENCE = (
     "CC BY-SA 4.0. Trained on SIB-200 (Adelani et al.; CC BY-SA 4.0), our own examples, and web pages and sentences "
     f"of HiNER (CFILT; CC BY-SA 4.0) and NewsMTSC (Hamborg and Donnay; MIT) labelled with {ENCODER} (Reimers and "
-    "Gurevych; Apache-2.0). It holds none of their text."
+    f"Gurevych; Apache-2.0). {CREDIT} It holds none of their text."
 )
 NAMES = tuple(default_taxonomy().labels)
 PLACES = (Path(__file__).parent / "places.txt").read_text(encoding="utf-8").split()
@@ -95,10 +98,14 @@ def fit(groups: list[Rows], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return weights, solution[:, -1] - weights @ centre
 
 
+def listed_words() -> list[tuple[str, str]]:
+    return [(word, desk) for lists in desk_words().values() for desk in DESKS for word in lists[desk].split()]
+
+
 def fit_spelling(labelled: dict[str, list[tuple[str, str]]], sib: list[Row]) -> np.ndarray:
     rows = [row for kind in ("example", "lead", "term") for row in labelled[kind]]
     rows += [(row["text"], SIB_LABELS[row["label"]]) for row in sib if row["language"] in desk_words()]
-    rows += [(word, desk) for lists in desk_words().values() for desk in DESKS for word in lists[desk].split()]
+    rows += listed_words()
     runs = [letter_runs(text) for text, _ in rows]
     sizes = np.array(list(map(len, runs)))
     parts = (np.repeat(sizes, sizes) ** -0.5, np.concatenate(runs), np.cumsum([0, *sizes]))
@@ -169,7 +176,7 @@ def train(
 
     teacher = fit(groups(known.__getitem__), np.array([known[place] for place in PLACES]))
     rows = groups(text_vector)
-    page_vectors = np.array([article_vector(page.title, page.text)[0] for page in pages])
+    page_vectors = np.array([table().mean(*article_tokens(page.title, page.text)) for page in pages])
     seen = unit(
         np.array([sum(known[text] for text in (page.title, *page.prose[:40]) if text in known) for page in pages])
     )
@@ -201,6 +208,7 @@ def main() -> None:
     texts = [text for rows in labelled.values() for text, _ in rows] + [page.title for page in pages]
     add_vectors(texts + PLACES, known, encoder, given.work)
     parts = train(labelled, pages, sentences, known) | {"spelling": fit_spelling(labelled, sib)}
+    parts |= fit_votes(labelled | {"word": listed_words()}, DESKS, pages)
     np.savez_compressed(given.out, names=NAMES, desks=DESKS, licence=LICENCE, **parts)
 
 

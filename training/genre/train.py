@@ -6,22 +6,27 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from parcferme.analyse.deconstruct.labels.genre_model import READ_CHARS, TYPES, UNLISTED, features
+from parcferme.analyse.deconstruct.labels.genre_model import TYPES, UNLISTED, features
 from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, has_lists
-from parcferme.analyse.deconstruct.vectors.static import WIDTH, token_ids
+from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, WIDTH, token_ids
 from training.genre.texts import Text, examples, labelled_pages
 from training.vectors.arguments import read_arguments
+from training.vectors.pages import parsed_pages
+from training.vectors.votes import CREDIT, XLM_R, balanced, by_rarity, input_vectors, ridge, stored_votes, summed
 
 LICENCE = (
     "CC BY-SA 4.0, as is the token table that it reads, whose file holds further credits. Trained on model-labelled "
     "pages from the evaluation sets of article-extraction-benchmark (Zyte), Fundus, trafilatura, "
-    "web-content-extraction-benchmark and Readability, and on our own examples. It holds none of their text."
+    "web-content-extraction-benchmark and Readability, and on our own examples. It holds none of their text. "
+    f"{CREDIT}"
 )
 # Chosen on the working halves of the ftd and core sets.
 LOOSENESS = 0.01
 """The inverse strength of the penalty on weights."""
 EXAMPLE_WEIGHT = 4
 """In pages: for most languages the examples are all that the model sees."""
+VOTES_EXAMPLE_WEIGHT, VOTES_PENALTY = 10, 0.7
+"""The weight of an example, and the pull to zero, for the tokens' votes."""
 VECTOR_SCALE, MARK_SCALE = 0.5, 0.8
 """The spread of these features, where that of the word rates is 1."""
 OFFSET_DOUBT = 100
@@ -32,7 +37,7 @@ _LEAD_CHARS, _CENTRING_ROUNDS = 1000, 4
 def crops(text: Text) -> Iterator[str]:
     """A page also teaches as a short text, and as one without its opening."""
     whole = f"{text.title}\n{text.text}"
-    yield whole[:READ_CHARS]
+    yield whole[:OPENING_CHARS]
     if text.is_page:
         yield whole[:_LEAD_CHARS]
     if len(whole) > 2 * _LEAD_CHARS:
@@ -53,15 +58,15 @@ def rows_of(texts: list[Text], *, listed: bool) -> tuple[np.ndarray, np.ndarray,
 
 
 def fitted(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray, *, listed: bool) -> np.ndarray:
-    """A row for each feature, then the intercepts. Every type weighs the same."""
+    """A row for each feature, then the intercepts."""
     words = inputs.shape[1] - len(GROUPS) * listed
     spread = inputs.std(axis=0)
     for part, scale in ((slice(WIDTH), VECTOR_SCALE), (slice(WIDTH, words), MARK_SCALE), (slice(words, None), 1)):
         if spread[part].size:
             spread[part] = spread[part].mean() / scale
     centre = inputs.mean(axis=0)
-    balanced = weights * weights.sum() / len(TYPES) / np.bincount(labels, weights)[labels]
-    model = LogisticRegression(C=LOOSENESS, max_iter=500).fit((inputs - centre) / spread, labels, balanced)
+    model = LogisticRegression(C=LOOSENESS, max_iter=500)
+    model.fit((inputs - centre) / spread, labels, balanced(labels, weights))
     slopes = (model.coef_ / spread).T
     return np.vstack([slopes, model.intercept_ - centre @ slopes])
 
@@ -90,11 +95,24 @@ def trained(texts: list[Text]) -> dict[str, np.ndarray]:
     return {name: head.astype(np.float32) for name, head in heads.items()}
 
 
+def fit_votes(texts: list[Text], vectors: np.ndarray) -> dict[str, np.ndarray]:
+    rows = []
+    for text in texts:
+        parts = list(crops(text))
+        weight = (1 if text.is_page else VOTES_EXAMPLE_WEIGHT) / len(parts)
+        rows += [((token_ids(part), None), TYPES.index(text.label), weight) for part in parts]
+    tokens, labels, weights = zip(*rows, strict=True)
+    slopes = ridge(summed(tokens, vectors), np.array(labels), np.array(weights), VOTES_PENALTY)
+    return stored_votes(vectors, slopes)
+
+
 def main() -> None:
     given = read_arguments(__doc__)
     texts = labelled_pages(given.corpus, given.work) + examples()
     print(Counter(text.label for text in texts))
-    np.savez_compressed(given.out, **trained(texts), licence=LICENCE)
+    heads = trained(texts)
+    votes = fit_votes(texts, by_rarity(input_vectors(XLM_R), parsed_pages(given.corpus, given.work)))
+    np.savez_compressed(given.out, heads=list(heads), **heads, **votes, licence=LICENCE)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,7 @@ _SCRIPT_FAVOUR = {"DEVANAGARI": 2.0, "CJK": 0.3, "KATAKANA": 1.0} | dict.fromkey
 """Added to a piece's log probability when choosing, for the languages that our users read."""
 _LETTER_FAVOUR = 2.0
 """A word that loses its piece is still spelt out, but a lost letter is unknown."""
+_FOLDER = SentencePieceNormalizer(rule_name="nmt_nfkc_cf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +35,14 @@ def choose_vocabulary(teacher_file: Path, texts: Iterable[str]) -> Vocabulary:
     reader = SentencePieceProcessor(model_proto=teacher_file.read_bytes())
     counts = Counter(piece for text in texts for piece in set(reader.encode(text)))
     total = counts.total()
-    folder = SentencePieceNormalizer(rule_name="nmt_nfkc_cf")
     general, shares, spellings = Counter(), Counter(), {}
-    for index, piece in enumerate(teacher.pieces):
-        opens_word = piece.piece.startswith("▁")
-        folded = "▁" * opens_word + folder.normalize(piece.piece).removeprefix("▁")
-        if piece.type == piece.NORMAL and folded:
-            share = (math.exp(piece.score) + counts[index] / total) / 2
-            general[folded] += math.exp(piece.score)
-            shares[folded] += share
-            spellings[folded] = max(spellings.get(folded, (0, 0)), (share, index))
+    for index, folded, in_general in folded_pieces(teacher):
+        share = (in_general + counts[index] / total) / 2
+        general[folded] += in_general
+        shares[folded] += share
+        spellings[folded] = max(spellings.get(folded, (0, 0)), (share, index))
     kept = sorted(shares, key=lambda piece: -math.log(shares[piece]) - _favour(piece))[: SIZE - 1]
-    model = ModelProto(normalizer_spec=NormalizerSpec.FromString(folder.serialized_normalizer_spec()))
+    model = ModelProto(normalizer_spec=NormalizerSpec.FromString(_FOLDER.serialized_normalizer_spec()))
     spec = model.normalizer_spec
     spec.add_dummy_prefix = spec.remove_extra_whitespaces = spec.escape_whitespaces = True
     model.pieces.add(piece="<unk>", type=ModelProto.SentencePiece.UNKNOWN)
@@ -57,6 +54,14 @@ def choose_vocabulary(teacher_file: Path, texts: Iterable[str]) -> Vocabulary:
         [0, *(spellings[piece][1] for piece in kept)],
         [1, *(shares[piece] for piece in kept)],
     )
+
+
+def folded_pieces(model: ModelProto) -> Iterator[tuple[int, str, float]]:
+    """Each ordinary piece's index, its spelling in lower case, and its share of running text."""
+    for index, piece in enumerate(model.pieces):
+        folded = "▁" * piece.piece.startswith("▁") + _FOLDER.normalize(piece.piece).removeprefix("▁")
+        if piece.type == piece.NORMAL and folded:
+            yield index, folded, math.exp(piece.score)
 
 
 def _favour(piece: str) -> float:

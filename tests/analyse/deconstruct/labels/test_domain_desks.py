@@ -9,6 +9,13 @@ from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_
 STORIES = [
     (
         "en",
+        "conflict",
+        "Drones hit power stations",
+        "A wave of drones and missiles struck power plants overnight, leaving millions without electricity. The air "
+        "force said it shot down forty. The president asked allies for more air defences.",
+    ),
+    (
+        "en",
         "crime-justice",
         "Shopkeeper killed in raid",
         "A shopkeeper died in hospital after being attacked by two men who took cash from his store. Police have "

@@ -42,7 +42,8 @@ def test_a_neutral_report_is_a_finding_with_evidence(text, language):
 
 
 def test_text_without_cues_is_not_neutral():
-    assert sheet_of(article(PLAIN)).stance.reason == "no_clear_signal"
+    scene = "The cat sat by the door and looked out at the rain. " * 8
+    assert sheet_of(article(scene)).stance.reason == "no_clear_signal"
 
 
 def test_only_the_writers_own_judgements_count():

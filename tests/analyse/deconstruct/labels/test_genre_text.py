@@ -92,6 +92,15 @@ def test_the_evidence_is_the_sentences_that_argue():
     assert min(start for start, _ in kind.evidence) >= len(filler)
 
 
+def test_a_life_told_in_the_past_tense_is_no_report():
+    life = (
+        "Clara Voss (1871 – 1948) was a German botanist and explorer. The daughter of a pastor, she studied in Zurich "
+        "and travelled to Peru in 1902, where she collected some 4,000 plants. She was appointed curator in 1911 and "
+        "retired in 1936. A genus of orchids is named after her."
+    )
+    assert labels(life)[0].value == "reference"
+
+
 def test_a_speakers_opinions_do_not_make_a_column():
     assert labels(f"{RACE}\n\n“{COLUMN}” he said.\n\n“{COLUMN}”")[0].value == "report"
 
@@ -118,7 +127,7 @@ def test_every_language_has_every_group_and_its_own_weights():
     lists = tomllib.loads((data / "register.toml").read_text(encoding="utf-8"))
     assert all(set(groups) - {"other"} == set(GROUPS) for groups in lists.values())
     with np.load(data / "genre.npz") as weights:
-        assert set(weights.files) == {*lists, "unlisted", "licence"}
+        assert set(weights["heads"]) == {*lists, "unlisted"}
 
 
 def test_a_whole_word_wins_over_an_ending():

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, OPENING_TOKENS, Tokens, text_vector, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, Tokens, opening_tokens, table, text_vector
 
 TOPICS = ["Voters chose a new parliament.", "The doctor treated the patient.", "The team won the football match."]
 
@@ -31,23 +31,19 @@ def test_letter_case_does_not_matter():
 def test_offsets_are_code_points():
     text = "😀 Prime\n\nमंत्री resigned"
     tokens = Tokens(text)
-    part = tokens.within(text.index("मंत्री"), text.index(" resigned"))
+    (first,), (last,) = tokens.within([(text.index("मंत्री"), text.index(" resigned"))])
+    part = slice(first, last)
     assert [text[start:end].strip() for start, end in tokens.spans[part]] == ["मंत्री"]
-    assert np.allclose(tokens.mean(part), text_vector("मंत्री"))
+    assert np.allclose(table().mean(tokens.ids[part]), text_vector("मंत्री"))
 
 
 @given(st.text(st.characters(codec="utf-8")))
 def test_any_text_gives_ordered_spans_and_a_unit_or_zero_mean(text):
     tokens = Tokens(text)
     assert np.all(np.diff([0, *tokens.spans.ravel(), len(text)]) >= 0)
-    assert round(float(np.linalg.norm(tokens.mean())), 3) in (0, 1)
+    assert round(float(np.linalg.norm(table().mean(tokens.ids))), 3) in (0, 1)
 
 
 @pytest.mark.parametrize("line", ["The council met, and 3 members left.\n\n", "मंत्री ने इस्तीफ़ा दिया। ", "government "])
-def test_the_opening_has_the_first_tokens_of_the_whole_text(line):
-    text = line * 3000
-    opening, whole = tokens_of(text), Tokens(text)
-    assert OPENING_TOKENS <= len(opening) < len(whole)
-    assert opening.spans[-1, 1] >= OPENING_CHARS
-    assert np.array_equal(opening.ids, whole.ids[: len(opening)])
-    assert np.array_equal(opening.spans[:, 1], whole.spans[: len(opening), 1])
+def test_only_the_opening_of_a_long_text_is_read(line):
+    assert OPENING_CHARS - len(line) < opening_tokens(line * 3000).spans[-1, 1] <= OPENING_CHARS

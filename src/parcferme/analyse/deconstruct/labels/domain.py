@@ -6,11 +6,11 @@ import numpy as np
 
 from parcferme.analyse.deconstruct.labels import domain_own
 from parcferme.analyse.deconstruct.labels.domain_declared import FILED, declared_domain
-from parcferme.analyse.deconstruct.labels.domain_model import READ_TOKENS, Reading, head, read_text
+from parcferme.analyse.deconstruct.labels.domain_model import Reading, head, read_text
 from parcferme.analyse.deconstruct.labels.taxonomy import LabelPath, Taxonomy, default_taxonomy
 from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.static import Vectors, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, Vectors, opening_tokens, table
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amended
 
@@ -86,13 +86,13 @@ def _sharpened(path: LabelPath, reading: Reading, taxonomy: Taxonomy) -> LabelPa
 
 def _evidence(text: str, sentences: Sequence[Sentence], direction: Vectors) -> tuple[Span, ...]:
     """The sentences that point most towards the label."""
-    tokens = tokens_of(text)
-    pull = np.concatenate([[0], np.cumsum(tokens.vectors(slice(READ_TOKENS)) @ direction)])
-    spans = np.array([(sentence.start, sentence.end) for sentence in sentences[:READ_TOKENS]]).reshape(-1, 2)
-    first, last = tokens.spans[:READ_TOKENS, 1].searchsorted(spans, side="right").T
+    tokens = opening_tokens(text)
+    pull = np.concatenate([[0], np.cumsum(table().vectors(tokens.ids) @ direction)])
+    spans = [(sentence.start, sentence.end) for sentence in sentences if sentence.start < OPENING_CHARS]
+    first, last = tokens.within(spans)
     scores = (pull[last] - pull[first]) / np.sqrt(last - first + 1)
     best = [at for at in np.argsort(-scores, kind="stable")[:_EVIDENCE_SENTENCES] if scores[at] > 0]
-    return tuple((sentences[at].start, sentences[at].end) for at in sorted(best))
+    return tuple(spans[at] for at in sorted(best))
 
 
 def _inferred(path: LabelPath, origin: str, confidence: float, evidence: tuple[Span, ...]) -> Domain:

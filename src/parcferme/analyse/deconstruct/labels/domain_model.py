@@ -14,11 +14,10 @@ from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_
 from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.labels.words import Lexicon, fold, lexicon, split_words, word_lists, words_of
 from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.static import OPENING_TOKENS, Vectors, table, token_ids, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, Ids, Vectors, opening_tokens, table, token_ids
+from parcferme.analyse.deconstruct.vectors.votes import Votes, vote_weights
 from parcferme.model.evidence import Span
 
-READ_TOKENS = OPENING_TOKENS
-"""A story has shown its subject by then."""
 _DATA = Path(__file__).parent / "data"
 _MAX_TERMS = 25
 _INNER_TERMS = 1.2
@@ -45,6 +44,8 @@ _SHARPNESS = ((20, 300), (1.2, 1.0))
 """Tokens, and what the log odds of a text that long are multiplied by."""
 _OVERLAP = 0.6
 """Multiplies the log odds where words and spelling are read too, since they repeat much of what the vectors say."""
+_VOTES, _BESIDE_VOTES = 4.0, 0.72
+"""Log odds for the tokens' votes, and what all else is multiplied by, since the two mostly agree."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
 """Tokens, and the encoder's say in a text that long. It helps with a few sentences, and not with an article."""
 _ENCODER_CHARS = 500
@@ -65,6 +66,8 @@ class Head:
     """The mean vector of each label's examples, which a user's examples are compared with."""
     spelling: Vectors
     """For each bucket of letter runs, a weight for each top level."""
+    votes: Votes
+    """For the top levels."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,7 +84,9 @@ def head() -> Head:
     with np.load(_DATA / "domain.npz") as file:
         names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
         parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
-        return Head(names, desks, descent(names), *(file[part].astype(np.float32) for part in parts))
+        return Head(
+            names, desks, descent(names), *(file[part].astype(np.float32) for part in parts), Votes.stored_in(file)
+        )
 
 
 def descent(names: Sequence[str]) -> Vectors:
@@ -89,18 +94,18 @@ def descent(names: Sequence[str]) -> Vectors:
     return np.array([[name in path for path in paths] for name in names], dtype=np.float32)
 
 
-def article_vector(title: str, text: str) -> tuple[Vectors, int]:
-    """The mean that favours the title and the lead, and the number of known tokens that went into it."""
-    heading, body = token_ids(title)[:READ_TOKENS], tokens_of(text).ids[:READ_TOKENS]
+def article_tokens(title: str, text: str) -> tuple[Ids, Vectors]:
+    """The tokens that are read, and the emphasis on each, which favours the title and the lead."""
+    heading, body = token_ids(title[:OPENING_CHARS]), opening_tokens(text).ids
     fading = _HALF_EMPHASIS_TOKENS / (_HALF_EMPHASIS_TOKENS + np.arange(len(body)))
     emphasis = np.concatenate([np.full(len(heading), _TITLE_EMPHASIS), fading]).astype(np.float32)
-    ids = np.concatenate([heading, body])
-    return table().mean(ids, emphasis), int(np.count_nonzero(ids))
+    return np.concatenate([heading, body]), emphasis
 
 
 def read_text(title: str, text: str, language: str | None, encoder: Encoder | None) -> Reading:
     model = head()
-    vector, tokens = article_vector(title, text)
+    ids, emphasis = article_tokens(title, text)
+    vector, tokens = table().mean(ids, emphasis), int(np.count_nonzero(ids))
     scores = model.weights @ vector + model.bias
     share = float(np.interp(tokens, *_ENCODER_SHARE)) if encoder else 0
     if encoder and share:
@@ -116,7 +121,8 @@ def read_text(title: str, text: str, language: str | None, encoder: Encoder | No
     if language in desk_words():
         desks += _lexical_scores(title, text, language, tokens)
         sharpness *= _OVERLAP
-    desks = np.exp((desks - desks.max()) * sharpness)
+    desks = _BESIDE_VOTES * sharpness * desks + _VOTES * model.votes.total(ids, vote_weights(ids, emphasis))
+    desks = np.exp(desks - desks.max())
     # Vectors barely tell one kind of racing from another, so within a domain the terms say more.
     inner = shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
     shares = inner * ((desks / (members @ inner)) @ members)

@@ -1,4 +1,4 @@
-"""How likely a text is to be of each type: a linear model over its register and its tokens' vectors.
+"""How likely a text is to be of each type: a linear model over its register and mean vector, and its tokens' votes.
 
 `training/genre` builds the weights. The constants here were chosen on the working halves of the ftd and core sets.
 """
@@ -13,17 +13,26 @@ from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, mark_rates, own_voice, word_groups, word_rates
 from parcferme.analyse.deconstruct.sentences import Sentence
-from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, WIDTH, Ids, table, token_ids, tokens_of
+from parcferme.analyse.deconstruct.vectors.static import (
+    OPENING_CHARS,
+    WIDTH,
+    Ids,
+    Vectors,
+    opening_tokens,
+    table,
+    token_ids,
+)
+from parcferme.analyse.deconstruct.vectors.votes import Votes, vote_weights
 from parcferme.model.evidence import ArticleType, Span
 
 TYPES: tuple[ArticleType, ...] = ("report", "opinion", "interview", "review", "how-to", "promotion", "reference")
-READ_CHARS = OPENING_CHARS
-"""The opening that is read."""
 UNLISTED = "unlisted"
 """The name of the weights for languages without word lists."""
 _FILE = Path(__file__).parent / "data" / "genre.npz"
 _LEANING: dict[ArticleType, float] = {"promotion": 0.6, "opinion": 0.2, "how-to": -0.2}
 """Log odds that move the boundaries between types."""
+_VOTES, _BESIDE_VOTES = 3.6, 0.6
+"""Log odds for the tokens' votes, and what the linear model's are multiplied by."""
 _SHARPNESS, _UNLISTED_SHARPNESS = 1.85, 1.3
 """Multiplies the scores, so that a probability is as often right as it says."""
 _HALF_SURE_TOKENS = 30
@@ -49,7 +58,13 @@ def features(text: str, ids: Ids, language: str | None) -> Floats:
 def _weights() -> dict[str, Floats]:
     """By language: a row for each feature, then the intercepts."""
     with np.load(_FILE) as arrays:
-        return {name: arrays[name].astype(np.float64) for name in arrays.files if name != "licence"}
+        return {name: _BESIDE_VOTES * arrays[name].astype(np.float64) for name in arrays["heads"].tolist()}
+
+
+@cache
+def _votes() -> Votes:
+    with np.load(_FILE) as arrays:
+        return Votes.stored_in(arrays)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,6 +73,8 @@ class Reading:
     language: str | None
     tokens: int
     scores: Floats
+    say: Vectors
+    """The weight of the votes of each token that was read, the title's left out."""
     is_foreign: bool
     """A long text without the words of its language, such as Hindi in Latin letters."""
 
@@ -72,15 +89,17 @@ class Reading:
 
     def evidence(self, kind: ArticleType, sentences: Sequence[Sentence]) -> tuple[Span, ...]:
         """The sentences whose words speak most for a type."""
-        read = [sentence for sentence in sentences if sentence.start < READ_CHARS]
+        read = [sentence for sentence in sentences if sentence.start < OPENING_CHARS]
         weights = _weights()[self.language or UNLISTED][:-1, TYPES.index(kind)]
-        tokens = tokens_of(self.text)
-        vectors = tokens.vectors(tokens.within(0, READ_CHARS))
+        tokens = opening_tokens(self.text)
+        vectors = table().vectors(tokens.ids)
         pulls = vectors @ weights[:WIDTH].astype(np.float32) / (np.linalg.norm(vectors.sum(axis=0)) or 1)
-        parts = tokens.spans[:, 1].searchsorted([(sentence.start, sentence.end) for sentence in read], side="right")
-        support = np.array([pulls[first:last].sum() for first, last in parts.tolist()])
+        pulls += _VOTES * self.say * _votes().for_label(tokens.ids, TYPES.index(kind))
+        running = np.concatenate([[0], np.cumsum(pulls)])
+        first, last = tokens.within([(sentence.start, sentence.end) for sentence in read])
+        support = running[last] - running[first]
         if self.language:
-            own = own_voice(self.text[:READ_CHARS])
+            own = own_voice(self.text[:OPENING_CHARS])
             groups = [word_groups(own[sentence.start : sentence.end], self.language) for sentence in read]
             counts = np.array([np.bincount(row, minlength=len(GROUPS) + 1) for row in groups]).reshape(len(read), -1)
             # A group's part of the score is shared among the sentences that hold its words.
@@ -92,9 +111,11 @@ class Reading:
 
 
 def read_text(text: str, title: str, language: str | None) -> Reading:
-    tokens = tokens_of(text)
-    ids = np.concatenate([token_ids(title), tokens.ids[tokens.within(0, READ_CHARS)]])
+    heading = token_ids(title)
+    ids = np.concatenate([heading, opening_tokens(text).ids])
     weights = _weights()[language or UNLISTED]
-    seen = features(f"{title}\n{text[:READ_CHARS]}", ids, language)
+    seen = features(f"{title}\n{text[:OPENING_CHARS]}", ids, language)
     foreign = bool(language) and len(ids) >= _FOREIGN_TOKENS and (seen[-len(GROUPS) :] ** 2).sum() < _MIN_LISTED_PERCENT
-    return Reading(text, language, int(np.count_nonzero(ids)), seen @ weights[:-1] + weights[-1], bool(foreign))
+    say = vote_weights(ids)
+    scores = seen @ weights[:-1] + weights[-1] + _VOTES * _votes().total(ids, say)
+    return Reading(text, language, int(np.count_nonzero(ids)), scores, say[len(heading) :], bool(foreign))

@@ -3,7 +3,7 @@
 Letter case is folded. Translations lie close together, so a classifier trained in one language works in others.
 """
 
-import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -11,12 +11,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.model.evidence import Span
+
 WIDTH = 128
-OPENING_CHARS, OPENING_TOKENS = 4000, 1500
-"""The most that the type and the domain read."""
-_CHARS_PER_TOKEN, _SPARE_CHARS = 3, 100
-"""A low guess at how much more text holds the missing tokens. It bears only on speed."""
-_SPACE_BETWEEN_WORDS = re.compile(r" (?<=\S )(?=\w)")
+OPENING_CHARS = 4000
+"""What the type and the domain read. A story has shown both by then."""
 _FILE = Path(__file__).parent / "data" / "tokens.npz"
 _CHUNK_TOKENS = 4096
 """Rows widened to floats at once, so that a book needs no more memory than an article."""
@@ -70,38 +69,16 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def extend(self, text: str, offset: int) -> None:
-        """Add the tokens of a further part of the text, which starts at a space."""
-        more = Tokens(text)
-        self.ids, self.spans = np.concatenate([self.ids, more.ids]), np.concatenate([self.spans, more.spans + offset])
-
-    def within(self, start: int, end: int) -> slice:
-        """The tokens that end inside a span, such as a sentence's."""
-        first, last = self.spans[:, 1].searchsorted((start, end), side="right")
-        return slice(int(first), int(last))
-
-    def vectors(self, part: slice = slice(None)) -> Vectors:
-        return table().vectors(self.ids[part])
-
-    def mean(self, part: slice = slice(None)) -> Vectors:
-        return table().mean(self.ids[part])
+    def within(self, spans: Sequence[Span]) -> tuple[Ids, Ids]:
+        """For each span, such as a sentence's, the first token that ends inside it and the one after the last."""
+        first, last = self.spans[:, 1].searchsorted(np.reshape(spans, (-1, 2)), side="right").T
+        return first, last
 
 
 @lru_cache(maxsize=1)
-def tokens_of(text: str) -> Tokens:
-    """The article's opening, which several fields read in turn: at least `OPENING_CHARS` and `OPENING_TOKENS`."""
-    end = _next_space(text, OPENING_CHARS)
-    tokens = Tokens(text[:end])
-    while end < len(text) and len(tokens) < OPENING_TOKENS:
-        start, end = end, _next_space(text, end + _CHARS_PER_TOKEN * (OPENING_TOKENS - len(tokens)) + _SPARE_CHARS)
-        tokens.extend(text[start:end], start)
-    return tokens
-
-
-def _next_space(text: str, start: int) -> int:
-    """No token reaches across a space between two words, so a cut there changes none."""
-    space = _SPACE_BETWEEN_WORDS.search(text, start)
-    return space.start() if space else len(text)
+def opening_tokens(text: str) -> Tokens:
+    """Kept, since the type and the domain read them in turn."""
+    return Tokens(text[:OPENING_CHARS])
 
 
 def token_ids(text: str) -> Ids:
