@@ -5,9 +5,11 @@ import re
 import tomllib
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import parcferme
+from benchmarks.loads import write_warc
 from parcferme.model.settings_sources import load_settings
 from tests.support.command import at_a_terminal
 from tests.support.feeds import item, rss
@@ -45,6 +47,10 @@ def places(site, monkeypatch):
     Path("saved-pages").mkdir()
     for name, content in files.items():
         Path(name).write_text(f"{content}\n", encoding="utf-8")
+    workbook = openpyxl.Workbook()
+    workbook.active.append([other])
+    workbook.save("links.xlsx")
+    write_warc(Path("crawl.warc.gz"), [("https://news.example/story", numbered(3).encode())])
     return {"https://example.com": site.url(""), "example.com": site.host}
 
 
