@@ -24,7 +24,7 @@ MAX_DEPTH = 5
 KEYS = (
     "@type", "@graph", "headline", "title", "articleBody", "body", "content", "text", "html", "children", "type", "url",
     "slug", "author", "name", "datePublished", "dateModified", "wordCount", "isAccessibleForFree", "hasPart",
-    "cssSelector", "timeRequired", "image", "publisher", "description", "keywords",
+    "cssSelector", "timeRequired", "image", "publisher", "description", "keywords", "mainEntity",
 )  # fmt: skip
 TAGS = ("p", "div", "h1", "h2", "ul", "li", "table", "tr", "td", "nav", "a", "figure", "blockquote", "pre")
 VALUES = (HEADLINE, PROSE * 2, f"<p>{PROSE}</p>" * 3, URL, "NewsArticle", "paragraph", "2026-04-07", "Ref", "$1", ".a")
@@ -39,6 +39,7 @@ MARKUP = (
     *(f"<{end}{tag}>" for end in ("", "/") for tag in TAGS),
     *(f'<a href="{href}">' for href in ("/other", "?page=2", "#", "//[", URL)),
     *('<div class="paywall">', "<div hidden>", '<input type="password">', "<button>", "<br>", "<img>", PROSE, HEADLINE),
+    *("<aside>", "<article>", '<div aria-hidden="true">', '<template shadowrootmode="open">', "Log in", "your support"),
     *(
         "Reply",
         "3 comments",
@@ -52,7 +53,14 @@ MARKUP = (
         "7 April 2026",
     ),
 )
-WRAPPERS = (b"", b"HTTP/1.1 200 OK\r\n", b"MIME-Version: 1.0\r\nContent-Type: text/html; charset=", b"<?xml ")
+WRAPPERS = (
+    b"",
+    b"HTTP/1.1 200 OK\r\n",
+    b"MIME-Version: 1.0\r\nContent-Type: text/html; charset=",
+    b"<?xml ",
+    b"\xff\xfe",
+    b'<body id="viewsource"><pre>',
+)
 WEB_ARCHIVE = plistlib.dumps({"WebMainResource": {"WebResourceData": b"<p>"}}, fmt=plistlib.FMT_BINARY)
 
 
@@ -67,7 +75,7 @@ def json_value(source: Any, depth: int = 0) -> object:
             return source.PickValueInList(list(VALUES))
         case 4:
             return [json_value(source, depth + 1) for _ in members]
-    return {source.PickValueInList(KEYS): json_value(source, depth + 1) for _ in members}
+    return {source.PickValueInList(list(KEYS)): json_value(source, depth + 1) for _ in members}
 
 
 def page_from(source: Any) -> bytes | str:
@@ -77,7 +85,7 @@ def page_from(source: Any) -> bytes | str:
     if kind == 1:
         patch, at = source.ConsumeBytes(8), source.ConsumeIntInRange(8, len(WEB_ARCHIVE))
         return WEB_ARCHIVE[:at] + patch + WEB_ARCHIVE[at + len(patch) :]
-    story = {"@type": "NewsArticle", "headline": HEADLINE, source.PickValueInList(KEYS): json_value(source)}
+    story = {"@type": "NewsArticle", "headline": HEADLINE, source.PickValueInList(list(KEYS)): json_value(source)}
     data = json.dumps(story if source.ConsumeBool() else json_value(source))
     if kind == 2:
         return data

@@ -9,7 +9,8 @@ from html import escape
 import pytest
 
 import parcferme
-from tests.support.parsing import HINDI_STORY, STORY, URL, story_page
+from parcferme.analyse.parse.document import open_document
+from tests.support.parsing import HINDI_STORY, STORY, URL, capture, story_page
 
 PAGE = story_page([*STORY, *HINDI_STORY])
 
@@ -99,3 +100,9 @@ def test_wrapper_without_a_page_names_the_cause(saved, reason, cause):
 def test_archive_that_is_cut_off_in_the_story_is_doubted():
     saved = mhtml(story_page())
     assert parcferme.extract(saved[: saved.index(b"Shopkeepers") + 20]).suspect == "truncated"
+
+
+def test_line_of_source_within_a_line_is_read_once():
+    nested = '<div class="line-gutter-backdrop"></div>' + f'<table><tr><td class="line-content">{STORY[0]} ' * 3
+    page = open_document(capture(nested), max_bytes=10_000)
+    assert page.html.count(STORY[0]) == 3

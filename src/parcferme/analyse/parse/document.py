@@ -39,7 +39,8 @@ _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript)\b[^<>
 # A browser shows such a template's content in place. Under any other name, the parser does so too.
 _SHADOW_ROOT = re.compile(r"<template(?=\s[^<>]{0,200}?\bshadowroot(?:mode)?=)")
 _SOURCE_VIEW = re.compile(r"""class=["']?line-gutter-backdrop|<body id=["']?viewsource""")
-_SOURCE_LINES = "td.line-content, body#viewsource > pre"
+# From the body down, so that no line holds another and the work stays linear.
+_SOURCE_LINES = "body > table > tbody > tr > td.line-content, body#viewsource > pre"
 _STRING_LITERAL = re.compile(r"""\s*+b?["'](?:\s|\\[nrt])*+<(?:!doctype|html)""", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[\]{"])')
 _READABLE_TYPE = re.compile(r"html|json|xml|^text/plain$|octet-stream|^$")
