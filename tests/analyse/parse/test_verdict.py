@@ -7,6 +7,7 @@ import pytest
 
 from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.diagnosis.odds import Odds, VerdictModel, shipped_verdict
 from parcferme.analyse.parse.diagnosis.signals import page_signals
 from parcferme.analyse.parse.page import Page
@@ -65,6 +66,20 @@ def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
     result, steps = read(article())
     assert (result.doubt and result.doubt.reason) is reason
     assert result.view.paragraphs == list(PARAGRAPHS)
+    assert steps == [None, Step.SECOND_EXTRACTOR]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "reason"),
+    [(PARAGRAPHS, None), (["Share", "7 April 2026", PARAGRAPHS[0], "Photo: K. Lind"], Reason.EXTRACTOR_MISSED)],
+)
+def test_text_that_only_the_second_extractor_finds_must_read_like_a_story(monkeypatch, theirs, reason):
+    monkeypatch.setattr(reading, "extract_body", lambda page: Body(blocks=extract_body(page).blocks))
+    monkeypatch.setattr(
+        reading, "second_opinion", lambda page, quick: Body(*join_paragraphs((p, "prose") for p in theirs))
+    )
+    result, steps = read(article())
+    assert (result.rejection, result.doubt and result.doubt.reason) == (None, reason)
     assert steps == [None, Step.SECOND_EXTRACTOR]
 
 

@@ -7,6 +7,7 @@ from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.second_opinion import second_opinion, within_reach
 from parcferme.analyse.parse.diagnosis.odds import UNSURE, Odds, odds_of, shape_doubt
 from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, trails_off
+from parcferme.analyse.parse.diagnosis.strangers import scraps_doubt
 from parcferme.analyse.parse.diagnosis.verdict import doubt, garbling, rejection
 from parcferme.analyse.parse.diagnosis.view import View, words_of
 from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
@@ -178,6 +179,8 @@ def _rescued(first: Reading, missed: Problem, tries: Tries) -> Reading:
     second = _second_reading(first.view)
     if second is None:
         return replace(first, rejection=replace(missed, observed=[*missed.observed, _UNASKED]))
+    if not (second.rejection or second.doubt):
+        second = replace(second, doubt=scraps_doubt(second.view))
     second.record(tries, Step.SECOND_EXTRACTOR)
     cleared = second.rejection and second.rejection.reason in _MAY_BE_EMBEDDED - {Reason.CONSENT_WALL}
     return first if cleared else second

@@ -19,7 +19,7 @@ LIKELY_NO_ARTICLE = 0.2
 UNSURE = 0.16
 """The chance of a wrong text at which the second extractor is asked: about 1 page in 50."""
 LIKELY_NO_STORY = 0.7
-"""Out of fold, this doubts 2 in 3 of the emptied pages that pass the rules, and 1 brief in 40."""
+"""Out of fold, this doubts 6 in 10 of the emptied pages that pass the rules, and 1 brief in 40."""
 MAX_FURNITURE_CHARS = 1_500
 """5 in 6 emptied pages give less. A longer text that looks out of place is often a story on an odd page."""
 

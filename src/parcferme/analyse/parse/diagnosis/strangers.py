@@ -2,12 +2,13 @@
 
 import re
 
+from parcferme.analyse.parse.bare_text import ends_sentence
 from parcferme.analyse.parse.diagnosis.barrier import call_to_action
 from parcferme.analyse.parse.diagnosis.cards import MAX_PRICE_CHARS
 from parcferme.analyse.parse.diagnosis.listings import MIN_TEASERS
 from parcferme.analyse.parse.diagnosis.notices import MAX_HINTED_CHARS, TITLE_PARTS
 from parcferme.analyse.parse.diagnosis.signals import PRICE
-from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, View, is_furniture, words_of
+from parcferme.analyse.parse.diagnosis.view import MIN_HEADLINE_WORDS, MIN_PROSE_CHARS, View, is_furniture, words_of
 from parcferme.analyse.parse.diagnosis.wording import phrase, search, unquoted
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.model.problem import Problem
@@ -19,6 +20,8 @@ MAX_UNSIGNED_CHARS = 600
 """With no date and no declared article, a text this short has only its own words to show that it is a story."""
 MAX_STANDFIRST_PARAGRAPHS = 3
 MAX_STORY_BOXES = 10
+MIN_RESCUED_CHARS = 400
+MIN_RESCUED_SHARE = 0.7
 STEM_CHARS = 4
 """Words that begin alike count as one, in any inflection. Shorter words are mostly grammar."""
 
@@ -42,6 +45,17 @@ def stranger_doubt(view: View) -> Problem | None:
     if not observed:
         return None
     return Problem(Reason.LOW_CONFIDENCE, [observed], ["A notice may stand in place of the story."])
+
+
+def scraps_doubt(view: View) -> Problem | None:
+    """For the second extractor's text, where ours found none. On a page with no story it gathers whatever is there."""
+    prose = " ".join(line for line in view.paragraphs if len(line) >= MIN_PROSE_CHARS and ends_sentence(line))
+    named = _stems(view.heading or view.title)
+    is_running_text = len(prose) >= max(MIN_RESCUED_CHARS, MIN_RESCUED_SHARE * len(view.text))
+    if is_running_text and len(named & _stems(prose)) >= len(named) / 3:
+        return None
+    observed = f"Only the second extractor found text: {len(view.text):,} characters, {len(prose):,} of them prose."
+    return Problem(Reason.EXTRACTOR_MISSED, [observed], ["It may be what stands around a missing story."])
 
 
 def _addresses_visitor(view: View) -> str | None:
