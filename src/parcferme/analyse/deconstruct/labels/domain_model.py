@@ -84,9 +84,8 @@ def head() -> Head:
     with np.load(_DATA / "domain.npz") as file:
         names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
         parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
-        return Head(
-            names, desks, descent(names), *(file[part].astype(np.float32) for part in parts), Votes.stored_in(file)
-        )
+        arrays = {part: file[part].astype(np.float32) for part in parts}
+        return Head(names, desks, descent(names), votes=Votes.stored_in(file), **arrays)
 
 
 def descent(names: Sequence[str]) -> Vectors:
