@@ -132,7 +132,7 @@ def word_keys(written: list[str], folded: list[str], gaps: list[str], language: 
     firsts, gap_uses = _distinct(gaps)
     # The Hindi training text has spaces around its punctuation, so there they tell nothing.
     marks = np.array([_punctuation(gaps[at], language != "hi") for at in firsts], np.uint32)
-    return WordKeys(spellings, uses, marks[:, None] + np.arange(2, dtype=np.uint32), gap_uses)
+    return WordKeys(spellings, uses, np.column_stack([marks, marks + np.uint32(1)]), gap_uses)
 
 
 def _distinct(items: list[str]) -> tuple[list[int], NDArray[np.intp]]:
