@@ -8,7 +8,7 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities
 
-PRECISION = {"en": 0.73, "hi": 0.7} | dict.fromkeys(("de", "fr", "es", "it", "pt"), 0.55)
+PRECISION = {"en": 0.74, "hi": 0.7} | dict.fromkeys(("de", "fr", "es", "it", "pt"), 0.55)
 """The share of mentions with the exact span and kind. `docs/rubrics.md` says which are measured, and how."""
 
 

@@ -113,3 +113,7 @@ def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
     assert 0 < read.mean() < 0.7
     assert np.allclose(skipping[read], every_word[read], atol=0.02)
     assert (every_word[~read, 0] > 0.6).all()
+
+
+def test_an_unfamiliar_name_of_two_words_is_whole():
+    assert list(kinds("The championship moves to Kestrel Ridge next month.")) == ["Kestrel Ridge"]

@@ -17,6 +17,8 @@ _LINK_LETTERS = 4
 # Chances, chosen on the working halves: that a word is in a name, and that it goes on with the name before it.
 _MIN_CHANCE = 0.4
 _MIN_GOING_ON = 0.25
+_PERSON = 0.5
+_PLACES_AND_BODIES = BITS["place"] | BITS["city"] | BITS["organisation"]
 _HYPHEN_JOINS = ("fr", "es", "it", "pt")
 """Elsewhere a hyphen as often stands between two names: "India-China talks"."""
 _ARTICLES = frozenset({"the", "der", "die", "das", "l"})
@@ -29,7 +31,7 @@ def runs_of(words: Words, chances: Floats, lists: list[int], language: str) -> l
     for at in np.flatnonzero(chances[:, 0] < 1 - _MIN_CHANCE).tolist():
         skipped = at - runs[-1][1] if runs else None
         is_compound = words.gaps[at] == "-" and language in _HYPHEN_JOINS
-        goes_on = going_on[at] or (skipped == 0 and language == "hi" and _is_surname(at, lists))
+        goes_on = going_on[at] or (skipped == 0 and _completes(words, chances, at, lists, language))
         is_joined = skipped == 0 and (is_compound or _is_joined(words, at, goes_on))
         if is_joined or (skipped == 1 and _is_linked(words, at, lists)):
             runs[-1] = runs[-1][0], at + 1
@@ -48,9 +50,13 @@ def _is_joined(words: Words, at: int, goes_on: bool) -> bool:
     return (goes_on or before == "of") and not ends_sentence and _JOINS.fullmatch(gap) is not None
 
 
-def _is_surname(at: int, lists: list[int]) -> bool:
-    """A name's word right after a given name is the surname, unless it is a known place or body."""
-    return bool(lists[at - 1] & BITS["given"]) and not lists[at] & (BITS["place"] | BITS["city"] | BITS["organisation"])
+def _completes(words: Words, chances: Floats, at: int, lists: list[int], language: str) -> bool:
+    """Whether a word goes on with the name before it, though the tagger began a new one."""
+    if language == "hi":  # After a given name comes the surname, unless it is a known place or body.
+        return bool(lists[at - 1] & BITS["given"]) and not lists[at] & _PLACES_AND_BODIES
+    # "Kestrel Ridge" is one name, but a person's may stand beside another.
+    is_person = chances[at - 1, 1:3].sum() >= _PERSON or chances[at, 1] >= _PERSON
+    return language == "en" and words.gaps[at] == " " and not is_person
 
 
 def _follows_given_name(words: Words, at: int, lists: list[int]) -> bool:
