@@ -104,9 +104,7 @@ def main() -> None:
     rows = Random(0).sample(rows, min(args.sample, len(rows))) if args.sample else rows
     contenders: dict[str, Contender] = {US: ours, **{peer: partial(runner.attempt, peer) for peer in args.peers}}
     folds = read_folds(args.corpus, args.models, scorer)
-    race(
-        args.corpus, rows[:: max(1, len(rows) // 10)], contenders, folds
-    )  # Imports and first-use tables are not timed.
+    race(args.corpus, rows[:: max(1, len(rows) // 10)], contenders, folds)  # Imports are not timed.
     answers = race(args.corpus, rows, contenders, folds)
     print(table({name: figures(scorer, rows, each, answers.get(PEERS[0])) for name, each in answers.items()}))
     flags = Counter(

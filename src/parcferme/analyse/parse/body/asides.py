@@ -58,9 +58,9 @@ def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:
         else:
             kept.append(at)
     for _ in range(MAX_NOTES):
-        block = blocks[kept[-1]] if len(kept) > 2 * MAX_NOTES else None
-        if block and block.link_chars and block.probability < LINKED_NOTE_THRESHOLD and len(block.text) < allowance:
-            allowance -= len(block.text)
+        last = blocks[kept[-1]] if len(kept) > 2 * MAX_NOTES else None
+        if last and last.link_chars and last.probability < LINKED_NOTE_THRESHOLD and len(last.text) < allowance:
+            allowance -= len(last.text)
             blocks[kept.pop()].probability = 0.0
     return kept
 

@@ -90,8 +90,8 @@ def _empty_place(view: View) -> str | None:
     if str(view.declared("isAccessibleForFree")).lower().endswith("true"):
         return None
     last = view.blocks[view.chosen[-1]].node
-    if name := last.parent and _named(last.parent, _CUT_NAME):
-        return f'The page marks its {len(view.text)} characters of text as "{name}".'
+    if last.parent and (mark := _named(last.parent, _CUT_NAME)):
+        return f'The page marks its {len(view.text)} characters of text as "{mark}".'
     prose = [at for at in view.chosen if len(view.blocks[at].text) >= MIN_PROSE_CHARS]
     for node in _neighbours(last):
         if name := _named(node, _WALL_NAME) or (len(prose) == 1 and _named(node, _WAITING_NAME)):
