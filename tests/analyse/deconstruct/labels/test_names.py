@@ -33,6 +33,16 @@ def test_each_language_tells_people_organisations_and_places(language, text, per
     assert kinds(text, language) == {person: "person", organisation: "organisation", place: "place"}
 
 
+def test_an_unknown_company_is_known_by_its_last_word():
+    text = "Brask Motors will buy Pell Industries for cash. The deal secures the cells for Brask's racing cars."
+    assert kinds(text) == {"Brask Motors": "organisation", "Pell Industries": "organisation"}
+
+
+def test_an_ordinary_word_before_such_a_word_makes_no_company():
+    text = "Why Healthy Foods Cost More\n\nSoup is cheap in Ottawa, and it is easy to make at home in the winter."
+    assert kinds(text) == {"Ottawa": "place"}
+
+
 def test_a_nationality_is_no_entity():
     assert kinds("Two Pakistani sailors and a Thai cook were rescued near Oman on Monday.") == {"Oman": "place"}
 

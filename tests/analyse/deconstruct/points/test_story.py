@@ -102,6 +102,11 @@ def test_unnamed_insiders_are_quoted_not_counted():
     assert read(text) == {text: ("quote", "Two people")}
 
 
+def test_agreeing_to_do_a_thing_is_a_deed_and_no_quote():
+    deed, saying = "Brask Motors agreed to buy the battery maker.", "Nadia Ferrant agreed that the price was high."
+    assert read(deed, saying) == {deed: ("claim", None), saying: ("quote", "Nadia Ferrant")}
+
+
 def test_a_writers_own_saying_is_no_quote():
     text = "Let me say it plainly: the plan for the bridge is reckless."
     assert read(text) == {text: ("claim", None)}

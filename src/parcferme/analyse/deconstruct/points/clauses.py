@@ -75,7 +75,8 @@ class _Reader:
         for cue in lexicon.reporting.starts(words):
             if self._is_active_verb(cue):
                 cites_document = words[cue] in lexicon.findings and not lexicon.documents.isdisjoint(words[:cue])
-                self.uttered = cites_document or words[cue] in lexicon.utterances
+                is_deed = words[cue] in lexicon.deeds and lexicon.complementisers.isdisjoint(words[cue + 1 : cue + 4])
+                self.uttered = cites_document or (words[cue] in lexicon.utterances and not is_deed)
                 return *around(cue, cue + 1), False
         return self._unlisted_verb() if lexicon.inverts else None
 

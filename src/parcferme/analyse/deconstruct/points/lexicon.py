@@ -67,6 +67,7 @@ class Lexicon:
         self.speech = Phrases(listed("speech"))  # report what was said
         self.reporting = Phrases(listed("reporting") | listed("utterances"))  # report a view or describe an utterance
         self.utterances = listed("utterances")  # those of them that pass on somebody's words
+        self.deeds = listed("deeds")  # ... only before a complementiser: "agreed that", but not "agreed to buy"
         self.findings = listed("findings")  # report what one of the documents says
         self.documents = listed("documents")
         self.addressing = listed("addressing")  # are followed by the hearer

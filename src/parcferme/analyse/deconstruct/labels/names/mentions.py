@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import compress, count
 from operator import add
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _SURE = 0.8
 _SURE_IF_ORDINARY = 0.9
 """The same, for a name of one word that is also an ordinary word."""
 _MAYBE = 0.1
-"""The chance from which two words are a person's name, if the second alone is. By judgement."""
+"""The chance from which a name takes the kind of its other form: "Lee" for "Ann Lee", "Acme Ltd" for "Acme"."""
 _MIN_SUPPORT = {"en": 0.4, "hi": 0.4, "de": 0.75}
 _MIN_IF_UNTUNED = 0.6
 """For a name of one word that no list knows: its kind's chances, summed over its uses. Chosen by reading pages."""
@@ -52,7 +53,9 @@ def mentions_in(words: Words, reading: Reading, language: str) -> tuple[Mention,
     for name in kinds:
         if len(name) == 2 and kinds.get(name[1:]) == "person" and shares[name][0] > _MAYBE * len(uses[name]):
             kinds[name] = "person"
-    people = [name for name, kind in kinds.items() if kind == "person" and len(name) > 1]
+    companies = {name for name in kinds if len(name) > 1 and name[-1].lower() in _listed("company_heads")}
+    people = [name for name, kind in kinds.items() if kind == "person" and len(name) > 1 and name not in companies]
+    firms = {name[0] for name in companies if len(name) == 2}
     surnames, given = {name[-1] for name in people}, {name[0] for name in people}
     found = []
     for written, runs in uses.items():
@@ -64,6 +67,8 @@ def mentions_in(words: Words, reading: Reading, language: str) -> tuple[Mention,
             kind = _kind_of_phrase(words.folded[first:end], kind, reading.lists[first:end])
         elif name[0] in surnames or (name[0] in given and kind != "place" and not reading.lists[first] & BITS["title"]):
             kind = "person"
+        elif name[0] in firms and kind != "place" and share[1] > _MAYBE * len(runs):
+            kind = "organisation"
         elif name == written:
             is_stray = not reading.lists[first] & _KNOWN and max(share) < _MIN_SUPPORT.get(language, _MIN_IF_UNTUNED)
             chance = sum(share) / len(runs)
@@ -77,7 +82,7 @@ def mentions_in(words: Words, reading: Reading, language: str) -> tuple[Mention,
 def _uses(words: Words, reading: Reading, language: str) -> tuple[dict[Name, list[Run]], dict[Name, list[float]]]:
     """Where each name stands, and the chances of each kind summed over those places."""
     chances, written = reading.chances, words.written
-    runs = runs_of(words, chances, reading.lists, language)
+    runs = _with_companies(words, runs_of(words, chances, reading.lists, language), reading.lists)
     by_kind = chances[:, 1::2] + chances[:, 2::2]
     totals = np.vstack([np.zeros(len(_KINDS)), by_kind.cumsum(axis=0, dtype=np.float64)])
     firsts, ends = np.array(runs, np.intp).reshape(-1, 2).T
@@ -101,6 +106,27 @@ def _uses(words: Words, reading: Reading, language: str) -> tuple[dict[Name, lis
         uses[name].append((first, end))
         shares[name] = list(map(add, shares[name], mean)) if name in shares else mean
     return uses, shares
+
+
+def _with_companies(words: Words, runs: list[Run], lists: list[int]) -> list[Run]:
+    """A rare word before "Motors" or "Ltd" is a name, though the tagger has never met it."""
+    heads = _listed("company_heads")
+    if heads.isdisjoint(words.folded):
+        return runs
+    named = {at for first, end in runs for at in range(first, end)}
+    ends = {end: place for place, (_, end) in enumerate(runs)}
+    for at in compress(count(), map(heads.__contains__, words.folded)):
+        if not at or at in named or words.gaps[at] != " " or not words.written[at].istitle():
+            continue
+        if at in ends:
+            runs[ends[at]] = runs[ends[at]][0], at + 1
+        elif words.written[at - 1].istitle() and not lists[at - 1] & (_ORDINARY | _NEVER_ALONE):
+            runs.append((at - 1, at + 1))
+        else:
+            continue
+        named.add(at)
+        ends[at + 1] = ends.get(at, len(runs) - 1)
+    return runs
 
 
 def _kind_of_word(word: str, kind: EntityKind, lists: int, chance: float) -> EntityKind:
