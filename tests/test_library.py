@@ -1,5 +1,6 @@
 import asyncio
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -172,3 +173,12 @@ def test_a_bad_labels_file_is_refused_with_the_cause(monkeypatch, content, cause
     monkeypatch.setenv("PARCFERME_LABELS", "labels.toml")
     with pytest.raises(parcferme.SettingsError, match=cause):
         parcferme.deconstruct(article())
+
+
+def test_a_record_can_be_pickled_as_a_process_pool_does():
+    facts = '<meta name="author" content="Ann Lee"><meta property="article:published_time" content="2026-03-14">'
+    record = parcferme.deconstruct(article().replace("</head>", f"{facts}</head>"))
+    assert all(field.value for field in (record.article.authors, record.article.published, record.assessment.entities))
+    program = "import pickle, sys; sys.stdout.buffer.write(pickle.dumps(pickle.load(sys.stdin.buffer)))"
+    there = subprocess.run([sys.executable, "-c", program], input=pickle.dumps(record), capture_output=True, check=True)
+    assert pickle.loads(there.stdout) == record

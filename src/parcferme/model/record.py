@@ -52,6 +52,9 @@ FoundMoment = Found[Moment]
 FoundType = Found[ArticleType]
 FoundPurpose = Found[Purpose]
 FoundEntities = Found[tuple[Entity, ...]]
+# pickle finds a class by this name, and would split pydantic's own at its dots.
+for _name in ("FoundNames", "FoundMoment", "FoundEntities"):
+    globals()[_name].__qualname__ = _name
 
 _BY_STATE = Field(discriminator="state")
 
