@@ -280,3 +280,11 @@ def test_a_long_text_is_mended_in_pieces_that_split_no_reference():
 def test_an_element_has_a_limit_of_attributes(count, expected):
     others = " ".join(f'a{number}=""' for number in range(count - 1))
     assert outcome(f'<opml><outline xmlUrl="{B}" {others}/></opml>') == expected
+
+
+@pytest.mark.parametrize("form", ["```json\n%s\n```\n", "<!-- cached -->\n%s", "// mine\n%s", "/* a\nb */ %s"])
+def test_a_json_feed_is_read_inside_a_fence_or_below_a_comment(tmp_path, form):
+    children, closed = read(form % JSON_FEED, expects=None)
+    assert ([child.url for child in children], closed.problem) == ([A, B], None)
+    (saved := tmp_path / "feed.json").write_text(form % JSON_FEED)
+    assert [entry.url for entry in read_inputs([saved], DEFAULTS) if isinstance(entry, Input)] == [A, B]

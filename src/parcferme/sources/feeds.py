@@ -17,6 +17,7 @@ from parcferme.sources.json_rows import DECODER, ran_out
 from parcferme.sources.listings import base_of, date_in, is_old, linked, read_at, resolved
 from parcferme.sources.names import invalid, label, shown
 from parcferme.sources.streams import Stream, head_text
+from parcferme.sources.syndication import json_start
 from parcferme.sources.xml_entries import Element, bare_name, entries, name_of, text_of
 
 _PREFIXES = {
@@ -52,7 +53,7 @@ class _Story:
 
 
 def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
-    stories = _json_stories if head_text(stream).lstrip().startswith("{") else _xml_stories
+    stories = _xml_stories if json_start(head_text(stream)) is None else _json_stories
     for number, story in enumerate(stories(stream, source), 1):
         yield _entry(story, f"{source.name}, entry {number}", source)
 
@@ -200,7 +201,7 @@ def _json_stories(stream: Stream, source: Source) -> Iterator[_Story]:
 
 def _json_members(text: str) -> Iterator[tuple[str, Any]]:
     """The feed's members, with `items` once for each item, so that a cut loses only what follows it."""
-    at, has_items = 0, False
+    at, has_items = json_start(text) or 0, False
 
     def takes(mark: str, *, must: bool = False) -> bool:
         nonlocal at
