@@ -147,7 +147,7 @@ def test_a_batch_past_the_queues_limit_is_refused_whole(server, site):
 def test_health_sends_one_canary_a_minute(server):
     assert server.get("/health").json["status"] == "ok"
     sent_at = ask(server, "status").json["canary"]["sent_at"]
-    assert server.get("/health").status == 200
+    assert server.get("/health").status == server.request("HEAD", "/health").status == 200
     assert ask(server, "status").json["canary"]["sent_at"] == sent_at
     assert b"parcferme_canary_passed 1" in server.get("/metrics").body
 
@@ -162,3 +162,9 @@ def test_health_fails_with_the_canary_and_with_the_store(monkeypatch, tmp_path):
         for path in ("/health", "/api/v1/status"):
             reply = broken.get(path)
             assert (reply.status, "cannot be used" in reply.json["detail"]) == (503, True)
+
+
+def test_json_sent_as_a_form_is_told_what_it_lacks(server):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    reply = server.request("POST", "/api/v1/deconstruct", '{"text": "It rained."}', form)
+    assert (reply.status, "Content-Type: application/json" in reply.json["detail"]) == (400, True)

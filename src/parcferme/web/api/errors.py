@@ -65,6 +65,8 @@ class Route(APIRoute):
             try:
                 return await handle(request)
             except RequestValidationError as error:
+                if isinstance(error.body, bytes):  # FastAPI decodes only what is labelled as JSON.
+                    raise HTTPException(400, "Send the body as Content-Type: application/json.") from error
                 raise HTTPException(400, " ".join(map(_sentence, error.errors()[:_FAULTS_NAMED]))) from error
             except BadFilter as error:
                 raise HTTPException(400, f"{error.name}: {shown(str(error))}") from error

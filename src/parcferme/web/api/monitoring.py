@@ -21,6 +21,7 @@ class Healthy(Frozen):
     canary: str
 
 
+@router.head("/health", include_in_schema=False)  # What many uptime monitors send.
 @router.get("/health", responses={503: {"model": Error, "description": "The canary failed, or the store is unusable."}})
 async def health(using: Using) -> Healthy:
     """Whether this server's line makes a sheet of a known report, and its store can be used."""
