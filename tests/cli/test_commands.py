@@ -1,9 +1,11 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import at_a_terminal, parcferme, start
+from tests.support.command import COMMAND, LOOPBACK, at_a_terminal, parcferme, start, wait_until
+from tests.support.feeds import item, rss
 from tests.support.pages import PARAGRAPHS, TITLE, article
 from tests.support.sabotage import sabotage
 
@@ -128,3 +130,87 @@ def test_piped_text_is_utf8_whatever_the_locale(monkeypatch):
 
 def test_a_second_run_says_that_failures_wait_for_retry(pages):
     assert ["parcferme retry" in parcferme("run", "empty.html").err for _ in range(2)] == [False, True]
+
+
+def test_a_closed_stream_matters_only_if_records_must_go_there(pages):
+    def closed(redirection, *flags):
+        command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *COMMAND, "run", "good.html", *flags]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    lost = closed(">&-")
+    assert lost.returncode == 1
+    assert "Standard output is closed" in lost.stderr and "Traceback" not in lost.stderr
+    assert closed(">&-", "-o", "sheets.jsonl").returncode == 0
+    assert json.loads(Path("sheets.jsonl").read_text())["status"] == "OK"
+    assert json.loads(closed("2>&-", "--store", "other").stdout)["status"] == "OK"
+
+
+def test_a_login_is_never_printed_however_it_is_typed(site):
+    good = site.serve("/story", article()).replace("//", "//ann:hunter2@")
+    mistyped = [good.removeprefix("http://") + "/1", good.replace("hunter2", "hunter2/x") + "/2"]
+    ran = parcferme("run", good, *mistyped, *LOOPBACK, "--log-format", "plain")
+    assert sorted(record.status for record in ran.records) == ["DECONSTRUCTION_FAILED"] * 2 + ["OK"]
+    assert ran.out.count("Its login is not shown") == 2
+    asked = [("explain", good), ("explain", f"{good}/new"), ("explain", mistyped[0]), ("show", f"{good}/new")]
+    for each in (ran, *(parcferme(*arguments) for arguments in asked)):
+        assert "/story" in each.out + each.err
+        assert "hunter2" not in each.out + each.err
+
+
+def test_a_file_that_has_gone_keeps_its_sheet(pages):
+    (first,) = parcferme("run", "good.html").records
+    Path("good.html").unlink()
+    again = parcferme("run", "good.html")
+    assert again.records == [first]
+    assert "keep their earlier record" in again.err
+    assert "did worse (invalid_input)" in parcferme("explain", "good.html").out
+    assert parcferme("replay", "-o", "-").records == [first]
+    Path("good.html").write_text(article().replace(TITLE, "Another headline"))
+    assert parcferme("run", "good.html").records[0].sheet.title.value == "Another headline"
+    assert parcferme("verify").code == 0
+
+
+def test_a_run_names_what_a_kill_left_waiting_and_the_feed_has_since_dropped(site):
+    story = site.serve("/story", article())
+    site.serve("/robots.txt", "User-agent: *\nCrawl-delay: 30", content_type="text/plain")
+    Path("feed.xml").write_text(rss(item(story)))
+    with start("run", "feed.xml", *LOOPBACK) as killed:
+        wait_until(lambda: site.count("/robots.txt"))
+        killed.kill()
+    Path("feed.xml").write_text(rss())
+    assert "Waiting in the store from other runs: 1." in parcferme("run", "feed.xml", *LOOPBACK).err
+
+
+def test_a_page_with_many_headers_is_read(site):
+    address = site.serve("/story", article(), headers={f"X-Preload-{number}": "a" for number in range(200)})
+    assert parcferme("run", address, *LOOPBACK).records[0].status == "OK"
+
+
+def test_an_audit_takes_our_own_csv_wording_for_an_abstention():
+    Path("sheets.csv").write_text("title,information_points\nLost,INDETERMINATE (too_little_text)\n")
+    assert json.loads(parcferme("audit", "sheets.csv").out)["kind"] == "hollow_record"
+
+
+def test_earlier_output_survives_a_run_that_cannot_start(pages):
+    (output := Path("sheets.jsonl")).write_text("earlier\n")
+    assert parcferme("run", "good.html", "-o", output, "--store", "empty.html").code == 1
+    assert output.read_text() == "earlier\n"
+    assert parcferme("run", "good.html", "-o", output).code == 0
+    assert json.loads(output.read_text())["input"] == "good.html"
+    assert parcferme("retry", "-o", output).code == 0
+    assert output.read_text() == ""
+
+
+def test_standard_input_is_not_overwritten():
+    (rows := Path("rows.jsonl")).write_text('{"text": "It rained."}\n')
+    with rows.open() as given:
+        ran = subprocess.run([*COMMAND, "run", "-", "-o", rows], stdin=given, capture_output=True, check=False)
+    assert (ran.returncode, rows.read_text()) == (2, '{"text": "It rained."}\n')
+
+
+def test_a_title_supplied_later_mends_a_stored_story_without_a_fetch(site):
+    address = site.serve("/story", article().replace(TITLE, ""))
+    assert parcferme("run", address, *LOOPBACK).records[0].fault.reason == "no_title"
+    parcferme("run", "-", *LOOPBACK, stdin=json.dumps({"url": address, "title": "My headline"}))
+    (record,) = parcferme("replay", "-o", "-").records
+    assert (record.status, record.sheet.title.value, site.count("/story")) == ("OK", "My headline", 1)

@@ -10,7 +10,7 @@ MAX_PLACEHOLDER_CHARS = 240
 
 _ITEM_BREAK = re.compile(r"[\n;|,।•]|\.\s")
 _NUMBERING = re.compile(r"^(?:(?:point|claim|fact) )?\d{1,3} ")
-_EXCUSED = re.compile(r"\W{0,8}(?:n/a|not applicable|लागू नहीं)[\s*]{0,8}[-–—:(,.]", re.IGNORECASE)
+_EXCUSED = re.compile(r"\W{0,8}(?:n/a|not applicable|indeterminate|लागू नहीं)[\s*]{0,8}[-–—:(,.]", re.IGNORECASE)
 _SENTENCE_BREAK = re.compile(r"[\n;।]|[.!?]\s")
 
 

@@ -14,7 +14,7 @@ import typer
 from parcferme.cli import again, audit, canary, copy, demo, explain, export, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
-from parcferme.cli.terminal import say
+from parcferme.cli.terminal import say, stand_in_for_closed_streams
 from parcferme.model.settings_sources import SettingsError
 from parcferme.model.version import VERSION
 from parcferme.run.errors import LineBroken
@@ -77,12 +77,15 @@ def _root(
 
 
 def main() -> None:
+    stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that lacks a script must not end the run.
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Whatever the locale, as records are.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A service manager's stop is as clean as Ctrl-C.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # nohup ignores it.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # So is a terminal that closes.
     try:
         app(prog_name="parcferme")
     except (SettingsError, NoStore) as error:

@@ -51,8 +51,8 @@ def record_writer(
     elif at_terminal:
         yield lambda record: _show(one_line(record).decode() + "\n")
     else:
-        with _destination(path, in_place=True) as file, open_writer(file, layout) as writer:
-            yield writer.add
+        with _streaming(path, layout) as write:
+            yield write
 
 
 @contextmanager
@@ -88,6 +88,35 @@ def export_writer(path: Path | None, layout: Layout) -> Iterator[Write]:
 
 
 @contextmanager
+def _streaming(path: Path | None, layout: Layout) -> Iterator[Write]:
+    """An earlier file is emptied by the first record, or by a run that ends with none; not by one that cannot start."""
+    with _destination(path, in_place=True) as file, open_writer(file, layout) as writer:
+        holds_earlier = bool((target := _file(path)) and target.is_file())
+
+        def start_afresh() -> None:
+            nonlocal holds_earlier
+            if holds_earlier:
+                file.truncate(0)
+                holds_earlier = False
+
+        def write(record: Record) -> None:
+            start_afresh()
+            writer.add(record)
+
+        try:
+            yield write
+        except typer.Exit as stop:
+            if _ran_to_its_end(stop):
+                start_afresh()
+            raise
+        start_afresh()
+
+
+def _ran_to_its_end(stop: BaseException) -> bool:
+    return isinstance(stop, typer.Exit) and stop.exit_code in (Exit.OK, Exit.FAILURES)
+
+
+@contextmanager
 def _keeping_what_finished(path: Path | None, layout: Layout) -> Iterator[Write]:
     ending: BaseException | None = None
     any_finished = False
@@ -101,8 +130,7 @@ def _keeping_what_finished(path: Path | None, layout: Layout) -> Iterator[Write]
         try:
             yield write
         except (typer.Exit, KeyboardInterrupt) as stop:
-            ran_to_its_end = isinstance(stop, typer.Exit) and stop.exit_code in (Exit.OK, Exit.FAILURES)
-            if not (any_finished or ran_to_its_end):
+            if not (any_finished or _ran_to_its_end(stop)):
                 raise
             ending = stop
     if ending:
@@ -118,7 +146,7 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
     if target := _file(path):
         with ExitStack() as stack:
             try:
-                file = stack.enter_context(target.open("wb") if in_place else replacing(target))
+                file = stack.enter_context(target.open("ab") if in_place else replacing(target))
             except OSError as error:
                 raise _unwritable(target, error) from error
             yield file

@@ -1,6 +1,7 @@
 """`parcferme run`."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,8 @@ def run(
         code = follow(running, lambda done: write(done.record), settings.tolerate)
         if code is Exit.FAILURES and running.progress.accounts.earlier:
             tell("A failure that was already in the store is not fetched again: `parcferme retry` does that.")
+        if waiting := running.progress.left_waiting:
+            tell(f"Waiting in the store from other runs: {waiting}. If none is going, `parcferme retry` finishes them.")
         raise typer.Exit(code)
 
 
@@ -45,6 +48,8 @@ def _keep_apart(output: Path, inputs: list[str]) -> None:
     from parcferme.sources.sniff import PAGE_SUFFIXES, suffix_of
 
     target = Path(os.path.realpath(output))
+    if "-" in inputs and sys.stdin and target.is_file() and os.path.samestat(os.fstat(0), target.stat()):
+        raise typer.BadParameter(f"{output} is also standard input, and would be overwritten.", param_hint="--output")
     read_in_folders = suffix_of(target.name) in (*PAGE_SUFFIXES, ".json", ".txt")
     for given in filter(os.path.exists, inputs):
         place = Path(given).resolve()

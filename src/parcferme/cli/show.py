@@ -42,7 +42,7 @@ def show(
 
 
 def _named(store: "Store", names: list[str]) -> Iterator[Record]:
-    from parcferme.sources.names import id_of
+    from parcferme.sources.names import id_of, without_any_login
     from parcferme.store.queries import ids_named, selected_records
     from parcferme.store.selection import Selection
 
@@ -54,7 +54,7 @@ def _named(store: "Store", names: list[str]) -> Iterator[Record]:
         if not records:
             missing.append(name)
     if missing:
-        say(f"The store has no record for: {', '.join(missing)}")
+        say(f"The store has no record for: {', '.join(map(without_any_login, missing))}")
         raise typer.Exit(Exit.FAILURES)
 
 

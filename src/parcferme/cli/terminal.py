@@ -1,5 +1,7 @@
 """Writing to a person's terminal. Fetched text stays text there: it cannot move the cursor or reorder a line."""
 
+import io
+import os
 import re
 import sys
 
@@ -18,3 +20,21 @@ def say(message: str) -> None:
 def wants_text(readable: bool | None) -> bool:
     """`readable` is what `--readable` or `--json` said, if either was given."""
     return sys.stdout.isatty() if readable is None else readable
+
+
+class _ClosedOutput(io.BufferedIOBase):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, _: object) -> int:
+        raise OSError("Standard output is closed. Redirect it, or name a file with -o.")
+
+
+def stand_in_for_closed_streams() -> None:
+    """After `2>&-`, messages go nowhere. After `>&-`, only a command that has something to print fails."""
+    if not sys.stderr:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        os.set_inheritable(2, True)  # Workers write there too.
+        sys.stderr = os.fdopen(2, "w")
+    if not sys.stdout:
+        sys.stdout = io.TextIOWrapper(_ClosedOutput(), write_through=True)

@@ -13,6 +13,8 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MAX_HEADER_BYTES = 64 * 1024
+MAX_HEADERS = 256
+"""Twice aiohttp's own: a site can set a cookie, or preload a file, in each."""
 """Content-Security-Policy lines pass aiohttp's default of 8 KB."""
 
 
@@ -54,7 +56,10 @@ def no_reply(error: Exception, target: Target, seconds: float) -> Problem:
         return Problem(Reason.INVALID_INPUT, [f"{target.host} is not a valid host name."])
     if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
         # The parser's message quotes the reply, which may hold a cookie.
-        observed = f"The reply from {origin} is not valid HTTP, or has a header of over {MAX_HEADER_BYTES:,} bytes."
+        observed = (
+            f"The reply from {origin} is not valid HTTP, or has over {MAX_HEADERS} headers"
+            f" or a header of over {MAX_HEADER_BYTES:,} bytes."
+        )
         return Problem(Reason.SERVER_ERROR, [observed])
     return Problem(
         Reason.SERVER_ERROR,

@@ -16,7 +16,7 @@ from w3lib.html import get_meta_refresh
 from yarl import URL
 
 from parcferme.fetch.guard import Guard
-from parcferme.fetch.problems import MAX_HEADER_BYTES, damage, no_reply, not_connected
+from parcferme.fetch.problems import MAX_HEADER_BYTES, MAX_HEADERS, damage, no_reply, not_connected
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.target import Target, percent_encoded
 from parcferme.fetch.upstream import Upstream
@@ -85,6 +85,7 @@ def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver
         auto_decompress=False,
         max_line_size=MAX_HEADER_BYTES,
         max_field_size=MAX_HEADER_BYTES,
+        max_headers=MAX_HEADERS,
     )
 
 

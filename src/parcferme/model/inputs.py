@@ -15,6 +15,8 @@ from parcferme.model.problem import Problem
 
 Given = str | os.PathLike[str] | Mapping[str, Any]
 """A URL, a path or a row, as a caller hands it in."""
+UNREAD = "unread"
+"""The fingerprint of a file that could not be opened."""
 
 
 def input_id(*identity: str) -> str:

@@ -170,7 +170,10 @@ REASONS: dict[Reason, ReasonInfo] = {
         "Supply the address of a single story.",
     ),
     Reason.NO_TITLE: ReasonInfo(
-        _PARSE, False, "The story has no headline that we could find.", "Supply a title with the input."
+        _PARSE,
+        False,
+        "The story has no headline that we could find.",
+        "Run it again as a row with a title; if the row has only an address, then replay.",
     ),
     Reason.GARBLED_TEXT: ReasonInfo(
         _PARSE,

@@ -36,3 +36,5 @@ class Progress:
 
     accounts: Accounts = field(default_factory=Accounts)
     canary: Canary | None = None
+    left_waiting: int = 0
+    """Inputs that wait in the store when the run has finished its own."""

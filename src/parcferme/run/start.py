@@ -52,9 +52,11 @@ async def _work(
 ) -> None:
     async with Pool(settings) as pool:
         from parcferme.run.loop import open_runner
+        from parcferme.store.queries import count_waiting
 
         async with open_runner(settings, pool, create=create) as runner:
             await runner.work(entries, orders, progress, emit)
+            progress.left_waiting = await asyncio.to_thread(count_waiting, runner.store)
             if settings.keep_raw is not None and not orders.replay:
                 from parcferme.store.retention import prune
 

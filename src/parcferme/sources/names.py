@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from parcferme.model.addresses import registered_domain, web_address
-from parcferme.model.inputs import Input, input_id
+from parcferme.model.addresses import registered_domain, web_address, without_logins
+from parcferme.model.inputs import UNREAD, Input, input_id
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.sources.links import untracked, unwrapped
@@ -16,6 +16,10 @@ SHOWN_CHARS = 200
 SURROGATE = re.compile("[\ud800-\udfff]")
 SCHEME = re.compile(r"[a-z][a-z0-9+.-]{1,20}:/|(?:https?|mailto|javascript|data|about):|https?//", re.IGNORECASE)
 _NEVER_IN_ADDRESS = re.compile("[\0-\x1f\ufffd\ud800-\udfff]")
+MISTYPED_LOGIN = re.compile(
+    r"\A(https?://)?(?!mailto:)[^\s:/\\@]+:(?![/\\]|\d+/)\S+@(?=[\w.-]+(?:[:/?]|\Z))", re.IGNORECASE
+)
+"""In what is no address: the scheme is left out, or the password holds a `/`, `?` or `#`."""
 _BARE_HOST = re.compile(r"((?:[\w-]{1,63}\.){1,8}[\w-]{2,63})(?::\d{1,5})?(/|\?|$)")
 
 
@@ -28,7 +32,14 @@ def label(text: str) -> str:
     return well_formed(text).replace("\0", "\ufffd")
 
 
+def without_any_login(text: str) -> str:
+    if "@" not in text:
+        return text
+    return without_logins(text if web_address(text) else MISTYPED_LOGIN.sub(r"\1", text))
+
+
 def shown(text: str) -> str:
+    text = without_any_login(text)
     return label(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
 
 
@@ -78,7 +89,7 @@ def file_input(path: Path, name: str, status: os.stat_result) -> Input:
 
 
 def unread_file(path: Path, name: str, problem: Problem) -> Input:
-    return Input(input_id("file", str(path)), label(name), path=str(path), problem=problem, fingerprint="unread")
+    return Input(input_id("file", str(path)), label(name), path=str(path), problem=problem, fingerprint=UNREAD)
 
 
 def invalid(message: str) -> Problem:
@@ -87,6 +98,8 @@ def invalid(message: str) -> Problem:
 
 def junk_address(text: str, where: str = "") -> Input:
     message = f'{where}{": " if where else ""}"{shown(text)}" is not an http or https address.'
+    if MISTYPED_LOGIN.match(text):
+        message += " Its login is not shown. Put https:// before a login, and percent-encode any / ? or # in it."
     return Input(input_id("junk", text), shown(text) or '""', problem=invalid(message))
 
 

@@ -78,7 +78,7 @@ def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) 
         beside_list = str(within[-1].parent / path) if within else path
         if found := next(filter(lexists, (beside_list, path)), None):
             return _path(found, text, where, within, settings)
-        if typed and not names.address_in(typed):
+        if typed and not (names.address_in(typed) or names.MISTYPED_LOGIN.match(typed)):
             return _path(beside_list, text, where, within, settings)
     return iter([names.address_input(typed, where)])
 

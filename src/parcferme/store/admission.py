@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select, update
 
 from parcferme.model.addresses import source_of, web_address
 from parcferme.model.capture import Capture
-from parcferme.model.inputs import ContainerOpened, Input
+from parcferme.model.inputs import UNREAD, ContainerOpened, Input
 from parcferme.model.record import Record, Status
 from parcferme.store.rows import AnyRow, Ticket, current_records, input_details, is_fetched, load_record, ticket_for
 from parcferme.store.store import Store
@@ -57,6 +57,7 @@ def admit(
             for row in rows
             if row.state != WAITING
             and row.kind == ARTICLE  # Containers are read again each time.
+            and not _has_sheet_of_lost_file(row, given[row.id])
             and not (refresh is not None and is_fetched(row) and now - row.checked_at >= refresh)
         }
         wanted = current_records().where(inputs.c.seq.in_(decided))
@@ -115,13 +116,20 @@ def _was_only_watched(row: AnyRow, given: dict[str, Any]) -> bool:
     return address is not None and (address.pathname != "/" or bool(address.search))
 
 
+def _has_sheet_of_lost_file(row: AnyRow, given: dict[str, Any]) -> bool:
+    """A file that can no longer be opened is a failed refetch: it is tried and recorded, and the sheet stands."""
+    return row.kind == ARTICLE and row.state in (Status.OK, Status.SUSPECT) and given["fingerprint"] == UNREAD
+
+
 def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, Any]) -> AnyRow:
     """A changed file starts afresh. Otherwise only the user's labels are renewed."""
     changes: dict[str, Any] = {}
     if row.fingerprint != given["fingerprint"]:
         # In PostgreSQL, another run may have committed an outcome since the row was read.
         row = connection.execute(select(inputs).where(inputs.c.seq == row.seq).with_for_update(key_share=True)).one()
-    if row.fingerprint != given["fingerprint"] or _was_only_watched(row, given):
+    if _has_sheet_of_lost_file(row, given):
+        changes = {"fingerprint": UNREAD, "details": row.details | given["details"]}
+    elif row.fingerprint != given["fingerprint"] or _was_only_watched(row, given):
         changes = given | {"state": WAITING, "open_claims": 0, "claimed_by": None}
     else:
         # An address that gave a sheet is an article, whatever a list says; a container's outcome would replace it.
@@ -130,8 +138,9 @@ def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, An
         # A feed's spelling of an address, with its tracking parameters, is not the user's.
         if row.name != given["name"] and "listed" not in given["details"]:
             changes["name"] = given["name"]
-        if (extra := given["details"].get("extra")) and extra != row.details.get("extra"):
-            changes["details"] = row.details | {"extra": extra}
+        labels = {name: value for name, value in given["details"].items() if name in ("extra", "title")}
+        if (details := row.details | labels) != row.details:
+            changes["details"] = details
     if not changes:
         return row
     if changes.get("state") and row.outcome:

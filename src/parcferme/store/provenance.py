@@ -154,8 +154,9 @@ def _outcomes(connection: Connection, row: AnyRow) -> tuple[tuple[PastOutcome, .
     for outcome in reversed(found):
         status = Status(outcome.status)
         could_be_worse = outcome.is_article and is_fetched(row) and not outcome.current and not outcome.replayed
+        was_set_aside = row.outcome is not None and outcome.seq > row.outcome
         kind: OutcomeKind
-        if could_be_worse and status.rank < standing.rank:
+        if was_set_aside or (could_be_worse and status.rank < standing.rank):
             kind = "worse_refetch"
         else:
             kind = "replay" if outcome.replayed else "revision" if past or earlier else "first"

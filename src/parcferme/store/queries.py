@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, func, or_, select
 
 from parcferme.model.record import Record
 from parcferme.store.rows import AnyRow, Ticket, current_records, load_record, ticket_for
@@ -37,6 +37,12 @@ def selected_tickets(store: Store, selection: Selection, *, articles_only: bool 
 def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
     waiting = select(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
     return map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
+
+
+def count_waiting(store: Store) -> int:
+    with store.database.reading() as connection:
+        waiting = select(func.count()).select_from(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
+        return connection.execute(waiting).scalar_one()
 
 
 def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from parcferme.model.addresses import source_of, web_address
+from parcferme.model.addresses import source_of, web_address, without_logins
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
-from parcferme.sources.names import address_in, id_of, label
+from parcferme.sources.names import address_in, id_of, label, without_any_login
 from parcferme.store.provenance import (
     MOST_MATCHES,
     Container,
@@ -75,7 +75,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     ids, match = _find(store, name)
     found = known(store, ids[0]) if ids else None
     if found is None:
-        return _never_seen(store, name, expect)
+        return _never_seen(store, without_any_login(name), expect)
     history, record = found.history, found.record
     itself = Named(id=history.id, name=history.name)
     if match == "repeat" and address_in(name) == history.url:
@@ -102,7 +102,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     elif expect is not None:
         expected = PhraseTrace(phrase=expect, verdict="cannot_tell", detail="There is no article's record to look in.")
     return Explanation(
-        asked=name,
+        asked=without_logins(name),
         answer=answer,
         summary=" ".join(sentences),
         repeat_of=itself if match == "repeat" else None,
