@@ -97,6 +97,7 @@ def test_findings_are_the_same_in_any_layout(content):
             "0",
         ),
         *("No information available.", "No key points were found in the article", "N/A - the page was empty"),
+        *("None - the article was empty", "<ul><li></li><li>N/A</li></ul>", "<p>N/A (no text)</p>"),
         *(
             "1. N/A\n2. N/A",
             "N/A; none",

@@ -10,7 +10,10 @@ MAX_PLACEHOLDER_CHARS = 240
 
 _ITEM_BREAK = re.compile(r"[\n;|,।•]|\.\s")
 _NUMBERING = re.compile(r"^(?:(?:point|claim|fact) )?\d{1,3} ")
-_EXCUSED = re.compile(r"\W{0,8}(?:n/a|not applicable|indeterminate|लागू नहीं)[\s*]{0,8}[-–—:(,.]", re.IGNORECASE)
+_EXCUSED = re.compile(
+    r"\W{0,8}(?:(?:n/a|not applicable|indeterminate|लागू नहीं)[\s*]{0,8}[-–—:(,.]|none\*{0,2} [-–—(])", re.IGNORECASE
+)
+_LIST_MARKUP = re.compile(r"</?(?:ul|ol|li|p|br) ?/?>", re.IGNORECASE)
 _SENTENCE_BREAK = re.compile(r"[\n;।]|[.!?]\s")
 
 
@@ -59,6 +62,7 @@ def is_order(text: str) -> bool:
 
 
 def _says_something(text: str, numbers: bool) -> bool:
+    text = _LIST_MARKUP.sub("\n", text)
     if _EXCUSED.match(text) and "\n" not in text.strip():
         return False
     return not is_order(text) and any(_is_real(words(item), numbers) for item in _ITEM_BREAK.split(text))
