@@ -71,7 +71,11 @@ def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
 
 @pytest.mark.parametrize(
     ("theirs", "reason"),
-    [(PARAGRAPHS, None), (["Share", "7 April 2026", PARAGRAPHS[0], "Photo: K. Lind"], Reason.EXTRACTOR_MISSED)],
+    [
+        (PARAGRAPHS * 4, None),
+        (PARAGRAPHS[:3], Reason.EXTRACTOR_MISSED),
+        (["Share", "7 April 2026", PARAGRAPHS[0], "Photo: K. Lind"], Reason.EXTRACTOR_MISSED),
+    ],
 )
 def test_text_that_only_the_second_extractor_finds_must_read_like_a_story(monkeypatch, theirs, reason):
     monkeypatch.setattr(reading, "extract_body", lambda page: Body(blocks=extract_body(page).blocks))

@@ -28,12 +28,15 @@ MIN_ROW_LINKS = 3
 STORY_BOX_LEVELS = 3
 """The last paragraph, its box and the article."""
 
-_FEE = re.compile(
+FEE = re.compile(
     r"[$€£₹] ?\d{1,4}(?:[.,]\d\d)?(?![\d,]\d| ?(?:m|bn|k|million|billion|lakh|crore)\b)\b|\d ?€|\b\d\dp\b"
     r"|\d ?(?:kr|zł|Kč|Ft|lei|TL|CHF)\b|\d ?[₽₺円원]|\b(?:kr|CHF|Rp)\.? ?\d"
 )
-_SELLING_ADDRESS = re.compile(r"subscri|abon|/abo\b|suscri|assin|prenum|checkout|/plans?\b|/offers?\b", re.IGNORECASE)
-_SIGN_IN_ADDRESS = re.compile(r"\b(?:log|sign)[-_]?in\b", re.IGNORECASE)
+SELLING_ADDRESS = re.compile(
+    r"subscri|abon|/abo\b|suscri|assin|prenum|checkout|/(?:plans?|offers?|ofertas?|offres?|angebote?|membership|pricing)\b",
+    re.IGNORECASE,
+)
+SIGN_IN_ADDRESS = re.compile(r"\b(?:(?:log|sign)[-_]?in|auth|sso|connexion|anmelden)\b", re.IGNORECASE)
 _ACCOUNT_FIELDS = 'input[type="email"], input[type="tel"]'
 FILLER = "Lorem ipsum dolor"
 
@@ -83,7 +86,7 @@ def barrier(view: View) -> str | None:
     lines = [unquoted(block.text) for block in box if block.link_share < LINK_SHARE]
     pitch, sentences = " | ".join(lines), " | ".join(line for line in lines if len(line) >= MIN_PITCH_CHARS)
     # Whole stories stand above advertisements too, so these count only under a lead.
-    priced = is_lead(view) and (_FEE.search(pitch) or search("fee", pitch))
+    priced = is_lead(view) and (FEE.search(pitch) or search("fee", pitch))
     signs_in = is_lead(view) and (search("account", pitch) or _has_field(box, 'input[type="tel"]'))
     if said := phrase("quota", pitch):
         return f'Where the text ends, the page speaks of "{said}" and asks the visitor to act.'
@@ -91,7 +94,7 @@ def barrier(view: View) -> str | None:
         return "Where the text ends, the page asks for a password."
     if priced and (said := phrase("account", " | ".join(block.text for block in box))):
         return f'Where the text ends, the page names a price and says "{said}".'
-    if priced and _links_to(box, _SIGN_IN_ADDRESS):
+    if priced and _links_to(box, SIGN_IN_ADDRESS):
         return "Where the text ends, the page names a price and links to a place to sign in."
     if _has_field(box, 'input[type="email"]') and (said := phrase("this_story", sentences)):
         return f'Where the text ends, the page speaks of "{said}" and asks for an email address.'
@@ -111,8 +114,8 @@ def likely_barrier(view: View) -> str | None:
         return None  # A menu.
     words = " | ".join(unquoted(block.text) for block in box)
     account = phrases("account", words)
-    sells = phrases("paywall_offer", words) - account or _FEE.search(words) or _links_to(box, _SELLING_ADDRESS)
-    if sells and (account or _links_to(box, _SIGN_IN_ADDRESS)):
+    sells = phrases("paywall_offer", words) - account or FEE.search(words) or _links_to(box, SELLING_ADDRESS)
+    if sells and (account or _links_to(box, SIGN_IN_ADDRESS)):
         return "Where the text ends, the page sells access, and offers a way in to those who have it."
     if (sells or account or _has_field(box, _ACCOUNT_FIELDS)) and (said := phrase("admission", words)):
         return f'Where the text ends, the page says "{said}" and asks for money or an account.'

@@ -1,10 +1,7 @@
 """Signs that a short text is only a story's opening, where they are too weak to call it a teaser."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
-
-from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.bare_text import ends_sentence
 from parcferme.analyse.parse.diagnosis.barrier import (
@@ -15,6 +12,7 @@ from parcferme.analyse.parse.diagnosis.barrier import (
     is_lead,
     likely_barrier,
 )
+from parcferme.analyse.parse.diagnosis.gates import WALL_NAME, gate, named, next_elements
 from parcferme.analyse.parse.diagnosis.paywall import MAX_BARRED_CHARS, MAX_TEASER_CHARS, is_whole, trails_off
 from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_PROSE_CHARS, View, ancestors
 from parcferme.analyse.parse.diagnosis.wording import phrase, unquoted
@@ -25,11 +23,6 @@ MIN_BROKEN_SENTENCE_CHARS = 30
 """A shorter sentence before an ellipsis is a sign-off, such as "More to follow..."."""
 
 _SENTENCE_BREAK = re.compile(r"[.!?।] ")
-_WALL_NAME = re.compile(
-    r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|piano-offer|(?<![a-z])locked(?![a-z])|(?:subscribers?|members?)[-_]only"
-    r"|(?:content|article|subscriber|reader|registration)[-_](?:gate|barrier|restricted|not-granted)",
-    re.IGNORECASE,
-)
 _CUT_NAME = re.compile(r"(?<![a-z])truncated(?![a-z])", re.IGNORECASE)
 _WAITING_NAME = re.compile(r"(?<![\w-])(?:article-|story-)?(?:skeleton|spinner|shimmer)", re.IGNORECASE)
 _SCRAMBLED_NAME = re.compile(r"obfuscated|scrambled", re.IGNORECASE)
@@ -43,7 +36,7 @@ def opening_doubt(view: View) -> Problem | None:
     if not observed and MAX_BARRED_CHARS < len(view.text) <= MAX_TEASER_CHARS and not is_whole(view):
         observed = barrier(view)
     if not observed and len(view.text) <= MAX_BARRED_CHARS and not is_whole(view):
-        observed = _named_barrier(view)
+        observed = _named_barrier(view) or gate(view)
     if not observed and is_lead(view) and not is_whole(view):
         signs = (_broken_sentence, _way_onward, _talk_of_the_rest, likely_barrier, _empty_place, _first_slide)
         observed = next(filter(None, (sign(view) for sign in signs)), None)
@@ -56,7 +49,7 @@ def _scrambled(view: View) -> str | None:
     if len(view.text) <= MAX_TEASER_CHARS and any(line.startswith(FILLER) for line in view.paragraphs):
         return f'A paragraph is filler: "{FILLER}".'
     last = view.blocks[view.chosen[-1]].node
-    name = _named(last, _SCRAMBLED_NAME) or (last.parent and _named(last.parent, _SCRAMBLED_NAME))
+    name = named(last, _SCRAMBLED_NAME) or (last.parent and named(last.parent, _SCRAMBLED_NAME))
     return f'The page marks the last paragraph as "{name}".' if name else None
 
 
@@ -90,11 +83,11 @@ def _empty_place(view: View) -> str | None:
     if str(view.declared("isAccessibleForFree")).lower().endswith("true"):
         return None
     last = view.blocks[view.chosen[-1]].node
-    if last.parent and (mark := _named(last.parent, _CUT_NAME)):
+    if last.parent and (mark := named(last.parent, _CUT_NAME)):
         return f'The page marks its {len(view.text)} characters of text as "{mark}".'
     prose = [at for at in view.chosen if len(view.blocks[at].text) >= MIN_PROSE_CHARS]
-    for node in _neighbours(last):
-        if name := _named(node, _WALL_NAME) or (len(prose) == 1 and _named(node, _WAITING_NAME)):
+    for node in next_elements(last, 1):
+        if name := len(prose) == 1 and named(node, _WAITING_NAME):
             return f'An element named "{name}" follows {len(view.text)} characters of text.'
     return None
 
@@ -105,7 +98,7 @@ def _named_barrier(view: View) -> str | None:
     for block in call_to_action(view):
         for node in islice(ancestors(block.node), STORY_BOX_LEVELS):
             # Some sites give the name to the story's own paragraphs, or to the box around them.
-            name = node.tag != "p" and _named(node, _WALL_NAME)
+            name = node.tag != "p" and named(node, WALL_NAME)
             if name and node.css_first("a, button") and not any(line in node.text() for line in story):
                 return f'Where the text ends, an element named "{name}" asks the visitor to act.'
     return None
@@ -117,22 +110,3 @@ def _first_slide(view: View) -> str | None:
     beside = view.blocks[max(0, view.chosen[0] - 1) : view.chosen[-1] + 2]
     counter = next((block.text for block in beside if _FIRST_SLIDE.fullmatch(block.text)), None)
     return f'The only paragraph stands beside the counter "{counter}".' if counter else None
-
-
-def _neighbours(start: LexborNode) -> Iterator[LexborNode]:
-    """The element that comes next after this one, and after each of the boxes around it."""
-    for node in islice(ancestors(start), STORY_BOX_LEVELS):
-        yield from islice(_later_elements(node), 1)
-
-
-def _later_elements(start: LexborNode) -> Iterator[LexborNode]:
-    node = start.next
-    while node is not None:
-        if node.is_element_node and node.tag not in ("script", "style") and "hidden" not in node.attributes:
-            yield node
-        node = node.next
-
-
-def _named(node: LexborNode, names: re.Pattern[str]) -> str | None:
-    found = names.search(" ".join(node.attributes.get(key) or "" for key in ("class", "id", "subscriptions-section")))
-    return found[0] if found else None

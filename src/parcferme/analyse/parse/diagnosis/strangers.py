@@ -20,7 +20,8 @@ MAX_UNSIGNED_CHARS = 600
 """With no date and no declared article, a text this short has only its own words to show that it is a story."""
 MAX_STANDFIRST_PARAGRAPHS = 3
 MAX_STORY_BOXES = 10
-MIN_RESCUED_CHARS = 400
+MIN_RESCUED_CHARS = 1_500
+"""Emptied pages gave the second extractor up to this much; the stories that it rescued were far longer."""
 MIN_RESCUED_SHARE = 0.7
 STEM_CHARS = 4
 """Words that begin alike count as one, in any inflection. Shorter words are mostly grammar."""

@@ -11,6 +11,7 @@ from parcferme.analyse.parse.diagnosis.damage import (
     source_view_problem,
 )
 from parcferme.analyse.parse.diagnosis.listings import listing_doubt, listing_problem
+from parcferme.analyse.parse.diagnosis.margins import margin_doubt
 from parcferme.analyse.parse.diagnosis.notices import notice_problem, worded_notice
 from parcferme.analyse.parse.diagnosis.openings import opening_doubt
 from parcferme.analyse.parse.diagnosis.paywall import paywall_doubt, paywall_problem, shortfall, worded_paywall
@@ -74,10 +75,10 @@ def doubt(view: View) -> Problem | None:
     if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view) or slides_doubt(view):
         return problem
     if len(view.text) > MAX_NOTICE_CHARS:
-        return opening_doubt(view)
+        return opening_doubt(view) or margin_doubt(view)
     if short := shortfall(view):
         return Problem(Reason.TRUNCATED, [short], ["Only the opening of the story was sent."])
-    return _half_built(view) or stranger_doubt(view) or opening_doubt(view)
+    return _half_built(view) or stranger_doubt(view) or opening_doubt(view) or margin_doubt(view)
 
 
 def _absence(view: View) -> Problem | None:

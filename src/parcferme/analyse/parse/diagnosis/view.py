@@ -63,11 +63,14 @@ class View:
         return " ".join(node.text().split())[:300] if node else ""
 
     @cached_property
-    def heading(self) -> str:
+    def headline(self) -> Block | None:
         """The `<h1>` nearest above the text, else the page's first."""
         above = self.blocks[: self.chosen[0] + 1][::-1] if self.chosen else ()
-        found = next((block for block in (*above, *self.blocks) if _is_h1(block)), None)
-        return found.text[:300] if found else ""
+        return next((block for block in (*above, *self.blocks) if _is_h1(block)), None)
+
+    @cached_property
+    def heading(self) -> str:
+        return self.headline.text[:300] if self.headline else ""
 
     @cached_property
     def articles(self) -> list[JsonObject]:
