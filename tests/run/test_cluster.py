@@ -182,12 +182,12 @@ def test_a_missing_cluster_is_named_while_the_run_waits(monkeypatch):
             assert "Traceback" not in ran.err
 
 
-def test_a_worker_with_no_room_for_temporary_files_is_reported_as_our_fault():
+def test_a_worker_with_no_room_for_temporary_files_says_so():
     Path("big.xlsx").write_bytes(b"PK\x03\x04" + bytes(3_000_000))
     with Cluster(workers=0) as cluster:
         psutil.Process(cluster.add_worker("cramped").pid).rlimit(psutil.RLIMIT_FSIZE, (2_000_000, 2_000_000))
         ran = parcferme("run", "big.xlsx", "--cluster", cluster.address)
-    assert (ran.code, [record.fault.reason for record in ran.records]) == (3, ["internal_error"]), ran.err
+    assert (ran.code, [record.fault.reason for record in ran.records]) == (3, ["too_large"]), ran.err
     assert "Articles: 0 admitted" in ran.err
     assert "File too large" in ran.out
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from dataclasses import replace
 from importlib import import_module
 
@@ -32,7 +33,13 @@ def test_a_retried_feed_and_its_failed_story_give_one_record(site):
     run(feed)
     site.serve("/rss", rss(item("/a")))
     site.serve("/a", article())
-    retry = Running(lambda desk: tickets_to_retry(desk.store, Selection()), Orders(), load_settings(QUICK))
+
+    def one_batch_each(desk):
+        for ticket in tickets_to_retry(desk.store, Selection()):
+            yield ticket
+            time.sleep(0.5)
+
+    retry = Running(one_batch_each, Orders(), load_settings(QUICK))
     assert [done.record.status for done in retry] == ["OK"]
     assert str(retry.progress.accounts.articles) == "1 admitted = 1 OK + 0 suspect + 0 failed + 0 waiting"
 

@@ -58,9 +58,7 @@ def test_after_sigkill_each_input_has_exactly_one_outcome(site, stalled):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_an_interrupt_stops_cleanly_and_says_how_to_go_on(stalled, stop, request):
-    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may be under nohup.
-    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, inherited))
+def test_an_interrupt_stops_cleanly_and_says_how_to_go_on(stalled, stop):
     with start("run", "urls.txt", "-", *LOOPBACK) as process:
         for _ in range(10):
             process.stdout.readline()
