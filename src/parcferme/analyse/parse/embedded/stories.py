@@ -1,5 +1,6 @@
 """The stories in a JSON value, found by shape and by the keys that publishing systems use."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ MAX_BODY_DEPTH = 100
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<(?:br|p)\b[^<>]{0,200}>", re.IGNORECASE)
 _BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
+_ENCODED = re.compile(r'\[?\{"')
 _CONTAINERS = (dict, list)
 _KIND_KEYS = ("type", "nodetype", "typename", "@type", "kind", "tag", "component")
 _TAGS_BY_KIND = (("head", "h2"), ("quote", "blockquote"), ("item", "li"), ("paragraph", "p"))
@@ -116,6 +118,11 @@ def _described(html: str, title: str | None, fields: dict[str, object]) -> Story
 
 
 def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -> str:
+    if isinstance(value, str) and not depth and _ENCODED.match(value):  # Rich text, stored as a string of JSON.
+        try:
+            return _html(json.loads(value), set(), 1)
+        except (ValueError, RecursionError):
+            return ""  # Broken data is no story.
     if isinstance(value, str):
         return _string_html(value, inline=inline)
     if depth > MAX_BODY_DEPTH or not isinstance(value, dict | list) or id(value) in spent:
