@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import typer
 
@@ -152,7 +152,7 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
             yield file
     elif sys.stdout.isatty():
         with TemporaryFile() as held:
-            yield held
+            yield cast(BinaryIO, held)  # On Windows it is a wrapper.
             held.seek(0)
             for line in held:
                 _show(inert(line.decode("utf-8-sig").replace("\r\n", "\n")))
