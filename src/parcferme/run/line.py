@@ -20,6 +20,7 @@ from parcferme.model.settings import Settings
 from parcferme.run.errors import NoBrowser
 from parcferme.run.pool import Pool
 from parcferme.run.recovery import Move, Result, Trail
+from parcferme.run.tasks import to_the_end
 from parcferme.sources.files import read_file
 from parcferme.sources.remote import container_kind, fetch_limit, unresolved_link
 from parcferme.store.errors import StoreError
@@ -153,4 +154,4 @@ async def open_line(
     try:
         yield line
     finally:
-        await line.close()
+        await to_the_end(line.close())

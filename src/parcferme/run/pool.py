@@ -22,6 +22,7 @@ from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.run import worker
 from parcferme.run.errors import LineBroken
+from parcferme.run.tasks import to_the_end
 
 _START_SECONDS = 120
 _TRIES_AFTER_A_CRASH = 2  # The first death may be the machine's doing, such as a shortage of memory.
@@ -56,11 +57,7 @@ class Pool:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        stopping = asyncio.gather(*(child.stop() for child in self._children))
-        try:
-            await asyncio.shield(stopping)
-        finally:
-            await stopping  # Even if the run is cancelled just now, no child is left behind.
+        await to_the_end(asyncio.gather(*(child.stop() for child in self._children)))
 
     async def analyse(self, job: Job) -> Analysis:
         self._queued += 1

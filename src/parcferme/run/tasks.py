@@ -1,7 +1,7 @@
-"""A task group whose failure is one plain exception."""
+"""How tasks end: a group whose failure is one plain exception, and clean-up that outlasts a cancellation."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 
 
@@ -13,3 +13,12 @@ async def first_error() -> AsyncIterator[asyncio.TaskGroup]:
             yield tasks
     except BaseExceptionGroup as group:
         raise group.exceptions[0] from group.exceptions[0].__cause__
+
+
+async def to_the_end(clean_up: Awaitable[object]) -> None:
+    """A run may be cancelled when it is already ending. That takes effect afterwards, so nothing is left open."""
+    ending = asyncio.ensure_future(clean_up)
+    try:
+        await asyncio.shield(ending)
+    finally:
+        await ending
