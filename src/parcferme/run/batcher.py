@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
-_MOST_LINGERS = 20
+_MOST_LINGERS = 40
 
 
 class Batcher(Generic[Request, Reply]):

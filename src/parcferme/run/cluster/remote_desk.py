@@ -29,7 +29,7 @@ from parcferme.sources.read import read_inputs
 from parcferme.store.rows import Ticket
 from parcferme.store.store import Store
 
-_TICKETS_PER_TASK = 12  # Dask spends about as long on a task as we do on a fifth of a page.
+_TICKETS_PER_TASK = 24  # A task, with its claim and commit, has a cost of its own whatever its size.
 _DEATHS_IN_COMPANY, _DEATHS_ALONE = 2, 3  # Of workers that hold an input, before it fails.
 
 
@@ -45,7 +45,7 @@ class RemoteDesk(Desk):
 
     @property
     def local_width(self) -> int:
-        return 3 * _TICKETS_PER_TASK * max(1, sum(self.line.settings.workers or count for count in self._link.cores))
+        return 2 * _TICKETS_PER_TASK * max(1, sum(self.line.settings.workers or count for count in self._link.cores))
 
     async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
         reply = await self._from_a_worker(ticket, None if orders.replay else ticket.host)
