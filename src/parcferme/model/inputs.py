@@ -33,6 +33,12 @@ class Listed:
     categories: tuple[str, ...] = ()
     full_text: Capture | None = None
     """The feed's own copy of the whole story, as a page: the last step of recovery."""
+    guid: str = ""
+    """What tells this entry from the feed's others, where it has more than its link."""
+    updated: datetime | date | None = None
+    """When the entry says that it last changed."""
+    shares_link: bool = False
+    """Another entry of the same document is a different story at the same link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +89,8 @@ class ContainerClosed:
     """Entries that were not inputs, by reason."""
     problem: Problem | None = None
     """Why it could not be read to its end, or held no inputs."""
+    skipped_lines: tuple[str, ...] = ()
+    """The skipped entries that held any text, each with its place and reason, for the user to see."""
 
 
 Entry = Input | ContainerOpened | ContainerClosed

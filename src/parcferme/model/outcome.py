@@ -40,6 +40,7 @@ class ContainerOutcome:
     skipped: Mapping[str, int]
     failure: Record | None = None
     capture: Capture | None = None
+    skipped_lines: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -75,6 +76,8 @@ class Accounts:
     """Articles that were fetched again with a worse result, and keep their earlier record."""
     repeats: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+    skipped_lines: list[str] = field(default_factory=list)
+    """The first of the skipped entries that held any text, each with its place and reason."""
     faults: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     """By status, stage and reason."""
 

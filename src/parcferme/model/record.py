@@ -150,6 +150,13 @@ class Fault(Frozen):
         return self
 
 
+class Withdrawn(Frozen):
+    """The story's address has answered 404 or 410 since its sheet was made."""
+
+    noticed_at: datetime
+    http_status: int
+
+
 class Versions(Frozen):
     code: Text
     models: dict[str, str]
@@ -182,6 +189,7 @@ class Record(Frozen):
     input: str
     url: str | None
     duplicate_of: str | None = None
+    withdrawn: Withdrawn | None = None
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     counts: Counts
     raw: Raw | None

@@ -17,6 +17,8 @@ from parcferme.store.admission import Admission, admit, new_batch_id, take_up
 from parcferme.store.commits import commit_container
 from parcferme.store.rows import Ticket
 
+_MOST_SKIPPED_LINES = 1000  # Held for a run's accounts. The ledger keeps each container's own.
+
 
 @dataclass(frozen=True, slots=True)
 class Admitted:
@@ -111,9 +113,10 @@ class Admitter:
             job = Job(container.input, capture.step if capture else Step.READ, (capture,) if capture else ())
             failure = await desk.diagnosed(failure_record(job, closed.problem, desk.line.settings))
         counts = (container.admitted, container.new, container.repeats, dict(closed.skipped))
-        outcome = ContainerOutcome(container.kind, *counts, failure, capture)
+        outcome = ContainerOutcome(container.kind, *counts, failure, capture, closed.skipped_lines)
         await desk.in_ledger(commit_container, desk.run, container.seq, outcome)
         self._accounts.skipped.update(closed.skipped)
+        self._accounts.skipped_lines += closed.skipped_lines[: _MOST_SKIPPED_LINES - len(self._accounts.skipped_lines)]
         if failure:
             admitted.failed_containers.append(failure)
         else:

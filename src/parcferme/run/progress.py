@@ -16,6 +16,8 @@ class Orders:
     """A replay that commits nothing."""
     only_new: bool = False
     """Leave articles that already have an outcome out of the output and the tally, as a poll does."""
+    retry_passing: bool = False
+    """Fetch again the articles whose stored failure may have passed, as for someone who asks a second time."""
 
 
 @dataclass(frozen=True, slots=True)

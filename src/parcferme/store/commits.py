@@ -69,6 +69,7 @@ def commit_container(store: Store, run: str, seq: int, outcome: ContainerOutcome
     received = (outcome.capture,) if outcome.capture else ()
     store.blobs.put(received)
     children = {name: getattr(outcome, name) for name in ("admitted", "new", "repeats", "skipped")}
+    children |= {"skipped_lines": outcome.skipped_lines} if outcome.skipped_lines else {}
     with store.database.writing() as connection:
         release = update(inputs).where(inputs.c.seq == seq).values(kind=outcome.kind, claimed_by=None, open_claims=0)
         row = connection.execute(release.returning(inputs)).one()

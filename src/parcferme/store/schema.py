@@ -2,6 +2,7 @@
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, insert
 
+from parcferme.store import batch_tables, delivery_tables  # noqa: F401 - they add to `metadata`
 from parcferme.store.tables import metadata
 
 _SEARCH_WORDS = {

@@ -1,0 +1,1 @@
+"""The ledger's tables for batches sent to the server."""

@@ -1,0 +1,1 @@
+"""The ledger's tables for what has been written to each output file."""
