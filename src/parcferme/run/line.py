@@ -77,10 +77,10 @@ class Line:
             return Outcome(amended(failure, attempts=outcome.record.attempts), outcome.captures)
         return await self.llm.improve(item, outcome, self.pool, offline=False) if self.llm else outcome
 
-    async def replay(self, item: Input, pages: tuple[Capture, ...]) -> Outcome:
+    async def replay(self, item: Input, pages: tuple[Capture, ...], *, offline: bool = True) -> Outcome:
         analysis = await self.pool.analyse(Job(replace(item, capture=None), Step.REPLAY, pages))
         outcome = Outcome(analysis.record, pages, pages, analysis.signature)
-        return await self.llm.improve(item, outcome, self.pool, offline=True) if self.llm else outcome
+        return await self.llm.improve(item, outcome, self.pool, offline=offline) if self.llm else outcome
 
     async def close(self) -> None:
         if self._network:
