@@ -65,6 +65,8 @@ class Input:
     """The kind of container that should be at `url`, if that is known before it is fetched."""
     depth: int = 0
     """How many fetched containers led to it."""
+    table: str | None = None
+    """For a row, the id of the file that it stands in, if that file can be mended and read again."""
 
     def __post_init__(self) -> None:
         # The name goes into records, logs and alerts. Only `url` keeps a password, for the request.

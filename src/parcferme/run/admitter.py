@@ -12,6 +12,7 @@ from parcferme.model.record import Record, Status
 from parcferme.run.desk import Desk
 from parcferme.run.intake import batches
 from parcferme.run.line import Fetched
+from parcferme.run.progress import Orders
 from parcferme.sources.fan_out import FanOut
 from parcferme.store.admission import Admission, admit, new_batch_id, take_up
 from parcferme.store.commits import commit_container
@@ -44,8 +45,8 @@ class _Container:
 class Admitter:
     """One for each stream of entries. It counts in `accounts` all but the statuses of the records that it hands on."""
 
-    def __init__(self, desk: Desk, accounts: Accounts, *, only_new: bool) -> None:
-        self._desk, self._accounts, self._only_new = desk, accounts, only_new
+    def __init__(self, desk: Desk, accounts: Accounts, orders: Orders) -> None:
+        self._desk, self._accounts, self._orders = desk, accounts, orders
         self._open: dict[str, _Container] = {}
 
     def open_fetched(self, ticket: Ticket, fetched: Fetched, fan_out: FanOut) -> Iterator[Entry]:
@@ -67,8 +68,11 @@ class Admitter:
         async with aclosing(batches(entries)) as arriving:
             async for batch in arriving:
                 new = [entry for entry in batch if isinstance(entry, Input | ContainerOpened)]
-                terms = (desk.line.settings.refresh, not self._only_new, new_batch_id())
-                admissions = iter(await desk.in_ledger(admit, desk.run, new, *terms) if new else ())
+                terms = (desk.line.settings.refresh, not self._orders.only_new, new_batch_id())
+                answers = await desk.in_ledger(admit, desk.run, new, *terms) if new else []
+                if answers and self._orders.admitted:
+                    await desk.in_ledger(self._orders.admitted, sorted({answer.seq for answer in answers}))
+                admissions = iter(answers)
                 tickets = [entry for entry in batch if isinstance(entry, Ticket)]
                 unmet = await desk.in_ledger(take_up, desk.run, tickets, new_batch_id()) if tickets else set()
                 admitted = Admitted([], [], [])

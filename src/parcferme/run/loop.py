@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NoReturn
 
@@ -75,7 +75,8 @@ class Runner:
             from parcferme.run.cluster.remote_desk import open_remote_desk
         except ImportError as error:
             raise SettingsError(needs_extra("--cluster", "cluster")) from error
-        async with open_remote_desk(self.store, run, self.line, orders) as desk:
+        # Admission stays here, so the workers need no hook for it.
+        async with open_remote_desk(self.store, run, self.line, replace(orders, admitted=None)) as desk:
             yield desk
 
 
@@ -109,7 +110,7 @@ class _Loop:
         beating.cancel()
 
     def _admitter(self) -> Admitter:
-        return Admitter(self._desk, self._accounts, only_new=self._orders.only_new)
+        return Admitter(self._desk, self._accounts, self._orders)
 
     async def _beat(self) -> NoReturn:
         while True:

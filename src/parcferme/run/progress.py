@@ -1,11 +1,15 @@
 """What a run is told, and what it tells its caller."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Record
 from parcferme.run.canary import Canary
+
+if TYPE_CHECKING:
+    from parcferme.store.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,8 @@ class Orders:
     """Leave articles that already have an outcome out of the output and the tally, as a poll does."""
     retry_passing: bool = False
     """Fetch again the articles whose stored failure may have passed, as for someone who asks a second time."""
+    admitted: Callable[["Store", Sequence[int]], None] | None = None
+    """Is told the ledger's numbers of each group of inputs, repeats included, before work on them starts."""
 
 
 @dataclass(frozen=True, slots=True)

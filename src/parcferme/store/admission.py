@@ -21,6 +21,7 @@ from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes, run_input
 class Admission:
     """With neither a ticket nor `decided`, this run has met the input before."""
 
+    seq: int
     ticket: Ticket | None = None
     """There is work to do."""
     decided: bool = False
@@ -50,6 +51,7 @@ def admit(
         enter = store.database.insert_new(inputs).returning(inputs.c.id)
         new = set(connection.scalars(enter, [columns | fresh for columns in given.values()]))
         rows = connection.execute(select(inputs).where(inputs.c.id.in_(given))).all()
+        seqs = {row.id: row.seq for row in rows}
         newly_met = _meet(store, connection, run, [row.seq for row in rows], batch_id)
         rows = [_brought_up_to_date(connection, row, given[row.id]) for row in rows if row.seq in newly_met]
         decided = {
@@ -64,12 +66,12 @@ def admit(
         stored = connection.execute(wanted).all() if decided and with_records else []
     records = {row.seq: load_record(row) for row in stored}
     found = {
-        row.id: Admission(decided=True, record=records.get(row.seq))
+        row.id: Admission(row.seq, decided=True, record=records.get(row.seq))
         if row.seq in decided
-        else Admission(ticket_for(row), is_new=row.id in new)
+        else Admission(row.seq, ticket_for(row), is_new=row.id in new)
         for row in rows
     }
-    return [found.pop(item.id, Admission()) for item in batch]
+    return [found.pop(item.id, Admission(seqs[item.id])) for item in batch]
 
 
 def take_up(store: Store, run: str, tickets: Sequence[Ticket], batch_id: int) -> set[int]:
