@@ -143,9 +143,10 @@ def test_a_compression_bomb_admits_nothing(tmp_path):
 def test_what_the_feed_says_is_kept():
     more = "<media:title>Photo</media:title><pubDate>Fri, 13 Mar 2026 09:00:00 +05:30</pubDate><category>F1</category>"
     feed = rss(item(B, more, "Café &amp;#8216;wins&amp;#8217;")).replace("UTF-8", "ISO-8859-1").encode("latin-1")
-    assert read(feed)[0][0].listed == Listed("Café ‘wins’", datetime(2026, 3, 13, 3, 30, tzinfo=UTC), ("F1",))
+    when, day = datetime(2026, 3, 13, 3, 30, tzinfo=UTC), date(2026, 3, 13)
+    assert read(feed)[0][0].listed == Listed("Café ‘wins’", when, ("F1",), updated=when)
     news = "<n:news><n:title>जीत</n:title><n:publication_date>2026-03-13</n:publication_date></n:news>"
-    assert read(sitemap(f"<loc>{B}</loc>{news}"))[0][0].listed == Listed("जीत", date(2026, 3, 13))
+    assert read(sitemap(f"<loc>{B}</loc>{news}"))[0][0].listed == Listed("जीत", day, updated=day)
 
 
 @pytest.mark.parametrize(
@@ -222,7 +223,7 @@ def test_a_remark_on_another_page_is_not_lent_to_that_page():
     remark = {"title": "Worth reading", "content_text": " ".join(LONG), "external_url": A}
     feed = json.loads(JSON_FEED) | {"items": [remark | {"id": "1"}, remark | {"id": B}]}
     theirs, ours = read(json.dumps(feed))[0]
-    assert (theirs.url, theirs.listed) == (A, Listed(None, None))
+    assert (theirs.url, theirs.listed) == (A, Listed(guid="1"))
     assert (ours.url, ours.listed.title) == (B, "Worth reading")
 
 
@@ -288,3 +289,66 @@ def test_a_json_feed_is_read_inside_a_fence_or_below_a_comment(tmp_path, form):
     assert ([child.url for child in children], closed.problem) == ([A, B], None)
     (saved := tmp_path / "feed.json").write_text(form % JSON_FEED)
     assert [entry.url for entry in read_inputs([saved], DEFAULTS) if isinstance(entry, Input)] == [A, B]
+
+
+def test_an_entry_says_which_it_is_and_when_it_changed():
+    dates = "<published>2026-03-01T09:00:00Z</published><updated>2026-03-02 10:30:00 IST</updated>"
+    posted = {"id": 7, "url": B, "date_published": "2026-03-01T09:00:00Z", "date_modified": "2026-03-02T10:30:00Z"}
+    for body, guid in [
+        (atom(f'<id>tag:7</id><link href="{B}"/>{dates}'), "tag:7"),
+        (json.dumps(json.loads(JSON_FEED) | {"items": [posted]}), "7"),
+        (sitemap(f"<loc>{B}</loc><lastmod>2026-03-02T10:30:00Z</lastmod>"), ""),
+    ]:
+        [child], _ = read(body)
+        assert (child.listed.guid, child.listed.updated) == (guid, datetime(2026, 3, 2, 10, 30, tzinfo=UTC))
+
+
+def post(number, link=B, guid="{}", title="Live", text=""):
+    more = f"<guid isPermaLink='false'>{guid}</guid>{text}"
+    return item(link, more, title).format(*[number] * 4)
+
+
+POST = (
+    "At stop {} the leader came in for new tyres, and went out again in fourth place, just behind both of the red cars."
+)
+SHARED = {
+    "anchors": ({"link": B + "#post-{}"}, False),
+    "anchors, no guids": ({"link": B + "#post-{}", "guid": ""}, False),
+    "anchors, one guid": ({"link": B + "#post-{}", "guid": "live"}, False),
+    "titles": ({"title": "Lap {}"}, False),
+    "titles, the link as guid": ({"title": "Lap {}", "guid": B}, False),
+    "texts": ({"text": content([POST])}, True),
+    "texts alone": ({"text": content([POST]), "guid": ""}, True),
+    "short posts": ({"link": B + "#post-{}", "text": f"<description>{POST}</description>"}, True),
+    "teasers": ({"text": f"<description>{POST}</description>"}, False),
+    "excerpts": ({"link": B + "#post-{}", "text": content([POST, "He then […]"])}, False),
+    "one text for all": ({"link": B + "#post-{}", "text": content(LONG)}, False),
+}
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_stories_that_share_a_link_are_told_apart(name):
+    form, is_the_article = SHARED[name]
+    other, *posts = read(rss(item(A), *(post(number, **form) for number in (1, 2, 3, 1))))[0]
+    assert [child.listed.shares_link for child in (other, *posts)] == [False, True, True, True, True]
+    guids = [child.listed.guid for child in posts]
+    assert (len(set(guids)), guids[3]) == (3, guids[0])
+    assert [child.listed.guid for child in read(rss(*(post(n, **form) for n in (4, 2, 3))))[0][1:]] == guids[1:3]
+    assert posts[1].url == form.get("link", B).format(2)
+    assert (b"At stop 2" in posts[1].capture.body) if is_the_article else posts[1].capture is None
+
+
+@pytest.mark.parametrize(
+    "form",
+    [{"guid": ""}, {}, {"link": B + "?utm_source={}#xtor=RSS-{}"}, {"guid": "7", "title": "Version {}"}],
+    ids=["the same", "a guid for each section", "tracking", "edited"],
+)
+def test_a_repeated_entry_is_one_story_in_its_latest_version(form):
+    first, second = read(rss(*(post(day, text="<pubDate>2026-03-0{}</pubDate>", **form) for day in (1, 2))))[0]
+    assert first == second
+    assert (first.listed.shares_link, first.listed.updated) == (False, date(2026, 3, 2))
+
+
+def test_stories_before_a_cut_are_told_apart():
+    children, closed = read(rss(*(post(number, B + "#p{}") for number in (1, 2, 3)))[:-40])
+    assert ([child.listed.shares_link for child in children], closed.problem.reason) == ([True, True], "truncated")

@@ -7,11 +7,15 @@ from html import escape, unescape
 from importlib.resources import files
 
 from parcferme.model.capture import Capture, Step
+from parcferme.sources.feed_stories import Story
+from parcferme.sources.names import label
 
 MIN_CONTENT_CHARS = 500
 """WordPress cuts an excerpt at 55 words, some 350 characters."""
 MIN_SUMMARY_CHARS = 1500
 """A field meant for a summary is believed to hold the story only at four times that length."""
+MIN_POST_CHARS = 100
+"""Of a live blog's post. The gate takes nothing shorter for a story, so the page is fetched instead."""
 ENDING_CHARS = 250
 """Room for an excerpt's mark and a line of credit after it."""
 
@@ -40,20 +44,28 @@ def as_html(text: str) -> str:
     return "".join(f"<p>{escape(paragraph.strip())}</p>" for paragraph in paragraphs if paragraph.strip())
 
 
-def story_page(title: str | None, content: str, summary: str, url: str | None, at: datetime) -> Capture | None:
-    markup, least = (content, MIN_CONTENT_CHARS) if content and content != summary else (summary, MIN_SUMMARY_CHARS)
+def story_page(story: Story, url: str | None, at: datetime) -> Capture | None:
+    markup, least = story.text, _least_chars(story)
     if len(markup) < least:
         return None
     text = plain(markup)
     ending = text[-ENDING_CHARS:].casefold()
     if len(text) < least or _CUT.search(ending) or any(mark in ending for mark in _excerpt_marks()):
         return None
-    headline = escape(title or "")
+    headline = escape(label(story.title))
     page = (
         f'<!doctype html><html><head><meta charset="utf-8"><title>{headline}</title></head>'
         f"<body><article><h1>{headline}</h1>{markup}</article></body></html>"
     )
     return Capture(page.encode(), Step.FEED, at, url=url, content_type="text/html; charset=utf-8")
+
+
+def _least_chars(story: Story) -> int:
+    is_content = story.content not in ("", story.summary)
+    if story.has_own_text:
+        # A short summary that links to the top of a page is more likely that page's teaser than a post.
+        return MIN_POST_CHARS if is_content or story.anchor else MIN_CONTENT_CHARS
+    return MIN_CONTENT_CHARS if is_content else MIN_SUMMARY_CHARS
 
 
 @cache

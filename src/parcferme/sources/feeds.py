@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from html import escape, unescape
 from typing import Any
 
@@ -12,13 +12,17 @@ from parcferme.model.inputs import Entry, Input, Listed, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.containers import Skip, Source
+from parcferme.sources.feed_stories import Story, told_apart
 from parcferme.sources.feed_text import as_html, lent_title, plain, story_page, unescaped
 from parcferme.sources.json_rows import DECODER, ran_out
-from parcferme.sources.listings import base_of, date_in, is_old, linked, read_at, resolved
+from parcferme.sources.listings import base_of, changed_at, date_in, is_old, linked, read_at, resolved
 from parcferme.sources.names import invalid, label, shown
 from parcferme.sources.streams import Stream, head_text
 from parcferme.sources.syndication import json_start
 from parcferme.sources.xml_entries import Element, bare_name, entries, name_of, text_of
+
+MAX_ENTRIES = 200_000
+"""A feed's entries are all held at once. A podcast's whole archive has a few thousand."""
 
 _PREFIXES = {
     "http://www.w3.org/2005/Atom": "atom:",
@@ -37,51 +41,50 @@ _TEXTUAL = re.compile(r"^[^/]*$|text/|xml", re.IGNORECASE)
 Fields = defaultdict[str, list[Element]]
 
 
-@dataclass(frozen=True, slots=True)
-class _Story:
-    """An entry as it was written, in whichever format."""
-
-    link: str
-    base: str | None
-    guid: str
-    title: str
-    published: str
-    updated: str
-    categories: list[str]
-    content: str
-    summary: str
-
-
 def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
-    stories = _xml_stories if json_start(head_text(stream)) is None else _json_stories
-    for number, story in enumerate(stories(stream, source), 1):
+    """The feed is read to its end first, since a later entry may share an earlier one's link."""
+    read = _xml_stories if json_start(head_text(stream)) is None else _json_stories
+    stories: list[Story] = []
+    fault = None
+    try:
+        for story in read(stream, source):
+            if len(stories) == MAX_ENTRIES:
+                raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} has over {MAX_ENTRIES:,} entries."]))
+            stories.append(story)
+    except StageFailed as failure:
+        fault = failure
+    for number, story in enumerate(told_apart(stories), 1):
         yield _entry(story, f"{source.name}, entry {number}", source)
+    if fault:
+        raise fault
 
 
-def _entry(story: _Story, where: str, source: Source) -> Input | Skip:
-    published = date_in(story.published)
-    if is_old(published or date_in(story.updated), source):
+def _entry(story: Story, where: str, source: Source) -> Input | Skip:
+    published = date_in(story.published) or date_in(story.updated)
+    if is_old(published, source):
         return Skip("before_since")
     title, url = label(story.title) or None, resolved(story.link, story.base)
-    page = story_page(title, story.content, story.summary, url, read_at(source))
+    page = story_page(story, url, read_at(source))
     categories = tuple(dict.fromkeys(label(" ".join(term.split())) for term in story.categories if term.strip()))
-    listed = Listed(title, published or date_in(story.updated), categories, page)
+    updated = changed_at(story.updated, story.published)
+    listed = Listed(title, published, categories, page, label(story.guid), updated, story.shares_link)
     if url or (story.link and not page):
-        return linked(story.link, story.base, where, listed=listed)
-    identity = input_id("entry", source.id, story.guid or f"{story.title}\0{story.content or story.summary}")
+        item = linked(story.link, story.base, where, listed=listed)
+        return replace(item, capture=page) if story.has_own_text else item
+    identity = input_id("entry", source.id, story.guid or f"{story.title}\0{story.text}")
     name = f"{source.name}: {shown(story.guid or story.title)}" if story.guid or title else where
     problem = None if page else invalid(f"{where} has no link, and does not hold its whole story.")
     return Input(identity, name, capture=page, problem=problem, listed=listed)
 
 
-def _xml_stories(stream: Stream, source: Source) -> Iterator[_Story]:
+def _xml_stories(stream: Stream, source: Source) -> Iterator[Story]:
     home = base_of(source)
     for number, entry in enumerate(entries(stream, source, ("item", "entry"))):
         if number == 0:
             home = home or _own_address(entry)
         fields = _fields(entry)
         link, holder = _link(entry, fields)
-        yield _Story(
+        yield Story(
             link,
             _base(holder, home),
             _first(fields, "guid", "id"),
@@ -178,7 +181,7 @@ def _markup(fields: Fields, *names: str) -> str:
     return ""
 
 
-def _json_stories(stream: Stream, source: Source) -> Iterator[_Story]:
+def _json_stories(stream: Stream, source: Source) -> Iterator[Story]:
     body, problem = stream.read_whole(source.settings.max_bytes)
     if problem and not body:
         raise StageFailed(problem)
@@ -235,14 +238,14 @@ def _json_members(text: str) -> Iterator[tuple[str, Any]]:
         raise ValueError('it has no "items"')
 
 
-def _json_story(item: dict[str, Any], home: str | None) -> _Story:
+def _json_story(item: dict[str, Any], home: str | None) -> Story:
     said = defaultdict(str, {key: label(value).strip() for key, value in item.items() if isinstance(value, str)})
     tags = item.get("tags")
     own = said["url"] or (said["id"] if said["id"].startswith(("http://", "https://")) else "")
     if said["external_url"] and not own:
         # The item is a remark on someone else's page. Its title, date and text are not that page's.
-        return _Story(said["external_url"], home, said["id"], "", "", "", [], "", "")
-    return _Story(
+        return Story(said["external_url"], home, said["id"], "", "", "", [], "", "")
+    return Story(
         own,
         home,
         str(item["id"]) if isinstance(item.get("id"), int) else said["id"],

@@ -51,6 +51,17 @@ def date_in(text: str) -> datetime | date | None:
 
     With no zone, or one such as IST that several countries use, only the day is known.
     """
+    when = _as_written(text)
+    return when.date() if isinstance(when, datetime) and when.tzinfo is None else when
+
+
+def changed_at(*texts: str) -> datetime | date | None:
+    """The first that is a date. It is only compared with the entry's earlier ones, so an unknown zone counts as UTC."""
+    when = next(filter(None, map(_as_written, texts)), None)
+    return when.replace(tzinfo=UTC) if isinstance(when, datetime) and when.tzinfo is None else when
+
+
+def _as_written(text: str) -> datetime | date | None:
     text = " ".join(text.upper().partition("(")[0].split())
     if len(text) > _MAX_DATE_CHARS:
         return None
@@ -66,9 +77,7 @@ def date_in(text: str) -> datetime | date | None:
                 when = when.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
-    if not _FIRST_YEAR <= when.year < date.max.year:
-        return None
-    return when.date() if isinstance(when, datetime) and when.tzinfo is None else when
+    return when if _FIRST_YEAR <= when.year < date.max.year else None
 
 
 def is_old(when: datetime | date | None, source: Source) -> bool:

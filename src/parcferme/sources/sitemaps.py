@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from parcferme.model.inputs import Entry, Listed
 from parcferme.sources.containers import Skip, Source
 from parcferme.sources.feed_text import lent_title, unescaped
-from parcferme.sources.listings import base_of, date_in, is_old, linked
+from parcferme.sources.listings import base_of, changed_at, date_in, is_old, linked
 from parcferme.sources.names import invalid
 from parcferme.sources.rows import bad_row
 from parcferme.sources.streams import Stream
@@ -26,7 +26,8 @@ def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             yield linked(link, base_of(source), where, expects="sitemap")
         else:
             title = lent_title(unescaped(news.get("title", "")))
-            yield linked(link, base_of(source), where, listed=Listed(title or None, published))
+            updated = changed_at(fields.get("lastmod", ""), news.get("publication_date", ""))
+            yield linked(link, base_of(source), where, listed=Listed(title or None, published, updated=updated))
 
 
 def _fields(parent: Element) -> dict[str, str]:
