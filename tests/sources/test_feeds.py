@@ -1,5 +1,6 @@
 """Feeds, sitemaps, OPML and home pages, fetched or saved."""
 
+import base64
 import gzip
 import json
 from dataclasses import replace
@@ -25,9 +26,10 @@ LONG = ["The council met on Monday and voted to mend the bridge before the rains
 DEFAULTS = Settings()
 
 
-def reply(body, path="/news/feed", expects="source"):
+def reply(body, path="/news/feed", expects="source", content_type=None):
     raw = body.encode() if isinstance(body, str) else body
     capture = Capture(raw, Step.FETCH, datetime(2026, 3, 14, tzinfo=UTC), HOME + path, http_status=200)
+    capture = replace(capture, content_type=content_type)
     return Input("parent", "feed", url=HOME + path, expects=expects), capture
 
 
@@ -47,6 +49,11 @@ SPELLINGS = {
     "rss": TWO,
     "blank lines and a mark": "\ufeff\r\n\n " + TWO,
     "utf-16": TWO.encode("utf-16"),
+    "utf-16, no mark": TWO.encode("utf-16-be"),
+    "utf-32": TWO.encode("utf-32"),
+    "utf-32, big end first": ("\ufeff" + TWO).encode("utf-32-be"),
+    "sitemap without loc": f"<sitemapindex><sitemap>\n{A}\n</sitemap><sitemap>{B}<lastmod>2026</lastmod></sitemap>"
+    "</sitemapindex>",
     "gzip": gzip.compress(TWO.encode()),
     "sloppy": rss(item(A, title="R&D &nbsp;&odd; 1 < 2 \x0b&#11;"), item(f"\n <![CDATA[{B}]]>")) + "cached in 2 s<br>",
     "php warning": "<br />\n<b>Warning</b>:  Undefined index in <b>/www/feed.php</b> on line <b>9</b><br />\n" + TWO,
@@ -236,7 +243,7 @@ def test_a_numeric_id_keeps_an_edited_item_the_same_input():
 def test_a_news_sitemap_lends_its_title_as_a_feed_does():
     news = f"<loc>{B}</loc><n:news><n:title>Tips&amp;notes &amp;#8211; café</n:title></n:news>"
     assert read(sitemap(news))[0][0].listed.title == "Tips&notes – café"
-    assert read(sitemap(news).encode("cp1252"))[0][0].listed.title is None
+    assert read(sitemap(news).encode("cp1252"))[0][0].listed.title == "Tips&notes – café"
 
 
 def test_a_broken_tag_in_a_story_is_the_feeds_fault():
@@ -352,3 +359,75 @@ def test_a_repeated_entry_is_one_story_in_its_latest_version(form):
 def test_stories_before_a_cut_are_told_apart():
     children, closed = read(rss(*(post(number, B + "#p{}") for number in (1, 2, 3)))[:-40])
     assert ([child.listed.shares_link for child in children], closed.problem.reason) == ([True, True], "truncated")
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding", "declared", "header"),
+    [
+        ("Pérez wins", "utf-8", "ISO-8859-1", "utf-8"),
+        ("Победа в Сочи", "cp1251", "UTF-8", "windows-1251"),
+        ("Pérez wins", "utf-8-sig", "ISO-8859-1", "ISO-8859-1"),
+        ("Pérez wins", "utf-8", "UTF-16", None),
+        ("Pérez wins", "cp1252", None, None),
+        ("Гонка в Сочи закончилась победой новичка", "koi8-r", None, None),
+        ("鈴鹿で新人が初めての優勝を飾りました", "shift_jis", None, None),
+        ("刘䶮赢得 €5", "gb18030", "gb2312", None),
+        ("刘䶮赢得 €5", "gb18030", None, "gb2312"),
+    ],
+)
+@pytest.mark.parametrize("above", ["", "\n\n"])
+def test_the_mark_then_the_header_then_the_declaration_give_the_encoding(title, encoding, declared, header, above):
+    feed = rss(item(A, f"<comments>{'x ' * 50_000}</comments>"), item(B, title=title))
+    feed = above + feed.replace(' encoding="UTF-8"', f' encoding="{declared}"' if declared else "")
+    children, closed = read(feed.encode(encoding), content_type=header and f"text/xml; charset={header}")
+    assert (children[1].listed.title, closed.problem) == (title, None)
+
+
+def test_a_fault_is_placed_by_the_lines_of_the_file():
+    assert "at line 5:" in read("\nNotice: x\n" + rss(item(B, "<a></b>")))[1].problem.observed[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('<title mode="base64">\n QSA8Yj5i\n PC9iPg==</title>', "A <b>b</b>"),
+        ('<title type="application/octet-stream">QSA8Yj5iPC9iPg==</title>', "A <b>b</b>"),
+        ('<title type="text/html" mode="base64">QSA8Yj5iPC9iPg==</title>', "A b"),
+        ('<title mode="base64">Café wins</title>', "Café wins"),
+        ('<title type="application/xhtml+xml"><div>The &lt;b&gt; <i>tag</i></div></title>', "The <b> tag"),
+        ('<title type="application/xhtml+xml" mode="escaped">A &lt;b&gt;b&lt;/b&gt;</title>', "A b"),
+        ('<title type="text/plain">The &lt;/b&gt; tag</title>', "The </b> tag"),
+        ("<media:title>A clip</media:title>", "A clip"),
+        ('<media:content url="a.jpg"/><media:title>A caption</media:title>', None),
+    ],
+)
+def test_a_title_is_read_as_its_type_says(written, meant):
+    assert read(atom(f'<link href="{B}"/>{written}'))[0][0].listed.title == meant
+
+
+def test_a_story_in_base64_is_decoded():
+    encoded = base64.encodebytes(f"<p>{''.join(LONG)}</p>".encode()).decode()
+    [child], _ = read(atom(f'<link href="{B}"/><content type="text/html" mode="base64">{encoded}</content>'))
+    assert LONG[0].encode() in child.listed.full_text.body
+
+
+def test_categories_of_each_vocabulary_hold_only_their_own_text():
+    more = "<category>F1<image><url>/a.png</url></image></category><category><name>Cars</name></category>"
+    more += '<m:category xmlns:m="http://search.yahoo.com/mrss/" label="Sport">s/1</m:category>'
+    assert read(rss(item(B, more)))[0][0].listed.categories == ("F1", "Cars", "Sport")
+
+
+@pytest.mark.parametrize(
+    ("body", "paths"),
+    [
+        (
+            f"\ufeffSitemap: {HOME}/a.xml\r\nUser-agent: *\r\nsitemap:/b.xml # news\r\nSITEMAP: /a.xml",
+            ["/a.xml", "/b.xml"],
+        ),
+        ("User-agent: *\n# Sitemap: /old.xml\nSitemap:\n", ["/sitemap.xml"]),
+        ("", ["/sitemap.xml"]),
+        ("<html><body>Not here</body></html>", ["/sitemap.xml"]),
+    ],
+)
+def test_robots_txt_gives_the_sitemaps_that_it_names_or_the_usual_one(body, paths):
+    assert outcome(body, path="/robots.txt", expects="robots") == ([HOME + path for path in paths], None)

@@ -1,4 +1,4 @@
-"""The feeds that a home page declares."""
+"""The feeds that a home page declares, and the sitemaps that a robots.txt does."""
 
 import re
 
@@ -34,6 +34,15 @@ def names_a_feed(url: str) -> bool:
 
 def names_a_sitemap(url: str) -> bool:
     return "sitemap" in url.lower() or url.lower().endswith((".xml", ".xml.gz"))
+
+
+def declared_sitemaps(robots: Capture) -> list[str]:
+    """Those that it names. If it names none, or is missing, the usual place."""
+    from protego import Protego
+
+    text = robots.body[:HEAD_BYTES].decode("utf-8-sig", "replace") if (robots.http_status or 0) < 400 else ""
+    named = (resolved(link, robots.url) or link for link in Protego.parse(text).sitemaps)
+    return list(dict.fromkeys(named)) or ["/sitemap.xml"]
 
 
 def declared_feeds(capture: Capture) -> dict[str, bool]:

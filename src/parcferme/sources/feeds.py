@@ -1,5 +1,6 @@
 """RSS, Atom and JSON Feed."""
 
+import binascii
 import json
 import re
 from collections import defaultdict
@@ -19,7 +20,7 @@ from parcferme.sources.listings import base_of, changed_at, date_in, is_old, lin
 from parcferme.sources.names import invalid, label, shown
 from parcferme.sources.streams import Stream, head_text
 from parcferme.sources.syndication import json_start
-from parcferme.sources.xml_entries import Element, bare_name, entries, name_of, text_of
+from parcferme.sources.xml_entries import Element, bare_name, entries, name_of, own_text, text_of
 
 MAX_ENTRIES = 200_000
 """A feed's entries are all held at once. A podcast's whole archive has a few thousand."""
@@ -30,6 +31,8 @@ _PREFIXES = {
     "http://purl.org/rss/1.0/modules/content/": "content:",
     "http://purl.org/dc/elements/1.1/": "dc:",
     "http://purl.org/dc/terms/": "dc:",
+    "http://search.yahoo.com/mrss": "media:",
+    "http://search.yahoo.com/mrss/": "media:",
     "http://rssnamespace.org/feedburner/ext/1.0": "feedburner:",
 }
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
@@ -92,8 +95,8 @@ def _xml_stories(stream: Stream, source: Source) -> Iterator[Story]:
             _first(fields, "pubdate", "published", "issued", "dc:date", "dc:issued", "atom:published"),
             _first(fields, "updated", "modified", "atom:updated", "dc:modified"),
             [
-                unescaped(term.get("label") or term.get("term") or text_of(term))
-                for term in fields["category"] + fields["dc:subject"]
+                unescaped(term.get("label") or term.get("term") or own_text(term) or text_of(term))
+                for term in fields["category"] + fields["dc:subject"] + fields["media:category"]
             ],
             _markup(fields, "content:encoded", "content", "atom:content", "yandex:full-text", "full-text", "fulltext"),
             _markup(fields, "description", "summary"),
@@ -155,13 +158,35 @@ def _base(element: Element, base: str | None) -> str | None:
 
 
 def _title(fields: Fields) -> str:
-    for title in fields["title"] + fields["dc:title"]:
-        text = text_of(title)
-        if title.get("type") not in ("text", "xhtml"):
-            text = plain(text) if "</" in text or "html" in title.get("type", "") else unescaped(text)
+    # Beside a picture or a recording, `media:title` is that file's caption.
+    has_media = any(fields[name] for name in ("media:content", "media:thumbnail", "enclosure"))
+    for title in (
+        fields["title"] + fields["atom:title"] + fields["dc:title"] + ([] if has_media else fields["media:title"])
+    ):
+        text, kind = _stated(title), title.get("type", "").lower()
+        is_inline = kind == "xhtml" or ("xhtml" in kind and title.get("mode", "xml") == "xml")
+        if "html" in kind:
+            text = text if is_inline else plain(text)
+        elif kind not in ("text", "text/plain") and not _is_base64(title):
+            text = plain(text) if "</" in text else unescaped(text)
         if text := lent_title(text):
             return text
     return ""
+
+
+def _is_base64(element: Element) -> bool:
+    """Atom 0.3 says so. In Atom 1.0 it follows from a media type that is neither text nor XML."""
+    return element.get("mode") == "base64" or not _TEXTUAL.search(element.get("type") or "text")
+
+
+def _stated(element: Element) -> str:
+    text = text_of(element)
+    if not _is_base64(element):
+        return text
+    try:
+        return label(binascii.a2b_base64("".join(text.split()), strict_mode=True).decode())
+    except ValueError:
+        return text  # It is mislabelled, and was never encoded.
 
 
 def _markup(fields: Fields, *names: str) -> str:
@@ -169,13 +194,13 @@ def _markup(fields: Fields, *names: str) -> str:
 
     for element in (element for field in names for element in fields[field]):
         if not _TEXTUAL.search(element.get("type") or "text"):
-            continue  # Atom holds any other media type in Base64.
+            continue  # A picture or a PDF is not the story's text.
         if len(element):
             for inner in element.iterdescendants("*"):
                 inner.tag = name if _TAG_NAME.fullmatch(name := bare_name(inner)) else "span"
             children = (etree.tostring(child, encoding="unicode", method="html") for child in element)
             return escape(element.text or "") + "".join(children)
-        if text := text_of(element):
+        if text := _stated(element):
             is_plain = element.get("type") in ("text", "text/plain") or "<" not in text
             return as_html(unescape(text)) if is_plain else text
     return ""

@@ -10,7 +10,14 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources.containers import Reader, Skip, Source, contain
-from parcferme.sources.discovery import MAX_FEEDS, declared_feeds, is_root, names_a_feed, names_a_sitemap
+from parcferme.sources.discovery import (
+    MAX_FEEDS,
+    declared_feeds,
+    declared_sitemaps,
+    is_root,
+    names_a_feed,
+    names_a_sitemap,
+)
 from parcferme.sources.fan_out import FanOut
 from parcferme.sources.feeds import read_feed
 from parcferme.sources.lines import COMMENT_MARKS, addresses_on, trimmed
@@ -42,6 +49,8 @@ def fetch_limit(item: Input, settings: Settings) -> int:
 def container_kind(item: Input, capture: Capture) -> str | None:
     """What the reply holds, else what it should have held."""
     head, url = _head(capture), item.url or ""
+    if item.expects == "robots":
+        return "robots"
     if kind := syndication_kind(head):
         return kind
     if item.expects is None:
@@ -59,15 +68,19 @@ def container_kind(item: Input, capture: Capture) -> str | None:
 def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings, fan_out: FanOut) -> Iterator[Entry]:
     """The container's children, and then its closing."""
     source = Source(item.id, item.name, kind, settings, _never_a_path, capture=capture)
+    depth = item.depth + (kind != "robots")  # A site and its robots.txt are one level.
     children = fan_out.capped(item, _children(item, capture, source))
     for entry in contain(ContainerOpened(item.id, item.name, kind), children):
         if not isinstance(entry, ContainerOpened):
-            yield replace(entry, depth=item.depth + 1) if isinstance(entry, Input) else entry
+            yield replace(entry, depth=depth) if isinstance(entry, Input) else entry
 
 
 def _children(item: Input, capture: Capture, source: Source) -> Iterator[Entry | Skip]:
     if item.depth > MAX_DEPTH:
         raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} lies more than {MAX_DEPTH} containers deep."]))
+    if source.kind == "robots":
+        yield from (linked(link, item.url, item.name, expects="sitemap") for link in declared_sitemaps(capture))
+        return
     refuse_oversize(_stream(capture, source.name), source.settings)
     head = _head(capture)
     if not head.strip() and len(capture.body) <= HEAD_BYTES:

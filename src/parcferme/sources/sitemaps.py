@@ -9,7 +9,7 @@ from parcferme.sources.listings import base_of, changed_at, date_in, is_old, lin
 from parcferme.sources.names import invalid
 from parcferme.sources.rows import bad_row
 from parcferme.sources.streams import Stream
-from parcferme.sources.xml_entries import Element, bare_name, entries, text_of
+from parcferme.sources.xml_entries import Element, bare_name, entries, own_text, text_of
 
 
 def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
@@ -20,7 +20,7 @@ def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         published = date_in(news.get("publication_date", ""))
         if is_old(published or date_in(fields.get("lastmod", "")), source):
             yield Skip("before_since")
-        elif not (link := fields.get("loc")):
+        elif not (link := fields.get("loc") or own_text(entry)):
             yield bad_row(where, invalid(f"{where} has no <loc>."))
         elif bare_name(entry) == "sitemap":
             yield linked(link, base_of(source), where, expects="sitemap")

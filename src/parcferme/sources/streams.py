@@ -1,5 +1,6 @@
 """Byte streams that can be looked into before they are read, with gzip undone and faults named."""
 
+import codecs
 import gzip
 import io
 import zlib
@@ -12,6 +13,8 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 
 CHUNK_BYTES = 64 * 1024
+UTF_32_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+"""w3lib follows browsers, which do not read UTF-32."""
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -111,7 +114,9 @@ def head_text(stream: Stream) -> str:
 def _codec(stream: Stream) -> tuple[str, str, int]:
     from w3lib.encoding import read_bom
 
-    encoding, mark = read_bom(bytes(stream.head[:4]))
+    if stream.head.startswith(UTF_32_MARKS):
+        return "utf-32", "replace", 0
+    encoding, mark = read_bom(bytes(stream.head[:8]))
     encoding = encoding or "utf-8"
     return encoding, "surrogateescape" if encoding == "utf-8" else "replace", len(mark or b"")
 

@@ -1,7 +1,5 @@
 """The entries of an XML document, one at a time, however sloppily it was written."""
 
-import codecs
-import io
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,7 +13,7 @@ from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources.containers import Source
 from parcferme.sources.names import invalid, shown
-from parcferme.sources.streams import CHUNK_BYTES, Stream, too_large
+from parcferme.sources.streams import CHUNK_BYTES, UTF_32_MARKS, Stream, too_large
 from parcferme.sources.syndication import past_warnings
 
 Element: TypeAlias = Any
@@ -37,7 +35,7 @@ _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARED_ENTITY = re.compile(
     r"""<!ENTITY\s+(?:%\s+HTML\w{1,16}\s+PUBLIC\s[^<>]*+>(?:\s*+%HTML\w{1,16};)?|(\w{1,32})\s+["'](&#\w{1,8};|[^&<>])["']\s*>)"""
 )
-_DECLARATION = re.compile(r"\A[\s\ufeff]*(?:<\?xml\s[^>]*>)?")
+_DECLARATION = re.compile(r"[\s\ufeff]*(?:<\?xml\s[^>]*>)?")
 
 
 def name_of(element: Element) -> str:
@@ -51,6 +49,11 @@ def bare_name(element: Element) -> str:
 
 def text_of(element: Element) -> str:
     return "".join(element.itertext()).strip()
+
+
+def own_text(element: Element) -> str:
+    """Without the text of the elements inside it."""
+    return "".join(filter(None, [element.text, *(child.tail for child in element)])).strip()
 
 
 def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: bool = False) -> Iterator[Element]:
@@ -159,44 +162,47 @@ def _check_form(parser: Any, source: Source) -> None:
 
 def _pieces(stream: Stream, source: Source) -> Iterator[str]:
     """Text that ends with `>`, or in a long text before `<` or `&`, so that no mark or reference is split."""
-    decoder = codecs.getincrementaldecoder(_encoding(stream, source))("replace")
-    rest, total = io.StringIO(), 0
-    while chunk := stream.read(CHUNK_BYTES):
-        text = decoder.decode(chunk)
-        total += len(chunk)
-        if total > document_limit(source.settings):
-            raise _oversize(source.name, source.settings)
-        end = text.rfind(">") + 1
-        if not end and rest.tell() >= CHUNK_BYTES:
-            end = max(text.rfind("<"), text.rfind("&"), 0)
-        if end:
-            yield rest.getvalue() + text[:end]
-            rest = io.StringIO()
-        rest.write(text[end:])
-        if rest.tell() > source.settings.max_bytes:
+    text, problem = _document(stream, source)
+    start = 0
+    for at in range(0, len(text), CHUNK_BYTES):
+        stop = at + CHUNK_BYTES
+        end = text.rfind(">", at, stop) + 1
+        if not end and at - start >= CHUNK_BYTES:
+            end = max(text.rfind("<", at, stop), text.rfind("&", at, stop))
+        if end > start:
+            yield text[start:end]
+            start = end
+        if min(stop, len(text)) - start > source.settings.max_bytes:
             raise StageFailed(too_large(f"An entry of {source.name}", source.settings.max_bytes))
+    if problem:
+        raise StageFailed(problem)
 
 
-def _encoding(stream: Stream, source: Source) -> str:
-    from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+def _document(stream: Stream, source: Source) -> tuple[str, Problem | None]:
+    """The text without its XML declaration or what was printed above it, and the fault that ended it early."""
+    from w3lib.encoding import html_to_unicode
 
-    stream.look(4)
-    start = past_warnings(stream.head[:CHUNK_BYTES].decode("latin-1"))
-    head = bytes(stream.head[start : start + 256])
+    body, problem = stream.read_whole(document_limit(source.settings))
+    stream.head.clear()
+    if problem and problem.reason is Reason.TOO_LARGE:
+        raise _oversize(source.name, source.settings)
+    if body.startswith(UTF_32_MARKS):
+        body = body.decode("utf-32", "replace").encode("utf-8-sig")
+    # A declaration counts only at the very start.
+    start = past_warnings(body[:CHUNK_BYTES].decode("latin-1")) or len(body) - len(body.lstrip())
     content_type = source.capture.content_type if source.capture else None
-    declared = html_body_declared_encoding(head.lstrip()) or http_content_type_encoding(content_type) or "utf-8"
-    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-    return read_bom(head)[0] or ("utf-8" if declared.startswith(("utf-16", "utf-32")) else declared)
+    _, text = html_to_unicode(content_type, body[start:], url=source.capture.url if source.capture else None)
+    declaration = _DECLARATION.match(text, past_warnings(text[:CHUNK_BYTES]))
+    end = declaration.end() if declaration else 0
+    lines_above = body.count(b"\n", 0, start) + text.count("\n", 0, end)
+    del body
+    return "\n" * lines_above + text[end:], problem
 
 
 def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
     """Every reference becomes a numeric one, so the parser has no entity to expand, and loses none after an error."""
     closer: str | None = None
-    for number, piece in enumerate(pieces):
-        if number == 0:
-            start = past_warnings(piece)
-            piece = "\n" * piece.count("\n", 0, start) + piece[start:]
-            piece = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), piece)
+    for piece in pieces:
         parts = _CDATA_MARK.split(_FORBIDDEN.sub("", piece))
         for index, part in enumerate(parts):
             if closer:
