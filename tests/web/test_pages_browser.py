@@ -186,7 +186,7 @@ def test_skip_link_comes_first_and_no_page_overflows_a_phone(server, page):
         ("/nowhere", 404, "No page has this address"),
         ("/records/unknown", 404, "holds no input"),
         ("/records/%00/raw", 404, "holds no input"),
-        ("/batches/old", 404, "no longer remembers"),
+        ("/batches/old", 404, "holds no batch"),
         ("/sources?page=99", 404, "ends at page 1"),
         ("/?period=fortnight", 400, "period"),
         ("/records?since=soon", 400, "is not a date"),

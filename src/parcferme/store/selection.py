@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, false, func, or_, true
+from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
+from parcferme.store.batch_tables import batch_inputs
 from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
 
 ZERO_AT: dict[str, ColumnElement[bool]] = {
@@ -41,6 +42,8 @@ class Selection:
     duplicate: bool | None = None
     indeterminate: bool | None = None
     """Whether a sheet has a field that could not be decided."""
+    batches: tuple[str, ...] = ()
+    """Ids of batches sent to the server."""
 
     @property
     def searches(self) -> bool:
@@ -58,6 +61,8 @@ class Selection:
         ):
             if values:
                 yield column.in_(values)
+        if self.batches:
+            yield outcomes.c.input.in_(self._in_batches())
         if self.domains:
             yield or_(*(outcomes.c.domain.contains(f"/{domain}/", autoescape=True) for domain in self.domains))
         if self.since:
@@ -84,14 +89,19 @@ class Selection:
     def waiting_conditions(self) -> Iterator[ColumnElement[bool]]:
         """On `inputs`, for those without an outcome. The dates are those of admission."""
         yield inputs.c.state == WAITING
-        if replace(self, ids=(), sources=(), since=None, until=None, kind=None) != Selection():
+        if replace(self, ids=(), sources=(), since=None, until=None, kind=None, batches=()) != Selection():
             yield false()  # The other parts ask about an outcome.
         for column, values in ((inputs.c.id, self.ids), (inputs.c.source, self.sources)):
             if values:
                 yield column.in_(values)
+        if self.batches:
+            yield inputs.c.seq.in_(self._in_batches())
         if self.kind:
             yield inputs.c.kind == ARTICLE if self.kind == ARTICLE else inputs.c.kind != ARTICLE
         if self.since:
             yield inputs.c.admitted_at >= self.since
         if self.until:
             yield inputs.c.admitted_at < self.until
+
+    def _in_batches(self) -> Select[int]:
+        return select(batch_inputs.c.input).where(batch_inputs.c.batch.in_(self.batches))

@@ -27,6 +27,7 @@ def create_app(settings: Settings) -> ASGIApp:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
         async with Pool(settings) as pool, open_runner(settings, pool) as runner:
             batches = Batches(runner)
+            await batches.resume()
             indexing = asyncio.create_task(keep_indexing(runner.store))
             try:
                 yield {"services": Services(settings, runner.store, runner, batches, RecentCanary(runner))}

@@ -1,119 +1,173 @@
-"""Work that callers hand in. Each batch is a run of its own on the server's one line, so pacing holds across them."""
+"""Runs the ledger's batches on the server's one line, so that pacing holds across them."""
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 from uuid import uuid4
 
 from starlette.exceptions import HTTPException
 
 from parcferme.model.inputs import Entry, Input
 from parcferme.model.record import Record
-from parcferme.model.settings import Settings
 from parcferme.run.loop import Runner
+from parcferme.run.patience import patiently
 from parcferme.run.progress import Done, Orders, Progress
+from parcferme.store import batches as ledger
+from parcferme.store.batches import Batch, Part
+from parcferme.store.retries import tickets_to_retry
 from parcferme.store.rows import Ticket
+from parcferme.store.selection import Selection
+from parcferme.web.handed_in import check_count, entries_of, name_of, read_whole
 
-LISTED_RECORDS = 10_000
-_REMEMBERED_BATCHES = 200
 _BATCHES_AT_ONCE = 32
-_MOST_INFLATION = 16
-"""A batch's pages may hold this many times `max_body_bytes`. Archived pages inflate about five times."""
 _RETRY_AFTER = {"Retry-After": "10"}
 
 log = logging.getLogger("parcferme")
 
 
 @dataclass
-class Batch:
-    id: str
+class Work:
+    """This server's run of one batch."""
+
+    batch: str
     size: int
-    """How many inputs were handed in. Feeds among them may bring more."""
+    is_request: bool = False
+    """Its caller waits for one record, so the batch is kept only if the address turns out to hold a feed."""
     task: asyncio.Task[None] = field(init=False)
     progress: Progress = field(default_factory=Progress)
-    record_ids: list[str] = field(default_factory=list)
-    """The first `LISTED_RECORDS`, as they finish."""
     last_record: Record | None = None
-
-    @property
-    def finished(self) -> bool:
-        return self.task.done()
-
-    @property
-    def error(self) -> str | None:
-        """Why it stopped early. What it had admitted stays waiting in the store."""
-        if not self.task.done():
-            return None
-        return (
-            "The server stopped." if self.task.cancelled() else str(error) if (error := self.task.exception()) else None
-        )
+    error: str | None = None
 
     @property
     def waiting(self) -> int:
         tally = self.progress.accounts.articles
-        return 0 if self.finished else max(self.size, tally.admitted) - (tally.admitted - tally.waiting)
+        return max(self.size, tally.admitted) - (tally.admitted - tally.waiting)
 
 
 class Batches:
     """Call it on the server's event loop, that is, from `async` routes."""
 
     def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._batches: dict[str, Batch] = {}
+        self._runner, self._store, self._settings = runner, runner.store, runner.line.settings
+        self._works: dict[str, Work] = {}  # Running, or stopped by an error.
+        self._entrance = asyncio.Lock()  # Held from the check for room until the work has taken that room.
 
-    def get(self, batch_id: str) -> Batch | None:
-        return self._batches.get(batch_id)
+    async def find(self, batch_id: str) -> Batch:
+        if batch := await asyncio.to_thread(ledger.find_batch, self._store, batch_id):
+            return self._with_work(batch)
+        raise HTTPException(404, "The store holds no batch with that id.")
 
-    async def read_and_submit(self, entries: Iterator[Entry | Ticket]) -> Batch:
-        """Reads `entries` to their end in a thread, so that a batch past a limit is refused whole."""
-        read = await asyncio.to_thread(_within_limits, entries, self._runner.line.settings)
-        return self.submit(iter(read), sum(isinstance(entry, Input | Ticket) for entry in read))
+    async def page(self, cursor: str | None, limit: int) -> tuple[list[Batch], str | None]:
+        """The newest batches, and the cursor of the next page."""
+        if cursor is not None and not await asyncio.to_thread(ledger.find_batch, self._store, cursor):
+            raise HTTPException(400, "That cursor is not one that a page gave. Leave it out to start from the newest.")
+        found = await asyncio.to_thread(ledger.newest_batches, self._store, before=cursor, limit=limit + 1)
+        return [self._with_work(batch) for batch in found[:limit]], found[limit - 1].id if found[limit:] else None
 
-    def submit(self, entries: Iterator[Entry | Ticket], size: int) -> Batch:
-        limit = self._runner.line.settings.max_queue
-        running = [batch for batch in self._batches.values() if not batch.finished]
-        if size > limit:
-            raise HTTPException(413, f"{size:,} inputs are more than the queue's limit of {limit:,} (max_queue).")
-        if len(running) >= _BATCHES_AT_ONCE or size + sum(batch.waiting for batch in running) > limit:
-            raise HTTPException(429, "The queue is full. Nothing was admitted; send it again later.", _RETRY_AFTER)
-        batch = Batch(uuid4().hex[:16], size)
+    async def submit(self, parts: Sequence[Part]) -> Work:
+        entries = await asyncio.to_thread(read_whole, parts, self._settings)
+        name = await asyncio.to_thread(name_of, parts, entries)
+        work = Work(_new_id(), sum(isinstance(entry, Input) for entry in entries))
+        return await self._create(work, name, iter(entries), parts=parts)
 
-        async def note(done: Done) -> None:
-            batch.last_record = done.record
-            if len(batch.record_ids) < LISTED_RECORDS:
-                batch.record_ids.append(done.record.id)
+    async def submit_request(self, item: Input) -> Work:
+        return await self._create(Work(_new_id(), 1, is_request=True), item.name, iter([item]))
 
-        batch.task = asyncio.create_task(self._runner.work(entries, Orders(), batch.progress, note))
-        batch.task.add_done_callback(_log_failure)
-        self._batches[batch.id] = batch
-        for old in [each for each in self._batches.values() if each.finished][:-_REMEMBERED_BATCHES]:
-            del self._batches[old.id]
-        return batch
+    async def submit_retry(self, tickets: Sequence[Ticket], name: str) -> Work:
+        return await self._create(Work(_new_id(), len(tickets)), name, iter(tickets), retries=tickets)
+
+    async def to_retry(self, selection: Selection) -> list[Ticket]:
+        enough = islice(tickets_to_retry(self._store, selection), self._settings.max_queue + 1)
+        tickets = await asyncio.to_thread(lambda: list(enough))
+        check_count(len(tickets), self._settings)
+        return tickets
+
+    async def retry_own(self, batch_id: str) -> None:
+        """Send a batch's failed and waiting inputs down the line again, within the same batch."""
+        async with self._entrance:
+            batch = await self.find(batch_id)
+            if (work := self._works.get(batch.id)) and not work.error:
+                if batch.state == "running":
+                    raise HTTPException(409, "This batch is still running. Retry it when it has finished.")
+                await asyncio.wait([work.task])
+            tickets = await self.to_retry(Selection(batches=(batch.id,)))
+            self._check_room(len(tickets))
+            await asyncio.to_thread(ledger.reopen_batch, self._store, batch.id, tickets)
+            self._start(Work(batch.id, len(tickets)), None)
+
+    async def resume(self) -> None:
+        """Take up the batches that a server left unfinished."""
+        for batch_id, size in (await asyncio.to_thread(ledger.unfinished_batches, self._store)).items():
+            self._start(Work(batch_id, size), None)
 
     async def close(self) -> None:
-        if tasks := [batch.task for batch in self._batches.values() if not batch.finished]:
+        if tasks := [work.task for work in self._works.values()]:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
+    def _with_work(self, batch: Batch) -> Batch:
+        if batch.finished_at or (work := self._works.get(batch.id)) is None:
+            return batch
+        return replace(batch, error=work.error, passed_over=batch.passed_over.plus(work.progress.accounts))
 
-def _within_limits(entries: Iterator[Entry | Ticket], settings: Settings) -> list[Entry | Ticket]:
-    read: list[Entry | Ticket] = []
-    count, size, most_bytes = 0, 0, _MOST_INFLATION * settings.max_body_bytes
-    for entry in entries:
-        read.append(entry)
-        count += isinstance(entry, Input | Ticket)
-        size += len(entry.capture.body) if isinstance(entry, Input) and entry.capture else 0
-        if count > settings.max_queue:
-            raise HTTPException(
-                413, f"There are more than {settings.max_queue:,} inputs (max_queue). None was admitted."
-            )
-        if size > most_bytes:
-            raise HTTPException(413, f"The pages inflate to more than {most_bytes:,} bytes. None was admitted.")
-    return read
+    async def _create(
+        self,
+        work: Work,
+        name: str,
+        entries: Iterator[Entry | Ticket],
+        *,
+        parts: Sequence[Part] = (),
+        retries: Sequence[Ticket] = (),
+    ) -> Work:
+        async with self._entrance:
+            self._check_room(work.size)
+            await asyncio.to_thread(ledger.create_batch, self._store, work.batch, name, work.size, parts, retries)
+            self._start(work, entries)
+        return work
+
+    def _check_room(self, size: int) -> None:
+        running = [work for work in self._works.values() if not work.task.done()]
+        if len(running) >= _BATCHES_AT_ONCE or size + sum(work.waiting for work in running) > self._settings.max_queue:
+            raise HTTPException(429, "The queue is full. Nothing was admitted; send it again later.", _RETRY_AFTER)
+
+    def _start(self, work: Work, entries: Iterator[Entry | Ticket] | None) -> None:
+        self._works[work.batch] = work
+        work.task = asyncio.create_task(self._see_through(work, entries))
+        work.task.add_done_callback(partial(self._ended, work))
+
+    async def _see_through(self, work: Work, entries: Iterator[Entry | Ticket] | None) -> None:
+        """Without `entries`, it does what the ledger says is left."""
+        store, patience = self._store, self._settings.patience
+
+        async def note(done: Done) -> None:
+            work.last_record = done.record
+
+        orders = Orders(retry_passing=True, admitted=partial(ledger.add_inputs, batch=work.batch))
+        run = partial(self._runner.work, orders=orders, progress=work.progress, emit=note)
+        if entries is not None:
+            await run(entries)
+        else:
+            # Reading the parts again admits what was missed, and fetches nothing that has its sheet.
+            if parts := await patiently(partial(ledger.parts_of, store, work.batch), patience):
+                await run(entries_of(parts, self._settings))
+            # What is still due: retries, and the stories that a feed no longer lists.
+            await run(ledger.tickets_due(store, work.batch))
+        if work.is_request and not work.progress.accounts.containers.admitted:
+            await patiently(partial(ledger.forget_batch, store, work.batch), patience)
+        else:
+            await patiently(partial(ledger.finish_batch, store, work.batch, work.progress.accounts), patience)
+
+    def _ended(self, work: Work, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            work.error = str(error) or type(error).__name__
+            log.error("A batch stopped: %s", error, exc_info=error)
+        elif self._works.get(work.batch) is work:
+            del self._works[work.batch]
 
 
-def _log_failure(task: asyncio.Task[None]) -> None:
-    if not task.cancelled() and (error := task.exception()):
-        log.error("A batch stopped: %s", error, exc_info=error)
+def _new_id() -> str:
+    return uuid4().hex[:16]

@@ -52,7 +52,7 @@ def test_generated_requests_find_no_server_error(monkeypatch, tmp_path):
         assert server.post("/api/v1/deconstruct", {"url": home}).status == 200
         schema = schemathesis.openapi.from_url(server.url("/openapi.json"))
         operations = [found.ok() for found in schema.get_all_operations()]
-        assert len(operations) == 13
+        assert len(operations) == 15
         for operation in operations:
             try_out(operation, home)
     assert not noted.exists(), noted.read_text()

@@ -80,6 +80,7 @@ class Filters(Asked):
     """Each filter that is given must hold; within one, any value may."""
 
     id: list[str] = Field([], max_length=1000, description="Records' ids.")
+    batch: list[str] = Field([], max_length=100, description="Batches' ids.")
     status: list[str] = Field([], description="ok, suspect or failed.")
     stage: list[str] = []
     reason: list[str] = []
@@ -95,8 +96,8 @@ class Filters(Asked):
     indeterminate: str = Field("", description="yes or no: whether the sheet has a field that was not decided.")
 
     def selection(self) -> Selection:
-        typed = self.model_dump(include=set(Filters.model_fields) - {"id"})
-        return replace(read_filters(**typed), ids=tuple(self.id))
+        typed = self.model_dump(include=set(Filters.model_fields) - {"id", "batch"})
+        return replace(read_filters(**typed), ids=tuple(self.id), batches=tuple(self.batch))
 
 
 class PageWanted(Filters):

@@ -1,67 +1,86 @@
-"""Routes that send inputs down the line."""
+"""Routes that send inputs down the line, and follow them as batches."""
 
 import asyncio
-from collections.abc import Iterator
+from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from starlette.exceptions import HTTPException
 
 from parcferme.model.evidence import Frozen
-from parcferme.model.inputs import Entry
-from parcferme.model.outcome import Tally
-from parcferme.model.settings import Settings
-from parcferme.sources.upload import read_given, read_upload
+from parcferme.store.batches import Batch, Part, record_ids
+from parcferme.store.listing import PAGE_ROWS
 from parcferme.store.reports import Account
-from parcferme.store.retries import tickets_to_retry
 from parcferme.web.api.asked import Article, Articles, Filters
-from parcferme.web.api.errors import A_RECORD, Route, record_reply, refusals
+from parcferme.web.api.errors import A_RECORD, Error, Responses, Route, record_reply, refusals
 from parcferme.web.api.records import search_headers
-from parcferme.web.batches import Batch
+from parcferme.web.handed_in import check_count
 from parcferme.web.services import Using
 
 _LOOK_SECONDS = 0.25
+_LISTED_RECORDS = 10_000
 _BYTES = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_STILL_RUNNING: Responses = {409: {"model": Error, "description": "The batch is still running."}}
 
 router = APIRouter(route_class=Route)
 
 
-class BatchProgress(Frozen):
+class BatchSummary(Frozen):
+    """The counts are those of its inputs' current state, so they follow a retry."""
+
     id: str
+    name: str
     state: Literal["running", "finished", "stopped"]
     """`finished` means that each input has an outcome, not that each is OK."""
     error: str | None
-    """Why it stopped. What it had admitted stays waiting in the store."""
+    """Why it stopped. It goes on when it is retried, or when the server starts again."""
     submitted: int
+    submitted_at: datetime
+    finished_at: datetime | None
     articles: Account
     containers: Account
     repeats: int
     skipped: dict[str, int]
+
+
+class BatchProgress(BatchSummary):
+    skipped_lines: tuple[str, ...]
+    """The first of the skipped entries that held any text, each with its place and reason."""
     record_ids: tuple[str, ...]
     """The first 10,000, as they finish."""
 
 
+class BatchPage(Frozen):
+    items: tuple[BatchSummary, ...]
+    next_cursor: str | None
+
+
 @router.post("/deconstruct", responses=A_RECORD | refusals(409, 413, 429))
 async def deconstruct(article: Article, using: Using, request: Request) -> Response:
-    """Deconstruct one address, page or text, and wait for its record. One that the store holds is not done again."""
+    """Deconstruct one address, page or text, and wait for its record.
+
+    One that the store holds is done again only after a failure that may have passed.
+    """
     item = await asyncio.to_thread(article.as_input, "request", using.settings)
-    batch = using.batches.submit(iter([item]), 1)
-    containers = batch.progress.accounts.containers
-    while not batch.finished and not containers.admitted:
-        await asyncio.wait([batch.task], timeout=_LOOK_SECONDS)
+    work = await using.batches.submit_request(item)
+    containers = work.progress.accounts.containers
+    while not work.task.done() and not containers.admitted:
+        await asyncio.wait([work.task], timeout=_LOOK_SECONDS)
     if containers.admitted:
-        detail = f"That address holds a feed or sitemap, not one article. It goes on as the batch {batch.id}."
-        raise HTTPException(409, detail, {"Location": _location(batch, request)})
-    batch.task.result()
-    if batch.last_record is None:
-        raise RuntimeError(f"The batch {batch.id} ended without a record of its article.")
-    return record_reply(batch.last_record)
+        detail = f"That address holds a feed or sitemap, not one article. It goes on as the batch {work.batch}."
+        raise HTTPException(409, detail, {"Location": _location(work.batch, request)})
+    work.task.result()
+    if work.last_record is None:
+        raise RuntimeError(f"The batch {work.batch} ended without a record of its article.")
+    return record_reply(work.last_record)
 
 
 @router.post("/batches", status_code=202, responses=refusals(413, 429))
 async def submit_batch(articles: Articles, using: Using, request: Request, response: Response) -> BatchProgress:
     """Hand in addresses, pages and texts. A bad address is admitted too, and fails with its reason."""
-    return _accepted(await using.batches.read_and_submit(_entries(articles, using.settings)), request, response)
+    check_count(len(articles.inputs), using.settings)
+    work = await using.batches.submit([Part("json", articles.name, articles.model_dump_json().encode())])
+    return await _accepted(work.batch, using, request, response)
 
 
 @router.post("/uploads", status_code=202, responses=refusals(413, 429), openapi_extra={"requestBody": _BYTES})
@@ -74,8 +93,8 @@ async def upload_file(
     """Hand in a file's bytes as a batch: a page, text, list, table, JSON Lines, feed or archive."""
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         raise HTTPException(400, "Send the file's own bytes as the body, not a form: curl --data-binary @FILE.")
-    entries = read_upload(await request.body(), name, using.settings)
-    return _accepted(await using.batches.read_and_submit(entries), request, response)
+    work = await using.batches.submit([Part("file", name.strip() or "upload", await request.body())])
+    return await _accepted(work.batch, using, request, response)
 
 
 @router.post("/retry", status_code=202, responses=refusals(413, 429))
@@ -83,50 +102,46 @@ async def retry(filters: Filters, using: Using, request: Request, response: Resp
     """Send failures down the line again, as a batch. With no filter, also the inputs that are still waiting."""
     selection = await asyncio.to_thread(filters.selection)
     response.headers.update(await asyncio.to_thread(search_headers, using.store, selection))
-    return _accepted(await using.batches.read_and_submit(tickets_to_retry(using.store, selection)), request, response)
+    work = await using.batches.submit_retry(await using.batches.to_retry(selection), "Retry")
+    return await _accepted(work.batch, using, request, response)
+
+
+@router.get("/batches")
+async def list_batches(
+    using: Using,
+    cursor: Annotated[str | None, Query(description="The `next_cursor` of the page before.")] = None,
+    limit: Annotated[int, Query(ge=1, le=500)] = PAGE_ROWS,
+) -> BatchPage:
+    """Batches, newest first. The filter `batch` lists or exports one's records."""
+    found, next_cursor = await using.batches.page(cursor, limit)
+    return BatchPage(items=tuple(map(_summary, found)), next_cursor=next_cursor)
 
 
 @router.get("/batches/{id}", responses=refusals(404))
 async def batch_progress(id: str, using: Using) -> BatchProgress:
     """How far a batch has come."""
-    if batch := using.batches.get(id):
-        return _progress(batch)
-    raise HTTPException(404, "This server does not know that batch. It forgets old ones, and all when it restarts.")
+    batch = await using.batches.find(id)
+    ids = await asyncio.to_thread(record_ids, using.store, batch.id, _LISTED_RECORDS)
+    lines = tuple(batch.passed_over.skipped_lines)
+    return BatchProgress(**vars(_summary(batch)), skipped_lines=lines, record_ids=tuple(ids))
 
 
-def _entries(articles: Articles, settings: Settings) -> Iterator[Entry]:
-    if len(articles.inputs) > settings.max_queue:
-        raise HTTPException(413, f"There are more than {settings.max_queue:,} inputs (max_queue). None was admitted.")
-    given = [
-        item if isinstance(item, str) else item.as_input(f"{articles.name}:{number}", settings)
-        for number, item in enumerate(articles.inputs, 1)
-    ]
-    yield from read_given(given, articles.name)
+@router.post("/batches/{id}/retry", status_code=202, responses=refusals(404, 413, 429) | _STILL_RUNNING)
+async def retry_batch(id: str, using: Using, request: Request, response: Response) -> BatchProgress:
+    """Send a batch's failed and waiting inputs down the line again. It runs again under the same id."""
+    await using.batches.retry_own(id)
+    return await _accepted(id, using, request, response)
 
 
-def _accepted(batch: Batch, request: Request, response: Response) -> BatchProgress:
-    response.headers["Location"] = _location(batch, request)
-    return _progress(batch)
+async def _accepted(batch_id: str, using: Using, request: Request, response: Response) -> BatchProgress:
+    response.headers["Location"] = _location(batch_id, request)
+    return await batch_progress(batch_id, using)
 
 
-def _location(batch: Batch, request: Request) -> str:
-    return request.url_for("batch_progress", id=batch.id).path
+def _location(batch_id: str, request: Request) -> str:
+    return request.url_for("batch_progress", id=batch_id).path
 
 
-def _progress(batch: Batch) -> BatchProgress:
-    accounts = batch.progress.accounts
-    return BatchProgress(
-        id=batch.id,
-        state="running" if not batch.finished else "finished" if batch.error is None else "stopped",
-        error=batch.error,
-        submitted=batch.size,
-        articles=_account(accounts.articles),
-        containers=_account(accounts.containers),
-        repeats=accounts.repeats,
-        skipped=dict(accounts.skipped),
-        record_ids=tuple(batch.record_ids),
-    )
-
-
-def _account(tally: Tally) -> Account:
-    return Account(**{name: getattr(tally, name) for name in Account.model_fields})
+def _summary(batch: Batch) -> BatchSummary:
+    counts = {"repeats": batch.passed_over.repeats, "skipped": batch.passed_over.skipped}
+    return BatchSummary(**{name: getattr(batch, name) for name in BatchSummary.model_fields.keys() - counts}, **counts)

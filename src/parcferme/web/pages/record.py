@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.evidence import Entity, Found, Span
 from parcferme.model.record import Record
+from parcferme.sources.names import shown
 from parcferme.store.blobs import BlobDamaged
 from parcferme.store.provenance import Known, known
 from parcferme.web.pages.marking import marked
@@ -28,11 +29,10 @@ def record_page(
     record_id: str,
     q: Annotated[str, Query(max_length=1000)] = "",
     whole: bool = False,
-    retried: str = "",
+    retried: bool = False,
 ) -> Response:
     facts = find(using, record_id)
     record = facts.record
-    batch = using.batches.get(retried)
     if record is None:
         return page("unrecorded", known=facts)
     text = record.article.text if record.article else ""
@@ -47,7 +47,7 @@ def record_page(
         evidence=evidence,
         paragraphs=marked(text, evidence, whole=whole),
         q=q,
-        retry=batch if batch and record_id in batch.record_ids else None,
+        retried=retried,
     )
 
 
@@ -63,14 +63,14 @@ def raw_page(using: Using, record_id: str) -> Response:
     except BlobDamaged as error:
         raise HTTPException(410, f"{error} `parcferme verify` tells whether they were pruned or lost.") from error
     encoding, text = html_to_unicode(record.raw.content_type, body)
-    shown = text[:RAW_CHARS_SHOWN]
-    return page("raw", record=record, size=len(body), encoding=encoding, text=shown, left_out=len(text) - len(shown))
+    start = text[:RAW_CHARS_SHOWN]
+    return page("raw", record=record, size=len(body), encoding=encoding, text=start, left_out=len(text) - len(start))
 
 
 def find(using: Using, record_id: str) -> Known:
     if record_id.isprintable() and (facts := known(using.store, record_id)):
         return facts
-    raise HTTPException(404, f"The store holds no input with the id {record_id!r}.")
+    raise HTTPException(404, f"The store holds no input with the id {shown(record_id)!r}.")
 
 
 def _evidence(record: Record, entities: list[Entity]) -> dict[str, list[Span]]:

@@ -1,6 +1,7 @@
 """Lists of records: search, filters, and the links that export the same selection."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 
 from fastapi import Request, Response
@@ -31,10 +32,11 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
     lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
     single = {name: query.get(name, "") for name in _SINGLE}
     entities = [name for name in query.getlist("entity") if name.strip()]
+    batch = query.get("batch", "")
     waiting = lists["status"] == WAITING
     form = {
         "q": q,
-        "filters": {**lists, **single, "entity": entities},
+        "filters": {**lists, **single, "entity": entities, "batch": batch},
         "domains": {path[-1]: path for path in sorted(taxonomy_for(using.settings).paths.values())},
         "stages": list(Stage),
         "reasons": sorted(Reason),
@@ -42,6 +44,7 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
     try:
         named = {name: [value] for name, value in lists.items() if not (waiting and name == "status")}
         selection = read_filters(**named, **single, entity=entities, search=q)  # type: ignore[arg-type]
+        selection = replace(selection, batches=(batch,) if batch else ())
         found = (waiting_page if waiting else record_page)(
             using.store, selection, cursor=cursor, limit=RECORDS_PER_PAGE
         )
@@ -54,10 +57,14 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
         found=found,
         snippets=_snippets(using.store, found.items, q),
         still_waiting=0 if lists["status"] else waiting_page(using.store, selection, limit=1).total,
-        formats={} if waiting else _FORMATS | ({"parquet": "Parquet"} if find_spec("pyarrow") else {}),
+        formats={} if waiting else export_formats(),
         is_first_page=cursor is None,
         **form,
     )
+
+
+def export_formats() -> dict[str, str]:
+    return _FORMATS | ({"parquet": "Parquet"} if find_spec("pyarrow") else {})
 
 
 def _snippets(store: Store, items: Sequence[Summary], query: str) -> dict[str, list[tuple[str, bool]]]:
