@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, cast
@@ -13,7 +14,7 @@ import typer
 from parcferme.cli.exits import Exit
 from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
-from parcferme.exports.json_text import JsonLines, one_line
+from parcferme.exports.json_text import one_line
 from parcferme.exports.layout import ExportError, Format, Layout, layout_for
 from parcferme.exports.writers import open_writer
 from parcferme.model.record import Record
@@ -56,24 +57,32 @@ def record_writer(
 
 
 @contextmanager
-def appending_writer(path: Path | None, *, readable: bool | None) -> Iterator[Write]:
-    """For a watch, which has no end at which another format than JSON Lines could be completed."""
-    with ExitStack() as stack:
-        if not (target := _file(path)):
-            yield stack.enter_context(record_writer(None, readable=readable))
+def watch_output(path: Path | None, *, readable: bool | None) -> Iterator[Path | Write]:
+    """A file to append to, or a stream's writer. A watch has no end at which another format could be completed."""
+    if not (target := _file(path)):
+        if wants_text(readable) or sys.stdout.isatty():
+            with record_writer(None, readable=readable) as write:
+                yield write
+        else:
+            yield partial(_write_unbuffered, sys.stdout.fileno())
+        return
+    if chosen_layout(target, None, None).format is not Format.JSONL:
+        raise typer.BadParameter(
+            f"only JSON Lines can be appended: end the name with .jsonl. `parcferme export` makes {target}.",
+            param_hint="--output",
+        )
+    with _destination(target, in_place=True) as file:
+        if target.is_fifo():  # Its reader would take each close for the end.
+            yield partial(_write_unbuffered, file.fileno())
             return
-        if chosen_layout(target, None, None).format is not Format.JSONL:
-            raise typer.BadParameter(
-                f"only JSON Lines can be appended: end the name with .jsonl. `parcferme export` makes {target}.",
-                param_hint="--output",
-            )
-        try:
-            file = stack.enter_context(target.open("ab"))
-            if _ends_mid_line(target):
-                file.write(b"\n")
-        except OSError as error:
-            raise _unwritable(target, error) from error
-        yield JsonLines(file).add
+    yield target
+
+
+def _write_unbuffered(descriptor: int, record: Record) -> None:
+    """Python cannot exit while another thread waits on a full pipe with a buffer's lock."""
+    rest = one_line(record) + b"\n"
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
 
 
 @contextmanager
@@ -162,15 +171,6 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
 
 def _unwritable(path: Path, error: OSError) -> typer.BadParameter:
     return typer.BadParameter(f"{path} cannot be written: {error.strerror}.", param_hint="--output")
-
-
-def _ends_mid_line(path: Path) -> bool:
-    """As after a kill. The next record must not be lost by joining that line."""
-    if not path.is_file() or not path.stat().st_size:
-        return False
-    with path.open("rb") as file:
-        file.seek(-1, os.SEEK_END)
-        return file.read() != b"\n"
 
 
 def _readable_writer(*, brief: bool) -> Write:

@@ -11,7 +11,7 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.following import follow
 from parcferme.cli.logs import start_logging
-from parcferme.cli.output import appending_writer
+from parcferme.cli.output import watch_output
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
 from parcferme.model.addresses import web_address
 from parcferme.model.settings import Settings
@@ -51,13 +51,13 @@ def watch(
         if path and not path.parent.is_dir():
             raise typer.BadParameter(f"There is no folder {path.parent}.", param_hint=flag)
     start_logging(settings.log_format or "plain")
-    watching = Watching(sources, settings, once=once, port=metrics_port, file=metrics_file)
-    with appending_writer(output, readable=readable) as write:
+    with watch_output(output, readable=readable) as destination:
+        watching = Watching(sources, settings, destination, once=once, port=metrics_port, file=metrics_file)
         if once:
-            raise typer.Exit(follow(watching, lambda done: write(done.record), settings.tolerate))
+            raise typer.Exit(follow(watching, lambda _: None, settings.tolerate))
         try:
             with closing(watching):
-                for done in watching:
-                    write(done.record)
+                for _ in watching:
+                    pass
         except KeyboardInterrupt:
             logging.getLogger("parcferme").info("Stopped. The same command goes on from here.")

@@ -18,9 +18,8 @@ _SILENCE_MEANS_DEATH = timedelta(seconds=12 * HEARTBEAT_SECONDS)
 
 def start_run(store: Store) -> str:
     run, now = uuid4().hex[:16], datetime.now(UTC)
-    process = {"machine": platform.node(), "pid": os.getpid(), "process_started": psutil.Process().create_time()}
     with store.database.writing() as connection:
-        connection.execute(insert(runs).values(id=run, started_at=now, seen_at=now, **process))
+        connection.execute(insert(runs).values(id=run, started_at=now, seen_at=now, **this_process()))
     heartbeat(store, run)
     return run
 
@@ -31,7 +30,7 @@ def heartbeat(store: Store, run: str) -> None:
     with store.database.writing() as connection:
         connection.execute(update(runs).where(runs.c.id == run).values(seen_at=now, ended_at=None))
         for other in connection.execute(select(runs).where(runs.c.ended_at.is_(None), runs.c.id != run)).all():
-            if _is_dead(other, now):
+            if is_dead(other, now):
                 _end(connection, other.id, claims_handed_back=0)
         # A cluster's worker can outlive its run, claim once more, and then die too.
         ended = select(runs.c.id).where(runs.c.id == inputs.c.claimed_by, runs.c.ended_at.is_not(None)).exists()
@@ -54,7 +53,12 @@ def _end(connection: Connection, run: str, claims_handed_back: int) -> None:
     connection.execute(update(runs).where(runs.c.id == run).values(ended_at=datetime.now(UTC)))
 
 
-def _is_dead(run: AnyRow, now: datetime) -> bool:
+def this_process() -> dict[str, object]:
+    return {"machine": platform.node(), "pid": os.getpid(), "process_started": psutil.Process().create_time()}
+
+
+def is_dead(run: AnyRow, now: datetime) -> bool:
+    """`run` has the columns of `this_process`, and `seen_at`."""
     if now - run.seen_at > _SILENCE_MEANS_DEATH:
         return True
     if run.machine != platform.node():

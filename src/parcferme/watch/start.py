@@ -4,25 +4,42 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from parcferme.model.settings import Settings
 from parcferme.run.pool import Pool
 from parcferme.run.progress import Emit, Progress
 from parcferme.run.start import Running
 
+if TYPE_CHECKING:
+    from parcferme.watch.delivery import Output
+
 
 class Watching(Running):
-    """New records as they come. Unless it is `once`, it ends only when it is closed."""
+    """Writes new records to `output`. Unless it is `once`, it ends only when it is closed."""
 
     def __init__(
-        self, sources: Sequence[str], settings: Settings, *, once: bool, port: int | None, file: Path | None
+        self,
+        sources: Sequence[str],
+        settings: Settings,
+        output: "Output",
+        *,
+        once: bool,
+        port: int | None,
+        file: Path | None,
     ) -> None:
         self.progress = Progress()
-        self._follow(partial(_watch, sources, settings, self.progress if once else None, port, file))
+        self._follow(partial(_watch, sources, settings, output, self.progress if once else None, port, file))
 
 
 async def _watch(
-    sources: Sequence[str], settings: Settings, once: Progress | None, port: int | None, file: Path | None, emit: Emit
+    sources: Sequence[str],
+    settings: Settings,
+    output: "Output",
+    once: Progress | None,
+    port: int | None,
+    file: Path | None,
+    emit: Emit,
 ) -> None:
     async with Pool(settings) as pool:
         from parcferme.run.loop import open_runner
@@ -33,5 +50,6 @@ async def _watch(
             with ExitStack() as stack:
                 if port:
                     stack.enter_context(serving_metrics(runner.store, port))
-                watcher = Watcher(runner, sources, emit, file)
+                watcher = Watcher(runner, sources, emit, file, output)
+                stack.callback(watcher.stop)
                 await (watcher.once(once) if once else watcher.forever())

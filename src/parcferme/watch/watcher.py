@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,8 @@ from parcferme.model.times import utc_now
 from parcferme.run.canary import Canary, send_canary
 from parcferme.run.line import needs_network
 from parcferme.run.loop import Runner
-from parcferme.run.progress import Emit, Orders, Progress
+from parcferme.run.patience import patiently
+from parcferme.run.progress import Done, Emit, Orders, Progress
 from parcferme.run.tasks import first_error
 from parcferme.sources.read import read_inputs
 from parcferme.store.canaries import latest_canary, note_canary
@@ -23,6 +25,7 @@ from parcferme.store.errors import StoreError
 from parcferme.store.history import tickets_due_again
 from parcferme.store.queries import waiting_tickets
 from parcferme.store.retention import prune
+from parcferme.watch.delivery import Delivery, Output
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import write_metrics
 from parcferme.watch.upkeep import forget_idle
@@ -30,6 +33,7 @@ from parcferme.watch.webhook import deliver, post
 
 log = logging.getLogger("parcferme")
 
+_STORE = "the store"
 CHECK_SECONDS = 60.0
 CANARY_EVERY = timedelta(hours=1)
 PRUNE_EVERY = timedelta(hours=1)
@@ -40,42 +44,66 @@ _RETRY_WITHIN = timedelta(days=3)  # Older failures in the store are left to `re
 class Watcher:
     """All that must outlast a restart is in the store."""
 
-    def __init__(self, runner: Runner, sources: Sequence[str], emit: Emit, metrics_file: Path | None = None) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        sources: Sequence[str],
+        emit: Emit,
+        metrics_file: Path | None = None,
+        output: Output = lambda _: None,
+    ) -> None:
+        """`emit` is told of records as they are decided. `output` gets them from the ledger, so it misses none."""
         self._runner, self._sources, self._emit, self._metrics_file = runner, sources, emit, metrics_file
+        self._delivery = Delivery(runner.store, sources, output)
         self._store, self._settings = runner.store, runner.line.settings
         self._incidents = Incidents(self._store, with_notices=self._settings.webhook is not None)
-        self._polled = asyncio.Event()
+        self._polled, self._decided = asyncio.Event(), asyncio.Event()
         self._pruned_at: datetime | None = None
         self._canary: Canary | None = None
-        self._stalled: set[str] = set()
+        self._stalled: dict[str, set[str]] = defaultdict(set)
+        self._telling = asyncio.Lock()
+        self._is_delivered = False
 
     async def once(self, progress: Progress) -> None:
         async with first_error() as tasks:
-            checking = tasks.create_task(self._keep_checking())
+            beside = [tasks.create_task(job) for job in (self._keep_checking(), self._keep_delivering())]
             await self.poll(progress)
-            checking.cancel()
+            for task in beside:
+                task.cancel()
+        writing = asyncio.create_task(self._delivery.deliver())
+        await asyncio.wait([writing])  # An output that fails must not keep back the alerts.
         await self.check()
         progress.canary = self._canary or progress.canary
         await self._prune()
+        writing.result()
+        self._is_delivered = True
+
+    def stop(self) -> None:
+        if not self._is_delivered:
+            self._delivery.stop()
 
     async def forever(self) -> NoReturn:
         loop, every = asyncio.get_running_loop(), self._settings.every.total_seconds()
         async with first_error() as tasks:
             tasks.create_task(self._keep_checking())
+            tasks.create_task(self._keep_delivering())
             while True:
                 started = loop.time()
                 worked = await self._outliving("Polling", lambda: self.poll(Progress()))
                 self._polled.set()
+                self._decided.set()
                 await self._outliving("Pruning", self._prune)
                 await asyncio.sleep(started + every - loop.time() if worked else min(every, CHECK_SECONDS))
 
     async def poll(self, progress: Progress) -> None:
-        store, orders = self._store, Orders(only_new=True)
-        await self._runner.work(self._entries(), orders, progress, self._emit)
+        store, orders = self._store, Orders(only_new=True, admitted=self._delivery.follow)
+        await patiently(self._delivery.open, self._settings.patience)
+        await self._runner.work(self._entries(), orders, progress, self._on_decided)
         # A run of their own, afterwards: a feed may list these too, and has then seen to them.
         due = tickets_due_again(store, RETRY_WAITS, store.clock() - _RETRY_WITHIN)
         leftovers = Progress(progress.accounts)
-        await self._runner.work(chain(due, waiting_tickets(store)), orders, leftovers, self._emit)
+        tickets = self._delivery.adopting(chain(due, waiting_tickets(store)))
+        await self._runner.work(tickets, orders, leftovers, self._on_decided)
         self._canary = leftovers.canary or progress.canary or self._canary
         articles, containers = progress.accounts.articles, progress.accounts.containers
         facts = {"event": "poll", "articles": articles, "containers": containers}
@@ -110,6 +138,19 @@ class Watcher:
             self._polled.clear()
             await self._outliving("Checking", self.check)
 
+    async def _on_decided(self, done: Done) -> None:
+        self._decided.set()
+        await self._emit(done)
+
+    async def _keep_delivering(self) -> NoReturn:
+        while True:
+            self._decided.clear()
+            if not await self._outliving("Writing", self._delivery.deliver, "the output"):
+                await asyncio.sleep(min(self._settings.every.total_seconds(), CHECK_SECONDS))
+                continue
+            with suppress(TimeoutError):  # Another run may decide one of our inputs.
+                await asyncio.wait_for(self._decided.wait(), CHECK_SECONDS)
+
     async def _prune(self) -> None:
         now = self._store.clock()
         if self._pruned_at is None or now - self._pruned_at >= PRUNE_EVERY:
@@ -117,21 +158,28 @@ class Watcher:
             await asyncio.to_thread(forget_idle, self._store, utc_now())  # Their rows keep real time.
             self._pruned_at = now
 
-    async def _outliving(self, job: str, work: Callable[[], Awaitable[None]]) -> bool:
+    async def _outliving(self, job: str, work: Callable[[], Awaitable[None]], needs: str = _STORE) -> bool:
         """Whether it worked. A store that is out cannot keep an alert about itself, so that is posted directly."""
         try:
             await work()
+        except BrokenPipeError:
+            raise  # The reader of the output has gone for good.
         except (StoreError, OSError) as error:
             log.error("%s failed, and will be tried again. %s", job, error, extra={"facts": {"event": "stalled"}})
-            if self._stalled or await self._tell(f"ALERT the store: {job.lower()} has stopped. {error}"):
-                self._stalled.add(job)
+            subject = _STORE if isinstance(error, StoreError) else needs
+            async with self._telling:
+                stalled = self._stalled[subject]
+                if stalled or await self._tell(f"ALERT {subject}: {job.lower()} has stopped. {error}"):
+                    stalled.add(job)
             return False
-        if self._stalled != {job} or await self._tell("RECOVERED the store: the watch goes on."):
-            self._stalled.discard(job)
+        async with self._telling:
+            for subject, stalled in self._stalled.items():
+                if stalled != {job} or await self._tell(f"RECOVERED {subject}: the watch goes on."):
+                    stalled.discard(job)
         return True
 
     async def _tell(self, text: str) -> bool:
         log.warning("%s", text)
         if error := self._settings.webhook and await post(self._settings.webhook, text):
-            log.error("A notice about the store is undelivered. %s", error)
+            log.error("A notice about the watch is undelivered. %s", error)
         return not error
