@@ -126,7 +126,7 @@ def test_list_and_rows_in_any_encoding_and_line_end(encoding, end):
     text = f"Reading list\nURL\n\n# sport\n{A}  \n{B}"
     opened, *children, closed = read(save("l.txt", text.replace("\n", end).encode(encoding)))
     assert [(child.url, child.container) for child in children] == [(A, opened.id), (B, opened.id)]
-    assert closed == ContainerClosed(opened.id, {"header": 2, "blank": 1, "comment": 1})
+    assert (closed.id, closed.skipped, closed.problem) == (opened.id, {"header": 2, "blank": 1, "comment": 1}, None)
     first, second = inputs(save("r.txt", JSONL.replace("\n", end).encode(encoding)))
     assert (first.name, first.extra, second.capture.body) == ("0", {"desk": "खेल"}, b"He won.")
 

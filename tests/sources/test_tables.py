@@ -16,6 +16,7 @@ from parcferme.model.inputs import Input
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources.read import read_inputs
+from parcferme.sources.unread_types import unread_type
 
 A, B = "https://example.com/a", "https://example.org/b?x=1"
 CLEAN = f"desk,url,code\nखेल,{A},007\ncity,{B},\n"
@@ -245,3 +246,196 @@ def test_a_sheet_left_before_its_last_link_leaves_no_stray_traceback():
     spoilt = with_part(saved(book), "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b'row r="2"', b'row r="x"'))
     assert "damaged workbook" in read(spoilt, "t.xlsx")[1].problem.observed[0]
     gc.collect()
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt"])
+@pytest.mark.parametrize("word", ["Text", "HTML", "Link"])
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (0, 2, 1)])
+def test_a_value_that_spells_a_heading_does_not_make_its_row_the_header(word, order, name):
+    lines = [f"Gridline,{A},Video", f"Ledger,print only,{word}", f"Post,{B},Video"]
+    rows, _ = read("\n".join(["Outlet,Where,Kind", *(lines[at] for at in order)]), name)
+    assert {row.extra["Outlet"]: row.url for row in rows} == {"Gridline": A, "Ledger": None, "Post": B}
+
+
+def test_rows_above_a_header_that_was_sorted_with_them_are_read():
+    rows, _ = read(f"url,title\n{A},Win\n{B},Loss\n")
+    assert [(row.id, row.extra) for row in read(f"{A},Win\n{B},Loss\nurl,title\n")[0]] == [
+        (row.id, row.extra) for row in rows
+    ]
+
+
+def test_a_title_with_a_link_does_not_displace_the_header():
+    rows, closed = read(f"Exported from,https://tool.example/x\nurl,desk\n{A},sport\n")
+    assert [(row.url, row.extra) for row in rows] == [(A, {"desk": "sport"})]
+    assert closed.skipped_lines == ("t.csv:1: skipped header: Exported from, https://tool.example/x",)
+
+
+def test_a_header_that_could_be_data_is_shown():
+    rows, closed = read(f"Gridline,print only\nLedger,{A}\n")
+    assert ([row.url for row in rows], closed.skipped_lines) == (
+        [A],
+        ("t.csv:1: skipped header: Gridline, print only",),
+    )
+    assert read(CLEAN)[1].skipped_lines == ()
+
+
+@pytest.mark.parametrize("third", [("2026-03-01", "2026-03-02", "2026-03-03"), ("sport", "city", "sport")])
+def test_a_first_row_like_the_others_is_no_header(third):
+    rows, _ = read("Gridline,print only,{}\nLedger,{A},{}\nPost,{B},{}\n".format(*third, A=A, B=B))
+    assert [row.url for row in rows] == [None, A, B]
+
+
+@pytest.mark.parametrize("heading", ["url", "Where"])
+@pytest.mark.parametrize("cell", [f"{A} {B}", f"{A};{B}", f'"{A},\n{B}"', f"Win: {A} and {B}"])
+def test_two_links_in_a_cell_are_two_inputs_with_the_rows_columns(cell, heading):
+    rows, _ = read(f"desk,{heading}\nsport,{cell}\n")
+    assert [(row.url, row.extra) for row in rows] == [
+        (link, {"desk": "sport", heading: cell.strip('"')}) for link in (A, B)
+    ]
+
+
+def test_two_links_in_a_json_row_or_a_workbooks_cell():
+    book = workbook(["url"], [f"{A}\n{B}"])
+    book.active["A2"].hyperlink = A
+    for rows, _ in (read(saved(book), "t.xlsx"), read(json.dumps({"url": f"{A} {B}"}), "t.jsonl")):
+        assert [row.url for row in rows] == [A, B]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt"])
+def test_a_link_beside_a_headline_in_a_cell(name):
+    rows, _ = read(f"Link,desk\nDuarte wins {A},sport\n{B} Okafor is second,city\n", name)
+    assert [(row.url, row.extra["Link"]) for row in rows] == [(A, f"Duarte wins {A}"), (B, f"{B} Okafor is second")]
+
+
+def test_a_link_in_a_note_does_not_rival_the_column_of_addresses():
+    assert [row.url for row in read(f"Where,Note\n{A},see also {B}\n")[0]] == [A]
+
+
+def test_a_space_in_a_cells_address_is_kept_only_where_it_is_plainly_part_of_it():
+    spaced, query, unclear = read(f"url,n\n{A}/race report.html,1\n{A}?q=race report,2\n{A} paywall,3\n")[0]
+    assert (spaced.url, query.url) == (f"{A}/race report.html", f"{A}?q=race report")
+    assert "is not one address" in unclear.problem.observed[0]
+
+
+def test_cells_copied_from_a_spreadsheet_keep_their_columns():
+    rows, _ = read(f"Gridline\t{A}\tsport\nPost\t{B}\tcity\n", "t.txt")
+    assert [(row.url, row.extra["column_3"]) for row in rows] == [(A, "sport"), (B, "city")]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 45])
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("outlet,url", '",{}'),
+        ("url,outlet", '{},"'),
+        ("outlet,desk,url", '",",{}'),
+        ("outlet,desk,n,url", '",",",{}'),
+        ("outlet,url,desk", '",{},"'),
+        ("outlet;url;note", '";{};"a; b"'),
+    ],
+)
+def test_ditto_marks_swallow_no_row(header, line, count):
+    links = [f"{A}/{number}" for number in range(count)]
+    rows, _ = read("\n".join([header, *map(line.format, links)]) + "\n")
+    assert [(row.url, row.extra["outlet"]) for row in rows] == [(link, '"') for link in links]
+
+
+def test_two_stray_quotes_do_not_join_their_rows():
+    bad, good = read(f'title,url\n"Big win,{A}\nA gap of 12",{B}\n')[0]
+    assert ("never closed" in bad.problem.observed[0], good.url) == (True, B)
+
+
+SENTENCE = "Duarte won the sprint in Turin on Sunday. "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SENTENCE * 6 + "He said...",
+        SENTENCE + "He […]",
+        (SENTENCE * 6)[:240],
+        f"... {SENTENCE}",
+        SENTENCE * 50 + "… [+2841 chars]",
+        SENTENCE + "Read more.",
+    ],
+)
+def test_a_snippet_beside_a_link_is_kept_and_the_link_is_fetched(text):
+    row = {"Link": A, "Title": "Duarte wins", "Text": text}
+    table = f'Link,Title,Text\n{A},Duarte wins,"{text}"\n'
+    found = [*read(table)[0], *read(table.replace("Link", "Where"))[0], *read(json.dumps(row), "t.jsonl")[0]]
+    found += read_inputs([row], Settings())
+    assert [(item.url, item.capture, item.extra["Text"]) for item in found] == [(A, None, text)] * 4
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"url": A, "text": SENTENCE},
+        {"url": A, "text": f"{SENTENCE}\nReporting by Ines Marlow"},
+        {"url": A, "text": SENTENCE * 50 + "And then..."},
+        {"text": "Duarte won the..."},
+    ],
+)
+def test_a_whole_text_or_one_without_a_link_is_the_article(row):
+    (item,) = read_inputs([row], Settings())
+    assert item.capture.body.decode() == row["text"]
+
+
+@pytest.mark.parametrize("title", [{}, {"title": "Win"}])
+def test_an_array_of_stories_is_rows(title):
+    rows, _ = read(json.dumps([{"url": link, **title, "content": SENTENCE} for link in (None, A, B)]), "t.json")
+    assert [(row.url, row.extra["content"]) for row in rows] == [(link, SENTENCE) for link in (None, A, B)]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt"])
+def test_a_very_wide_header_is_a_header(name):
+    columns = [f"heading{number}" for number in range(9000)]
+    (row,), _ = read(f"{';'.join(columns)};url\n{'x;' * 9000}{A}\n", name)
+    assert (row.url, list(row.extra)) == (A, columns)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "whole", "between", "lines"),
+    [
+        ("csv", "url,desk\n{}", "\n", [f"{A},x", ",y", ",y", "soon,z", "a,b,c"]),
+        ("txt", "{}", "\n", [A, f"{A} b", f"{A} b", "htp://a.example/x"]),
+        ("jsonl", "{}", "\n", [json.dumps({"url": A}), '{"desk": 1}', '{"desk": 1}', "{oops}"]),
+        ("json", "[{}]", ",\n", [json.dumps({"url": A}), json.dumps({"url": 5}), json.dumps({"url": 5})]),
+    ],
+)
+def test_a_bad_row_keeps_its_id_when_sorted_and_shares_it_with_no_other(suffix, whole, between, lines):
+    def failures(name, lines):
+        return [row.id for row in read(whole.format(between.join(lines)) + "\n", name)[0] if row.problem]
+
+    first = failures(f"t.{suffix}", lines)
+    assert sorted(first) == sorted(failures(f"t.{suffix}", lines[::-1]))
+    assert len({*first, *failures(f"other.{suffix}", lines)}) == 2 * (len(lines) - 1)
+
+
+def repacked(content, rename, change=lambda xml: xml):
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for part in old.namelist():
+            new.writestr(rename(part), change(old.read(part)))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("rename", "change"),
+    [
+        (str, lambda xml: xml.replace(b't="n"', b't="n" s=""')),
+        (lambda part: part.replace("/", "\\"), bytes),
+        (lambda part: part.replace("workbook", "Workbook"), bytes),
+        (lambda part: part.removeprefix("xl/"), lambda xml: xml.replace(b'"/xl/', b'"/').replace(b'"xl/', b'"')),
+    ],
+)
+def test_a_workbook_is_read_however_its_writer_packed_it(rename, change):
+    (row,), _ = read(repacked(saved(workbook(["url", "n"], [A, 7])), rename, change), "t.xlsx")
+    assert (row.url, row.extra) == (A, {"n": 7})
+
+
+def test_rows_wrapped_in_an_object_are_refused_with_advice_and_one_story_is_not():
+    stories = [{"source": {"name": "Gridline"}, "url": link, "content": SENTENCE} for link in (A, B)]
+    for count, refused in ((2, True), (1, False)):
+        head = json.dumps({"status": "ok", "articles": stories[:count]}, indent=2).encode()
+        problem = unread_type(head, ".json", "t.json")
+        assert bool(problem and '"articles"' in problem.advice) is refused

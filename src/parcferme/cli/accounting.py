@@ -20,6 +20,7 @@ def account_lines(accounts: Accounts) -> Iterator[str]:
         yield f"  {accounts.repeats:>6} repeats of an input above"
     for why, count in accounts.skipped.most_common():
         yield f"  {count:>6} skipped {why}"
+    yield from (f"         {line}" for line in accounts.skipped_lines)
 
 
 @contextmanager

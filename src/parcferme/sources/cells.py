@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from parcferme.model.problem import Problem
-from parcferme.sources.lines import MAX_ADDRESS_CHARS
 from parcferme.sources.names import address_in
+from parcferme.sources.written_links import MAX_ADDRESS_CHARS, Written, links_in_value
 
 Cell = str | int | float | bool
 
@@ -44,18 +44,34 @@ class Row:
     def filled(self) -> int:
         return len(self.filled_columns)
 
-    def address(self, column: int) -> str | None:
+    def __str__(self) -> str:
+        return ", ".join(self.text(column) or self.links[column] for column in self.filled_columns)
+
+    def written(self, column: int) -> Written:
         """A link's target counts for more than its label, which is often a shortened address."""
         text = self.text(column)
         if len(text) > MAX_ADDRESS_CHARS:
-            return None
-        if target := self.links.get(column) or (text.startswith("=") and formula_link(text, self.number, self.cells)):
-            return address_in(target.strip())
-        text = text.strip("<>'\"\u200b\u200e\u200f\ufeff")
-        return address_in(text) if "." in text or "://" in text else None
+            return Written()
+        written = links_in_value(text.strip("'") if text.startswith("'") else text)
+        target = self.links.get(column) or (text.startswith("=") and formula_link(text, self.number, self.cells))
+        # A spreadsheet gives a cell one target, however many addresses its text spells out.
+        if target and (text.startswith("=") or len(written.links) < 2):
+            return Written((target.strip(),) if address_in(target.strip()) else ())
+        return Written() if text.startswith("=") else written
 
+    def addresses(self, column: int) -> tuple[str, ...]:
+        return tuple(filter(None, map(address_in, self.written(column).links)))
+
+    @cached_property
+    def link_columns(self) -> list[int]:
+        """Those that hold a link, alone or among words."""
+        return [column for column in self.filled_columns if self.written(column).links]
+
+    @cached_property
     def address_columns(self) -> list[int]:
-        return [column for column in self.filled_columns if (address := self.address(column)) and " " not in address]
+        """Those that hold nothing but links."""
+        found = ((column, self.written(column)) for column in self.link_columns)
+        return [column for column, written in found if not written.caption and " " not in written.links[0]]
 
 
 def formula_link(formula: str, row_number: int, cells: Sequence[Cell]) -> str | None:

@@ -10,8 +10,11 @@ from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.model.settings import Settings
-from parcferme.sources.names import invalid
+from parcferme.sources.names import invalid, shown
 from parcferme.sources.streams import Stream
+
+MAX_SKIPPED_LINES = 100
+"""Quoted for each reason in one container. The rest are only counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,13 @@ class Skip:
     """An entry that is not an input."""
 
     reason: str
+    where: str = ""
+    text: str = ""
+    """What it held, if the user should see that."""
+
+    def __str__(self) -> str:
+        text = "".join(letter if letter >= " " else " " for letter in shown(self.text))
+        return f"{self.where}: skipped {self.reason}: {text}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +52,16 @@ Reader = Callable[[Stream, Source], Iterator[Entry | Skip]]
 def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Iterator[Entry]:
     yield opening
     skipped: Counter[str] = Counter()
+    quoted: Counter[str] = Counter()
+    lines: list[str] = []
     problem, empty = None, True
     try:
         for child in children:
             if isinstance(child, Skip):
                 skipped[child.reason] += 1
+                if child.text and quoted[child.reason] < MAX_SKIPPED_LINES:
+                    quoted[child.reason] += 1
+                    lines.append(str(child))
                 continue
             empty = False
             if isinstance(child, ContainerClosed) or child.container:
@@ -61,4 +76,4 @@ def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Itera
     if empty and not problem and opening.kind not in ("feed", "sitemap") and not skipped["before_since"]:
         counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))
         problem = invalid(f"{opening.name} holds no inputs" + (f" (skipped: {counts})." if counts else "."))
-    yield ContainerClosed(opening.id, dict(skipped), problem)
+    yield ContainerClosed(opening.id, dict(skipped), problem, tuple(lines))

@@ -10,8 +10,9 @@ from parcferme.model.reasons import Reason
 from parcferme.sources.containers import Skip, Source
 from parcferme.sources.lines import not_utf8
 from parcferme.sources.names import SURROGATE, address_input, invalid
-from parcferme.sources.rows import row_input
+from parcferme.sources.rows import BadRows, row_inputs
 from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, too_large
+from parcferme.sources.written_links import links_in_value
 
 DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
@@ -20,7 +21,7 @@ _BETWEEN_ROWS = re.compile(r"[\s,]*")
 def read_json_rows(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
     file, limit = as_text(stream), max(source.settings.max_bytes, CHUNK_BYTES)
     text, at, line, number, in_array = "", 0, 1, 0, False
-    last_line, fault = 0, None
+    last_line, fault, bad_rows = 0, None, BadRows(source.id)
 
     def read_more() -> bool:
         nonlocal text, at, fault
@@ -59,10 +60,14 @@ def read_json_rows(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
                 )
                 raise StageFailed(_broken(error, text, where) or cut) from error
             number, last_line = number + 1, line
-            if SURROGATE.search(text, start, at):
-                yield not_utf8(where, text[start:at])
+            written = text[start:at]
+            if SURROGATE.search(written):
+                items = [not_utf8(where, written)]
+            elif isinstance(row, str):
+                items = [address_input(link, where) for link in links_in_value(row.strip()).links or [row]]
             else:
-                yield address_input(row, where) if isinstance(row, str) else row_input(row, where, source.settings)
+                items = row_inputs(row, where, source.settings)
+            yield from (bad_rows.identified(item, written) for item in items)
         line += text.count("\n", start, at)
     if fault:
         raise fault

@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, date, datetime
@@ -21,7 +22,9 @@ from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
 from parcferme.sources.links import unwrapped
 from parcferme.sources.names import address_in, invalid, label, shown, url_key, well_formed
+from parcferme.sources.snippets import is_snippet
 from parcferme.sources.streams import too_large
+from parcferme.sources.written_links import links_in_value, not_one_address
 
 MAX_DEPTH = 64
 """Levels of nesting in a row's values: well under the 255 at which the record's serialisers give up."""
@@ -31,24 +34,36 @@ MAX_KEY_CHARS = 60
 _CONTENT_TYPES = {"html": "text/html; charset=utf-8", "text": "text/plain; charset=utf-8"}
 
 
-def row_input(row: object, where: str, settings: Settings) -> Input:
-    """`where` is FILE:LINE, or the like."""
+def row_inputs(row: object, where: str, settings: Settings) -> list[Input]:
+    """One for each link in the row's `url`, unless the row holds its article."""
+    whole = row_input(row, where, settings)
+    if whole.problem and isinstance(row, Mapping):
+        keys = _keys_by_part(row)
+        links = links_in_value(_given_url(row, keys)).links
+        if len(links) > 1 and not _content_part(row, keys, linked=True):
+            return [row_input(row, where, settings, link=link) for link in links]
+    return [whole]
+
+
+def row_input(row: object, where: str, settings: Settings, *, link: str | None = None) -> Input:
+    """`where` is FILE:LINE, or the like. `link` chooses one of several in the row's `url`."""
     if not isinstance(row, Mapping):
         return bad_row(where, invalid(f"{where}: a row must be a JSON object, not {type(row).__name__}."))
     keys = _keys_by_part(row)
     own_id = str(row[keys["id"]]) if "id" in keys and not isinstance(row[keys["id"]], Mapping | list) else ""
     title = row[keys["title"]] if "title" in keys and isinstance(row[keys["title"]], str) else ""
-    given_url = row[keys["url"]].strip() if "url" in keys and isinstance(row[keys["url"]], str) else ""
-    link = address_in(given_url)
-    url = link and unwrapped(link)
-    inline = [part for part in _CONTENT_TYPES if part in keys]
-    content = next((part for part in inline if _is_content(row[keys[part]])), inline[0] if inline else None)
+    given_url = _given_url(row, keys)
+    links = (link,) if link else links_in_value(given_url).links
+    typed = links[0] if len(links) == 1 else ""
+    address = address_in(typed)
+    url = address and unwrapped(address)
+    content = _content_part(row, keys, linked=bool(links))
 
     # A value that could not serve as its part stays with the user's other keys, so that nothing is lost.
     # So does the title beside a bare address: if the fetch fails, the record has no other place for it.
-    served = {"id": own_id, "title": title and content, "url": link and url == link}
+    served = {"id": own_id, "title": title and content, "url": url and url == address_in(given_url)}
     used = {keys[part] for part, value in served.items() if value}
-    name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(given_url or where)
+    name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(typed or where)
     draft = Input("", name, url=url, title=label(title).strip() or None)
     try:
         rest = {key: value for key, value in row.items() if key not in used and (not content or key != keys[content])}
@@ -72,6 +87,22 @@ def bad_row(where: str, problem: Problem, text: str = "") -> Input:
     return Input(input_id("bad row", where, text), where, problem=problem)
 
 
+class BadRows:
+    """Gives a file's bad rows ids from what they hold, so that sorting the file makes no new failures."""
+
+    def __init__(self, container: str) -> None:
+        self._container = container
+        self._met: Counter[str] = Counter()
+
+    def identified(self, item: Input, text: str) -> Input:
+        """`text` is the row as written. A good row is returned as it is."""
+        if not item.problem:
+            return item
+        key = input_id(text)
+        self._met[key] += 1
+        return replace(item, id=input_id("bad row", self._container, key, str(self._met[key])))
+
+
 def is_row(value: object, *, among_others: bool) -> bool:
     """Tells a row from an API's reply. In a series of objects, an address is enough unless the story is there too."""
     if not isinstance(value, dict):
@@ -82,6 +113,12 @@ def is_row(value: object, *, among_others: bool) -> bool:
     if among_others:
         return "url" in keys and "story" not in keys
     return bool(keys.keys() & {"url", "id"}) and all(part_named(key) in ("url", "id", "title") for key in value)
+
+
+def is_one_of_several(value: object) -> bool:
+    """An API's reply holds one story. An array that goes on after an address, or a titled story, is of rows."""
+    parts = set(map(part_named, value)) if isinstance(value, dict) else set()
+    return "url" in parts or parts >= {"title", "story"}
 
 
 def part_named(key: str) -> str | None:
@@ -99,6 +136,20 @@ def _keys_by_part(row: Mapping[Any, Any]) -> dict[str, Any]:
     # Worst first, so that the best spelling is written last; a blank value yields to any other.
     ranked.sort(key=lambda entry: (not _is_content(row[entry[2]]), entry[0], entry[1]), reverse=True)
     return {part: key for (part, _), _, key in ranked}
+
+
+def _given_url(row: Mapping[Any, Any], keys: Mapping[str, Any]) -> str:
+    value = row[keys["url"]] if "url" in keys else None
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _content_part(row: Mapping[Any, Any], keys: Mapping[str, Any], *, linked: bool) -> str | None:
+    """`html` or `text`, whichever is the article. A snippet beside a link is not."""
+    inline = [part for part in _CONTENT_TYPES if part in keys]
+    part = next((part for part in inline if _is_content(row[keys[part]])), inline[0] if inline else None)
+    if linked and part == "text" and isinstance(text := row[keys[part]], str) and is_snippet(text):
+        return None
+    return part
 
 
 @lru_cache(maxsize=1024)
@@ -125,6 +176,11 @@ def _lack(row: Mapping[Any, Any], keys: Mapping[str, Any]) -> str:
         names = ", ".join(map(str, row)) or "none"
         return f"the row has no value for url, html or text (its keys: {shown(names)})."
     if isinstance(value := row[keys["url"]], str):
+        written = links_in_value(value.strip())
+        if written.links:
+            return f'"{shown(value)}" holds {len(written.links)} addresses. Give each a row of its own.'
+        if written.unclear and address_in(value.strip()):
+            return not_one_address(value)
         return f'"{shown(value)}" is not an http or https address.'
     return f"url must be a string, not {type(value).__name__}."
 

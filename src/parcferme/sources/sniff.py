@@ -5,12 +5,15 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from parcferme.sources.columns import TABLE_SUFFIXES, is_table
+from parcferme.sources.delimited import look_at_rows
 from parcferme.sources.json_rows import DECODER, ran_out
-from parcferme.sources.lines import COMMENT_MARKS, MAX_CAPTION_CHARS, addresses_on, looks_like_path, trimmed
-from parcferme.sources.rows import is_row
+from parcferme.sources.lines import addresses_on, is_comment, looks_like_path
+from parcferme.sources.list_or_prose import is_list
+from parcferme.sources.rows import is_one_of_several, is_row
 from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
 from parcferme.sources.syndication import syndication_kind
 from parcferme.sources.unread_types import unread_type
+from parcferme.sources.written_links import trimmed
 
 
 class Kind(StrEnum):
@@ -30,10 +33,6 @@ class Kind(StrEnum):
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
-MAX_HEADER_LINES = 5
-"""A title, a date, a note and column names, with one to spare."""
-PROSE_WORDS = 8
-"""A mistyped entry or a list's subheading has fewer words than this; most sentences have more."""
 SAMPLE_LINES = 200
 """Lines that are weighed to tell a list from a text."""
 
@@ -75,6 +74,8 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
             stream.look(len(stream.head) * 2 if sampled else len(stream.head) + 1)
             continue
         kind = _plain_kind(text, suffix, whole_lines=not stream.ended)
+        if sampled and kind is Kind.TEXT and look_at_rows(stream):
+            continue
         if sampled or kind in (Kind.LIST, Kind.JSONL):
             return kind
         stream.look_further()
@@ -92,7 +93,9 @@ def _json_kind(text: str, start: int, suffix: str, ended: bool, live: bool) -> K
         return Kind.PAGE
     rest, one_line = text[end:].strip(), not re.search("[\r\n]", text[:end])
     if in_array:
-        return Kind.JSON if named_rows or is_row(first, among_others=True) else Kind.PAGE
+        if named_rows or is_row(first, among_others=True) or (rest.startswith(",") and is_one_of_several(first)):
+            return Kind.JSON
+        return Kind.PAGE if rest or ended else None
     if named_rows or rest or is_row(first, among_others=live or suffix != ".json"):
         glued = re.match(r"[ ,]*\{", text[end : end + 8])
         return Kind.JSONL if one_line and not glued else Kind.JSON
@@ -117,23 +120,9 @@ def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
 
 
 def _lines_kind(all_lines: list[str]) -> Kind | None:
-    lines = [line for line in map(trimmed, all_lines) if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_LINES]
-    rows = addresses = others = prose = 0
-    for number, line in enumerate(lines):
-        if line.startswith('{"'):
-            rows += 1
-        elif addresses_on(line) or looks_like_path(line) or ("://" in line and " " not in line):
-            addresses += 1
-        elif rows + addresses or number >= MAX_HEADER_LINES or len(line) > MAX_CAPTION_CHARS:
-            others += 1
-            prose += _is_prose(line)
-        elif number:
-            prose += _is_prose(line)
-    entries = rows + addresses
-    if entries <= 2 * prose or others > 3 * entries:
+    lines = [line for line in map(trimmed, all_lines) if line and not is_comment(line)][:SAMPLE_LINES]
+    if not is_list(lines):
         return None
-    return Kind.JSONL if rows >= addresses else Kind.LIST
-
-
-def _is_prose(line: str) -> bool:
-    return len(line) > MAX_CAPTION_CHARS or len(line.split()) >= PROSE_WORDS or line.endswith(("。", "।"))
+    rows = sum(line.startswith('{"') for line in lines)
+    addresses = sum(bool(addresses_on(line) or looks_like_path(line)) for line in lines if not line.startswith('{"'))
+    return Kind.JSONL if rows and rows >= addresses else Kind.LIST

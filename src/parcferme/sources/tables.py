@@ -14,7 +14,8 @@ from parcferme.sources.columns import Layout, NoSuchColumn, is_heading, layout_o
 from parcferme.sources.containers import Skip, Source
 from parcferme.sources.delimited import delimited_rows
 from parcferme.sources.names import invalid, label, shown, well_formed
-from parcferme.sources.rows import bad_row, row_input
+from parcferme.sources.rows import BadRows, bad_row, row_inputs
+from parcferme.sources.snippets import is_snippet
 from parcferme.sources.streams import Stream
 
 SAMPLE_ROWS = 200
@@ -24,22 +25,23 @@ SAMPLE_CHARS = 8 * MEGABYTE
 
 def read_table(stream: Stream, source: Source) -> Iterator[Input | Skip]:
     rows = delimited_rows(stream, is_heading, source.settings.max_bytes)
-    return _inputs(rows, source.name, source.settings, separated=True)
+    return _inputs(rows, source.name, source.settings, BadRows(source.id), separated=True)
 
 
 def read_workbook(stream: Stream, source: Source) -> Iterator[Input | Skip]:
     from parcferme.sources.workbook import sheets
 
-    any_read = False
+    any_read, bad_rows = False, BadRows(source.id)
     failures: list[StageFailed] = []
     for name, rows in sheets(stream, source.settings.max_bytes):
+        sheet = f"{source.name}[{label(name)}]"
         try:
-            for child in _inputs(rows, f"{source.name}[{label(name)}]", source.settings, separated=False):
+            for child in _inputs(rows, sheet, source.settings, bad_rows, separated=False):
                 any_read |= isinstance(child, Input)
                 yield child
         except NoSuchColumn as failure:
             failures.append(failure)
-            yield Skip("sheet_without_urls")
+            yield Skip("sheet_without_urls", sheet, failure.problem.observed[0].removeprefix(f"{sheet} "))
         except StageFailed as failure:
             failures.insert(0, failure)
     if failures and not (any_read and isinstance(failures[0], NoSuchColumn)):
@@ -47,7 +49,9 @@ def read_workbook(stream: Stream, source: Source) -> Iterator[Input | Skip]:
         raise StageFailed(replace(failures[0].problem, observed=observed))
 
 
-def _inputs(rows: Iterator[Row], table: str, settings: Settings, *, separated: bool) -> Iterator[Input | Skip]:
+def _inputs(
+    rows: Iterator[Row], table: str, settings: Settings, bad_rows: BadRows, *, separated: bool
+) -> Iterator[Input | Skip]:
     sample: list[Row] = []
     size, fault = 0, None
     try:
@@ -65,24 +69,31 @@ def _inputs(rows: Iterator[Row], table: str, settings: Settings, *, separated: b
         layout = layout_of(sample, table, settings.url_column)
         if not layout.parts.keys() & {"url", "html", "text"}:
             raise fault or no_column(table, "of addresses, html or text", layout.names)
+        guessed = layout.is_guessed
         for row in chain(sample, rows):
+            where = f"{table}:{row.number}"
             if not row.filled:
                 yield Skip("blank")
-            elif row.number < layout.first_row or (layout.header and row.cells == layout.header.cells):
-                yield Skip("header")
+            elif layout.header and row.cells == layout.header.cells and not row.links:
+                yield Skip("header", where, str(row) if guessed else "")
+            elif layout.is_title(row) or row is layout.header:
+                yield Skip("header", where, str(row))
             elif separated and row.filled == 1 and row.text(0).startswith("# "):
-                yield Skip("comment")
+                yield Skip("comment", where, str(row))
             else:
-                yield _input(row, layout, f"{table}:{row.number}", settings, separated=separated)
+                for item in _row_inputs(row, layout, where, settings, separated=separated):
+                    yield bad_rows.identified(item, str(row)) if item.problem else item
     if fault:
         raise fault
 
 
-def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separated: bool) -> Input:
+def _row_inputs(row: Row, layout: Layout, where: str, settings: Settings, *, separated: bool) -> list[Input]:
     given = {part: row.cells[column] for part, column in layout.parts.items() if row.text(column)}
     values = {part: value if part == "id" else str(value) for part, value in given.items()}
-    if "url" in layout.parts and (address := row.address(layout.parts["url"])):
-        values["url"] = address
+    column = layout.parts.get("url", layout.link_column if is_snippet(str(values.get("text", ""))) else None)
+    addresses = row.addresses(column) if column is not None else ()
+    if addresses:
+        values["url"] = " ".join(addresses)
     problem = row.problem
     width = row.filled_columns[-1] + 1
     if not problem and separated and layout.header and width > len(layout.header.cells):
@@ -94,19 +105,23 @@ def _input(row: Row, layout: Layout, where: str, settings: Settings, *, separate
         empty = " or ".join(f'"{layout.names[layout.parts[p]]}"' for p in ("url", "html", "text") if p in layout.parts)
         problem = invalid(f"{where}: the row has nothing in the column {empty}.")
     formula = row.formulas.get(layout.parts.get("url", -1))
-    if not problem and formula and not values.keys() & {"html", "text"} and not row.address(layout.parts["url"]):
+    if not problem and formula and not values.keys() & {"html", "text"} and not addresses:
         problem = invalid(f"{where}: no address can be read from the formula ={shown(formula)}. Put the address there.")
-    item = bad_row(where, problem) if problem else row_input(values, where, settings)
+    items = [bad_row(where, problem)] if problem else row_inputs(values, where, settings)
+    return [replace(item, extra=_extra(row, layout, None if problem else item)) for item in items]
 
+
+def _extra(row: Row, layout: Layout, item: Input | None) -> dict[str, JsonValue]:
     # A cell is left out only if it served as its part. A link's label did not.
     used = {
         column
         for part, column in layout.parts.items()
-        if not problem and part not in item.extra and (part != "url" or row.text(column) in (item.url, ""))
+        if item and part not in item.extra and (part != "url" or row.text(column) in (item.url, ""))
     }
+    width = row.filled_columns[-1] + 1
     names = layout.names if width <= len(layout.names) else column_names(layout.header, width)
     extra: dict[str, JsonValue] = {}
     for column in sorted({*row.filled_columns, *(layout.header.filled_columns if layout.header else ())} - used):
         cell = row.cells[column] if column < len(row.cells) else ""
         extra[names[column]] = well_formed(cell) if isinstance(cell, str) else cell
-    return replace(item, extra=extra)
+    return extra

@@ -1,13 +1,17 @@
 """Files that hold inputs in a form that is not read, and what to do with each instead."""
 
 import re
+from contextlib import suppress
+from json import JSONDecoder
 
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
+from parcferme.sources.rows import is_one_of_several
 
 SAVE_AS_TABLE = 'Save the table as .xlsx or as "CSV UTF-8".'
 _UNPACK = "Unpack it, and give the files or their folder. Only gzip is read as it is."
 _ZIP = rb"PK\x03\x04"
+_WRAPPER = re.compile(r'\s*\{[^{\[]{0,300}?"(articles|stories|posts|results|rows|records|data|news)"\s*:\s*\[\s*')
 
 # How the file begins, its suffixes if the beginning does not tell, what it is, and the advice.
 _TYPES: tuple[tuple[bytes, tuple[str, ...], str, str], ...] = (
@@ -39,4 +43,17 @@ def unread_type(head: bytes | bytearray, suffix: str, name: str) -> Problem | No
     for start, suffixes, what, advice in _TYPES:
         if (not suffixes or suffix in suffixes) and re.match(start, head):
             return Problem(Reason.UNSUPPORTED_TYPE, [f"{name} is {what}."], advice=advice)
+    if suffix == ".json" and (key := _key_of_rows(head.decode("utf-8-sig", "replace"))):
+        advice = f'Save the array under "{key}" as a file of its own, for example with `jq .{key}`.'
+        return Problem(Reason.UNSUPPORTED_TYPE, [f"{name} is an object that holds several stories."], advice=advice)
+    return None
+
+
+def _key_of_rows(text: str) -> str | None:
+    """As a search API replies. Read as one page, all its stories but one would be lost."""
+    if (wrapper := _WRAPPER.match(text)) and not re.search('"(?:title|headline|body|content|text|url)"', wrapper[0]):
+        with suppress(ValueError, RecursionError):  # The page's parser names what is wrong with broken JSON.
+            first, end = JSONDecoder().raw_decode(text, wrapper.end())
+            if is_one_of_several(first) and text[end:].lstrip().startswith(","):
+                return wrapper[1]
     return None

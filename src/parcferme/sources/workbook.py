@@ -11,11 +11,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
 from parcferme.sources.cells import Cell, Row, column_index, formula_link
 from parcferme.sources.delimited import MAX_COLUMNS
 from parcferme.sources.names import well_formed
 from parcferme.sources.scratch import scratch_database
 from parcferme.sources.streams import Stream
+from parcferme.sources.unread_types import SAVE_AS_TABLE
 from parcferme.sources.workbook_parts import Element, Package, unpacked
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
@@ -51,15 +54,13 @@ def sheets(stream: Stream, max_bytes: int) -> Iterator[tuple[str, Iterator[Row]]
     """Each sheet's name and rows. Finish with one sheet before asking for the next."""
     with unpacked(stream, max_bytes) as package, scratch_database(stream.name) as scratch:
         scratch.executescript(_SCHEMA)
-        parts = {
-            id: (kind, posixpath.normpath(posixpath.join("/xl", target)).lstrip("/"))
-            for id, kind, target in _relations(package, "xl/workbook.xml")
-        }
+        main = _main_part(package)
+        parts = {id: (kind, _part_at(target, main)) for id, kind, target in _relations(package, main)}
         by_kind = dict(parts.values())
         if "sharedStrings" in by_kind:
             texts = map(_rich_text, package.elements(by_kind["sharedStrings"], {"si"}))
             scratch.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(texts))
-        listed = list(package.elements("xl/workbook.xml", {"sheet", "workbookPr"}))
+        listed = list(package.elements(main, {"sheet", "workbookPr"}))
         from_1904 = any(element.attributes.get("date1904") in ("1", "true") for element in listed)
         epoch = datetime(1904, 1, 1, tzinfo=UTC) if from_1904 else datetime(1899, 12, 30, tzinfo=UTC)
         book = _Book(package, scratch, _formats(package, by_kind["styles"]) if "styles" in by_kind else [], epoch)
@@ -71,9 +72,26 @@ def sheets(stream: Stream, max_bytes: int) -> Iterator[tuple[str, Iterator[Row]]
                 yield sheet.get("name", ""), _rows(book, part)
 
 
+def _main_part(package: Package) -> str:
+    named = (_part_at(target, "") for _, kind, target in _relations(package, "") if kind == "officeDocument")
+    for part in (*named, "xl/workbook.xml"):
+        # A Word or PowerPoint file has a main part too.
+        if package.has(part) and part.endswith(".xml") and any(package.elements(part, {"sheets"})):
+            return part
+    observed = f"{package.name} is a zip file, but not an .xlsx workbook."
+    raise StageFailed(
+        Problem(Reason.UNSUPPORTED_TYPE, [observed], advice=f"{SAVE_AS_TABLE} Unpack any other zip file.")
+    )
+
+
+def _part_at(target: str, source: str) -> str:
+    """The part that a relationship of the part `source` points to."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(source), target.replace("\\", "/"))).lstrip("/")
+
+
 def _relations(package: Package, part: str) -> Iterator[tuple[str, str, str]]:
     folder, name = posixpath.split(part)
-    if (listing := f"{folder}/_rels/{name}.rels") in package.archive.namelist():
+    if package.has(listing := posixpath.join(folder, "_rels", f"{name}.rels")):
         for element in package.elements(listing, {"Relationship"}):
             id, kind, target = (element.attributes.get(key, "") for key in ("Id", "Type", "Target"))
             yield id, kind.rpartition("/")[2], target
@@ -120,7 +138,7 @@ def _rows(book: _Book, part: str) -> Iterator[Row]:
         cells: list[Cell] = []
         formulas: dict[int, tuple[str, int]] = {}
         try:
-            number, column = int(element.attributes.get("r", number + 1)), -1
+            number, column = int(element.attributes.get("r") or number + 1), -1
             for cell in (child for child in element.children if child.tag == "c"):
                 place = _REFERENCE.fullmatch(cell.attributes.get("r", ""))
                 column = column_index(place[1]) if place else column + 1
@@ -163,7 +181,7 @@ def _targets(active: dict[int, list[tuple[int, int, str]]], row: int, cells: lis
 
 
 def _value(cell: Element, book: _Book) -> Cell:
-    kind, stored = cell.attributes.get("t", "n"), cell.child("v")
+    kind, stored = cell.attributes.get("t") or "n", cell.child("v")
     if inline := cell.child("is"):
         return _rich_text(inline)
     if not stored or not stored.text:
@@ -179,7 +197,7 @@ def _value(cell: Element, book: _Book) -> Cell:
         return stored.text in ("1", "true")
     if kind != "n" or not math.isfinite(number := float(stored.text)):
         return stored.text
-    style = int(cell.attributes.get("s", 0))
+    style = int(cell.attributes.get("s") or 0)
     code = book.formats[style] if 0 <= style < len(book.formats) else ""
     if re.search("[ymdhs]", code) and 0 <= number < _MAX_DAYS:
         seconds = round(number * 86400)

@@ -1,7 +1,7 @@
 """The XML parts of an XLSX file, streamed, with bombs refused."""
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -49,10 +49,15 @@ class Package:
     archive: ZipFile
     name: str
     max_bytes: int
+    members: Mapping[str, str]
+    """The zip's own name for each part."""
+
+    def has(self, part: str) -> bool:
+        return _part_key(part) in self.members
 
     def chunks(self, part: str) -> Iterator[bytes]:
         try:
-            with self.archive.open(part) as file:
+            with self.archive.open(self.members.get(_part_key(part), part)) as file:
                 while chunk := file.read(CHUNK_BYTES):
                     yield chunk
         except (KeyError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
@@ -135,8 +140,10 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
             if size > max(SMALL_WORKBOOK_BYTES, MAX_INFLATION * packed):
                 observed = f"{stream.name} would inflate from {packed:,} to {size:,} bytes, over {MAX_INFLATION} times."
                 raise StageFailed(Problem(Reason.TOO_LARGE, [observed], advice='Save it as "CSV UTF-8".'))
-            if "xl/workbook.xml" not in archive.namelist():
-                observed = f"{stream.name} is a zip file, but not an .xlsx workbook."
-                advice = f"{SAVE_AS_TABLE} Unpack any other zip file."
-                raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, [observed], advice=advice))
-            yield Package(archive, stream.name, max_bytes)
+            members = {_part_key(member): member for member in archive.namelist()}
+            yield Package(archive, stream.name, max_bytes, members)
+
+
+def _part_key(name: str) -> str:
+    """Letter case does not count in a part's name, and some writers use Windows' backslashes."""
+    return name.replace("\\", "/").lstrip("/").lower()
