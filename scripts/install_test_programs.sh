@@ -22,6 +22,14 @@ if ! has initdb && ! ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then
     if debian_root; then apt_install postgresql; else postgresql=postgresql; fi
 fi
 
+if ! has pgbouncer && [ ! -x /usr/sbin/pgbouncer ]; then
+    if debian_root; then
+        apt_install pgbouncer
+    else
+        echo "PgBouncer was not found: its test will be skipped. Your system's package is named pgbouncer." >&2
+    fi
+fi
+
 # The other servers come from conda-forge, into the virtual environment's folder.
 programs=.venv/programs
 if [ ! -x $programs/bin/llama-server ] || [ ! -x $programs/bin/weed ]; then

@@ -113,6 +113,33 @@ class Postgres(_Server):
         return subprocess.call([self._bin / "pg_isready", "-q", "-h", HOST, "-p", str(self.port)]) == 0
 
 
+class PgBouncer(_Server):
+    """In transaction mode, with so few server connections that its clients must share them."""
+
+    def __init__(self, postgres):
+        self._postgres = postgres
+
+    def _set_up(self):
+        (self.port,) = free_ports(1)
+        (self.folder / "users").write_text('"desk" ""\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={HOST} port={self._postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 3\n"
+        )
+        if self._postgres._user:
+            shutil.chown(self.folder, "postgres")
+            for path in self.folder.iterdir():
+                shutil.chown(path, "postgres")
+
+    def start(self):
+        command = shutil.which("/usr/sbin/pgbouncer") or program("pgbouncer")
+        self._wait_for(self._spawn(command, "pgbouncer.ini", **self._postgres._user), lambda: listens(self.port))
+
+    def new_database(self):
+        return self._postgres.new_database().replace(f":{self._postgres.port}/", f":{self.port}/")
+
+
 class S3(_Server):
     """SeaweedFS."""
 

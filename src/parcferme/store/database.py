@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,7 @@ from parcferme.store.schema import create_schema, migrate
 
 REVISIONS = ("0001",)
 """Every schema revision that this version knows, oldest first."""
+_OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _LOCK_WAIT_SECONDS = 60
 _MIGRATION_LOCK = 0x70617263  # Any number that all our processes agree on.
 # Lost connections, deadlocks, too many connections, a server going down or coming up, a primary turned standby.
@@ -158,6 +160,16 @@ def _revision(connection: Connection) -> str | None:
 
 
 def _sqlite_engine(path: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(
+            f"A local store needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python has"
+            f" {sqlite3.sqlite_version}. Use a Python from uv or conda-forge, which bring their own, or PostgreSQL."
+        )
+    try:
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)  # It keeps whole addresses. SQLite gives its -wal and -shm the same mode.
+    except OSError as error:
+        raise StoreError(f"The ledger {path} cannot be made: {error.strerror}.") from error
     address = URL.create("sqlite", database=str(path))
     if path.exists() and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
         engine = create_engine(address, poolclass=NullPool)
@@ -199,7 +211,9 @@ def _postgresql_engine(address: str, name: str) -> Engine:
         raise StoreError(f"The password in the address of {name} must be percent-encoded: %40 for @.")
     # Without keep-alives, a connection to a machine that has vanished would wait for hours.
     defaults = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "client_encoding": "utf8"}
-    options = {key: value for key, value in defaults.items() if key not in url.query}
+    options: dict[str, object] = {key: value for key, value in defaults.items() if key not in url.query}
+    # A prepared statement belongs to one server connection, and PgBouncer may give each transaction another.
+    options["prepare_threshold"] = None
     try:
         return create_engine(url, connect_args=options, json_serializer=_AS_JSON, pool_pre_ping=True, max_overflow=40)
     except ImportError as error:

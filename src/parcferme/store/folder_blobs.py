@@ -1,6 +1,7 @@
 """Blobs in a folder, which may be shared between machines."""
 
 import os
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -8,8 +9,10 @@ from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from parcferme.store.blobs import SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
+from parcferme.store.blobs import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
 from parcferme.store.errors import StoreError
+
+OWNER_ONLY = 0o700
 
 
 class FolderBlobs(Blobs):
@@ -65,8 +68,10 @@ class FolderBlobs(Blobs):
         partial = path.with_name(f"{uuid4().hex}.partial")
         try:
             if not path.parent.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
+                self._folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+                path.parent.mkdir(self._shelf_mode(), exist_ok=True)
                 _sync_folder(self._folder)
+            partial.touch(path.parent.stat().st_mode & 0o666)
             with partial.open("wb") as file:
                 file.write(packed(body))
                 file.flush()
@@ -78,6 +83,14 @@ class FolderBlobs(Blobs):
             with suppress(OSError):  # The first fault is the one to report.
                 partial.unlink()
             raise StoreError(f"Raw bytes cannot be written to {self._folder}: {error.strerror}.") from error
+
+    def _shelf_mode(self) -> int:
+        """That of the other shelves. The first is private, unless the folder was made for a group (setgid)."""
+        for shelf in SHELVES:
+            with suppress(FileNotFoundError):
+                return stat.S_IMODE((self._folder / shelf).stat().st_mode)
+        mode = self._folder.stat().st_mode
+        return mode & 0o770 if mode & stat.S_ISGID else OWNER_ONLY
 
 
 def _aside(path: Path) -> Path:

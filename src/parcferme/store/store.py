@@ -14,7 +14,7 @@ from parcferme.model.times import Clock, utc_now
 from parcferme.store.blobs import Blobs
 from parcferme.store.database import Database
 from parcferme.store.errors import NoStore, StoreError
-from parcferme.store.folder_blobs import FolderBlobs
+from parcferme.store.folder_blobs import OWNER_ONLY, FolderBlobs
 from parcferme.store.tables import facts
 
 LEDGER_FILE = "ledger.sqlite"
@@ -67,7 +67,7 @@ def _folder(name: str, create: bool) -> Path:
     try:
         if not create and not (folder / LEDGER_FILE).exists():
             raise NoStore(f"There is no store in {folder}. Make one with `parcferme run`, or name one with --store.")
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"The store's folder {folder} cannot be made: {error.strerror}.") from error
     return folder
