@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure, supported
 from parcferme.audit.fields import POINTS, Field, NotUnderstood, fields_of, names_field
 from parcferme.audit.reading import Entry, entries
+from parcferme.model.masking import masked_json
 from parcferme.model.problem import StageFailed
 from parcferme.sources.names import shown
 from parcferme.sources.streams import Stream
@@ -27,6 +28,10 @@ class Finding:
     kind: Kind
     value: object
     message: str
+
+    def __post_init__(self) -> None:
+        for name in ("id", "value", "message"):  # Another pipeline's id is often the article's address.
+            object.__setattr__(self, name, masked_json(getattr(self, name)))
 
 
 @dataclass

@@ -14,7 +14,7 @@ import typer
 from parcferme.cli import again, audit, canary, copy, demo, explain, export, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
-from parcferme.cli.terminal import say, stand_in_for_closed_streams
+from parcferme.cli.terminal import mask_stderr, say, stand_in_for_closed_streams
 from parcferme.model.settings_sources import SettingsError
 from parcferme.model.version import VERSION
 from parcferme.run.errors import LineBroken
@@ -78,6 +78,7 @@ def _root(
 
 def main() -> None:
     stand_in_for_closed_streams()
+    mask_stderr()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that lacks a script must not end the run.

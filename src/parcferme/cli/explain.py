@@ -86,3 +86,5 @@ def _outcome_lines(outcome: "PastOutcome") -> Iterator[str]:
     if children := outcome.children:
         skips = "".join(f", {count} skipped {reason}" for reason, count in children.skipped.items())
         yield f"    {children.admitted} admitted ({children.new} new), {children.repeats} repeats{skips}"
+        if outcome.current:  # A feed skips the same entries at every poll.
+            yield from (f"      {line}" for line in children.skipped_lines)

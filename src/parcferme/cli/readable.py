@@ -1,13 +1,14 @@
 """A record, laid out for a person."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, date
 from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from parcferme.cli.reporting import minute
 from parcferme.cli.terminal import inert
 from parcferme.model.evidence import Domain, Entity, Found, Indeterminate, Point, Stance
 from parcferme.model.record import Fault, Record, Status
@@ -30,6 +31,8 @@ def readable(record: Record, *, brief: bool) -> RenderableType:
 
 
 def _rows(record: Record, brief: bool) -> Iterator[Row]:
+    if record.withdrawn:
+        yield "withdrawn", Text(str(record.withdrawn), "bold red")
     if record.fault:
         yield from _fault_rows(record.fault)
     if (sheet := record.sheet) and (article := record.article):
@@ -46,6 +49,8 @@ def _rows(record: Record, brief: bool) -> Iterator[Row]:
     if len(record.attempts) > 1:
         yield from (("attempt", _plain(f"{each.step}: {each.outcome}  {each.counts}")) for each in record.attempts)
     yield "counts", _plain(str(record.counts))
+    if record.raw and not brief:
+        yield "received", _plain(minute(record.raw.fetched_at.astimezone(UTC)))
     if record.raw and (record.fault or not brief):
         yield "raw bytes", _plain(f"parcferme show --raw {record.id}")
 

@@ -22,6 +22,9 @@ def show(
     settings: StoreSettings,
     names: Names = None,
     raw: Annotated[bool, typer.Option("--raw", help="Print the raw bytes that the record was made from.")] = False,
+    history: Annotated[
+        bool, typer.Option("--history", help="Print every version of the named records, oldest first.")
+    ] = False,
     readable: options.Readable = None,
 ) -> None:
     """Print stored records. Exit 3 if one that is named, or its raw bytes, cannot be shown."""
@@ -31,8 +34,10 @@ def show(
 
     if raw and len(names or ()) != 1:
         raise typer.BadParameter("name exactly one record.", param_hint="--raw")
+    if history and (raw or not names):
+        raise typer.BadParameter("name a record, and leave out --raw.", param_hint="--history")
     with open_store(settings) as opened:
-        records = _named(opened, names) if names else selected_records(opened, Selection())
+        records = _named(opened, names, history) if names else selected_records(opened, Selection())
         if raw:
             _print_raw(opened, list(records))
             return
@@ -41,15 +46,19 @@ def show(
                 write(record)
 
 
-def _named(store: "Store", names: list[str]) -> Iterator[Record]:
+def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
     from parcferme.sources.names import id_of, without_any_login
+    from parcferme.store.provenance import versions
     from parcferme.store.queries import ids_named, selected_records
     from parcferme.store.selection import Selection
 
     missing = []
     for name in names:
         ids = tuple(ids_named(store, name, id_of(name)))
-        records = list(selected_records(store, Selection(ids))) if ids else []
+        if history:
+            records = [record for each in ids for record in versions(store, each)]
+        else:
+            records = list(selected_records(store, Selection(ids))) if ids else []
         yield from records
         if not records:
             missing.append(name)

@@ -5,6 +5,8 @@ import os
 import re
 import sys
 
+from parcferme.model.masking import masked
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -28,6 +30,19 @@ class _ClosedOutput(io.BufferedIOBase):
 
     def write(self, _: object) -> int:
         raise OSError("Standard output is closed. Redirect it, or name a file with -o.")
+
+
+class _MaskedText(io.TextIOWrapper):
+    def write(self, text: str) -> int:
+        super().write(masked(text))
+        return len(text)
+
+
+def mask_stderr() -> None:
+    """Covers messages, logs, usage errors and tracebacks, whether we or a library write them."""
+    if isinstance(stream := sys.stderr, io.TextIOWrapper):
+        file = open(stream.fileno(), "wb", closefd=False)  # noqa: SIM115 - open until the process ends
+        sys.stderr = _MaskedText(file, stream.encoding, stream.errors, line_buffering=True)
 
 
 def stand_in_for_closed_streams() -> None:

@@ -32,8 +32,11 @@ class Brief:
 
 def _blocks(record: Record) -> Iterator[str]:
     flag = "" if record.status is Status.OK else f"{record.status}: "
+    flag += "WITHDRAWN: " if record.withdrawn else ""
     title = record.sheet.title.value if record.sheet else None
     yield f"## {flag}" + _inline(title or record.input).replace("#", "\\#")
+    if record.withdrawn:
+        yield _listed([("Withdrawn", str(record.withdrawn))])
     if record.fault:
         yield _listed(_fault(record.fault))
     fields = fields_of(record)

@@ -23,7 +23,7 @@ _NOT_TEXT = {
     **dict.fromkeys(("raw_bytes", "text_chars", "filled_fields", "http_status", "point_rank"), _WHOLE),
     **{f"point_{part}": kind for part, kind in _POINT.items()},
     "retryable": pa.bool_(),
-    "fetched_at": pa.timestamp("us", "UTC"),
+    **dict.fromkeys(("fetched_at", "withdrawn"), pa.timestamp("us", "UTC")),
     "entities": pa.list_(pa.struct({"name": _TEXT, "kind": _TEXT})),
     "information_points": pa.list_(pa.struct(_POINT)),
     "basis": pa.struct(dict.fromkeys(FIELDS, _BASIS)),

@@ -20,7 +20,7 @@ _LEADING = ("status", "id", "input", "url", "stage", "reason", "advice")
 _TRAILING = (
     *FIELDS,
     *("domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
-    *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of"),
+    *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of", "withdrawn"),
     *("raw_bytes", "text_chars", "filled_fields", "http_status", "fetched_at", "raw_sha256"),
 )
 COLUMNS = {
@@ -62,6 +62,8 @@ def plain_value(name: str, field: Field) -> Any:
 def _outcome(record: Record) -> Row:
     row: Row = {"status": record.status.value, "id": record.id, "input": record.input, "url": record.url}
     row |= {"duplicate_of": record.duplicate_of, **dict(record.counts)}
+    if record.withdrawn:
+        row["withdrawn"] = record.withdrawn.noticed_at
     if raw := record.raw:
         row |= {"http_status": raw.http_status, "fetched_at": raw.fetched_at, "raw_sha256": raw.sha256}
     if fault := record.fault:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from parcferme.model.masking import masked
 from parcferme.model.reasons import Reason, Stage
 
 
@@ -34,3 +35,7 @@ class Failure:
     observed: tuple[str, ...]
     inferred: tuple[str, ...]
     advice: str
+
+    def __post_init__(self) -> None:
+        for name in ("observed", "inferred"):
+            object.__setattr__(self, name, tuple(map(masked, getattr(self, name))))

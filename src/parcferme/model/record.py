@@ -1,11 +1,12 @@
-"""The record: one per input. Its validator is the null gate, wherever the record comes from."""
+"""The record: one per input. Its validator is the null gate, and masks secrets, wherever the record comes from."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -32,6 +33,7 @@ from parcferme.model.evidence import (
     Text,
     TimeSensitivity,
 )
+from parcferme.model.masking import MaskedName, masked, masked_json
 from parcferme.model.reasons import REASONS, Reason, Stage
 from parcferme.model.times import read_iso
 
@@ -43,6 +45,8 @@ def _keep_precision(value: object) -> object:
 
 Moment = Annotated[datetime | date, BeforeValidator(_keep_precision)]
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Remark = Annotated[Text, AfterValidator(masked)]
+"""Our own words, which may quote an address."""
 Names = Annotated[tuple[Text, ...], Field(min_length=1)]
 
 # Build fields from these: pydantic validates a plain `Found(...)` a second time when it meets the record.
@@ -114,7 +118,7 @@ class Draft(Frozen):
     purpose: Annotated[FoundPurpose | Indeterminate, _BY_STATE]
     information_points: tuple[Point, ...]
     domain: Annotated[Domain | Indeterminate, _BY_STATE]
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Remark, ...] = ()
 
     @property
     def filled_fields(self) -> int:
@@ -137,10 +141,10 @@ class Assessment(Frozen):
 class Fault(Frozen):
     stage: Stage
     reason: Reason
-    observed: tuple[Text, ...] = Field(min_length=1)
-    inferred: tuple[Text, ...]
+    observed: tuple[Remark, ...] = Field(min_length=1)
+    inferred: tuple[Remark, ...]
     retryable: bool
-    advice: Text
+    advice: Remark
     domain_hint: Annotated[Domain | Indeterminate, _BY_STATE]
 
     @model_validator(mode="after")
@@ -155,6 +159,9 @@ class Withdrawn(Frozen):
 
     noticed_at: datetime
     http_status: int
+
+    def __str__(self) -> str:
+        return f"HTTP {self.http_status}, noticed {self.noticed_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 class Versions(Frozen):
@@ -186,11 +193,11 @@ class Record(Frozen):
     schema_version: Literal[1] = Field(default=1, alias="schema")
     status: Status
     id: Text
-    input: str
-    url: str | None
+    input: MaskedName
+    url: MaskedName | None
     duplicate_of: str | None = None
     withdrawn: Withdrawn | None = None
-    extra: dict[str, JsonValue] = Field(default_factory=dict)
+    extra: Annotated[dict[str, JsonValue], AfterValidator(masked_json)] = Field(default_factory=dict)
     counts: Counts
     raw: Raw | None
     attempts: tuple[Attempt, ...] = Field(min_length=1)

@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from parcferme.model.addresses import registered_domain, web_address, without_logins
+from parcferme.model.addresses import registered_domain, web_address
 from parcferme.model.inputs import UNREAD, Input, input_id
+from parcferme.model.masking import masked
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.sources.links import untracked, unwrapped
@@ -33,9 +34,8 @@ def label(text: str) -> str:
 
 
 def without_any_login(text: str) -> str:
-    if "@" not in text:
-        return text
-    return without_logins(text if web_address(text) else MISTYPED_LOGIN.sub(r"\1", text))
+    """Masks what was meant as an address, in which even `me:pw@host` is a login."""
+    return masked(MISTYPED_LOGIN.sub(r"\1", text) if "@" in text and not web_address(text) else text)
 
 
 def shown(text: str) -> str:
@@ -114,5 +114,7 @@ def id_of(name: str) -> str:
     url = address_in(name)
     if url:
         return url_input(url, name).id
+    if SCHEME.match(name):
+        return junk_address(name).id
     # Resolving a share's name would contact that machine, on the word of whoever asks.
     return input_id("file", name if name.replace("\\", "/").startswith("//") else str(absolute(name)))

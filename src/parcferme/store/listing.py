@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
-from parcferme.model.addresses import without_logins
 from parcferme.model.evidence import Frozen
+from parcferme.model.masking import MaskedName
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Counts, Status
 from parcferme.store.rows import AnyRow
@@ -30,8 +30,8 @@ class Summary(Frozen):
     """One input, and the outline of its record."""
 
     id: str
-    input: str
-    url: str | None
+    input: MaskedName
+    url: MaskedName | None
     """As it was admitted, before any redirect."""
     kind: str
     """`article`, or the kind of container."""
@@ -111,8 +111,7 @@ def _next(rows: Sequence[AnyRow], limit: int) -> str | None:
 
 
 def _admitted(row: AnyRow) -> dict[str, Any]:
-    names = {"input": row.name, "url": row.url and without_logins(row.url)}
-    return names | {name: getattr(row, name) for name in ("id", "kind", "source", "admitted_at")}
+    return {"input": row.name} | {name: getattr(row, name) for name in ("id", "url", "kind", "source", "admitted_at")}
 
 
 def _decided(row: AnyRow) -> Summary:

@@ -1,15 +1,15 @@
 """All that the ledger knows of one input: who listed it, and each of its outcomes."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import Connection, Text, cast, func, or_, select
 
-from parcferme.model.addresses import without_logins
 from parcferme.model.evidence import Frozen
+from parcferme.model.masking import Masked, MaskedName
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Attempt, Counts, Fault, Record, Status
 from parcferme.store.rows import AnyRow, current_records, is_fetched, load_record
@@ -21,7 +21,7 @@ MOST_OUTCOMES = 100
 MOST_MATCHES = 50
 _MOST_SPELLINGS = 500
 
-OutcomeKind = Literal["first", "revision", "worse_refetch", "replay"]
+OutcomeKind = Literal["first", "revision", "worse_refetch", "replay", "withdrawal"]
 
 
 class Children(Frozen):
@@ -29,11 +29,13 @@ class Children(Frozen):
     new: int
     repeats: int
     skipped: dict[str, int]
+    skipped_lines: tuple[Masked, ...] = ()
+    """The first of the skipped entries that held any text, each with its place and reason."""
 
 
 class Container(Frozen):
     id: str
-    name: str
+    name: MaskedName
     kind: str
     status: Status | None
     """None until it has been read to its end."""
@@ -58,8 +60,8 @@ class PastOutcome(Frozen):
 
 class History(Frozen):
     id: str
-    name: str
-    url: str | None
+    name: MaskedName
+    url: MaskedName | None
     kind: str
     admitted_at: datetime
     came_from: tuple[Container, ...]
@@ -97,8 +99,7 @@ def known(store: Store, input_id: str) -> Known | None:
         current = connection.execute(current_records().where(inputs.c.seq == row.seq)).one_or_none()
         of_current = select(captures).where(captures.c.outcome == (row.outcome or 0)).order_by(captures.c.seq)
         received = connection.execute(of_current).all()
-        facts = {name: getattr(row, name) for name in ("id", "name", "kind", "admitted_at")}
-        facts["url"] = row.url and without_logins(row.url)
+        facts = {name: getattr(row, name) for name in ("id", "name", "url", "kind", "admitted_at")}
         history = History(**facts, came_from=_chain(connection, row), outcomes=past, earlier_outcomes=earlier)
     is_claimed = row.claimed_by is not None
     return Known(
@@ -110,6 +111,19 @@ def known(store: Store, input_id: str) -> Known | None:
         load_record(current) if current else None,
         tuple(Received(each.seq, each.sha256, each.details["content_type"]) for each in received),
     )
+
+
+def versions(store: Store, input_id: str) -> Iterator[Record]:
+    """The input's records, oldest first, up to the current one. A refetch that failed made no version."""
+    with store.database.reading() as connection:
+        row = connection.execute(select(inputs).where(inputs.c.id == input_id)).one()
+        found = connection.execute(select(outcomes).where(outcomes.c.input == row.seq).order_by(outcomes.c.seq)).all()
+    for outcome, kind in zip(found, _kinds(row, found, after_others=False), strict=True):
+        if kind != "worse_refetch" or (outcome.status != Status.FAILED and outcome.seq < (row.outcome or 0)):
+            with store.database.reading() as connection:
+                stored = connection.scalar(select(records.c.record).where(records.c.outcome == outcome.seq))
+            if stored:
+                yield Record.model_validate_json(stored)
 
 
 def names_of(store: Store, ids: Sequence[str]) -> dict[str, str]:
@@ -147,25 +161,15 @@ def site_containers(store: Store, source: str) -> tuple[Container, ...]:
 def _outcomes(connection: Connection, row: AnyRow) -> tuple[tuple[PastOutcome, ...], int]:
     ours = outcomes.c.input == row.seq
     newest = select(outcomes, records.c.record).outerjoin(records).where(ours).order_by(outcomes.c.seq.desc())
-    found = connection.execute(newest.limit(MOST_OUTCOMES)).all()
+    found = connection.execute(newest.limit(MOST_OUTCOMES)).all()[::-1]
     earlier = (connection.scalar(select(func.count()).where(ours)) or 0) - len(found)
     past: list[PastOutcome] = []
-    standing = Status.FAILED
-    for outcome in reversed(found):
-        status = Status(outcome.status)
-        could_be_worse = outcome.is_article and is_fetched(row) and not outcome.current and not outcome.replayed
-        was_set_aside = row.outcome is not None and outcome.seq > row.outcome
-        kind: OutcomeKind
-        if was_set_aside or (could_be_worse and status.rank < standing.rank):
-            kind = "worse_refetch"
-        else:
-            kind = "replay" if outcome.replayed else "revision" if past or earlier else "first"
-            standing = status
+    for outcome, kind in zip(found, _kinds(row, found, after_others=earlier > 0), strict=True):
         record = Record.model_validate_json(outcome.record) if outcome.record else None
         past.append(
             PastOutcome(
                 **{name: getattr(outcome, name) for name in ("decided_at", "current", "status", "title", "children")},
-                kind=kind,
+                kind="withdrawal" if kind == "replay" and record and record.withdrawn else kind,
                 counts=Counts(
                     **{name: getattr(outcome, name) for name in ("raw_bytes", "text_chars", "filled_fields")}
                 ),
@@ -174,6 +178,19 @@ def _outcomes(connection: Connection, row: AnyRow) -> tuple[tuple[PastOutcome, .
             )
         )
     return tuple(past), earlier
+
+
+def _kinds(row: AnyRow, oldest_first: Sequence[AnyRow], *, after_others: bool) -> Iterator[OutcomeKind]:
+    standing = Status.FAILED
+    for place, outcome in enumerate(oldest_first):
+        status = Status(outcome.status)
+        could_be_worse = outcome.is_article and is_fetched(row) and not outcome.current and not outcome.replayed
+        was_set_aside = row.outcome is not None and outcome.seq > row.outcome
+        if was_set_aside or (could_be_worse and status.rank < standing.rank):
+            yield "worse_refetch"
+        else:
+            yield "replay" if outcome.replayed else "revision" if place or after_others else "first"
+            standing = status
 
 
 def _chain(connection: Connection, row: AnyRow) -> tuple[Container, ...]:

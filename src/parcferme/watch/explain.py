@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from parcferme.model.addresses import source_of, web_address, without_logins
+from parcferme.model.addresses import source_of, web_address
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
+from parcferme.model.masking import MaskedName, masked_name
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
 from parcferme.sources.names import address_in, id_of, label, without_any_login
@@ -34,7 +35,7 @@ _ANSWERS: dict[str, Answer] = {Status.OK: "ok", Status.SUSPECT: "suspect", Statu
 
 class Named(Frozen):
     id: str
-    name: str
+    name: MaskedName
 
 
 class Explanation(Frozen):
@@ -54,7 +55,7 @@ class Explanation(Frozen):
     observed: tuple[str, ...]
     inferred: tuple[str, ...]
     advice: str | None
-    command: tuple[str, ...] | None
+    command: tuple[MaskedName, ...] | None
     """The arguments of `parcferme` for the next step, without `--store`."""
     expected: PhraseTrace | None = None
 
@@ -75,10 +76,10 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     ids, match = _find(store, name)
     found = known(store, ids[0]) if ids else None
     if found is None:
-        return _never_seen(store, without_any_login(name), expect)
+        return _never_seen(store, name, expect)
     history, record = found.history, found.record
     itself = Named(id=history.id, name=history.name)
-    if match == "repeat" and address_in(name) == history.url:
+    if match == "repeat" and masked_name(address_in(name) or name) == history.url:
         match = "exact"
     original = _named(store, [record.duplicate_of]) if record and record.duplicate_of else ()
     if found.is_waiting:
@@ -93,6 +94,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
         *([f"The address that {itself.name} led to."] if match == "redirect" else []),
         *(f"A copy of {each.name}." for each in original),
         state,
+        *([f"Withdrawn by its publisher ({record.withdrawn})."] if record and record.withdrawn else []),
     ]
     expected = None
     if expect is not None and record and history.kind == ARTICLE:
@@ -102,7 +104,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     elif expect is not None:
         expected = PhraseTrace(phrase=expect, verdict="cannot_tell", detail="There is no article's record to look in.")
     return Explanation(
-        asked=without_logins(name),
+        asked=_as_shown(name),
         answer=answer,
         summary=" ".join(sentences),
         repeat_of=itself if match == "repeat" else None,
@@ -115,13 +117,17 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     )
 
 
+def _as_shown(name: str) -> str:
+    return without_any_login(masked_name(name))
+
+
 def _find(store: Store, name: str) -> tuple[list[str], Match]:
     folded_id, address = id_of(name), web_address(address_in(name) or "")
     held = names_of(store, [name, folded_id])
     if name in held:
         return [name], "exact"
     if folded_id in held:
-        return [folded_id], "repeat" if address and held[folded_id] != name else "exact"
+        return [folded_id], "repeat" if address and masked_name(held[folded_id]) != masked_name(name) else "exact"
     if ids := ids_named(store, name, folded_id):
         return ids, "exact"
     reached = arrivals(store, address.href) if address else []
@@ -173,6 +179,8 @@ def _decided(found: Known, record: Record) -> _Findings:
         findings.observed.append(
             f"A later fetch, at {_time(last.decided_at)}, did worse ({last.fault.reason}); the earlier record stands."
         )
+    if history.kind == ARTICLE and any(each.kind not in ("first", "worse_refetch") for each in history.outcomes):
+        findings.observed.append(f"It has earlier versions, which `parcferme show --history {history.id}` prints.")
     return findings
 
 
@@ -210,10 +218,13 @@ def _never_seen(store: Store, name: str, expect: str | None) -> Explanation:
     also = _named(store, [id_of(spelling) for spelling in _near_spellings(url)]) if url else ()
     findings.inferred += [f"It may be the same page as {each.name}." for each in also]
     findings.advice = "Send it down the line." if url else "Check the name; if it is a file, send it down the line."
-    findings.command = ("run", "--", name) if name.startswith("-") else ("run", url or name)
+    asked = _as_shown(name)
+    if asked != name:
+        findings.advice += " Its secrets are not shown here: give it whole."
+    findings.command = ("run", "--", asked) if name.startswith("-") else ("run", url or asked)
     detail = "It was never an input, so nothing was received."
     return Explanation(
-        asked=name,
+        asked=asked,
         answer="never_seen",
         summary="Never seen.",
         site_containers=containers,
