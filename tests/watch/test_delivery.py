@@ -26,9 +26,8 @@ from parcferme.model.settings_sources import load_settings
 from parcferme.store.store import open_store
 from parcferme.watch import delivery
 
-def append(file, lines):
-    whole = b"".join(lines)
-    file.write(whole[: round(len(whole) * float(sys.argv[1]))])
+def append(descriptor, lines):
+    os.write(descriptor, lines[: round(len(lines) * float(sys.argv[1]))])
     os.kill(os.getpid(), 9)
 
 delivery.append = append

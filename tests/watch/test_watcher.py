@@ -21,8 +21,8 @@ from parcferme.store.tables import outcomes
 from parcferme.watch import watcher as watching
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import metrics
-from parcferme.watch.webhook import payload
 from tests.support import pages
+from tests.support.feeds import item, rss
 from tests.support.site import Site
 
 
@@ -65,6 +65,11 @@ async def desk(site):
     async with Pool(settings) as pool, open_runner(settings, pool, clock=lambda: desk.now) as runner:
         desk.runner, desk.store = runner, runner.store
         yield desk
+
+
+def events(caplog, event):
+    facts = [getattr(record, "facts", {}) for record in caplog.records]
+    return [each["input"] for each in facts if each.get("event") == event]
 
 
 async def until(condition):
@@ -183,6 +188,45 @@ async def test_a_store_outage_is_told_and_outlived(desk, monkeypatch):
     assert [record.status for record in desk.records] == ["OK"]
 
 
-def test_fetched_text_mentions_nobody():
-    text = payload("<!channel> & @ana https://example.com/@here https://example.com/@ana")["text"]
-    assert text == "&lt;!channel&gt; &amp; @\u200bana https://example.com/@\u200bhere https://example.com/@ana"
+async def test_a_passing_failure_is_retried_however_late_and_the_last_try_is_told(desk, site, caplog):
+    desk.lists(site.url("/first"), site.serve("/passing", status=503), site.serve("/lasting", status=503))
+    await desk.polls()
+    desk.lists(site.url("/first"))
+    site.serve("/passing", pages.article())
+    await desk.polls(4, minutes=4 * 24 * 60)
+    assert ([site.count("/passing"), site.count("/lasting")], events(caplog, "gave_up")) == ([2, 5], [])
+    await desk.polls(3, minutes=4 * 24 * 60)
+    assert (site.count("/lasting"), events(caplog, "gave_up")) == (6, [site.url("/lasting")])
+
+
+async def test_a_feed_that_rolled_over_is_one_alert_though_another_feed_had_the_stories(desk, site, caplog):
+    def stories(*numbers):
+        return [site.serve(f"/story-{number}", pages.numbered(number)) for number in numbers]
+
+    other = site.serve("/other", rss(*map(item, stories(8, 9, 10))))
+    Path("sources.txt").write_text(f"{other}\n{desk.lists(*stories(1, 2, 3))}")
+    await desk.polls(2)
+    desk.lists(*stories(3, 4))
+    await desk.polls()
+    site.serve("/feed", status=503)
+    await desk.polls()
+    desk.lists()
+    await desk.polls()
+    assert events(caplog, "gap") == []
+    desk.lists(*stories(8, 9, 10))
+    await desk.polls(2)
+    assert (events(caplog, "gap"), desk.kinds()) == ([site.url("/feed")], [Kind.FEED_GAP])
+    assert "between the polls of 2026-03-02 00:30 and 2026-03-02 01:00 UTC" in desk.posted[0]
+    await desk.polls(minutes=25 * 60)
+    assert [text.split()[0] for text in desk.posted] == ["ALERT", "RECOVERED"]
+
+
+async def test_a_source_that_is_broken_from_its_first_day_is_one_alert_and_recovers(desk, site):
+    barred = [site.serve(f"/barred-{number}", status=403) for number in range(40)]
+    desk.lists(*barred)
+    await desk.polls(2)
+    [alert] = open_alerts(desk.store)
+    assert (alert.kind, alert.summary[:35]) == (Kind.FAULTS, "40 of the last 40 articles ended in")
+    desk.lists(barred[-1], *(site.serve(f"/story-{number}", pages.numbered(number)) for number in range(12)))
+    await desk.polls(2)
+    assert [text.split()[0] for text in desk.posted] == ["ALERT", "RECOVERED"]

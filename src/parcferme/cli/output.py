@@ -1,6 +1,5 @@
 """Where records go: a file in the format that its name asks for, a pipe, or a terminal as readable sheets."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,12 +11,14 @@ from typing import BinaryIO, cast
 import typer
 
 from parcferme.cli.exits import Exit
+from parcferme.cli.run_file import RunFile
 from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
-from parcferme.exports.json_text import one_line
+from parcferme.exports.json_text import JsonLines, one_line
 from parcferme.exports.layout import ExportError, Format, Layout, layout_for
 from parcferme.exports.writers import open_writer
 from parcferme.model.record import Record
+from parcferme.watch.appending import append
 
 Write = Callable[[Record], None]
 
@@ -52,7 +53,7 @@ def record_writer(
     elif at_terminal:
         yield lambda record: _show(one_line(record).decode() + "\n")
     else:
-        with _streaming(path, layout) as write:
+        with _streaming(path) as write:
             yield write
 
 
@@ -79,10 +80,7 @@ def watch_output(path: Path | None, *, readable: bool | None) -> Iterator[Path |
 
 
 def _write_unbuffered(descriptor: int, record: Record) -> None:
-    """Python cannot exit while another thread waits on a full pipe with a buffer's lock."""
-    rest = one_line(record) + b"\n"
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
+    append(descriptor, one_line(record) + b"\n")
 
 
 @contextmanager
@@ -97,28 +95,19 @@ def export_writer(path: Path | None, layout: Layout) -> Iterator[Write]:
 
 
 @contextmanager
-def _streaming(path: Path | None, layout: Layout) -> Iterator[Write]:
-    """An earlier file is emptied by the first record, or by a run that ends with none; not by one that cannot start."""
-    with _destination(path, in_place=True) as file, open_writer(file, layout) as writer:
-        holds_earlier = bool((target := _file(path)) and target.is_file())
-
-        def start_afresh() -> None:
-            nonlocal holds_earlier
-            if holds_earlier:
-                file.truncate(0)
-                holds_earlier = False
-
-        def write(record: Record) -> None:
-            start_afresh()
-            writer.add(record)
-
+def _streaming(path: Path | None) -> Iterator[Write]:
+    with _destination(path, in_place=True) as file:
+        if not ((target := _file(path)) and target.is_file()):
+            yield JsonLines(file).add
+            return
+        run_file = RunFile(target, file)
         try:
-            yield write
+            yield run_file.add
         except typer.Exit as stop:
             if _ran_to_its_end(stop):
-                start_afresh()
+                run_file.finish()
             raise
-        start_afresh()
+        run_file.finish()
 
 
 def _ran_to_its_end(stop: BaseException) -> bool:

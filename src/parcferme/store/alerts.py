@@ -19,6 +19,7 @@ class Kind(StrEnum):
     WAITING = "waiting"
     FEED_FAILING = "feed_failing"
     FEED_SILENT = "feed_silent"
+    FEED_GAP = "feed_gap"
     FAULTS = "faults"
     TEXT_LENGTH = "text_length"
     INDETERMINATE = "indeterminate"

@@ -8,6 +8,7 @@ from sqlalchemy import exists, func, or_, select
 
 from parcferme.model.reasons import REASONS, Reason
 from parcferme.model.record import Status
+from parcferme.store.delivery_tables import deliveries
 from parcferme.store.queries import paged
 from parcferme.store.rows import Ticket, is_fetched, ticket_for
 from parcferme.store.store import Store
@@ -39,6 +40,13 @@ class Feed:
     source: str
     kind: str
     polled_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    ticket: Ticket
+    id: str
+    is_last: bool
 
 
 def sources_after(store: Store, after: int, since: datetime) -> tuple[int, set[str]]:
@@ -116,17 +124,28 @@ def arrivals(store: Store, feeds: Sequence[Feed], limit: int) -> list[tuple[date
         return [(at, count) for at, count in connection.execute(query.order_by(outcomes.c.seq.desc()).limit(limit))]
 
 
-def tickets_due_again(store: Store, waits: Sequence[timedelta], admitted_since: datetime) -> Iterator[Ticket]:
-    """Fetched articles whose failure may pass: the nth failure is followed by the nth of `waits`, the rest by none."""
-    other, now = outcomes.alias("other_try"), store.clock()
-    tries = select(func.count()).where(other.c.input == inputs.c.seq, ~other.c.replayed).scalar_subquery()
+def tickets_due_again(store: Store, waits: Sequence[timedelta], admitted_since: datetime) -> Iterator[Retry]:
+    """Fetched articles whose failure may pass: the nth in a row is followed by the nth of `waits`, the rest by none.
+
+    Those that no watch follows are taken only if they were admitted since `admitted_since`.
+    """
+    other, good, parent = outcomes.alias("other_try"), outcomes.alias("good_try"), inputs.alias("parent")
+    last_good = select(func.max(good.c.seq)).where(good.c.input == inputs.c.seq, good.c.status != Status.FAILED)
+    in_a_row = other.c.seq > func.coalesce(last_good.where(~good.c.replayed).correlate(inputs).scalar_subquery(), 0)
+    tries = select(func.count()).where(other.c.input == inputs.c.seq, ~other.c.replayed, in_a_row).scalar_subquery()
+    is_watched = or_(
+        exists().where(deliveries.c.input == inputs.c.seq),
+        exists().where(parent.c.id == inputs.c.container, deliveries.c.input == parent.c.seq),
+    )
     passing = [reason for reason, info in REASONS.items() if info.retryable]
     failed = (
         select(inputs, tries.label("tries"))
-        .join(outcomes, outcomes.c.seq == inputs.c.outcome)
-        .where(inputs.c.state == Status.FAILED, inputs.c.kind == ARTICLE, inputs.c.admitted_at >= admitted_since)
-        .where(outcomes.c.reason.in_(passing))
+        .join(outcomes, outcomes.c.seq == inputs.c.latest)
+        .where(or_(inputs.c.state == Status.FAILED, inputs.c.latest != inputs.c.outcome), inputs.c.kind == ARTICLE)
+        .where(outcomes.c.status == Status.FAILED, outcomes.c.reason.in_(passing))
+        .where(or_(inputs.c.admitted_at >= admitted_since, is_watched))
     )
+    now = store.clock()
     for row in paged(store, failed):
-        if is_fetched(row) and row.tries <= len(waits) and now - row.checked_at >= waits[row.tries - 1]:
-            yield ticket_for(row)
+        if is_fetched(row) and 0 < row.tries <= len(waits) and now - row.checked_at >= waits[row.tries - 1]:
+            yield Retry(ticket_for(row), row.id, is_last=row.tries == len(waits))

@@ -27,20 +27,24 @@ def end_of(file: BinaryIO, path: Path) -> Place:
     return Place(status.st_ino, status.st_size)
 
 
-def append(file: BinaryIO, lines: Sequence[bytes]) -> None:
-    """`file` is unbuffered, so nothing of a failed write can follow later."""
-    rest = memoryview(b"".join(lines))
+def append(descriptor: int, lines: bytes) -> None:
+    """With no buffer, whose rest could follow a failed write, or whose lock could keep Python from exiting."""
+    rest = memoryview(lines)
     while rest:
-        rest = rest[file.write(rest) :]
-    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        os.fsync(file.fileno())
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def sync(descriptor: int) -> None:
+    if stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.fsync(descriptor)
 
 
 def lines_kept(path: Path, place: Place, lines: Sequence[bytes]) -> int:
     """How many of `lines` are at `place`, also if the file has been rotated since. A part of one is cut off."""
     with os.scandir(path.resolve().parent) as folder:
         rotated = [Path(each) for each in folder if each.inode() == place.inode or each.name.startswith(path.name)]
-    return max((_lines_in(each, place.offset, lines) for each in {path, *rotated} if each.is_file()), default=0)
+    readable = [each for each in {path, *rotated} if each.is_file() and os.access(each, os.R_OK)]
+    return max((_lines_in(each, place.offset, lines) for each in readable), default=0)
 
 
 def _lines_in(path: Path, offset: int, lines: Sequence[bytes]) -> int:

@@ -20,7 +20,7 @@ from parcferme.model.record import Record
 from parcferme.store.deliveries import Outbox
 from parcferme.store.rows import Ticket
 from parcferme.store.store import Store
-from parcferme.watch.appending import Place, append, end_of, lines_kept
+from parcferme.watch.appending import Place, append, end_of, lines_kept, sync
 
 log = logging.getLogger("parcferme")
 
@@ -126,7 +126,8 @@ class Delivery:
             written = [(owed.input, owed.outcome) for owed in batch]
             place = astuple(end_of(file, path))
             self._outbox.begin({"place": place, "lines": [line.decode() for line in lines], "written": written})
-            append(file, lines)
+            append(file.fileno(), b"".join(lines))
+            sync(file.fileno())
         self._outbox.confirm(written)
         return True
 

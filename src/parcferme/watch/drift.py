@@ -22,6 +22,8 @@ _FEWEST_MARKED = 5  # articles
 _LEAST_RISE = 0.25  # share of articles
 _EVIDENCE_OF_CHANGE = 14.0  # log likelihood ratio
 _EVIDENCE_OF_RECOVERY = 6.0  # log likelihood ratio
+_FEWEST_BROKEN, _BROKEN_SHARE = 10, 0.9  # articles with a fault, and their share, at a source that has no past
+_WORKING_SHARE = 0.25  # share of articles with a fault that stands in for such a source's usual one
 _LENGTH_FACTORS = (1.5, 2.5)  # times the usual length, either way
 _UNDECIDED_RISES = (0.05, 0.17)  # share of fields: one more than usual, and three more
 
@@ -34,6 +36,7 @@ class _Change:
     evidence: float
     baseline: Baseline
     after: Sequence[Seen]
+    has_past: bool = True
 
 
 def drifts(history: Sequence[Seen]) -> list[Symptom]:
@@ -44,6 +47,8 @@ def drifts(history: Sequence[Seen]) -> list[Symptom]:
         change = _change(_measured(history, mark), mark, limit)
         if change and (kind not in best or change.evidence > best[kind].evidence):
             best[kind] = change
+    if Kind.FAULTS not in best and (change := _never_worked(_measured(history, _ANY_FAULT))):
+        best = {Kind.FAULTS: change, **best}
     return [_symptom(kind, change) for kind, change in best.items()]
 
 
@@ -106,6 +111,17 @@ def _change(history: Sequence[Seen], mark: str, limit: float) -> _Change | None:
     return best
 
 
+def _never_worked(history: Sequence[Seen]) -> _Change | None:
+    """A source that broke before it had a past to be compared with."""
+    first = next((at for at, seen in enumerate(history[:_FEWEST_BEFORE]) if seen.reason), len(history))
+    after = history[first:]
+    marked = sum(seen.reason is not None for seen in after)
+    if marked < max(_FEWEST_BROKEN, _BROKEN_SHARE * len(after)) or not all(s.reason for s in after[-_FEWEST_MARKED:]):
+        return None
+    baseline = Baseline(_ANY_FAULT, 0, _WORKING_SHARE, (marked + 0.5) / (len(after) + 1))
+    return _Change(0, baseline, after, has_past=False)
+
+
 def _fit(marked: int, count: int) -> float:
     """The log likelihood of `marked` among `count`, at their own share."""
     return sum(part * log(part / count) for part in (marked, count - marked) if part)
@@ -122,8 +138,7 @@ def _symptom(kind: Kind, change: _Change) -> Symptom:
         stage, what = Stage.PARSE, f"have {side} {baseline.limit:,.0f} characters of text"
     else:
         stage, what = Stage.DECONSTRUCT, f"have over {baseline.limit:.0%} of their fields indeterminate"
-    summary = (
-        f"{len(marked)} of the last {len(change.after)} articles {what}; about {baseline.usual_share:.0%} is usual."
-    )
+    usual = f"about {baseline.usual_share:.0%} is usual" if change.has_past else "it has been so from the start"
+    summary = f"{len(marked)} of the last {len(change.after)} articles {what}; {usual}."
     examples = tuple(seen.name for seen in marked[-EXAMPLES:])
     return Symptom(kind, marked[0].source, stage, marked[0].at, summary, examples, baseline=baseline)

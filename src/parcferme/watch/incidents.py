@@ -65,6 +65,8 @@ class Incidents:
 
 
 def _belongs(symptom: Symptom, alert: Alert) -> bool:
+    if Kind.FEED_GAP in (symptom.kind, alert.kind):
+        return False  # A gap is a loss of its own, and its alert must not hide a later break.
     if not symptom.source:
         return symptom.kind is Kind.INTERNAL_ERROR and alert.kind is Kind.CANARY
     return symptom.source == alert.source and any(

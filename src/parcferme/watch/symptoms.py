@@ -10,6 +10,7 @@ from parcferme.store.canaries import latest_canary
 from parcferme.store.store import Store
 from parcferme.watch.drift import EXAMPLES, HISTORY_ARTICLES, drifts, has_recovered
 from parcferme.watch.feeds import feed_symptoms
+from parcferme.watch.gaps import gap_symptoms
 
 LONGEST_WAIT = timedelta(hours=1)  # Six polls at the default pace.
 BUG_MEMORY = timedelta(days=1)  # A bug that only some pages meet must not recover and return all day.
@@ -31,7 +32,7 @@ class Examiner:
         store, now = self._store, self._store.clock()
         known = [symptom for alert in alerts if not alert.closed_at for symptom in alert.symptoms]
         newest, sources = history.sources_after(store, self._read_to, now - _FIRST_LOOK_BACK)
-        found = [*self._of_line(known, now)]
+        found = [*self._of_line(known, now), *gap_symptoms(store, now)]
         is_broken = any(symptom.kind is Kind.CANARY for symptom in found)
         if newest == self._read_to or is_broken:  # A broken line says nothing of any source.
             return found + [symptom for symptom in known if symptom.baseline or symptom.kind in _OF_FEEDS]

@@ -7,11 +7,13 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
 from parcferme.model.inputs import Entry, Input
+from parcferme.model.record import Status
 from parcferme.model.times import utc_now
 from parcferme.run.canary import Canary, send_canary
 from parcferme.run.line import needs_network
@@ -25,7 +27,9 @@ from parcferme.store.errors import StoreError
 from parcferme.store.history import tickets_due_again
 from parcferme.store.queries import waiting_tickets
 from parcferme.store.retention import prune
+from parcferme.store.rows import Ticket
 from parcferme.watch.delivery import Delivery, Output
+from parcferme.watch.gaps import find_gaps
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import write_metrics
 from parcferme.watch.upkeep import forget_idle
@@ -38,7 +42,7 @@ CHECK_SECONDS = 60.0
 CANARY_EVERY = timedelta(hours=1)
 PRUNE_EVERY = timedelta(hours=1)
 RETRY_WAITS = tuple(timedelta(minutes=minutes) for minutes in (5, 30, 120, 360, 960))  # A day in all.
-_RETRY_WITHIN = timedelta(days=3)  # Older failures in the store are left to `retry`.
+_RETRY_WITHIN = timedelta(days=3)  # Older failures that no watch has listed are left to `retry`.
 
 
 class Watcher:
@@ -62,6 +66,7 @@ class Watcher:
         self._canary: Canary | None = None
         self._stalled: dict[str, set[str]] = defaultdict(set)
         self._telling = asyncio.Lock()
+        self._last_tries: set[str] = set()
         self._is_delivered = False
 
     async def once(self, progress: Progress) -> None:
@@ -98,11 +103,13 @@ class Watcher:
     async def poll(self, progress: Progress) -> None:
         store, orders = self._store, Orders(only_new=True, admitted=self._delivery.follow)
         await patiently(self._delivery.open, self._settings.patience)
+        started = store.clock()
         await self._runner.work(self._entries(), orders, progress, self._on_decided)
+        await patiently(partial(find_gaps, store, self._settings, started), self._settings.patience)
         # A run of their own, afterwards: a feed may list these too, and has then seen to them.
-        due = tickets_due_again(store, RETRY_WAITS, store.clock() - _RETRY_WITHIN)
+        self._last_tries.clear()
         leftovers = Progress(progress.accounts)
-        tickets = self._delivery.adopting(chain(due, waiting_tickets(store)))
+        tickets = self._delivery.adopting(chain(self._due(), waiting_tickets(store)))
         await self._runner.work(tickets, orders, leftovers, self._on_decided)
         self._canary = leftovers.canary or progress.canary or self._canary
         articles, containers = progress.accounts.articles, progress.accounts.containers
@@ -138,7 +145,21 @@ class Watcher:
             self._polled.clear()
             await self._outliving("Checking", self.check)
 
+    def _due(self) -> Iterator[Ticket]:
+        for retry in tickets_due_again(self._store, RETRY_WAITS, self._store.clock() - _RETRY_WITHIN):
+            if retry.is_last:
+                self._last_tries.add(retry.id)
+            yield retry.ticket
+
     async def _on_decided(self, done: Done) -> None:
+        record = done.record
+        if record.id in self._last_tries and (done.kept or record.status is Status.FAILED):
+            then = "Its earlier sheet stands." if done.kept else "`parcferme retry` fetches it again."
+            facts = {"event": "gave_up", "id": record.id, "input": record.input}
+            log.error(
+                "Gave up on %r after %d tries. %s", record.input, len(RETRY_WAITS) + 1, then, extra={"facts": facts}
+            )
+        self._last_tries.discard(record.id)
         self._decided.set()
         await self._emit(done)
 

@@ -1,0 +1,95 @@
+"""The replies of each feed that are still to be compared with the one before, and the gaps that were found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import func, select, update
+
+from parcferme.model.capture import Capture
+from parcferme.model.inputs import Input
+from parcferme.store.blobs import BlobDamaged
+from parcferme.store.delivery_tables import feed_gaps
+from parcferme.store.queries import paged
+from parcferme.store.rows import AnyRow, load_capture
+from parcferme.store.store import Store
+from parcferme.store.tables import ARTICLE, captures, inputs, outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """One that was read whole."""
+
+    outcome: int
+    at: datetime
+    capture: Capture | None
+    """None if its bytes are no longer kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class Polled:
+    seq: int
+    input: Input
+    source: str
+    compared_to: int
+    """An outcome, or 0."""
+    listing: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    feed: str
+    source: str
+    since: datetime
+    until: datetime
+
+
+def feeds_polled(store: Store, since: datetime) -> Iterator[Polled]:
+    columns = (inputs.c.seq, inputs.c.id, inputs.c.name, inputs.c.url, inputs.c.source)
+    query = (
+        select(*columns, feed_gaps.c.compared_to, feed_gaps.c.listing)
+        .outerjoin(feed_gaps, feed_gaps.c.input == inputs.c.seq)
+        .where(inputs.c.kind != ARTICLE, inputs.c.kind == "feed", inputs.c.checked_at >= since)
+        .where(inputs.c.latest > func.coalesce(feed_gaps.c.compared_to, 0), inputs.c.url.is_not(None))
+    )
+    for row in paged(store, query):
+        yield Polled(row.seq, Input(row.id, row.name, row.url), row.source, row.compared_to or 0, row.listing)
+
+
+def new_replies(store: Store, feed: Polled) -> Iterator[Reply]:
+    """Oldest first. Of a feed that was never compared, only the last two."""
+    query = (
+        select(outcomes.c.seq, outcomes.c.decided_at, captures.c.sha256, captures.c.details)
+        .join(captures, captures.c.outcome == outcomes.c.seq)
+        .where(outcomes.c.input == feed.seq, outcomes.c.seq > feed.compared_to, captures.c.page == 0)
+        .order_by(outcomes.c.seq.desc())
+    )
+    with store.database.reading() as connection:
+        rows = connection.execute(query if feed.compared_to else query.limit(2)).all()
+    return (Reply(row.seq, row.decided_at, _capture(store, row)) for row in reversed(rows))
+
+
+def _capture(store: Store, row: AnyRow) -> Capture | None:
+    try:
+        return load_capture(row.sha256, row.details, store.blobs)
+    except BlobDamaged:
+        return None
+
+
+def note_compared(store: Store, feed: Polled, outcome: int, listing: Any, gap: Gap | None) -> bool:
+    """False if another watch has just done so."""
+    changes = {"compared_to": outcome, "listing": listing}
+    changes |= {"missed_from": gap.since, "missed_until": gap.until} if gap else {}
+    untouched = update(feed_gaps).where(feed_gaps.c.input == feed.seq, feed_gaps.c.compared_to == feed.compared_to)
+    write = untouched if feed.compared_to else store.database.insert_new(feed_gaps).values(input=feed.seq)
+    with store.database.writing() as connection:
+        return connection.scalar(write.values(changes).returning(feed_gaps.c.input)) is not None
+
+
+def gaps_since(store: Store, moment: datetime) -> list[Gap]:
+    """Each feed's latest."""
+    query = select(inputs.c.name, inputs.c.source, feed_gaps.c.missed_from, feed_gaps.c.missed_until)
+    recent = query.where(feed_gaps.c.input == inputs.c.seq, feed_gaps.c.missed_until >= moment)
+    with store.database.reading() as connection:
+        return [Gap(*row) for row in connection.execute(recent.order_by(inputs.c.seq))]
