@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import parcferme
 from parcferme import Status
 from parcferme.analyse.deconstruct.llm.request import parts_of
+from tests.support.command import parcferme as command
 from tests.support.llama import llama_server
 from tests.support.pages import PARAGRAPHS, TITLE, article
 
@@ -162,3 +163,28 @@ def test_a_name_from_the_text_beats_an_unresolved_pronoun(ask, offered, speaker)
     reply = sheet({"text": said, "kind": "quote", "speaker": offered})
     record = ask(lambda _: completion(reply), html=article(TITLE, [*PARAGRAPHS, said]))
     assert record.sheet.information_points[0].speaker == speaker
+
+
+def test_a_higher_tier_redoes_a_stored_sheet_and_a_lower_one_says_that_it_did_not(ask):
+    row = {"id": "story", "html": article()}
+    list(parcferme.run(row))
+    assert texts(ask(lambda request: completion(sheet(PARAGRAPHS[0])))) == [PARAGRAPHS[0]]
+    assert texts(ask(lambda request: completion(sheet(PARAGRAPHS[1])))) == [PARAGRAPHS[0]]
+    assert len(ask.requests) == 1
+
+    ran = command("run", "-", stdin=json.dumps(row) + "\n")
+    assert texts(ran.records[0]) == [PARAGRAPHS[0]]
+    assert "another tier" in ran.err
+    assert "made_by_tier_llm" in command("replay").err
+    assert len(texts(command("replay", "--tier", "default", "-o", "-").records[0])) > 1
+
+
+def test_a_good_record_stands_for_want_of_a_model(ask, site, monkeypatch):
+    (before,) = parcferme.run({"id": "story", "html": article()})
+    assert ask(lambda request: web.Response(status=500)) == before
+
+    monkeypatch.setenv("PARCFERME_LLM_URL", site.url("/v1"))
+    monkeypatch.setenv("PARCFERME_LLM_MODEL", "mock")
+    ran = command("replay", "--tier", "llm", "-o", "-")
+    assert ran.records == command("export").records == [before]
+    assert "holds no reply" in ran.err

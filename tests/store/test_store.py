@@ -48,7 +48,7 @@ def test_the_migrations_build_the_tables_that_the_code_uses(store):
 def test_a_claim_gives_back_the_whole_input_to_one_run_only(store):
     first, second = runs.start_run(store), runs.start_run(store)
     waiting, repeat = admit(store, first, [ITEM, ITEM])
-    assert repeat == Admission()
+    assert repeat == Admission(waiting.seq)
     assert claim(store, first, [waiting.ticket]) == [Claim(ITEM, earlier_claims=0)]
     assert claim(store, second, [waiting.ticket]) == [None]
 

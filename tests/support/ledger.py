@@ -14,7 +14,7 @@ from parcferme.model.outcome import ContainerOutcome, Outcome
 from parcferme.model.settings_sources import load_settings
 from parcferme.sources.names import url_input
 from parcferme.store import retention, runs
-from parcferme.store.admission import admit
+from parcferme.store.admission import Terms, admit
 from parcferme.store.blobs import key_of
 from parcferme.store.claims import claim
 from parcferme.store.commits import commit, commit_container
@@ -58,7 +58,7 @@ class Ledger:
     def add(self, url, page=None, *, final=None, replayed=False, duplicate_of=None, **facts):
         """Without a page, the input is left waiting."""
         item, run = replace(url_input(url, url), **facts), runs.start_run(self.store)
-        (admission,) = admit(self.store, run, [item], refresh=timedelta(0))
+        (admission,) = admit(self.store, run, [item], Terms(refresh=timedelta(0)))
         if page is not None:
             claim(self.store, run, [admission.ticket])
             captures = (capture_of(page, final or url),)

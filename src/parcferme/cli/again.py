@@ -47,7 +47,8 @@ def replay(
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
     tickets = partial(selected_tickets, selection=selection, articles_only=True)
-    running = Running(lambda desk: tickets(desk.store), Orders(replay=True, dry_run=dry_run), settings)
+    orders = Orders(replay=True, dry_run=dry_run, may_lower_tier="tier" in settings.model_fields_set)
+    running = Running(lambda desk: tickets(desk.store), orders, settings)
     changed = 0
     with record_writer(output, readable=False) as write:
 

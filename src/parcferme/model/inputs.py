@@ -17,6 +17,8 @@ Given = str | os.PathLike[str] | Mapping[str, Any]
 """A URL, a path or a row, as a caller hands it in."""
 UNREAD = "unread"
 """The fingerprint of a file that could not be opened."""
+TABLE_KINDS = ("list", "jsonl", "json", "table", "xlsx")
+"""The kinds of container whose lines or rows a user writes, and may mend."""
 
 
 def input_id(*identity: str) -> str:

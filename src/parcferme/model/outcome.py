@@ -28,6 +28,7 @@ class Outcome:
     signature: Signature | None = None
     """Of the text, if it is sound enough to be compared with others."""
     replayed: bool = False
+    tier: str = "default"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,9 @@ class Accounts:
     earlier: int = 0
     """Articles whose outcome was already in the store."""
     kept: int = 0
-    """Articles that were fetched again with a worse result, and keep their earlier record."""
+    """Articles that were worked on again with a worse result, and keep their earlier record."""
+    other_tier: int = 0
+    """Articles whose sheet, already in the store, is of another tier than the run's."""
     repeats: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     skipped_lines: list[str] = field(default_factory=list)

@@ -14,7 +14,7 @@ from parcferme.run.intake import batches
 from parcferme.run.line import Fetched
 from parcferme.run.progress import Orders
 from parcferme.sources.fan_out import FanOut
-from parcferme.store.admission import Admission, admit, new_batch_id, take_up
+from parcferme.store.admission import Admission, Terms, admit, new_batch_id, take_up
 from parcferme.store.commits import commit_container
 from parcferme.store.rows import Ticket
 
@@ -47,6 +47,9 @@ class Admitter:
 
     def __init__(self, desk: Desk, accounts: Accounts, orders: Orders) -> None:
         self._desk, self._accounts, self._orders = desk, accounts, orders
+        settings = desk.line.settings
+        # A watch would pay a failing model for the same article at every poll.
+        self._terms = Terms(settings.refresh, orders.retry_passing, None if orders.only_new else settings.tier)
         self._open: dict[str, _Container] = {}
 
     def open_fetched(self, ticket: Ticket, fetched: Fetched, fan_out: FanOut) -> Iterator[Entry]:
@@ -68,7 +71,7 @@ class Admitter:
         async with aclosing(batches(entries)) as arriving:
             async for batch in arriving:
                 new = [entry for entry in batch if isinstance(entry, Input | ContainerOpened)]
-                terms = (desk.line.settings.refresh, not self._orders.only_new, new_batch_id())
+                terms = (self._terms, not self._orders.only_new, new_batch_id())
                 answers = await desk.in_ledger(admit, desk.run, new, *terms) if new else []
                 if answers and self._orders.admitted:
                     await desk.in_ledger(self._orders.admitted, sorted({answer.seq for answer in answers}))
@@ -99,6 +102,7 @@ class Admitter:
             parent.new += admission.is_new
         self._accounts.repeats += is_repeat
         self._accounts.earlier += admission.decided
+        self._accounts.other_tier += admission.tier not in (None, self._desk.line.settings.tier)
         if admission.record:
             self._accounts.articles.admitted += 1
             admitted.earlier.append(admission.record)

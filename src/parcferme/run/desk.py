@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from parcferme.analyse.records import Job, failure_record
 from parcferme.model.capture import Step
+from parcferme.model.evidence import amended
 from parcferme.model.inputs import Entry, Given
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem
@@ -20,7 +21,7 @@ from parcferme.run.batcher import Batcher
 from parcferme.run.canary import Canary, send_canary
 from parcferme.run.changes import changes_between
 from parcferme.run.line import Fetched, Line, needs_network
-from parcferme.run.patience import patiently
+from parcferme.run.patience import patiently, tell
 from parcferme.run.pool import worker_count
 from parcferme.run.progress import Done, Orders
 from parcferme.sources.read import read_inputs
@@ -28,7 +29,7 @@ from parcferme.store.canaries import note_canary
 from parcferme.store.claims import Claim, claim, stored
 from parcferme.store.commits import Committed, commit
 from parcferme.store.retention import pruned_at
-from parcferme.store.rows import Ticket
+from parcferme.store.rows import TIERS, Ticket
 from parcferme.store.store import Store
 
 T = TypeVar("T")
@@ -69,7 +70,11 @@ class Desk:
         return await patiently(partial(call, self.store, *arguments), self.line.settings.patience, self._ledger_thread)
 
     async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
-        return await (self.replay(ticket, dry_run=orders.dry_run) if orders.replay else self.see_through(ticket))
+        if orders.replay:
+            return await self.replay(ticket, orders)
+        if ticket.redo and isinstance(redone := await self.replay(ticket, orders), Done):
+            return redone
+        return await self.see_through(ticket)
 
     async def see_through(self, ticket: Ticket, problem: Problem | None = None) -> Done | Fetched:
         """A container comes back still claimed, to be read. With a `problem`, the input fails untried."""
@@ -82,28 +87,34 @@ class Desk:
             outcome = await self._outcome_of(claimed)
             if isinstance(outcome, Fetched):
                 return outcome
-            outcome = replace(outcome, record=await self.diagnosed(outcome.record))
+            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.line.settings.tier)
             if committed := await self.commits((ticket.seq, outcome)):
                 return Done(committed.record, kept=committed.kept)
 
-    async def replay(self, ticket: Ticket, *, dry_run: bool) -> Done | str:
-        """Without bytes to replay, the reason for the skip. A record that would not change is left as it is."""
-        before = await patiently(partial(stored, self.store, ticket), self.line.settings.patience)
+    async def replay(self, ticket: Ticket, orders: Orders) -> Done | str:
+        """Analyse the stored bytes again; if there are none, return why. A record that would not change is left."""
+        settings = self.line.settings
+        before = await patiently(partial(stored, self.store, ticket), settings.patience)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
             when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
             return "raw_bytes_pruned" if when else "no_raw_bytes"
-        outcome = await self.line.replay(before.input, before.pages)
+        if before.record.sheet and TIERS.index(before.tier) > TIERS.index(settings.tier) and not orders.may_lower_tier:
+            return f"made_by_tier_{before.tier}"
+        outcome = await self.line.replay(before.input, before.pages, offline=orders.replay)
+        if before.record.sheet and (why := _want_of_model(outcome.record)):
+            tell(f"The {settings.tier} tier gave no sheet, so the stored one stands: {why}")
+            return Done(before.record, kept=True)
         changes = changes_between(before.record, outcome.record)
-        if not changes:
+        if not changes and before.tier == settings.tier:
             return Done(before.record)
-        record = await self.diagnosed(outcome.record)
-        if not dry_run:
+        record = amended(await self.diagnosed(outcome.record), withdrawn=before.record.withdrawn)
+        if not orders.dry_run:
             if isinstance(claimed := await self._claimed(ticket), Record):
                 return Done(claimed)  # Another run has just given it a newer outcome than these bytes can.
-            committed = await self.commits((ticket.seq, replace(outcome, record=record, replayed=True)))
-            if committed is None:
-                return await self.replay(ticket, dry_run=dry_run)
+            outcome = replace(outcome, record=record, replayed=True, tier=settings.tier)
+            if (committed := await self.commits((ticket.seq, outcome))) is None:
+                return await self.replay(ticket, orders)
             record = committed.record
         return Done(record, changes=changes)
 
@@ -141,6 +152,13 @@ class Desk:
         problem = Problem(Reason.WORKER_CRASHED, [observed], ["Getting this input may be what kills them."])
         step = Step.FETCH if needs_network(claimed.input) else Step.READ
         return Outcome(failure_record(Job(claimed.input, step), problem, self.line.settings))
+
+
+def _want_of_model(record: Record) -> str | None:
+    """What was observed, if the encoder or the language model gave no usable answer."""
+    last = record.attempts[-1]
+    has_failed = last.outcome in (Reason.MODEL_ERROR, Reason.SCHEMA_MISMATCH)
+    return " ".join(record.fault.observed) if has_failed and record.fault else None
 
 
 @contextmanager

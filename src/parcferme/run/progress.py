@@ -18,6 +18,8 @@ class Orders:
     """Analyse the stored bytes again, with no network."""
     dry_run: bool = False
     """A replay that commits nothing."""
+    may_lower_tier: bool = False
+    """A replay that replaces sheets of a higher tier too, because the user has named this one."""
     only_new: bool = False
     """Leave articles that already have an outcome out of the output and the tally, as a poll does."""
     retry_passing: bool = False
@@ -30,7 +32,7 @@ class Orders:
 class Done:
     record: Record
     kept: bool = False
-    """A refetch did worse than this earlier record, which stands."""
+    """A refetch or replay did worse than this earlier record, which stands."""
     changes: tuple[str, ...] = ()
     """What a replay changed."""
 

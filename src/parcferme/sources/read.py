@@ -4,13 +4,14 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from os.path import lexists
 from pathlib import Path
 from typing import Any
 
 from parcferme.model.bugs import problem_of
-from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
+from parcferme.model.inputs import TABLE_KINDS, ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.model.settings import Settings
@@ -117,13 +118,19 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
                     if kind in (Kind.FEED, Kind.SITEMAP, Kind.OPML):
                         with opened(path, name) as whole:
                             refuse_oversize(whole, settings)
-                    yield from _container(stream, kind, str(path), (*within, path), settings)
+                    entries = _container(stream, kind, str(path), (*within, path), settings)
+                    yield from _as_rows(entries, input_id("container", str(path))) if kind in TABLE_KINDS else entries
                 else:
                     yield names.file_input(path, name, status)
         except StageFailed as failure:
             yield names.unread_file(path, name, failure.problem)
         except Exception as error:  # noqa: BLE001 - a bug in telling this file's kind must not end the list that names it
             yield names.unread_file(path, name, problem_of(error, Stage.INGEST))
+
+
+def _as_rows(entries: Iterator[Entry], table: str) -> Iterator[Entry]:
+    for entry in entries:
+        yield replace(entry, table=table) if isinstance(entry, Input) and entry.container == table else entry
 
 
 def _stdin(settings: Settings) -> Iterator[Entry]:

@@ -1,16 +1,13 @@
-"""What holds for the rows of any file: `since` skips the old ones, and no row is lost as a repeat of another."""
+"""Skips the rows of a file that are dated before `since`."""
 
-import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from parcferme.model.inputs import Entry, Input, input_id
+from parcferme.model.inputs import Entry, Input
 from parcferme.model.times import moment_at, utc_now
 from parcferme.sources.containers import Reader, Skip, Source
 from parcferme.sources.rows import part_named
-from parcferme.sources.scratch import scratch_database
 from parcferme.sources.streams import Stream
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d)[-/.](\d\d)(.{0,30})")
@@ -19,19 +16,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d)[-/.](\d\d)(.{0,30})")
 def sifted(reader: Reader) -> Reader:
     def read(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         since = None if source.settings.since is None else moment_at(source.settings.since, utc_now())
-        with scratch_database(source.name) as seen:
-            seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, whole TEXT) WITHOUT ROWID")
-            for child in reader(stream, source):
-                if not isinstance(child, Input):
-                    yield child
-                elif since and _is_before(child, since):
-                    yield Skip("before_since")
-                else:
-                    whole = input_id("row", child.id, child.title or "", json.dumps(child.extra, sort_keys=True))
-                    first = seen.execute("SELECT whole FROM seen WHERE id = ?", (child.id,)).fetchone()
-                    if not first:
-                        seen.execute("INSERT INTO seen VALUES (?, ?)", (child.id, whole))
-                    yield replace(child, id=whole) if first and first[0] != whole else child
+        for child in reader(stream, source):
+            yield Skip("before_since") if since and isinstance(child, Input) and _is_before(child, since) else child
 
     return read
 

@@ -9,7 +9,7 @@ from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
 from parcferme.model.record import Record
 from parcferme.store.blobs import BlobDamaged
-from parcferme.store.rows import AnyRow, Ticket, current_records, load_capture, load_input, load_record
+from parcferme.store.rows import AnyRow, Ticket, current_records, load_capture, load_input, load_record, tier_of
 from parcferme.store.store import Store
 from parcferme.store.tables import ARTICLE, captures, claims, inputs, runs
 
@@ -29,6 +29,7 @@ class Stored:
     record: Record
     pages: tuple[Capture, ...]
     """Empty if no whole page was received, or its bytes are no longer kept."""
+    tier: str
 
 
 def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Record | None]:
@@ -67,7 +68,9 @@ def stored(store: Store, ticket: Ticket) -> Stored | None:
     with store.database.reading() as connection:
         row = connection.execute(select(inputs).where(inputs.c.seq == ticket.seq)).one()
         current = connection.execute(current_records().where(inputs.c.seq == ticket.seq)).one_or_none()
-    return Stored(load_input(row, store.blobs), load_record(current), _pages(store, row)) if current else None
+    if current is None:
+        return None
+    return Stored(load_input(row, store.blobs), load_record(current), _pages(store, row), tier_of(row))
 
 
 def _pages(store: Store, row: AnyRow) -> tuple[Capture, ...]:

@@ -1,21 +1,23 @@
 """Commits outcomes. Only the holder of an input's claim can commit, and only once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from parcferme.model.addresses import source_of
 from parcferme.model.capture import Capture
 from parcferme.model.evidence import Domain, Indeterminate, amended
+from parcferme.model.inputs import TABLE_KINDS
 from parcferme.model.outcome import ContainerOutcome, Outcome
-from parcferme.model.record import Record, Status
+from parcferme.model.record import Record, Status, Withdrawn
 from parcferme.store.duplicates import find_originals
+from parcferme.store.mending import supersede_mended
 from parcferme.store.rows import AnyRow, capture_details, current_records, load_record
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records
+from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, pruned, records
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class _Entry:
     current: bool = True
     replayed: bool = False
     children: dict[str, Any] | None = None
+    tier: str | None = None
 
 
 def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list[Committed | None]:
@@ -55,12 +58,17 @@ def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list
             record = (
                 amended(outcome.record, duplicate_of=originals[row.seq]) if row.seq in originals else outcome.record
             )
-            entries.append(_Entry(row, record, outcome.captures, outcome.pages, row.seq not in kept, outcome.replayed))
+            entry = _Entry(row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier)
+            entries.append(replace(entry, current=False, tier=row.tier) if row.seq in kept else entry)
             results[row.seq] = Committed(record)
         _append(connection, run, store.clock(), entries)
         if kept:
             standing = connection.execute(current_records().where(inputs.c.seq.in_(kept)))
             results |= {row.seq: Committed(load_record(row), kept=True) for row in standing}
+        for row in held:
+            if row.seq in kept and (withdrawn := _withdrawal(given[row.seq].record, results[row.seq].record)):
+                _replace_record(connection, run, store.clock(), row, withdrawn)
+                results[row.seq] = Committed(withdrawn)
     return [results.get(seq) for seq, _ in batch]
 
 
@@ -76,13 +84,38 @@ def commit_container(store: Store, run: str, seq: int, outcome: ContainerOutcome
         # Only a reply that was read whole may stand in for a later "not modified".
         entry = _Entry(row, outcome.failure, received, () if outcome.failure else received, children=children)
         _append(connection, run, store.clock(), [entry])
+        if outcome.kind in TABLE_KINDS and not outcome.failure:
+            supersede_mended(connection, run, row.id)
 
 
 def _is_worse(outcome: Outcome, row: AnyRow) -> bool:
     """A failed refetch never replaces a good sheet. A replay does: it says what the same bytes give today."""
     if outcome.replayed or row.kind != ARTICLE or row.state == WAITING:
         return False
+    if row.due_at and outcome.record.sheet:
+        return False  # The earlier sheet is known to be out of date.
     return outcome.record.status.rank < Status(row.state).rank
+
+
+def _withdrawal(failure: Record, standing: Record) -> Record | None:
+    """`standing` with its mark, if the failure is the first to show that the story has been taken down."""
+    if standing.withdrawn or not (failure.raw and failure.raw.http_status in (404, 410)):
+        return None
+    withdrawn = Withdrawn(noticed_at=failure.raw.fetched_at, http_status=failure.raw.http_status)
+    return amended(standing, withdrawn=withdrawn)
+
+
+def _replace_record(connection: Connection, run: str, now: datetime, held: AnyRow, record: Record) -> None:
+    """A new outcome from the current one's bytes, so that readers of the ledger learn of the change."""
+    row = connection.execute(select(inputs).where(inputs.c.seq == held.seq)).one()
+    _append(connection, run, now, [_Entry(row, record, (), (), replayed=True, tier=row.tier)])
+    outcome = connection.scalar(select(inputs.c.outcome).where(inputs.c.seq == row.seq))
+    earlier = select(captures).where(captures.c.outcome == row.outcome).order_by(captures.c.seq)
+    for capture in connection.execute(earlier).all():
+        columns = {name: getattr(capture, name) for name in ("page", "sha256", "size", "details")}
+        seq = connection.scalar(insert(captures).values(outcome=outcome, **columns).returning(captures.c.seq))
+        was_pruned = (pruned.c.sha256 == capture.sha256, pruned.c.through >= capture.seq)
+        connection.execute(update(pruned).where(*was_pruned).values(through=seq))
 
 
 def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_Entry]) -> None:
@@ -96,13 +129,20 @@ def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_
         held, seq = entry.held, added[entry.held.seq]
         outcome, state = (seq, row["status"]) if entry.current else (held.outcome, held.state)
         checked_at = held.checked_at if entry.replayed else now
-        pointers.append({"of": held.seq, "latest": seq, "outcome": outcome, "state": state, "checked_at": checked_at})
+        pointer = {"of": held.seq, "latest": seq, "outcome": outcome, "state": state, "checked_at": checked_at}
+        pointers.append(pointer | {"tier": entry.tier, "due_at": held.due_at if _is_still_due(entry) else None})
         bodies += [{"outcome": seq, "record": entry.record.model_dump_json()}] if entry.record else []
         received += _capture_rows(seq, entry)
     connection.execute(update(inputs).where(inputs.c.seq == bindparam("of")), pointers)
     for table, table_rows in ((records, bodies), (captures, received)):
         if table_rows:
             connection.execute(insert(table), table_rows)
+
+
+def _is_still_due(entry: _Entry) -> bool:
+    """A replay has not read the changed story, and a passing failure leaves it to be tried again."""
+    fault = entry.record.fault if entry.record else None
+    return entry.replayed or bool(not entry.current and fault and fault.retryable)
 
 
 def _outcome_row(entry: _Entry) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from parcferme.model.record import Record
 from parcferme.store.rows import AnyRow, Ticket, current_records, load_record, ticket_for
 from parcferme.store.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.tables import ARTICLE, WAITING, entries, inputs, outcomes
 
 _PAGE_ROWS = 200
 
@@ -23,8 +23,10 @@ def ids_named(store: Store, name: str, input_id: str) -> list[str]:
     """The inputs that a person may mean by `name`: an id, a row's own id, an address or a path."""
     by_id = select(inputs.c.id).where(inputs.c.id.in_([name, input_id]))
     by_name = select(inputs.c.id).where(or_(inputs.c.name == name, inputs.c.url == name))
+    by_link = select(entries.c.input).where(entries.c.subject == input_id)
+    queries = (by_id, by_name, by_link)
     with store.database.reading() as connection:
-        return list(dict.fromkeys([*connection.scalars(by_id), *connection.scalars(by_name)]))
+        return list(dict.fromkeys(found for query in queries for found in connection.scalars(query)))
 
 
 def selected_tickets(store: Store, selection: Selection, *, articles_only: bool = False) -> Iterator[Ticket]:
@@ -35,8 +37,10 @@ def selected_tickets(store: Store, selection: Selection, *, articles_only: bool 
 
 
 def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
-    waiting = select(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
-    return map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
+    """Inputs with no outcome, then stories that have changed and have not been tried since."""
+    for unread in (inputs.c.state == WAITING, inputs.c.due_at.is_not(None) & (inputs.c.due_at > inputs.c.checked_at)):
+        waiting = select(inputs).where(unread, _can_be_worked_on())
+        yield from map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
 
 
 def count_waiting(store: Store) -> int:

@@ -33,6 +33,7 @@ _BATCH_ROWS = 500
 _SWEPT_BLOBS_PER_CALL = 5000
 _COMMIT_GRACE = timedelta(hours=1)  # Far longer than a live run takes from writing bytes to pointing at them.
 _IS_GOOD = outcomes.c.status == Status.OK
+_IS_DUE = inputs.c.due_at.is_not(None)
 
 
 def prune(store: Store, settings: Settings) -> int:
@@ -73,7 +74,7 @@ def _index_inputs(store: Store) -> None:
     with store.database.reading() as connection:
         after = _cursor(connection, "inputs")
     batch: list[dict[str, Any]] = []
-    for wanted in (inputs.c.seq > after, inputs.c.state == WAITING):
+    for wanted in (inputs.c.seq > after, inputs.c.state == WAITING, _IS_DUE):
         for row in paged(store, select(inputs.c.seq, inputs.c.details).where(wanted)):
             batch += [{"sha256": digest, "input": row.seq} for digest in referred_blobs(row.details)]
             if len(batch) >= _BATCH_ROWS:
@@ -132,7 +133,7 @@ def _work_off_queue(store: Store, young: ColumnElement[bool], began: datetime) -
             is_shared = connection.scalar(select(exists().where(runs.c.ended_at.is_(None))))
             # These leave the queue: the younger outcome brings them back when it comes of age.
             later = _held(connection, digests, young, young)
-            in_use = _held(connection, digests, _is_last_good_reply(), inputs.c.state == WAITING)
+            in_use = _held(connection, digests, _is_last_good_reply(), (inputs.c.state == WAITING) | _IS_DUE)
             free = set(digests) - later - in_use
             _mark(store, connection, free)
         limit = began - _COMMIT_GRACE if is_shared else began

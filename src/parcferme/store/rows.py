@@ -21,6 +21,8 @@ from parcferme.store.blobs import BlobDamaged, Blobs
 from parcferme.store.tables import ARTICLE, inputs, outcomes, records
 
 AnyRow = Row[*tuple[Any, ...]]
+TIERS = ("default", "models", "llm")
+"""Lowest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Ticket:
     host: str | None
     """None if it needs no network."""
     is_container: bool
+    redo: bool = False
+    """Its stored bytes are to be analysed again, at the run's higher tier."""
 
 
 def capture_details(capture: Capture) -> dict[str, Any]:
@@ -86,6 +90,10 @@ def load_input(row: AnyRow, blobs: Blobs) -> Input:
 
 def is_fetched(row: AnyRow) -> bool:
     return bool(row.url) and row.details.keys().isdisjoint({"path", "capture", "problem"})
+
+
+def tier_of(row: AnyRow) -> str:
+    return str(row.tier or TIERS[0])
 
 
 def ticket_for(row: AnyRow) -> Ticket:

@@ -29,6 +29,8 @@ from parcferme.model.text import storable
 
 ARTICLE = "article"
 WAITING = "waiting"
+SUPERSEDED = "superseded"
+"""The state of a row that its mended table has replaced. It has no current outcome, and is in no account."""
 _KEY_CHARS = 500  # Of up to 4 bytes each; a row of a PostgreSQL index holds 2,704.
 
 
@@ -98,16 +100,31 @@ inputs = Table(
     Column("fingerprint", Text, nullable=False),
     Column("details", JSON, nullable=False),  # what else it takes to work on the input
     Column("admitted_at", UtcTime, nullable=False),
-    Column("state", Text, nullable=False),  # WAITING, or the current outcome's status
+    Column("state", Text, nullable=False),  # WAITING, SUPERSEDED, or the current outcome's status
     Column("outcome", BigInteger),  # the current one
     Column("latest", BigInteger, nullable=False),  # the newest one, or 0
     Column("checked_at", UtcTime),  # when its bytes were last asked for
     Column("claimed_by", Text),
     Column("open_claims", Integer, nullable=False),  # made since the last outcome, and not handed back
+    Column("due_at", UtcTime),  # when its feed said that it had changed; null once it has been read again
+    Column("tier", Text),  # that made the current outcome; null stands for the default one
     Index("inputs_by_source", "source", "kind", "container"),
     _partial_index("inputs_claimed", "claimed_by", where="claimed_by IS NOT NULL"),
     _partial_index("inputs_waiting", "seq", where="state = 'waiting'"),
     _partial_index("inputs_containers", "checked_at", where="kind != 'article'"),
+    _partial_index("inputs_due", "seq", where="due_at IS NOT NULL"),
+)
+
+# Which input each row of a table, and each entry of a feed, became.
+entries = Table(
+    "entries",
+    metadata,
+    Column("subject", Text, primary_key=True),  # the id that its reader gave it
+    Column("origin", Text, primary_key=True, index=True),  # the id of the table or feed
+    Column("mark", Text, primary_key=True),  # a hash of an entry's guid; for a row, `input` again
+    Column("input", Text, nullable=False),  # the input's id
+    Column("updated", UtcTime),  # the latest that the entry has said
+    sqlite_with_rowid=False,
 )
 
 claims = Table(

@@ -17,11 +17,12 @@ from parcferme.store.reports import Account
 from parcferme.store.retention import pruned_at, referred_blobs
 from parcferme.store.rows import AnyRow
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, records
+from parcferme.store.tables import ARTICLE, SUPERSEDED, WAITING, captures, inputs, outcomes, records
 
 MOST_FAULTS_LISTED = 1000
 _PAGE_ROWS = 200
 _NEVER_PRUNED = 2**62  # In place of a capture's number, for bytes that a waiting input needs.
+_IS_COUNTED = inputs.c.state != SUPERSEDED
 
 Check = Literal["accounts", "outcome", "record", "duplicate", "blob"]
 
@@ -172,7 +173,7 @@ def _accounts(store: Store) -> tuple[Account, Account]:
     tallies: defaultdict[bool, Counter[str]] = defaultdict(Counter)
     keys = (inputs.c.kind, inputs.c.state)
     with store.database.reading() as connection:
-        for kind, state, total in connection.execute(select(*keys, func.count()).group_by(*keys)):
+        for kind, state, total in connection.execute(select(*keys, func.count()).where(_IS_COUNTED).group_by(*keys)):
             tallies[kind == ARTICLE][state] += total
     articles, containers = (
         Account(
@@ -190,7 +191,7 @@ def _accounts(store: Store) -> tuple[Account, Account]:
 def _balance_faults(store: Store) -> Iterator[StoreFault]:
     with store.database.reading() as connection:
         admitted, waiting = connection.execute(
-            select(func.count(), func.count().filter(inputs.c.state == WAITING)).select_from(inputs)
+            select(func.count(), func.count().filter(inputs.c.state == WAITING)).where(_IS_COUNTED)
         ).one()
         decided = connection.execute(
             select(func.count()).where(outcomes.c.current == true(), outcomes.c.status.in_(list(Status)))
@@ -205,7 +206,7 @@ def _state_errors(row: AnyRow, current: list[AnyRow], newest: int) -> Iterator[s
         yield f"It has {len(current)} current outcomes."
     elif row.outcome != (current[0].seq if current else None):
         yield f"It points at outcome {row.outcome}, but its current one is {current[0].seq if current else None}."
-    elif row.state != (expected := current[0].status if current else WAITING):
+    elif row.state != (expected := current[0].status if current else WAITING) and (current or row.state != SUPERSEDED):
         yield f"Its state is {row.state}, but its outcomes say {expected}."
     if row.latest != newest:
         yield f"It names {row.latest} as its newest outcome, which is {newest}."

@@ -1,0 +1,84 @@
+"""Each row of a table ends in the output once, with its own columns."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import parcferme
+from parcferme.model.settings_sources import load_settings
+from parcferme.store.queries import selected_records
+from parcferme.store.selection import Selection
+from parcferme.store.store import open_store
+from parcferme.store.verify import verify
+from tests.support.pages import numbered
+
+
+@pytest.fixture
+def link(site):
+    return site.serve("/a", numbered(1))
+
+
+def table(name, *lines):
+    Path(name).write_text("\n".join(lines) + "\n")
+    return name
+
+
+def columns(records):
+    return sorted((record.extra for record in records), key=json.dumps)
+
+
+def run(*inputs):
+    return list(parcferme.run(inputs, allow_private=True, delay=0, workers=1))
+
+
+def exported():
+    with open_store(load_settings({})) as store:
+        assert verify(store).clean
+        return list(selected_records(store, Selection()))
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_two_tables_that_share_a_link_each_keep_their_columns(link, site, together):
+    desks, clients = table("d.csv", "url,desk", f"{link},sport"), table("c.csv", "url,client", f"{link},Brask")
+    given = run(desks, clients) if together else run(desks) + run(clients)
+    assert columns(given) == columns(exported()) == [{"client": "Brask"}, {"desk": "sport"}]
+
+    fetches = site.count("/a")
+    assert columns(run(desks)) == [{"desk": "sport"}]
+    assert columns(run(clients, link)) == [{"client": "Brask"}, {"desk": "sport"}]
+    assert site.count("/a") == fetches
+
+
+def test_a_sorted_and_mended_table_replaces_its_rows_without_a_fetch(link, site, either_store):
+    first = run(table("t.csv", "url,client", f"{link},X", f"{link},Y"))
+    swapped = run(table("t.csv", "url,client", f"{link},Y", f"{link},X"))
+    assert {each.id: each.extra for each in swapped} == {each.id: each.extra for each in first}
+
+    mended = run(table("t.csv", "url,client", f"{link},Z", f"{link},X"))
+    assert columns(mended) == columns(exported()) == [{"client": "X"}, {"client": "Z"}]
+    assert site.count("/a") == 2
+
+    run(table("t.csv", "url,client", f"{link},Z"))
+    assert columns(exported()) == [{"client": "Z"}]
+
+
+def test_mending_one_table_leaves_the_same_row_of_another(link):
+    run(table("one.csv", "url,client", f"{link},X"), table("two.csv", "url,client", f"{link},X"))
+    run(table("one.csv", "url,client", f"{link},Y"))
+    assert columns(exported()) == [{"client": "X"}, {"client": "Y"}]
+
+
+def test_a_mended_bad_row_leaves_no_failure_and_a_row_that_has_only_gone_stays(link, site):
+    other = site.serve("/b", numbered(2))
+    run(table("t.csv", "url,client", f"{other},W", "print only,X"))
+    assert [record.status for record in exported()] == ["OK", "DECONSTRUCTION_FAILED"]
+    run(table("t.csv", "url,client", f"{link},X"))
+    assert [(record.status, record.extra["client"]) for record in exported()] == [("OK", "W"), ("OK", "X")]
+
+
+def test_a_callers_rows_are_renewed_only_by_rows_with_the_same_keys(link):
+    run(link, {"url": link, "desk": "sport"})
+    run({"url": link, "desk": "news"})
+    run({"url": link, "client": "X"}, {"url": link, "client": "Y"})
+    assert columns(exported()) == [{"client": "X"}, {"client": "Y"}, {"desk": "news"}]
