@@ -22,6 +22,7 @@ HEADLINES = [
 FORMS = [
     "{link} {headline}\n",
     "{headline} {link}\n",
+    "{link}, {headline}\n",
     "{headline}\n{link}\n\n",
     "{link}\n{headline}\n",
     "{headline}\nGridline Daily, 3 hours ago\n{link}\n",
@@ -43,6 +44,14 @@ def test_links_with_their_headlines_are_fetched(form, headline):
     for links in ([A, B], [A, B, C]):
         inputs, _ = pasted("".join(form.format(link=link, headline=headline) for link in links))
         assert [(item.url, item.problem) for item in inputs] == [(link, None) for link in links]
+
+
+def test_headlines_with_different_numbers_of_commas_are_no_table():
+    assert [item.url for item in pasted(f"Duarte wins,{A}\nOkafor, second, again,{B}\n")[0]] == [A, B]
+
+
+def test_one_sentence_below_a_link_is_its_caption():
+    assert [item.url for item in pasted(f"{A}\n{HEADLINES[2]}")[0]] == [A]
 
 
 @pytest.mark.parametrize("form", FORMS)

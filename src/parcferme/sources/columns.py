@@ -72,7 +72,7 @@ def is_table(text: str, suffix: str) -> bool:
         return named and any(row.filled > 1 for row in rows)
     if all(row.filled == 1 for row in linked):
         return any(row.text(0).startswith("=") for row in linked)
-    if len({len(row.cells) for row in linked}) > 1 and all(row.address(0) for row in linked):
+    if len({len(row.cells) for row in linked}) > 1 and all(0 in row.link_columns for row in linked):
         return False
     if named:
         return True

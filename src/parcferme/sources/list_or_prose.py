@@ -36,7 +36,7 @@ def is_list(lines: Sequence[str]) -> bool:
     # Sentences are captions only as a pattern: several of them, and no more than there are links.
     if len(captions) > (2 * entries if entries > 1 else 1) or sentences > entries:
         prose += len(captions)
-    elif sentences == 1 and not (entries > 1 and _is_sentence(lines[0])):
+    elif sentences == 1 and len(lines) > 2 and not (entries > 1 and _is_sentence(lines[0])):
         prose += 1
     return entries > 2 * prose
 
