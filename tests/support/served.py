@@ -3,10 +3,11 @@
 import http.client
 import json
 import re
+import signal
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tests.support.command import start
+from tests.support.command import start, wait_until
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Server:
     def post(self, path, value=None, headers=None):
         return self.request("POST", path, json.dumps(value), {"Content-Type": "application/json", **(headers or {})})
 
+    def finished(self, accepted):
+        """The batch that `accepted` started, once it has ended."""
+        assert accepted.status == 202, accepted.body
+        wait_until(lambda: self.get(accepted.headers["Location"]).json["state"] != "running")
+        return self.get(accepted.headers["Location"]).json
+
     def request(self, method, path, body=None, headers=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
         try:
@@ -44,7 +51,7 @@ class Server:
 
 
 @contextmanager
-def served(*flags):
+def served(*flags, kill=False):
     with start("serve", "--port", "0", *flags) as process:
         try:
             said = process.stderr.readline()
@@ -52,6 +59,6 @@ def served(*flags):
             assert port, said + process.stderr.read()
             yield Server(int(port[1]))
         finally:
-            process.terminate()
+            process.kill() if kill else process.terminate()
             _, err = process.communicate(timeout=60)
-    assert (process.returncode, "Traceback" in err) == (0, False), err
+    assert (process.returncode, "Traceback" in err) == (-signal.SIGKILL if kill else 0, False), err

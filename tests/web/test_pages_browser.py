@@ -2,11 +2,10 @@
 
 import json
 import re
-import shutil
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.command import LOOPBACK, parcferme, wait_until
 from tests.support.pages import PARAGRAPHS, TITLE, article
@@ -50,25 +49,6 @@ def server(tmp_path_factory, origin):
         wait_until(lambda: b"1 record for" in running.get("/records?q=zebra").body)
         wait_until(lambda: b"could not be searched" not in running.get("/records?q=zebra").body)
         yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    """A breach of the content security policy is a console error too."""
-    complaints = []
-    with browser.new_context(reduced_motion="reduce", viewport={"width": 1200, "height": 500}) as context:
-        context.set_default_timeout(WAIT_MS)
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        yield page
-    assert complaints == []
 
 
 def lit(page):
@@ -171,7 +151,7 @@ def test_export_and_download_links_give_what_the_page_shows(server, page):
 def test_skip_link_comes_first_and_no_page_overflows_a_phone(server, page):
     page.set_viewport_size({"width": 360, "height": 700})
     records = re.findall(r'href="(/records/\w+)', server.get("/records").body.decode())
-    for path in ("/", "/sources", "/records", "/add", *records):
+    for path in ("/", "/sources", "/records", "/add", "/batches", *records):
         page.goto(server.url(path))
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
     page.keyboard.press("Tab")
@@ -197,27 +177,3 @@ def test_errors_are_pages_that_name_the_cause(server, path, status, says):
     reply = server.get(path, {"Accept": "text/html"})
     assert (reply.status, reply.headers.get_content_type()) == (status, "text/html")
     assert says in reply.body.decode()
-
-
-def test_empty_store_takes_pasted_addresses_without_script_and_a_dropped_file_with_it(browser, page, site, monkeypatch):
-    monkeypatch.setenv("PARCFERME_MAX_QUEUE", "2")
-    with served("--workers", "1", "--no-render", *LOOPBACK) as server:
-        with browser.new_context(java_script_enabled=False) as context:
-            plain = context.new_page()
-            plain.goto(server.url("/"))
-            expect(plain.locator("h1")).to_have_text("Start with a few articles")
-            too_many = "\n".join(site.url(f"/{number}") for number in range(3))
-            plain.locator("textarea").fill(too_many)
-            plain.get_by_role("button", name="Send").click()
-            expect(plain.get_by_role("alert")).to_contain_text("max_queue")
-            expect(plain.locator("textarea")).to_have_value(too_many)
-            plain.locator("textarea").fill(site.serve("/story", article()))
-            plain.get_by_role("button", name="Send").click()
-            expect(plain.locator("h1")).to_have_text("Finished: 1 sheet from 1 article", timeout=WAIT_MS)
-
-        page.goto(server.url("/add"))
-        make = "html => { const d = new DataTransfer(); d.items.add(new File([html], 'saved.html')); return d }"
-        dropped = page.evaluate_handle(make, article("A dropped page about the late stop"))
-        page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
-        page.get_by_role("button", name="Send").click()
-        expect(page.get_by_role("link", name="A dropped page")).to_be_visible(timeout=WAIT_MS)

@@ -31,7 +31,7 @@ batch_inputs = Table(
     "batch_inputs",
     metadata,
     Column("batch", AnyText, ForeignKey("batches.id"), primary_key=True),
-    Column("input", BigInteger, ForeignKey("inputs.seq"), primary_key=True),
+    Column("input", BigInteger, ForeignKey("inputs.seq"), primary_key=True, index=True),
     Column("retry_of", BigInteger),  # the input's newest outcome when the batch was asked to retry it
     sqlite_with_rowid=False,
 )

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delete, false, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delete, func, insert, select, update
 
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Status
@@ -89,8 +89,18 @@ def reopen_batch(store: Store, batch: str, retries: Sequence[Ticket]) -> None:
 
 
 def add_inputs(store: Store, seqs: Sequence[int], *, batch: str) -> None:
-    if rows := [{"batch": batch, "input": seq} for seq in sorted(set(seqs))]:
-        with store.database.writing() as connection:
+    """The stories of a failed feed that `batch` retries also join the other batches that hold that feed."""
+    child, holder = inputs.alias(), batch_inputs.alias()
+    inherited = (
+        _members([batch], holder.c.batch, child.c.seq)
+        .join(outcomes, outcomes.c.seq == batch_inputs.c.retry_of)
+        .join(child, child.c.container == inputs.c.id)
+        .join(holder, holder.c.input == inputs.c.seq)
+        .where(child.c.seq.in_(seqs), outcomes.c.status == Status.FAILED)
+    )
+    with store.database.writing() as connection:
+        pairs = {(batch, seq) for seq in seqs} | {(row.batch, row.seq) for row in connection.execute(inherited)}
+        if rows := [{"batch": owner, "input": seq} for owner, seq in sorted(pairs)]:
             connection.execute(store.database.insert_new(batch_inputs), rows)
 
 
@@ -165,7 +175,7 @@ def count_earlier(store: Store, batch: Batch) -> int:
 
 def _members(ids: Sequence[str], *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     joined = batch_inputs.join(inputs, inputs.c.seq == batch_inputs.c.input)
-    return select(*columns).select_from(joined).where(batch_inputs.c.batch.in_(ids) if ids else false())
+    return select(*columns).select_from(joined).where(batch_inputs.c.batch.in_(ids))
 
 
 def _counted(connection: Connection, rows: Sequence[AnyRow]) -> list[Batch]:

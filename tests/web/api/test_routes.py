@@ -36,12 +36,6 @@ def ask(server, route, **query):
     return server.get(f"/api/v1/{route}?{urlencode(query, doseq=True)}")
 
 
-def finished(server, reply):
-    assert reply.status == 202, reply.body
-    wait_until(lambda: server.get(reply.headers["Location"]).json["state"] != "running")
-    return server.get(reply.headers["Location"]).json
-
-
 def test_a_page_gives_its_sheet_and_is_then_found_with_its_bytes(server):
     page = article(paragraphs=[*PARAGRAPHS, "The driver said that the किताब was on the table all day."])
     reply = server.post("/api/v1/deconstruct", {"html": page, "id": "mine", "extra": {"link": [1]}})
@@ -62,7 +56,7 @@ def test_a_failure_is_never_a_200_and_a_retry_mends_it(server, site):
     path = f"/api/v1/records/{reply.json['id']}"
     assert server.get(path).status == 422
     site.serve("/late", numbered(1))
-    assert finished(server, server.post("/api/v1/retry", {"id": [reply.json["id"]]}))["articles"]["ok"] == 1
+    assert server.finished(server.post("/api/v1/retry", {"id": [reply.json["id"]]}))["articles"]["ok"] == 1
     assert server.get(path).status == 200
 
 
@@ -77,7 +71,7 @@ def test_a_feed_is_not_passed_off_as_one_of_its_articles(server, site):
 def test_a_batch_is_accounted_for_paged_and_exported(server, tmp_path):
     (local := tmp_path / "page.html").write_text(article())
     given = [*({"html": numbered(100 + number)} for number in range(60)), str(local)]
-    batch = finished(server, server.post("/api/v1/batches", {"inputs": given, "name": "monday"}))
+    batch = server.finished(server.post("/api/v1/batches", {"inputs": given, "name": "monday"}))
     assert batch["articles"] == {"admitted": 61, "ok": 60, "suspect": 0, "failed": 1, "waiting": 0}
     ids = batch["record_ids"]
     assert ask(server, "explain", input=ids[0]).json["history"]["came_from"][0]["name"] == "monday"
@@ -94,7 +88,7 @@ def test_a_batch_is_accounted_for_paged_and_exported(server, tmp_path):
 
 def test_a_file_is_a_batch(server, site):
     table = f"url,desk\n{site.serve('/row', numbered(3))},sport\n"
-    (found,) = finished(server, server.request("POST", "/api/v1/uploads?name=desk.csv", table))["record_ids"]
+    (found,) = server.finished(server.request("POST", "/api/v1/uploads?name=desk.csv", table))["record_ids"]
     assert server.get(f"/api/v1/records/{found}").json["extra"] == {"desk": "sport"}
 
 
