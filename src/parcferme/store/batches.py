@@ -96,7 +96,7 @@ def add_inputs(store: Store, seqs: Sequence[int], *, batch: str) -> None:
         .join(outcomes, outcomes.c.seq == batch_inputs.c.retry_of)
         .join(child, child.c.container == inputs.c.id)
         .join(holder, holder.c.input == inputs.c.seq)
-        .where(child.c.seq.in_(seqs), outcomes.c.status == Status.FAILED)
+        .where(_IS_FETCHED_CONTAINER, child.c.seq.in_(seqs), outcomes.c.status == Status.FAILED)
     )
     with store.database.writing() as connection:
         pairs = {(batch, seq) for seq in seqs} | {(row.batch, row.seq) for row in connection.execute(inherited)}

@@ -17,6 +17,7 @@ from parcferme.run.patience import patiently
 from parcferme.run.progress import Done, Orders, Progress
 from parcferme.store import batches as ledger
 from parcferme.store.batches import Batch, Part
+from parcferme.store.errors import StoreError
 from parcferme.store.retries import tickets_to_retry
 from parcferme.store.rows import Ticket
 from parcferme.store.selection import Selection
@@ -164,7 +165,7 @@ class Batches:
     def _ended(self, work: Work, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):
             work.error = str(error) or type(error).__name__
-            log.error("A batch stopped: %s", error, exc_info=error)
+            log.error("A batch stopped: %s", error, exc_info=None if isinstance(error, StoreError) else error)
         elif self._works.get(work.batch) is work:
             del self._works[work.batch]
 

@@ -21,8 +21,10 @@ FLAGS = (*LOOPBACK, "--no-render", "--workers", "1")
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with served("--store", tmp_path_factory.mktemp("store"), *FLAGS) as running:
-        yield running
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PARCFERME_RETRIES", "0")
+        with served("--store", tmp_path_factory.mktemp("store"), *FLAGS) as running:
+            yield running
 
 
 def counts(*, ok=0, failed=0, waiting=0):
@@ -121,7 +123,7 @@ def test_asking_again_after_a_passing_failure_fetches_again(server, site, route)
         wait_until(lambda: server.get(path).json["state"] == "finished")
         return server.get(path).json["articles"] == counts(ok=1)
 
-    url = site.serve("/story", "Back soon", status=503, headers={"Retry-After": "0"})
+    url = site.serve("/story", "Back soon", status=503)
     assert not succeeds()
     site.serve("/story", numbered(11))
     assert succeeds()
@@ -185,7 +187,7 @@ def test_a_batch_that_was_never_admitted_is_read_at_the_next_start(site):
 
 def test_a_batch_that_the_store_stopped_says_why_and_can_be_retried(site):
     ledger = Ledger()
-    with ledger.store, served(*FLAGS, "--log", "serve.log") as server:
+    with ledger.store, served(*FLAGS) as server:
         ledger.sql("ALTER TABLE claims RENAME TO away")
         batch = hand_in(server, site.serve("/a", numbered(17)))
         assert (batch["state"], "cannot be used" in batch["error"]) == ("stopped", True)
