@@ -1,7 +1,10 @@
+import asyncio
 import os
 import signal
+import ssl
 
 import pytest
+import trustme
 from hypothesis import settings
 
 from tests.support.servers import S3, Postgres
@@ -23,11 +26,32 @@ def _own_folder_and_settings(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("PARCFERME_", "AWS_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+    # The tests' pages are our own, and the suite must pass on a system that allows Chromium no sandbox.
+    monkeypatch.setenv("PARCFERME_BROWSER_SANDBOX", "false")
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """Whether this system allows Chromium its sandbox."""
+    from tests.support.browser import sandbox_is_allowed
+
+    return asyncio.run(sandbox_is_allowed())
 
 
 @pytest.fixture
 def site():
     with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def secure_site(tmp_path, monkeypatch):
+    """An HTTPS server whose certificate our HTTP client trusts."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1", "localhost").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    with Site(ssl_context=context) as server:
         yield server
 
 

@@ -16,15 +16,21 @@ from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import load_settings
 from tests.support.site import Site
 
 STORY = "<p>" + "The race was won on the last lap. " * 30
 
 
+@pytest.fixture(autouse=True)
+def _sandbox_where_allowed(sandbox, monkeypatch):
+    monkeypatch.setenv("PARCFERME_BROWSER_SANDBOX", str(sandbox))
+
+
 @asynccontextmanager
 async def browser_for(site, **changes):
     """The guard is on, and only `site` is exempt."""
-    settings = Settings(**{"delay": 0, **changes})
+    settings = load_settings({"delay": 0, **changes})
     async with Fetcher(settings, exempt=(site.host, site.port)) as fetcher, Browser(settings, fetcher) as browser:
         yield browser
 
@@ -207,10 +213,10 @@ ON_A_THREAD = """
 import asyncio, signal, sys, threading
 from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
-from parcferme.model.settings import Settings
+from parcferme.model.settings_sources import load_settings
 
 async def main():
-    settings = Settings(allow_private=True, delay=0)
+    settings = load_settings({"allow_private": True, "delay": 0})
     async with Fetcher(settings) as fetcher, Browser(settings, fetcher) as browser:
         assert "playwright" not in sys.modules
         visit = asyncio.create_task(browser.render(sys.argv[1]))

@@ -65,7 +65,9 @@ def demo(
                 surprises.append(record.input)
             write(record)
 
-        settings = load_settings({"store": store or scratch, "delay": 0, "allow_private": True})
+        # The pages are our own, so the demo also works on a system that allows Chromium no sandbox.
+        own = {"delay": 0, "allow_private": True, "browser_sandbox": False}
+        settings = load_settings({"store": store or scratch, **own})
         code = follow(start_run(pages, settings), check_and_write, tolerate=1)
     if code is Exit.OK and surprises:
         say(f"These pages did not end as they should, so the line is broken: {', '.join(surprises)}")

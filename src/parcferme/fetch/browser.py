@@ -83,7 +83,7 @@ class Browser:
             launch = self._launch = asyncio.create_task(self._replace(None))
         elif launch.done():
             if isinstance(error := launch.exception(), BrowserMissing):
-                raise BrowserMissing(*error.args)
+                raise type(error)(*error.args)
             if not launch.result().alive:
                 launch = self._launch = asyncio.create_task(self._replace(launch.result()))
         # Cancelled halfway, a launch would leave its processes behind.

@@ -1,22 +1,20 @@
 """Finding, starting and stopping one Chromium."""
 
 import asyncio
-import logging
-import os
+import re
 import shutil
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, nullcontext, suppress
 from typing import Self
 
 import psutil
 from playwright.async_api import Browser, BrowserContext, BrowserType, Error, HttpCredentials, async_playwright
 
-from parcferme.fetch.missing import BrowserMissing
+from parcferme.fetch import unprivileged
+from parcferme.fetch.missing import BrowserMissing, NoUnprivilegedUser, SandboxMissing
 from parcferme.fetch.proxy import Proxy, nowhere
 from parcferme.fetch.target import Target
 from parcferme.model.settings import Settings
-
-_log = logging.getLogger(__name__)
 
 _NAMES_ON_PATH = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _LAUNCH_SECONDS = 60
@@ -31,6 +29,8 @@ _FLAGS = (
     "--block-new-web-contents",
     "--blink-settings=imagesEnabled=false",
     "--js-flags=--max-old-space-size=512",
+    # Chromium otherwise sends a secure cookie to any port of its host, and to loopback without TLS.
+    "--enable-features=EnableSchemeBoundCookies,EnablePortBoundCookies",
     # UDP and Chromium's own look-ups would go round the proxy.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -39,6 +39,10 @@ _FLAGS = (
 )
 _BYPASS_NOTHING = "<-loopback>"
 """Chromium otherwise reaches loopback and link-local addresses directly."""
+_NO_SANDBOX = re.compile(
+    r"sandboxing failed|usable sandbox|SUID sandbox|new namespace|FATAL:.*(?:sandbox|zygote|credentials\.cc)"
+)
+"""What Playwright and Chromium log when the system refuses a part of the sandbox."""
 
 
 class Chromium:
@@ -54,11 +58,12 @@ class Chromium:
             async with AsyncExitStack() as parts:
                 # Pages get a proxy each. This one takes Chromium's own traffic.
                 dead_end = await parts.enter_async_context(Proxy(nowhere))
+                folders = parts.enter_context(ExitStack())
                 driver = await parts.enter_async_context(async_playwright())
-                browser = await _start(driver.chromium, settings, dead_end)
+                browser = await _start(driver.chromium, settings, dead_end, folders)
                 return cls(browser, await _main_process(browser), parts.pop_all(), settings.user_agent)
         except (Error, OSError) as error:
-            raise BrowserMissing(f"Chromium could not be started: {first_line(error)}.") from error
+            raise _not_started(error, settings) from error
 
     @property
     def alive(self) -> bool:
@@ -119,7 +124,7 @@ def _credentials(target: Target) -> HttpCredentials | None:
     return {"username": name, "password": password, "origin": target.origin}
 
 
-def _executable(chromium: BrowserType, named: str | None) -> str:
+def find_executable(chromium: BrowserType, named: str | None) -> str:
     for candidate in [named] if named else [chromium.executable_path, *_NAMES_ON_PATH]:
         if found := shutil.which(candidate):
             return found
@@ -128,28 +133,30 @@ def _executable(chromium: BrowserType, named: str | None) -> str:
     )
 
 
-async def _start(chromium: BrowserType, settings: Settings, proxy: Proxy) -> Browser:
-    executable = _executable(chromium, settings.browser)
-
-    async def start(*, sandbox: bool) -> Browser:
+async def _start(chromium: BrowserType, settings: Settings, proxy: Proxy, folders: ExitStack) -> Browser:
+    executable = find_executable(chromium, settings.browser)
+    changes_user = settings.browser_sandbox and unprivileged.is_root()
+    with unprivileged.launcher(executable, folders) if changes_user else nullcontext(executable) as program:
         return await chromium.launch(
-            executable_path=executable,
+            executable_path=program,
             args=[*_FLAGS, f"--user-agent={settings.user_agent}"],
             ignore_default_args=["--disable-popup-blocking"],
             proxy={"server": proxy.url, "bypass": _BYPASS_NOTHING},
-            chromium_sandbox=sandbox,
+            chromium_sandbox=settings.browser_sandbox,
             # Ctrl-C reaches the whole process group; when to stop is our caller's decision.
             handle_sigint=False,
             timeout=_LAUNCH_SECONDS * 1000,
         )
 
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        return await start(sandbox=False)
-    try:
-        return await start(sandbox=True)
-    except Error as error:
-        _log.warning("Chromium did not start with its sandbox (%s); trying without.", first_line(error))
-        return await start(sandbox=False)
+
+def _not_started(error: Exception, settings: Settings) -> BrowserMissing:
+    if settings.browser_sandbox:
+        if said := re.search(f"{unprivileged.FAILED}.*", str(error)):
+            return NoUnprivilegedUser(f"{said[0]}.")
+        if _NO_SANDBOX.search(str(error)):
+            return SandboxMissing("This system allows Chromium no sandbox.")
+    how = " with its sandbox (browser_sandbox)" if settings.browser_sandbox else ""
+    return BrowserMissing(f"Chromium could not be started{how}: {first_line(error)}.")
 
 
 async def _main_process(browser: Browser) -> psutil.Process | None:

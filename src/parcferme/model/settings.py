@@ -59,6 +59,9 @@ class Settings(Frozen):
     max_pages: PositiveInt = Field(20, description="The most pages of one story that are fetched.")
     render: bool = Field(True, description="Whether script-built and blocked pages get a browser visit.")
     browser: str | None = Field(None, description="Chromium's executable. By default, Playwright's or one on PATH.")
+    browser_sandbox: bool = Field(
+        True, description="Whether Chromium runs only inside [its sandbox](fetching.md#the-sandbox)."
+    )
     allow_private: bool = Field(False, description="Whether private and loopback addresses may be fetched.")
     user_agent: str = Field(
         f"parcferme/{VERSION}",
