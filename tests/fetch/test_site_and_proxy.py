@@ -12,6 +12,7 @@ from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings import Settings
+from tests.support.browser import installed_chromium, program_that_runs
 from tests.support.pages import article
 from tests.support.site import Site
 
@@ -24,7 +25,8 @@ async def fetch(url, earlier=None, **changes):
 
 
 async def render(url, **changes):
-    settings = Settings(delay=0, allow_private=True, **changes)
+    trusting = program_that_runs(await installed_chromium(), "--ignore-certificate-errors")
+    settings = Settings(delay=0, allow_private=True, browser=trusting, browser_sandbox=False, **changes)
     async with Fetcher(settings) as fetcher, Browser(settings, fetcher) as browser:
         return await browser.render(url)
 
@@ -36,15 +38,46 @@ def sent(site, path):
 
 
 @pytest.mark.parametrize("get", [fetch, render])
-async def test_secrets_follow_a_redirect_within_the_site_and_not_beyond(site, get):
-    with Site("localhost") as other:
-        site.serve("/b", status=302, headers={"Location": other.serve("/c", article())})
-        await get(site.serve("/a", status=302, headers={"Location": "/b"}), sites={"127.0.0.1": SECRETS})
-        assert sent(site, "/a") == sent(site, "/b") == ("session=s3cret; seen=1", "k3y")
-        assert sent(other, "/c") == (None, None)
+async def test_secrets_go_only_to_their_site_and_only_over_https(site, secure_site, get):
+    with Site("localhost", secure_site.ssl_context) as other:
+        last = site.serve("/last", status=302, headers={"Location": other.serve("/other", article())})
+        renewal = {"Location": last, "Set-Cookie": "session=renewed"}
+        secure_site.serve("/b", status=302, headers=renewal)
+        secure_site.serve("/a", status=302, headers={"Location": "/b"})
+        first = site.serve("/first", status=302, headers={"Location": secure_site.url("/a")})
+        await get(first, sites={"127.0.0.1": SECRETS})
+    assert sent(secure_site, "/a") == sent(secure_site, "/b") == ("session=s3cret; seen=1", "k3y")
+    assert sent(site, "/robots.txt") == sent(site, "/first") == sent(site, "/last") == (None, None)
+    assert sent(other, "/other") == (None, None)
 
 
-def test_secrets_reach_neither_the_store_nor_the_log(site, caplog):
+async def test_what_a_page_loads_over_http_gets_no_secrets(site, secure_site):
+    secure_site.serve("/hop", status=302, headers={"Location": site.url("/redirected")})
+    page = f"""{article()}<script src="{site.url("/script")}"></script><iframe src="{site.url("/frame")}"></iframe>
+        <script>for (const url of ["/data", "/hop", "{site.url("/data")}"])
+        fetch(url, {{credentials: "include", mode: "no-cors"}})</script>"""
+    await render(secure_site.serve("/a", page), sites={"127.0.0.1": SECRETS})
+    assert sent(secure_site, "/data")[0] == "session=s3cret; seen=1"
+    assert {sent(site, path) for path in ("/script", "/frame", "/data", "/redirected")} == {(None, None)}
+
+
+def test_a_failure_over_http_says_that_the_secrets_stayed_behind(site):
+    Path("parcferme.toml").write_text('[sites."127.0.0.1"]\ncookies = { session = "s3cret" }')
+    (record,) = parcferme.run(site.serve("/story", status=403), allow_private=True, delay=0, render=False)
+    assert "The site's cookies and headers were not sent, because the address is not https." in record.fault.observed
+
+
+@pytest.mark.parametrize(
+    "cookie", ['a="x y"', 'a=""', r'a="x\054y"', "a=x y", "a=_x/y==", 'a={"k":"v"}', "a[0]=", 'a="x']
+)
+async def test_a_cookie_goes_back_as_it_came(site, cookie):
+    site.serve("/b", status=302, headers={"Location": site.serve("/c"), "Set-Cookie": "b=2"})
+    await fetch(site.serve("/a", status=302, headers={"Location": "/b", "Set-Cookie": f"{cookie}; Path=/"}))
+    assert (sent(site, "/b")[0], set(sent(site, "/c")[0].split("; "))) == (cookie, {cookie, "b=2"})
+
+
+def test_secrets_reach_neither_the_store_nor_the_log(secure_site, caplog):
+    site = secure_site
     caplog.set_level("DEBUG")
     Path("parcferme.toml").write_text('[sites."127.0.0.1"]\ncookies = { session = "s3cret" }')
     list(parcferme.run(site.serve("/story", status=403), allow_private=True, delay=0, render=False))

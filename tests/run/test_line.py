@@ -4,15 +4,20 @@ import asyncio
 import gzip
 import json
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from aiohttp import web
 
 import parcferme
 from parcferme import Reason, Status
+from parcferme.sources import links
+from tests.support.command import LOOPBACK
+from tests.support.command import parcferme as command
 from tests.support.feeds import item, rss
 from tests.support.pages import PARAGRAPHS, TITLE, article, numbered, shell
 from tests.support.sabotage import sabotage
+from tests.support.site import Site
 
 
 def one(url, **settings):
@@ -188,3 +193,66 @@ def test_hostile_replies_each_get_their_reason(site):
     records = parcferme.run(list(reasons), allow_private=True, delay=0, timeout=3)
     assert {record.input: record.fault.reason for record in records} == reasons
     assert site.count("/drip") == 1
+
+
+def test_a_page_of_a_script_and_a_refresh_is_followed_without_a_browser(site):
+    refresh = f'<meta http-equiv="refresh" content="0;url={site.serve("/story", article())}">'
+    record = one(site.serve("/moved", shell(f"<script>{'track();' * 400}</script>", refresh)))
+    assert (steps(record), record.sheet.title.value) == ([("fetch", "ok")], TITLE)
+
+
+def by_first_type(**bodies):
+    """Serves the first type in Accept that it has."""
+
+    async def reply(request):
+        for wanted in request.headers["Accept"].split(","):
+            content_type = wanted.partition(";")[0]
+            if body := bodies.get(content_type.partition("/")[2].removesuffix("+xml")):
+                return web.Response(text=body, content_type=content_type)
+        return web.Response(status=406)
+
+    return reply
+
+
+def test_a_feed_is_asked_for_as_a_feed_and_a_story_as_a_page(site):
+    story = site.handle("/story", by_first_type(html=article(), rss=rss()))
+    feed = site.handle("/news", by_first_type(html=shell(), rss=rss(item(story))))
+    Path("feeds.opml").write_text(f'<opml version="2.0"><body><outline xmlUrl="{feed}"/></body></opml>')
+    assert one("feeds.opml").sheet.title.value == TITLE
+
+
+def test_a_watched_home_page_is_still_given_as_a_page(site):
+    site.serve("/feed", rss(item(site.serve("/story", article()))), content_type="application/rss+xml")
+    home = shell(head='<link rel="alternate" type="application/rss+xml" href="/feed">')
+    url = site.handle("/", by_first_type(html=home, xml="<status>up</status>"))
+    ran = command("watch", url, "--once", "--no-render", "--workers", 1, *LOOPBACK)
+    assert [record.status for record in ran.records] == ["OK"]
+
+
+@pytest.fixture
+def aggregator(monkeypatch):
+    """A server that stands for an aggregator, by the name `localhost`."""
+    rules = links._data() | {"aggregators": [{"address": "localhost/"}]}
+    monkeypatch.setattr(links, "_data", lambda: rules)
+    monkeypatch.setattr(links, "_aggregators", links._aggregators.__wrapped__)
+    with Site("localhost") as server:
+        yield server
+
+
+def test_a_link_that_stops_at_an_aggregator_is_unresolved(site, aggregator):
+    aggregator.serve("/robots.txt", "User-agent: *\nDisallow: /closed")
+    site.serve("/robots.txt", "User-agent: *\nDisallow: /closed")
+    expected = {
+        aggregator.url("/closed"): "unresolved_link",
+        site.serve("/short", status=302, headers={"Location": aggregator.url("/closed")}): "unresolved_link",
+        aggregator.serve("/loop", status=302, headers={"Location": "/loop"}): "unresolved_link",
+        aggregator.serve("/refused", "Forbidden", status=403): "unresolved_link",
+        aggregator.serve("/busy", "Try later", status=503): "server_error",
+        aggregator.serve("/on", status=302, headers={"Location": site.url("/closed")}): "robots_disallowed",
+    }
+    run = parcferme.run(list(expected), allow_private=True, delay=0, render=False, retries=0)
+    faults = {record.input: record.fault for record in run}
+    assert {url: fault.reason for url, fault in faults.items()} == expected
+    closed = faults[aggregator.url("/closed")]
+    assert "robots.txt disallows /closed" in closed.observed[1]
+    assert closed.advice.startswith("Follow the publisher's own feed")

@@ -3,6 +3,7 @@
 import ssl
 from typing import Self
 
+from parcferme.fetch.accept import accept_for
 from parcferme.fetch.guard import Guard
 from parcferme.fetch.pacing import Pacer
 from parcferme.fetch.resolver import Resolver
@@ -46,15 +47,25 @@ class Fetcher:
         await self.resolver.close()
 
     async def fetch(
-        self, url: str, *, step: Step, earlier: Capture | None = None, max_bytes: int | None = None
+        self,
+        url: str,
+        *,
+        step: Step,
+        earlier: Capture | None = None,
+        max_bytes: int | None = None,
+        expects: str | None = None,
     ) -> Capture:
         """The final reply, whatever its status. Raises `StageFailed` if no whole reply could be had.
 
         With `earlier` the request is conditional, and "not modified" gives that capture again.
+        `expects` is the kind of container to ask for.
         """
         limits = Limits(self._settings.timeout, max_bytes or self._settings.max_bytes)
-        target = Target.parse(url)
-        return await Transfer(self._ways, target, step=step, limits=limits, admit=self.admit, earlier=earlier).run()
+        target, accept = Target.parse(url), accept_for(expects)
+        transfer = Transfer(
+            self._ways, target, step=step, limits=limits, admit=self.admit, earlier=earlier, accept=accept
+        )
+        return await transfer.run()
 
     def hold(self, url: str, seconds: float) -> None:
         """Pause the host of `url` for everyone. While more than `max_wait` is left, its fetches fail at once."""

@@ -6,22 +6,25 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from html import escape
 from io import BytesIO
 from time import monotonic
 
 import aiohttp
 from aiohttp.http_exceptions import HttpProcessingError
-from w3lib.html import get_meta_refresh
 from yarl import URL
 
+from parcferme.fetch.accept import PAGE
+from parcferme.fetch.cookies import Cookies
 from parcferme.fetch.guard import Guard
 from parcferme.fetch.problems import MAX_HEADER_BYTES, MAX_HEADERS, damage, no_reply, not_connected
+from parcferme.fetch.redirected import FailedAfterRedirect
+from parcferme.fetch.refresh import refresh_target
 from parcferme.fetch.resolver import Resolver
-from parcferme.fetch.target import Target, percent_encoded
+from parcferme.fetch.site_secrets import site_headers
+from parcferme.fetch.target import Target
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import header_text, kept_headers, refreshed, site_headers, validators
+from parcferme.model.headers import header_text, kept_headers, refreshed, validators
 from parcferme.model.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -39,9 +42,6 @@ _KEEP_ALIVE_SECONDS = 5
 """Long enough for the next paced request; short enough that idle sockets to many hosts do not pile up."""
 _INLINE_INFLATE_BYTES = 256 * 1024
 """Larger compressed bodies are inflated on a thread; for ordinary pages the hand-over costs more than it frees."""
-_REFRESH_PAGE_BYTES = 2048
-_REFRESH_SECONDS = 5
-"""A larger page, or one that waits longer, is there to be read."""
 _TRANSPORT_ERRORS = (aiohttp.ClientError, HttpProcessingError, OSError)
 
 
@@ -74,11 +74,7 @@ def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver
     )
     return aiohttp.ClientSession(
         connector=connector,
-        headers={
-            "User-Agent": settings.user_agent,
-            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-            "Accept-Encoding": ACCEPT_ENCODING,
-        },
+        headers={"User-Agent": settings.user_agent, "Accept-Encoding": ACCEPT_ENCODING},
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
         # aiohttp takes a cut gzip or brotli stream for a whole one.
@@ -101,11 +97,13 @@ class Transfer:
         limits: Limits,
         admit: Callable[[Target], Awaitable[None]],
         earlier: Capture | None = None,
+        accept: str = PAGE,
     ) -> None:
         self._ways, self._step, self._limits, self._admit, self._earlier = ways, step, limits, admit, earlier
+        self._accept = accept
         self._first = self._target = target
         self._seconds_left = limits.seconds
-        self._cookies: aiohttp.CookieJar | None = None
+        self._cookies = Cookies()
 
     async def run(self) -> Capture:
         try:
@@ -113,8 +111,7 @@ class Transfer:
         except StageFailed as failure:
             if self._target.url == self._first.url:
                 raise
-            observed = [f"The address redirects to {self._target.url}.", *failure.problem.observed]
-            raise StageFailed(replace(failure.problem, observed=observed), failure.capture) from failure
+            raise FailedAfterRedirect(failure, self._target.url) from failure
 
     async def _follow(self) -> Capture:
         sent: Counter[tuple[str, str | None]] = Counter()
@@ -136,28 +133,27 @@ class Transfer:
                     return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC), headers=fresh)
                 if response.status not in _REDIRECTS or not location:
                     capture = await self._receive(response)
-                    if not (location := _refresh_target(capture, response.headers.get("Refresh"))):
+                    if not (location := refresh_target(capture, response.headers.get("Refresh"))):
                         return capture
                     self._seconds_left = deadline - monotonic()
                 self._keep_cookies(response)
             self._target = self._target.redirected(location)
 
     def _request_headers(self) -> dict[str, str]:
-        headers = {"Authorization": self._target.authorization} if self._target.authorization else {}
-        headers |= site_headers(self._ways.settings, self._first.url, self._target.url)
+        headers = {"Accept": self._accept}
+        if self._target.authorization:
+            headers["Authorization"] = self._target.authorization
+        headers |= site_headers(self._ways.settings, self._target.url)
         if self._earlier and self._earlier.url == self._target.url:
             headers |= validators(self._earlier)
-        if self._cookies and (cookies := self._cookies.filter_cookies(URL(self._target.url, encoded=True))):
-            pairs = (f"{name}={cookie.coded_value}" for name, cookie in cookies.items())
-            own = (pair for pair in headers.get("Cookie", "").split("; ") if pair.partition("=")[0] not in cookies)
-            headers["Cookie"] = "; ".join(pair for pair in (*own, *pairs) if pair and pair.isprintable())
+        if cookies := self._cookies.header(URL(self._target.url, encoded=True), headers.pop("Cookie", "")):
+            headers["Cookie"] = cookies
         return headers
 
     def _keep_cookies(self, response: aiohttp.ClientResponse) -> None:
-        if lines := response.headers.getall("Set-Cookie", []):
-            if self._cookies is None:
-                self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-            self._cookies.update_cookies_from_headers(lines, response.url)
+        # A cookie that answers the user's own secrets may be their renewed session.
+        is_secret = bool(site_headers(self._ways.settings, self._target.url))
+        self._cookies.keep(response.headers.getall("Set-Cookie", []), response.url, https_only=is_secret)
 
     async def _send(self, headers: dict[str, str]) -> aiohttp.ClientResponse:
         try:
@@ -220,19 +216,3 @@ class Transfer:
             content_type=header_text(response.headers.get("Content-Type", "")) or None,
             headers=kept_headers(response.headers.items()),
         )
-
-
-def _refresh_target(capture: Capture, header: str | None) -> str | None:
-    """Where a page that is nothing but a refresh, by header or `<meta>`, leads, as link shorteners send."""
-    if capture.http_status != 200 or len(capture.body) > _REFRESH_PAGE_BYTES:
-        return None
-    # HTML reads the header as it does the element, and before it.
-    markup = f'<meta http-equiv="refresh" content="{escape(percent_encoded(header))}">' if header else ""
-    markup += capture.body.decode(errors="replace")
-    if "refresh" not in markup.lower():
-        return None
-    try:
-        seconds, target = get_meta_refresh(markup, capture.url or "")
-    except ValueError:
-        return None  # It names no address, so the page stands as it is.
-    return target if seconds is not None and seconds <= _REFRESH_SECONDS and target != capture.url else None

@@ -9,16 +9,18 @@ from time import monotonic
 from typing import Any
 
 from playwright.async_api import BrowserContext, Error, Request, Response
+from yarl import URL
 
 from parcferme.fetch.http import Fetcher
 from parcferme.fetch.problems import not_connected
 from parcferme.fetch.proxy import Proxy
 from parcferme.fetch.settling import Settling
+from parcferme.fetch.site_secrets import site_cookies, site_headers
 from parcferme.fetch.target import Target
 from parcferme.fetch.transport import MAX_REDIRECTS, SAMPLE_BYTES
 from parcferme.model.addresses import web_address
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import kept_headers, site_headers
+from parcferme.model.headers import kept_headers
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.settings import Settings
@@ -63,6 +65,7 @@ class Visit:
         """The main frame's request, while it is under way."""
         self._response: Response | None = None
         self._responses_by_url: dict[str, Response] = {}
+        self._origins_with_cookies: set[str] = set()
         self._navigations = 0
         self._awaiting_turn = 0
         self._seconds_left = settings.timeout
@@ -109,7 +112,6 @@ class Visit:
         self._end(Problem(Reason.TIMEOUT, [observed]))
 
     async def _browse(self, context: BrowserContext) -> None:
-        await context.add_cookies(self._site_cookies())
         self._page = page = await context.new_page()
         crashed = Problem(Reason.WORKER_CRASHED, ["The page crashed the browser's tab."], stage=Stage.INGEST)
         page.on("crash", lambda _: self._end(crashed))
@@ -139,6 +141,7 @@ class Visit:
         is_document = paused["resourceType"] == "Document"
         if is_document and paused["frameId"] == self._frame_id:
             await self._admit(paused["request"]["url"])
+            await self._add_site_cookies(Target.parse(paused["request"]["url"]).origin)
         # This fails if the page has dropped the request meanwhile, and then there is nothing left to decide.
         with suppress(Error):
             if is_document:
@@ -146,15 +149,18 @@ class Visit:
             else:
                 await self._session.send("Fetch.failRequest", {**request, "errorReason": "BlockedByClient"})
 
-    def _site_cookies(self) -> list[Any]:
-        """The browser itself keeps them to the host of the address that was asked for."""
-        site = self._settings.site(self._target.url)
-        pairs = site.cookie_pairs() if site else []
-        return [{"name": name, "value": value, "url": f"{self._target.origin}/"} for name, value in pairs]
+    async def _add_site_cookies(self, origin: str) -> None:
+        """Once for each origin, so that the site can renew them. The browser keeps them to that origin."""
+        if origin not in self._origins_with_cookies and (pairs := site_cookies(self._settings, origin)):
+            self._origins_with_cookies.add(origin)
+            # Playwright's own call cannot name the port, and Chromium would take it for 443.
+            where = {"url": f"{origin}/", "secure": True, "sourceScheme": "Secure", "sourcePort": URL(origin).port}
+            cookies = [{"name": name, "value": value, **where} for name, value in pairs]
+            await self._session.send("Network.setCookies", {"cookies": cookies})
 
     def _with_site_headers(self, request: dict[str, Any]) -> dict[str, Any]:
         """Chromium applies these to one hop only, and asks again at a redirect."""
-        own = site_headers(self._settings, self._target.url, request["url"])
+        own = site_headers(self._settings, request["url"])
         own.pop("Cookie", None)
         headers = {name.lower(): value for name, value in (request["headers"] | own).items()}
         return {"headers": [{"name": name, "value": value} for name, value in headers.items()]} if own else {}

@@ -1,4 +1,4 @@
-"""The reply headers that a capture keeps, and the request headers that follow from captures and settings."""
+"""The reply headers that a capture keeps, and the request headers that follow from captures."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from parcferme.model.capture import Capture
-from parcferme.model.settings import Settings
 
 _KEPT = frozenset(
     {
@@ -46,17 +45,6 @@ def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
         if (name := spelt.lower()) in _KEPT:
             kept[name] = header_text(f"{kept[name]}, {value}" if name in kept and name in _LISTS else value)
     return kept
-
-
-def site_headers(settings: Settings, first_url: str, url: str) -> dict[str, str]:
-    """The user's own headers and cookies for one hop. A redirect from https to http gets none."""
-    site = settings.site(url)
-    if site is None or (first_url.startswith("https:") and not url.startswith("https:")):
-        return {}
-    headers = {name.title(): value.get_secret_value() for name, value in site.headers.items()}
-    if cookies := "; ".join(f"{name}={value}" for name, value in site.cookie_pairs()):
-        headers["Cookie"] = cookies
-    return headers
 
 
 def validators(earlier: Capture) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from parcferme.analyse.parse.parsed import Leads
 from parcferme.analyse.records import Analysis, Job, failure_record
+from parcferme.fetch.redirected import FailedAfterRedirect
 from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
@@ -16,6 +17,7 @@ from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
+from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.run.errors import NoBrowser
 from parcferme.run.pool import Pool
@@ -31,6 +33,19 @@ if TYPE_CHECKING:
     from parcferme.store.store import Store
 
 _WHOLE_PAGE = (200, 203)  # The second is the first by way of a proxy that may have changed it (RFC 9110, 15.3.4).
+_NOT_OF_THE_LINK = frozenset(
+    {
+        Reason.UNREACHABLE,
+        Reason.TIMEOUT,
+        Reason.RATE_LIMITED,
+        Reason.SERVER_ERROR,
+        Reason.TLS_ERROR,
+        Reason.PRIVATE_ADDRESS,
+        Reason.INTERNAL_ERROR,
+        Reason.WORKER_CRASHED,
+    }
+)
+"""After these an aggregator's link may yet lead on, so they keep their own reason and advice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +87,9 @@ class Line:
             # What arrived of it is still worth reading.
             return Fetched(item, best.capture, best.container_kind, best.problem)
         outcome = trail.outcome()
-        if needs_network(item) and best.capture and (problem := unresolved_link(best.capture.url or "")):
-            failure = failure_record(Job(item, best.capture.step, (best.capture,)), problem, self.settings)
+        if needs_network(item) and (problem := _unresolved(best, outcome.record)):
+            job = Job(item, best.capture.step, (best.capture,)) if best.capture else Job(item, Step.FETCH, ())
+            failure = failure_record(job, problem, self.settings)
             return Outcome(amended(failure, attempts=outcome.record.attempts), outcome.captures)
         return await self.llm.improve(item, outcome, self.pool, offline=False) if self.llm else outcome
 
@@ -93,11 +109,13 @@ class Line:
         received: Problem | None = None
         capture: Capture | None = None
         kind: str | None = None
+        url = move.url
         try:
             try:
                 capture = await self._get(item, move)
             except StageFailed as failure:
                 capture, received = failure.capture, failure.problem
+                url = failure.url if isinstance(failure, FailedAfterRedirect) else url
             if received is None or received.reason is Reason.TRUNCATED:
                 kind = _container_kind(item, capture)
             if capture and kind and not received:
@@ -107,13 +125,14 @@ class Line:
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
             received = problem_of(error, Stage.INGEST)
         job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
+        url = capture.url if capture else url
         if received:
-            return Result(Analysis(failure_record(job, received, self.settings), Leads()), capture, (), received, kind)
+            failed = Analysis(failure_record(job, received, self.settings), Leads())
+            return Result(failed, capture, (), received, kind, url)
         if move.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
             job = replace(job, captures=(*trail.best.pages, capture))
-        return Result(
-            await self.pool.analyse(replace(job, is_canary=self.exempt is not None)), capture, pages=job.captures
-        )
+        analysis = await self.pool.analyse(replace(job, is_canary=self.exempt is not None))
+        return Result(analysis, capture, pages=job.captures, url=url)
 
     async def _get(self, item: Input, move: Move) -> Capture:
         if item.problem:
@@ -128,7 +147,15 @@ class Line:
             from parcferme.run.network import Network  # A run over saved pages never pays for the HTTP stack.
 
             self._network = Network(self.settings, self.exempt, self.store)
-        return await self._network.get(move, fetch_limit(item, self.settings))
+        return await self._network.get(move, fetch_limit(item, self.settings), item.expects)
+
+
+def _unresolved(best: Result, record: Record) -> Problem | None:
+    """The problem of a link that got no further than an aggregator, with what happened there."""
+    problem = None if best.reason in _NOT_OF_THE_LINK else unresolved_link(best.url or "")
+    if problem and record.fault:
+        return replace(problem, observed=(*problem.observed, *record.fault.observed))
+    return problem
 
 
 def _container_kind(item: Input, capture: Capture | None) -> str | None:

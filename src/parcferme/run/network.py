@@ -22,7 +22,7 @@ class Network:
         self._browser = Browser(settings, self._fetcher)
         self._open: AsyncExitStack | None = None
 
-    async def get(self, move: Move, max_bytes: int) -> Capture:
+    async def get(self, move: Move, max_bytes: int, expects: str | None) -> Capture:
         if not move.url:
             raise ValueError("An input without an address cannot be fetched.")
         if self._open is None:
@@ -36,7 +36,9 @@ class Network:
             except BrowserMissing as missing:
                 raise NoBrowser(str(missing)) from missing
         else:
-            capture = await self._fetcher.fetch(move.url, step=move.step, earlier=move.earlier, max_bytes=max_bytes)
+            capture = await self._fetcher.fetch(
+                move.url, step=move.step, earlier=move.earlier, max_bytes=max_bytes, expects=expects
+            )
         # A request to slow down is for the whole host, not only for the address that drew it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):

@@ -6,6 +6,7 @@ Steps that need no new bytes (embedded JSON, the second extractor) are taken ins
 from dataclasses import dataclass, field
 
 from parcferme.analyse.records import Analysis
+from parcferme.fetch.site_secrets import are_withheld
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.headers import retry_after
@@ -35,6 +36,7 @@ STEPS: dict[Reason, tuple[Step, ...]] = {
 """Any other reason is final. `paywall` is absent on purpose: we try no other copy."""
 
 FIRST_BACK_OFF_SECONDS = 1.0
+NO_BROWSER = "No browser visit was made: no browser could be started."
 
 # What a browser's visit can reveal behind a shell or a refusal.
 _REVELATIONS = frozenset(
@@ -69,6 +71,8 @@ class Result:
     """Why it did."""
     container_kind: str | None = None
     """If what arrived before a cut is the start of a container."""
+    url: str | None = None
+    """The address at which the move ended, after any redirects."""
 
     @property
     def record(self) -> Record:
@@ -101,7 +105,7 @@ class Trail:
 
     def no_browser(self, move: Move, why: str) -> None:
         self._moves.append(move)
-        self._observed.append("No browser visit was made: no browser could be started.")
+        self._observed.append(NO_BROWSER)
         self._advice = why
 
     def next_move(self) -> Move | None:
@@ -120,8 +124,11 @@ class Trail:
         if len(self._results) > 1:
             attempts = tuple(attempt for result in self._results for attempt in result.record.attempts)
             record = amended(record, attempts=attempts)
-        if (fault := record.fault) and self._observed:
-            fault = amended(fault, observed=(*fault.observed, *self._observed), advice=self._advice or fault.advice)
+        observed = list(self._observed)
+        if self._moves[0].step is Step.FETCH and self.best.url and are_withheld(self.settings, self.best.url):
+            observed.append("The site's cookies and headers were not sent, because the address is not https.")
+        if (fault := record.fault) and observed:
+            fault = amended(fault, observed=(*fault.observed, *observed), advice=self._advice or fault.advice)
             record = amended(record, fault=fault)
         captures = tuple(result.capture for result in self._results if result.capture)
         return Outcome(record, captures, self.best.pages, self.best.analysis.signature)
