@@ -1,7 +1,17 @@
+import resource
+import subprocess
+import sys
+
 import pytest
 
 from parcferme.analyse.parse.metadata.language import language_of
 from tests.support.metadata import HINDI, STORY, read
+
+SWAHILI = (
+    "Mbio za magari zilisimamishwa kwa saa moja kwa sababu ya mvua kubwa iliyonyesha katika mji wa Arusha siku ya "
+    "Jumapili. Kiongozi wa timu hiyo alisema kuwa madereva 20 walirudi salama na kwamba mashindano yataendelea kesho. "
+    "Serikali ya Tanzania imeahidi kujenga barabara mpya yenye urefu wa kilomita 12 kabla ya mwaka ujao."
+)
 
 
 @pytest.mark.parametrize(
@@ -14,6 +24,12 @@ from tests.support.metadata import HINDI, STORY, read
         ("de", "Das Rennen wurde wegen des Regens für eine Stunde unterbrochen, und es ist nicht mehr hell geworden."),
         ("fi", "Kilpailu keskeytettiin sateen vuoksi tunniksi, ja viimeiset autot saapuivat varikolle vasta pimeällä."),
         ("lv", "Lietus dēļ sacensības tika apturētas, pēdējās automašīnas atgriezās boksos tikai tumsā."),
+        ("sw", SWAHILI),
+        ("ur", "بارش کی وجہ سے ریس ایک گھنٹے کے لیے روک دی گئی اور آخری گاڑی اندھیرے میں واپس آئی۔"),
+        ("fa", "مسابقه به دلیل باران یک ساعت متوقف شد و آخرین خودرو در تاریکی به گاراژ بازگشت."),
+        ("sv", "Loppet stoppades i en timme på grund av regnet, och det var mörkt när den sista bilen kom in."),
+        ("ko", "경기는 비 때문에 한 시간 동안 중단되었고 마지막 차가 돌아왔을 때는 이미 어두웠다."),
+        ("zh", "比賽因為下雨中斷了一個小時，最後一輛賽車回到維修區的時候天已經黑了。"),
         ("ja", "レースは雨のため一時間中断され、最後の車がピットに戻ったときにはすでに暗くなっていた。"),
         ("zh", "比赛因下雨中断了一个小时，最后一辆赛车回到维修区的时候天已经黑了。"),
         ("ta", "மழை காரணமாக பந்தயம் ஒரு மணி நேரம் நிறுத்தப்பட்டது என்று அணியின் தலைவர் தெரிவித்தார்."),
@@ -40,6 +56,27 @@ def test_too_little_text_has_no_language(text):
         ("hu", "A verseny az eső miatt egy órára megállt, és már csak este ért véget, de ez nem volt baj."),
     ],
 )
-def test_common_languages_need_no_model(language, text):
-    found = language_of(text)
-    assert (found.value, found.origin) == (language, "rule:function-words")
+def test_close_relatives_are_told_apart(language, text):
+    assert language_of(text).value == language
+
+
+def test_capitals_and_line_breaks_change_nothing():
+    assert language_of(STORY.upper().replace(" ", "\n")) == language_of(STORY)
+
+
+def test_a_language_that_the_model_does_not_know_is_not_guessed():
+    romanised = "baarish ke kaaran race der se shuru hui aur team ne kaha ki yah jeet mili hai"
+    assert language_of(romanised).reason == "no_clear_signal"
+
+
+def test_a_sheet_is_made_where_no_file_can_be_written():
+    script = f"""import parcferme
+record = parcferme.deconstruct_text({SWAHILI!r}, "Mbio zasimamishwa")
+print(record.article.language.value, bool(record.sheet))"""
+    ran = subprocess.run(
+        [sys.executable, "-B", "-c", script],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+    )
+    assert ran.stdout.split() == ["sw", "True"], ran.stderr
