@@ -5,6 +5,7 @@ import select
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
@@ -223,3 +224,33 @@ def test_the_profiler_that_can_deadlock_python_3_11_is_stopped(lone):
     with Client(lone.address) as client:
         profiling = client.run(lambda dask_worker: dask_worker.periodic_callbacks["profile"].is_running())
     assert list(profiling.values()) == [sys.version_info >= (3, 12)]
+
+
+LOSE_THE_CONNECTION = """
+import asyncio, logging, os, sys
+from parcferme.model.settings import Settings
+from parcferme.run.cluster.link import Link
+
+async def main():
+    link = Link(Settings(cluster=sys.argv[1]))
+    keeping = asyncio.create_task(link.keep())
+    before = await link.call(os.getpid)
+    sender = link._client.scheduler_comm
+    sender.send({"op": "heartbeat-client"})
+    sender.comm.abort()
+    await sender.stopped.wait()
+    print(before == await link.call(os.getpid))
+    logging.getLogger("distributed.batched").error("Another fault", exc_info=ValueError())
+    keeping.cancel()
+    await link.close()
+
+asyncio.run(main())
+"""
+
+
+def test_a_connection_lost_with_a_message_waiting_shows_no_traceback(lone):
+    """Chance decides whether a killed scheduler leaves a message unsent, so the script cuts the connection itself."""
+    ran = subprocess.run([sys.executable, "-c", LOSE_THE_CONNECTION, lone.address], capture_output=True, text=True)
+    assert ran.stdout == "True\n", ran.stderr
+    assert "Traceback" not in ran.stderr
+    assert "Another fault" in ran.stderr

@@ -5,14 +5,12 @@ worker that has not been checked.
 """
 
 import asyncio
-import logging
 import sys
 from collections.abc import Callable
 from concurrent.futures import CancelledError as TaskCancelled
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from distributed import Client, KilledWorker
@@ -21,6 +19,7 @@ from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
 from parcferme.run.cluster.fingerprint import differences, fingerprint
 from parcferme.run.cluster.messages import NOTICES
+from parcferme.run.cluster.quiet import quieten_dask
 from parcferme.run.errors import LineBroken
 from parcferme.run.patience import tell
 
@@ -29,14 +28,6 @@ T = TypeVar("T")
 _LOOK_SECONDS = 1
 _CONNECT_SECONDS = 3
 _ANSWER_SECONDS = 15
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    """Dask logs a traceback when we close a client that is trying to reconnect."""
-    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
-
-
-logging.getLogger("distributed.client").addFilter(_is_news)
 
 
 class WorkersDied(LineBroken):
@@ -58,7 +49,7 @@ class Link:
         self._client: Any = None
         self._workers: dict[str, _Worker] = {}
         self._ready = asyncio.Event()
-        asyncio.get_running_loop().set_exception_handler(_unless_dasks_own)
+        quieten_dask(asyncio.get_running_loop())
 
     @property
     def cores(self) -> list[int]:
@@ -174,16 +165,6 @@ class _Call:
 
     def __init__(self, task: Callable[..., object], arguments: tuple[object, ...]) -> None:
         self.task, self.arguments = task, arguments
-
-
-def _unless_dasks_own(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """When a worker or the scheduler goes, Dask's client leaves failed tasks of its own behind. We resend the work."""
-    task = context.get("future")
-    code = getattr(task.get_coro(), "cr_code", None) if isinstance(task, asyncio.Task) else None
-    if code and "distributed" in Path(code.co_filename).parts:
-        logging.getLogger("parcferme").debug("%s", context["message"], exc_info=context.get("exception"))
-    else:
-        loop.default_exception_handler(context)
 
 
 def _apply(call: _Call) -> object:
