@@ -22,6 +22,7 @@ from parcferme.model.record import Record
 from parcferme.model.settings import Settings
 from parcferme.run import worker
 from parcferme.run.errors import LineBroken
+from parcferme.run.patience import tell
 from parcferme.run.tasks import to_the_end
 
 _START_SECONDS = 120
@@ -51,7 +52,7 @@ class Pool:
         return self._queued > _WELL_FED_JOBS_PER_CHILD * len(self._children)
 
     async def __aenter__(self) -> Self:
-        prepare(self._settings)
+        prepare(self._settings, tell)
         if self._settings.cluster is None:
             await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
         return self

@@ -1,6 +1,7 @@
 """Where the encoder's files are. Light to import."""
 
 import logging
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from parcferme.model.extras import needs_extra
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.settings import ENCODER
+
+log = logging.getLogger("parcferme")
 
 FILE_DIGESTS = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
@@ -29,8 +32,9 @@ def encoder_folder(name: str, *, download: bool = False) -> Path:
         files = [hf_hub_download(name, file, local_files_only=not download) for file in FILE_DIGESTS]
     except HFValidationError as error:
         raise unusable(f"The encoder {name!r} is neither a folder nor a model's name on the hub.") from error
-    except OSError as error:
-        cause = f"the hub did not give it: {error}" if download else "no such model has been downloaded from the hub."
+    except Exception as error:  # The hub passes on the errors of its HTTP clients and parsers, which share no base.
+        refusal = f"the hub did not give it. {type(error).__name__}: {str(error).rstrip('.')}."
+        cause = refusal if download else "no such model has been downloaded from the hub."
         raise unusable(f"The encoder {name!r} is not a folder, and {cause}") from error
     return Path(files[0]).parent
 
@@ -45,12 +49,12 @@ def unusable(cause: str, *, install: bool = False) -> StageFailed:
 
 
 @cache
-def fetch_encoder(name: str) -> None:
-    """Download the encoder unless it is here. If that fails, the cause is logged and each record is a `model_error`."""
+def fetch_encoder(name: str, tell: Callable[[str], None] = log.error) -> None:
+    """Download the encoder unless it is here. If that fails, the cause is told and each record is a `model_error`."""
     try:
         encoder_folder(name)
     except StageFailed:
         try:
             encoder_folder(name, download=True)
         except StageFailed as failure:
-            logging.getLogger("parcferme").error("%s %s", failure, failure.problem.advice)
+            tell(f"{failure} {failure.problem.advice}")
