@@ -43,20 +43,6 @@ def test_byline_is_told_from_what_stands_around_it(byline, names):
     assert read(f"<div>{byline}</div>", story=HINDI).authors.value == names
 
 
-@pytest.mark.parametrize(
-    "credit",
-    [
-        "Edited by Asha Rao",
-        "Edited By <a>Asha Rao</a>, Updated: 12 Jul, 2025",
-        "<p>Edited By:</p><p>Asha Rao</p>",
-        "संपादन: Asha Rao",
-    ],
-)
-def test_editor_stands_in_as_a_guess(credit):
-    found = read(f"<div>{credit}</div>").authors
-    assert (found.value, found.state) == (ASHA, "INFERRED")
-
-
 def test_date_beside_an_editor_is_no_update():
     found = read("<p>Edited by Asha Rao | 12 Jul 2025</p>")
     assert (found.published.state, found.modified.value) == ("OBSERVED", None)

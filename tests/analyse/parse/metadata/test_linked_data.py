@@ -78,11 +78,6 @@ def test_declared_name_is_kept_whole(declared, names):
     assert read(head=news(author=declared)).authors.value == names
 
 
-def test_declared_editor_is_only_a_guess():
-    found = read(head=news(editor=ASHA)).authors
-    assert (found.value, found.state) == (("Asha Rao",), "INFERRED")
-
-
 def test_long_list_of_authors_is_whole_or_undecided():
     names = [f"Asha Ko{a}{b}" for a, b in product(ascii_lowercase, repeat=2)]
     assert len(read(head=news(author=names[:MAX_AUTHORS])).authors.value) == MAX_AUTHORS

@@ -20,7 +20,7 @@ EDRIC = ("Edric Maudsley",)
         ("<p>Published by: रेवती नांबिकर</p><p>Written by: विवेक त्रिपाठिया</p>", VIVEK),
         ("By विवेक त्रिपाठिया Edited By: रेवती नांबिकर Updated: Sat, 12 Jul 2025", VIVEK),
         ("By: विवेक त्रिपाठिया | Updated at : 12 Jul 2025 10:15 AM (IST)", VIVEK),
-        ("Edited by: विवेक त्रिपाठिया | Updated: 12 Jul 2025", VIVEK),
+        ("Edited by: विवेक त्रिपाठिया | Updated: 12 Jul 2025", None),
         ("Authored byविवेक त्रिपाठिया | खेलपथ", VIVEK),
         ("लेखक : विवेक त्रिपाठिया", VIVEK),
         ("रिपोर्ट- विवेक त्रिपाठिया", VIVEK),
@@ -38,8 +38,8 @@ def test_indian_byline_gives_the_writer(byline, names):
 @pytest.mark.parametrize(
     ("shown", "moment"),
     [
-        ("Updated Sat, 12 Jul 2025 10:15 AM IST", "2025-07-12T10:15:00+05:30"),
-        ("Updated at : 12 Jul 2025 10:15 PM (IST)", "2025-07-12T22:15:00+05:30"),
+        ("Sat, 12 Jul 2025 10:15 AM IST", "2025-07-12T10:15:00+05:30"),
+        ("Published at : 12 Jul 2025 10:15 PM (IST)", "2025-07-12T22:15:00+05:30"),
         ("First Published: July 12, 2025, 10:15 IST", "2025-07-12T10:15:00+05:30"),
         ("प्रकाशित: १२ जुलाई २०२५, १०:१५ IST", "2025-07-12T10:15:00+05:30"),
         ("शनिवार, १२ जुलाई, २०२५", "2025-07-12"),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from parcferme.analyse.parse.metadata.bylines import beside_date, byline_in, credited_otherwise, editors_in, sign_off
+from parcferme.analyse.parse.metadata.bylines import beside_date, byline_in, credited_otherwise, sign_off
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
 from parcferme.analyse.parse.metadata.moments import Locale
 from parcferme.analyse.parse.metadata.names import names_in
 from parcferme.analyse.parse.metadata.opening import Opening
+from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.strings import key
 from parcferme.analyse.parse.metadata.words import word_lists
@@ -24,8 +25,14 @@ def choose_authors(
     in_data, in_metas = _credits(data), _metas(page)
     if any(len(credits) > MAX_AUTHORS for credits in (in_data, *in_metas)):
         return Indeterminate(reason=Unknown.AMBIGUOUS)
-    linked = _people(_declared(in_data), site) or _blogger(data)
-    tagged = next(filter(None, (_people(_declared(values), site) for values in in_metas)), [])
+    roles = OtherRoles(opening.near)
+
+    def writers(names: Iterable[str]) -> list[str]:
+        # Sites declare whoever they credit as the author, even if the page shows that person as the editor.
+        return [name for name in _people(names, site) if name not in roles]
+
+    linked = writers(_declared(in_data)) or [name for name in _blogger(data) if name not in roles]
+    tagged = next(filter(None, (writers(_declared(values)) for values in in_metas)), [])
     if set(map(key, linked)) < set(map(key, tagged)) and linked:
         return _found(tagged, "meta", 0.9, linked)
     if linked and not _is_login(linked):
@@ -38,21 +45,18 @@ def choose_authors(
     if tagged:
         return _found(tagged, "meta", 0.75, [])
     further = byline_in(opening.marked, site, locale, others) or byline_in(opening.signed, site, locale, others)
-    if shown := _people(further or _microdata(page) or sign_off(text, opening.notes), site):
+    if shown := writers(further or _microdata(page) or sign_off(text, opening.notes)):
         return _found(shown, "page", 0.65, [])
-    if shown := _people(beside_date(page, opening.near, text, locale), site):
+    if shown := writers(beside_date(page, opening.near, text, locale)):
         return _found(shown, "page", 0.55, [])
-    edited_by = (name for story in data.stories[:1] for name in data.names(story.get("editor"))[:MAX_AUTHORS])
-    if editors := _people(editors_in(opening.near, locale) or _declared(edited_by), site):
-        return FoundNames(state="INFERRED", value=tuple(editors), origin="rule:only-credit-is-editor", confidence=0.5)
-    return _owner(page, data, in_data)
+    return _owner(page, data, in_data, roles)
 
 
-def _owner(page: Page, data: LinkedData, in_data: list[str]) -> FoundNames | Indeterminate:
+def _owner(page: Page, data: LinkedData, in_data: list[str], roles: OtherRoles) -> FoundNames | Indeterminate:
     """A blog or a firm may name itself as the author. On a news site, that only means that the story is unsigned."""
     if data.stories and not data.is_news:
         for origin, credits in (("json-ld", in_data), ("meta", page.metas.get("author", [])[:1])):
-            if name := next(_declared(credits), None):
+            if (name := next(_declared(credits), None)) and name not in roles:
                 return _found([name], origin, 0.5, [])
     return Indeterminate(reason=Unknown.NOT_STATED)
 

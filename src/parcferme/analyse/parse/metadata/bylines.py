@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
 from parcferme.analyse.parse.metadata.moments import Locale, dates_in
 from parcferme.analyse.parse.metadata.names import grammar, is_affiliation, is_agency, is_job, names_in
+from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.words import word_lists
 from parcferme.analyse.parse.page import Page
@@ -21,7 +22,7 @@ _FIELD_SEPARATOR = re.compile("[|·•]| / ")
 _AUTHOR_MARK = re.compile("author(?!it|iz)|byline|autor|auteur|writer|:creator")
 _NOT_THE_NAME_MARK = re.compile(
     r"job[-_]?title|job\b|role|position|designation|desc|date(?!.{0,5}author)|<time>|location|place|categor|photo-?cred"
-    "|follow|licen[cs]e"
+    r"|follow|licen[cs]e|translator|reviewer|photographer|(?<![\w-])editor(?![\w-])"
 )
 
 
@@ -33,9 +34,10 @@ def byline_in(lines: list[Line], site: Site, locale: Locale, others: set[str]) -
     writers_first = sorted(short, key=lambda at: bool(grammar().desk_credit.match(texts[at])))
     worded = ((at, _by_wording(lines[at], texts[at - 1] if at else "", locale)) for at in writers_first)
     marked = ((at, _by_markup(lines[at], locale)) for at in short)
+    roles = OtherRoles(lines)
     for at, names in chain(worded, marked):
-        if not all(map(site.is_named, names)):
-            return [*names, *_co_authors(lines[at], lines[at + 1 :], locale)]
+        if not all(site.is_named(name) or name in roles for name in names):
+            return [name for name in (*names, *_co_authors(lines[at], lines[at + 1 :], locale)) if name not in roles]
     return []
 
 
@@ -103,7 +105,9 @@ def _by_markup(line: Line, locale: Locale) -> list[str]:
             break
         if piece.marked(_AUTHOR_MARK, 3) and not piece.marked(_NOT_THE_NAME_MARK, 1):
             found = names_in(_before_date(piece.text, locale) or _after_date(piece.text, locale), declared=False)
-            names += [name for name in found if " " in name or piece.marked(_AUTHOR_MARK, 1)]
+            # "Medically reviewed by" does not start with a name.
+            may_be_one_word = piece.marked(_AUTHOR_MARK, 1) and not grammar().role_lead.search(piece.text)
+            names += [name for name in found if " " in name or may_be_one_word]
     return names
 
 
@@ -135,6 +139,8 @@ def beside_date(page: Page, lines: list[Line], story: str, locale: Locale) -> li
         for name in names_in(text, declared=False)[:1]:
             if name == name.title() and len(name.split()) in (2, 3) and f"{name} " not in story[:STORY_SAMPLE_CHARS]:
                 has_job = len(following) <= MAX_JOB_CHARS and (is_job(following) or following in agencies)
+                if grammar().other_credit.search(following):
+                    continue
                 if (has_job and not is_affiliation(name)) or _has_portrait(page, name):
                     return [name]
     return agencies
@@ -148,16 +154,6 @@ def _fields(line: Line) -> list[str]:
 def _has_portrait(page: Page, name: str) -> bool:
     labels = (image.attributes.get("alt") or "" for image in page.tree.tags("img")[:MAX_IMAGES])
     return any(name in label and len(label.split()) <= len(name.split()) + 2 for label in labels)
-
-
-def editors_in(lines: list[Line], locale: Locale) -> list[str]:
-    """Indian newsrooms sign desk stories "Edited by" and name nobody else."""
-    for text, following in pairwise([*(line.text for line in lines), ""]):
-        if len(text) <= MAX_LINE_CHARS and (credit := grammar().editor_credit.search(text)):
-            named = text[credit.end() :] or following
-            if names := names_in(_before_date(named, locale), declared=False):
-                return names
-    return []
 
 
 def sign_off(story: str, notes: list[str]) -> list[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cache
 
-from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
+from parcferme.analyse.parse.metadata.date_labels import LABEL_REACH_CHARS, labels, says_changed, trails_changed
+from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line, Piece
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
 from parcferme.analyse.parse.metadata.opening import Opening
@@ -19,8 +19,6 @@ MAX_OTHER_WORDS = 12
 """Beside the date, in a line with no label or markup to say that it is a dateline."""
 MAX_OTHER_WORDS_IN_STORY = 4
 MAX_SIGN_OFF_CHARS = 60
-LABEL_REACH_CHARS = 32
-ONLY_UPDATE_CONFIDENCE = 0.5
 MAX_HOURS_BEHIND = 8
 """Behind UTC: the Pacific coast in winter."""
 
@@ -58,7 +56,9 @@ def choose_dates(
         datelines = [candidate for candidate in shown if not candidate.changed]
         stated = datelines[:1] + stated if _is_restamped(stated, datelines) else stated + datelines[:1]
     stated += in_url
-    stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["vague_metas"], locale)]
+    stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["created_metas"], locale)]
+    vague = list(_metas(page, lists["vague_metas"], locale))
+    stated += vague if stated else _apart_from(changed, vague)
     stated = stated or list(_linked(data.stories, "coverageStartTime", locale))
     stated = stated or _in_scripts(page, data, locale) or _sole_marked(opening, locale)
     if not stated and not shown:
@@ -67,7 +67,7 @@ def choose_dates(
         stated = [candidate for candidate in shown if not candidate.changed][:1]
     published = _choose(stated, changed)
     if isinstance(published, Indeterminate):
-        return published if stated else _by_only_update(shown[:1], changed), _choose(changed, [])
+        return published, _choose(changed, [])
     if _may_be_another_day_locally(published.value):
         published = _as_shown(published, shown or _shown(opening.near, locale))
     since = day_of(published.value)
@@ -75,6 +75,12 @@ def choose_dates(
     if changed and not later:
         return published, Indeterminate(reason=Unknown.CONFLICTING)
     return published, _choose(later, [])
+
+
+def _apart_from(changed: list[_Candidate], unlabelled: list[_Candidate]) -> list[_Candidate]:
+    """A date that does not say what it is, on the day of an update, may be that update."""
+    days = {day_of(reading) for candidate in changed for reading in candidate.readings}
+    return [candidate for candidate in unlabelled if days.isdisjoint(map(day_of, candidate.readings))]
 
 
 def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bool:
@@ -88,7 +94,7 @@ def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bo
 def _signed_off(opening: Opening, locale: Locale) -> list[_Candidate]:
     """Public bodies date a page under its text. Without a label, a date there may be another story's."""
     short = (line for line in opening.closing if len(line.text) <= MAX_SIGN_OFF_CHARS)
-    return list(_shown([line for line in short if _labels().search(line.text.lower())], locale))
+    return list(_shown([line for line in short if labels().search(line.text.lower())], locale))
 
 
 def _may_be_another_day_locally(moment: date) -> bool:
@@ -101,15 +107,6 @@ def _as_shown(published: FoundMoment, shown: Iterable[_Candidate]) -> FoundMomen
     if len(readings) == 1 and (day_of(published.value) - day_of(readings[0])).days == 1:
         return FoundMoment(state="OBSERVED", value=readings[0], origin="page", confidence=published.confidence)
     return published
-
-
-def _by_only_update(shown: list[_Candidate], changed: list[_Candidate]) -> FoundMoment | Indeterminate:
-    """Many sites label every story's one date "Updated". The story is that old or older."""
-    update = _choose(shown, changed)
-    if isinstance(update, Indeterminate):
-        return update
-    origin = "rule:only-date-shown-is-an-update"
-    return FoundMoment(state="INFERRED", value=update.value, origin=origin, confidence=ONLY_UPDATE_CONFIDENCE)
 
 
 def _sole_marked(opening: Opening, locale: Locale) -> list[_Candidate]:
@@ -204,38 +201,41 @@ def _shown(lines: list[Line], locale: Locale) -> Iterator[_Candidate]:
 
 def _in_line(line: Line, text: str, label: str, locale: Locale) -> Iterator[_Candidate]:
     mentions = dates_in(text, locale)
-    changes: list[bool] = []
-    for mention, start in zip(mentions, [0, *(mention.end for mention in mentions)], strict=False):
-        changes.append(_says_changed(text[start : mention.start] or label))
+    changes = _changes(line, text, label, mentions)
     for stamp in line.stamps:
         if readings := read_stamp(stamp.text, locale):
             same = (
                 c for m, c in zip(mentions, changes, strict=True) if any(_agree(r, readings[0]) for r in m.readings)
             )
-            changed = next(same, len(line.stamps) == 1 and _says_changed(f"{label} {text}"))
-            changed |= stamp.marked(_MODIFIED_MARK, 1) and not stamp.marked(_PUBLISHED_MARK, 1)
+            changed = next(same, len(line.stamps) == 1 and bool(says_changed(f"{label} {text}")))
+            changed |= _is_marked_changed(stamp)
             yield _Candidate(readings, "page", changed)
     if mentions and _is_dateline(line, text, mentions):
         for mention, changed in zip(mentions, changes, strict=True):
             yield _Candidate(mention.readings, "page", changed)
 
 
+def _changes(line: Line, text: str, label: str, mentions: tuple[Mention, ...]) -> list[bool]:
+    """For each date, whether it is an update: by the label before it, else by the one after it or by its markup."""
+    changes: list[bool] = []
+    for at, mention in enumerate(mentions):
+        before = text[mentions[at - 1].end : mention.start] if at else f"{label} {text[: mention.start]}"
+        changed = says_changed(before)
+        if changed is None:
+            shown = text[mention.start : mention.end]
+            holders = [piece for piece in line.pieces if shown in piece.text]
+            changed = (bool(holders) and all(map(_is_marked_changed, holders))) or trails_changed(text[mention.end :])
+        changes.append(changed)
+    return changes
+
+
+def _is_marked_changed(piece: Piece) -> bool:
+    return piece.marked(_MODIFIED_MARK, 1) and not piece.marked(_PUBLISHED_MARK, 1)
+
+
 def _is_dateline(line: Line, text: str, mentions: tuple[Mention, ...]) -> bool:
-    if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or _labels().match(text.lower()):
+    if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or labels().match(text.lower()):
         return True
     others = sum(word[0].isalpha() for word in f"{text[: mentions[0].start]} {text[mentions[-1].end :]}".split())
     is_sentence = (line.in_story and not _FIELD_SEPARATOR.search(text)) or text.endswith((".", "।", "?", "!"))
     return others <= (MAX_OTHER_WORDS_IN_STORY if is_sentence else MAX_OTHER_WORDS)
-
-
-def _says_changed(before: str) -> bool:
-    labels = list(_labels().finditer(before.lower()))
-    return bool(labels) and labels[-1].lastgroup == "changed"
-
-
-@cache
-def _labels() -> re.Pattern[str]:
-    lists = word_lists("dates")
-    return re.compile(
-        f"(?P<changed>{'|'.join(lists['modified_labels'])})|(?P<first>{'|'.join(lists['published_labels'])})"
-    )

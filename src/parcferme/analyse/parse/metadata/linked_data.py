@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from parcferme.analyse.parse.metadata.names import grammar
 from parcferme.analyse.parse.metadata.strings import clean
 from parcferme.analyse.parse.page import JsonObject, Page
 
@@ -45,7 +46,7 @@ class LinkedData:
     def authors(self, node: JsonObject) -> list[object]:
         """A Role stands between a work and its author, and repeats the property."""
         name = "author" if node.get("author") else "creator"
-        credited = self.follow(node.get(name))
+        credited = [item for item in self.follow(node.get(name)) if not _has_other_role(item)]
         return self.follow([item.get(name, item) if isinstance(item, dict) else item for item in credited])
 
     def names(self, value: object) -> list[str]:
@@ -77,6 +78,11 @@ class LinkedData:
         if not any(here & named for named in addresses):
             return stories
         return [story for story, named in zip(stories, addresses, strict=True) if not named or here & named]
+
+
+def _has_other_role(credit: object) -> bool:
+    roles = strings(credit.get("roleName")) if isinstance(credit, dict) else []
+    return bool(roles) and all(map(grammar().role.search, roles))
 
 
 def described_by(page: Page) -> list[JsonObject]:

@@ -30,7 +30,12 @@ class Grammar(NamedTuple):
     ending: re.Pattern[str]
     other_credit: re.Pattern[str]
     desk_credit: re.Pattern[str]
-    editor_credit: re.Pattern[str]
+    role: re.Pattern[str]
+    """A word for a role other than writing."""
+    role_lead: re.Pattern[str]
+    role_credit: re.Pattern[str]
+    """Such a role with its names, in a text with a line for each piece and a blank line after each `Line`."""
+    joint_credit: re.Pattern[str]
     sign_off: re.Pattern[str]
     weekday: re.Pattern[str]
     """What is left of a date, at the end of the text before it."""
@@ -50,7 +55,15 @@ def grammar() -> Grammar:
     def any_of(name: str) -> str:
         return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
 
-    lead = rf"(?:{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：ः/]|- ))\s*"
+    role = rf"(?<!\w)(?!editorial)(?:{'|'.join(lists['other_roles'].split())})[^\s:：/|()]{{0,12}}"
+    link = rf"(?:\s{any_of('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
+    joiner = rf"(?:&|{any_of('joiners')})"
+    joint = rf"{any_of('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
+    lead = rf"(?:{joint}|{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：ः/]|- ))\s*"
+    names = rf"(?:(?!\b(?:by\s|{any_of('labels')} ?:))[^\n|·•;])+"
+    name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
+    # "(Editor)" after a name is the writer's job.
+    trailing = rf"{name}(?:{any_of('role_trails')}|\((?!editor|redakt){role}\))"
     phrases = "|".join(phrase for phrase in lists["leads"] if " " in phrase)
     return Grammar(
         lead=re.compile(lead, re.I),
@@ -64,7 +77,10 @@ def grammar() -> Grammar:
         ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
         other_credit=re.compile(any_of("other_credits"), re.I),
         desk_credit=re.compile(f"{any_of('desk_credits')} ?:", re.I),
-        editor_credit=re.compile(rf"(?:^|[|·•,\d] ){any_of('editor_credits')} ?[:ः-]? ?", re.I),
+        role=re.compile(rf"{role}|{any_of('role_trails')}", re.I),
+        role_lead=re.compile(f"{role}{link}", re.I),
+        role_credit=re.compile(rf"{role}{link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I),
+        joint_credit=re.compile(joint, re.I),
         sign_off=re.compile(rf"{any_of('sign_offs')} ?[:ः-]? ?", re.I),
         weekday=re.compile(rf"(?:^|\s){any_of('weekdays')}[., ]*$", re.I),
         agencies=frozenset(lists["agencies"]),
@@ -124,6 +140,7 @@ def _is_name(text: str, *, declared: bool) -> bool:
         _has_any(text, grammar().not_names)
         or text.lower() in grammar().not_whole_names
         or _INITIAL.fullmatch(text)
+        or grammar().role_lead.match(text)
         or not any(map(str.isalpha, text))
         or (len(words) > 1 and words[-1] in grammar().particles)  # A label, such as "Artikel von".
     ):

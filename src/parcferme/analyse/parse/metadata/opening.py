@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.metadata.date_labels import LABEL_REACH_CHARS, says_changed
 from parcferme.analyse.parse.metadata.lines import (
     INLINE,
     LINES_INTO_STORY,
@@ -18,6 +19,7 @@ from parcferme.analyse.parse.metadata.lines import (
     marks_of,
     up_to,
 )
+from parcferme.analyse.parse.metadata.names import grammar
 from parcferme.analyse.parse.metadata.strings import clean
 
 LINES_BEFORE_HEADLINE = 5
@@ -101,7 +103,7 @@ class Opening:
             steps = up_to(node, scope)
             if node.mem_id not in self._holders and not any(s.mem_id in read or self._is_apart(s) for s in steps):
                 read.add(node.mem_id)
-                lines += LineReader(None, LINES_BEFORE_HEADLINE).read([node])
+                lines += LineReader(None, LINES_BEFORE_HEADLINE).read([*_other_label(node), node])
         return lines
 
     @cached_property
@@ -143,6 +145,18 @@ class Opening:
             if not self._is_apart(node) and not (node.is_element_node and node.css_first("nav")):
                 lines += reversed(LineReader(None, MAX_LINES).read([node]))
         return lines[:LINES_BEFORE_HEADLINE][::-1]
+
+
+def _other_label(node: LexborNode) -> list[LexborNode]:
+    """The "Updated" or "Edited by" just before a marked date or name, which would be misread without it."""
+    for sibling in islice(_earlier_siblings(node), 2):
+        if text := clean(sibling.text()):
+            ending = text[-LABEL_REACH_CHARS:]
+            is_label = grammar().role_lead.search(ending) or (
+                says_changed(ending) and not any(map(str.isdigit, ending))
+            )
+            return [sibling] if is_label and len(text) <= 2 * LABEL_REACH_CHARS else []
+    return []
 
 
 def _following(start: LexborNode, within: LexborNode | None) -> Iterator[LexborNode]:

@@ -1,0 +1,20 @@
+"""Recognising people who are credited with something other than the writing, such as editing or photographs."""
+
+from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
+from parcferme.analyse.parse.metadata.names import grammar
+from parcferme.analyse.parse.metadata.strings import key
+
+
+class OtherRoles:
+    """Holds each name that the lines show only in such a credit. A writer may have taken the photographs too."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        short = (line for line in lines if len(line.text) <= MAX_LINE_CHARS)
+        text = "\n\n".join("\n".join(piece.text for piece in line.pieces) for line in short)
+        text = grammar().joint_credit.sub("by ", text)
+        credit = grammar().role_credit
+        self._credits = [key(found[0]) for found in credit.finditer(text)] if grammar().role.search(text) else []
+        self._rest = key(credit.sub("", text)) if self._credits else ""
+
+    def __contains__(self, name: str) -> bool:
+        return any(key(name) in credit for credit in self._credits) and key(name) not in self._rest
