@@ -48,3 +48,24 @@ def test_status_shows_open_alerts_and_undelivered_notices():
     assert "a.example, at ingest, since 2026-05-17 12:00 UTC: A paywall." in shown
     assert "Notices not delivered: 1" in shown
     assert json.loads(parcferme("status").out)["alerts"][0]["symptoms"][0]["kind"] == "faults"
+
+
+def test_each_version_of_a_story_can_be_read_and_a_withdrawal_is_shown(site):
+    flags = (*LOOPBACK, "--workers", "1", "--no-render", "--refresh", "0s")
+    for reply in ((article("Okonde wins by 12 seconds"),), (article("Okonde wins by 21 seconds"),), ("Gone", 410)):
+        parcferme("run", url := site.serve("/story", *reply), *flags)
+    versions = [
+        (each.sheet.title.value[15:17], bool(each.withdrawn)) for each in parcferme("show", "--history", url).records
+    ]
+    assert versions == [("12", False), ("21", False), ("21", True)]
+    assert "HTTP 410, noticed" in parcferme("show", url, "--readable").out
+    explained = parcferme("explain", url, "--readable").out
+    for words in ("Withdrawn by its publisher (HTTP 410", "(revision)", "(withdrawal, current)", "show --history"):
+        assert words in explained
+
+
+def test_explain_names_the_lines_that_a_list_skipped():
+    Path("good.html").write_text(article())
+    Path("links.txt").write_text("# Ask the desk for the link\ngood.html\n")
+    parcferme("run", "links.txt", "--workers", "1")
+    assert "Ask the desk for the link" in parcferme("explain", "links.txt", "--readable").out

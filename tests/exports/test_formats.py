@@ -207,3 +207,13 @@ def test_a_failed_export_leaves_the_earlier_file(good, format):
     with pytest.raises(TypeError, match="must be Records"):
         parcferme.export([good, {}], path)
     assert (path.read_text(), list(Path().iterdir())) == ("earlier", [path])
+
+
+def test_a_withdrawn_story_is_marked_in_each_format(good):
+    withdrawn = amended(good, withdrawn={"noticed_at": "2026-05-18T09:30:00Z", "http_status": 410})
+    rows = csv.DictReader(io.StringIO(written([good, withdrawn], "csv").decode("utf-8-sig")))
+    assert [row["withdrawn"] for row in rows] == ["", "2026-05-18T09:30:00+00:00"]
+    table = pq.read_table(io.BytesIO(written([good, withdrawn], "parquet", "point")))
+    assert set(table["withdrawn"].to_pylist()) == {None, withdrawn.withdrawn.noticed_at}
+    brief = written([good, withdrawn], "markdown").decode()
+    assert brief.count("## WITHDRAWN: ") == brief.count("Withdrawn: HTTP 410, noticed 2026-05-18 09:30 UTC") == 1

@@ -112,3 +112,8 @@ def test_a_date_and_a_midnight_stay_apart(moment):
 
 def test_every_reason_has_its_advice():
     assert set(REASONS) == set(Reason)
+
+
+def test_the_published_schema_allows_keys_that_it_does_not_know():
+    schema = Record.model_json_schema(mode="serialization")
+    assert all(part.get("additionalProperties", True) for part in (schema, *schema["$defs"].values()))

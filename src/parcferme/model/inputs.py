@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from parcferme.model.addresses import without_logins
 from parcferme.model.capture import Capture
+from parcferme.model.masking import masked, masked_name
 from parcferme.model.problem import Problem
 
 Given = str | os.PathLike[str] | Mapping[str, Any]
@@ -71,8 +71,8 @@ class Input:
     """For a row, the id of the file that it stands in, if that file can be mended and read again."""
 
     def __post_init__(self) -> None:
-        # The name goes into records, logs and alerts. Only `url` keeps a password, for the request.
-        object.__setattr__(self, "name", without_logins(self.name))
+        # The name goes into records, logs and alerts. Only `url` keeps its secrets, for the request.
+        object.__setattr__(self, "name", masked_name(self.name))
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +95,9 @@ class ContainerClosed:
     """Why it could not be read to its end, or held no inputs."""
     skipped_lines: tuple[str, ...] = ()
     """The skipped entries that held any text, each with its place and reason, for the user to see."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "skipped_lines", tuple(map(masked, self.skipped_lines)))
 
 
 Entry = Input | ContainerOpened | ContainerClosed
