@@ -47,14 +47,15 @@ def show(
 
 
 def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
-    from parcferme.sources.names import id_of, without_any_login
+    from parcferme.sources.names import without_any_login
     from parcferme.store.provenance import versions
-    from parcferme.store.queries import ids_named, selected_records
+    from parcferme.store.queries import selected_records
     from parcferme.store.selection import Selection
+    from parcferme.watch.filters import ids_of
 
     missing = []
     for name in names:
-        ids = tuple(ids_named(store, name, id_of(name)))
+        ids = tuple(ids_of(store, name))
         if history:
             records = [record for each in ids for record in versions(store, each)]
         else:

@@ -114,7 +114,5 @@ def id_of(name: str) -> str:
     url = address_in(name)
     if url:
         return url_input(url, name).id
-    if SCHEME.match(name):
-        return junk_address(name).id
     # Resolving a share's name would contact that machine, on the word of whoever asks.
     return input_id("file", name if name.replace("\\", "/").startswith("//") else str(absolute(name)))

@@ -22,10 +22,10 @@ from parcferme.store.provenance import (
     names_of,
     site_containers,
 )
-from parcferme.store.queries import ids_named
 from parcferme.store.store import Store
 from parcferme.store.tables import ARTICLE
 from parcferme.watch.explain_phrase import PhraseTrace, check_phrase, trace_phrase
+from parcferme.watch.filters import ids_of
 
 Answer = Literal["ok", "suspect", "failed", "waiting", "never_seen"]
 Match = Literal["exact", "repeat", "redirect"]
@@ -128,7 +128,7 @@ def _find(store: Store, name: str) -> tuple[list[str], Match]:
         return [name], "exact"
     if folded_id in held:
         return [folded_id], "repeat" if address and masked_name(held[folded_id]) != masked_name(name) else "exact"
-    if ids := ids_named(store, name, folded_id):
+    if ids := ids_of(store, name):
         return ids, "exact"
     reached = arrivals(store, address.href) if address else []
     return list(dict.fromkeys(each for each, final in reached if id_of(final) == folded_id)), "redirect"

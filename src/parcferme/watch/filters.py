@@ -10,7 +10,7 @@ from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
 from parcferme.model.text import storable
 from parcferme.model.times import moment_at, read_moment, utc_now
-from parcferme.sources.names import id_of, shown
+from parcferme.sources.names import address_in, id_of, shown, without_any_login
 from parcferme.store.queries import ids_named
 from parcferme.store.search import MOST_QUERY_WORDS
 from parcferme.store.selection import ZERO_AT, Selection
@@ -66,11 +66,18 @@ def read_filters(
     )
 
 
+def ids_of(store: Store, name: str) -> list[str]:
+    """Of a mistyped address, the ledger keeps only the masked name."""
+    input_id = id_of(name.replace("\0", "\ufffd"))
+    found = ids_named(store, storable(name), input_id)
+    return found if found or address_in(name) else ids_named(store, storable(without_any_login(name)), input_id)
+
+
 def ids_meant(store: Store, names: Sequence[str]) -> tuple[str, ...]:
     """Each name is a record's id, a row's own id, an address or a path."""
     ids: list[str] = []
     for name in names:
-        if not (found := ids_named(store, storable(name), id_of(name.replace("\0", "\ufffd")))):
+        if not (found := ids_of(store, name)):
             raise BadFilter("inputs", f"the store has never seen {shown(name)!r}.")
         ids += found
     return tuple(ids)
