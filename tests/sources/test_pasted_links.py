@@ -68,6 +68,7 @@ def test_one_link_with_its_headline_is_fetched(form):
         "\n".join(f"The stewards published their ruling at {link} late on Sunday." for link in (A, B, C)),
         "\n".join(f"Duarte won [the sprint]({link}) after a crash took out half the field." for link in (A, B, C)),
         "\n".join(f"{' '.join(PARAGRAPHS)} {link}" for link in (A, B, C)),
+        "\n".join([" ".join(PARAGRAPHS), *(f"Related: {HEADLINES[0]} {link}" for link in (A, B, C))]),
         f"Duarte wins\n{HEADLINES[2]}\n{A}\n{B}",
         "Duarte won the sprint in Turin on Sunday after a late crash took out\n"
         f"half of the field, according to {A} and to the\n"

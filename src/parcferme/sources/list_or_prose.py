@@ -13,6 +13,8 @@ MAX_CAPTION_CHARS = 300
 """A long headline with its outlet and date. More than this is a paragraph."""
 PROSE_WORDS = 8
 """A mistyped entry or a list's subheading has fewer words than this; most sentences have more."""
+SENTENCE_CHARS = 150
+"""A sentence of news, about 25 words."""
 
 _SENTENCE_END = re.compile(r"[.。।][\"'”’)]?$")
 
@@ -31,7 +33,7 @@ def is_list(lines: Sequence[str]) -> bool:
     if gaps[0] and len(gaps[0][0]) <= MAX_CAPTION_CHARS:
         del gaps[0][0]  # The title of either.
     captions = [line for gap in gaps if _could_be_captions(gap) for line in gap if _is_wordy(line)]
-    prose = sum(_is_wordy(line) for gap in gaps if not _could_be_captions(gap) for line in gap)
+    prose = sum(_weight(line) for gap in gaps if not _could_be_captions(gap) for line in gap)
     sentences = sum(map(_is_sentence, captions))
     # Sentences are captions only as a pattern: several of them, and no more than there are links.
     if len(captions) > (2 * entries if entries > 1 else 1) or sentences > entries:
@@ -59,6 +61,11 @@ def _is_entry(line: str) -> bool:
 def _could_be_captions(gap: Sequence[str]) -> bool:
     short = len(gap) <= MAX_CAPTION_LINES and all(len(line) <= MAX_CAPTION_CHARS for line in gap)
     return short and sum(map(_is_sentence, gap)) <= 1
+
+
+def _weight(line: str) -> int:
+    """About how many sentences it holds."""
+    return 1 + len(line) // SENTENCE_CHARS if _is_wordy(line) else 0
 
 
 def _is_wordy(line: str) -> bool:
