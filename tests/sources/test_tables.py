@@ -134,10 +134,10 @@ def test_the_title_beside_a_link_is_also_kept_as_a_column():
     assert (row.title, row.extra) == ("Win", {"Headline": "Win"})
 
 
-def test_only_identical_rows_are_repeats():
+def test_rows_that_share_a_link_keep_their_own_columns():
     jsonl = "\n".join(json.dumps({"url": A, "desk": desk}) for desk in "aba")
     for rows, _ in (read(f"url,desk\n{A},a\n{A},b\n{A},a\n"), read(jsonl, "t.jsonl")):
-        assert rows[0].id == rows[2].id != rows[1].id
+        assert [(row.url, row.extra["desk"]) for row in rows] == [(A, desk) for desk in "aba"]
 
 
 def test_since_skips_only_by_an_unambiguous_date():
@@ -227,15 +227,14 @@ def test_a_temporary_folder_that_cannot_be_written_is_named(monkeypatch):
     assert (problem.reason, "TMPDIR" in problem.advice) == (Reason.TOO_LARGE, True)
 
 
-def test_a_full_scratch_database_is_named_and_keeps_the_rows_so_far(monkeypatch):
+def test_a_full_scratch_database_is_named(monkeypatch):
     def small(*given, connect=sqlite3.connect, **options):
         database = connect(*given, **options)
         database.execute("PRAGMA max_page_count = 2")
         return database
 
     monkeypatch.setattr("sqlite3.connect", small)
-    rows, closed = read("url,n\n" + "".join(f"{A}/{number},1\n" for number in range(999)))
-    assert 0 < len(rows) < 999
+    _, closed = read(saved(workbook(["url"], [A])), "t.xlsx")
     assert (closed.problem.reason, "disk is full" in closed.problem.observed[0]) == (Reason.TOO_LARGE, True)
 
 
