@@ -3,6 +3,7 @@
 import gzip
 from collections import Counter
 
+import pytest
 from aiohttp import web
 
 import parcferme
@@ -90,3 +91,14 @@ def test_a_sitemap_may_be_larger_than_a_page(site, monkeypatch, tmp_path):
     page = site.serve("/sitemap-explained", article() + " " * 20_000)
     site.serve("/a", article())
     assert reasons(run(site, tmp_path, large, page)) == {"/a": None, "/sitemap-explained": "too_large"}
+
+
+@pytest.mark.parametrize(("status", "story"), [(200, "/named"), (404, "/usual"), (403, "/usual")])
+def test_a_site_without_a_feed_is_followed_by_the_sitemap_in_its_robots_txt(site, tmp_path, status, story):
+    site.serve("/", "<html><body>The Paper</body></html>")
+    site.serve("/robots.txt", f"Sitemap: {site.url('/news.xml')}", status=status, content_type="text/plain")
+    for name, path in {"/news.xml": "/named", "/sitemap.xml": "/usual"}.items():
+        site.serve(name, sitemap(path), content_type=XML)
+        site.serve(path, article())
+    opml = site.serve("/opml", '<opml><outline htmlUrl="/"/></opml>', content_type=XML)
+    assert [reasons(run(site, tmp_path, opml)) for _ in range(2)] == [{story: None}] * 2

@@ -185,7 +185,7 @@ def test_a_home_page_gives_its_feeds_or_its_sitemap():
     link = '<link rel="alternate" type="application/rss+xml" href="{}">'.format
     page = f"<html>{link('/comment/rss')}{link('/comments/feed/')}<!--{link('/old')}--></html>"
     assert outcome(page, path="/", expects=None) == ([f"{HOME}/comment/rss"], None)
-    assert outcome("<html></html>", path="/") == ([f"{HOME}/sitemap.xml"], None)
+    assert outcome("<html></html>", path="/") == ([f"{HOME}/robots.txt"], None)
     assert outcome("<html></html>", path="/sport") == ([], "unsupported_type")
     assert outcome(page, path="/", expects="feed") == ([], "unsupported_type")
     assert [container_kind(*reply(page, path, None)) for path in ("/story", "/?p=7")] == [None, None]

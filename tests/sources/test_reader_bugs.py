@@ -45,7 +45,7 @@ def test_a_bug_in_a_row_fails_it_but_the_callers_own_error_is_raised(monkeypatch
         yield {"url": "https://a.example/1"}
         raise LookupError("the caller's")
 
-    monkeypatch.setattr("parcferme.sources.read.row_input", bug)
+    monkeypatch.setattr("parcferme.sources.read.row_inputs", bug)
     entries = read_inputs(given(), Settings())
     assert next(entries).problem.reason == "internal_error"
     with pytest.raises(LookupError, match="the caller's"):

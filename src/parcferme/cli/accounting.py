@@ -15,7 +15,9 @@ def account_lines(accounts: Accounts) -> Iterator[str]:
     for (status, stage, reason), count in accounts.faults.most_common():
         yield f"  {count:>6} {'suspect' if status == 'SUSPECT' else 'failed '} {stage}/{reason}"
     if accounts.kept:
-        yield f"  {accounts.kept:>6} were fetched again with a worse result, and keep their earlier record"
+        yield f"  {accounts.kept:>6} were tried again with a worse result, and keep their earlier record"
+    if accounts.other_tier:
+        yield f"  {accounts.other_tier:>6} keep a sheet made by another tier; `parcferme replay --tier TIER` redoes them"
     if accounts.repeats:
         yield f"  {accounts.repeats:>6} repeats of an input above"
     for why, count in accounts.skipped.most_common():

@@ -24,7 +24,7 @@ from parcferme.run.pool import Pool
 from parcferme.run.recovery import Move, Result, Trail
 from parcferme.run.tasks import to_the_end
 from parcferme.sources.files import read_file
-from parcferme.sources.remote import container_kind, fetch_limit, unresolved_link
+from parcferme.sources.remote import container_kind, fetch_limit, is_missing_robots, unresolved_link
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -159,7 +159,8 @@ def _unresolved(best: Result, record: Record) -> Problem | None:
 
 
 def _container_kind(item: Input, capture: Capture | None) -> str | None:
-    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and capture.http_status in _WHOLE_PAGE
+    is_whole = capture and (capture.http_status in _WHOLE_PAGE or is_missing_robots(item, capture))
+    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and is_whole
     return container_kind(item, capture) if capture and is_reply and needs_network(item) else None
 
 

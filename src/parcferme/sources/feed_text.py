@@ -2,13 +2,12 @@
 
 import re
 from datetime import datetime
-from functools import cache
 from html import escape, unescape
-from importlib.resources import files
 
 from parcferme.model.capture import Capture, Step
 from parcferme.sources.feed_stories import Story
 from parcferme.sources.names import label
+from parcferme.sources.snippets import excerpt_marks
 
 MIN_CONTENT_CHARS = 500
 """WordPress cuts an excerpt at 55 words, some 350 characters."""
@@ -50,7 +49,7 @@ def story_page(story: Story, url: str | None, at: datetime) -> Capture | None:
         return None
     text = plain(markup)
     ending = text[-ENDING_CHARS:].casefold()
-    if len(text) < least or _CUT.search(ending) or any(mark in ending for mark in _excerpt_marks()):
+    if len(text) < least or _CUT.search(ending) or any(mark in ending for mark in excerpt_marks()):
         return None
     headline = escape(label(story.title))
     page = (
@@ -66,9 +65,3 @@ def _least_chars(story: Story) -> int:
         # A short summary that links to the top of a page is more likely that page's teaser than a post.
         return MIN_POST_CHARS if is_content or story.anchor else MIN_CONTENT_CHARS
     return MIN_CONTENT_CHARS if is_content else MIN_SUMMARY_CHARS
-
-
-@cache
-def _excerpt_marks() -> list[str]:
-    lines = files(__package__).joinpath("data/excerpt_marks.txt").read_text("utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]

@@ -23,7 +23,7 @@ from parcferme.sources.folders import walk
 from parcferme.sources.json_rows import read_json_rows
 from parcferme.sources.lines import read_lines
 from parcferme.sources.opml import read_opml
-from parcferme.sources.rows import row_input
+from parcferme.sources.rows import row_inputs
 from parcferme.sources.sifting import sifted
 from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
@@ -56,7 +56,7 @@ def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], set
             if isinstance(item, os.PathLike):
                 yield from _path(os.fsdecode(item), os.fsdecode(item), "", (), settings)
             elif not isinstance(item, str):
-                yield row_input(item, f"row {number}", settings)
+                yield from row_inputs(item, f"row {number}", settings)
             elif item == "-":
                 yield from _stdin(settings)
             else:

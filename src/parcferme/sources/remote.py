@@ -20,7 +20,7 @@ from parcferme.sources.discovery import (
 )
 from parcferme.sources.fan_out import FanOut
 from parcferme.sources.feeds import read_feed
-from parcferme.sources.lines import COMMENT_MARKS, addresses_on, trimmed
+from parcferme.sources.lines import addresses_on, is_comment
 from parcferme.sources.links import unresolved_link
 from parcferme.sources.listings import linked
 from parcferme.sources.names import junk_address, shown
@@ -28,9 +28,10 @@ from parcferme.sources.opml import read_opml
 from parcferme.sources.sitemaps import read_sitemap
 from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
 from parcferme.sources.syndication import syndication_kind
+from parcferme.sources.written_links import trimmed
 from parcferme.sources.xml_entries import document_limit, refuse_oversize
 
-__all__ = ["container_kind", "fetch_limit", "read_fetched", "unresolved_link"]
+__all__ = ["container_kind", "fetch_limit", "is_missing_robots", "read_fetched", "unresolved_link"]
 
 MAX_DEPTH = 5
 """Fetched containers above a container: OPML, a site, and sitemap indexes by year, month and day."""
@@ -44,6 +45,12 @@ def fetch_limit(item: Input, settings: Settings) -> int:
     """A sitemap may be larger than a page. A page that comes in its place still meets `max_bytes` in analysis."""
     is_sitemap = item.expects == "sitemap" or (item.expects != "feed" and names_a_sitemap(item.url or ""))
     return document_limit(settings) if is_sitemap else settings.max_bytes
+
+
+def is_missing_robots(item: Input, capture: Capture) -> bool:
+    """A site need not have one (RFC 9309, 2.3.1.3), so it is read as an empty file."""
+    status = capture.http_status or 0
+    return item.expects == "robots" and 400 <= status < 500 and status != 429
 
 
 def container_kind(item: Input, capture: Capture) -> str | None:
@@ -111,13 +118,13 @@ def _discovered(item: Input, capture: Capture) -> Iterator[Entry | Skip]:
     if not is_root(item.url or ""):  # A section's page is no wish for all of the site.
         advice = "Give the address of a feed or sitemap, or of the site's home page."
         raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, ["The page declares no feed."], advice=advice))
-    yield linked("/sitemap.xml", capture.url or item.url, item.name, expects="sitemap")
+    yield linked("/robots.txt", capture.url or item.url, item.name, expects="robots")
 
 
 def _read_list(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
     for number, line in enumerate(map(trimmed, as_text(stream)), 1):
         where = f"{source.name}:{number}"
-        if not line or line.startswith(COMMENT_MARKS):
+        if not line or is_comment(line):
             yield Skip("comment" if line else "blank")
         elif addresses := addresses_on(line):
             yield from (linked(address, None, where) for address in addresses)
@@ -126,7 +133,7 @@ def _read_list(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
 
 
 def _is_list(head: str) -> bool:
-    lines = (line for line in map(trimmed, head.splitlines()) if line and not line.startswith(COMMENT_MARKS))
+    lines = (line for line in map(trimmed, head.splitlines()) if line and not is_comment(line))
     first = next(lines, "")
     return first.lower().startswith(("http", "www.")) and bool(addresses_on(first))
 

@@ -89,8 +89,8 @@ def admit(
             elif row.id in identified.changed and not is_queued:  # Another feed listed it first, unchanged.
                 found[row.id] = Admission(row.seq, ticket_for(row))
         if with_records and (decided := {each.seq: name for name, each in found.items() if each.decided}):
-            for row in connection.execute(current_records().where(inputs.c.seq.in_(decided))):
-                found[decided[row.seq]] = replace(found[decided[row.seq]], record=load_record(row))
+            for stored in connection.execute(current_records().where(inputs.c.seq.in_(decided))):
+                found[decided[stored.seq]] = replace(found[decided[stored.seq]], record=load_record(stored))
         if terms.retry_passing:
             found |= _passing_failures(connection, [each.seq for each in found.values() if each.decided])
     seqs = {row.id: row.seq for row in rows}
