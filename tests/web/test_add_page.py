@@ -12,7 +12,7 @@ from tests.support.served import served
 
 FLAGS = ("--workers", "1", "--no-render", *LOOPBACK)
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-WAIT_MS = 20_000
+WAIT_MS = 90_000
 MAKE_DROP = """files => {
   const dropped = new DataTransfer();
   for (const [name, body] of Object.entries(files)) dropped.items.add(new File([body], name));

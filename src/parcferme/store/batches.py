@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delete, func, insert, select, update
 
+from parcferme.model.masking import masked
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Status
 from parcferme.store.batch_tables import batch_inputs, batch_parts, batches
@@ -41,7 +42,7 @@ class PassedOver:
     skipped_lines: list[str] = field(default_factory=list)
 
     def plus(self, accounts: Accounts) -> "PassedOver":
-        lines = list(dict.fromkeys([*self.skipped_lines, *accounts.skipped_lines]))
+        lines = list(dict.fromkeys([*self.skipped_lines, *map(masked, accounts.skipped_lines)]))
         return PassedOver(self.repeats + accounts.repeats, dict(Counter(self.skipped) + accounts.skipped), lines)
 
 

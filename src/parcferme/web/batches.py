@@ -11,10 +11,12 @@ from uuid import uuid4
 from starlette.exceptions import HTTPException
 
 from parcferme.model.inputs import Entry, Input
+from parcferme.model.masking import masked
 from parcferme.model.record import Record
 from parcferme.run.loop import Runner
 from parcferme.run.patience import patiently
 from parcferme.run.progress import Done, Orders, Progress
+from parcferme.sources.names import shown
 from parcferme.store import batches as ledger
 from parcferme.store.batches import Batch, Part
 from parcferme.store.errors import StoreError
@@ -75,7 +77,7 @@ class Batches:
         return await self._create(work, name, iter(entries), parts=parts)
 
     async def submit_request(self, item: Input) -> Work:
-        return await self._create(Work(_new_id(), 1, is_request=True), item.name, iter([item]))
+        return await self._create(Work(_new_id(), 1, is_request=True), shown(item.name), iter([item]))
 
     async def submit_retry(self, tickets: Sequence[Ticket], name: str) -> Work:
         return await self._create(Work(_new_id(), len(tickets)), name, iter(tickets), retries=tickets)
@@ -164,7 +166,7 @@ class Batches:
 
     def _ended(self, work: Work, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):
-            work.error = str(error) or type(error).__name__
+            work.error = masked(str(error)) or type(error).__name__
             log.error("A batch stopped: %s", error, exc_info=None if isinstance(error, StoreError) else error)
         elif self._works.get(work.batch) is work:
             del self._works[work.batch]

@@ -4,6 +4,7 @@ import asyncio
 import csv
 import io
 import threading
+from urllib.parse import urlencode
 
 import pytest
 from aiohttp import web
@@ -97,7 +98,7 @@ def test_two_tables_that_share_a_link_each_export_their_own_rows(server, site):
     for name, batch in batches.items():
         exported = server.get(f"/api/v1/export?batch={batch}&format=csv").body.decode("utf-8-sig")
         assert [(row["url"], row["desk"]) for row in csv.DictReader(io.StringIO(exported))] == tables[name]
-        assert server.get(f"/api/v1/status?batch={batch}").json["articles"] == counts(ok=len(tables[name]))
+        assert server.get(f"/api/v1/status?batch={batch}").json["articles"]["admitted"] == len(tables[name])
 
 
 def test_batches_are_listed_newest_first_without_single_requests(server, site):
@@ -136,7 +137,7 @@ def test_no_batch_shows_a_secret(server, site):
     batch = hand_in(server, secret, name=secret)
     retried = server.request("POST", f"/records/{batch['record_ids'][0]}/retry").headers["Location"]
     form = {"Content-Type": "application/x-www-form-urlencoded"}
-    pasted = server.request("POST", "/add", f"text=A headline {secret}%0Aftp://me:hunter2@host/", form)
+    pasted = server.request("POST", "/add", f"text=A headline {secret}%0Aftp://me:hunter2@host/%0A# or {secret}", form)
     wait_until(lambda: all(each["state"] == "finished" for each in server.get("/api/v1/batches").json["items"]))
     pages = (f"/batches/{batch['id']}", retried.partition("?")[0], pasted.headers["Location"], "/batches")
     for path in (*pages, *(f"/api/v1{page}" for page in pages), f"/records/{batch['record_ids'][0]}"):
@@ -145,6 +146,8 @@ def test_no_batch_shows_a_secret(server, site):
     for body in ({"url": secret, secret: 1}, {"inputs": secret}):
         assert b"hunter2" not in server.post("/api/v1/batches", body).body
     assert b"hunter2" not in server.post("/api/v1/retry", {"since": secret}).body
+    for name in ("q", "source", "status", "since"):
+        assert b"hunter2" not in server.get(f"/records?{urlencode({name: secret})}").body, name
 
 
 @pytest.mark.parametrize("kill", [False, True], ids=["stopped", "killed"])

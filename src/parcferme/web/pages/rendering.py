@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
+from parcferme.model.masking import masked
 from parcferme.model.reasons import REASONS
 from parcferme.model.version import VERSION
 from parcferme.store.errors import StoreError
@@ -44,7 +45,7 @@ def wants_page(headers: Headers) -> bool:
 
 def error_page(status: int, detail: str, headers: Mapping[str, str] | None = None) -> HTMLResponse:
     heading = _HEADINGS.get(status) or HTTPStatus(status).phrase
-    return page("error", status, headers, status=status, heading=heading, detail=detail)
+    return page("error", status, headers, status=status, heading=heading, detail=masked(detail))
 
 
 class _PageRoute(APIRoute):

@@ -5,8 +5,10 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from fastapi import Request, Response
+from starlette.datastructures import QueryParams
 
 from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
+from parcferme.model.masking import masked
 from parcferme.model.reasons import Reason, Stage
 from parcferme.store.listing import BadCursor, Summary, record_page, waiting_page
 from parcferme.store.queries import selected_records
@@ -28,7 +30,8 @@ router = page_router()
 
 @router.get("/records")
 def search(using: Using, request: Request, q: str = "", cursor: str | None = None) -> Response:
-    query = request.query_params
+    # The page repeats what was asked, and that may be a pasted address with a secret in it.
+    q, query = masked(q), QueryParams([(name, masked(value)) for name, value in request.query_params.multi_items()])
     lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
     single = {name: query.get(name, "") for name in _SINGLE}
     entities = [name for name in query.getlist("entity") if name.strip()]

@@ -7,7 +7,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
-from parcferme.model.addresses import without_logins
+from parcferme.model.masking import masked
 from parcferme.store.batches import Part
 from parcferme.store.errors import StoreError
 from parcferme.store.selection import Selection
@@ -58,7 +58,7 @@ async def retry(using: Using, record_id: str) -> Response:
 def _form_again(using: Using, text: str, refusal: HTTPException) -> Response:
     """What was pasted comes back, except lines with a secret: masked, they would be sent again as wrong links."""
     lines = text.splitlines()
-    harmless = [line for line in lines if without_logins(line) == line]
+    harmless = [line for line in lines if masked(line) == line]
     left_out = counted(len(lines) - len(harmless), "line") if harmless != lines else None
     form = {"settings": using.settings, "text": "\n".join(harmless), "problem": refusal.detail, "left_out": left_out}
     return page("add", refusal.status_code, refusal.headers, **form)
