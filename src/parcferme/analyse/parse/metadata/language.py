@@ -12,7 +12,7 @@ import fasttext
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
-SAMPLE_CHARS = 400
+SAMPLE_CHARS = 300
 """Taken at each of three places, so that a foreign quotation or notice does not decide."""
 MIN_LETTERS = 25
 MIN_PROBABILITY = 0.2

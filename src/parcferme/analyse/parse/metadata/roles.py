@@ -11,10 +11,12 @@ class OtherRoles:
     def __init__(self, lines: list[Line]) -> None:
         short = (line for line in lines if len(line.text) <= MAX_LINE_CHARS)
         text = "\n\n".join("\n".join(piece.text for piece in line.pieces) for line in short)
-        text = grammar().joint_credit.sub("by ", text)
-        credit = grammar().role_credit
-        self._credits = [key(found[0]) for found in credit.finditer(text)] if grammar().role.search(text) else []
-        self._rest = key(credit.sub("", text)) if self._credits else ""
+        self._credits: list[str] = []
+        self._rest = ""
+        if grammar().role.search(text):
+            text = grammar().joint_credit.sub("by ", text)
+            self._credits = [key(found[0]) for found in grammar().role_credit.finditer(text)]
+            self._rest = key(grammar().role_credit.sub("", text)) if self._credits else ""
 
     def __contains__(self, name: str) -> bool:
         return any(key(name) in credit for credit in self._credits) and key(name) not in self._rest
