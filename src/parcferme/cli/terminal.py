@@ -50,6 +50,6 @@ def stand_in_for_closed_streams() -> None:
     if not sys.stderr:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         os.set_inheritable(2, True)  # Workers write there too.
-        sys.stderr = os.fdopen(2, "w")
+        sys.stderr = os.fdopen(2, "w", closefd=False)
     if not sys.stdout:
         sys.stdout = io.TextIOWrapper(_ClosedOutput(), write_through=True)
