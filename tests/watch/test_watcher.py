@@ -170,6 +170,17 @@ async def test_a_long_poll_holds_up_no_alert(desk, site, monkeypatch):
     await asyncio.wait([task])
 
 
+async def test_a_stop_is_not_lost_when_it_comes_with_a_record():
+    decided = asyncio.Event()
+    task = asyncio.create_task(watching._until(decided))
+    await asyncio.sleep(0.01)
+    decided.set()
+    await asyncio.sleep(0)
+    was_running = task.cancel()
+    await asyncio.wait([task])
+    assert task.cancelled() is was_running
+
+
 async def test_a_store_outage_is_told_and_outlived(desk, monkeypatch):
     monkeypatch.setattr(watching, "CHECK_SECONDS", 0.05)
 

@@ -14,9 +14,10 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.run_file import RunFile
 from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
-from parcferme.exports.json_text import JsonLines, one_line
+from parcferme.exports.json_text import JsonLines
 from parcferme.exports.layout import ExportError, Format, Layout, layout_for
 from parcferme.exports.writers import open_writer
+from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
 from parcferme.watch.appending import append
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from parcferme.cli.logs import tell
-from parcferme.exports.json_text import one_line
+from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
 from parcferme.watch.appending import append
 

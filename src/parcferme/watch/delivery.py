@@ -14,8 +14,8 @@ from dataclasses import astuple
 from itertools import islice
 from pathlib import Path
 
-from parcferme.exports.json_text import one_line
 from parcferme.model.inputs import input_id
+from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
 from parcferme.store.deliveries import Outbox
 from parcferme.store.rows import Ticket

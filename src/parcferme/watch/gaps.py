@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from pydantic import TypeAdapter
 
@@ -101,11 +101,13 @@ def _stories(feed: Input, capture: Capture, settings: Settings) -> Iterator[Stor
     for entry in read_fetched(feed, capture, "feed", amended(settings, since=None), FanOut()):
         if isinstance(entry, Input) and (listed := entry.listed) and not entry.problem:
             names = ("" if listed.shares_link and listed.guid else entry.id, listed.guid)
-            when = listed.published
-            if when and not isinstance(when, datetime):
-                when = datetime.combine(when, time())
-            moment = when.replace(tzinfo=when.tzinfo or UTC) if when else None
-            yield Story(frozenset(input_id(name) for name in names if name), moment)
+            yield Story(frozenset(input_id(name) for name in names if name), _moment(listed.published))
+
+
+def _moment(when: datetime | date | None) -> datetime | None:
+    if isinstance(when, datetime):
+        return when if when.tzinfo else when.replace(tzinfo=UTC)
+    return datetime.combine(when, time(), UTC) if when else None
 
 
 def _summary(gap: Gap) -> str:

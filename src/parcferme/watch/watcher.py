@@ -140,8 +140,7 @@ class Watcher:
 
     async def _keep_checking(self) -> NoReturn:
         while True:
-            with suppress(TimeoutError):  # A long poll does not hold up the check.
-                await asyncio.wait_for(self._polled.wait(), CHECK_SECONDS)
+            await _until(self._polled)  # A long poll does not hold up the check.
             self._polled.clear()
             await self._outliving("Checking", self.check)
 
@@ -169,8 +168,7 @@ class Watcher:
             if not await self._outliving("Writing", self._delivery.deliver, "the output"):
                 await asyncio.sleep(min(self._settings.every.total_seconds(), CHECK_SECONDS))
                 continue
-            with suppress(TimeoutError):  # Another run may decide one of our inputs.
-                await asyncio.wait_for(self._decided.wait(), CHECK_SECONDS)
+            await _until(self._decided)  # Another run may decide one of our inputs too.
 
     async def _prune(self) -> None:
         now = self._store.clock()
@@ -204,3 +202,10 @@ class Watcher:
         if error := self._settings.webhook and await post(self._settings.webhook, text):
             log.error("A notice about the watch is undelivered. %s", error)
         return not error
+
+
+async def _until(event: asyncio.Event) -> None:
+    """Or until a check is due. Python 3.11's `wait_for` loses a cancellation that comes just as the event is set."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(CHECK_SECONDS):
+            await event.wait()
