@@ -184,11 +184,10 @@ def _counted(connection: Connection, rows: Sequence[AnyRow]) -> list[Batch]:
     members = _members([row.id for row in rows], batch_inputs.c.batch, *keys).subquery()
     states: defaultdict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     retryable: Counter[str] = Counter()
-    for batch, is_article, is_fetched, state, count in connection.execute(
-        select(*members.c, func.count()).group_by(*members.c)
-    ):
-        states[batch, is_article][state] += count
-        retryable[batch] += count if (is_article or is_fetched) and state in (Status.FAILED, WAITING) else 0
+    for group in connection.execute(select(*members.c, func.count().label("total")).group_by(*members.c)):
+        states[group.batch, group.is_article][group.state] += group.total
+        if (group.is_article or group.is_fetched) and group.state in (Status.FAILED, WAITING):
+            retryable[group.batch] += group.total
     return [
         Batch(
             *(row.id, row.name, row.submitted, row.submitted_at, row.finished_at),
