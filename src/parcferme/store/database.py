@@ -34,7 +34,7 @@ from parcferme.model.settings_sources import SettingsError
 from parcferme.store.errors import NoStore, StoreError, StoreUnavailable
 from parcferme.store.schema import create_schema, migrate
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Every schema revision that this version knows, oldest first."""
 _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _LOCK_WAIT_SECONDS = 60

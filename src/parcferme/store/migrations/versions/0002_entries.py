@@ -1,6 +1,7 @@
 """Rows and entries that share a link, changed stories, tiers, deliveries and batches."""
 
 from hashlib import sha256
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +14,79 @@ PAGE_ROWS = 1000
 
 
 def upgrade() -> None:
+    _add_entries()
+    _add_deliveries()
+    _add_batches()
+
+
+def _required(name: str, kind: Any, *constraints: sa.ForeignKey, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, *constraints, nullable=False, **options)
+
+
+def _add_deliveries() -> None:
+    op.create_table(
+        "outputs",
+        _required("id", sa.Text, primary_key=True),
+        _required("sources", sa.Text),
+        _required("opened_at", sa.DateTime),
+        _required("starts_after", sa.BigInteger),
+        _required("read_to", sa.BigInteger),
+        sa.Column("unconfirmed", sa.JSON),
+        sa.Column("writer", sa.Text),
+        sa.Column("machine", sa.Text),
+        sa.Column("pid", sa.Integer),
+        sa.Column("process_started", sa.Float),
+        sa.Column("seen_at", sa.DateTime),
+    )
+    changed: dict[str, Any] = {"sqlite_where": sa.text("changed = 1"), "postgresql_where": sa.text("changed")}
+    op.create_table(
+        "deliveries",
+        _required("input", sa.BigInteger, primary_key=True),
+        _required("output", sa.Text, primary_key=True),
+        _required("written", sa.BigInteger),
+        _required("changed", sa.Boolean),
+        sa.Index("deliveries_changed", "output", "input", **changed),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "feed_gaps",
+        _required("input", sa.BigInteger, primary_key=True, autoincrement=False),
+        _required("compared_to", sa.BigInteger),
+        _required("listing", sa.JSON),
+        sa.Column("missed_from", sa.DateTime),
+        sa.Column("missed_until", sa.DateTime),
+    )
+
+
+def _add_batches() -> None:
+    op.create_table(
+        "batches",
+        _required("seq", SERIAL, primary_key=True),
+        _required("id", sa.Text, unique=True),
+        _required("name", sa.Text),
+        _required("submitted", sa.Integer),
+        _required("submitted_at", sa.DateTime),
+        sa.Column("finished_at", sa.DateTime),
+        _required("passed_over", sa.JSON),
+    )
+    op.create_table(
+        "batch_parts",
+        _required("batch", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
+        _required("position", sa.Integer, primary_key=True),
+        _required("kind", sa.Text),
+        _required("name", sa.Text),
+        _required("body", sa.LargeBinary),
+    )
+    op.create_table(
+        "batch_inputs",
+        _required("batch", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
+        _required("input", sa.BigInteger, sa.ForeignKey("inputs.seq"), primary_key=True, index=True),
+        sa.Column("retry_of", sa.BigInteger),
+        sqlite_with_rowid=False,
+    )
+
+
+def _add_entries() -> None:
     op.add_column("inputs", sa.Column("due_at", sa.DateTime()))
     op.add_column("inputs", sa.Column("tier", sa.Text()))
     is_due = sa.text("due_at IS NOT NULL")
@@ -45,10 +119,12 @@ def _note_rows(connection: sa.Connection, entries: sa.Table) -> None:
         sa.select(inputs, is_file.label("in_file"))
         .outerjoin(parent, parent.c.id == inputs.c.container)
         .where(inputs.c.kind == "article")
+        .order_by(inputs.c.seq)
+        .limit(PAGE_ROWS)
     )
     subjects: dict[str, str] = {}
     after = 0
-    while rows := connection.execute(articles.where(inputs.c.seq > after).order_by("seq").limit(PAGE_ROWS)).all():
+    while rows := connection.execute(articles.where(inputs.c.seq > after)).all():
         noted = []
         for row in rows:
             details = row.details
