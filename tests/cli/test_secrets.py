@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import pyarrow.parquet as pq
 
+from parcferme.store.alerts import Kind, Symptom, raise_alert
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.feeds import item, rss
 from tests.support.ledger import Ledger
@@ -88,9 +89,11 @@ def test_secrets_that_an_earlier_version_stored_are_not_shown():
         feed = ledger.poll("https://a.example/feed?key=***", "reply")
         ledger.add(url, article(), container=feed)
         ledger.add(f"{url}2", "", extra={"seen": url})
+        symptom = Symptom(Kind.FEED_FAILING, "a.example", "ingest", ledger.now, f"{feed} fails.", (feed,), feed)
+        raise_alert(ledger.store, symptom, f"ALERT Inputs: {feed}")
     with closing(sqlite3.connect("parcferme-store/ledger.sqlite")) as stored, stored:
         stored.execute("UPDATE inputs SET id = 'feed' WHERE kind = 'feed'")
         stored.execute("UPDATE inputs SET container = 'feed' WHERE container IS NOT NULL")
-        for table, column in (("inputs", "name"), ("records", "record")):
+        for table, column in (("inputs", "name"), ("records", "record"), ("alerts", "symptoms"), ("notices", "text")):
             stored.execute(f"UPDATE {table} SET {column} = replace({column}, '***', 's3cr3t')")
     assert leaks(all_outputs(url)) == {}

@@ -76,7 +76,7 @@ def test_without_a_sandbox_only_the_setting_lets_the_browser_run(site, no_sandbo
     ran = parcferme("run", *urls, "--workers", 1, *LOOPBACK)
     assert [record.fault.reason for record in ran.records] == ["js_shell", "js_shell"]
     assert all("browser_sandbox = false" in record.fault.advice for record in ran.records)
-    assert site.count("/app.js") == 0
+    assert (site.count("/app.js"), ran.err.count("browser_sandbox = false")) == (0, 1)
     monkeypatch.setenv("PARCFERME_BROWSER_SANDBOX", "false")
     assert parcferme("run", urls[0], "--store", "other", "--workers", 1, *LOOPBACK).records[0].status == "OK"
 

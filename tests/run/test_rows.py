@@ -1,6 +1,7 @@
 """Each row of a table ends in the output once, with its own columns."""
 
 import json
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,9 @@ from parcferme.model.settings_sources import load_settings
 from parcferme.store.queries import selected_records
 from parcferme.store.selection import Selection
 from parcferme.store.store import open_store
+from parcferme.store.tables import entries
 from parcferme.store.verify import verify
+from parcferme.watch.explain import explain
 from tests.support.pages import numbered
 
 
@@ -61,6 +64,9 @@ def test_a_sorted_and_mended_table_replaces_its_rows_without_a_fetch(link, site,
 
     run(table("t.csv", "url,client", f"{link},Z"))
     assert columns(exported()) == [{"client": "Z"}]
+    with open_store(load_settings({})) as store:
+        assert sorted(explain(store, each.id).answer for each in first) == ["ok", "superseded"]
+        assert explain(store, link).answer == "ok"
 
 
 def test_mending_one_table_leaves_the_same_row_of_another(link):
@@ -82,3 +88,13 @@ def test_a_callers_rows_are_renewed_only_by_rows_with_the_same_keys(link):
     run({"url": link, "desk": "news"})
     run({"url": link, "client": "X"}, {"url": link, "client": "Y"})
     assert columns(exported()) == [{"client": "X"}, {"client": "Y"}, {"desk": "news"}]
+
+
+def test_rows_stored_before_the_ledger_noted_their_tables_can_be_mended(link, site, either_store):
+    run(table("t.csv", "url,client", f"{link},X", f"{link},Y", "print only,W"), {"url": link, "desk": "sport"})
+    with open_store(load_settings({})) as store, store.database.writing() as connection:
+        connection.execute(entries.delete())
+        import_module("parcferme.store.migrations.versions.0002_entries")._note_rows(connection, entries)
+    run(table("t.csv", "url,client", f"{link},Z", f"{link},X"))
+    assert columns(exported()) == [{"client": "X"}, {"client": "Z"}, {"desk": "sport"}]
+    assert site.count("/a") == 3

@@ -13,6 +13,7 @@ from parcferme.model.settings import Settings
 from parcferme.run.loop import open_runner
 from parcferme.run.pool import Pool
 from parcferme.run.progress import Progress
+from parcferme.sources.names import id_of
 from parcferme.sources.read import read_inputs
 from parcferme.store.admission import admit
 from parcferme.store.alerts import Kind, open_alerts, undelivered_notices
@@ -241,3 +242,14 @@ async def test_a_source_that_is_broken_from_its_first_day_is_one_alert_and_recov
     desk.lists(barred[-1], *(site.serve(f"/story-{number}", pages.numbered(number)) for number in range(12)))
     await desk.polls(2)
     assert [text.split()[0] for text in desk.posted] == ["ALERT", "RECOVERED"]
+
+
+async def test_feeds_that_differ_only_in_a_token_are_watched_apart(desk, site):
+    good, bad = (f"{site.url('/feed')}?token=s3cr3t{number}" for number in (1, 2))
+    site.serve("/feed?token=s3cr3t2", status=403)
+    for order in ((bad, good), (good, bad)):
+        Path("sources.txt").write_text("\n".join(order))
+        await desk.polls(5)
+        [alert] = open_alerts(desk.store)
+        assert alert.examples == (f"{site.url('/feed')}?token=*** ({id_of(bad)})",)
+    assert [text.split()[0] for text in desk.posted if "s3cr3t" not in text] == ["ALERT"]

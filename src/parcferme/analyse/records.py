@@ -8,7 +8,6 @@ from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.listed import with_categories
 from parcferme.analyse.parse.parsed import Declared, Leads
-from parcferme.model.addresses import without_logins
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
 from parcferme.model.inputs import Input
@@ -94,7 +93,7 @@ def build_record(
         status=Status.FAILED if sheet is None else Status.SUSPECT if problem else Status.OK,
         id=job.input.id,
         input=job.input.name,
-        url=url and without_logins(url),
+        url=url,
         extra=dict(job.input.extra),
         counts=counts,
         raw=_raw(first) if first else None,
@@ -136,7 +135,7 @@ def _fault(problem: Problem, hint: Domain | Indeterminate) -> Fault:
     return Fault(
         stage=problem.at,
         reason=problem.reason,
-        observed=tuple(storable(without_logins(line)) for line in problem.observed),
+        observed=tuple(map(storable, problem.observed)),
         inferred=tuple(map(storable, problem.inferred)),
         retryable=info.retryable,
         advice=problem.advice or info.advice,

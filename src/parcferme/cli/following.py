@@ -9,6 +9,7 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.logs import tell
 from parcferme.run.errors import LineBroken
 from parcferme.run.progress import Done
+from parcferme.run.recovery import NO_BROWSER
 from parcferme.run.start import Running
 from parcferme.store.errors import StoreError
 
@@ -41,7 +42,7 @@ def follow(running: Running, write: Callable[[Done], None], tolerate: float) -> 
 
 
 def _write_all(running: Running, write: Callable[[Done], None]) -> None:
-    warned = False
+    warned = told_of_browser = False
     for done in running:
         if running.progress.canary and not running.progress.canary.passed and not warned:
             doubt = "The failures below may not be the pages' fault."
@@ -49,4 +50,7 @@ def _write_all(running: Running, write: Callable[[Done], None]) -> None:
             if fault := running.progress.canary.record.fault:
                 tell(f"{fault.observed[0]} {fault.advice}", logging.ERROR)
             warned = True
+        if (fault := done.record.fault) and NO_BROWSER in fault.observed and not told_of_browser:
+            tell(f"{NO_BROWSER} {fault.advice}", logging.WARNING)
+            told_of_browser = True
         write(done)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, insert, or_, select, update
 
+from parcferme.model.masking import masked
 from parcferme.store.store import Store
 from parcferme.store.tables import alerts, notices
 
@@ -48,6 +49,11 @@ class Symptom:
     """Names of inputs. Like the summary, they hold fetched text."""
     feed: str = ""
     baseline: Baseline | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "examples", tuple(map(masked, self.examples)))
+        for name in ("summary", "feed"):
+            object.__setattr__(self, name, masked(getattr(self, name)))
 
     @property
     def key(self) -> str:
@@ -155,7 +161,7 @@ def undelivered_notices(store: Store) -> list[Notice]:
     """Oldest first."""
     with store.database.reading() as connection:
         rows = connection.execute(select(notices).where(notices.c.delivered_at.is_(None)).order_by(notices.c.seq))
-        return [Notice(n.seq, n.alert, n.text, n.written_at, n.tries, n.next_try_at, n.error) for n in rows]
+        return [Notice(n.seq, n.alert, masked(n.text), n.written_at, n.tries, n.next_try_at, n.error) for n in rows]
 
 
 def claim_notice(store: Store, notice: Notice, next_try_at: datetime) -> bool:

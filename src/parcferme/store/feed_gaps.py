@@ -12,7 +12,7 @@ from parcferme.model.inputs import Input
 from parcferme.store.blobs import BlobDamaged
 from parcferme.store.delivery_tables import feed_gaps
 from parcferme.store.queries import paged
-from parcferme.store.rows import AnyRow, load_capture
+from parcferme.store.rows import AnyRow, distinct_name, load_capture
 from parcferme.store.store import Store
 from parcferme.store.tables import ARTICLE, captures, inputs, outcomes
 
@@ -89,7 +89,8 @@ def note_compared(store: Store, feed: Polled, outcome: int, listing: Any, gap: G
 
 def gaps_since(store: Store, moment: datetime) -> list[Gap]:
     """Each feed's latest."""
-    query = select(inputs.c.name, inputs.c.source, feed_gaps.c.missed_from, feed_gaps.c.missed_until)
+    query = select(inputs, feed_gaps.c.missed_from, feed_gaps.c.missed_until)
     recent = query.where(feed_gaps.c.input == inputs.c.seq, feed_gaps.c.missed_until >= moment)
     with store.database.reading() as connection:
-        return [Gap(*row) for row in connection.execute(recent.order_by(inputs.c.seq))]
+        rows = connection.execute(recent.order_by(inputs.c.seq))
+        return [Gap(distinct_name(row), row.source, row.missed_from, row.missed_until) for row in rows]

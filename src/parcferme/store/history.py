@@ -10,7 +10,7 @@ from parcferme.model.reasons import REASONS, Reason
 from parcferme.model.record import Status
 from parcferme.store.delivery_tables import deliveries
 from parcferme.store.queries import paged
-from parcferme.store.rows import Ticket, is_fetched, ticket_for
+from parcferme.store.rows import Ticket, distinct_name, is_fetched, ticket_for
 from parcferme.store.store import Store
 from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
 
@@ -101,10 +101,10 @@ def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int
 
 def followed_feeds(store: Store, within: timedelta) -> list[Feed]:
     """Those that were read `within` this long of the latest to be read. Of two with one name, the later."""
-    query = select(inputs.c.seq, inputs.c.name, inputs.c.source, inputs.c.kind, inputs.c.checked_at)
-    read = query.where(inputs.c.kind != ARTICLE, inputs.c.checked_at.is_not(None))
+    read = select(inputs).where(inputs.c.kind != ARTICLE, inputs.c.checked_at.is_not(None))
     with store.database.reading() as connection:
-        feeds = [Feed(*row) for row in connection.execute(read.order_by(inputs.c.checked_at, inputs.c.latest))]
+        rows = connection.execute(read.order_by(inputs.c.checked_at, inputs.c.latest))
+        feeds = [Feed(row.seq, distinct_name(row), row.source, row.kind, row.checked_at) for row in rows]
     return list({feed.name: feed for feed in feeds if feeds[-1].polled_at - feed.polled_at <= within}.values())
 
 

@@ -14,7 +14,7 @@ from parcferme.model.reasons import Reason
 from parcferme.model.record import Attempt, Counts, Fault, Record, Status
 from parcferme.store.rows import AnyRow, current_records, is_fetched, load_record
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, captures, inputs, outcomes, place_of, records
+from parcferme.store.tables import ARTICLE, SUPERSEDED, WAITING, captures, inputs, outcomes, place_of, records
 
 MOST_OUTCOMES = 100
 """A feed gains one with each poll."""
@@ -127,9 +127,10 @@ def versions(store: Store, input_id: str) -> Iterator[Record]:
 
 
 def names_of(store: Store, ids: Sequence[str]) -> dict[str, str]:
-    """Of those of `ids` that the ledger holds."""
+    """Of those of `ids` that the ledger holds, and that are not superseded."""
+    held = select(inputs.c.id, inputs.c.name).where(inputs.c.id.in_(ids), inputs.c.state != SUPERSEDED)
     with store.database.reading() as connection:
-        return {row.id: row.name for row in connection.execute(select(inputs).where(inputs.c.id.in_(ids)))}
+        return {row.id: row.name for row in connection.execute(held)}
 
 
 def arrivals(store: Store, url: str) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from parcferme.model.record import Record
 from parcferme.store.rows import AnyRow, Ticket, current_records, load_record, ticket_for
 from parcferme.store.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, entries, inputs, outcomes
+from parcferme.store.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes
 
 _PAGE_ROWS = 200
 
@@ -21,8 +21,9 @@ def selected_records(store: Store, selection: Selection) -> Iterator[Record]:
 
 def ids_named(store: Store, name: str, input_id: str) -> list[str]:
     """The inputs that a person may mean by `name`: an id, a row's own id, an address or a path."""
-    by_id = select(inputs.c.id).where(inputs.c.id.in_([name, input_id]))
-    by_name = select(inputs.c.id).where(or_(inputs.c.name == name, inputs.c.url == name))
+    is_live = inputs.c.state != SUPERSEDED
+    by_id = select(inputs.c.id).where(or_(inputs.c.id == name, is_live & (inputs.c.id == input_id)))
+    by_name = select(inputs.c.id).where(is_live, or_(inputs.c.name == name, inputs.c.url == name))
     by_link = select(entries.c.input).where(entries.c.subject == input_id)
     queries = (by_id, by_name, by_link)
     with store.database.reading() as connection:

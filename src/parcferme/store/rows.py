@@ -13,6 +13,7 @@ from parcferme.model.addresses import host_of
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, Listed
+from parcferme.model.masking import masked_name
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Record
@@ -86,6 +87,12 @@ def load_input(row: AnyRow, blobs: Blobs) -> Input:
         expects=None if row.kind == ARTICLE else row.kind,
         depth=details.get("depth", 0),
     )
+
+
+def distinct_name(row: AnyRow) -> str:
+    """Two addresses that differ only in a secret are shown alike, so such a name is followed by its input's id."""
+    name = masked_name(row.name)
+    return f"{name} ({row.id})" if row.url and masked_name(row.url) != row.url else name
 
 
 def is_fetched(row: AnyRow) -> bool:

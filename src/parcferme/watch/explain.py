@@ -27,7 +27,7 @@ from parcferme.store.tables import ARTICLE
 from parcferme.watch.explain_phrase import PhraseTrace, check_phrase, trace_phrase
 from parcferme.watch.filters import ids_of
 
-Answer = Literal["ok", "suspect", "failed", "waiting", "never_seen"]
+Answer = Literal["ok", "suspect", "failed", "waiting", "superseded", "never_seen"]
 Match = Literal["exact", "repeat", "redirect"]
 
 _ANSWERS: dict[str, Answer] = {Status.OK: "ok", Status.SUSPECT: "suspect", Status.FAILED: "failed"}
@@ -87,6 +87,8 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
         state, findings = "Waiting: it has no outcome yet.", _waiting(found)
     elif record:
         answer, state, findings = _ANSWERS[record.status], _state_of(record), _decided(found, record)
+    elif history.kind == ARTICLE:
+        answer, state, findings = "superseded", "Superseded: its table has been mended.", _Findings()
     else:
         answer, state, findings = "ok", f"OK: a {history.kind} that was read whole.", _Findings()
     sentences = [

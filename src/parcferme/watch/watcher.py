@@ -115,6 +115,8 @@ class Watcher:
         articles, containers = progress.accounts.articles, progress.accounts.containers
         facts = {"event": "poll", "articles": articles, "containers": containers}
         log.info("Polled. Articles: %s. Containers: %s.", articles, containers, extra={"facts": facts})
+        if stale := progress.accounts.other_tier:
+            log.info("%d listed articles keep a sheet of another tier. `parcferme run` redoes lower ones.", stale)
 
     async def check(self) -> None:
         """The canary if it is due, then alerts, their delivery and the metrics file."""
