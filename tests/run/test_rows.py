@@ -8,6 +8,10 @@ import pytest
 
 import parcferme
 from parcferme.model.settings_sources import load_settings
+from parcferme.sources.rows import row_input
+from parcferme.sources.upload import read_given
+from parcferme.store import runs
+from parcferme.store.admission import admit
 from parcferme.store.queries import selected_records
 from parcferme.store.selection import Selection
 from parcferme.store.store import open_store
@@ -81,6 +85,14 @@ def test_a_mended_bad_row_leaves_no_failure_and_a_row_that_has_only_gone_stays(l
     assert [record.status for record in exported()] == ["OK", "DECONSTRUCTION_FAILED"]
     run(table("t.csv", "url,client", f"{link},X"))
     assert [(record.status, record.extra["client"]) for record in exported()] == [("OK", "W"), ("OK", "X")]
+
+
+def test_two_batches_of_one_name_keep_their_own_columns():
+    settings = load_settings({})
+    with open_store(settings, create=True) as store:
+        batches = [[row_input({"url": "https://news.example/a", "client": each}, "", settings)] for each in "XY"]
+        admitted = [admit(store, runs.start_run(store), list(read_given(each, "batch"))[:-1]) for each in batches]
+    assert admitted[0][1].seq != admitted[1][1].seq
 
 
 def test_a_callers_rows_are_renewed_only_by_rows_with_the_same_keys(link):

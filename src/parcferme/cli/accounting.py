@@ -17,7 +17,7 @@ def account_lines(accounts: Accounts) -> Iterator[str]:
     if accounts.kept:
         yield f"  {accounts.kept:>6} were tried again with a worse result, and keep their earlier record"
     if accounts.other_tier:
-        yield f"  {accounts.other_tier:>6} keep a sheet of another tier: see "Changing the tier" in the manual"
+        yield f"  {accounts.other_tier:>6} keep a sheet of another tier, which was not made again"
     if accounts.repeats:
         yield f"  {accounts.repeats:>6} repeats of an input above"
     for why, count in accounts.skipped.most_common():

@@ -38,7 +38,7 @@ def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
         names.address_input(item, f"{name}:{number}") if isinstance(item, str) else item
         for number, item in enumerate(given, 1)
     ]
-    key = input_id("container", "batch", name, *(child.id for child in children))
+    key = input_id("container", "batch", name, *(f"{child.id} {child.extra}" for child in children))
     return contain(ContainerOpened(key, name, "batch"), children)
 
 
