@@ -22,7 +22,7 @@ from benchmarks.extraction_figures import figures, table
 from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body import extract
 from parcferme.analyse.parse.body.model import BodyModel
-from parcferme.analyse.parse.diagnosis import odds
+from parcferme.analyse.parse.verdict import odds
 from training.body import train as body_training
 from training.body.examples import fold_of, read_rows
 from training.verdict.train import read_body_folds, write_models

@@ -7,8 +7,8 @@ from random import Random
 
 from benchmarks.corpus import add_corpus_arguments, load_tool
 from benchmarks.extraction import ours, read_folds, using
-from parcferme.analyse.parse.diagnosis.view import words_of
 from parcferme.analyse.parse.reading import first_view
+from parcferme.analyse.parse.verdict.view import words_of
 from training.body.examples import fold_of, read_page, read_rows
 from training.verdict.cut_pages import cut_pages
 

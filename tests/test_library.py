@@ -51,7 +51,7 @@ def test_text_without_a_title_is_suspect_and_with_one_is_ok():
 
 
 def test_a_bug_in_assess_leaves_the_sheet_standing(monkeypatch):
-    monkeypatch.setattr("parcferme.analyse.line.assess", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("parcferme.analyse.pipeline.assess", lambda *_, **__: 1 / 0)
     record = parcferme.deconstruct(article())
     assert (record.status, record.assessment, record.sheet.title.value) == (Status.SUSPECT, None, TITLE)
     assert (record.fault.stage, record.fault.reason) == ("assess", "internal_error")

@@ -8,8 +8,8 @@ from pkgutil import iter_modules
 
 from benchmarks.sheets.sets import SURE, Figure
 from benchmarks.sheets.speed import corpus_pages, speed_line
-from parcferme.analyse.deconstruct.vectors.encoder import encoder_for
-from parcferme.analyse.deconstruct.vectors.location import fetch_encoder
+from parcferme.analyse.text.vectors.encoder import encoder_for
+from parcferme.analyse.text.vectors.location import fetch_encoder
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings_sources import load_settings
 

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import parcferme
 from benchmarks.sheets.sets import Answer, Figure, Half, Row, label_figure, load_set
-from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
+from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.evidence import Domain
 
 SIB_LABELS = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks.sheets.sets import Figure, Half, Row, load_set
 from parcferme.analyse.assess.entities import find_entities
-from parcferme.analyse.deconstruct.labels.words import split_words
 from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed
+from parcferme.analyse.text.tokens import split_words
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities, FoundText
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import parcferme
 from benchmarks.sheets.sets import Answer, Figure, Half, label_figure, load_set
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.evidence import Found
 from parcferme.model.record import Sheet
 

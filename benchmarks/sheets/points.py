@@ -8,12 +8,12 @@ from pathlib import Path
 
 from benchmarks.sheets.sets import Figure, Half, Row, load_set
 from benchmarks.sheets.summary import sheet_of
-from parcferme.analyse.deconstruct.points.claims import check_worthiness
-from parcferme.analyse.deconstruct.points.lexicon import lexicon_of
-from parcferme.analyse.deconstruct.points.quotation_marks import quotations
-from parcferme.analyse.deconstruct.points.quotes import attributions
-from parcferme.analyse.deconstruct.points.words import words_of
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.text.quotations import quotations
+from parcferme.analyse.text.speech.claims import check_worthiness
+from parcferme.analyse.text.speech.lexicon import lexicon_of
+from parcferme.analyse.text.speech.quotes import attributions
+from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.evidence import Point, Span
 
 _ENGLISH = lexicon_of("en")

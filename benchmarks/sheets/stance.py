@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from benchmarks.sheets.sets import Answer, Figure, Half, label_figure, load_set
-from parcferme.analyse.deconstruct.labels.stance.portrayal import LABELS, Target, portrayals
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, portrayals
+from parcferme.analyse.text.vectors.encoder import Encoder
 
 _BATCH = 64
 

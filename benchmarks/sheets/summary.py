@@ -7,7 +7,7 @@ from statistics import fmean
 
 import parcferme
 from benchmarks.sheets.sets import Figure, Half, load_set
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Sheet
 

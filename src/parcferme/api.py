@@ -142,7 +142,7 @@ def _utf8(text: str) -> bytes:
 
 
 def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
-    from parcferme.analyse.line import analyse
+    from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.prepare import prepare
     from parcferme.analyse.records import Job
 

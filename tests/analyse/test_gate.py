@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import parcferme
-from parcferme.analyse import line
+from parcferme.analyse import pipeline as line
 from parcferme.model.evidence import amended
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason

@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 
 from parcferme.analyse.assess.stage import assess
-from parcferme.analyse.deconstruct.labels.domain import find_domain
-from parcferme.analyse.deconstruct.labels.genre import find_purpose, find_type
-from parcferme.analyse.deconstruct.labels.stance import find_stance
-from parcferme.analyse.deconstruct.sentences import split_sentences
+from parcferme.analyse.deconstruct.domain.decide import find_domain
+from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
+from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed, Term
+from parcferme.analyse.text.sentences import split_sentences
 from parcferme.model.evidence import Indeterminate, Point
 from parcferme.model.record import FoundMoment, FoundNames, FoundText, Sheet
 

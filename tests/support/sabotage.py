@@ -5,7 +5,7 @@ import textwrap
 _TEMPLATE = """
 import ctypes, importlib, sys
 if "parcferme.run.worker" in sys.orig_argv:
-    line = importlib.import_module("parcferme.analyse.line")
+    line = importlib.import_module("parcferme.analyse.pipeline")
     real = line.{name}
     def broken(*args, **kwargs):
 {body}

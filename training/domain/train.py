@@ -20,14 +20,14 @@ from scipy.special import softmax
 
 from benchmarks.sheets.domain import SIB_LABELS
 from benchmarks.sheets.sets import Row, document_of, load_set
-from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
-from parcferme.analyse.deconstruct.labels.domain_model import article_tokens, descent
-from parcferme.analyse.deconstruct.labels.domain_spelling import BUCKETS, letter_runs
-from parcferme.analyse.deconstruct.labels.domain_words import desk_counts, desk_words
-from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.location import encoder_folder
-from parcferme.analyse.deconstruct.vectors.static import table, text_vector
+from parcferme.analyse.deconstruct.domain.declared import domain_hint
+from parcferme.analyse.deconstruct.domain.model import article_tokens, descent
+from parcferme.analyse.deconstruct.domain.spelling import BUCKETS, letter_runs
+from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
+from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
+from parcferme.analyse.text.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.static import table, text_vector
 from parcferme.model.settings import ENCODER
 from training.domain.votes import fit_votes
 from training.vectors.arguments import read_arguments

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from parcferme.analyse.deconstruct.labels.domain_model import article_tokens
-from parcferme.analyse.deconstruct.labels.taxonomy import default_taxonomy
+from parcferme.analyse.deconstruct.domain.model import article_tokens
+from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.model.settings import ENCODER
 from training.vectors.pages import Page
 from training.vectors.votes import XLM_R, by_rarity, input_vectors, ridge, stored_votes, summed

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from parcferme.analyse.deconstruct.labels.genre_model import TYPES, UNLISTED, features
-from parcferme.analyse.deconstruct.labels.genre_register import GROUPS, has_lists
-from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, WIDTH, token_ids
+from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, features
+from parcferme.analyse.deconstruct.genre.register import GROUPS, has_lists
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, WIDTH, token_ids
 from training.genre.texts import Text, examples, labelled_pages
 from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages

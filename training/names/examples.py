@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from benchmarks.sheets.sets import load_set
-from parcferme.analyse.deconstruct.labels.words import key_of
+from parcferme.analyse.text.tokens import key_of
 from training.names.lists import own
 
 _PATTERNS = Path(__file__).parent / "data" / "patterns.toml"

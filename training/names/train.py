@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from parcferme.analyse.deconstruct.labels.names.features import (
+from parcferme.analyse.text.names.features import (
     SPELLING_KEYS,
     Index,
     Lists,
@@ -20,8 +20,8 @@ from parcferme.analyse.deconstruct.labels.names.features import (
     list_marks,
     word_keys,
 )
-from parcferme.analyse.deconstruct.labels.names.tagger import KINDS, LAYERS, REACH
-from parcferme.analyse.deconstruct.labels.words import split_words
+from parcferme.analyse.text.names.tagger import KINDS, LAYERS, REACH
+from parcferme.analyse.text.tokens import split_words
 from training.names.examples import Example, examples
 from training.names.lists import compiled, in_script, own
 

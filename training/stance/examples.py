@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.encoder import Encoder
 from training.vectors.pages import parsed_pages
 
 # A rough guess at a target is enough, since the teacher labels whatever span it is shown.

@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from parcferme.analyse.deconstruct.labels.stance.portrayal import DISTANCES, LABELS, TARGET_PLACE
+from parcferme.analyse.deconstruct.stance.portrayal import DISTANCES, LABELS, TARGET_PLACE
 
 _WIDTH = 48
 _WARM_STEPS = 30

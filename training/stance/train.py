@@ -15,16 +15,15 @@ import torch
 from scipy.special import log_softmax, softmax
 
 from benchmarks.sheets.sets import Answer, Row, calibration_error, load_set, macro_f1, when_sure
-from parcferme.analyse.deconstruct.labels.stance.portrayal import (
-    DATA,
+from parcferme.analyse.deconstruct.stance.portrayal import (
     LABELS,
     TARGET_WORD,
     Target,
     token_places,
     word_ids,
 )
-from parcferme.analyse.deconstruct.vectors.encoder import WIDTH, Encoder
-from parcferme.analyse.deconstruct.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.encoder import WIDTH, Encoder
+from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.model.settings import ENCODER
 from training.stance.examples import encoded, likely_targets, page_sentences
 from training.stance.network import Example, Network, WordNetwork, fit, scores
@@ -115,7 +114,7 @@ def weights_of(network: Network, heat: float) -> dict[str, np.ndarray]:
 
 
 def save(lessons: Lessons, networks: tuple[Network, Network], heats: tuple[float, float], out: Path) -> None:
-    licence = (DATA / "NOTICE.txt").read_text("utf-8")
+    licence = Path(__file__).with_name("NOTICE.txt").read_text("utf-8")
     teacher, student = map(weights_of, networks, heats)
     np.savez_compressed(out / "encoder.npz", licence=licence, **teacher)
     # The first layer is worked out for each word beforehand, which leaves it only the rounding to undo.

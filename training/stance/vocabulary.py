@@ -8,10 +8,10 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from benchmarks.sheets.sets import load_set
-from parcferme.analyse.deconstruct.labels.stance.portrayal import DATA, TOKEN, tokens_in
-from parcferme.analyse.deconstruct.labels.words import word_lists
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.location import encoder_folder
+from parcferme.analyse.deconstruct.stance.portrayal import DATA, TOKEN, tokens_in
+from parcferme.analyse.text.tokens import word_lists
+from parcferme.analyse.text.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.model.settings import ENCODER
 from training.vectors.pages import parsed_pages
 

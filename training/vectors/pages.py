@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from parcferme.analyse.deconstruct.sentences import language_of, split_sentences
 from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.parse.stage import parse
+from parcferme.analyse.text.sentences import language_of, split_sentences
 from parcferme.model.capture import Capture, Step
 from parcferme.model.settings import Settings
 

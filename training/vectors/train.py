@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 from sentencepiece import SentencePieceProcessor
 
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
-from parcferme.analyse.deconstruct.vectors.location import encoder_folder
-from parcferme.analyse.deconstruct.vectors.static import WIDTH
+from parcferme.analyse.text.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.static import WIDTH
 from parcferme.model.settings import ENCODER
 from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages

@@ -9,8 +9,8 @@ from safetensors import safe_open
 from scipy import sparse
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-from parcferme.analyse.deconstruct.vectors.static import OPENING_CHARS, table, token_ids
-from parcferme.analyse.deconstruct.vectors.votes import vote_weights
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, table, token_ids
+from parcferme.analyse.text.vectors.votes import vote_weights
 from training.vectors.pages import Page
 from training.vectors.train import HALF_WEIGHT_SHARE, unit
 from training.vectors.vocabulary import folded_pieces

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from parcferme.analyse.parse.diagnosis.view import MIN_PROSE_CHARS, View
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View
 
 MAX_BRIEF_PARAGRAPHS = 4
 

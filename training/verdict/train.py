@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from benchmarks.corpus import NO_ARTICLE_KINDS, Row, add_corpus_arguments, load_tool
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.model import BodyModel
-from parcferme.analyse.parse.diagnosis.odds import VerdictModel
-from parcferme.analyse.parse.diagnosis.signals import page_signals
-from parcferme.analyse.parse.diagnosis.view import View
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.verdict.odds import VerdictModel
+from parcferme.analyse.parse.verdict.signals import page_signals
+from parcferme.analyse.parse.verdict.view import View
 from training.body.examples import fold_of, read_page, read_rows
 from training.verdict.cut_pages import cut_pages
 from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
-from parcferme.analyse.deconstruct.vectors.location import fetch_encoder, log
+from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
+from parcferme.analyse.text.vectors.location import fetch_encoder, log
 from parcferme.model.settings import Settings
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from parcferme.analyse.deconstruct.labels.domain_declared import domain_hint
-from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy, taxonomy_for
+from parcferme.analyse.deconstruct.domain.declared import domain_hint
+from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.listed import with_categories
 from parcferme.analyse.parse.parsed import Declared, Leads

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 
-from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
+from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply, parts_of, question, read_reply
 from parcferme.analyse.records import Job, failure_record
 from parcferme.fetch.chat import ChatFailed, Completion, complete

@@ -45,7 +45,7 @@ def main() -> None:
 
 def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
     gc.disable()  # Imports make many objects and no garbage.
-    from parcferme.analyse.line import analyse
+    from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.signature import signature_of
 
     def send(*message: object) -> None:

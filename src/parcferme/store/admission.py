@@ -94,7 +94,7 @@ def admit(
         if terms.retry_passing:
             found |= _passing_failures(connection, [each.seq for each in found.values() if each.decided])
     seqs = {row.id: row.seq for row in rows}
-    return [found.pop(item.id, None) or Admission(seqs[item.id]) for item in identified.items]
+    return [found.pop(item.id, Admission(seqs[item.id])) for item in identified.items]
 
 
 def _admission(row: AnyRow, given: dict[str, Any], terms: Terms, now: datetime, *, is_new: bool) -> Admission:

@@ -3,9 +3,9 @@
 import pytest
 
 import parcferme
-from parcferme.analyse.parse.diagnosis.margins import margin_doubt
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
+from parcferme.analyse.parse.verdict.margins import margin_doubt
 from parcferme.model.reasons import Reason
 from tests.analyse.parse.test_unfamiliar_pages import LEAD, STORY, URL, ld, p, page, story
 

@@ -8,9 +8,9 @@ import pytest
 from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import extract_body
-from parcferme.analyse.parse.diagnosis.odds import Odds, VerdictModel, shipped_verdict
-from parcferme.analyse.parse.diagnosis.signals import page_signals
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.verdict.odds import Odds, VerdictModel, shipped_verdict
+from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
 from tests.support.pages import PARAGRAPHS, article

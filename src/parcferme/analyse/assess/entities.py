@@ -1,10 +1,10 @@
 """An article's entities: names are spotted, then their mentions are merged."""
 
 from parcferme.analyse.assess.merging import merge_mentions
-from parcferme.analyse.deconstruct.labels.names import spot_names
-from parcferme.analyse.deconstruct.labels.words import MIN_WORDS, words_of
-from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.names import spot_names
+from parcferme.analyse.text.sentences import language_of
+from parcferme.analyse.text.tokens import MIN_WORDS, words_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities
 

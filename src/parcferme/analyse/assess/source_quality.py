@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from parcferme.analyse.assess.links import outside_sites
-from parcferme.analyse.deconstruct.labels.voice import Voice, holder, quotations
-from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, key_of, words_of
-from parcferme.analyse.deconstruct.points.descriptions import description_in
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_of
-from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.speech.descriptions import description_in
+from parcferme.analyse.text.speech.lexicon import Lexicon, lexicon_of
+from parcferme.analyse.text.tokens import as_evidence, find_cues, key_of, words_of
+from parcferme.analyse.text.voice import Voice, holder, quotations
 from parcferme.model.evidence import Entity, Indeterminate, Point, SourceQuality, Span, Unknown
 
 _CUES = Path(__file__).parent / "data" / "sourcing.toml"

@@ -6,8 +6,8 @@ from datetime import datetime
 from parcferme.analyse.assess.entities import find_entities
 from parcferme.analyse.assess.source_quality import rate_sourcing
 from parcferme.analyse.assess.time_sensitivity import judge_time_sensitivity
-from parcferme.analyse.deconstruct.sentences import Sentence
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence
 from parcferme.model.record import Assessment, Sheet
 
 

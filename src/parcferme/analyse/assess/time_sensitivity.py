@@ -5,10 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from parcferme.analyse.deconstruct.labels.voice import holder, quotations
-from parcferme.analyse.deconstruct.labels.words import as_evidence, find_cues, lexicon, split_words
-from parcferme.analyse.deconstruct.sentences import language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import language_of
+from parcferme.analyse.text.tokens import as_evidence, find_cues, lexicon, split_words
+from parcferme.analyse.text.voice import holder, quotations
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
 from parcferme.model.record import FoundType
 

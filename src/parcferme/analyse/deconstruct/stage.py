@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from parcferme.analyse.deconstruct.labels.domain import find_domain
-from parcferme.analyse.deconstruct.labels.genre import find_purpose, find_type
-from parcferme.analyse.deconstruct.labels.stance import find_stance
-from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy
+from parcferme.analyse.deconstruct.domain.decide import find_domain
+from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
+from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
 from parcferme.analyse.deconstruct.points.select import information_points
-from parcferme.analyse.deconstruct.sentences import Sentence
+from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.deconstruct.summary import summarise
-from parcferme.analyse.deconstruct.vectors.encoder import Encoder
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.record import Draft
 
 

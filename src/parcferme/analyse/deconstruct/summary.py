@@ -7,16 +7,16 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon, lexicon_for
 from parcferme.analyse.deconstruct.points.passages import leans_back
-from parcferme.analyse.deconstruct.points.quotation_marks import MAX_QUOTATION_CHARS, quotations
-from parcferme.analyse.deconstruct.points.quotes import DASHES
 from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
 from parcferme.analyse.deconstruct.points.story import story_of
-from parcferme.analyse.deconstruct.points.words import words_of
-from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.quotations import MAX_QUOTATION_CHARS, quotations
+from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.speech.lexicon import Lexicon, lexicon_for
+from parcferme.analyse.text.speech.quotes import DASHES
+from parcferme.analyse.text.speech.words import words_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
-from parcferme.analyse.parse.diagnosis.view import View
-from parcferme.analyse.parse.diagnosis.wording import fold, phrase, search
+from parcferme.analyse.parse.verdict.view import View
+from parcferme.analyse.parse.verdict.wording import fold, phrase, search
 from parcferme.model.addresses import web_address
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason

@@ -8,13 +8,13 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import links_in
-from parcferme.analyse.parse.diagnosis.view import View
 from parcferme.analyse.parse.metadata.moments import Locale, read_stamp
 from parcferme.analyse.parse.metadata.names import names_in
 from parcferme.analyse.parse.metadata.read import country_of
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Metadata
 from parcferme.analyse.parse.reading import Reading, Tries, first_view, judged, read_page
+from parcferme.analyse.parse.verdict.view import View
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage

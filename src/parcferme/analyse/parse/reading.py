@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.second_opinion import second_opinion, within_reach
-from parcferme.analyse.parse.diagnosis.odds import UNSURE, Odds, odds_of, shape_doubt
-from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, trails_off
-from parcferme.analyse.parse.diagnosis.strangers import scraps_doubt
-from parcferme.analyse.parse.diagnosis.verdict import doubt, garbling, rejection
-from parcferme.analyse.parse.diagnosis.view import View, words_of
 from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
 from parcferme.analyse.parse.embedded.stories import Story
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Try
+from parcferme.analyse.parse.verdict.odds import UNSURE, Odds, odds_of, shape_doubt
+from parcferme.analyse.parse.verdict.paywall import is_flagged_paid, trails_off
+from parcferme.analyse.parse.verdict.strangers import scraps_doubt
+from parcferme.analyse.parse.verdict.verdict import doubt, garbling, rejection
+from parcferme.analyse.parse.verdict.view import View, words_of
 from parcferme.model.capture import Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason

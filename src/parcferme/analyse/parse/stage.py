@@ -7,11 +7,6 @@ from functools import partial
 from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.collector import collector_paused
-from parcferme.analyse.parse.diagnosis.damage import cut_off_problem, garbled_problem
-from parcferme.analyse.parse.diagnosis.listings import redirect_problem
-from parcferme.analyse.parse.diagnosis.notices import notice_problem
-from parcferme.analyse.parse.diagnosis.paywall import is_flagged_paid, paywall_problem
-from parcferme.analyse.parse.diagnosis.verdict import garbling, text_rejection
 from parcferme.analyse.parse.document import BareText, JsonReply, open_document
 from parcferme.analyse.parse.embedded.recover import merged_metadata
 from parcferme.analyse.parse.markdown import to_markdown
@@ -22,6 +17,11 @@ from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
 from parcferme.analyse.parse.reading import Reading, Tries, first_view, read_page, read_reply
 from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
+from parcferme.analyse.parse.verdict.damage import cut_off_problem, garbled_problem
+from parcferme.analyse.parse.verdict.listings import redirect_problem
+from parcferme.analyse.parse.verdict.notices import notice_problem
+from parcferme.analyse.parse.verdict.paywall import is_flagged_paid, paywall_problem
+from parcferme.analyse.parse.verdict.verdict import garbling, text_rejection
 from parcferme.analyse.parse.wrappers import unwrapped
 from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem

@@ -4,7 +4,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from parcferme.analyse.models import model_versions
+from parcferme.analyse.weights.manifest import model_versions
 from parcferme.model.version import VERSION
 
 _PACKAGE = Path(__file__).parents[2]

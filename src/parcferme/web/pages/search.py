@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from fastapi import Request, Response
 from starlette.datastructures import QueryParams
 
-from parcferme.analyse.deconstruct.labels.taxonomy import taxonomy_for
+from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
 from parcferme.model.masking import masked
 from parcferme.model.reasons import Reason, Stage
 from parcferme.store.listing import BadCursor, Summary, record_page, waiting_page

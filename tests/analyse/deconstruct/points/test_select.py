@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.deconstruct.points.lexicon import lexicon_of
 from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.select import MAX_POINTS, information_points
-from parcferme.analyse.deconstruct.points.words import words_of
-from parcferme.analyse.deconstruct.sentences import split_sentences
+from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.speech.lexicon import lexicon_of
+from parcferme.analyse.text.speech.words import words_of
 from tests.support.plain_article import plain_article
 
 

@@ -204,7 +204,7 @@ def test_any_markup_gives_a_sound_body_and_leaves_the_tree_alone(html):
 
 
 def test_the_weights_state_their_licence_and_are_named_by_their_content():
-    content = files("parcferme.analyse.parse.body").joinpath("data/body.npz").read_bytes()
+    content = files("parcferme.analyse.weights").joinpath("body.npz").read_bytes()
     assert "Licence: MIT" in str(np.load(io.BytesIO(content), allow_pickle=False)["notice"])
     assert BodyModel.from_bytes(shipped_model().to_bytes("another notice")).version != shipped_model().version
 

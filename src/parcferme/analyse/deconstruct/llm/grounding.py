@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, get_args
 
-from parcferme.analyse.deconstruct.labels.taxonomy import Taxonomy
+from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
 from parcferme.analyse.deconstruct.llm.request import Reply, ReplyLabel
-from parcferme.analyse.deconstruct.points.lexicon import lexicon_for
 from parcferme.analyse.deconstruct.points.passages import Passage, passages
-from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.speech.lexicon import lexicon_for
 from parcferme.model.evidence import ArticleType, Domain, Point, Purpose, Span, Stance, StanceValue, amended
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from parcferme.analyse.deconstruct.points.claims import has_verb
-from parcferme.analyse.deconstruct.points.figures import DIGIT
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon
-from parcferme.analyse.deconstruct.points.words import words_of
-from parcferme.analyse.deconstruct.sentences import sentence_spans
+from parcferme.analyse.text.sentences import sentence_spans
+from parcferme.analyse.text.speech.claims import has_verb
+from parcferme.analyse.text.speech.figures import DIGIT
+from parcferme.analyse.text.speech.lexicon import Lexicon
+from parcferme.analyse.text.speech.words import words_of
 
 MIN_WORDS = 4
 MIN_UNPUNCTUATED_WORDS = 7

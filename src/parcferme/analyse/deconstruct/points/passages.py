@@ -5,17 +5,17 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from parcferme.analyse.deconstruct.labels.names import people_in
-from parcferme.analyse.deconstruct.points.clauses import QUOTED
-from parcferme.analyse.deconstruct.points.figures import has_figure
 from parcferme.analyse.deconstruct.points.filler import is_statement
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon
-from parcferme.analyse.deconstruct.points.quotes import Stretch, announced_speaker, stretches
-from parcferme.analyse.deconstruct.points.speakers import Speaker, Speakers
 from parcferme.analyse.deconstruct.points.story import story_of
-from parcferme.analyse.deconstruct.points.words import WORD, words_of
-from parcferme.analyse.deconstruct.sentences import Sentence
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.names import people_in
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.speech.clauses import QUOTED
+from parcferme.analyse.text.speech.figures import has_figure
+from parcferme.analyse.text.speech.lexicon import Lexicon
+from parcferme.analyse.text.speech.quotes import Stretch, announced_speaker, stretches
+from parcferme.analyse.text.speech.speakers import Speaker, Speakers
+from parcferme.analyse.text.speech.words import WORD, words_of
 
 MAX_JOINED_CHARS = 420
 """Sentences are joined into one point up to about four lines."""

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from parcferme.analyse.deconstruct.points.claims import check_worthiness
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon
 from parcferme.analyse.deconstruct.points.passages import Passage
-from parcferme.analyse.deconstruct.points.words import words_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.speech.claims import check_worthiness
+from parcferme.analyse.text.speech.lexicon import Lexicon
+from parcferme.analyse.text.speech.words import words_of
 from parcferme.model.evidence import Found
 
 # Shares of the score, which add up to 1. Set by reading the points of real pages.

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from parcferme.analyse.deconstruct.points.lexicon import lexicon_for
 from parcferme.analyse.deconstruct.points.passages import MAX_JOINED_CHARS, Passage, passages
 from parcferme.analyse.deconstruct.points.salience import saliences
-from parcferme.analyse.deconstruct.sentences import Sentence, language_of
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.speech.lexicon import lexicon_for
 from parcferme.model.evidence import Point
 
 BASE_POINTS = 8

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from parcferme.analyse.deconstruct.points.lexicon import Lexicon
-from parcferme.analyse.deconstruct.points.words import fold
-from parcferme.analyse.deconstruct.sentences import Sentence
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.speech.lexicon import Lexicon
+from parcferme.analyse.text.speech.words import fold
 
 STORY_KINDS = ("prose", "item", "quote")
 DATELINE_PARAGRAPHS = 3

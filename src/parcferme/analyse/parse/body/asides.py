@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import LISTS, MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
-from parcferme.analyse.parse.diagnosis.wording import search, unquoted
+from parcferme.analyse.parse.verdict.wording import search, unquoted
 
 # Past this share of the likely text, what looks like an aside may be the story, as in a gallery or a brief.
 MAX_ASIDE_SHARE = 0.3

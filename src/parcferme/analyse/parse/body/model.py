@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 from io import BytesIO
 
 import numpy as np
 
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.letters import Floats
+from parcferme.analyse.weights.files import FOLDER
 
 Layer = tuple[Floats, Floats]
 Network = tuple[Layer, ...]
@@ -67,7 +67,7 @@ class BodyModel:
 
 @cache
 def shipped_model() -> BodyModel:
-    return BodyModel.from_bytes(files(__package__).joinpath("data/body.npz").read_bytes())
+    return BodyModel.from_bytes((FOLDER / "body.npz").read_bytes())
 
 
 def predict(network: Network, features: list[Floats]) -> Floats:

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
-from parcferme.analyse.parse.diagnosis.view import LINK_SHARE, MIN_HEADLINE_WORDS, View, words_of
 from parcferme.analyse.parse.document import open_page
 from parcferme.analyse.parse.embedded.payloads import state_payloads
 from parcferme.analyse.parse.embedded.stories import Story, stories_in
 from parcferme.analyse.parse.parsed import Metadata
+from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_HEADLINE_WORDS, View, words_of
 from parcferme.model.addresses import web_address
 from parcferme.model.evidence import Found, Indeterminate
 from parcferme.model.problem import Problem

@@ -1,0 +1,60 @@
+"""A user's own labels in a text, by their examples and terms. No model was trained on them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from parcferme.analyse.deconstruct.domain.model import Reading, head
+from parcferme.analyse.deconstruct.domain.taxonomy import LabelPath, Taxonomy, default_taxonomy
+from parcferme.analyse.text.tokens import Lexicon, as_evidence, split_words, words_of
+from parcferme.analyse.text.vectors.static import Vectors, text_vector
+from parcferme.model.evidence import Span
+
+# By judgement.
+CONFIDENCE = 0.7
+_MIN_COSINE = 0.4
+_MIN_MENTIONS = 3
+"""Of its names and terms. One in the title counts twice."""
+_MIN_BRANCH_ODDS = 0.2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Match:
+    path: LabelPath
+    origin: str
+    mentions: tuple[Span, ...] = ()
+    centre: Vectors | None = None
+
+
+def own_label(title: str, text: str, reading: Reading, taxonomy: Taxonomy) -> Match | None:
+    """One that the text keeps naming, else one whose examples it resembles more than any other label's."""
+    if taxonomy is default_taxonomy():
+        return None
+    terms, centres = _own(taxonomy)
+
+    def is_plausible(name: str) -> bool:
+        return reading.odds.get(taxonomy.paths[name][0], 1) >= _MIN_BRANCH_ODDS
+
+    in_text, in_title = terms.find(words_of(text)), terms.find(split_words(title))
+    counts = {name: len(in_text[name]) + 2 * len(in_title[name]) for name in filter(is_plausible, list(in_text))}
+    if counts and counts[best := max(counts, key=counts.__getitem__)] >= _MIN_MENTIONS:
+        return Match(taxonomy.paths[best], "rule:label-terms", mentions=as_evidence(in_text[best]))
+    cosines = {name: float(centre @ reading.vector) for name, centre in centres.items() if is_plausible(name)}
+    if cosines and cosines[best := max(cosines, key=cosines.__getitem__)] >= _MIN_COSINE:
+        rivals = [name not in taxonomy.paths[best] for name in head().names]
+        if cosines[best] > (head().centres[rivals] @ reading.vector).max():
+            return Match(taxonomy.paths[best], "model:label-examples", centre=centres[best])
+    return None
+
+
+@lru_cache(maxsize=4)
+def _own(taxonomy: Taxonomy) -> tuple[Lexicon, dict[str, Vectors]]:
+    terms, centres = {}, {}
+    for name, label in taxonomy.labels.items():
+        known = default_taxonomy().labels.get(name)
+        terms[name] = label.terms[len(known.terms) :] if known else (name, *label.names, *label.terms)
+        total = np.sum([text_vector(example) for example in label.examples], axis=0)
+        if length := np.linalg.norm(total):
+            centres[name] = total / length
+    return Lexicon(terms), centres

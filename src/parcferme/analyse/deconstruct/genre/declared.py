@@ -1,0 +1,77 @@
+"""The types that a page gives itself, in its markup, sections, address or title."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from parcferme.analyse.deconstruct.domain.address import read_address
+from parcferme.analyse.deconstruct.domain.taxonomy import section_key
+from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.tokens import key_of, word_lists
+from parcferme.model.evidence import ArticleType, Indeterminate
+from parcferme.model.record import FoundType
+
+_NAMES = Path(__file__).parent / "data" / "type_names.toml"
+_TITLE_PARTS = re.compile(r"[:|\[\]()]| [-–—] ")
+_HEADLINE_CHARS = 120
+# Confidences by judgement, before the text is heard.
+_DECLARED = 0.85
+_TITLE_WORDING = 0.7
+
+
+def declares_news(parsed: Parsed) -> bool:
+    """News sites mark columns and reviews so too, which makes this a hint and not a type."""
+    return any(term.text.endswith("NewsArticle") for term in parsed.metadata.declared.types)
+
+
+def types_in_headline(parsed: Parsed) -> set[ArticleType]:
+    """The types whose name, with any ending, is a word of the title, or of the opening if there is none. A hint."""
+    headline = f" {key_of(parsed.metadata.title.value or parsed.text[:_HEADLINE_CHARS])}"
+    return {kind for name, kind in _names("headline_words").items() if f" {name}" in headline}
+
+
+def declared_types(parsed: Parsed) -> Iterator[FoundType]:
+    """Each type that the page's markup, sections, address or title names."""
+    declared, address = parsed.metadata.declared, read_address(parsed.url)
+    for term in declared.types:
+        name = term.text.rpartition("/")[2]
+        yield from _observed(_names("schema").get(section_key(name)) or _section_type(name), term.origin)
+    for term in declared.sections:
+        yield from _observed(_section_type(term.text), term.origin)
+    for folder in address.sections:
+        yield from _observed(_section_type(folder), "url")
+    title = parsed.metadata.title
+    if isinstance(title, Indeterminate):
+        return
+    parts = [key for part in _TITLE_PARTS.split(title.value) if (key := key_of(part))]
+    for kicker in (parts[0], parts[-1]) if len(parts) > 1 else ():
+        yield from _from_title(_names("kickers").get(kicker))
+    for kind, openings in word_lists(_NAMES)["title_starts"].items():
+        if parts and parts[0].startswith(tuple(f"{opening} " for opening in openings)):
+            yield from _from_title(cast(ArticleType, kind))
+    for kind, endings in word_lists(_NAMES)["title_ends"].items():
+        if any(f" {part}".endswith(tuple(f" {ending}" for ending in endings)) for part in parts):
+            yield from _from_title(cast(ArticleType, kind))
+
+
+def _section_type(name: str) -> ArticleType | None:
+    key = section_key(name)
+    return _names("sections").get(key) or (None if key == "live" else _names("kickers").get(key))
+
+
+@cache
+def _names(table: str) -> dict[str, ArticleType]:
+    lists = word_lists(_NAMES)[table]
+    return {section_key(name): cast(ArticleType, kind) for kind, names in lists.items() for name in names}
+
+
+def _observed(value: ArticleType | None, origin: str) -> Iterator[FoundType]:
+    if value:
+        yield FoundType(state="OBSERVED", value=value, origin=origin, confidence=_DECLARED)
+
+
+def _from_title(value: ArticleType | None) -> Iterator[FoundType]:
+    if value:
+        yield FoundType(state="INFERRED", value=value, origin="rule:title-wording", confidence=_TITLE_WORDING)

@@ -1,0 +1,1 @@
+"""One reading of an article's text, which every field shares."""

@@ -1,0 +1,155 @@
+"""Sentences with exact spans.
+
+sentencex finds the full stops. It keeps a quotation whole however long, so it is shown the text without quotation
+marks; and it cuts after some titles, initials and ordinals, so those cuts are undone.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import sentencex
+
+from parcferme.analyse.parse.parsed import ParagraphKind, Parsed
+from parcferme.model.evidence import Found
+
+WINDOW_CHARS = 4000
+"""A paragraph is read in windows of this size, which keeps the time linear. No sentence is longer."""
+RUN_ON_CHARS = 1200
+"""A longer sentence, such as a resolution's, is too long to be a point, and is cut at its semicolons."""
+UNSPACED_CLAUSE_CHARS = 80
+"""Thai and Lao end a sentence with a mere space; one this far into the sentence is taken for its end."""
+
+_QUOTATION_MARK = re.compile(r"""["“”„«»‹›「」『』‘'’](?!(?<=\w['’])\w)""")
+_INNER_STOP = re.compile(r"[^a-z \w\s,'’\"“”%:;()/-](?!['’\"”]?$)")
+_CLOSERS = re.compile(r"""[”」』）)\]]+|["“»«’‘'›‹]+(?!\w)|[ \xa0\u202f]»(?!\w)""")
+_SURE_STOP = re.compile(r"[।॥。！？۔؟။።|](?:(?<!\|)[।！？]*|(?<=[\u0900-\u097f].) |(?<=[\u0900-\u097f] .) )")
+_UNSPACED_BREAK = re.compile(r"[\u0e01-\u0eff] (?=[\u0e01-\u0eff])")
+_CARRIES_ON = re.compile(r"[,;:，、]|と(?!ころ|はいえ|もに|くに)|って|이?라고|고 ")
+_SPELT_BREAK = re.compile(r"\\n(?<=\S..)(?: ?\\n)*(?![a-z\"'`)])")
+_SEMICOLON = re.compile("; ")
+_INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
+_ORDINAL_STOP_LANGUAGES = frozenset({"de", "da", "no", "nb", "nn", "cs", "sk", "fi", "is", "hu", "tr", "hr", "sl"})
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: ParagraphKind
+    paragraph: int
+    """The index of its paragraph in `Parsed.paragraphs`."""
+
+
+def language_of(parsed: Parsed) -> str | None:
+    """The primary language subtag, or None when the language is indeterminate."""
+    language = parsed.metadata.language
+    return re.split("[-_]", language.value.lower())[0] if isinstance(language, Found) else None
+
+
+def split_sentences(parsed: Parsed) -> list[Sentence]:
+    """Every sentence in order. None crosses a paragraph; a heading, row or block of code is not split."""
+    language = language_of(parsed)
+    sentences = []
+    for index, paragraph in enumerate(parsed.paragraphs):
+        text = parsed.text[paragraph.start : paragraph.end]
+        whole = paragraph.kind in ("heading", "row", "code")
+        split = _spans_by_line if "\\n" in text else sentence_spans
+        for start, end in _trimmed(text, 0, len(text)) if whole else split(text, language):
+            sentences.append(
+                Sentence(paragraph.start + start, paragraph.start + end, text[start:end], paragraph.kind, index)
+            )
+    return sentences
+
+
+def _spans_by_line(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+    """Exports often spell a line break as a backslash and an n. It ends a sentence, and is no part of one."""
+    offset = 0
+    for first, last in [*(match.span() for match in _SPELT_BREAK.finditer(text)), (len(text), len(text))]:
+        yield from ((offset + start, offset + end) for start, end in sentence_spans(text[offset:first], language))
+        offset = last
+
+
+def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+    """The spans of one paragraph's sentences, without the space around them."""
+    offset = 0
+    while offset < len(text):
+        window = text[offset : offset + WINDOW_CHARS]
+        ends = _sentence_ends(window, language)
+        if offset + len(window) == len(text):
+            ends.append(len(window))
+        elif not ends or ends[-1] < WINDOW_CHARS // 2:
+            ends.append(window.rfind(" ", WINDOW_CHARS // 2) + 1 or len(window))
+        if len(window) > RUN_ON_CHARS:
+            ends = list(_with_semicolons(window, ends))
+        for start, end in zip([0, *ends], ends, strict=False):
+            yield from _trimmed(text, offset + start, offset + end)
+        offset += ends[-1]
+
+
+def _with_semicolons(text: str, ends: list[int]) -> Iterator[int]:
+    for start, end in zip([0, *ends], ends, strict=False):
+        if end - start > RUN_ON_CHARS:
+            yield from (match.end() for match in _SEMICOLON.finditer(text, start, end - 1))
+        yield end
+
+
+def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    piece = text[start:end].lstrip()
+    if piece:
+        yield end - len(piece), end - len(piece) + len(piece.rstrip())
+
+
+def _sentence_ends(text: str, language: str | None) -> list[int]:
+    """Where sentences end, the last one apart."""
+    may_be_unspaced = language in (None, "th", "lo") and len(text) >= UNSPACED_CLAUSE_CHARS
+    if not may_be_unspaced and "\n" not in text and not _INNER_STOP.search(text):
+        return []
+    bare = _QUOTATION_MARK.sub(" ", text).replace("\n", " ")
+    stops = {match.end() for match in _SURE_STOP.finditer(text)}
+    position = 0
+    for piece in sentencex.segment(language or "en", bare):
+        piece = piece.strip()
+        position = bare.index(piece, position) + len(piece)
+        stops.add(position)
+    if may_be_unspaced:
+        stops.update(_unspaced_stops(text))
+    ends = [0]
+    for stop in sorted(stops):
+        closers = _CLOSERS.match(text, stop)
+        end = closers.end() if closers else stop
+        if end > ends[-1] and not _goes_on(text[max(ends[-1], stop - 20) : stop], text[end : end + 12], language):
+            ends.append(end)
+    return ends[1:]
+
+
+def _unspaced_stops(text: str) -> Iterator[int]:
+    last = 0
+    for match in _UNSPACED_BREAK.finditer(text):
+        if match.start() - last >= UNSPACED_CLAUSE_CHARS:
+            last = match.start() + 1
+            yield last
+
+
+def _goes_on(before: str, after: str, language: str | None) -> bool:
+    after = after.lstrip()
+    if not after or not before.strip() or _CARRIES_ON.match(after):
+        return True
+    if before[-1] in ".?!…" and after[0].islower() and after[:3].islower():
+        return True
+    if before[-1] != ".":
+        return False
+    word = before.split()[-1][:-1].lstrip("(\"'“‘„«").rpartition("-")[2]
+    if word.isdecimal():
+        return len(word) <= 2 and (language in _ORDINAL_STOP_LANGUAGES or before.strip() == f"{word}.")
+    if word.isupper() and word != "I" and _INITIALS.fullmatch(word):
+        return not after.startswith(("The ", "It ", "He ", "She ", "They ", "But ", "In ", "This ", "We "))
+    return word.rpartition(".")[2] in _abbreviations()
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    lines = (files(__package__) / "speech/data/abbreviations.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

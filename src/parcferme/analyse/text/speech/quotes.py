@@ -1,0 +1,160 @@
+"""Attributions in a paragraph: what was said, directly or in report, and the words that name who said it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from parcferme.analyse.text.quotations import Span, quotations
+from parcferme.analyse.text.sentences import sentence_spans
+from parcferme.analyse.text.speech.clauses import QUOTED, Clause, read_clause
+from parcferme.analyse.text.speech.frames import framed_clause
+from parcferme.analyse.text.speech.lexicon import Lexicon
+from parcferme.analyse.text.speech.words import words_of
+
+MIN_QUOTATION_WORDS = 4
+"""Fewer words in quotation marks, with no verb of speech, are a title or a term."""
+LONG_QUOTATION_WORDS = 10
+"""This many words in lower case are somebody's speech, wherever in the sentence they stand. By judgement."""
+MIN_QUOTED_SHARE = 0.5
+"""Of a sentence with no verb of speech, for it to count as a quote."""
+MAX_CLAUSE_CHARS = 4000
+MAX_TAG_OPENING_WORDS = 4
+_EXCLAIMED = re.compile(r"""[?!](?:["”’']|'') $""")
+DASHES = ("– ", "— ", "- ", "− ")
+
+
+class Attribution(NamedTuple):
+    content: tuple[Span, ...]
+    speaker: Span | None
+    """The words as written: a name, a description or a pronoun."""
+    spoken: bool
+    """False when a view is reported, or an utterance only described."""
+    uttered: bool = False
+    """An utterance is described: "accused", "urged"."""
+
+
+class Stretch(NamedTuple):
+    """A sentence, or several that one quotation runs through."""
+
+    start: int
+    end: int
+    own_words: str
+    """Its text, with quotations overwritten."""
+    attribution: Attribution | None
+
+
+def attributions(paragraph: str, lexicon: Lexicon, language: str | None = None) -> list[Attribution]:
+    """Every attribution in a paragraph, with spans in it."""
+    found = stretches(paragraph, list(sentence_spans(paragraph, language)), lexicon)
+    return [stretch.attribution for stretch in found if stretch.attribution]
+
+
+def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Stretch]:
+    """A paragraph cut at those ends of its `sentences` that lie outside quotations."""
+    found: list[Stretch] = []
+    speaker = None
+    dashed = lexicon.dash_quotes and paragraph.startswith(DASHES)
+    for start, end, quoted in _join(_with_tags(paragraph, sentences, lexicon), quotations(paragraph)):
+        own_words = _overwrite(paragraph, start, end, quoted) if quoted else paragraph[start:end]
+        clause = None
+        if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
+            clause = read_clause(own_words, lexicon)
+        elif len(own_words) <= MAX_CLAUSE_CHARS and not lexicon.covered:
+            clause = framed_clause(own_words)
+        attribution = _attribute(clause, start, quoted, paragraph) if clause else None
+        if attribution is None and dashed:
+            attribution = Attribution(((start, end),), None, spoken=True)
+        elif attribution is None and quoted and _is_utterance(paragraph, own_words, quoted, lexicon):
+            # A quotation that stands alone carries on the words of whoever spoke just before.
+            alone = not any(map(str.isalpha, own_words))
+            attribution = Attribution(tuple(quoted), speaker if alone else None, spoken=True)
+        speaker = attribution.speaker if attribution else None
+        found.append(Stretch(start, end, own_words, attribution))
+    return found
+
+
+def announced_speaker(stretch: Stretch, lexicon: Lexicon) -> Span | None:
+    """Who is about to speak, in a stretch such as "Ruiz went on:" that leaves the words to the next paragraph."""
+    own_words = stretch.own_words
+    if not own_words.endswith(":") or len(own_words) > MAX_CLAUSE_CHARS or not _may_attribute(own_words, lexicon):
+        return None
+    clause = read_clause(own_words, lexicon)
+    if clause is None or clause.speaker is None or not (clause.spoken or clause.uttered):
+        return None
+    return stretch.start + clause.speaker[0], stretch.start + clause.speaker[1]
+
+
+def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
+    if lexicon.inverts and f"{QUOTED}, " in own_words:
+        return True
+    return bool(lexicon.cue_words) and not lexicon.cue_words.isdisjoint(words_of(own_words.strip(QUOTED)))
+
+
+def _with_tags(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Span]:
+    """Puts "Ruiz said." back on a quotation that ends in a question or exclamation mark."""
+    joined = list(sentences[:1])
+    for start, end in sentences[1:]:
+        if _EXCLAIMED.search(paragraph[max(0, start - 5) : start]) and _is_tag(paragraph[start:end], lexicon):
+            joined[-1] = (joined[-1][0], end)
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _is_tag(sentence: str, lexicon: Lexicon) -> bool:
+    words = words_of(sentence)
+    verbs = lexicon.speech.starts(words[:MAX_TAG_OPENING_WORDS])
+    if not verbs or quotations(sentence):
+        return False
+    after = words[verbs[0] + 1 :]
+    return not after or any(after[0] in kind for kind in (lexicon.prepositions, lexicon.days, lexicon.adverbs))
+
+
+def _join(sentences: Sequence[Span], quoted: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
+    index, opened = 0, None
+    inside: list[Span] = []
+    for number, (start, end) in enumerate(sentences, 1):
+        opened = start if opened is None else opened
+        while index < len(quoted) and quoted[index][0] < end:
+            inside.append(quoted[index])
+            index += 1
+        if not inside or inside[-1][1] <= end or number == len(sentences):
+            yield opened, end, [(first, min(last, end)) for first, last in inside]
+            opened, inside = None, []
+
+
+def _overwrite(paragraph: str, start: int, end: int, quoted: Sequence[Span]) -> str:
+    pieces = []
+    for first, last in quoted:
+        pieces += [paragraph[start:first], QUOTED * (last - first)]
+        start = last
+    return "".join([*pieces, paragraph[start:end]])
+
+
+def _is_utterance(paragraph: str, own_words: str, quoted: Sequence[Span], lexicon: Lexicon) -> bool:
+    """Whether a stretch with no known verb of speech is mostly somebody's words, rather than a long title."""
+    if any(_is_long_speech(paragraph[start:end]) for start, end in quoted):
+        return True
+    if lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words:
+        return False
+    return own_words.count(QUOTED) >= MIN_QUOTED_SHARE * len(own_words) and any(
+        len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
+    )
+
+
+def _is_long_speech(quotation: str) -> bool:
+    return sum(word.islower() for word in quotation.split()) >= LONG_QUOTATION_WORDS
+
+
+def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Attribution | None:
+    speaker = (clause.speaker[0] + offset, clause.speaker[1] + offset) if clause.speaker else None
+    if not clause.spoken and speaker:  # a quotation ahead of "shows" is likely to be the title of a report
+        quoted = [span for span in quoted if span[0] > speaker[0] or paragraph[span[1] - 2] in ",.!?"]
+    content = list(quoted)
+    if clause.content:
+        start, end = clause.content[0] + offset, clause.content[1] + offset
+        content = sorted([(start, end), *(span for span in quoted if span[1] <= start or span[0] >= end)])
+    if not content:
+        return None
+    direct = any(paragraph.count(" ", start, end) >= MIN_QUOTATION_WORDS - 1 for start, end in quoted)
+    return Attribution(tuple(content), speaker, spoken=clause.spoken or direct, uttered=clause.uttered)

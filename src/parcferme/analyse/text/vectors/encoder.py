@@ -1,0 +1,105 @@
+"""The pretrained multilingual encoder of the `[models]` extra, run on one CPU thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.text.vectors.location import FILE_DIGESTS, encoder_folder, unusable
+from parcferme.model.settings import ENCODER, Settings
+
+WIDTH = 384
+MAX_TOKENS = 126
+"""Tokens read at once. With the two that mark the ends, it is the length that the model was trained on."""
+_START, _END, _UNKNOWN = 0, 2, 3
+
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Encoded:
+    vectors: Vectors
+    """One row for each token, in its context."""
+    spans: NDArray[np.int64]
+    """Each token's `[start, end)` in code points. A word's first token may take in the space before it."""
+    sentence: Vectors
+    """The text's own vector, of length 1."""
+
+
+class Encoder:
+    """Each text is run alone, so its vectors never depend on what else is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            import onnxruntime
+            from safetensors import safe_open
+            from sentencepiece import SentencePieceProcessor
+
+            from parcferme.analyse.text.vectors.graph import build_graph
+        except ImportError as error:
+            raise unusable(
+                f"The models tier needs a package that cannot be imported: {error}.", install=True
+            ) from error
+        _check(folder)
+        self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
+        self._weights = weights = cast(Any, safe_open)(folder / "model.safetensors", framework="np")
+        # Four fifths of the weights. They stay in the mapped file, which all workers share.
+        self._words = weights.get_slice("embeddings.word_embeddings.weight")
+        tensor = weights.get_tensor
+        self._places = tensor("embeddings.position_embeddings.weight")
+        self._places += tensor("embeddings.token_type_embeddings.weight")[0]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(build_graph(tensor), options, providers=["CPUExecutionProvider"])
+
+    def encode(self, text: str) -> Encoded:
+        """A long text is read in windows of `MAX_TOKENS`, so time grows with its length."""
+        found = self._pieces.encode(text, return_type="offset_mapping")
+        ids = found["ids"]
+        windows = [self.states([ids[at : at + MAX_TOKENS]])[0] for at in range(0, len(ids) or 1, MAX_TOKENS)]
+        total = np.concatenate(windows).sum(axis=0)
+        return Encoded(
+            np.concatenate([window[1:-1] for window in windows]),
+            np.array(found["offsets"], dtype=np.int64).reshape(-1, 2),
+            total / np.linalg.norm(total),
+        )
+
+    def sentence_vectors(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+        return np.array([self.encode(text).sentence for text in texts], dtype=np.float32).reshape(-1, WIDTH)
+
+    def states(self, batch: Sequence[Sequence[int]]) -> Vectors:
+        """The last layer for equally long rows of sentencepiece ids, with a mark added at each end."""
+        # The model numbers its tokens one higher than its sentencepiece file does.
+        rows = [[_START, *(piece + 1 if piece else _UNKNOWN for piece in ids), _END] for ids in batch]
+        words = np.array([[self._words[token : token + 1][0] for token in row] for row in rows])
+        places = np.tile(self._places[: words.shape[1]], (len(rows), 1, 1))
+        states: Vectors = self._session.run(None, {"words": words, "places": places})[0]
+        return states
+
+
+def encoder_for(settings: Settings) -> Encoder | None:
+    """None in the default tier. Never downloads. Raises `StageFailed` with `model_error` if it cannot be loaded."""
+    return _loaded(settings.encoder) if settings.tier == "models" else None
+
+
+@cache
+def _loaded(name: str) -> Encoder:
+    return Encoder(encoder_folder(name))
+
+
+def _check(folder: Path) -> None:
+    for name, expected in FILE_DIGESTS.items():
+        try:
+            with (folder / name).open("rb") as file:
+                digest = file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise unusable(f"The encoder's file {folder / name} cannot be read: {error.strerror}.") from error
+        if digest != expected:
+            raise unusable(f"{folder / name} is damaged or belongs to another model than {ENCODER}.")

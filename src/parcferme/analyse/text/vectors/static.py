@@ -1,0 +1,90 @@
+"""The default tier's vectors: one for each token, whatever its context. Built by `training/vectors`.
+
+Letter case is folded. Translations lie close together, so a classifier trained in one language works in others.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.weights.files import FOLDER
+from parcferme.model.evidence import Span
+
+WIDTH = 128
+OPENING_CHARS = 4000
+"""What the type and the domain read. A story has shown both by then."""
+_FILE = FOLDER / "tokens.npz"
+_CHUNK_TOKENS = 4096
+"""Rows widened to floats at once, so that a book needs no more memory than an article."""
+
+Vectors = NDArray[np.float32]
+Ids = NDArray[np.intp]
+
+
+class Table:
+    def __init__(self, file: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        with np.load(file) as arrays:
+            self.pieces = SentencePieceProcessor(model_proto=arrays["vocabulary"].tobytes())
+            self._steps: NDArray[np.int8] = arrays["steps"]
+            self._scales: Vectors = arrays["scales"].astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def vectors(self, ids: Ids) -> Vectors:
+        """One row for each token. Its length is the token's weight: short for "the", zero for an unknown letter."""
+        rows: Vectors = self._steps.take(ids, axis=0).astype(np.float32)
+        rows *= self._scales.take(ids)[:, None]
+        return rows
+
+    def mean(self, ids: Ids, emphasis: Vectors | None = None) -> Vectors:
+        """The weighted mean at length 1, or zeros if no token is known. `emphasis` multiplies each token's weight."""
+        weights = self._scales[ids] if emphasis is None else self._scales[ids] * emphasis
+        total = np.zeros(WIDTH, dtype=np.float32)
+        for at in range(0, len(ids), _CHUNK_TOKENS):
+            steps = self._steps.take(ids[at : at + _CHUNK_TOKENS], axis=0)
+            total += weights[at : at + _CHUNK_TOKENS] @ steps.astype(np.float32)
+        return total / (np.linalg.norm(total) or np.float32(1))
+
+
+@cache
+def table() -> Table:
+    return Table(_FILE)
+
+
+class Tokens:
+    """A text's tokens in order. Offsets are in code points; a word's first token may take in the space before it."""
+
+    def __init__(self, text: str) -> None:
+        found = table().pieces.encode(text, return_type="offset_mapping")
+        self.ids: Ids = np.array(found["ids"], dtype=np.intp)
+        self.spans: Ids = np.fromiter(chain.from_iterable(found["offsets"]), np.intp, 2 * len(self)).reshape(-1, 2)
+        """Each token's `[start, end)`."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def within(self, spans: Sequence[Span]) -> tuple[Ids, Ids]:
+        """For each span, such as a sentence's, the first token that ends inside it and the one after the last."""
+        first, last = self.spans[:, 1].searchsorted(np.reshape(spans, (-1, 2)), side="right").T
+        return first, last
+
+
+@lru_cache(maxsize=1)
+def opening_tokens(text: str) -> Tokens:
+    """Kept, since the type and the domain read them in turn."""
+    return Tokens(text[:OPENING_CHARS])
+
+
+def token_ids(text: str) -> Ids:
+    return np.array(table().pieces.encode(text), dtype=np.intp)
+
+
+def text_vector(text: str) -> Vectors:
+    return table().mean(token_ids(text))

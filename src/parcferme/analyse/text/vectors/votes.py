@@ -1,0 +1,47 @@
+"""A linear model folded into one row of scores for each token, which costs a look-up to run.
+
+The vectors behind it, far wider than the token table's, are needed only by `training/vectors/votes.py`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.text.vectors.static import Ids, Vectors
+
+# Chosen on the working halves of the domain and type sets.
+_LENGTH_POWER = 0.7
+"""A sum is divided by the text's length to this power, so a long text is somewhat surer than a short one."""
+_PRIOR_TOKENS = 10
+
+
+def vote_weights(ids: Ids, emphasis: Vectors | None = None) -> Vectors:
+    """The say of each token of a text. Together, a token's repeats count as the root of their number."""
+    emphasis = np.ones(len(ids), np.float32) if emphasis is None else emphasis
+    repeats = np.bincount(ids, emphasis)[ids]
+    weights: Vectors = emphasis / np.sqrt(repeats) / (emphasis.sum() + _PRIOR_TOKENS) ** _LENGTH_POWER
+    return weights.astype(np.float32)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Votes:
+    steps: NDArray[np.int8]
+    """A row for each token of the table, and a column for each label."""
+    step: float
+
+    @classmethod
+    def stored_in(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        return cls(arrays["votes"], float(arrays["vote_step"]))
+
+    def total(self, ids: Ids, weights: Vectors) -> Vectors:
+        """Each label's score."""
+        scores: Vectors = self.step * (weights @ self.steps.take(ids, axis=0).astype(np.float32))
+        return scores
+
+    def for_label(self, ids: Ids, label: int) -> Vectors:
+        """Each token's vote."""
+        votes: Vectors = np.float32(self.step) * self.steps[ids, label]
+        return votes

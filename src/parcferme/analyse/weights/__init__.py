@@ -1,0 +1,1 @@
+"""The trained weights that ship, and how they were made."""

@@ -1,0 +1,117 @@
+import pytest
+
+from parcferme.analyse.deconstruct.stance import find_stance
+from parcferme.analyse.text.sentences import split_sentences
+from parcferme.model.record import FoundType
+from tests.support.labelled import HINDI_RACE, NOT_STATED, RACE, article
+
+SCENE = (
+    "The town lies on the river, and the bridge is the only way to the fields on the other side. "
+    "It carries the road, the water main and the path to the school, as it has for a century."
+)
+BLAME = (
+    "The plan by Ann Reed is reckless and dishonest. Reed has failed the town and lied about the cost. "
+    "It is a disgrace that Reed still holds the office."
+)
+PRAISE = (
+    "The answer from Tom Hale is sensible and courageous. Hale has done excellent work for the town. "
+    "We are lucky that Hale is such an admirable leader."
+)
+CRIME = (
+    "Police arrested Carl Stone on Monday over a fraud that ruined hundreds of families. Stone stole their savings, "
+    "lied to the bank and fled the town. Stone was charged on Tuesday with theft and assault. "
+    '"It was a cruel, shameful and appalling crime," the prosecutor said.'
+)
+DISASTER = (
+    "A terrible flood killed 40 people in the valley on Sunday and destroyed the homes of many more. "
+    "Rescue teams from the Red Cross failed to reach two of the villages. Officials said that the toll would rise, "
+    "and that the road is to stay closed for a week."
+)
+WIN = f"{RACE}\n\nIt was a superb start, a brilliant stop and an excellent last lap from Verstappen."
+HINDI_SCENE = "यह पुल नदी के पार खेतों तक जाने का अकेला रास्ता है और गांव के बच्चे इसी से होकर हर दिन अपने स्कूल जाते हैं।"
+HINDI_BLAME = "राकेश शर्मा की योजना शर्मनाक और बेतुकी है। राकेश शर्मा का अहंकार ही इस नाकामी की जड़ है।"
+HINDI_PRAISE = "राकेश शर्मा का यह फैसला सराहनीय और साहसिक है। राकेश शर्मा ने गांव के लिए बेहतरीन काम किया है।"
+
+
+def stance_of(text, kind=None, language="en"):
+    parsed = article(text, language=language)
+    found = FoundType(state="OBSERVED", value=kind, origin="meta", confidence=0.85) if kind else NOT_STATED
+    return find_stance(parsed, split_sentences(parsed), found)
+
+
+@pytest.mark.parametrize("kind", ["opinion", None])
+@pytest.mark.parametrize(
+    ("text", "language", "value", "targets"),
+    [
+        (f"{SCENE} {BLAME}", "en", "critical", {"Ann Reed"}),
+        (f"{SCENE} {PRAISE}", "en", "supportive", {"Tom Hale"}),
+        (f"{SCENE} {BLAME} {PRAISE}", "en", "mixed", {"Ann Reed", "Tom Hale"}),
+        (f"{HINDI_SCENE} {HINDI_BLAME}", "hi", "critical", {"राकेश शर्मा"}),
+        (f"{HINDI_SCENE} {HINDI_PRAISE}", "hi", "supportive", {"राकेश शर्मा"}),
+    ],
+    ids=["critical", "supportive", "mixed", "hi-critical", "hi-supportive"],
+)
+def test_a_writer_who_judges_takes_a_side(text, language, value, targets, kind):
+    stance = stance_of(text, kind, language)
+    assert (stance.value, set(stance.targets), stance.origin) == (value, targets, "model:portrayal-words")
+    assert stance.confidence < 0.85
+    assert stance.evidence
+    assert all(text[start:end] not in SCENE + HINDI_SCENE for start, end in stance.evidence)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [(CRIME, "en"), (DISASTER, "en"), (WIN, "en"), (HINDI_RACE, "hi")],
+    ids=["crime", "disaster", "win", "hi"],
+)
+def test_bad_news_is_not_criticism_and_a_win_is_not_support(text, language):
+    stance = stance_of(text, "report", language)
+    assert (stance.value, stance.targets) == ("neutral", ())
+    assert stance.evidence
+
+
+@pytest.mark.parametrize("kind", ["report", None])
+@pytest.mark.parametrize(
+    "borrowed", [f"“{BLAME}”", "Hale said that the plan by Ann Reed was reckless, dishonest, absurd and a disgrace."]
+)
+def test_other_peoples_judgements_are_not_the_writers(borrowed, kind):
+    assert stance_of(f"{RACE}\n\n{borrowed}", kind).value == "neutral"
+
+
+def test_a_denied_judgement_does_not_count():
+    denied = "Ann Reed is not reckless. Reed was never dishonest. The plan by Reed is hardly absurd."
+    assert stance_of(f"{SCENE} {denied}", "opinion").reason == "no_clear_signal"
+
+
+def test_an_opinion_piece_that_only_tells_bad_news_is_neither_neutral_nor_critical():
+    assert stance_of(CRIME, "opinion").reason == "no_clear_signal"
+
+
+def test_a_review_that_names_nobody_has_a_stance_without_targets():
+    stance = stance_of(f"{SCENE} The walk over it is delightful. The view is superb.", "review")
+    assert (stance.value, stance.targets, stance.origin) == ("supportive", (), "rule:judging-words")
+
+
+def test_a_personal_piece_of_unknown_type_is_not_neutral_for_naming_two_days():
+    diary = "I walked over it on Monday with my dog. On Friday I took my sister, and I got wet."
+    assert stance_of(f"{SCENE} {diary}").reason == "no_clear_signal"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "language", "reason"),
+    [
+        (f"{SCENE} {SCENE}", None, "en", "no_clear_signal"),
+        (BLAME, "opinion", "en", "too_little_text"),
+        (f"{SCENE} {BLAME}", "interview", "en", "ambiguous"),
+        ("Watu wengi walifika sokoni asubuhi kununua chakula. " * 20, "report", "sw", "language_not_covered"),
+    ],
+    ids=["no signs", "thin", "interview", "language"],
+)
+def test_what_cannot_be_told_has_a_reason(text, kind, language, reason):
+    assert stance_of(text, kind, language).reason == reason
+
+
+def test_a_very_long_piece_gives_the_same_answer_with_little_evidence():
+    stance = stance_of("\n\n".join([f"{SCENE} {BLAME}"] * 200), "opinion")
+    assert (stance.value, stance.targets, len(stance.evidence)) == ("critical", ("Ann Reed",), 5)
+    assert stance.confidence < 0.85

@@ -1,0 +1,16 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parcferme.analyse.text.names.features import Index
+
+HASHES = st.integers(0, 20) | st.integers(0, 2**32 - 1) | st.just(2**32 - 1)
+
+
+@settings(derandomize=True)
+@given(st.sets(HASHES), st.lists(HASHES))
+def test_an_index_finds_each_known_hash_and_no_other(known, others):
+    known = sorted(known)
+    keys = known + others
+    rows = Index(np.array(known, np.uint32)).rows_of(np.array(keys, np.uint32))
+    assert rows.tolist() == [known.index(key) if key in known else len(known) for key in keys]

@@ -1,0 +1,129 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parcferme.analyse.assess.entities import PRECISION, find_entities
+from parcferme.analyse.text import names
+from parcferme.analyse.text.names import SCRIPTS, spot_names
+from parcferme.analyse.text.names.tagger import tagger
+from parcferme.analyse.text.tokens import split_words
+from tests.support.labelled import HINDI_RACE, RACE, article
+
+
+def kinds(text, language="en"):
+    return {entity.name: entity.kind for entity in find_entities(article(text, language=language)).value}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "person", "organisation", "place"),
+    [
+        ("en", "Helen Marsh, who left Siemens in May, now lives in Ottawa.", "Helen Marsh", "Siemens", "Ottawa"),
+        ("de", "Die Ärztin Petra Lindner hat die SPD in Kassel verlassen.", "Petra Lindner", "SPD", "Kassel"),
+        ("fr", "Claire Fournier a quitté la SNCF pour vivre à Nantes.", "Claire Fournier", "SNCF", "Nantes"),
+        ("es", "La diputada Lucía Romero dejó el PSOE y vive en Bilbao.", "Lucía Romero", "PSOE", "Bilbao"),
+        ("it", "Ieri Paolo Ricci ha lasciato la Juventus e vive a Bologna.", "Paolo Ricci", "Juventus", "Bologna"),
+        ("pt", "Ontem, Joana Pereira deixou a Unesco e vive em Recife.", "Joana Pereira", "Unesco", "Recife"),
+        ("hi", "कविता सक्सेना ने कल जबलपुर में कहा कि वह भाजपा छोड़ रही हैं।", "कविता सक्सेना", "भाजपा", "जबलपुर"),
+    ],
+)
+def test_each_language_tells_people_organisations_and_places(language, text, person, organisation, place):
+    assert kinds(text, language) == {person: "person", organisation: "organisation", place: "place"}
+
+
+def test_an_unknown_company_is_known_by_its_last_word():
+    text = "Brask Motors will buy Pell Industries for cash. The deal secures the cells for Brask's racing cars."
+    assert kinds(text) == {"Brask Motors": "organisation", "Pell Industries": "organisation"}
+
+
+def test_an_ordinary_word_before_such_a_word_makes_no_company():
+    text = "Why Healthy Foods Cost More\n\nSoup is cheap in Ottawa, and it is easy to make at home in the winter."
+    assert kinds(text) == {"Ottawa": "place"}
+
+
+def test_a_nationality_is_no_entity():
+    assert kinds("Two Pakistani sailors and a Thai cook were rescued near Oman on Monday.") == {"Oman": "place"}
+
+
+def test_a_race_is_an_event_and_not_its_place():
+    assert kinds("Rain stopped the Monaco Grand Prix twice.") == {"Monaco Grand Prix": "event"}
+    assert kinds(HINDI_RACE, "hi")["इटैलियन ग्रां प्री"] == "event"
+
+
+def test_a_surname_that_is_also_a_town_follows_its_bearer():
+    text = "The judge, Laura Preston, read the verdict. Nobody in the room looked at Preston."
+    assert kinds(text) == {"Laura Preston": "person"}
+
+
+def test_an_abbreviation_keeps_its_last_dot():
+    assert kinds("Prices rose in the U.S. last year.") == {"U.S.": "place"}
+
+
+def test_hindi_reads_the_same_with_spaces_around_punctuation():
+    spaced = HINDI_RACE.replace("।", " .").replace(",", " ,")
+    assert kinds(spaced, "hi") == kinds(HINDI_RACE, "hi")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "reason"),
+    [
+        ("Rais William Ruto alifika Nairobi jana.", "sw", "language_not_covered"),
+        ("Rahul ne kaha ki woh Delhi jayenge.", "hi", "language_not_covered"),
+        (RACE.upper(), "en", "no_clear_signal"),
+        (RACE, None, "depends_on_indeterminate"),
+    ],
+)
+def test_a_text_that_cannot_be_read_says_why(text, language, reason):
+    assert find_entities(article(text, language=language)).reason == reason
+
+
+def test_a_long_text_has_no_seams():
+    paragraph = RACE + "\n\n"
+    size = len(split_words(paragraph))
+    chances = tagger("latin").read(split_words(paragraph * 150), "en").chances.reshape(150, size, -1)
+    assert np.allclose(chances[1:-1], chances[1], atol=1e-4)
+
+
+def test_every_language_has_a_confidence_and_every_tagger_its_licence():
+    assert PRECISION.keys() == SCRIPTS.keys()
+    for script in set(SCRIPTS.values()):
+        with np.load(Path(names.__file__).parents[2] / "weights" / f"{script}.npz") as arrays:
+            assert "CC BY-SA 4.0" in str(arrays["licence"])
+
+
+PIECES = [*RACE.split(), *HINDI_RACE.split(), "U.S.", "al-", "\n\n", "\u200d", "\u0301", "İ", "ß", "O'", "&", "_"]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=["C"]))), st.sampled_from([*SCRIPTS])
+)
+@settings(derandomize=True, deadline=None, max_examples=200)
+def test_mentions_are_in_order_and_never_overlap(pieces, language):
+    text = " ".join([*pieces[:15], "Ann राम"])
+    mentions = spot_names(article(text, language=language))
+    if isinstance(mentions, tuple):
+        edges = [0, *(edge for mention in mentions for edge in mention[:2]), len(text)]
+        assert edges == sorted(edges)
+        assert all("\n" not in text[start:end] for start, end, _ in mentions)
+
+
+def test_a_hindi_role_is_no_name_and_a_name_of_three_words_is_whole():
+    text = "पुलिस उपायुक्त राजेश कुमार सिंह ने बताया कि डॉ. मीनाक्षी त्रिवेदी घायलों का इलाज कर रही हैं।"
+    assert kinds(text, "hi") == {"राजेश कुमार सिंह": "person", "मीनाक्षी त्रिवेदी": "person"}
+
+
+def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
+    words = split_words(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
+    skipping = tagger("latin").read(words, "en").chances
+    monkeypatch.setitem(tagger.__wrapped__.__globals__, "_may_be_names", lambda *_: np.ones(len(words), bool))
+    every_word = tagger("latin").read(words, "en").chances
+    read = skipping[:, 0] < 1
+    assert 0 < read.mean() < 0.7
+    assert np.allclose(skipping[read], every_word[read], atol=0.02)
+    assert (every_word[~read, 0] > 0.6).all()
+
+
+def test_an_unfamiliar_name_of_two_words_is_whole():
+    assert list(kinds("The championship moves to Kestrel Ridge next month.")) == ["Kestrel Ridge"]

@@ -1,0 +1,15 @@
+import pytest
+
+from parcferme.analyse.text.speech.claims import check_worthiness
+from parcferme.analyse.text.speech.lexicon import lexicon_of
+
+
+@pytest.mark.parametrize(
+    ("language", "fact", "wish"),
+    [
+        ("en", "Rents rose by 12 percent last year.", "I think we should all do something about rents."),
+        ("hi", "पिछले साल किराया 12 प्रतिशत बढ़ गया।", "मुझे लगता है कि हमें कुछ करना चाहिए।"),
+    ],
+)
+def test_a_fact_is_worth_checking_and_a_wish_is_not(language, fact, wish):
+    assert check_worthiness(fact, lexicon_of(language)) > 0.5 > check_worthiness(wish, lexicon_of(language))
