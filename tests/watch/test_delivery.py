@@ -14,7 +14,7 @@ from parcferme.store.admission import admit
 from parcferme.watch.delivery import Delivery
 from tests.support import pages
 from tests.support.command import LOOPBACK, parcferme, start, wait_until
-from tests.support.feeds import item, rss
+from tests.support.feeds import atom, item, rss
 from tests.support.ledger import Ledger
 
 OUT = Path("out.jsonl")
@@ -196,3 +196,13 @@ def test_a_watch_stops_though_nobody_reads_its_pipe_and_the_next_writes_the_rest
     OUT.write_text("\n".join([*whole, parcferme("watch", feed, "--once", *FLAGS).out]), "utf-8")
     assert len(whole) < 30
     assert sorted(numbers()) == list(range(30))
+
+
+def test_an_update_and_a_withdrawal_are_each_one_more_line(site):
+    for day, status in ((1, 200), (2, 200), (3, 410), (3, 410)):
+        link = site.serve("/1", pages.numbered(day), status=status)
+        entry = f'<id>one</id><link href="{link}"/><updated>2026-03-0{day}T12:00:00Z</updated>'
+        parcferme("watch", site.serve("/feed", atom(entry)), "--once", "-o", OUT, *FLAGS)
+    records = [json.loads(line) for line in OUT.read_text("utf-8").splitlines()]
+    assert [bool(record["withdrawn"]) for record in records] == [False, False, True]
+    assert records[0]["article"] != records[1]["article"] == records[2]["article"]
