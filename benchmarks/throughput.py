@@ -21,9 +21,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
-from benchmarks.corpus import page_bytes
 from benchmarks.loads import serving, story_page, write_warc
 from benchmarks.processes import PARCFERME, Cost, cost_of, cpu_so_far, load_note, need_linux
+from evaluation.pages import page_bytes
 
 PARTS = ("start", "archive", "dask", "http")
 _HOSTS = 200

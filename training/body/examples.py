@@ -1,25 +1,19 @@
 """The corpus as labelled blocks."""
 
-import gzip
-import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from zlib import crc32
 
 import numpy as np
 from w3lib.encoding import html_to_unicode
 
+from evaluation.pages import page_bytes
+from evaluation.sets import Row
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.letters import Floats
 from parcferme.analyse.parse.body.outline import read_outline
 from parcferme.analyse.parse.page import Page
-from parcferme.model.addresses import host_of, registered_domain
 from training.body.labels import align, holders
-
-Row = dict[str, Any]
 
 # How much a page counts when only trafilatura vouches for its body, and one snippet's block beside a whole page.
 WEAK_PAGE_WEIGHT = 0.35
@@ -40,23 +34,10 @@ class Example:
     """Its paragraphs of prose, for filling made-up pages."""
 
 
-def read_rows(corpus: Path) -> Iterator[Row]:
-    """Each row of truth, with its `set` and `site`."""
-    for truth in sorted(corpus.glob("*/truth.jsonl")):
-        with truth.open(encoding="utf-8") as lines:
-            for row in map(json.loads, lines):
-                host = host_of(row.get("url") or "")
-                yield row | {"set": truth.parent.name, "site": registered_domain(host) if host else row["id"]}
-
-
 def read_page(corpus: Path, row: Row) -> Page:
     """Decoded as a saved page is at run time."""
-    content = gzip.decompress((corpus / row["set"] / "pages" / f"{row['id']}.html.gz").read_bytes())
+    content = page_bytes(corpus, row)
     return Page(html_to_unicode(None, content)[1], row.get("url"))
-
-
-def fold_of(site: str, folds: int) -> int:
-    return crc32(site.encode()) % folds
 
 
 def label_page(page: Page, row: Row, weak_body: str = "") -> Example | None:

@@ -12,12 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
+from evaluation.folds import fold_of
+from evaluation.pages import read_rows
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.letters import WORD_SLOTS
 from parcferme.analyse.parse.body.model import BodyModel, predict
 from parcferme.analyse.parse.body.second_opinion import second_opinion
-from training.body.examples import Example, fold_of, label_page, read_page, read_rows
+from training.body.examples import Example, label_page, read_page
 from training.body.lexicon import Lexicon, name_evidence, word_evidence
 from training.body.made_up import MIN_DONOR_PARAGRAPHS, made_up_example
 from training.body.network import fit_network

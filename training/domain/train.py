@@ -18,8 +18,8 @@ from scipy.optimize import minimize
 from scipy.sparse.linalg import lsqr
 from scipy.special import softmax
 
-from benchmarks.sheets.domain import SIB_LABELS
-from benchmarks.sheets.sets import Row, document_of, load_set
+from evaluation.parts.domain import SIB_LABELS
+from evaluation.sets import Row, document_of, load_set
 from parcferme.analyse.deconstruct.domain.declared import domain_hint
 from parcferme.analyse.deconstruct.domain.model import article_tokens, descent
 from parcferme.analyse.deconstruct.domain.spelling import BUCKETS, letter_runs

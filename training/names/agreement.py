@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks.sheets.entities import entities_of, names_of, scores
+from evaluation.parts.entities import entities_of, names_of, scores
 from training.names.examples import is_held_out, taught
 
 

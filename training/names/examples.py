@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from benchmarks.sheets.sets import load_set
+from evaluation.sets import load_set
 from parcferme.analyse.text.tokens import key_of
 from training.names.lists import own
 

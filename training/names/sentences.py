@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.sheets.sets import load_set
+from evaluation.sets import load_set
 from training.vectors.pages import parsed_pages
 
 _CAPITALISED = re.compile(r"(?<= )[A-ZÀ-ÖØ-Þ]\w+")

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from scipy.special import log_softmax, softmax
 
-from benchmarks.sheets.sets import Answer, Row, calibration_error, load_set, macro_f1, when_sure
+from evaluation.sets import Answer, Row, calibration_error, load_set, macro_f1, when_sure
 from parcferme.analyse.deconstruct.stance.portrayal import (
     LABELS,
     TARGET_WORD,

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from benchmarks.sheets.sets import load_set
+from evaluation.sets import load_set
 from parcferme.analyse.deconstruct.stance.portrayal import DATA, TOKEN, tokens_in
 from parcferme.analyse.text.tokens import word_lists
 from parcferme.analyse.text.vectors.encoder import Encoder

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.sheets.sets import document_of, load_set
+from evaluation.sets import document_of, load_set
 from parcferme.analyse.text.vectors.encoder import Encoder, Vectors
 from training.vectors.pages import parsed_pages
 

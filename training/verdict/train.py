@@ -9,20 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.corpus import NO_ARTICLE_KINDS, Row, add_corpus_arguments, load_tool
+from evaluation.cut_pages import cut_pages
+from evaluation.folds import fold_of
+from evaluation.overlap import text_f1
+from evaluation.pages import NO_ARTICLE_KINDS, read_rows
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.model import BodyModel
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.verdict.odds import VerdictModel
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.analyse.parse.verdict.view import View
-from training.body.examples import fold_of, read_page, read_rows
-from training.verdict.cut_pages import cut_pages
+from training.body.examples import read_page
 from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page
 
 WRONG_F1 = 0.7
@@ -54,7 +55,7 @@ def read_body_folds(models: Path) -> list[BodyModel]:
     return [BodyModel.from_bytes((models / f"fold-{fold}.npz").read_bytes()) for fold in range(count)]
 
 
-def read_examples(corpus: Path, bodies: list[BodyModel], scorer: ModuleType) -> Iterator[Example]:
+def read_examples(corpus: Path, bodies: list[BodyModel]) -> Iterator[Example]:
     for row in read_rows(corpus):
         if row["kind"] != "article" and row["kind"] not in NO_ARTICLE_KINDS:
             continue
@@ -65,12 +66,12 @@ def read_examples(corpus: Path, bodies: list[BodyModel], scorer: ModuleType) -> 
         if row["kind"] != "article":
             yield Example(fold, page_signals(view), no_article=True)
             continue
-        yield _article_example(fold, view, _f1(scorer, row, view.text))
+        yield _article_example(fold, view, text_f1(row, view.text))
         story, random = [line for line in view.paragraphs if 70 < len(line) < 350], Random(row["id"])
         if len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
             page, body = plain_page(story, random)
             if (plain := _view(page, bodies[fold])).text:
-                yield _article_example(fold, plain, _f1(scorer, {"body": body}, plain.text))
+                yield _article_example(fold, plain, text_f1({"body": body}, plain.text))
         for page, left in cut_pages(view, random):
             cut = _view(page, bodies[fold])
             found = sum(len(line) for line in left if line in cut.text)
@@ -89,9 +90,9 @@ def train(examples: list[Example]) -> VerdictModel:
     return VerdictModel(names, np.column_stack(columns))
 
 
-def write_models(corpus: Path, models: Path, scorer: ModuleType) -> None:
+def write_models(corpus: Path, models: Path) -> None:
     bodies = read_body_folds(models)
-    examples = list(read_examples(corpus, bodies, scorer))
+    examples = list(read_examples(corpus, bodies))
     (models / "verdict.npz").write_bytes(train(examples).to_bytes(NOTICE))
     for fold in range(len(bodies)):
         model = train([example for example in examples if example.fold != fold])
@@ -106,11 +107,6 @@ def _article_example(fold: int, view: View, f1: float) -> Example:
 def _view(page: Page, model: BodyModel) -> View:
     body = extract_body(page, model)
     return View(page, body, body.blocks)
-
-
-def _f1(scorer: ModuleType, row: Row, text: str) -> float:
-    counts = scorer.body_counts if "body" in row else scorer.snippet_counts
-    return float(scorer.f1(*counts(row, {"body": text})))
 
 
 def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
@@ -129,13 +125,12 @@ def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    add_corpus_arguments(parser)
+    parser.add_argument("corpus", type=Path, metavar="CORPUS")
     parser.add_argument("models", type=Path, metavar="MODELS")
     args = parser.parse_args()
-    scorer = load_tool(parser, args, "score_pages")
     if not (args.models / "fold-1.npz").exists():
         parser.error(f"{args.models} has no fold models; run `python -m training.body.train --folds 5` first")
-    write_models(args.corpus, args.models, scorer)
+    write_models(args.corpus, args.models)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from evaluation.cut_pages import cut_pages
 from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import extract_body
@@ -14,7 +15,6 @@ from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
 from tests.support.pages import PARAGRAPHS, article
-from training.verdict.cut_pages import cut_pages
 from training.verdict.train import Example, train
 
 COOKIES = (

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.sheets.sets import Answer, document_of, half_of, label_figure
+from evaluation.sets import Answer, document_of, half_of, label_figure
 
 
 def test_rows_of_one_document_stay_together():

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from benchmarks.sheets.sets import Figure, Half, Row, load_set
+from evaluation.sets import Figure, Half, Row, load_set
 from parcferme.analyse.assess.entities import find_entities
 from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed
 from parcferme.analyse.text.tokens import split_words

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import parcferme
-from benchmarks.sheets.sets import Answer, Figure, Half, label_figure, load_set
+from evaluation.sets import Answer, Figure, Half, label_figure, load_set
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.evidence import Found
 from parcferme.model.record import Sheet

@@ -6,15 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from benchmarks.sheets.sets import SURE, Figure
-from benchmarks.sheets.speed import corpus_pages, speed_line
+from evaluation.sets import SURE, Figure
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.text.vectors.location import fetch_encoder
 from parcferme.model.problem import StageFailed
 from parcferme.model.settings_sources import load_settings
 
-PARTS = sorted({module.name for module in iter_modules([str(Path(__file__).parent)])} - {"__main__", "sets"})
-"""Apart from `speed`, each is a module with `figures(corpus, half, encoder)`."""
+PARTS = sorted(module.name for module in iter_modules([str(Path(__file__).parent / "parts")]))
 COLUMNS = (
     *("field", "set", "measure", "rows", "result", "target", "met", "baseline", "coverage", "calibration error"),
     *("right when sure", "share sure", "sure met"),
@@ -41,7 +39,7 @@ def cells(figure: Figure) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.sheets", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m evaluation", description=__doc__)
     parser.add_argument("corpus", type=Path, metavar="CORPUS", help="the folder that holds text/ and pages/")
     parser.add_argument("--tier", choices=("default", "models"), default="default", help="default: %(default)s")
     parser.add_argument("--half", choices=("working", "reported"), default="reported", help="default: %(default)s")
@@ -53,9 +51,6 @@ def main() -> None:
         parser.error("--sample takes 1 or more")
     if fields and not any(args.corpus.glob("text/*/*.jsonl.gz")):
         parser.error(f"{args.corpus} has no labelled sets under text/")
-    pages = corpus_pages(args.corpus, args.sample) if "speed" in args.only else None
-    if pages == []:
-        parser.error(f"{args.corpus} has no set with a truth.jsonl under pages/")
 
     os.environ["PARCFERME_TIER"] = args.tier  # The library's functions and the command read their tier from here.
     settings = load_settings({})
@@ -70,10 +65,8 @@ def main() -> None:
     if fields:
         print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
     for field in fields:
-        for figure in import_module(f"benchmarks.sheets.{field}").figures(args.corpus, args.half, encoder):
+        for figure in import_module(f"evaluation.parts.{field}").figures(args.corpus, args.half, encoder):
             print("|", " | ".join(cells(figure)), "|", flush=True)
-    if pages:
-        print(f"\n{speed_line(pages)}")
 
 
 if __name__ == "__main__":

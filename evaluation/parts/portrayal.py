@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.sheets.sets import Answer, Figure, Half, label_figure, load_set
+from evaluation.sets import Answer, Figure, Half, label_figure, load_set
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, portrayals
 from parcferme.analyse.text.vectors.encoder import Encoder
 

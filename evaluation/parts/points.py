@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.sheets.sets import Figure, Half, Row, load_set
-from benchmarks.sheets.summary import sheet_of
+from evaluation.parts.summary import sheet_of
+from evaluation.sets import Figure, Half, Row, load_set
 from parcferme.analyse.text.quotations import quotations
 from parcferme.analyse.text.speech.claims import check_worthiness
 from parcferme.analyse.text.speech.lexicon import lexicon_of

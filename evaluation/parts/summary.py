@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 import parcferme
-from benchmarks.sheets.sets import Figure, Half, load_set
+from evaluation.sets import Figure, Half, load_set
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Sheet

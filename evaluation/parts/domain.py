@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import parcferme
-from benchmarks.sheets.sets import Answer, Figure, Half, Row, label_figure, load_set
+from evaluation.sets import Answer, Figure, Half, Row, label_figure, load_set
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.evidence import Domain
