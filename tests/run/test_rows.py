@@ -1,6 +1,7 @@
 """Each row of a table ends in the output once, with its own columns."""
 
 import json
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -93,6 +94,21 @@ def test_two_batches_of_one_name_keep_their_own_columns():
         batches = [[row_input({"url": "https://news.example/a", "client": each}, "", settings)] for each in "XY"]
         admitted = [admit(store, runs.start_run(store), list(read_given(each, "batch"))[:-1]) for each in batches]
     assert admitted[0][1].seq != admitted[1][1].seq
+
+
+def test_rows_of_one_link_are_admitted_about_as_fast_as_rows_of_many():
+    settings = load_settings({})
+
+    def seconds(store, links):
+        rows = [
+            row_input({"url": f"https://news.example/{each}", "n": n}, "", settings) for n, each in enumerate(links)
+        ]
+        started = time.process_time()
+        assert len({each.seq for each in admit(store, runs.start_run(store), rows)}) == len(rows)
+        return time.process_time() - started
+
+    with open_store(settings, create=True) as store:
+        assert seconds(store, ["same"] * 4000) < 4 * seconds(store, range(4000))
 
 
 def test_a_callers_rows_are_renewed_only_by_rows_with_the_same_keys(link):

@@ -6,13 +6,13 @@ in `entries` which input each became. The first keeps the subject as its id.
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 from itertools import count
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, tuple_
+from sqlalchemy import Connection, bindparam, delete, func, select
 
 from parcferme.model.inputs import ContainerOpened, Input, Listed, input_id
 from parcferme.store.rows import AnyRow
@@ -50,9 +50,10 @@ def identify(store: Store, connection: Connection, run: str, batch_id: int, batc
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     matcher = _Matcher(connection, run, batch_id, listed, store.clock())
     items = matcher.match(batch)
-    if noted := list(matcher.noted):
-        connection.execute(delete(entries).where(tuple_(*entries.primary_key).in_(noted)))
-        connection.execute(entries.insert(), [entry._asdict() for entry in matcher.noted.values()])
+    if noted := [entry._asdict() for entry in matcher.noted.values()]:
+        # One at a time, because SQLite scans the whole table for a list of keys that have several columns.
+        connection.execute(delete(entries).where(*(key == bindparam(key.name) for key in entries.primary_key)), noted)
+        connection.execute(entries.insert(), noted)
     return Identified(items, matcher.changed)
 
 
@@ -86,9 +87,14 @@ class _Matcher:
         self.noted: dict[tuple[str, str, str], _Entry] = {}
         self.changed: set[str] = set()
         subjects = {item.id for item in items}
-        self._entries: defaultdict[str, dict[tuple[str, str], _Entry]] = defaultdict(dict)
+        # Thousands of rows or entries can share one subject, so every look-up has an index.
+        self._entries: dict[tuple[str, str, str], _Entry] = {}
+        self._inputs_by_origin: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._input_by_mark: dict[tuple[str, str], str] = {}
+        self._row_origins: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._unclaimed: dict[tuple[str, str], Iterator[str]] = {}
         for row in connection.execute(select(entries).where(entries.c.subject.in_(subjects))):
-            self._entries[row.subject][row.origin, row.mark] = _Entry(*row)
+            self._index(_Entry(*row))
         met = (run_inputs.c.input == inputs.c.seq) & (run_inputs.c.run == run) & (run_inputs.c.batch != batch_id)
         known = (
             select(inputs, run_inputs.c.run.label("met_by"), outcomes.c.run.label("read_by"))
@@ -103,6 +109,9 @@ class _Matcher:
         }
         self._labels = {
             name: _labels(row.details.get("title"), row.details.get("extra", {})) for name, row in self._stored.items()
+        }
+        self._row_by_labels = {
+            (subject, self._labels[name]): name for subject, name in self._row_origins if name in self._labels
         }
         self._taken = {name for name, row in self._stored.items() if row.met_by}
 
@@ -122,28 +131,38 @@ class _Matcher:
         return matched
 
     def _note(self, entry: _Entry) -> None:
-        if self._entries[entry.subject].get((entry.origin, entry.mark)) != entry:
-            self._entries[entry.subject][entry.origin, entry.mark] = entry
-            self.noted[entry.subject, entry.origin, entry.mark] = entry
+        if self._entries.get(entry[:3]) != entry:
+            self.noted[entry[:3]] = entry
+            self._index(entry)
+
+    def _index(self, entry: _Entry) -> None:
+        self._entries[entry[:3]] = entry
+        self._inputs_by_origin[entry.subject, entry.origin].add(entry.input)
+        self._input_by_mark.setdefault((entry.subject, entry.mark), entry.input)
+        if entry.mark == entry.input:
+            self._row_origins[entry.subject, entry.input].add(entry.origin)
 
     def _of_row(self, item: Input) -> str:
         # A pipe or a caller's rows have no file to be known by, so their columns stand for one.
         origin = item.table or input_id(item.container or "", *sorted(item.extra))
         name = self._with_same_labels(item) or self._before_mending(item, origin) or self._unused_id(item)
-        self._labels[name] = _labels(item.title, item.extra)
+        self._labels[name] = labels = _labels(item.title, item.extra)
+        self._row_by_labels[item.id, labels] = name
         self._note(_Entry(item.id, origin, name, name))
         return name
 
     def _with_same_labels(self, item: Input) -> str | None:
         labels = _labels(item.title, item.extra)
-        names = (item.id, *(entry.input for entry in self._entries[item.id].values() if entry.mark == entry.input))
+        names = (item.id, self._row_by_labels.get((item.id, labels), item.id))
         return next((name for name in names if self._labels.get(name) == labels), None)
 
     def _before_mending(self, item: Input, origin: str) -> str | None:
         """An input that only this table's rows have stood for, and that none of them has claimed in this run."""
-        rows = [entry for entry in self._entries[item.id].values() if entry.mark == entry.input]
-        ours = {entry.input for entry in rows if entry.origin == origin}
-        return min(ours - {entry.input for entry in rows if entry.origin != origin} - self._taken, default=None)
+        key = (item.id, origin)
+        if key not in self._unclaimed:
+            self._unclaimed[key] = iter(sorted(self._inputs_by_origin[key]))
+        free = (name for name in self._unclaimed[key] if name not in self._taken)
+        return next((name for name in free if self._row_origins[item.id, name] == {origin}), None)
 
     def _unused_id(self, item: Input) -> str:
         if item.id not in self._taken and self._labels.get(item.id, _NO_LABELS) == _NO_LABELS:
@@ -154,14 +173,14 @@ class _Matcher:
 
     def _of_entry(self, item: Input, listed: Listed) -> str:
         origin, mark, updated = item.container or "", input_id("guid", listed.guid), _updated(listed)
-        earlier = self._entries[item.id].get((origin, mark))
-        ours = [] if earlier else [entry for entry in self._entries[item.id].values() if entry.origin == origin]
+        earlier = self._entries.get((item.id, origin, mark))
+        ours = self._inputs_by_origin[item.id, origin]
         name = earlier.input if earlier else self._of_new_entry(item, listed, mark, ours)
         if earlier and earlier.updated:
             is_news = bool(updated and updated > earlier.updated)
             updated = updated if is_news else earlier.updated  # A stale cache can serve the older feed again.
         else:
-            is_news = any(entry.input == name for entry in ours)
+            is_news = not earlier and name in ours
         row = self._stored.get(name)
         if row and self._has_changed(item, row, updated, is_news=is_news):
             if row.claimed_by not in (None, self._run):
@@ -171,14 +190,14 @@ class _Matcher:
         self._note(_Entry(item.id, origin, mark, name, updated))
         return name
 
-    def _of_new_entry(self, item: Input, listed: Listed, mark: str, ours: Sequence[_Entry]) -> str:
+    def _of_new_entry(self, item: Input, listed: Listed, mark: str, ours: set[str]) -> str:
         """A new version of the story at its link, unless it only shares that link with others."""
-        if listed.guid and (same := [entry for entry in self._entries[item.id].values() if entry.mark == mark]):
-            return same[0].input
+        if listed.guid and (same := self._input_by_mark.get((item.id, mark))):
+            return same
         first = self._stored.get(item.id)
         is_elsewhere = bool(first and _fragment(item.url) not in ("", _fragment(first.url)))
         if ours:
-            is_apart = listed.shares_link or is_elsewhere or any(entry.input != item.id for entry in ours)
+            is_apart = listed.shares_link or is_elsewhere or ours != {item.id}
         else:
             is_apart = listed.shares_link and bool(first and (is_elsewhere or "listed" not in first.details))
         return input_id("entry", item.id, mark) if is_apart else item.id
