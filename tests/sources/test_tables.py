@@ -353,6 +353,7 @@ SENTENCE = "Duarte won the sprint in Turin on Sunday. "
         SENTENCE * 6 + "He said...",
         SENTENCE + "He […]",
         (SENTENCE * 6)[:240],
+        (SENTENCE * 5).strip(),
         f"... {SENTENCE}",
         SENTENCE * 50 + "… [+2841 chars]",
         SENTENCE + "Read more.",

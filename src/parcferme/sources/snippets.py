@@ -8,6 +8,8 @@ MAX_SNIPPET_CHARS = 1500
 """A longer text that ends in an ellipsis or "read more" is likelier a whole article that happens to."""
 MAX_UNMARKED_CHARS = 500
 """Search tools and monitors cut a text at 150 to 400 characters, often with no mark."""
+SUMMARY_CHARS = range(150, 301)
+"""Others give a sentence or two, whole. An article is seldom one line of that length."""
 ENDING_CHARS = 40
 """Room for a "read more" and a site's name after it."""
 
@@ -28,7 +30,7 @@ def is_snippet(text: str) -> bool:
         return True
     if not text or len(text) > MAX_SNIPPET_CHARS:
         return False
-    if _ELLIPSIS.search(text):
+    if _ELLIPSIS.search(text) or (len(text) in SUMMARY_CHARS and "\n" not in text):
         return True
     if _FINISHED.search(text):
         return any(ending.strip(".!)]»").rstrip().endswith(mark.strip()) for mark in excerpt_marks())
