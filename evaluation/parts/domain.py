@@ -1,14 +1,13 @@
-"""Top-level domains against people's labels, from the text alone, as `deconstruct_text` gives them."""
+"""Top-level domains, as `parcferme.deconstruct_text` gives them from the text alone."""
 
-import os
-from pathlib import Path
-from unittest.mock import patch
+from collections.abc import Iterator
 
-import parcferme
-from evaluation.sets import Answer, Figure, Half, Row, label_figure, load_set
+from evaluation.figures import Figure
+from evaluation.labels import Answer, accuracy, label_figures
+from evaluation.product import answer_of, fields_of
+from evaluation.selection import Selection
+from evaluation.sets import Row
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.model.evidence import Domain
 
 SIB_LABELS = {
     "entertainment": "entertainment",
@@ -18,31 +17,18 @@ SIB_LABELS = {
     "sports": "sport",
     "travel": "travel",
 }
-"""Geography is no domain of ours."""
+"""Geography is no domain of ours, so its rows are left out."""
 _LABELS = SIB_LABELS | {"business": "business", "technology": "technology"}
 
 
-def figures(corpus: Path, half: Half, encoder: Encoder | None) -> list[Figure]:
-    news = load_set(corpus, "topic/masakhanews", half)
-    sib = [row for row in load_set(corpus, "topic/sib200", half) if row["label"] in SIB_LABELS]
-    with patch.dict(os.environ, PARCFERME_TIER="models" if encoder else "default"):
-        articles = {language: [answer(row) for row in news if row["language"] == language] for language in ("en", "fr")}
-        found = [
-            label_figure("domain", "masakhanews en+fr", "accuracy", articles["en"] + articles["fr"], 0.85),
-            *(label_figure("domain", f"masakhanews {code}", "accuracy", rows, 0.85) for code, rows in articles.items()),
-        ]
-        for language in sorted({row["language"] for row in sib}):
-            answers = [answer(row) for row in sib if row["language"] == language]
-            target = 0.75 if language in ("en", "hi") else None
-            found.append(label_figure("domain", f"sib200 {language}", "accuracy", answers, target))
-    return found
+def figures(selection: Selection) -> Iterator[Figure]:
+    for _, name, rows in selection.text_sets_by_language("topic"):
+        if answers := [answer(row) for row in rows if row["label"] != "geography"]:
+            yield from label_figures(name, "domain", accuracy, answers)
 
 
 def answer(row: Row) -> Answer:
     """An article's first paragraph is its headline. The confidence is that of the most exact label given."""
     title, _, body = row["text"].partition("\n\n")
-    record = parcferme.deconstruct_text(body, title) if body.strip() else parcferme.deconstruct_text(title)
-    truth = default_taxonomy().paths[_LABELS[row["label"]]][0]
-    if record.sheet and isinstance(domain := record.sheet.domain, Domain):
-        return Answer(truth, domain.path[0], domain.confidence)
-    return Answer(truth, None)
+    fields = fields_of(body, title) if body.strip() else fields_of(title)
+    return answer_of(fields, "domain", default_taxonomy().paths[_LABELS[row["label"]]][0], row["id"])

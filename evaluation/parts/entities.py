@@ -1,22 +1,29 @@
-"""Entities: F1 of mentions with the exact span and kind. Each sentence is read as an article of its own."""
+"""Entities: F1 of mentions with the exact span and kind.
+
+Most rows are single sentences, too short to give a sheet or show their language, so the tagger is called directly.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
-from pathlib import Path
+from statistics import fmean
 
-from evaluation.sets import Figure, Half, Row, load_set
+import regex
+
+from evaluation.figures import Figure
+from evaluation.selection import Selection
+from evaluation.sets import Row, load_set
 from parcferme.analyse.assess.entities import find_entities
 from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed
-from parcferme.analyse.text.tokens import split_words
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities, FoundText
 
 Names = set[tuple[int, int, str]]
 
-TARGETS = {"hiner": 0.85, "gum": 0.70}
+MAX_NAME_WORDS = 6
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _STOCK_SENTENCE = "एक गाँव है"
 _KINDS = {"person": "PER", "organisation": "ORG", "place": "LOC"}
-"""Neither set marks events, so ours are left out."""
+"""Other kinds are not scored: neither our events nor the MISC of the sets."""
 
 
 def entities_of(row: Row) -> FoundEntities | Indeterminate:
@@ -35,15 +42,15 @@ def scores(rows: list[Row], given: list[Names]) -> tuple[float, float, float]:
     """Precision, recall and F1."""
     hits = sum(len(names & set(map(tuple, row["entities"]))) for row, names in zip(rows, given, strict=True))
     found, wanted = sum(map(len, given)), sum(len(row["entities"]) for row in rows)
-    return hits / max(found, 1), hits / wanted, 2 * hits / (found + wanted)
+    return hits / max(found, 1), hits / max(wanted, 1), 2 * hits / max(found + wanted, 1)
 
 
 def without_punctuation(row: Row) -> Row:
     """HiNER splits at spaces, so its names take in a comma or full stop that touches them. Ours never do."""
     names = []
     for start, end, kind in row["entities"]:
-        words = split_words(row["text"][start:end])
-        names.append([start + words.starts[0], start + words.ends[-1], kind] if words else [start, end, kind])
+        words = list(_WORD.finditer(row["text"], start, end))
+        names.append([words[0].start(), words[-1].end(), kind] if words else [start, end, kind])
     return {**row, "entities": names}
 
 
@@ -59,31 +66,45 @@ def looked_up(known_rows: list[Row], rows: list[Row]) -> list[Names]:
 
 
 def matches(text: str, names: Container[str]) -> Iterator[tuple[int, int]]:
-    words, done = split_words(text), 0
-    for at, start in enumerate(words.starts):
-        for end in reversed(words.ends[at : at + 6]):
+    words, done = [word.span() for word in _WORD.finditer(text)], 0
+    for at, (start, _) in enumerate(words):
+        for _, end in reversed(words[at : at + MAX_NAME_WORDS]):
             if start >= done and text[start:end] in names:
                 yield start, end
                 done = end
 
 
-def figures(corpus: Path, half: Half, encoder: object = None) -> list[Figure]:
-    """Every tier that runs locally uses the same tagger, so `encoder` changes nothing."""
-    found = []
-    for name, target in TARGETS.items():
-        rows = load_set(corpus, f"entities/{name}", half)
-        others = load_set(corpus, f"entities/{name}", "working" if half == "reported" else "reported")
+def figures(selection: Selection) -> Iterator[Figure]:
+    """A language that the tagger does not cover scores 0, with a coverage of 0."""
+    for file, name, labelled in selection.text_sets_by_language("entities"):
+        others = load_set(
+            selection.corpus, f"entities/{file}", "working" if selection.half == "reported" else "reported"
+        )
+        rows = list(map(_without_misc, labelled))
+        known = [_without_misc(row) for row in others if row["language"] == rows[0]["language"]]
         fields = list(map(entities_of, rows))
-        precision, _, f1 = scores(rows, list(map(names_of, fields)))
-        stated = [field.confidence for field in fields if not isinstance(field, Indeterminate)]
-        baseline = scores(rows, looked_up(others, rows))[2]
-        gap = abs(precision - sum(stated) / len(stated))
-        found.append(Figure("entities", name, "span F1", f1, len(rows), target, baseline, len(stated) / len(rows), gap))
+        given = list(map(names_of, fields))
+        precision, recall, f1 = scores(rows, given)
+        errors = [error for row, names in zip(rows, given, strict=True) for error in _errors(row, names)]
+        yield Figure(name, "span_f1", f1, len(rows), {"baseline": scores(rows, looked_up(known, rows))[2]}, errors)
+        confidences = [field.confidence for field in fields if not isinstance(field, Indeterminate)]
+        yield Figure(name, "coverage", len(confidences) / len(rows), len(rows))
+        if any(given):
+            yield Figure(name, "span_p", precision, len(rows))
+            yield Figure(name, "span_r", recall, len(rows))
+            yield Figure(name, "calibration_error", abs(precision - fmean(confidences)), len(confidences))
         if name == "hiner":
-            clean, known = ([without_punctuation(row) for row in part] for part in (rows, others))
-            f1, baseline = scores(clean, list(map(names_of, fields)))[2], scores(clean, looked_up(known, rows))[2]
-            found.append(Figure("entities", name, "span F1, less punctuation", f1, len(rows), None, baseline))
+            trimmed = list(map(without_punctuation, rows))
+            yield Figure(name, "span_f1_without_punctuation", scores(trimmed, given)[2], len(rows))
             varied = [at for at, row in enumerate(rows) if _STOCK_SENTENCE not in row["text"]]
-            f1 = scores([rows[at] for at in varied], [names_of(fields[at]) for at in varied])[2]
-            found.append(Figure("entities", name, "span F1, less the stock sentence", f1, len(varied)))
-    return found
+            f1 = scores([rows[at] for at in varied], [given[at] for at in varied])[2]
+            yield Figure(name, "span_f1_without_stock_sentence", f1, len(varied))
+
+
+def _without_misc(row: Row) -> Row:
+    return {**row, "entities": [name for name in row["entities"] if name[2] in _KINDS.values()]}
+
+
+def _errors(row: Row, given: Names) -> Iterator[str]:
+    for start, end, kind in sorted(given.symmetric_difference(map(tuple, row["entities"]))):
+        yield f"{row['id']}: {'wrong' if (start, end, kind) in given else 'missed'} {row['text'][start:end]} ({kind})"

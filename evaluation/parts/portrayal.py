@@ -1,21 +1,26 @@
-"""How a sentence portrays a target, on NewsMTSC. No set measures an article's overall stance."""
+"""How one sentence portrays a person. Records do not show this step of stance, so it is called directly."""
 
-from pathlib import Path
+from collections.abc import Iterator
 
-from evaluation.sets import Answer, Figure, Half, label_figure, load_set
+from evaluation.figures import Figure
+from evaluation.labels import Answer, label_figures, macro_f1
+from evaluation.selection import Selection
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, portrayals
-from parcferme.analyse.text.vectors.encoder import Encoder
+from parcferme.analyse.text.vectors.encoder import encoder_for
+from parcferme.model.settings_sources import load_settings
 
 _BATCH = 64
 
 
-def figures(corpus: Path, half: Half, encoder: Encoder | None) -> list[Figure]:
+def figures(selection: Selection) -> Iterator[Figure]:
     """The models were trained on the working half, so only the reported half says how good they are."""
-    rows = load_set(corpus, "stance/newsmtsc", half)
-    targets = [Target(row["text"], tuple(row["span"])) for row in rows]
-    found = [row for at in range(0, len(rows), _BATCH) for row in portrayals(targets[at : at + _BATCH], "en", encoder)]
-    answers = [
-        Answer(row["label"], LABELS[chances.argmax()], float(chances.max()))
-        for row, chances in zip(rows, found, strict=True)
-    ]
-    return [label_figure("portrayal", "newsmtsc", "macro-F1", answers, 0.72 if encoder else 0.65)]
+    encoder = encoder_for(load_settings({}))
+    for name, rows in selection.text_sets("stance"):
+        targets = [Target(row["text"], tuple(row["span"])) for row in rows]
+        batches = (targets[at : at + _BATCH] for at in range(0, len(rows), _BATCH))
+        found = [probabilities for batch in batches for probabilities in portrayals(batch, "en", encoder)]
+        answers = [
+            Answer(row["label"], LABELS[probabilities.argmax()], float(probabilities.max()), row["id"])
+            for row, probabilities in zip(rows, found, strict=True)
+        ]
+        yield from label_figures(name, "portrayal", macro_f1, answers)

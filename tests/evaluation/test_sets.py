@@ -1,6 +1,7 @@
 import pytest
 
-from evaluation.sets import Answer, document_of, half_of, label_figure
+from evaluation.labels import Answer, label_figures, macro_f1
+from evaluation.sets import document_of, half_of
 
 
 def test_rows_of_one_document_stay_together():
@@ -12,8 +13,14 @@ def test_rows_of_one_document_stay_together():
 
 def test_an_abstention_counts_as_wrong():
     answers = [Answer("a", "a", 0.9), Answer("a", "b", 0.9), Answer("b", "b", 0.6), Answer("a", None)]
-    figure = label_figure("field", "set", "macro-F1", answers, None)
-    assert figure.value == pytest.approx((2 / 4 + 2 / 3) / 2)
-    assert (figure.coverage, figure.sure_accuracy, figure.sure_coverage) == (0.75, 0.5, 0.5)
-    assert figure.calibration_error == pytest.approx((0.8 + 0.4) / 3)
-    assert figure.baseline == pytest.approx(6 / 7 / 2)
+    figures = list(label_figures("set", "type", macro_f1, answers))
+    assert {figure.name: figure.value for figure in figures} == pytest.approx(
+        {
+            "type_macro_f1": (2 / 4 + 2 / 3) / 2,
+            "type_coverage": 0.75,
+            "type_calibration_error": (0.8 + 0.4) / 3,
+            "type_right_when_sure": 0.5,
+            "type_share_sure": 0.5,
+        }
+    )
+    assert figures[0].beside == {"baseline": pytest.approx(6 / 7 / 2)}

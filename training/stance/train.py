@@ -14,7 +14,8 @@ import numpy as np
 import torch
 from scipy.special import log_softmax, softmax
 
-from evaluation.sets import Answer, Row, calibration_error, load_set, macro_f1, when_sure
+from evaluation.labels import Answer, calibration_error, macro_f1, when_sure
+from evaluation.sets import Row, load_set
 from parcferme.analyse.deconstruct.stance.portrayal import (
     LABELS,
     TARGET_WORD,
