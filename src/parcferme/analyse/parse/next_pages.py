@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.analyse.parse.verdict.wording import fold, phrase, search
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.addresses import web_address
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -22,9 +23,8 @@ MAX_PAGE_NUMBER = 99
 """A higher number in an address is a story's id."""
 
 _FOLLOW_BY_HAND = "Follow the link; if the story goes on there, run that address too."
-_PAGE_KEYS = frozenset({"page", "pg", "p", "paged", "pagenum", "page_no", "pageno", "seite", "pagina", "part"})
 _SUFFIX = re.compile(r"(?:\.(?:s?html?|php|aspx?|cms|ece))?/?$")
-_NAMED_NUMBER = re.compile(r"[/_,.-](?:page|seite|pagina|p)[/_-]?(\d{1,2})$")
+_NAMED_NUMBER = re.compile(MARKUP["addresses"]["page_number"])
 _BARE_NUMBER = re.compile(r"[/_,-](\d{1,2})$")
 _DIGIT = re.compile(r"\d")
 
@@ -175,7 +175,12 @@ def _place(url: str) -> tuple[str, int] | None:
     if named := _NAMED_NUMBER.search(path):
         path, number = _SUFFIX.sub("", path[: named.start()], count=1), int(named[1])
     for key, value in parse_qsl(address.search[1:]):
-        if key.lower() in _PAGE_KEYS and value.isdecimal() and len(value) <= 2 and (path or key != "p"):
+        if (
+            key.lower() in MARKUP["addresses"]["page_keys"]
+            and value.isdecimal()
+            and len(value) <= 2
+            and (path or key != "p")
+        ):
             number = int(value)
         elif not key.startswith("utm_"):
             rest.append(f"{key}={value}")

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from parcferme.analyse.parse.body.asides import points_elsewhere
 from parcferme.analyse.parse.body.blocks import read_layout
-from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, points_elsewhere, read_names
+from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS, read_names
 from parcferme.analyse.parse.page import Page
 
 LINKS = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("News", "Sport", "Weather"))

@@ -1,15 +1,17 @@
 """What stands in a story's own column and reads like prose, but is not the story: boxes by name, and closing notes."""
 
 import re
-from collections.abc import Iterable
+from functools import cache
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.parse.body.blocks import Block, Layout
-from parcferme.analyse.parse.body.cues import LISTS, MAX_NAME_CHARS
+from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.verdict.wording import search, unquoted
+from parcferme.analyse.parse.vocabulary import MARKUP, any_of, merged_list
 
 # Past this share of the likely text, what looks like an aside may be the story, as in a gallery or a brief.
 MAX_ASIDE_SHARE = 0.3
@@ -19,16 +21,26 @@ MAX_APPEAL_CHARS = 1_000
 # A closing line with a link needs more than an even chance. Out of fold, this gains on every set; 0.85 does not.
 LINKED_NOTE_THRESHOLD = 0.7
 
+_ASIDE_NAME = re.compile(MARKUP["names"]["aside"])
+_ARROWS = (">>", "»»", "👉")
 
-def _any_of(phrases: Iterable[str]) -> str:
-    return "|".join(map(re.escape, phrases))
+
+@cache
+def _phrases(name: str, before: str = "", after: str = "") -> re.Pattern[str]:
+    return re.compile(before + any_of(normalize("NFC", phrase) for phrase in merged_list("boilerplate", name)) + after)
 
 
-_ASIDE_NAME = re.compile(_any_of(LISTS["asides"]["names"]))
-_NOTE_OPENING = re.compile(rf"\W{{0,4}}(?:{_any_of(LISTS['asides']['openings'])})")
-_NOTE_PHRASE = re.compile(_any_of(LISTS["asides"]["phrases"]))
-_APPEAL = re.compile(_any_of(LISTS["asides"]["appeals"]))
-_REPORTED = re.compile(_any_of(LISTS["asides"]["reported"]))
+def points_elsewhere(text: str, link_share: float) -> bool:
+    """Whether a line is "Read also: ..." or the like. Without a colon or a similar mark, it must be mostly a link."""
+    if link_share > 0 and text.startswith(_ARROWS):
+        return True
+    pointer = _phrases("pointers", r"\W{0,4}", r"(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{0,3}$)|\s)")
+    found = pointer.match(normalize("NFC", text[:48].lower()))
+    return found is not None and (found["mark"] is not None or link_share > 0.5)
+
+
+def marks_advertisement(text: str) -> bool:
+    return len(text) < 48 and text.lower().strip(" -–—:.[]()") in merged_list("boilerplate", "advertisement_labels")
 
 
 def in_named_aside(layout: Layout, features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -67,15 +79,19 @@ def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:
 
 def _is_note(block: Block) -> bool:
     text = block.text.lower()
-    if block.kind not in ("prose", "heading") or len(text) >= MAX_NOTE_CHARS or _REPORTED.search(text):
+    if block.kind not in ("prose", "heading") or len(text) >= MAX_NOTE_CHARS or _is_reported(text):
         return False
-    return bool(_NOTE_OPENING.match(text) or _NOTE_PHRASE.search(text))
+    return bool(_phrases("note_openings", r"\W{0,4}").match(text) or _phrases("note_phrases").search(text))
+
+
+def _is_reported(text: str) -> bool:
+    return unquoted(text) != text or _phrases("reported", " ").search(text) is not None
 
 
 def _is_appeal(block: Block, *, is_apart: bool) -> bool:
     """Speaks to the reader of newsletters, comments or gifts, with a link or from a box of its own."""
     if block.kind not in ("prose", "item") or not (is_apart or block.link_chars):
         return False
-    if len(block.text) >= (MAX_APPEAL_CHARS if is_apart else MAX_NOTE_CHARS) or not _APPEAL.search(block.text.lower()):
+    if len(block.text) >= (MAX_APPEAL_CHARS if is_apart else MAX_NOTE_CHARS):
         return False
-    return search("reader", unquoted(block.text)) is not None
+    return bool(_phrases("appeals").search(block.text.lower()) and search("reader", unquoted(block.text)))

@@ -1,23 +1,20 @@
-"""What an element's names and a line's opening words give away."""
+"""Encodes each element's tag and names (class, id, role) as features for the body model."""
 
 import re
-import tomllib
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from importlib.resources import files
 from zlib import crc32
 
 import numpy as np
 
 from parcferme.analyse.parse.body.letters import Ints
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 NAME_SLOTS = 1 << 16
 # Names past this many characters are utility classes.
 MAX_NAME_CHARS = 120
 
-LISTS = tomllib.loads(files(__package__).joinpath("data/cues.toml").read_text(encoding="utf-8"))
-_NAME_GROUPS = LISTS["names"]
+_NAME_GROUPS = MARKUP["body_cues"]
 _NAME_CUE = re.compile("|".join(f"(?P<{group}>{'|'.join(words)})" for group, words in _NAME_GROUPS.items()))
 _TAG_GROUPS = (
     "p", "h1", "h2", "h3 h4 h5 h6", "li", "dl", "blockquote", "pre", "table", "figure", "figcaption caption", "article",
@@ -31,12 +28,6 @@ _TAG_BITS = {tag: CUES[f"<{tags.split()[0]}>"] for tags in _TAG_GROUPS for tag i
     "dialog": CUES["dialog"]
 }
 _WORD = re.compile(r"[a-z]{2,}+|\0|[A-Z][a-z]{2,}+|[A-Z]{2,}(?![a-z])")
-_POINTERS = sorted((unicodedata.normalize("NFC", line) for line in LISTS["lines"]["pointers"]), key=len, reverse=True)
-_POINTER = re.compile(
-    rf"\W{{0,4}}(?:{'|'.join(map(re.escape, _POINTERS))})(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{{0,3}}$)|\s)"
-)
-_ARROWS = (">>", "»»", "👉")
-_SLOTS = frozenset(LISTS["lines"]["slots"])
 
 
 def read_names(elements: Iterable[tuple[str, str]]) -> tuple[Ints, Ints]:
@@ -69,15 +60,3 @@ def _read_word(word: str) -> int:
     found = _NAME_CUE.match(word)
     bits = CUES[str(found.lastgroup)] if found else 0
     return bits * NAME_SLOTS + crc32(word.encode()) % NAME_SLOTS
-
-
-def points_elsewhere(text: str, link_share: float) -> bool:
-    """Whether a line is "Read also: ..." or the like. Without a colon or such, it takes a link to tell."""
-    if link_share > 0 and text.startswith(_ARROWS):
-        return True
-    found = _POINTER.match(unicodedata.normalize("NFC", text[:48].lower()))
-    return found is not None and (found["mark"] is not None or link_share > 0.5)
-
-
-def marks_advertisement(text: str) -> bool:
-    return len(text) < 48 and text.lower().strip(" -–—:.[]()") in _SLOTS

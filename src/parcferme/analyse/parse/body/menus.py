@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.vocabulary import MARKUP
+
 MIN_LINKS = 3
 # Of a list's characters. The rest are arrows, counts and the labels of submenus.
 MIN_LINK_SHARE = 0.8
 
 FRAME_TAGS = frozenset({"nav", "header", "footer", "aside"})
-FRAME_NAME = re.compile("[Mm]enu|[Nn]av|[Ff]ooter|[Hh]eader|dropdown|[Ss]idebar|[Ss]ocial|[Ss]hare")
+FRAME_NAME = re.compile(MARKUP["names"]["frame"])
 
 
 class Menu(NamedTuple):

@@ -5,9 +5,15 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.parse.body.asides import MAX_ASIDE_SHARE, drop_closing_notes, in_named_aside
+from parcferme.analyse.parse.body.asides import (
+    MAX_ASIDE_SHARE,
+    drop_closing_notes,
+    in_named_aside,
+    marks_advertisement,
+    points_elsewhere,
+)
 from parcferme.analyse.parse.body.blocks import Block, Layout
-from parcferme.analyse.parse.body.cues import CUES, marks_advertisement, points_elsewhere
+from parcferme.analyse.parse.body.cues import CUES
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.inserts import drop_inserts
 from parcferme.analyse.parse.body.letters import Floats

@@ -1,9 +1,10 @@
 """Readers' comments, known by their heading or their reply links. A thread can far outweigh its story."""
 
 import re
+from functools import cache
 
 from parcferme.analyse.parse.body.blocks import Layout
-from parcferme.analyse.parse.body.cues import LISTS
+from parcferme.analyse.parse.vocabulary import any_of, merged_list
 
 MIN_REPLIES = 3
 MAX_LABEL_CHARS = 30
@@ -12,9 +13,11 @@ MAX_HEADINGS = 3
 # A heading, a name, a time and a paragraph or two. A box with more before its first reply link may hold the story too.
 MAX_FIRST_COMMENT_BLOCKS = 6
 
-_COMMENTS = "|".join(LISTS["threads"]["headings"])
-_COUNTED_HEADING = re.compile(rf"\d+ (?:{_COMMENTS})|(?:{_COMMENTS}) ?\(\d+\)", re.IGNORECASE)
-_REPLIES = frozenset(LISTS["threads"]["replies"])
+
+@cache
+def _counted_heading() -> re.Pattern[str]:
+    comments = any_of(merged_list("boilerplate", "comment_headings"))
+    return re.compile(rf"\d+ {comments}|{comments} ?\(\d+\)", re.IGNORECASE)
 
 
 def thread_in(layout: Layout, headline: int) -> range:
@@ -23,11 +26,12 @@ def thread_in(layout: Layout, headline: int) -> range:
         return range(0)
     blocks = layout.blocks
     labels = [at for at in range(headline + 1, len(blocks)) if len(blocks[at].text) <= MAX_LABEL_CHARS]
-    headings = [at for at in labels if blocks[at].kind == "heading" and _COUNTED_HEADING.fullmatch(blocks[at].text)]
+    headings = [at for at in labels if blocks[at].kind == "heading" and _counted_heading().fullmatch(blocks[at].text)]
     for at in headings[:MAX_HEADINGS]:
         if (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
             return thread
-    replies = [at for at in labels if blocks[at].text.lower() in _REPLIES]
+    reply_labels = set(merged_list("boilerplate", "reply_labels"))
+    replies = [at for at in labels if blocks[at].text.lower() in reply_labels]
     if len(replies) < MIN_REPLIES:
         return range(0)
     # Without a box of its own, a thread runs from its first comment's box to its last's.

@@ -2,21 +2,20 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape, unescape
-from importlib.resources import files
-from typing import Any
 
 from parcferme.analyse.parse.bare_text import ends_sentence, printable, split_paragraphs
+from parcferme.analyse.text.language import COMMON, read_lists
 
 MIN_BODY_CHARS = 120
 MIN_PARAGRAPHS = 3
 MAX_BODY_DEPTH = 100
 """Levels of JSON within one body. A link in a list in a list takes about twenty."""
 
+_KEYS = read_lists(COMMON, "json_keys")
 _MARKUP = re.compile(r"</(?:p|div|h\d|li|a|b|i|em|strong|span)>|<(?:br|p)\b[^<>]{0,200}>", re.IGNORECASE)
 _BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
@@ -39,8 +38,7 @@ class Story:
 
 
 def stories_in(root: object) -> Iterator[Story]:
-    keys = _keys()
-    telling = frozenset(keys["body"] + keys["titled_body"] + keys["title"])
+    telling = frozenset(_KEYS["body"] + _KEYS["titled_body"] + _KEYS["title"])
     pending, seen = [root], set[int]()
     spent: set[int] = set()
     while pending:
@@ -64,22 +62,21 @@ def stories_in(root: object) -> Iterator[Story]:
 
 
 def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
-    keys = _keys()
-    for key in keys["body"] + keys["titled_body"]:
+    for key in _KEYS["body"] + _KEYS["titled_body"]:
         if key not in fields:
             continue
         html = _html(fields[key], spent, 0)
         if len(html) < MIN_BODY_CHARS or len(_TAG.sub("", html)) < MIN_BODY_CHARS:
             continue
         title = next(_labels(fields, "title"), None)
-        if title or key in keys["body"]:
+        if title or key in _KEYS["body"]:
             return _described(html, title, fields)
     return None
 
 
 def _shaped_story(fields: dict[str, object]) -> Iterator[Story]:
     """Under a key that we do not know: a run of paragraphs beside a title."""
-    if fields.keys().isdisjoint(_keys()["title"]):
+    if fields.keys().isdisjoint(_KEYS["title"]):
         return
     for key, value in fields.items():
         if isinstance(value, str) and len(value) > MIN_PARAGRAPHS * MIN_BODY_CHARS:
@@ -98,7 +95,7 @@ def _longest_string(node: object) -> str:
     if not isinstance(node, dict):
         return node if isinstance(node, str) else ""
     fields = _fields(node)
-    if any(key in fields for key in (*_keys()["title"], *_keys()["address"], *_keys()["authors"], "src", "caption")):
+    if any(key in fields for key in (*_KEYS["title"], *_KEYS["address"], *_KEYS["authors"], "src", "caption")):
         return ""
     return max((item for item in fields.values() if isinstance(item, str)), key=len, default="")
 
@@ -111,7 +108,7 @@ def _described(html: str, title: str | None, fields: dict[str, object]) -> Story
         tuple(dict.fromkeys(_labels(fields, "authors"))),
         next(_labels(fields, "published"), None),
         next(_labels(fields, "modified"), None),
-        any(fields.get(flag) is True for flag in _keys()["paid"])
+        any(fields.get(flag) is True for flag in _KEYS["paid"])
         or str(fields.get("isaccessibleforfree")).lower() == "false",
         fields.get("wordcount") if isinstance(fields.get("wordcount"), int | str) else None,
     )
@@ -132,11 +129,11 @@ def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -
         return "".join(_html(item, spent, depth + 1, inline=inline) for item in value)
     fields = _fields(value)
     kind = next((item.lower() for key in _KIND_KEYS if isinstance(item := fields.get(key), str)), "")
-    if (kind and re.search(_keys()["not_text"], kind)) or ("title" in fields and ("url" in fields or "slug" in fields)):
+    if (kind and re.search(_KEYS["not_text"], kind)) or ("title" in fields and ("url" in fields or "slug" in fields)):
         return ""
     tag = next((tag for word, tag in _TAGS_BY_KIND if word in kind), None)
     tag = tag or {"h2": "h2", "h3": "h2", "p": "p", "block": "p" if "children" in fields else None}.get(kind)
-    for key in _keys()["inner"]:
+    for key in _KEYS["inner"]:
         if key in fields and (html := _html(fields[key], spent, depth + 1, inline=inline or tag is not None)):
             return f"<{tag}>{html}</{tag}>" if tag else html
     return ""
@@ -153,7 +150,7 @@ def _string_html(text: str, *, inline: bool) -> str:
 
 
 def _labels(fields: dict[str, object], part: str) -> Iterator[str]:
-    for key in _keys()[part]:
+    for key in _KEYS[part]:
         yield from _strings(fields.get(key), 0)
 
 
@@ -166,7 +163,7 @@ def _strings(value: object, depth: int) -> Iterator[str]:
             yield from _strings(item, depth + 1)
     elif depth < 4 and isinstance(value, dict):
         fields = _fields(value)
-        yield from _strings(next((fields[key] for key in _keys()["label"] if key in fields), None), depth + 1)
+        yield from _strings(next((fields[key] for key in _KEYS["label"] if key in fields), None), depth + 1)
 
 
 def _fields(value: dict[str, object]) -> dict[str, object]:
@@ -180,9 +177,4 @@ def _plain(key: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _is_elsewhere(key: str) -> bool:
-    return re.search(_keys()["elsewhere"], key) is not None
-
-
-@cache
-def _keys() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / "keys.toml").read_text(encoding="utf-8"))
+    return re.search(_KEYS["elsewhere"], key) is not None

@@ -10,8 +10,8 @@ from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.strings import key
-from parcferme.analyse.parse.metadata.words import word_lists
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundNames
 
@@ -22,7 +22,8 @@ MAX_AUTHORS = 200
 def choose_authors(
     page: Page, data: LinkedData, opening: Opening, site: Site, locale: Locale, text: str
 ) -> FoundNames | Indeterminate:
-    in_data, in_metas = _credits(data), _metas(page)
+    in_data = _credits(data)
+    in_metas = [page.metas[name] for name in MARKUP["metas"]["author"] if name in page.metas]
     if any(len(credits) > MAX_AUTHORS for credits in (in_data, *in_metas)):
         return Indeterminate(reason=Unknown.AMBIGUOUS)
     roles = OtherRoles(opening.near)
@@ -115,7 +116,3 @@ def _blogger(data: LinkedData) -> list[str]:
     authors = (author for story in data.stories[:1] for author in data.authors(story)[:1])
     people = [author for author in authors if isinstance(author, dict) and "Person" in types_of(author)]
     return [name for name in _declared(data.names(people)) if " " in name and key(name) not in firms]
-
-
-def _metas(page: Page) -> list[list[str]]:
-    return [page.metas[name] for name in word_lists("bylines")["author_metas"] if name in page.metas]

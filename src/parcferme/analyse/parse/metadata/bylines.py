@@ -6,11 +6,11 @@ from itertools import chain, pairwise
 
 from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
 from parcferme.analyse.parse.metadata.moments import Locale, dates_in
-from parcferme.analyse.parse.metadata.names import grammar, is_affiliation, is_agency, is_job, names_in
+from parcferme.analyse.parse.metadata.names import byline_words, grammar, is_affiliation, is_agency, is_job, names_in
 from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
-from parcferme.analyse.parse.metadata.words import word_lists
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_JOB_CHARS = 60
 MAX_SIGNED_SENTENCE_WORDS = 6
@@ -19,11 +19,8 @@ MAX_IMAGES = 100
 STORY_SAMPLE_CHARS = 5000
 
 _FIELD_SEPARATOR = re.compile("[|·•]| / ")
-_AUTHOR_MARK = re.compile("author(?!it|iz)|byline|autor|auteur|writer|:creator")
-_NOT_THE_NAME_MARK = re.compile(
-    r"job[-_]?title|job\b|role|position|designation|desc|date(?!.{0,5}author)|<time>|location|place|categor|photo-?cred"
-    r"|follow|licen[cs]e|translator|reviewer|photographer|(?<![\w-])editor(?![\w-])"
-)
+_AUTHOR_MARK = re.compile(MARKUP["names"]["author"])
+_NOT_THE_NAME_MARK = re.compile(MARKUP["names"]["beside_author"])
 
 
 def byline_in(lines: list[Line], site: Site, locale: Locale, others: set[str]) -> list[str]:
@@ -46,7 +43,8 @@ def credited_otherwise(lines: list[Line]) -> set[str]:
     return {
         line.text
         for label, line in pairwise(lines)
-        if label.text.endswith(("by", "By", ":")) and grammar().other_credit.search(label.text[-MAX_JOB_CHARS:])
+        if label.text.lower().endswith((":", *byline_words("credit_links")))
+        and grammar().other_credit.search(label.text[-MAX_JOB_CHARS:])
     }
 
 
@@ -81,7 +79,7 @@ def _by_wording(line: Line, previous: str, locale: Locale) -> list[str]:
         if _joins(rest):
             joined = True
             continue
-        if not joined and not rest.startswith(("and ", "und ", "& ")):
+        if not joined and not rest.startswith(("& ", *(f"{word} " for word in byline_words("main_joiners")))):
             break
         is_pen_name = " " not in rest and piece.marked(_AUTHOR_MARK, 1)
         found = names_in(_before_date(rest if joined else rest.partition(" ")[2], locale), declared=is_pen_name)
@@ -113,7 +111,7 @@ def _by_markup(line: Line, locale: Locale) -> list[str]:
 
 def _joins(text: str) -> bool:
     word = text.strip(" ,")
-    return word in ("", "&") or word in word_lists("bylines")["joiners"]
+    return word in ("", "&") or word in byline_words("joiners")
 
 
 def _before_date(text: str, locale: Locale) -> str:

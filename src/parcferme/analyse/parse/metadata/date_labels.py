@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from parcferme.analyse.parse.metadata.words import word_lists
+from parcferme.analyse.parse.vocabulary import any_of, merged_list
 
 LABEL_REACH_CHARS = 32
 
@@ -11,10 +11,8 @@ LABEL_REACH_CHARS = 32
 @cache
 def labels() -> re.Pattern[str]:
     """Matches lower case."""
-    lists = word_lists("dates")
-    return re.compile(
-        f"(?P<changed>{'|'.join(lists['modified_labels'])})|(?P<first>{'|'.join(lists['published_labels'])})"
-    )
+    changed, first = ("|".join(merged_list("dates", name)) for name in ("modified_labels", "published_labels"))
+    return re.compile(f"(?P<changed>{changed})|(?P<first>{first})")
 
 
 def says_changed(before: str) -> bool | None:
@@ -30,8 +28,7 @@ def trails_changed(after: str) -> bool:
 
 @cache
 def _trailing_label() -> re.Pattern[str]:
-    changed = "|".join(word_lists("dates")["modified_labels"])
+    changed = "|".join(merged_list("dates", "modified_labels"))
+    lead = any_of(merged_list("dates", "label_leads"))
     word = r"[^\x00-\u058f\d·•：]"  # Of a script that is not European.
-    return re.compile(
-        rf"[ (（\[]*(?:last |tarihinde |{word}{{1,8}} ?){{0,2}}(?:{changed})[^\W\d]*(?: ?{word}){{0,12}}[ .)\]]*"
-    )
+    return re.compile(rf"[ (（\[]*(?:{lead} |{word}{{1,8}} ?){{0,2}}(?:{changed})[^\W\d]*(?: ?{word}){{0,12}}[ .)\]]*")

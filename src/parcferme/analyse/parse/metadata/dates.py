@@ -10,8 +10,8 @@ from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line, Piece
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
 from parcferme.analyse.parse.metadata.opening import Opening
-from parcferme.analyse.parse.metadata.words import word_lists
 from parcferme.analyse.parse.page import JsonObject, Page
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundMoment
 
@@ -25,9 +25,9 @@ MAX_HOURS_BEHIND = 8
 _SCRIPTED = re.compile(r'datePublished\\{0,3}(?:"|&quot;) ?: ?\\{0,3}(?:"|&quot;)([^"\\&]{8,40})')
 _AGENCY_DATELINE = re.compile(r".{8,90}?(?= \(\w{2,12}\) ?[-–—:])")
 _FIELD_SEPARATOR = re.compile("[|·•⋅]")
-_DATE_MARK = re.compile("date|<time>|publish|posted|byline|meta")
-_MODIFIED_MARK = re.compile("modified|updated")
-_PUBLISHED_MARK = re.compile("publish|entry-date")
+_DATE_MARK = re.compile(MARKUP["names"]["date"])
+_MODIFIED_MARK = re.compile(MARKUP["names"]["modified"])
+_PUBLISHED_MARK = re.compile(MARKUP["names"]["published"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +41,9 @@ def choose_dates(
     page: Page, data: LinkedData, opening: Opening, locale: Locale
 ) -> tuple[FoundMoment | Indeterminate, FoundMoment | Indeterminate]:
     """Published and modified."""
-    lists = word_lists("dates")
-    changed = [*_linked(data.stories, "dateModified", locale), *_metas(page, lists["modified_metas"], locale)]
+    changed = [*_linked(data.stories, "dateModified", locale), *_metas(page, "modified", locale)]
     changed += _linked(data.pages, "dateModified", locale)
-    stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, lists["published_metas"], locale)]
+    stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, "published", locale)]
     stated += _linked(data.pages, "datePublished", locale)
     in_url = [_Candidate((day,), "url")] if page.url and (day := date_in_url(page.url)) else []
     shown: list[_Candidate] = []
@@ -56,8 +55,8 @@ def choose_dates(
         datelines = [candidate for candidate in shown if not candidate.changed]
         stated = datelines[:1] + stated if _is_restamped(stated, datelines) else stated + datelines[:1]
     stated += in_url
-    stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, lists["created_metas"], locale)]
-    vague = list(_metas(page, lists["vague_metas"], locale))
+    stated += [*_linked(data.stories, "dateCreated", locale), *_metas(page, "created", locale)]
+    vague = list(_metas(page, "vague", locale))
     stated += vague if stated else _apart_from(changed, vague)
     stated = stated or list(_linked(data.stories, "coverageStartTime", locale))
     stated = stated or _in_scripts(page, data, locale) or _sole_marked(opening, locale)
@@ -181,8 +180,8 @@ def _in_scripts(page: Page, data: LinkedData, locale: Locale) -> list[_Candidate
     return [_Candidate(readings, "page")] if readings else []
 
 
-def _metas(page: Page, names: Iterable[str], locale: Locale) -> Iterator[_Candidate]:
-    for name in names:
+def _metas(page: Page, kind: str, locale: Locale) -> Iterator[_Candidate]:
+    for name in MARKUP["metas"][kind]:
         if name in page.metas and (readings := read_stamp(page.metas[name][0], locale)):
             yield _Candidate(readings, "meta")
 

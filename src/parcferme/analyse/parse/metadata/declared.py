@@ -8,32 +8,28 @@ from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, ty
 from parcferme.analyse.parse.metadata.strings import CUT_MARK, clean
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Term
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_TERMS = 40
 MAX_TERM_CHARS = 60
 """Anything longer is a headline (the last breadcrumb, often) or a sentence."""
 MAX_CRUMBS = 8
 
-_TYPE_METAS = ("og:type", "genre", "article:type", "article_type", "content-type-name", "dc.type", "parsely-type")
-_SECTION_METAS = ("article:section", "og:section", "articlesection", "section", "parsely-section", "category")
-_KEYWORD_METAS = ("article:tag", "news_keywords", "keywords", "parsely-tags", "dc.subject", "dcterms.subject")
-_DESCRIPTION_METAS = ("og:description", "description", "twitter:description", "dc.description", "dcterms.description")
-_IMAGE_METAS = ("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
 _COMMA = re.compile("[,;|，、،]")
 
 
 def declared_by(page: Page, data: LinkedData) -> Declared:
     types = [Term(name, "json-ld") for node in data.stories or data.nodes for name in types_of(node)]
-    types += [*_stated(data, "genre"), *_metas(page, _TYPE_METAS)]
+    types += [*_stated(data, "genre"), *_metas(page, "type")]
     if "true" in page.metas.get("article:opinion", ()):
         types.append(Term("opinion", "meta"))
-    sections = [*_breadcrumbs(data), *_stated(data, "articleSection"), *_metas(page, _SECTION_METAS)]
+    sections = [*_breadcrumbs(data), *_stated(data, "articleSection"), *_metas(page, "section")]
     keywords = (
         Term(word.strip(), term.origin)
-        for term in (*_stated(data, "keywords"), *_metas(page, _KEYWORD_METAS))
+        for term in (*_stated(data, "keywords"), *_metas(page, "keyword"))
         for word in _COMMA.split(term.text)
     )
-    description = next(_metas(page, _DESCRIPTION_METAS), None) or next(_stated(data, "description"), None)
+    description = next(_metas(page, "description"), None) or next(_stated(data, "description"), None)
     return Declared(
         types=_distinct(types),
         sections=_distinct(sections or _visible_breadcrumbs(page)),
@@ -44,8 +40,8 @@ def declared_by(page: Page, data: LinkedData) -> Declared:
     )
 
 
-def _metas(page: Page, names: Iterable[str]) -> Iterator[Term]:
-    for name in names:
+def _metas(page: Page, kind: str) -> Iterator[Term]:
+    for name in MARKUP["metas"][kind]:
         for content in page.metas.get(name, [])[:MAX_TERMS]:
             if text := clean(content):
                 yield Term(text, "meta")
@@ -77,7 +73,7 @@ def _visible_breadcrumbs(page: Page) -> list[Term]:
 
 
 def _images(page: Page, data: LinkedData) -> Iterator[str]:
-    yield from (term.text for term in _metas(page, _IMAGE_METAS))
+    yield from (term.text for term in _metas(page, "image"))
     for story in data.stories[:2]:
         for image in data.follow(story.get("image")):
             yield from strings(image.get("url") if isinstance(image, dict) else image)

@@ -10,6 +10,7 @@ from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.stated_titles import MAX_TITLE_CHARS, Stated, is_label, without_name
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_HEADINGS = 25
 MAX_LESSER_HEADINGS = 80
@@ -19,10 +20,9 @@ TRAIL_LEVELS = 4
 
 Heading = tuple[str, LexborNode]
 
-_LOGO_MARK = re.compile("logo|site-?(?:title|name)|blog-?name", re.I)
-_KICKER_MARK = re.compile("kicker|overline|eyebrow|dachzeile|roofline|surtitre|antetitulo|occhiello", re.I)
-_HEADLINE_MARK = re.compile(r"(?:article|entry|post|story)\S*title|headline(?![\w-])(?<!-headline)")
-_LESSER_HEADINGS = 'h2, h3, [itemprop~="headline"], [class*="headline"], [class*="-title"], .title'
+_LOGO_MARK = re.compile(MARKUP["names"]["logo"], re.I)
+_KICKER_MARK = re.compile(MARKUP["names"]["kicker"], re.I)
+_HEADLINE_MARK = re.compile(MARKUP["names"]["headline"])
 
 
 def main_headings(page: Page, site: Site, first: LexborNode | None) -> list[Heading]:
@@ -30,7 +30,7 @@ def main_headings(page: Page, site: Site, first: LexborNode | None) -> list[Head
 
 
 def lesser_headings(page: Page, site: Site) -> list[Heading]:
-    return _headings(page.tree.css(_LESSER_HEADINGS)[:MAX_LESSER_HEADINGS], site, None)
+    return _headings(page.tree.css(MARKUP["selectors"]["lesser_headings"])[:MAX_LESSER_HEADINGS], site, None)
 
 
 def heads_the_story(heading: LexborNode, first: LexborNode | None) -> bool:

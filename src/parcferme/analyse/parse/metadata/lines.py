@@ -9,6 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_DEPTH = 60
 MAX_NODES = 500
@@ -41,13 +42,9 @@ UNSEEN = frozenset(
     }
 )
 INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "meta"})
-_ELSEWHERE = re.compile(
-    r"[^a-z](?<!has-)(?<!with-)(?<!no-)(?:comments?(?:list)?|kommentare?|related|recommended|sidebar|masthead"
-    r"|trending|popular|most-read|latest|recent|newsletter|caption|ticker|site-header|site-footer|top-?bar|today"
-    r"|current-?date)(?![a-z])"
-)
+_ELSEWHERE = re.compile(MARKUP["names"]["elsewhere"])
 _STAMP_ATTRIBUTES = ("datetime", "content", "value", "title")
-_ABOUT_THE_STORY = re.compile("byline|author|meta")
+_ABOUT_THE_STORY = re.compile(MARKUP["names"]["about_story"])
 
 
 class Piece(NamedTuple):

@@ -1,14 +1,15 @@
 """Reading whole dates, with their times and zones, out of short strings. A part of a date is never completed."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache, lru_cache
 
 from parcferme.analyse.parse.metadata.strings import MARKS
-from parcferme.analyse.parse.metadata.words import word_lists
+from parcferme.analyse.parse.vocabulary import any_of, merged_list
+from parcferme.analyse.text.language import COMMON, Language, codes_with, read_lists
+from parcferme.analyse.text.tokens import fold
 
 YEARS = range(1800, 2100)
 MAX_CHARS = 300
@@ -20,27 +21,8 @@ _RUN_TOGETHER = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})", re.ASCII)
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3})?", re.ASCII)
 _MAY_HOLD_YEAR = re.compile(r"\d{4}|\d[./]\d\d|['’-]\d\d")
 _NAME = rf"(?:[^\W\d_]|[{MARKS}\u200c\u200d]){{2,14}}"
-_ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
-_SPELLINGS = (
-    r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
-    rf"(?<![\d:])(?P<day>\d\d?){_ORDINAL}[ /-]*(?:de |of )?(?P<name>{_NAME})"
-    r"[.,॰]*[ /-]*(?:del? )?(?P<year>\d{4})(?!\d)",
-    rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?(?P<day>\d\d?){_ORDINAL}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
-    rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
-    r"(?<!\d)(?P<day>\d\d?)(?:-(?=[a-z]{3}-)| (?=[a-z]{3,9},? ?['’]))(?P<name>[a-z]+)[-, '’]+(?P<year>\d\d)(?![\d:])",
-    r"\b(?P<name>[a-z]{3}) (?P<day>\d\d?) \d\d:\d\d:\d\d (?:[a-z]{3,4} )?(?P<year>\d{4})(?!\d)",  # C's and Java's.
-    r"(?<!\d)(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?(?P<year>\d{4})(?!\d)",
-    r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",
-)
-_CLOCK = re.compile(
-    r"(?:T|[ ,|·-]+(?:at |um |à )?)(\d\d?)[:.](\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([AaPp])\.?[Mm]\.?)? ?"
-    r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|(?P<zone>[A-Z]{1,4})\b(?![+-]\d))"
-)
 _HOURS_RANGE = re.compile(r"[^T:.]*\d[:.]\d\d ?(?:[AaPp]\.?[Mm]\.? ?)?-\d\d?(?!\d)")
 """The end of `10:15-11:30` is no zone."""
-_UNEVENLY_TYPED = re.compile("[\u0300-\u036f\u093c\u09bc\u200c\u200d]")
-"""Accents, the nukta and joiners."""
-BUDDHIST_ERA_YEARS = 543
 _IN_PATH = re.compile(
     r"(?<=[/_-])((?:19|20)\d\d)(?:([/-])(\d\d?|[a-z]{3,9})\2(\d\d?)(?=/|$)|-(\d\d)-(\d\d)(?!\d)|(\d\d)(\d\d)(?=/))"
 )
@@ -55,16 +37,13 @@ class Locale:
 
     @property
     def day_first(self) -> bool:
-        lists = word_lists("dates")
-        languages, countries = lists["day_first_languages"].split(), lists["day_first_countries"].split()
-        return self.language in languages or self.country in countries
+        by_language = Language(self.language).lists("dates").get("day_first", False)
+        return by_language or self.country in merged_list("dates", "day_first_countries")
 
     def hours_ahead(self, zone: str) -> float | None:
-        lists = word_lists("dates")
-        if zone == "IST" and (self.country == "in" or self.language in lists["indian_languages"].split()):
-            return 5.5
-        hours: float | None = lists["zones"].get(zone)
-        return hours
+        common, own = read_lists(COMMON, "dates"), Language(self.language).lists("dates")
+        zones: dict[str, float] = common["zones"] | common["country_zones"].get(self.country, {}) | own.get("zones", {})
+        return zones.get(zone)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,14 +120,14 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 2000 if year < 70 else 1900
-    elif locale.language == "th" and year not in YEARS:
-        year -= BUDDHIST_ERA_YEARS
+    elif year not in YEARS:
+        year -= Language(locale.language).lists("dates").get("era_offset", 0)
     if "mark" in parts:
         a, b = int(parts["a"]), int(parts["b"])
         if len(parts["year"]) == 2 and parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
             return  # A score or a version number.
-        clock = _CLOCK.match(match.string, match.end())
-        by_zone = clock is not None and clock["zone"] in word_lists("dates")["day_first_zones"]
+        clock = _clock().match(match.string, match.end())
+        by_zone = clock is not None and clock["zone"] in merged_list("dates", "day_first_zones")
         usual, swapped = _day(year, b, a), _day(year, a, b)
         days = [usual or swapped] if parts["mark"] == "." or locale.day_first or by_zone else [usual, swapped]
     else:
@@ -159,7 +138,7 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
 
 def _with_time(day: date, rest: str, locale: Locale) -> date:
     """A time counts only with its zone: without one, the day is all that is known."""
-    clock = _CLOCK.match(rest)
+    clock = _clock().match(rest)
     if not clock or _HOURS_RANGE.match(rest):
         return day
     hour, minute, second, half, sign, zone_hours, zone_minutes, zone = clock.groups()
@@ -177,22 +156,47 @@ def _month(name: str, language: str | None) -> int | None:
         return month
     # Templates are often in another language than the story. Short forms are too easily other words.
     if len(name) > 3 or language is None or not is_ascii:
-        meanings = {month for other in word_lists("months") if (month := _months(other).get(name))}
+        meanings = {month for other in codes_with("dates") if (month := _months(other).get(name))}
         return meanings.pop() if len(meanings) == 1 else None
     return None
 
 
 def _folded(text: str) -> str:
     """Turkish capitals lose the difference between its two i's."""
-    return _UNEVENLY_TYPED.sub("", unicodedata.normalize("NFD", text.casefold())).replace("ı", "i")
+    return fold(text).replace("ı", "i")
 
 
 @cache
 def _months(language: str | None) -> dict[str, int]:
-    year = _folded(word_lists("months").get(language or "", ""))
-    return {name: month for month, names in enumerate(year.split("|"), 1) for name in names.split()}
+    months = Language(language).lists("dates").get("months", ())
+    return {name: month for month, names in enumerate(months, 1) for name in _folded(names).split()}
+
+
+def _words(name: str) -> str:
+    return any_of(merged_list("dates", name))
 
 
 @cache
 def _spellings() -> list[re.Pattern[str]]:
-    return [re.compile(spelling, re.I) for spelling in _SPELLINGS]
+    day = rf"(?P<day>\d\d?){_words('ordinals')}?"
+    spellings = (
+        *merged_list("dates", "spellings"),
+        r"(?<!\d)(?P<year>\d{4}) ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<day>\d\d?)(?!\d)",
+        rf"(?<![\d:]){day}[ /-]*(?:{_words('month_links')} )?(?P<name>{_NAME})"
+        rf"[.,॰]*[ /-]*(?:{_words('year_links')} )?(?P<year>\d{{4}})(?!\d)",
+        rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?{day}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
+        rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
+        r"(?<!\d)(?P<day>\d\d?)(?:-(?=[a-z]{3}-)| (?=[a-z]{3,9},? ?['’]))(?P<name>[a-z]+)[-, '’]+"
+        r"(?P<year>\d\d)(?![\d:])",
+        r"\b(?P<name>[a-z]{3}) (?P<day>\d\d?) \d\d:\d\d:\d\d (?:[a-z]{3,4} )?(?P<year>\d{4})(?!\d)",  # C's and Java's.
+        r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",
+    )
+    return [re.compile(spelling, re.I) for spelling in spellings]
+
+
+@cache
+def _clock() -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:T|[ ,|·-]+(?:{_words('time_links')} )?)(\d\d?)[:.](\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([AaPp])\.?[Mm]\.?)? ?"
+        r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|(?P<zone>[A-Z]{1,4})\b(?![+-]\d))"
+    )

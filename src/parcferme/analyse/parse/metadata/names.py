@@ -2,10 +2,9 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from parcferme.analyse.parse.metadata.strings import clean
-from parcferme.analyse.parse.metadata.words import word_lists
+from parcferme.analyse.parse.vocabulary import any_of, merged_list
 
 MAX_NAME_WORDS = 5
 MAX_NAME_CHARS = 50
@@ -13,84 +12,57 @@ MAX_NAME_CHARS = 50
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|(?<!\S)\S*(?:@|://|www\.)\S*")
 _NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"…]|\.(?:com|org|net)\b")
 _FIRST_CJK = "\u3000"
-_FROM_A_PLACE = " से "
 _INITIAL = re.compile(r"\w\.")
 _GIVEN_NAME = re.compile(r"\S+(?: \w\.)*")
 _EDGES = " ,;:|/·•–—-*"
 
 
-class Grammar(NamedTuple):
-    lead: re.Pattern[str]
-    """Opens a byline."""
-    inner_lead: re.Pattern[str]
-    """Introduces a name after a date or a separator."""
-    prefix: re.Pattern[str]
-    trail: re.Pattern[str]
-    joiner: re.Pattern[str]
-    ending: re.Pattern[str]
-    other_credit: re.Pattern[str]
-    desk_credit: re.Pattern[str]
-    role: re.Pattern[str]
-    """A word for a role other than writing."""
-    role_lead: re.Pattern[str]
-    role_credit: re.Pattern[str]
-    """Such a role with its names, in a text with a line for each piece and a blank line after each `Line`."""
-    joint_credit: re.Pattern[str]
-    sign_off: re.Pattern[str]
-    weekday: re.Pattern[str]
-    """What is left of a date, at the end of the text before it."""
-    agencies: frozenset[str]
-    particles: frozenset[str]
-    jobs: frozenset[str]
-    affiliations: frozenset[str]
-    institutions: frozenset[str]
-    not_names: frozenset[str]
-    not_whole_names: frozenset[str]
+class Grammar:
+    """The patterns of bylines. lang/en/bylines.toml explains the lists that they are built from."""
+
+    def __init__(self) -> None:
+        role = rf"(?<!\w)(?!{_any('not_roles')}){_any('other_roles')}[^\s:：/|()]{{0,12}}"
+        link = rf"(?:\s{_any('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
+        joiner, label = rf"(?:&|{_any('joiners')})", _any("labels")
+        joint = rf"{_any('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
+        lead = rf"(?:{joint}|{_any('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{label} ?(?:[:：ः/]|- ))\s*"
+        names = rf"(?:(?!\b(?:{_any('credit_links')}\s|{label} ?:))[^\n|·•;])+"
+        name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
+        trailing = rf"{name}(?:{_any('role_trails')}|\((?!{_any('bracketed_jobs')}){role}\))"
+        long_lead = any_of(phrase for phrase in byline_words("leads") if " " in phrase)
+        time_end = rf"(?<![a-z]){any_of(merged_list('dates', 'time_endings'))}"
+        capitalised = any_of(form for word in byline_words("main_joiners") for form in (word.title(), word.upper()))
+        between = rf"\s(?!{_any('surname_joiners')} \S+$)(?:{_any('joiners')}|{capitalised})\s"
+
+        self.lead = re.compile(lead, re.I)
+        # A lead that comes after a date or a separator.
+        self.inner_lead = re.compile(rf"(?:\d[.,]?|[|·•/–—-]|{time_end}) {lead}|\b{long_lead}(?: ?:)? ", re.I)
+        self.prefix = re.compile(rf"^(?:(?!(?-i:{_any('surname_leads')}) \w+$){lead}|{label}[\s,]+)+", re.I)
+        # If more Devanagari follows, the word is part of a sentence and not a credit.
+        self.trail = re.compile(rf"\s{_any('trails')}(?=$|[,|]|\s(?![\u0900-\u0963])|\s{_any('endings')})")
+        self.joiner = re.compile(rf"\s*(?:[,;&/、，|·•]|{between})\s*")
+        self.ending = re.compile(rf"\s(?:[–—-]\s|{_any('endings')}(?=[\s:]|$))", re.I)
+        self.other_credit = re.compile(_any("other_credits"), re.I)
+        self.desk_credit = re.compile(f"{_any('desk_credits')} ?:", re.I)
+        self.role = re.compile(rf"{role}|{_any('role_trails')}", re.I)
+        self.role_lead = re.compile(f"{role}{link}", re.I)
+        # A role with its names, in a text that has a line for each `Piece` and a blank line after each `Line`.
+        self.role_credit = re.compile(rf"{role}{link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I)
+        self.joint_credit = re.compile(joint, re.I)
+        self.sign_off = re.compile(rf"{_any('sign_offs')} ?[:ः-]? ?", re.I)
+        self.weekday = re.compile(rf"(?:^|\s){any_of(merged_list('dates', 'weekdays'))}[., ]*$", re.I)
+
+
+grammar = cache(Grammar)
 
 
 @cache
-def grammar() -> Grammar:
-    lists = word_lists("bylines")
+def byline_words(name: str) -> frozenset[str]:
+    return frozenset(merged_list("bylines", name))
 
-    def any_of(name: str) -> str:
-        return f"(?:{'|'.join(map(re.escape, sorted(lists[name], key=len, reverse=True)))})"
 
-    role = rf"(?<!\w)(?!editorial)(?:{'|'.join(lists['other_roles'].split())})[^\s:：/|()]{{0,12}}"
-    link = rf"(?:\s{any_of('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
-    joiner = rf"(?:&|{any_of('joiners')})"
-    joint = rf"{any_of('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
-    lead = rf"(?:{joint}|{any_of('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{any_of('labels')} ?(?:[:：ः/]|- ))\s*"
-    names = rf"(?:(?!\b(?:by\s|{any_of('labels')} ?:))[^\n|·•;])+"
-    name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
-    # "(Editor)" after a name is the writer's job.
-    trailing = rf"{name}(?:{any_of('role_trails')}|\((?!editor|redakt){role}\))"
-    phrases = "|".join(phrase for phrase in lists["leads"] if " " in phrase)
-    return Grammar(
-        lead=re.compile(lead, re.I),
-        inner_lead=re.compile(
-            rf"(?:\d[.,]?|[|·•/–—-]|(?<![a-z])[ap]m|\buhr|\bago) {lead}|\b(?:{phrases})(?: ?:)? ", re.I
-        ),
-        prefix=re.compile(rf"^(?:(?!(?-i:Di|Von) \w+$){lead}|{any_of('labels')}[\s,]+)+", re.I),
-        # Within a sentence these words are no credit, so a Hindi word may not follow them.
-        trail=re.compile(rf"\s{any_of('trails')}(?=$|[,|]|\s(?![\u0900-\u0963])|\s{any_of('endings')})"),
-        joiner=re.compile(rf"\s*(?:[,;&/、，|·•]|\s(?!y \S+$)(?:{any_of('joiners')}|And|AND|UND)\s)\s*"),
-        ending=re.compile(rf"\s(?:[–—-]\s|{any_of('endings')}(?=[\s:]|$))", re.I),
-        other_credit=re.compile(any_of("other_credits"), re.I),
-        desk_credit=re.compile(f"{any_of('desk_credits')} ?:", re.I),
-        role=re.compile(rf"{role}|{any_of('role_trails')}", re.I),
-        role_lead=re.compile(f"{role}{link}", re.I),
-        role_credit=re.compile(rf"{role}{link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I),
-        joint_credit=re.compile(joint, re.I),
-        sign_off=re.compile(rf"{any_of('sign_offs')} ?[:ः-]? ?", re.I),
-        weekday=re.compile(rf"(?:^|\s){any_of('weekdays')}[., ]*$", re.I),
-        agencies=frozenset(lists["agencies"]),
-        particles=frozenset(lists["particles"].split()),
-        jobs=frozenset(lists["jobs"].split()),
-        affiliations=frozenset(lists["affiliations"].split()),
-        institutions=frozenset(lists["institutions"].split()),
-        not_names=frozenset(lists["not_names"].split() + lists["jobs"].split()),
-        not_whole_names=frozenset(lists["not_whole_names"]),
-    )
+def _any(name: str) -> str:
+    return any_of(merged_list("bylines", name))
 
 
 def names_in(byline: str, *, declared: bool) -> list[str]:
@@ -99,11 +71,11 @@ def names_in(byline: str, *, declared: bool) -> list[str]:
     text = " ".join(_ASIDE.sub("", rules.prefix.sub("", clean(byline).strip(_EDGES))).split())
     text, *trailed = rules.trail.split(text)
     if trailed:
-        text = text.rpartition(_FROM_A_PLACE)[2]
+        text = re.split(f" {_any('place_marks')} ", text)[-1]
     uncut, text = text, rules.ending.split(text)[0]
-    if declared and text.lower() in rules.institutions:
+    if declared and text.lower() in byline_words("institutions"):
         return [uncut]
-    if text.lower() in rules.not_whole_names:
+    if text.lower() in byline_words("not_whole_names"):
         return []
     parts = [part.strip(_EDGES) for part in rules.joiner.split(text)]
     if all(map(is_agency, parts)):
@@ -124,7 +96,7 @@ def _is_surname_first(surname: str, given: str) -> bool:
     if not (last.istitle() and given.istitle() and _GIVEN_NAME.fullmatch(given)):
         return False
     are_names = _is_name(surname, declared=True) and _is_name(given, declared=True)
-    return are_names and grammar().particles.issuperset(particles)
+    return are_names and byline_words("particles").issuperset(particles)
 
 
 def _is_tacked_on(part: str) -> bool:
@@ -137,30 +109,31 @@ def _is_name(text: str, *, declared: bool) -> bool:
     if not 1 < len(text) <= MAX_NAME_CHARS or len(words) > MAX_NAME_WORDS or _NOT_IN_A_NAME.search(text):
         return False
     if (
-        _has_any(text, grammar().not_names)
-        or text.lower() in grammar().not_whole_names
+        _has_any(text, "not_names")
+        or is_job(text)
+        or text.lower() in byline_words("not_whole_names")
         or _INITIAL.fullmatch(text)
         or grammar().role_lead.match(text)
         or not any(map(str.isalpha, text))
-        or (len(words) > 1 and words[-1] in grammar().particles)  # A label, such as "Artikel von".
+        or (len(words) > 1 and words[-1] in byline_words("particles"))  # A label, such as "Artikel von".
     ):
         return False
     return declared or not any(
-        word[0].islower() and word not in grammar().particles and "'" not in word for word in words
+        word[0].islower() and word not in byline_words("particles") and "'" not in word for word in words
     )
 
 
 def is_agency(text: str) -> bool:
-    return text.lower() in grammar().agencies
+    return text.lower() in byline_words("agencies")
 
 
 def is_affiliation(text: str) -> bool:
-    return _has_any(text, grammar().affiliations)
+    return _has_any(text, "affiliations")
 
 
 def is_job(text: str) -> bool:
-    return _has_any(text, grammar().jobs)
+    return _has_any(text, "jobs")
 
 
-def _has_any(text: str, listed: frozenset[str]) -> bool:
-    return any(word.rstrip(".,") in listed for word in text.lower().split())
+def _has_any(text: str, name: str) -> bool:
+    return not byline_words(name).isdisjoint(word.rstrip(".,") for word in text.lower().split())

@@ -21,6 +21,7 @@ from parcferme.analyse.parse.metadata.lines import (
 )
 from parcferme.analyse.parse.metadata.names import grammar
 from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 LINES_BEFORE_HEADLINE = 5
 LINES_AFTER_STORY = 3
@@ -29,17 +30,6 @@ NODES_INTO_STORY = 12
 NODES_ABOVE = 30
 MAX_MARKED = 12
 LEVELS_AROUND_STORY = 4
-
-_MARKED = (
-    '[class*="uthor"], [class*="yline"], [class*="autor"], [rel~="author"], [itemprop~="author"], '
-    'time, [itemprop~="datePublished"], [class*="date" i], '
-    '[class*="publish"], [class*="posted"], [class*="meta"]'
-)
-_SIGNED = (
-    '[rel~="author"], [itemprop~="author"], [class*="author-name"], [class*="author__name"], [class*="post-author"], '
-    '.byline, .author, [itemprop~="datePublished"], .entry-date, .published, .post-date, .date-header, [pubdate]'
-)
-_PUBLISHED = '[itemprop~="datePublished"], time.published, time.entry-date, time[pubdate]'
 
 
 class Opening:
@@ -81,18 +71,22 @@ class Opening:
     @cached_property
     def marked(self) -> list[Line]:
         """Lines anywhere in the story's container whose markup says byline or date."""
-        return self._marked_in(self._scope, _MARKED) if self._scope else []
+        return self._marked_in(self._scope, MARKUP["selectors"]["maybe_byline_or_date"]) if self._scope else []
 
     @cached_property
     def signed(self) -> list[Line]:
         """Lines a little outside the container whose markup leaves no doubt, such as a blog post's footer."""
         around = ancestry(self._scope)[:LEVELS_AROUND_STORY] if self._scope else []
-        return self._marked_in(around[-1], _SIGNED) if around else []
+        return self._marked_in(around[-1], MARKUP["selectors"]["byline_or_date"]) if around else []
 
     @cached_property
     def published(self) -> list[Line]:
         """Lines anywhere outside the page's furniture whose markup says that they give a day of publication."""
-        return self._marked_in(ancestry(self._scope)[-1], _PUBLISHED) if self._scope and ancestry(self._scope) else []
+        return (
+            self._marked_in(ancestry(self._scope)[-1], MARKUP["selectors"]["published"])
+            if self._scope and ancestry(self._scope)
+            else []
+        )
 
     def _marked_in(self, scope: LexborNode, selector: str) -> list[Line]:
         lines: list[Line] = []

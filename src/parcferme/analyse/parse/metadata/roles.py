@@ -14,7 +14,7 @@ class OtherRoles:
         self._credits: list[str] = []
         self._rest = ""
         if grammar().role.search(text):
-            text = grammar().joint_credit.sub("by ", text)
+            text = grammar().joint_credit.sub("| ", text)  # The bar ends any credit that comes before.
             self._credits = [key(found[0]) for found in grammar().role_credit.finditer(text)]
             self._rest = key(grammar().role_credit.sub("", text)) if self._credits else ""
 

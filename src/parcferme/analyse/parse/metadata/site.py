@@ -5,6 +5,7 @@ import re
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.vocabulary import merged_list
 from parcferme.model.addresses import host_of, web_address
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
@@ -13,6 +14,7 @@ MAX_NAME_CHARS = 60
 MAX_NAME_WORDS = 3
 MAX_LONG_NAME_WORDS = 7
 MIN_STEM_CHARS = 5
+MAX_ARTICLE_CHARS = 4
 MAX_SPELLING_RATIO = 2
 """Spaces and stops at most double a name's length. Most texts are longer, and need no comparing."""
 SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|[|｜]+ ?")
@@ -43,7 +45,7 @@ class Site:
         self._host_keys = {key(host), key("".join(labels[-2:])), *(key(label) for label in labels[:-1])} - {""}
         names = [part for name, _ in self._declared for part in (name, SEPARATOR.split(name)[0])]
         self._keys = ({_plain(name) for name in names} | self._host_keys) - {""}
-        self._max_chars = MAX_SPELLING_RATIO * max(map(len, self._keys), default=0) + len("the ")
+        self._max_chars = MAX_SPELLING_RATIO * max(map(len, self._keys), default=0) + MAX_ARTICLE_CHARS
 
     def is_named(self, text: str) -> bool:
         if len(text) > self._max_chars:
@@ -92,7 +94,9 @@ def _is_headline(name: str, headline: str, *, is_shared: bool) -> bool:
 
 
 def _plain(name: str) -> str:
-    return key(name.lower().removeprefix("the ").removeprefix("www."))
+    first, space, rest = name.lower().partition(" ")
+    has_article = space and first in merged_list("boilerplate", "site_articles")
+    return key((rest if has_article else name.lower()).removeprefix("www."))
 
 
 def _looks_like_host(name: str) -> bool:

@@ -8,6 +8,7 @@ from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.site import SEPARATOR, Site
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.vocabulary import MARKUP, merged_list
 
 MAX_LABEL_WORDS = 2
 MAX_LABEL_BYTES = 24
@@ -16,8 +17,6 @@ MAX_TITLE_CHARS = 400
 """Some tabloids' headlines pass 300. A longer heading is a paragraph."""
 MAX_TITLE_PARTS = 8
 MAX_SUFFIX_WORDS = 4
-
-_TITLE_METAS = ("og:title", "twitter:title", "parsely-title", "dc.title", "dcterms.title")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ def window_title(page: Page) -> str:
 
 def stated_titles(page: Page, data: LinkedData, site: Site, window: str) -> Iterator[Stated]:
     offered = [(text, "json-ld") for story in data.stories[:2] for text in strings(story.get("headline"))[:1]]
-    offered += [(clean(page.metas[name][0]), "meta") for name in _TITLE_METAS if name in page.metas]
+    offered += [(clean(page.metas[name][0]), "meta") for name in MARKUP["metas"]["title"] if name in page.metas]
     for raw, origin in dict.fromkeys([*offered, (window, "page")]):
         text = _without_site(raw, site)
         if key(text) and len(text) <= MAX_TITLE_CHARS and not site.is_named(text):
@@ -86,7 +85,9 @@ def _runs(text: str) -> dict[str, str]:
 def _without_site(text: str, site: Site) -> str:
     if ":" not in text and not SEPARATOR.search(text):
         return text
-    text = without_name(text, site).removeprefix("Blog Archive » ")  # WordPress's old default.
+    text = without_name(text, site)
+    for prefix in merged_list("boilerplate", "title_prefixes"):
+        text = text.removeprefix(f"{prefix} ")
     before, colon, after = text.rpartition(" : ")
     if colon and site.is_named(after):
         text = before

@@ -78,7 +78,7 @@ def _is_story(view: View) -> bool:
 
 def opens_like_consent(view: View) -> bool:
     opening = view.text[:THIN_CHARS].lower()
-    return ("cookie" in opening or "partner" in opening or "कुकी" in opening) and len(view.text) < MAX_CONSENT_CHARS
+    return bool(search("consent_opening", opening)) and len(view.text) < MAX_CONSENT_CHARS
 
 
 def has_consent_button(view: View) -> bool:

@@ -1,16 +1,17 @@
 """The phrases by which pages that are not articles give themselves away."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Literal
+
+from parcferme.analyse.parse.vocabulary import merged_list
 
 Topic = Literal[
     "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "the_rest", "reading_time",
     "challenge", "challenge_hint", "blocked", "missing", "missing_hint", "outage", "needs_scripts", "reader",
     "next_page", "page_count", "other_story", "shop", "quota", "other_appeal",
     "account", "reading", "app", "fee", "this_story", "read_on", "page", "parked", "admission", "machinery",
+    "consent_opening",
 ]  # fmt: skip
 
 MAX_LABEL_CHARS = 70
@@ -73,12 +74,5 @@ def search(topic: Topic, text: str) -> re.Match[str] | None:
 @cache
 def _pattern(topic: Topic) -> re.Pattern[str]:
     # A leading separator, not \b: Devanagari vowel signs are no word characters to `re`.
-    patterns = [_without_variants(pattern) for language in _languages() for pattern in language.get(topic, ())]
+    patterns = [_without_variants(pattern) for pattern in merged_list("verdict", topic)]
     return re.compile(rf"""[\s"'“‘(¿¡|,，。-](?:{"|".join(patterns)})""")
-
-
-@cache
-def _languages() -> list[dict[str, list[str]]]:
-    folder = files(__package__) / "data"
-    names = sorted(file.name for file in folder.iterdir() if file.name.endswith(".toml"))
-    return [tomllib.loads((folder / name).read_text(encoding="utf-8")) for name in names]
