@@ -13,7 +13,8 @@ from evaluation.figures import Figure
 from evaluation.selection import Selection
 from evaluation.sets import Row, load_set
 from parcferme.analyse.assess.entities import find_entities
-from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed
+from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed
+from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundEntities, FoundText
 

@@ -6,8 +6,9 @@ from parcferme.analyse.assess.stage import assess
 from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
 from parcferme.analyse.deconstruct.stance import find_stance
-from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed, Term
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed, Term
+from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.evidence import Indeterminate, Point
 from parcferme.model.record import FoundMoment, FoundNames, FoundText, Sheet
 

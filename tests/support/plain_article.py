@@ -1,6 +1,7 @@
 """A `Parsed` made from plain text. A paragraph that opens with "# " is a heading."""
 
-from parcferme.analyse.parse.parsed import Declared, Metadata, Paragraph, Parsed
+from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed
+from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 

@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from parcferme.analyse.text.names.features import GROUPS, MAX_PHRASE_WORDS, Lists, extended, word_hashes
-from parcferme.analyse.text.tokens import key_of, word_lists
+from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.text.tokens import key_of
 
 OWN = Path(__file__).parent / "data" / "lists.toml"
 ENCODER = "google-bert/bert-base-multilingual-cased"

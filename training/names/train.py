@@ -21,7 +21,7 @@ from parcferme.analyse.text.names.features import (
     word_keys,
 )
 from parcferme.analyse.text.names.tagger import KINDS, LAYERS, REACH
-from parcferme.analyse.text.tokens import split_words
+from parcferme.analyse.text.tokens import tokenise
 from training.names.examples import Example, examples
 from training.names.lists import compiled, in_script, own
 
@@ -46,7 +46,7 @@ def encoded(rows: list[Example], lists: Lists) -> tuple[np.ndarray, np.ndarray, 
             pieces.append(row.text + (" " if runs_on else "\n\n"))
             names += [(start + length, end + length, kind) for start, end, kind in row.names]
             length += len(pieces[-1])
-        words = split_words("".join(pieces))
+        words = tokenise("".join(pieces))
         spellings, uses, gaps, gap_uses = word_keys(words.written, words.folded, words.gaps, language)
         keys = np.column_stack([spellings[uses], gaps[gap_uses[:-1], 0], gaps[gap_uses[1:], 1]])
         tags = np.zeros(len(words), np.int64)

@@ -9,7 +9,7 @@ from sentencepiece import SentencePieceProcessor
 
 from evaluation.sets import load_set
 from parcferme.analyse.deconstruct.stance.portrayal import DATA, TOKEN, tokens_in
-from parcferme.analyse.text.tokens import word_lists
+from parcferme.analyse.text.outgoing import word_lists
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.model.settings import ENCODER

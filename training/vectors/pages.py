@@ -10,7 +10,7 @@ from pathlib import Path
 
 from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.parse.stage import parse
-from parcferme.analyse.text.sentences import language_of, split_sentences
+from parcferme.analyse.text.outgoing import language_of, split_sentences
 from parcferme.model.capture import Capture, Step
 from parcferme.model.settings import Settings
 

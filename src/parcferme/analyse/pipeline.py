@@ -13,7 +13,7 @@ from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.doc import Doc, read_doc
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.weights.manifest import model_versions
 from parcferme.model.bugs import problem_of
@@ -34,6 +34,10 @@ def analyse(job: Job, settings: Settings, timer: Timer, on_stage: OnStage | None
     if job.is_canary:
         settings = amended(settings, sites={})
     return _Pass(job, settings, timer, on_stage).analysis()
+
+
+def doc_of(parsed: Parsed) -> Doc:
+    return read_doc(parsed.text, parsed.paragraphs, parsed.metadata.language.value)
 
 
 class _Pass:
@@ -72,17 +76,17 @@ class _Pass:
         )
 
         self._enter(Stage.DECONSTRUCT)
-        sentences = split_sentences(parsed)
+        doc = doc_of(parsed)
         encoder, taxonomy = encoder_for(self._settings), taxonomy_for(self._settings)
-        draft = deconstruct(parsed, sentences, taxonomy=taxonomy, encoder=encoder)
+        draft = deconstruct(parsed, doc, taxonomy=taxonomy, encoder=encoder)
         if job.replies:
-            draft = grounded(draft, parsed, sentences, job.replies, taxonomy, str(self._settings.llm_model))
+            draft = grounded(draft, parsed, doc, job.replies, taxonomy, str(self._settings.llm_model))
         findings.filled_fields = draft.filled_fields
         findings.sheet = pass_gate(draft, parsed)
         doubt = doubt_about(parsed)
 
         self._enter(Stage.ASSESS)
-        findings.assessment = assess(parsed, findings.sheet, sentences, as_of=job.captures[0].fetched_at)
+        findings.assessment = assess(parsed, findings.sheet, doc, as_of=job.captures[0].fetched_at)
         return doubt
 
     def _enter(self, stage: Stage) -> None:

@@ -5,7 +5,7 @@ import pytest
 from parcferme.analyse.assess.source_quality import rate_sourcing
 from parcferme.analyse.assess.time_sensitivity import judge_time_sensitivity
 from parcferme.analyse.deconstruct.points.select import information_points
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundType
 from tests.support.labelled import NOW, article

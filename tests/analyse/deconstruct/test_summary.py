@@ -1,6 +1,6 @@
 import parcferme
 from parcferme.analyse.deconstruct.summary import summarise
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.model.evidence import Indeterminate, Unknown
 from tests.support.plain_article import plain_article
 

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.text.sentences import WINDOW_CHARS, split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.text.sentences import WINDOW_CHARS
 from tests.support.plain_article import plain_article
 
 

@@ -9,7 +9,8 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from parcferme.analyse.text.tokens import key_of, word_lists
+from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Entity, EntityKind, Span
 
 Key = tuple[str, ...]

@@ -9,10 +9,13 @@ from typing import Literal
 
 from parcferme.analyse.assess.links import outside_sites
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.language import load_language
+from parcferme.analyse.text.lexicon import Lexicon, lexicon_of
+from parcferme.analyse.text.outgoing import find_cues, language_of, words_of
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.spans import as_evidence
 from parcferme.analyse.text.speech.descriptions import description_in
-from parcferme.analyse.text.speech.lexicon import Lexicon, lexicon_of
-from parcferme.analyse.text.tokens import as_evidence, find_cues, key_of, words_of
+from parcferme.analyse.text.tokens import key_of
 from parcferme.analyse.text.voice import Voice, holder, quotations
 from parcferme.model.evidence import Entity, Indeterminate, Point, SourceQuality, Span, Unknown
 
@@ -57,7 +60,7 @@ def rate_sourcing(
     if isinstance(cues, Indeterminate):
         return cues
     sources = _read_sources(parsed, cues, Voice(parsed, sentences), entities or ())
-    _add_speakers(sources, points, entities or (), lexicon_of(language_of(parsed)))
+    _add_speakers(sources, points, entities or (), lexicon_of(load_language(language_of(parsed))))
     counts = {
         "named_sources": len(sources.named),
         "described_sources": len(sources.described),

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import language_of
-from parcferme.analyse.text.tokens import as_evidence, find_cues, lexicon, split_words
+from parcferme.analyse.text.outgoing import find_cues, language_of, lexicon
+from parcferme.analyse.text.spans import as_evidence
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.voice import holder, quotations
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
 from parcferme.model.record import FoundType
@@ -89,7 +90,7 @@ def _signals(parsed: Parsed, cues: dict[str, list[Span]]) -> defaultdict[str, li
     if signing_off := [span for span in cues["sign_off"] if len(parsed.text) - span[1] <= _SIGN_OFF_CHARS]:
         seen["developing"] += signing_off
     title = parsed.metadata.title.value or ""
-    kicker = split_words(title.partition(":")[0] if ":" in title else "")
+    kicker = tokenise(title.partition(":")[0] if ":" in title else "")
     if 0 < len(kicker) <= 2 and lexicon(_CUES, language_of(parsed) or "en").find(kicker)["flash"]:
         seen["flash_title"] = []
     return seen

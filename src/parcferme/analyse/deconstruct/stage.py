@@ -1,6 +1,6 @@
 """Fills the nine fields from a parsed article. It gathers evidence; the gate judges the result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
@@ -9,19 +9,20 @@ from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.deconstruct.summary import summarise
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.model.record import Draft
 
 
-def deconstruct(parsed: Parsed, sentences: Sequence[Sentence], *, taxonomy: Taxonomy, encoder: Encoder | None) -> Draft:
-    selection = information_points(parsed, sentences)
+def deconstruct(parsed: Parsed, doc: Doc, *, taxonomy: Taxonomy, encoder: Encoder | None) -> Draft:
+    sentences = doc.sentences
+    selection = information_points(parsed, doc)
     article_type = find_type(parsed, sentences)
     return Draft(
         title=parsed.metadata.title,
         source=parsed.metadata.site_name,
         type=article_type,
-        summary=summarise(parsed, sentences),
+        summary=summarise(parsed, doc),
         stance=find_stance(parsed, sentences, article_type, encoder),
         purpose=find_purpose(parsed, sentences, article_type),
         information_points=selection.points,

@@ -10,13 +10,13 @@ from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.salience import title_words
 from parcferme.analyse.deconstruct.points.select import is_repeat
-from parcferme.analyse.deconstruct.points.story import story_of
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.quotations import MAX_QUOTATION_CHARS, quotations
-from parcferme.analyse.text.sentences import Sentence, language_of
-from parcferme.analyse.text.speech.lexicon import Lexicon, lexicon_for
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.spans import holder
 from parcferme.analyse.text.speech.quotes import DASHES
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.tokens import folded_words
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
@@ -46,7 +46,7 @@ THIN_CONFIDENCE = 0.3
 """For a text of one statement. Neither confidence is calibrated: a summary is not right or wrong."""
 
 _NAME = re.compile(r" ([A-ZÀ-ÖØ-ÞА-Я]\w+)")
-_QUOTATION_MARKS = tuple("\"“”„«»「」'‘–—-")
+_QUOTATION_MARKS = tuple("“”–—-")
 
 
 class _Statement(NamedTuple):
@@ -57,70 +57,66 @@ class _Statement(NamedTuple):
     """It starts in the middle of somebody's words."""
 
 
-def summarise(parsed: Parsed, sentences: Sequence[Sentence]) -> FoundText | Indeterminate:
+def summarise(parsed: Parsed, doc: Doc) -> FoundText | Indeterminate:
     """Two or three sentences in the article's order; one, if it states no more."""
-    lexicon = lexicon_for(parsed.text, language_of(parsed))
-    statements = list(islice(_statements(parsed, sentences, lexicon), OPENING_SENTENCES))
+    lexicon = doc.lexicon
+    statements = list(islice(_statements(doc), OPENING_SENTENCES))
     if not statements:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
     title = title_words(parsed, lexicon)
     tells_the_news = len(statements[0].topic & title) >= LEAD_TITLE_WORDS
-    chosen = _choose(statements, _chances(statements, title, lexicon), lexicon, takes_lead=tells_the_news)
+    chosen = _choose(statements, _probabilities(statements, title, lexicon), lexicon, takes_lead=tells_the_news)
     ordered = sorted((statement.sentence for statement in chosen), key=lambda sentence: sentence.start)
     return FoundText(
         state="INFERRED",
-        value=" ".join(sentence.text for sentence in ordered),
+        value=" ".join(parsed.text[sentence.start : sentence.end] for sentence in ordered),
         origin="rule:key-words",
         confidence=CONFIDENCE if len(ordered) > 1 else THIN_CONFIDENCE,
         evidence=tuple((sentence.start, sentence.end) for sentence in ordered),
     )
 
 
-def _statements(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[_Statement]:
-    story = story_of(parsed, sentences, lexicon)
-    for sentence in story.sentences:
-        if is_statement(sentence.text, lexicon, quoted=False):
-            words = words_of(sentence.text)
-            topic = frozenset(words) - lexicon.light_words
-            is_answer = sentence.paragraph in story.answers
-            yield _Statement(sentence, words, topic, is_answer or _is_in_quotation(parsed, sentence, lexicon))
+def _statements(doc: Doc) -> Iterator[_Statement]:
+    for sentence in doc.story.sentences:
+        words = folded_words(sentence.text)
+        if is_statement(sentence.text, words, doc.lexicon, quoted=False):
+            topic = frozenset(words) - doc.lexicon.light_words
+            is_answer = sentence.paragraph in doc.story.answers
+            yield _Statement(sentence, words, topic, is_answer or _is_in_quotation(doc, sentence))
 
 
-def _is_in_quotation(parsed: Parsed, sentence: Sentence, lexicon: Lexicon) -> bool:
-    before = parsed.text[parsed.paragraphs[sentence.paragraph].start : sentence.start]
-    if not before:
-        return False
-    if lexicon.dash_quotes and before.startswith(DASHES):
+def _is_in_quotation(doc: Doc, sentence: Sentence) -> bool:
+    start = doc.paragraphs[sentence.paragraph].start
+    if doc.lexicon.dash_quotes and doc.text.startswith(DASHES, start, sentence.start):
         return True
-    # With a letter after it, only a quotation that is still open reaches the end.
-    recent = before[1 - MAX_QUOTATION_CHARS :]
-    return any(end > len(recent) for _, end in quotations(f"{recent}x"))
+    quotation = holder(doc.quotations, sentence.start)
+    return quotation is not None and quotation[0] < sentence.start
 
 
-def _chances(statements: Sequence[_Statement], title: frozenset[str], lexicon: Lexicon) -> dict[str, float]:
+def _probabilities(statements: Sequence[_Statement], title: frozenset[str], lexicon: Lexicon) -> dict[str, float]:
     """How likely each word is to be in a person's summary: more so if it recurs, is early, a name or in the title."""
     counts: dict[str, float] = {}
     for number, statement in enumerate(statements, 1):
         weight = 1 / number + LATE_WEIGHT
         for word in statement.words:
             counts[word] = counts.get(word, 0) + weight
-    names = set(words_of(" ".join(set(_NAME.findall("\n".join(each.sentence.text for each in statements))))))
+    names = set(folded_words(" ".join(set(_NAME.findall("\n".join(each.sentence.text for each in statements))))))
     scale = GIST_WORDS / sum(counts.values())
-    chances = {word: (uses := count * scale) / (1 + uses) for word, count in counts.items()}
+    probabilities = {word: (uses := count * scale) / (1 + uses) for word, count in counts.items()}
     for word in names.union(lexicon.light_words, title).intersection(counts):
         factor = LIGHT_WORD_FACTOR if word in lexicon.light_words else NAME_FACTOR if word in names else 1
         factor = TALK_FACTOR if word in lexicon.talk_words else factor
         uses = factor * (counts[word] * scale + TITLE_USES * (word in title))
-        chances[word] = uses / (1 + uses)
-    return chances
+        probabilities[word] = uses / (1 + uses)
+    return probabilities
 
 
 def _choose(
-    statements: Sequence[_Statement], chances: dict[str, float], lexicon: Lexicon, *, takes_lead: bool
+    statements: Sequence[_Statement], probabilities: dict[str, float], lexicon: Lexicon, *, takes_lead: bool
 ) -> list[_Statement]:
     """Takes, in turn, the sentence that gives the most shared words for the summary's length."""
     chosen: list[_Statement] = []
-    worth = dict(chances)
+    worth = dict(probabilities)
     shared, length = 0.0, GIST_WORDS
     remaining = [
         (each, _independence(each, lexicon) * (1 if number else LEAD_FACTOR), itemgetter(*dict.fromkeys(each.words)))
@@ -138,7 +134,7 @@ def _choose(
         chosen.append(best)
         shared, length = shared + gains[index], length + len(best.words)
         for word in best.words:  # A word is less likely to be used once more.
-            worth[word] *= chances[word]
+            worth[word] *= probabilities[word]
         if len(chosen) < 3:
             remaining = [entry for entry in remaining if not is_repeat(entry[0].topic, best.topic)]
     return chosen

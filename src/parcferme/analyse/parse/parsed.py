@@ -2,21 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
+from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Indeterminate
 from parcferme.model.problem import Problem
 from parcferme.model.record import FoundMoment, FoundNames, FoundText
-
-ParagraphKind = Literal["prose", "heading", "item", "quote", "row", "code"]
-
-
-@dataclass(frozen=True, slots=True)
-class Paragraph:
-    start: int
-    end: int
-    kind: ParagraphKind
 
 
 @dataclass(frozen=True, slots=True)

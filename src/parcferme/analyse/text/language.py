@@ -1,5 +1,6 @@
 """A language is a folder of word lists, `lang/CODE/`. It covers the topics for which it has a file."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +23,34 @@ class Language:
     def lists(self, topic: str) -> dict[str, Any]:
         """Its own lists on `topic`; none if it does not cover it. They are shared: do not change them."""
         return read_lists(self.code, topic) if self.code and self.covers(topic) else {}
+
+    def words(self, topic: str, key: str) -> list[str]:
+        """The entries of one list: those that hold in every language, then its own."""
+        common = read_lists(COMMON, topic) if topic in _common_topics() else {}
+        return listed(f"{common.get(key, '')},{self.lists(topic).get(key, '')}")
+
+
+def load_language(tag: str | None) -> Language:
+    """The language of a tag such as `en-GB`."""
+    code = re.split("[-_]", tag.lower())[0] if tag else None
+    return Language(read_lists(COMMON, "codes").get(code or "", code))
+
+
+def listed(entries: str) -> list[str]:
+    """The entries of a word list, which data files separate by commas or line ends."""
+    return [entry for part in re.split(r"[,\n]", entries) if (entry := part.strip())]
+
+
+@cache
+def in_any_language(topic: str, key: str) -> tuple[str, ...]:
+    """The entries of one list in all languages, for text whose language is mixed or not known."""
+    languages = map(Language, (None, *codes_with(topic)))
+    return tuple(dict.fromkeys(entry for language in languages for entry in language.words(topic, key)))
+
+
+@cache
+def _common_topics() -> frozenset[str]:
+    return frozenset(file.stem for file in (FOLDER / COMMON).glob("*.toml"))
 
 
 @cache

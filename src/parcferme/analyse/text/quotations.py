@@ -1,43 +1,116 @@
-"""Finds what stands between quotation marks, in any language's convention."""
+"""The quotation finder.
+
+A mark opens or closes by where it stands, not by its shape, so every convention gives the same spans.
+"""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-Span = tuple[int, int]
+from parcferme.model.evidence import Span
 
+OPENER, CLOSER = "“", "”"
 MAX_QUOTATION_CHARS = 3000
-"""A mark that is not closed within this distance is taken for a stray one, which also keeps the search linear."""
+"""A mark that is not closed within this distance is taken for a stray one."""
+_MAX_TERM_WORDS = 4
 
-_OPENER = re.compile(r"""‘‘|[„«»“”"「『‘‚'`](?:(?<![‘‚'`])|(?<![\w.,!?\u0900-\u097f].)(?:['`]|(?<!`)(?=[^\W\d])))""")
-_SINGLE_CLOSER = re.compile(r"""(?<=[.,!?।])['’‘]|(?<=\S)['’‘](?![\w\u0900-\u097f])(?<!s.(?= [a-z]))""")
-_CLOSERS = {
-    "„": re.compile('[“”"]'),
-    "«": re.compile("»"),
-    "»": re.compile("[«»]"),
-    "“": re.compile('[”"]|“(?!\\w)'),
-    "”": re.compile("”"),
-    '"': re.compile('["”]|“(?!\\w)'),
-    "「": re.compile("」"),
-    "『": re.compile("』"),
-    "‘‘": re.compile("’’|''|”"),
-    "''": re.compile("''"),
-    "``": re.compile("''"),
-}
+_SINGLE = "'‘’`"
+_NEVER_OPEN, _NEVER_CLOSE = "”’»›」』", "„‚«‹「『"
+"""Used only where a mark's place does not tell."""
+_LETTER = r"[^\W\u0e01-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+_MARKS = re.compile(
+    rf"""["“”„‚«»‹›「」『』{_SINGLE}]
+    (?!(?<=(?:{_LETTER}|[\u0900-\u0963])[{_SINGLE}]){_LETTER})    # don't
+    (?!(?<=[.\w][{_SINGLE}])s\b)                                  # the U.S.'s
+    (?!(?<=\s[{_SINGLE}])(?:\d0s|em|til|tis|n|s|t)\b(?!\.\w))     # the '90s
+    ["“”„‚«»‹›「」『』{_SINGLE}]*""",
+    re.VERBOSE,
+)
+_BEFORE_OPENER = "([{—–-/*"
+_AFTER_CLOSER = ".,;:!?)]}—–-/*।…、。，"
+_POSSESSIVE = re.compile(rf"(?:(?<=[sS])|(?<=in)|(?<=\bpo))[{_SINGLE}] \w")
 
 
-def quotations(text: str) -> list[Span]:
-    """A paragraph's outermost quotations with their marks. One that runs on to the next paragraph has no closer."""
-    spans = []
-    position = 0
-    while opener := _OPENER.search(text, position):
-        start, position = opener.span()
-        if opener[0] in '"”' and start and (text[start - 1].isdigit() or text[position : position + 1] in " "):
-            continue  # inches, or the end of a quotation from an earlier paragraph
-        closer = _CLOSERS.get(opener[0], _SINGLE_CLOSER).search(text, position, position + MAX_QUOTATION_CHARS)
-        if closer:
-            position = closer.end()
-        elif len(text) - start <= MAX_QUOTATION_CHARS and (start == 0 or opener[0] in _CLOSERS):
-            position = len(text)
-        else:
+class Quoted(NamedTuple):
+    text: str
+    """With every quotation mark written as OPENER or CLOSER. Offsets and apostrophes are unchanged."""
+    spans: list[Span]
+    """The outermost quotations, with their marks. One that runs on to the next paragraph has no closer."""
+
+
+def read_quotations(paragraph: str) -> Quoted:
+    marks: dict[int, str] = {}
+    spans: list[Span] = []
+    opened: list[int] = []
+    # Set if the last quotation may have been closed too early: by a possessive, or by an inner quotation's mark.
+    unsure = False
+    possessive = None
+    for at, opens in _marks(paragraph, opened):
+        if opens:
+            marks[at] = OPENER
+            if opened and at - opened[0] > MAX_QUOTATION_CHARS:
+                opened.clear()
+            if not opened:
+                unsure, possessive = False, None
+            if opened and paragraph[at - 2 : at] in (". ", "। "):  # A speech that goes on repeats its opener.
+                unsure = True
+            else:
+                opened.append(at)
             continue
-        spans.append((start, position))
-    return spans
+        may_be_possessive = _POSSESSIVE.match(paragraph, at) is not None
+        if may_be_possessive and not (opened and paragraph[opened[-1]] in _SINGLE):
+            continue
+        marks[at] = CLOSER
+        if opened:
+            start = opened.pop()
+            if not opened and at - start <= MAX_QUOTATION_CHARS:
+                spans.append((start, at + 1))
+            if may_be_possessive:
+                unsure, possessive = True, at
+        elif spans and (unsure or spans[-1][1] == at):
+            spans[-1] = spans[-1][0], at + 1
+            marks.pop(possessive or -1, None)
+            unsure, possessive = False, None
+    if opened and len(paragraph) - opened[0] <= MAX_QUOTATION_CHARS and _may_run_on(paragraph, opened[0]):
+        spans.append((opened[0], len(paragraph)))
+    elif possessive and spans == [(0, possessive + 1)] and paragraph.count(" ", 0, possessive) > _MAX_TERM_WORDS:
+        spans[0] = 0, len(paragraph)
+        del marks[possessive]
+    if not marks:
+        return Quoted(paragraph, spans)
+    characters = list(paragraph)
+    for at, mark in marks.items():
+        characters[at] = mark
+    return Quoted("".join(characters), spans)
+
+
+def quotations(paragraph: str) -> list[Span]:
+    return read_quotations(paragraph).spans
+
+
+def unquoted(paragraph: str) -> str:
+    """The text with a space in place of each quotation."""
+    edges = [0, *(edge for span in quotations(paragraph) for edge in span), len(paragraph)]
+    return " ".join(paragraph[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _marks(text: str, opened: list[int]) -> Iterator[tuple[int, bool]]:
+    """Each mark's offset, and whether it opens. The caller keeps `opened` up to date."""
+    for run in _MARKS.finditer(text):
+        start, end = run.span()
+        before, after = text[start - 1] if start else " ", text[end : end + 1] or " "
+        free_before = before.isspace() or before in _BEFORE_OPENER
+        free_after = after.isspace() or after in _AFTER_CLOSER
+        if free_before != free_after:
+            opens = free_before
+        elif opened:
+            opens = text[start] in _NEVER_CLOSE and text[opened[-1]] != "»"
+        else:
+            opens = text[start] not in _NEVER_OPEN and end < len(text) and not before.isdigit()
+        if not (opens and text[start] == "’" and after.isdigit()):
+            yield from ((at, opens) for at in range(start, end))
+
+
+def _may_run_on(paragraph: str, opener: int) -> bool:
+    """An open mark before a digit may be a year's apostrophe: "the '08 season"."""
+    return opener == 0 or not paragraph[opener + 1 : opener + 2].isdigit()

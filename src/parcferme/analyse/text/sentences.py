@@ -5,15 +5,14 @@ marks; and it cuts after some titles, initials and ordinals, so those cuts are u
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import sentencex
 
-from parcferme.analyse.parse.parsed import ParagraphKind, Parsed
-from parcferme.model.evidence import Found
+from parcferme.analyse.text.language import Language, codes_with, in_any_language, read_lists
+from parcferme.analyse.text.spans import Paragraph, ParagraphKind
 
 WINDOW_CHARS = 4000
 """A paragraph is read in windows of this size, which keeps the time linear. No sentence is longer."""
@@ -31,7 +30,6 @@ _CARRIES_ON = re.compile(r"[,;:，、]|と(?!ころ|はいえ|もに|くに)|っ
 _SPELT_BREAK = re.compile(r"\\n(?<=\S..)(?: ?\\n)*(?![a-z\"'`)])")
 _SEMICOLON = re.compile("; ")
 _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
-_ORDINAL_STOP_LANGUAGES = frozenset({"de", "da", "no", "nb", "nn", "cs", "sk", "fi", "is", "hu", "tr", "hr", "sl"})
 
 
 class Sentence(NamedTuple):
@@ -40,21 +38,14 @@ class Sentence(NamedTuple):
     text: str
     kind: ParagraphKind
     paragraph: int
-    """The index of its paragraph in `Parsed.paragraphs`."""
+    """The index of its paragraph in `Doc.paragraphs`."""
 
 
-def language_of(parsed: Parsed) -> str | None:
-    """The primary language subtag, or None when the language is indeterminate."""
-    language = parsed.metadata.language
-    return re.split("[-_]", language.value.lower())[0] if isinstance(language, Found) else None
-
-
-def split_sentences(parsed: Parsed) -> list[Sentence]:
+def split_sentences(whole_text: str, paragraphs: Sequence[Paragraph], language: Language) -> list[Sentence]:
     """Every sentence in order. None crosses a paragraph; a heading, row or block of code is not split."""
-    language = language_of(parsed)
     sentences = []
-    for index, paragraph in enumerate(parsed.paragraphs):
-        text = parsed.text[paragraph.start : paragraph.end]
+    for index, paragraph in enumerate(paragraphs):
+        text = whole_text[paragraph.start : paragraph.end]
         whole = paragraph.kind in ("heading", "row", "code")
         split = _spans_by_line if "\\n" in text else sentence_spans
         for start, end in _trimmed(text, 0, len(text)) if whole else split(text, language):
@@ -64,7 +55,7 @@ def split_sentences(parsed: Parsed) -> list[Sentence]:
     return sentences
 
 
-def _spans_by_line(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+def _spans_by_line(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """Exports often spell a line break as a backslash and an n. It ends a sentence, and is no part of one."""
     offset = 0
     for first, last in [*(match.span() for match in _SPELT_BREAK.finditer(text)), (len(text), len(text))]:
@@ -72,7 +63,7 @@ def _spans_by_line(text: str, language: str | None) -> Iterator[tuple[int, int]]
         offset = last
 
 
-def sentence_spans(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The spans of one paragraph's sentences, without the space around them."""
     offset = 0
     while offset < len(text):
@@ -102,15 +93,15 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         yield end - len(piece), end - len(piece) + len(piece.rstrip())
 
 
-def _sentence_ends(text: str, language: str | None) -> list[int]:
+def _sentence_ends(text: str, language: Language) -> list[int]:
     """Where sentences end, the last one apart."""
-    may_be_unspaced = language in (None, "th", "lo") and len(text) >= UNSPACED_CLAUSE_CHARS
+    may_be_unspaced = len(text) >= UNSPACED_CLAUSE_CHARS and not text.isascii() and _UNSPACED_BREAK.search(text)
     if not may_be_unspaced and "\n" not in text and not _INNER_STOP.search(text):
         return []
     bare = _QUOTATION_MARK.sub(" ", text).replace("\n", " ")
     stops = {match.end() for match in _SURE_STOP.finditer(text)}
     position = 0
-    for piece in sentencex.segment(language or "en", bare):
+    for piece in sentencex.segment(language.code or "en", bare):
         piece = piece.strip()
         position = bare.index(piece, position) + len(piece)
         stops.add(position)
@@ -133,7 +124,7 @@ def _unspaced_stops(text: str) -> Iterator[int]:
             yield last
 
 
-def _goes_on(before: str, after: str, language: str | None) -> bool:
+def _goes_on(before: str, after: str, language: Language) -> bool:
     after = after.lstrip()
     if not after or not before.strip() or _CARRIES_ON.match(after):
         return True
@@ -143,13 +134,23 @@ def _goes_on(before: str, after: str, language: str | None) -> bool:
         return False
     word = before.split()[-1][:-1].lstrip("(\"'“‘„«").rpartition("-")[2]
     if word.isdecimal():
-        return len(word) <= 2 and (language in _ORDINAL_STOP_LANGUAGES or before.strip() == f"{word}.")
+        return len(word) <= 2 and (language.code in _with_ordinal_stops() or before.strip() == f"{word}.")
     if word.isupper() and word != "I" and _INITIALS.fullmatch(word):
-        return not after.startswith(("The ", "It ", "He ", "She ", "They ", "But ", "In ", "This ", "We "))
+        return not after.startswith(_openers())
     return word.rpartition(".")[2] in _abbreviations()
 
 
 @cache
 def _abbreviations() -> frozenset[str]:
-    lines = (files(__package__) / "speech/data/abbreviations.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    """Those of all languages, since a text names foreigners with their titles."""
+    return frozenset(in_any_language("sentences", "abbreviations"))
+
+
+@cache
+def _openers() -> tuple[str, ...]:
+    return tuple(f"{word} " for word in in_any_language("sentences", "openers"))
+
+
+@cache
+def _with_ordinal_stops() -> frozenset[str]:
+    return frozenset(code for code in codes_with("sentences") if read_lists(code, "sentences").get("ordinal_stop"))

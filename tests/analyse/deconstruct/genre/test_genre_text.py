@@ -10,7 +10,7 @@ from parcferme.analyse.deconstruct.genre.cues import interview_questions
 from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
 from parcferme.analyse.deconstruct.genre.declared import types_in_headline
 from parcferme.analyse.deconstruct.genre.register import GROUPS, own_voice, word_groups
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
 from tests.support.labelled import RACE, article
 
 COLUMN = """Why do we still put up with this? The government says that the railways cannot be saved, but that is simply

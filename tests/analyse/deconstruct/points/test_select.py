@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.select import MAX_POINTS, information_points
-from parcferme.analyse.text.sentences import split_sentences
-from parcferme.analyse.text.speech.lexicon import lexicon_of
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.lexicon import lexicon_of
+from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.text.tokens import folded_words
 from tests.support.plain_article import plain_article
 
 
@@ -110,7 +110,7 @@ def test_a_sentence_that_leans_on_another_ranks_below_one_that_does_not():
     ],
 )
 def test_leaning_on_the_sentence_before(language, text, leans):
-    assert leans_back(text, words_of(text), lexicon_of(language)) == leans
+    assert leans_back(text, folded_words(text), lexicon_of(language)) == leans
 
 
 def test_long_text_is_capped_and_says_how_many_candidates_it_had():

@@ -2,7 +2,7 @@ import pytest
 
 from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.summary import summarise
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
 from tests.support.plain_article import plain_article
 
 NEWS = "The harbour bridge was closed on Friday."

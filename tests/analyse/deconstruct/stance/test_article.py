@@ -1,7 +1,7 @@
 import pytest
 
 from parcferme.analyse.deconstruct.stance import find_stance
-from parcferme.analyse.text.sentences import split_sentences
+from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.model.record import FoundType
 from tests.support.labelled import HINDI_RACE, NOT_STATED, RACE, article
 

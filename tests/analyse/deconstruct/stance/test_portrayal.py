@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.stance.portrayal import DATA, LABELS, Target, portrayals, stands_alone
-from parcferme.analyse.text.tokens import word_lists
+from parcferme.analyse.text.outgoing import word_lists
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.text.vectors.location import fetch_encoder
 from parcferme.model.settings import ENCODER, Settings

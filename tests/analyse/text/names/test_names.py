@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from parcferme.analyse.assess.entities import PRECISION, find_entities
 from parcferme.analyse.text import names
-from parcferme.analyse.text.names import SCRIPTS, spot_names
+from parcferme.analyse.text.names import SCRIPTS
 from parcferme.analyse.text.names.tagger import tagger
-from parcferme.analyse.text.tokens import split_words
+from parcferme.analyse.text.outgoing import spot_names
+from parcferme.analyse.text.tokens import tokenise
 from tests.support.labelled import HINDI_RACE, RACE, article
 
 
@@ -81,8 +82,8 @@ def test_a_text_that_cannot_be_read_says_why(text, language, reason):
 
 def test_a_long_text_has_no_seams():
     paragraph = RACE + "\n\n"
-    size = len(split_words(paragraph))
-    chances = tagger("latin").read(split_words(paragraph * 150), "en").chances.reshape(150, size, -1)
+    size = len(tokenise(paragraph))
+    chances = tagger("latin").read(tokenise(paragraph * 150), "en").chances.reshape(150, size, -1)
     assert np.allclose(chances[1:-1], chances[1], atol=1e-4)
 
 
@@ -115,7 +116,7 @@ def test_a_hindi_role_is_no_name_and_a_name_of_three_words_is_whole():
 
 
 def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
-    words = split_words(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
+    words = tokenise(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
     skipping = tagger("latin").read(words, "en").chances
     monkeypatch.setitem(tagger.__wrapped__.__globals__, "_may_be_names", lambda *_: np.ones(len(words), bool))
     every_word = tagger("latin").read(words, "en").chances

@@ -1,7 +1,7 @@
 import pytest
 
+from parcferme.analyse.text.lexicon import lexicon_of
 from parcferme.analyse.text.speech.claims import check_worthiness
-from parcferme.analyse.text.speech.lexicon import lexicon_of
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from parcferme.analyse.deconstruct.points.select import information_points
-from parcferme.analyse.text.sentences import split_sentences
-from parcferme.analyse.text.speech.lexicon import lexicon_of
+from parcferme.analyse.text.lexicon import lexicon_of
+from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.analyse.text.speech.quotes import attributions
 from tests.support.plain_article import plain_article
 

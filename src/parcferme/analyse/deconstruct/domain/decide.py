@@ -9,7 +9,8 @@ from parcferme.analyse.deconstruct.domain.declared import FILED, declared_domain
 from parcferme.analyse.deconstruct.domain.model import Reading, head, read_text
 from parcferme.analyse.deconstruct.domain.taxonomy import LabelPath, Taxonomy, default_taxonomy
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
+from parcferme.analyse.text.outgoing import language_of
+from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.static import OPENING_CHARS, Vectors, opening_tokens, table
 from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amended

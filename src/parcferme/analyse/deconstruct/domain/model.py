@@ -12,7 +12,9 @@ import numpy as np
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
-from parcferme.analyse.text.tokens import Lexicon, fold, lexicon, split_words, word_lists, words_of
+from parcferme.analyse.text.outgoing import lexicon, word_lists, words_of
+from parcferme.analyse.text.phrases import Phrases
+from parcferme.analyse.text.tokens import fold, tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, Vectors, opening_tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import Votes, vote_weights
@@ -141,16 +143,16 @@ def _lexical_scores(title: str, text: str, language: str, tokens: int) -> Vector
     return scores
 
 
-def _terms(language: str | None) -> Lexicon:
+def _terms(language: str | None) -> Phrases:
     if language in ("en", "hi"):
         return default_taxonomy().terms
     file = _DATA / "domain_terms.toml"
-    return lexicon(file, language) if language in word_lists(file) else Lexicon({})
+    return lexicon(file, language) if language in word_lists(file) else Phrases({})
 
 
-def _term_counts(terms: Lexicon, title: str, text: str, names: Sequence[str]) -> Vectors:
+def _term_counts(terms: Phrases, title: str, text: str, names: Sequence[str]) -> Vectors:
     """A term counts less the later it first comes, and more if it comes again or is in the title."""
-    in_title, in_text = terms.find(split_words(title)), terms.find(words_of(text))
+    in_title, in_text = terms.find(tokenise(title)), terms.find(words_of(text))
     return np.array([min(len(in_title[name]) + _count(text, in_text[name]), _MAX_TERMS) for name in names], np.float32)
 
 

@@ -7,7 +7,10 @@ import numpy as np
 
 from parcferme.analyse.deconstruct.domain.model import Reading, head
 from parcferme.analyse.deconstruct.domain.taxonomy import LabelPath, Taxonomy, default_taxonomy
-from parcferme.analyse.text.tokens import Lexicon, as_evidence, split_words, words_of
+from parcferme.analyse.text.outgoing import words_of
+from parcferme.analyse.text.phrases import Phrases
+from parcferme.analyse.text.spans import as_evidence
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Vectors, text_vector
 from parcferme.model.evidence import Span
 
@@ -36,7 +39,7 @@ def own_label(title: str, text: str, reading: Reading, taxonomy: Taxonomy) -> Ma
     def is_plausible(name: str) -> bool:
         return reading.odds.get(taxonomy.paths[name][0], 1) >= _MIN_BRANCH_ODDS
 
-    in_text, in_title = terms.find(words_of(text)), terms.find(split_words(title))
+    in_text, in_title = terms.find(words_of(text)), terms.find(tokenise(title))
     counts = {name: len(in_text[name]) + 2 * len(in_title[name]) for name in filter(is_plausible, list(in_text))}
     if counts and counts[best := max(counts, key=counts.__getitem__)] >= _MIN_MENTIONS:
         return Match(taxonomy.paths[best], "rule:label-terms", mentions=as_evidence(in_text[best]))
@@ -49,7 +52,7 @@ def own_label(title: str, text: str, reading: Reading, taxonomy: Taxonomy) -> Ma
 
 
 @lru_cache(maxsize=4)
-def _own(taxonomy: Taxonomy) -> tuple[Lexicon, dict[str, Vectors]]:
+def _own(taxonomy: Taxonomy) -> tuple[Phrases, dict[str, Vectors]]:
     terms, centres = {}, {}
     for name, label in taxonomy.labels.items():
         known = default_taxonomy().labels.get(name)
@@ -57,4 +60,4 @@ def _own(taxonomy: Taxonomy) -> tuple[Lexicon, dict[str, Vectors]]:
         total = np.sum([text_vector(example) for example in label.examples], axis=0)
         if length := np.linalg.norm(total):
             centres[name] = total / length
-    return Lexicon(terms), centres
+    return Phrases(terms), centres

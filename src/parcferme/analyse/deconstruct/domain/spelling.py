@@ -4,7 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from parcferme.analyse.text.tokens import split_words
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Ids
 
 BUCKETS = 2**15
@@ -14,6 +14,6 @@ _READ_CHARS = 1000
 
 def letter_runs(text: str) -> Ids:
     """The buckets that the runs within the text's words fall in, each once."""
-    words = [f" {word} " for word in split_words(text[:_READ_CHARS]).folded]
+    words = [f" {word} " for word in tokenise(text[:_READ_CHARS]).folded]
     runs = {word[at : at + length] for word in words for length in _LENGTHS for at in range(len(word) - length + 1)}
     return np.array(sorted({crc32(run.encode()) % BUCKETS for run in runs}), dtype=np.intp)

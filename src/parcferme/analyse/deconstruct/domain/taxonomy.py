@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from parcferme.analyse.text.tokens import Lexicon, key_of, listed
+from parcferme.analyse.text.language import listed
+from parcferme.analyse.text.phrases import Phrases
+from parcferme.analyse.text.tokens import key_of
 from parcferme.model.labels_file import LabelsFile
 from parcferme.model.settings import Settings
 from parcferme.model.settings_sources import SettingsError
@@ -95,8 +97,8 @@ class Taxonomy:
         return next((label for glob, label in self._patterns if any(fnmatchcase(one, glob) for one in spellings)), None)
 
     @cached_property
-    def terms(self) -> Lexicon:
-        return Lexicon({name: label.terms for name, label in self.labels.items()})
+    def terms(self) -> Phrases:
+        return Phrases({name: label.terms for name, label in self.labels.items()})
 
     def _path(self, name: str) -> LabelPath:
         path = [name]

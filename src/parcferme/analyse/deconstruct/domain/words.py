@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from parcferme.analyse.text.tokens import fold, split_words, words_of
+from parcferme.analyse.text.outgoing import words_of
+from parcferme.analyse.text.tokens import fold, tokenise
 
 _FILE = Path(__file__).parent / "data" / "domain_words.toml"
 _READ_WORDS = 600
@@ -19,7 +20,7 @@ def desk_counts(title: str, text: str, language: str | None) -> defaultdict[str,
     """For each top level, its words in the article. One counts less the later it comes, and when it comes again."""
     counts: defaultdict[str, float] = defaultdict(float)
     desks_of, seen = _vocabulary(language), Counter[str]()
-    heading, body = split_words(title).folded[:_READ_WORDS], words_of(text).folded[:_READ_WORDS]
+    heading, body = tokenise(title).folded[:_READ_WORDS], words_of(text).folded[:_READ_WORDS]
     found = [(word, _TITLE_EMPHASIS) for word in heading if word in desks_of]
     found += [(word, 1 / (1 + at / _HALF_EMPHASIS_WORDS)) for at, word in enumerate(body) if word in desks_of]
     for word, emphasis in found:

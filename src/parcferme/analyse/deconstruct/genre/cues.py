@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from parcferme.analyse.deconstruct.genre.register import GROUPS, word_groups
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.sentences import Sentence
-from parcferme.analyse.text.tokens import as_evidence
+from parcferme.analyse.text.spans import as_evidence
 from parcferme.model.evidence import ArticleType, Span
 from parcferme.model.record import FoundType
 

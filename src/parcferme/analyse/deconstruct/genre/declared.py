@@ -9,7 +9,8 @@ from typing import cast
 from parcferme.analyse.deconstruct.domain.address import read_address
 from parcferme.analyse.deconstruct.domain.taxonomy import section_key
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.tokens import key_of, word_lists
+from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import ArticleType, Indeterminate
 from parcferme.model.record import FoundType
 

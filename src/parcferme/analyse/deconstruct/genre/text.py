@@ -10,8 +10,9 @@ from parcferme.analyse.deconstruct.genre.declared import declares_news, types_in
 from parcferme.analyse.deconstruct.genre.model import Reading, read_text
 from parcferme.analyse.deconstruct.genre.register import has_lists
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
-from parcferme.analyse.text.tokens import as_evidence, word_lists
+from parcferme.analyse.text.outgoing import language_of, word_lists
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.spans import as_evidence
 from parcferme.model.evidence import ArticleType, Indeterminate, Purpose, Span, Unknown
 from parcferme.model.record import FoundPurpose, FoundType
 

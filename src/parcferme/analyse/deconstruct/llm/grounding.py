@@ -9,8 +9,7 @@ from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
 from parcferme.analyse.deconstruct.llm.request import Reply, ReplyLabel
 from parcferme.analyse.deconstruct.points.passages import Passage, passages
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
-from parcferme.analyse.text.speech.lexicon import lexicon_for
+from parcferme.analyse.text.doc import Doc
 from parcferme.model.evidence import ArticleType, Domain, Point, Purpose, Span, Stance, StanceValue, amended
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -25,13 +24,13 @@ _LONGEST_NAME_CHARS = 80
 def grounded(
     draft: Draft,
     parsed: Parsed,
-    sentences: Sequence[Sentence],
+    doc: Doc,
     replies: Sequence[Reply],
     taxonomy: Taxonomy,
     model: str,
 ) -> Draft:
     """`draft` with the model's points, and its labels wherever the page declared none."""
-    ground = _Ground(parsed, sentences, f"llm:{model}")
+    ground = _Ground(parsed, doc, f"llm:{model}")
     points = tuple(ground.points(replies))
     if not points:
         offered = sum(len(reply.points) for reply in replies)
@@ -59,11 +58,11 @@ def grounded(
 
 
 class _Ground:
-    def __init__(self, parsed: Parsed, sentences: Sequence[Sentence], origin: str) -> None:
+    def __init__(self, parsed: Parsed, doc: Doc, origin: str) -> None:
         self.origin = origin
         self.dropped = 0
         self._text = parsed.text
-        self._statements = list(passages(parsed, sentences, lexicon_for(parsed.text, language_of(parsed))))
+        self._statements = list(passages(doc))
         self._ends = [statement.end for statement in self._statements]
 
     def points(self, replies: Sequence[Reply]) -> Iterator[Point]:

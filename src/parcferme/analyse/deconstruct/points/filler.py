@@ -1,13 +1,13 @@
 """Tells a statement from a question, a call to the reader, a credit or noise."""
 
 import re
-from functools import lru_cache
 
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.sentences import sentence_spans
 from parcferme.analyse.text.speech.claims import has_verb
 from parcferme.analyse.text.speech.figures import DIGIT
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.tokens import folded_words
 
 MIN_WORDS = 4
 MIN_UNPUNCTUATED_WORDS = 7
@@ -31,13 +31,11 @@ _EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
 _NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
 
 
-@lru_cache(maxsize=512)  # A sentence is judged as a point, then for the summary.
-def is_statement(text: str, lexicon: Lexicon, *, quoted: bool) -> bool:
+def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool) -> bool:
     """Whether a passage says something of the story.
 
     What is `quoted` may address its hearers as it likes, and may end in a question if it has stated something first.
     """
-    words = words_of(text)
     if not MIN_WORDS <= len(words) <= MAX_WORDS or _is_noise(text, words, lexicon):
         return False
     if not quoted and _is_page_furniture(text, words, lexicon):
@@ -65,9 +63,9 @@ def is_statement(text: str, lexicon: Lexicon, *, quoted: bool) -> bool:
 
 
 def _holds_a_statement(quotation: str) -> bool:
-    sentences = (quotation[start:end].rstrip(_WRAPPING) for start, end in sentence_spans(quotation, None))
+    sentences = (quotation[start:end].rstrip(_WRAPPING) for start, end in sentence_spans(quotation, Language(None)))
     return any(
-        each.endswith(_STOPS) and not each.endswith(_ASKS_OR_TRAILS_OFF) and len(words_of(each)) >= MIN_WORDS
+        each.endswith(_STOPS) and not each.endswith(_ASKS_OR_TRAILS_OFF) and len(folded_words(each)) >= MIN_WORDS
         for each in sentences
     )
 

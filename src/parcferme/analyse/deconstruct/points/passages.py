@@ -1,32 +1,28 @@
 """Cuts an article into the passages that could be points, each with its kind and speaker."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from parcferme.analyse.deconstruct.points.filler import is_statement
-from parcferme.analyse.deconstruct.points.story import story_of
-from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.names import people_in
-from parcferme.analyse.text.sentences import Sentence
-from parcferme.analyse.text.speech.clauses import QUOTED
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.spans import holder
+from parcferme.analyse.text.speech.attributions import Attribution
 from parcferme.analyse.text.speech.figures import has_figure
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.quotes import Stretch, announced_speaker, stretches
-from parcferme.analyse.text.speech.speakers import Speaker, Speakers
-from parcferme.analyse.text.speech.words import WORD, words_of
+from parcferme.analyse.text.tokens import WORD, folded_words
 
 MAX_JOINED_CHARS = 420
 """Sentences are joined into one point up to about four lines."""
 OPENING_WORDS = 6
+
+PointKind = Literal["claim", "quote", "figure"]
 
 
 class Passage(NamedTuple):
     start: int
     end: int
     words: list[str]
-    kind: Literal["claim", "quote", "figure"]
+    kind: PointKind
     speaker: str | None
     named: bool
     """The speaker is a name, not a description."""
@@ -36,60 +32,31 @@ class Passage(NamedTuple):
     """The speaker is a pronoun whose owner the text does not show."""
 
 
-def passages(parsed: Parsed, sentences: Sequence[Sentence], lexicon: Lexicon) -> Iterator[Passage]:
+def passages(doc: Doc) -> Iterator[Passage]:
     """The article's statements, in order and without overlaps."""
-    text, story = parsed.text, story_of(parsed, sentences, lexicon)
-    speakers = Speakers(text, lexicon, people_in(parsed) if lexicon.verb_last else frozenset())
-    carried, previous = None, -1
-    for index, group in groupby(story.sentences, attrgetter("paragraph")):
-        members = list(group)
-        carried, previous = carried if index == previous + 1 else None, index
-        answering = speakers.resolve(label) if (label := story.answers.get(index)) else None
-        offset = members[0].start
-        paragraph = text[offset : members[-1].end]
-        spans = [(sentence.start - offset, sentence.end - offset) for sentence in members]
-        remaining = iter(spans)
-        phrase = None
-        speaker: Speaker | None = None
-        for stretch in stretches(paragraph, spans, lexicon):
-            attribution = stretch.attribution
-            announced = announced_speaker(stretch, lexicon)
-            if attribution is None and announced:
-                speaker = speakers.resolve(paragraph[slice(*announced)])
-            elif attribution is None:
-                speakers.narrate(stretch.own_words)
-                speaker = None
-            elif attribution.speaker is None:
-                speaker = carried if _stands_alone(stretch) and stretch.end == len(paragraph) else None
-                if speaker is None and not _stands_alone(stretch):
-                    speakers.resolve(None)
-            elif attribution.speaker != phrase:
-                phrase = attribution.speaker
-                speaker = speakers.resolve(paragraph[phrase[0] : phrase[1]])
-            if attribution and not attribution.spoken:
-                speakers.narrate(stretch.own_words)
-            # A speech goes on in the next paragraph when its quotation is left open, or is yet to come.
-            goes_on = announced or _is_left_open(stretch, paragraph)
-            carried = speaker if goes_on and stretch.end == len(paragraph) else None
-            spoken = _is_speech(stretch, speaker, paragraph, lexicon)
-            for start, end in _pieces(stretch, remaining):
-                piece = paragraph[start:end]
-                if not is_statement(piece, lexicon, quoted=spoken and QUOTED in stretch.own_words):
-                    continue
-                words = words_of(piece)
-                kind: Literal["claim", "quote", "figure"] = "quote"
-                if answering:
-                    speaker = answering
-                elif not spoken or (
-                    speaker is None and QUOTED not in stretch.own_words and has_figure(piece, words, lexicon)
-                ):
-                    kind = "figure" if has_figure(piece, words, lexicon) else "claim"
-                who = speaker if kind == "quote" else None
-                named = who is not None and who.named
-                leans = leans_back(piece, words, lexicon) and not (named and _is_speakers_pronoun(words[0], lexicon))
-                partial = (start, end) != (stretch.start, stretch.end)
-                said_by, by_pronoun = (who.text, who.is_pronoun) if who else (None, False)
-                yield Passage(offset + start, offset + end, words, kind, said_by, named, leans or partial, by_pronoun)
+    lexicon = doc.lexicon
+    for start, end, attribution in _pieces(doc):
+        piece = doc.text[start:end]
+        words = folded_words(piece)
+        if not is_statement(
+            piece, words, lexicon, quoted=bool(attribution and attribution.spoken and attribution.direct)
+        ):
+            continue
+        kind = _kind(piece, words, attribution, lexicon)
+        who = attribution.speaker if attribution and kind == "quote" else None
+        named = who is not None and who.named
+        leans = leans_back(piece, words, lexicon) and not (named and _is_speakers_pronoun(words[0], lexicon))
+        partial = attribution is not None and (start, end) != (attribution.start, attribution.end)
+        said_by, by_pronoun = (who.text, who.is_pronoun) if who else (None, False)
+        yield Passage(start, end, words, kind, said_by, named, leans or partial, by_pronoun)
+
+
+def _kind(text: str, words: list[str], attribution: Attribution | None, lexicon: Lexicon) -> PointKind:
+    if attribution and (attribution.is_answer or (attribution.spoken and (attribution.speaker or attribution.direct))):
+        return "quote"
+    if has_figure(text, words, lexicon):
+        return "figure"
+    return "quote" if attribution and attribution.spoken else "claim"
 
 
 def leans_back(text: str, words: list[str], lexicon: Lexicon) -> bool:
@@ -113,32 +80,20 @@ def _is_speakers_pronoun(word: str, lexicon: Lexicon) -> bool:
     return word in lexicon.he or word in lexicon.she or word in lexicon.agent_pronouns
 
 
-def _is_speech(stretch: Stretch, speaker: Speaker | None, paragraph: str, lexicon: Lexicon) -> bool:
-    """A verb such as "called" or "pointed" reports speech only if its subject can speak."""
-    attribution = stretch.attribution
-    if attribution is None:
-        return False
-    if attribution.spoken or not attribution.uttered or attribution.speaker is None:
-        return attribution.spoken
-    subject = paragraph[slice(*attribution.speaker)].lower()
-    return (speaker is not None and not speaker.is_pronoun) or subject in lexicon.he or subject in lexicon.she
-
-
-def _stands_alone(stretch: Stretch) -> bool:
-    return not any(map(str.isalpha, stretch.own_words))
-
-
-def _is_left_open(stretch: Stretch, paragraph: str) -> bool:
-    return stretch.own_words.endswith(QUOTED) and paragraph.endswith((".", "।", "!", "?"))
-
-
-def _pieces(stretch: Stretch, sentences: Iterator[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """Takes a stretch's sentences from `sentences`, joined as far as they fit."""
-    first, last = next(sentences)
-    while last < stretch.end:
-        start, end = next(sentences)
-        if end - first > MAX_JOINED_CHARS:
-            yield first, last
-            first = start
-        last = end
-    yield first, last
+def _pieces(doc: Doc) -> Iterator[tuple[int, int, Attribution | None]]:
+    """The story's sentences. Those that one attribution or quotation runs through are joined, as far as they fit."""
+    attributions = {(each.start, each.end): each for each in doc.attributions}
+    spans = list(attributions)
+    first = last = 0
+    stretch = None
+    for sentence in doc.story.sentences:
+        within = holder(spans, sentence.start)
+        quotation = holder(doc.quotations, sentence.start)
+        goes_on = within == stretch and (within or (quotation and quotation[0] < last))
+        if not goes_on or sentence.end - first > MAX_JOINED_CHARS:
+            if last:
+                yield first, last, attributions[stretch] if stretch else None
+            first = sentence.start
+        last, stretch = sentence.end, within
+    if last:
+        yield first, last, attributions[stretch] if stretch else None

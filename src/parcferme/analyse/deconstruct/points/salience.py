@@ -6,9 +6,10 @@ from itertools import chain
 
 from parcferme.analyse.deconstruct.points.passages import Passage
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.claims import check_worthiness
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.tokens import folded_words
 from parcferme.model.evidence import Found
 
 # Shares of the score, which add up to 1. Set by reading the points of real pages.
@@ -27,7 +28,7 @@ SHORT_WORDS = 9
 
 def title_words(parsed: Parsed, lexicon: Lexicon) -> frozenset[str]:
     title = parsed.metadata.title
-    return frozenset(words_of(title.value) if isinstance(title, Found) else ()) - lexicon.function_words
+    return frozenset(folded_words(title.value) if isinstance(title, Found) else ()) - lexicon.function_words
 
 
 def centralities(topics: Sequence[frozenset[str]]) -> list[float]:
@@ -41,13 +42,14 @@ def centralities(topics: Sequence[frozenset[str]]) -> list[float]:
     return [value / highest for value in raw]
 
 
-def saliences(parsed: Parsed, found: Sequence[Passage], lexicon: Lexicon) -> list[float]:
+def saliences(parsed: Parsed, doc: Doc, found: Sequence[Passage]) -> list[float]:
     """A score from 0 to 1 for each passage. It ranks the passages of one article, and is not a probability."""
+    lexicon = doc.lexicon
     title = title_words(parsed, lexicon)
     topics = [frozenset(passage.words) - lexicon.function_words for passage in found]
     scores = []
     for index, (passage, topic, centrality) in enumerate(zip(found, topics, centralities(topics), strict=True)):
-        worth = check_worthiness(parsed.text[passage.start : passage.end], lexicon, passage.words)
+        worth = check_worthiness(doc.text[passage.start : passage.end], lexicon, passage.words)
         score = (
             WORTH * (max(worth, NAMED_QUOTE_WORTH) if passage.named else worth)
             + POSITION * HALF_POSITION / (HALF_POSITION + index)

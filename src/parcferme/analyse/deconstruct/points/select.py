@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from parcferme.analyse.deconstruct.points.passages import MAX_JOINED_CHARS, Passage, passages
 from parcferme.analyse.deconstruct.points.salience import saliences
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
-from parcferme.analyse.text.speech.lexicon import lexicon_for
+from parcferme.analyse.text.doc import Doc
 from parcferme.model.evidence import Point
 
 BASE_POINTS = 8
@@ -32,13 +31,13 @@ def point_cap(candidates: int) -> int:
     return min(BASE_POINTS + candidates // CANDIDATES_PER_EXTRA_POINT, MAX_POINTS)
 
 
-def information_points(parsed: Parsed, sentences: Sequence[Sentence]) -> Selection:
+def information_points(parsed: Parsed, doc: Doc) -> Selection:
     """The most salient claims, quotes and figures. A text that states nothing has none."""
-    lexicon = lexicon_for(parsed.text, language_of(parsed))
-    found = _distinct(passages(parsed, sentences, lexicon))
+    lexicon = doc.lexicon
+    found = _distinct(passages(doc))
     if len(found) > BASE_POINTS:
         found = _with_antecedents(found, parsed.text)
-    ranked = sorted(zip(saliences(parsed, found, lexicon), found, strict=True), key=lambda pair: -pair[0])
+    ranked = sorted(zip(saliences(parsed, doc, found), found, strict=True), key=lambda pair: -pair[0])
     cap = point_cap(len(found))
     points: list[Point] = []
     told: list[frozenset[str]] = []

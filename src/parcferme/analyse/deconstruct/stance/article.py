@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from parcferme.analyse.deconstruct.stance.judgements import Cues, Judgement, judgements, judging_words
 from parcferme.analyse.deconstruct.stance.portrayal import DATA
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.sentences import Sentence, language_of
-from parcferme.analyse.text.tokens import MAX_EVIDENCE, as_evidence, find_cues
+from parcferme.analyse.text.outgoing import find_cues, language_of
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.spans import MAX_EVIDENCE, as_evidence
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.voice import Voice
 from parcferme.model.evidence import Indeterminate, Span, Stance, StanceValue, Unknown

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parcferme.analyse.deconstruct.stance.portrayal import Target, portrayals, stands_alone
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.names import spot_names
+from parcferme.analyse.text.outgoing import spot_names
 from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.tokens import fold
 from parcferme.analyse.text.vectors.encoder import Encoder

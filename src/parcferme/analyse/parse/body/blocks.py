@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.menus import FRAME_NAME, FRAME_TAGS, Menu, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.parsed import ParagraphKind
+from parcferme.analyse.text.spans import ParagraphKind
 
 CELL_SEPARATOR = " | "
 # A table cell with more characters than this lays out the page; it is not a value in a row.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.parsed import Paragraph, ParagraphKind
+from parcferme.analyse.text.spans import Paragraph, ParagraphKind
 
 PARAGRAPH_BREAK = "\n\n"
 

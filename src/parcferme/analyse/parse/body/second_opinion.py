@@ -2,7 +2,7 @@
 
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.parsed import ParagraphKind
+from parcferme.analyse.text.spans import ParagraphKind
 
 # lxml drops text without a word past 10 MB in one node (4 bytes a character at most) or 256 levels of nesting.
 MAX_CHARS = 2_500_000

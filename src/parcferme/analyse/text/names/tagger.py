@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.text.language import Language, in_any_language
 from parcferme.analyse.text.names.features import (
     Floats,
     Index,
@@ -18,7 +19,8 @@ from parcferme.analyse.text.names.features import (
     list_marks,
     word_keys,
 )
-from parcferme.analyse.text.tokens import Words, word_lists
+from parcferme.analyse.text.names.rules import NameRules, name_rules
+from parcferme.analyse.text.tokens import Tokens
 from parcferme.analyse.weights.files import FOLDER
 
 Flags = NDArray[np.bool_]
@@ -32,9 +34,9 @@ _CHUNK_WORDS = 4096
 """Read at once, so that a book needs no more working memory than an article."""
 
 
-class Reading(NamedTuple):
-    chances: Floats
-    """For each word, the chance of being in no name, then of beginning and of continuing each kind."""
+class Tags(NamedTuple):
+    probabilities: Floats
+    """For each word, the probability of being in no name, then of beginning and of continuing each kind."""
     lists: list[int]
     """For each word, the bits of the word lists that it is in."""
 
@@ -47,23 +49,23 @@ class Tagger:
             self._from_lists: Floats = arrays["from_lists"]
             self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
 
-    def read(self, words: Words, language: str) -> Reading:
+    def read(self, tokens: Tokens, language: Language) -> Tags:
         """Words that are too far from any possible name to bear on it are skipped, and are in no name and no list."""
-        chances, lists = np.zeros((len(words), 1 + 2 * len(KINDS)), np.float32), np.zeros(len(words), np.uint32)
-        chances[:, 0] = 1
-        wanted, gaps = _may_be_names(words, language), ["\n", *words.gaps[1:-1], "\n"]
+        probabilities, lists = np.zeros((len(tokens), 1 + 2 * len(KINDS)), np.float32), np.zeros(len(tokens), np.uint32)
+        probabilities[:, 0] = 1
+        wanted, gaps = _may_be_names(tokens, name_rules(language)), ["\n", *tokens.gaps[1:-1], "\n"]
         near = np.flatnonzero(_within(wanted, -REACH, REACH))
         for at in range(0, len(near), _CHUNK_WORDS):
             first = max(at - 2 * REACH, 0)
             read, own = near[first : at + _CHUNK_WORDS + 2 * REACH], slice(at - first, at - first + _CHUNK_WORDS)
             places = read.tolist()
-            written, folded = [words.written[place] for place in places], [words.folded[place] for place in places]
-            keys = word_keys(written, folded, [gaps[place] for place in (*places, places[-1] + 1)], language)
+            written, folded = [tokens.written[place] for place in places], [tokens.folded[place] for place in places]
+            keys = word_keys(written, folded, [gaps[place] for place in (*places, places[-1] + 1)], language.code or "")
             marks = list_marks(keys.spellings[keys.uses, 0], self._lists)
             lists[read[own]] = np.ascontiguousarray(marks[own, :4]).view("<u4").ravel()
             rows = np.flatnonzero(wanted[read[own]]) + own.start
-            chances[read[rows]] = self._chances(self._inputs(keys, marks), rows + REACH)
-        return Reading(chances, lists.tolist())
+            probabilities[read[rows]] = self._probabilities(self._inputs(keys, marks), rows + REACH)
+        return Tags(probabilities, lists.tolist())
 
     def _inputs(self, keys: WordKeys, marks: NDArray[np.uint8]) -> Floats:
         """A row for each word, between `REACH` rows of zeros."""
@@ -79,7 +81,7 @@ class Tagger:
         sums: NDArray[np.int16] = self._steps.take(self._index.rows_of(keys.T), axis=0).sum(axis=0, dtype=np.int16)
         return sums
 
-    def _chances(self, inputs: Floats, rows: NDArray[np.intp]) -> Floats:
+    def _probabilities(self, inputs: Floats, rows: NDArray[np.intp]) -> Floats:
         """For these rows of the inputs. Each layer works out only what the next one reads."""
         reads = []
         for offsets in LAYERS[:0:-1]:
@@ -95,19 +97,18 @@ class Tagger:
             states = states.take(read, axis=0).reshape(-1, len(weights)) @ weights
             states += bias
         scores = np.ascontiguousarray(states.T)
-        odds: Floats = np.exp(scores - scores.max(axis=0))
-        odds /= odds.sum(axis=0)
-        return odds.T
+        shares: Floats = np.exp(scores - scores.max(axis=0))
+        shares /= shares.sum(axis=0)
+        return shares.T
 
 
-def _may_be_names(words: Words, language: str) -> Flags:
+def _may_be_names(tokens: Tokens, rules: NameRules) -> Flags:
     """Most words in lower case cannot be. Those that can: "al-Shabab", "Bank of the West", "Forum économique"."""
-    marked = ~np.fromiter(map(str.islower, words.written), bool, len(words))
-    hyphens = np.fromiter(map({"-", "\xad"}.__contains__, words.gaps), bool, len(words) + 1)
+    marked = ~np.fromiter(map(str.islower, tokens.written), bool, len(tokens))
+    hyphens = np.fromiter(map({"-", "\xad"}.__contains__, tokens.gaps), bool, len(tokens) + 1)
     alone = np.flatnonzero(marked & ~(_within(marked, -1, -1) | _within(marked, 1, 1) | hyphens[1:])).tolist()
-    marked[[at for at in alone if words.written[at] in _openers() or words.written[at].isdigit()]] = False
-    adjectives_follow = language not in ("en", "de")
-    goes_on = _within(marked, -2, -1) & (_within(marked, 1, 2) | hyphens[:-1] | adjectives_follow)
+    marked[[at for at in alone if tokens.written[at] in _openers() or tokens.written[at].isdigit()]] = False
+    goes_on = _within(marked, -2, -1) & (_within(marked, 1, 2) | hyphens[:-1] | rules.adjectives_follow)
     wanted: Flags = marked | goes_on | (hyphens[1:] & _within(marked, 1, 2))
     return wanted
 
@@ -121,7 +122,7 @@ def _within(flags: Flags, first: int, last: int) -> Flags:
 
 @cache
 def _openers() -> frozenset[str]:
-    return frozenset(word_lists(Path(__file__).parent / "data" / "names.toml")["words"]["openers"])
+    return frozenset(in_any_language("entities", "openers"))
 
 
 @cache

@@ -4,9 +4,9 @@ import math
 import re
 from itertools import compress, repeat
 
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.figures import DIGIT
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.tokens import folded_words
 
 # Log-odds of each signal. They are round numbers set by judgement and checked against ClaimBuster, not fitted.
 BASE = -2.0
@@ -28,7 +28,7 @@ def check_worthiness(text: str, lexicon: Lexicon, words: list[str] | None = None
 
     A caller that has the sentence's `words` already may pass them.
     """
-    words = words_of(text) if words is None else words
+    words = folded_words(text) if words is None else words
     distinct = set(words)
     odds = BASE + LENGTH * min(len(words) / FULL_LENGTH_WORDS, 1)
     if DIGIT.search(text):

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.claims import has_verb
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import WORD, fold
+from parcferme.analyse.text.tokens import WORD, fold_case
 
 QUOTED = "\ue000"
 """Stands for each character of a quotation, so that the words within are not read as the writer's."""
@@ -33,9 +33,9 @@ class Clause:
 def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
     """The main attribution of a sentence whose quotations have been overwritten with QUOTED."""
     tokens = list(_TOKEN.finditer(sentence))
-    words = [QUOTED if token[0] == QUOTED else token for token in _TOKEN.findall(fold(sentence))]
+    words = [QUOTED if token[0] == QUOTED else token for token in _TOKEN.findall(fold_case(sentence))]
     if len(words) != len(tokens):  # folding changed the cuts, as it does for a Turkish dotted capital
-        words = [QUOTED if token[0][0] == QUOTED else fold(token[0]) for token in tokens]
+        words = [QUOTED if token[0][0] == QUOTED else fold_case(token[0]) for token in tokens]
     reader = _Reader(words, tokens, lexicon)
     found = reader.read()
     if found is None:

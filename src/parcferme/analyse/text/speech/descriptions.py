@@ -2,10 +2,10 @@
 
 import re
 
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.claims import has_verb
-from parcferme.analyse.text.speech.lexicon import Lexicon
 from parcferme.analyse.text.speech.names import is_title
-from parcferme.analyse.text.speech.words import WORD, fold
+from parcferme.analyse.text.tokens import WORD, fold_case
 
 MAX_HEAD_WORDS = 7
 MAX_OWNER_WORDS = 5
@@ -26,7 +26,7 @@ def description_in(phrase: str, lexicon: Lexicon) -> str | None:
 
 
 def can_be_cited(word: str, lexicon: Lexicon) -> bool:
-    folded = fold(word)
+    folded = fold_case(word)
     return folded.endswith(lexicon.source_endings) or any(
         form in lexicon.sources or form in lexicon.organisations or is_title(form, lexicon)
         for form in (folded, folded.removesuffix("s"))
@@ -37,11 +37,11 @@ def _are_two_names(written: list[str], lexicon: Lexicon) -> bool:
     joints = [index for index, word in enumerate(written) if not word[0].isupper()]
     if len(joints) != 1 or not 0 < joints[0] < len(written) - 1 or len(written) > MAX_HEAD_WORDS:
         return False
-    return written[joints[0]] in lexicon.joiners and fold(written[0]) not in lexicon.function_words
+    return written[joints[0]] in lexicon.joiners and fold_case(written[0]) not in lexicon.function_words
 
 
 def _opening(written: list[str], lexicon: Lexicon) -> range | None:
-    words = [fold(word) for word in written]
+    words = [fold_case(word) for word in written]
     start = 0
     while start < len(words) and (words[start] in lexicon.conjunctions or words[start] in lexicon.adverbs):
         start += 1
@@ -81,14 +81,14 @@ def _end_of_owner(written: list[str], start: int, lexicon: Lexicon) -> int:
         return start
     first = start + 1 + ("".join(written[start + 1 : start + 2]) in lexicon.determiners)
     end = first
-    while end < len(written) and written[end][0].isupper() and fold(written[end]) not in lexicon.days:
+    while end < len(written) and written[end][0].isupper() and fold_case(written[end]) not in lexicon.days:
         end += 1
     return end if 0 < end - first <= (1 if lexicon.capital_nouns else MAX_OWNER_WORDS) else start
 
 
 def _closing(written: list[str], lexicon: Lexicon) -> range | None:
     """Where the verb comes last, the head does too."""
-    words = [fold(word) for word in written]
+    words = [fold_case(word) for word in written]
     if not words or not can_be_cited(words[-1], lexicon):
         return None
     start = len(words) - 1

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import LETTER, words_of
+from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.tokens import LETTER, folded_words
 
 DIGIT = re.compile(r"\d")
 YEARS = range(1500, 2101)
@@ -41,8 +41,8 @@ def _is_quantity(number: re.Match[str], text: str, lexicon: Lexicon) -> bool:
         return True
     if _PART_OF_NAME.search(before) or _DATE_SUFFIX.match(after) or _DATE.fullmatch(value):
         return False
-    previous = "".join(words_of(before)[-1:])
-    following = words_of(after)[:2] or [""]
+    previous = "".join(folded_words(before)[-1:])
+    following = folded_words(after)[:2] or [""]
     if following[0] in lexicon.clock or previous in lexicon.labels:
         return False
     adjoins = bool(_NEXT_WORD.match(after))

@@ -2,9 +2,9 @@
 
 import re
 
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.claims import has_verb
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import WORD, fold
+from parcferme.analyse.text.tokens import WORD, fold_case
 
 MAX_NAME_WORDS = 3
 """Of a person, without particles. A longer run of capitals has swallowed a title that the lists do not know."""
@@ -31,24 +31,24 @@ def name_in(phrase: str, lexicon: Lexicon) -> str | None:
 
 
 def is_title(word: str, lexicon: Lexicon) -> bool:
-    word = fold(word)
+    word = fold_case(word)
     return word in lexicon.titles or word.endswith(lexicon.title_endings)
 
 
 def is_personal(name: str, lexicon: Lexicon) -> bool:
     """Whether a name has the shape of a person's full name."""
     words = name.split()
-    if not lexicon.organisations.isdisjoint(fold(name).split()) or words[-1].isupper():
+    if not lexicon.organisations.isdisjoint(fold_case(name).split()) or words[-1].isupper():
         return False
     return len(words) >= 2 or lexicon.verb_last
 
 
 def without_titles(words: list[str], lexicon: Lexicon) -> list[str]:
     """What follows the last title or possessive in a run of capitalised words."""
-    if fold(words[-1]) in lexicon.organisations and not any(word.endswith(("'s", "’s")) for word in words):
+    if fold_case(words[-1]) in lexicon.organisations and not any(word.endswith(("'s", "’s")) for word in words):
         return words
     for index in range(len(words) - 1, -1, -1):
-        word = fold(words[index])
+        word = fold_case(words[index])
         opener = index == 0 and word in lexicon.function_words and word not in lexicon.particles
         if opener or is_title(word, lexicon) or word.endswith("'s") or word in lexicon.days:
             return words[index + 1 :]
@@ -56,7 +56,7 @@ def without_titles(words: list[str], lexicon: Lexicon) -> list[str]:
 
 
 def _heading_name(words: list[str], lexicon: Lexicon) -> str | None:
-    folded = [fold(word) for word in words]
+    folded = [fold_case(word) for word in words]
     start = 0
     while start < len(words) and (folded[start] in lexicon.conjunctions or folded[start] in lexicon.adverbs):
         start += 1
@@ -87,7 +87,7 @@ def _name_after_office(words: list[str], lexicon: Lexicon) -> str | None:
     office, name = words[:-2], words[-2:]
     if not office or not is_title(office[-1].rpartition("-")[2], lexicon) or not all(map(_is_capitalised, name)):
         return None
-    plain = all(fold(word) not in lexicon.function_words or word in ("of", "and") for word in office)
+    plain = all(fold_case(word) not in lexicon.function_words or word in ("of", "and") for word in office)
     is_name = not any(is_title(word, lexicon) for word in name) and is_personal(" ".join(name), lexicon)
     return " ".join(name) if plain and is_name and _is_capitalised(office[0]) else None
 
@@ -102,7 +102,7 @@ def _name_in_run(run: list[str], lexicon: Lexicon, *, determined: bool) -> str |
         return None  # "the Dutchman"
     if lexicon.capital_nouns and len(name) == 3 and len(name[0]) > MAX_FIRST_NAME_CHARS:
         name = name[1:]
-    institution = not lexicon.organisations.isdisjoint(map(fold, name))
+    institution = not lexicon.organisations.isdisjoint(map(fold_case, name))
     if not institution and (
         "of" in name or sum(_is_capitalised(word) and word[-1] != "." for word in name) > MAX_NAME_WORDS
     ):
@@ -140,7 +140,7 @@ def _is_inside_name(words: list[str], index: int, lexicon: Lexicon) -> bool:
     if not (before[0].isupper() and after[0].isupper()):
         return False
     if word == "of":
-        return is_title(before, lexicon) or fold(before) in lexicon.organisations
+        return is_title(before, lexicon) or fold_case(before) in lexicon.organisations
     return word in lexicon.particles and not lexicon.verb_second
 
 
@@ -150,17 +150,17 @@ def _name_at_end(words: list[str], lexicon: Lexicon) -> str | None:
     while start and not _ends_a_name(words[start - 1], lexicon):
         start -= 1
     name = words[start:]
-    if not name or len(name) > MAX_NAME_WORDS + (fold(name[-1]) in lexicon.organisations):
+    if not name or len(name) > MAX_NAME_WORDS + (fold_case(name[-1]) in lexicon.organisations):
         return None
-    if len(name) == 1 and fold(name[0]) in lexicon.organisations:
+    if len(name) == 1 and fold_case(name[0]) in lexicon.organisations:
         return None
-    if start and fold(words[start - 1]) in lexicon.determiners:
+    if start and fold_case(words[start - 1]) in lexicon.determiners:
         return None
     return " ".join(name)
 
 
 def _ends_a_name(word: str, lexicon: Lexicon) -> bool:
-    folded = fold(word)
+    folded = fold_case(word)
     return (
         folded in lexicon.function_words
         or folded in lexicon.days

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from parcferme.analyse.text.quotations import Span, quotations
-from parcferme.analyse.text.sentences import sentence_spans
+from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.quotations import OPENER
 from parcferme.analyse.text.speech.clauses import QUOTED, Clause, read_clause
 from parcferme.analyse.text.speech.frames import framed_clause
-from parcferme.analyse.text.speech.lexicon import Lexicon
-from parcferme.analyse.text.speech.words import words_of
+from parcferme.analyse.text.tokens import folded_words
+from parcferme.model.evidence import Span
 
 MIN_QUOTATION_WORDS = 4
 """Fewer words in quotation marks, with no verb of speech, are a title or a term."""
@@ -19,11 +19,13 @@ MIN_QUOTED_SHARE = 0.5
 """Of a sentence with no verb of speech, for it to count as a quote."""
 MAX_CLAUSE_CHARS = 4000
 MAX_TAG_OPENING_WORDS = 4
-_EXCLAIMED = re.compile(r"""[?!](?:["”’']|'') $""")
+_EXCLAIMED = re.compile(r"""[?!]”{1,2} $""")
 DASHES = ("– ", "— ", "- ", "− ")
 
 
-class Attribution(NamedTuple):
+class Report(NamedTuple):
+    """What one stretch shows of who says what, before its speaker is looked up."""
+
     content: tuple[Span, ...]
     speaker: Span | None
     """The words as written: a name, a description or a pronoun."""
@@ -40,36 +42,30 @@ class Stretch(NamedTuple):
     end: int
     own_words: str
     """Its text, with quotations overwritten."""
-    attribution: Attribution | None
+    report: Report | None
 
 
-def attributions(paragraph: str, lexicon: Lexicon, language: str | None = None) -> list[Attribution]:
-    """Every attribution in a paragraph, with spans in it."""
-    found = stretches(paragraph, list(sentence_spans(paragraph, language)), lexicon)
-    return [stretch.attribution for stretch in found if stretch.attribution]
-
-
-def stretches(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Stretch]:
+def stretches(paragraph: str, sentences: Sequence[Span], quotations: Sequence[Span], lexicon: Lexicon) -> list[Stretch]:
     """A paragraph cut at those ends of its `sentences` that lie outside quotations."""
     found: list[Stretch] = []
     speaker = None
     dashed = lexicon.dash_quotes and paragraph.startswith(DASHES)
-    for start, end, quoted in _join(_with_tags(paragraph, sentences, lexicon), quotations(paragraph)):
+    for start, end, quoted in _join(_with_tags(paragraph, sentences, lexicon), quotations):
         own_words = _overwrite(paragraph, start, end, quoted) if quoted else paragraph[start:end]
         clause = None
         if len(own_words) <= MAX_CLAUSE_CHARS and _may_attribute(own_words, lexicon):
             clause = read_clause(own_words, lexicon)
         elif len(own_words) <= MAX_CLAUSE_CHARS and not lexicon.covered:
             clause = framed_clause(own_words)
-        attribution = _attribute(clause, start, quoted, paragraph) if clause else None
-        if attribution is None and dashed:
-            attribution = Attribution(((start, end),), None, spoken=True)
-        elif attribution is None and quoted and _is_utterance(paragraph, own_words, quoted, lexicon):
+        report = _attribute(clause, start, quoted, paragraph) if clause else None
+        if report is None and dashed:
+            report = Report(((start, end),), None, spoken=True)
+        elif report is None and quoted and _is_utterance(paragraph, own_words, quoted, lexicon):
             # A quotation that stands alone carries on the words of whoever spoke just before.
             alone = not any(map(str.isalpha, own_words))
-            attribution = Attribution(tuple(quoted), speaker if alone else None, spoken=True)
-        speaker = attribution.speaker if attribution else None
-        found.append(Stretch(start, end, own_words, attribution))
+            report = Report(tuple(quoted), speaker if alone else None, spoken=True)
+        speaker = report.speaker if report else None
+        found.append(Stretch(start, end, own_words, report))
     return found
 
 
@@ -87,7 +83,7 @@ def announced_speaker(stretch: Stretch, lexicon: Lexicon) -> Span | None:
 def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
     if lexicon.inverts and f"{QUOTED}, " in own_words:
         return True
-    return bool(lexicon.cue_words) and not lexicon.cue_words.isdisjoint(words_of(own_words.strip(QUOTED)))
+    return bool(lexicon.cue_words) and not lexicon.cue_words.isdisjoint(folded_words(own_words.strip(QUOTED)))
 
 
 def _with_tags(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> list[Span]:
@@ -102,9 +98,9 @@ def _with_tags(paragraph: str, sentences: Sequence[Span], lexicon: Lexicon) -> l
 
 
 def _is_tag(sentence: str, lexicon: Lexicon) -> bool:
-    words = words_of(sentence)
+    words = folded_words(sentence)
     verbs = lexicon.speech.starts(words[:MAX_TAG_OPENING_WORDS])
-    if not verbs or quotations(sentence):
+    if not verbs or OPENER in sentence:
         return False
     after = words[verbs[0] + 1 :]
     return not after or any(after[0] in kind for kind in (lexicon.prepositions, lexicon.days, lexicon.adverbs))
@@ -138,7 +134,7 @@ def _is_utterance(paragraph: str, own_words: str, quoted: Sequence[Span], lexico
     if lexicon.covered and not own_words.startswith(QUOTED) and f": {QUOTED}" not in own_words:
         return False
     return own_words.count(QUOTED) >= MIN_QUOTED_SHARE * len(own_words) and any(
-        len(words_of(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
+        len(folded_words(paragraph[start:end])) >= MIN_QUOTATION_WORDS for start, end in quoted
     )
 
 
@@ -146,7 +142,7 @@ def _is_long_speech(quotation: str) -> bool:
     return sum(word.islower() for word in quotation.split()) >= LONG_QUOTATION_WORDS
 
 
-def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Attribution | None:
+def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: str) -> Report | None:
     speaker = (clause.speaker[0] + offset, clause.speaker[1] + offset) if clause.speaker else None
     if not clause.spoken and speaker:  # a quotation ahead of "shows" is likely to be the title of a report
         quoted = [span for span in quoted if span[0] > speaker[0] or paragraph[span[1] - 2] in ",.!?"]
@@ -157,4 +153,4 @@ def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: s
     if not content:
         return None
     direct = any(paragraph.count(" ", start, end) >= MIN_QUOTATION_WORDS - 1 for start, end in quoted)
-    return Attribution(tuple(content), speaker, spoken=clause.spoken or direct, uttered=clause.uttered)
+    return Report(tuple(content), speaker, spoken=clause.spoken or direct, uttered=clause.uttered)

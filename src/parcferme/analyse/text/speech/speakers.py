@@ -5,10 +5,10 @@ from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
 
+from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
-from parcferme.analyse.text.speech.lexicon import Lexicon
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
-from parcferme.analyse.text.speech.words import WORD, fold
+from parcferme.analyse.text.tokens import WORD, fold_case
 
 MEMORY_SENTENCES = 4
 """How far back a pronoun's owner is looked for."""
@@ -55,7 +55,7 @@ class Speakers:
         lexicon = self._lexicon
         if not lexicon.covered:
             return Speaker(phrase, named=True) if phrase else None
-        words = WORD.findall(fold(phrase or ""))
+        words = WORD.findall(fold_case(phrase or ""))
         pronoun = words[0] if words and words[0] in lexicon.pronouns else None
         if lexicon.verb_last and len(words) > 1:
             pronoun = None
@@ -127,7 +127,7 @@ class Speakers:
         people: list[str | None] = []
         for run in _CAPITALISED_RUN.finditer(sentence):
             words = without_titles(_POSSESSIVE.sub("", run[0]).split(), lexicon)
-            before = fold(sentence[: run.start()]).split()
+            before = fold_case(sentence[: run.start()]).split()
             if not words or (before and before[-1] in _NOT_BEFORE_A_PERSON):
                 continue
             name = self._in_full(" ".join(words))
@@ -139,7 +139,7 @@ class Speakers:
                 if lexicon.capital_nouns:  # where any two nouns look like a name
                     subject = run.start() == 0 and run[0] == name and name.count(" ") == 1
                 people.append(name if subject or name in people or name == self._last else None)
-        opening = WORD.findall(fold(sentence))[:4]
+        opening = WORD.findall(fold_case(sentence))[:4]
         if not people and opening and opening[0] in lexicon.determiners and any(is_title(w, lexicon) for w in opening):
             return [None]
         return people
@@ -153,9 +153,9 @@ class Speakers:
     def _tidy(self, name: str) -> str:
         """Completes "Von der Leyen", and takes an unlisted description off "Briton Lando Norris"."""
         first, *rest = name.split()
-        if fold(first) in self._lexicon.particles:
+        if fold_case(first) in self._lexicon.particles:
             full = self._look_up(rest[-1])
-            return full if full and fold(full).endswith(fold(name)) else name
+            return full if full and fold_case(full).endswith(fold_case(name)) else name
         if len(rest) == 2 and rest[0][0].isupper() and is_personal(name, self._lexicon):
             shorter = " ".join(rest)
             if f" {first.lower()} " in self._text or self._text.count(shorter) > self._text.count(name):
@@ -164,9 +164,9 @@ class Speakers:
 
     def _look_up(self, surname: str) -> str | None:
         lexicon = self._lexicon
-        if fold(surname) in lexicon.function_words or fold(surname) in lexicon.calendar:
+        if fold_case(surname) in lexicon.function_words or fold_case(surname) in lexicon.calendar:
             return None
-        if surname.istitle() and lexicon.dangling.length_at([fold(surname)]):
+        if surname.istitle() and lexicon.dangling.length_at([fold_case(surname)]):
             return None
         full_names = set()
         certain = lexicon.verb_last or (len(surname) > 1 and surname.isupper())
@@ -188,7 +188,7 @@ class Speakers:
         elif not certain:
             # It only ever opens a sentence. A common noun would be listed, or turn up in lower case.
             common = can_be_cited(surname, lexicon) or surname.endswith("ing") or surname.lower() in self._text
-            certain = not (lexicon.inverts or common or "'" in fold(surname)[2:])
+            certain = not (lexicon.inverts or common or "'" in fold_case(surname)[2:])
         return surname if certain else None
 
     def _goes_on(self, end: int) -> bool:
@@ -196,7 +196,7 @@ class Speakers:
         after = _SURNAME.match(self._text, end + 1) if self._text[end : end + 1] == " " else None
         if after is None or self._lexicon.capital_nouns:
             return False
-        return fold(after[0]) not in self._lexicon.days and len(after[0]) > len("Jr")
+        return fold_case(after[0]) not in self._lexicon.days and len(after[0]) > len("Jr")
 
     def _by_given_name(self, given: str) -> str | None:
         """The full name of "Sir Tom", if the text introduces him with a surname and never gives another."""
@@ -210,7 +210,9 @@ class Speakers:
             return None
         surname = names[0].split()[1]
         common = (
-            is_title(surname, self._lexicon) or fold(surname) in self._lexicon.days or surname.lower() in self._text
+            is_title(surname, self._lexicon)
+            or fold_case(surname) in self._lexicon.days
+            or surname.lower() in self._text
         )
         return names[0] if is_personal(names[0], self._lexicon) and not common else None
 
@@ -223,10 +225,10 @@ class Speakers:
             return name if name and " " in name else None
         runs = _CAPITALISED_RUN.findall(before + surname)
         words = without_titles(runs[-1].split(), lexicon) if runs else []
-        while words and (fold(words[0]) in lexicon.function_words or fold(words[0]) in lexicon.cue_words):
+        while words and (fold_case(words[0]) in lexicon.function_words or fold_case(words[0]) in lexicon.cue_words):
             words = words[1:]
         if lexicon.capital_nouns and words and words[-2:-1] and words[-2][0].isupper():
-            article = fold(before).split()[-2:-1]
+            article = fold_case(before).split()[-2:-1]
             words = [] if article and article[0] in lexicon.determiners else words[-2:]
         if lexicon.capital_nouns and "von" in words and "der" not in words:
             return None

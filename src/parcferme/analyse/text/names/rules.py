@@ -1,0 +1,45 @@
+"""A language's `entities.toml`, and the word lists of `common/entities.toml`."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from parcferme.analyse.text.language import Language, in_any_language
+from parcferme.analyse.text.tokens import key_of
+
+_LETTERS = {"devanagari": "[\u0904-\u0939]", "latin": "[A-Za-z]"}
+
+
+@dataclass(frozen=True, slots=True)
+class NameRules:
+    tagger: str
+    """The name of its weights."""
+    precision: float
+    """The share of mentions with the exact span and kind. `docs/rubrics.md` says which are measured, and how."""
+    min_support: float
+    """What an unlisted name of one word needs: its kind's probabilities, summed over its uses."""
+    has_capitals: bool = True
+    adjectives_follow: bool = False
+    """A name may end in a lower-case word: "Forum économique"."""
+    hyphen_joins: bool = False
+    """A hyphen stands within a name, and seldom between two as in "India-China talks"."""
+    joins_neighbours: bool = False
+    """Two names side by side are one, unless either is a person's: "Kestrel Ridge"."""
+    genitive_ending: str = ""
+    """With "s", "Trumps" is a mention of Trump."""
+
+    def is_written_in(self, text: str) -> bool:
+        """Whether the text has any letter that the tagger reads."""
+        return re.search(_LETTERS[self.tagger], text) is not None
+
+
+@cache
+def name_rules(language: Language) -> NameRules:
+    return NameRules(
+        **{key: value for key, value in language.lists("entities").items() if key in NameRules.__match_args__}
+    )
+
+
+@cache
+def name_words(key: str) -> frozenset[str]:
+    return frozenset(map(key_of, in_any_language("entities", key)))
