@@ -21,12 +21,12 @@ from benchmarks.loads import story_page
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.outcome import Outcome, Signature
 from parcferme.model.record import Record
-from parcferme.model.settings import Settings
-from parcferme.store.admission import admit
-from parcferme.store.claims import claim
-from parcferme.store.commits import commit
-from parcferme.store.runs import end_run, heartbeat, start_run
+from parcferme.settings.schema import Settings
 from parcferme.store.store import Store, open_store
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.claims import claim
+from parcferme.store.writes.commits import commit
+from parcferme.store.writes.runs import end_run, heartbeat, start_run
 
 _BATCH = 250  # What a run with 12 busy workers commits at once.
 _BATCHES_PER_CONTROL = 20

@@ -25,22 +25,22 @@ from uuid import uuid4
 import psutil
 
 from parcferme import deconstruct
+from parcferme.formats.times import utc_now
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.outcome import Outcome
 from parcferme.model.record import Status
-from parcferme.model.settings import Settings
-from parcferme.model.times import utc_now
-from parcferme.sources.names import url_input
-from parcferme.store import runs
-from parcferme.store.admission import admit
-from parcferme.store.claims import claim
-from parcferme.store.commits import commit
-from parcferme.store.listing import record_page
-from parcferme.store.queries import selected_records
-from parcferme.store.search import catch_up
-from parcferme.store.selection import Selection
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.names import url_input
+from parcferme.store.queries.listing import record_page
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.search import catch_up
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store, open_store
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.claims import claim
+from parcferme.store.writes.commits import commit
 from tests.support.pages import PARAGRAPHS, article
 
 TARGET_MS = 300

@@ -14,7 +14,7 @@ from evaluation.peers import PEERS
 from evaluation.selection import Selection
 from parcferme.analyse.text.vectors.location import fetch_encoder
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
 
 PARTS = sorted(module.name for module in iter_modules([str(Path(__file__).parent / "parts")]))
 """Each is a module with `figures(selection)`."""

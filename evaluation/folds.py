@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from evaluation.sets import Row
-from parcferme.model.addresses import host_of, registered_domain
+from parcferme.formats.addresses import host_of, registered_domain
 
 
 def site_of(row: Row) -> str:

@@ -22,17 +22,16 @@ import brotli
 import openpyxl
 from lxml import etree
 
-with atheris.instrument_imports(include=["parcferme.sources", "parcferme.model.inflate"]):
+with atheris.instrument_imports(include=["parcferme.sources", "parcferme.formats.inflate"]):
+    from parcferme.formats.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate, zstd
     from parcferme.model.capture import Capture, Step
-    from parcferme.model.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate, zstd
     from parcferme.model.inputs import ContainerOpened, Entry, Input
     from parcferme.model.reasons import Reason
-    from parcferme.model.settings import Settings
-    from parcferme.sources import workbook  # noqa: F401 - the product imports it too late to be instrumented
-    from parcferme.sources.fan_out import FanOut
+    from parcferme.settings.schema import Settings
+    from parcferme.sources.base.fan_out import FanOut
+    from parcferme.sources.base.streams import inflated
     from parcferme.sources.remote import container_kind, read_fetched
     from parcferme.sources.sniff import sniff, suffix_of
-    from parcferme.sources.streams import inflated
     from parcferme.sources.upload import read_upload
 from tests.sources.test_warc import PACKED, PAGE, record
 from tests.support.feeds import atom, item, rss, sitemap

@@ -24,12 +24,12 @@ from parcferme.cli.app import app
 from parcferme.cli.exits import Exit
 from parcferme.exports.layout import Format, Layout, Per
 from parcferme.exports.writers import write_records
-from parcferme.model.settings import Settings
-from parcferme.model.sites import SiteSettings
 from parcferme.model.version import VERSION
-from parcferme.store.canaries import note_canary
-from parcferme.store.copy import Copied
-from parcferme.store.verify import Verification
+from parcferme.settings.schema import Settings
+from parcferme.settings.sites import SiteSettings
+from parcferme.store.upkeep.copy import Copied
+from parcferme.store.upkeep.verify import Verification
+from parcferme.store.writes.canaries import note_canary
 from parcferme.watch.explain import Explanation
 from parcferme.watch.metrics import metrics
 from parcferme.watch.status import StatusReport

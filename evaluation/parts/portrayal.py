@@ -7,7 +7,7 @@ from evaluation.labels import Answer, label_figures, macro_f1
 from evaluation.selection import Selection
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, portrayals
 from parcferme.analyse.text.vectors.encoder import encoder_for
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
 
 _BATCH = 64
 

@@ -4,8 +4,8 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from parcferme.engine.errors import LineBroken
 from parcferme.model.version import VERSION
-from parcferme.run.errors import LineBroken
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -13,18 +13,15 @@ if TYPE_CHECKING:
     from parcferme.model.article import Article, Failure
     from parcferme.model.reasons import Reason, Stage
     from parcferme.model.record import Record, Status
-    from parcferme.model.settings_sources import SettingsError
+    from parcferme.settings.loading import SettingsError
 else:
-    # The sub-package `run` is imported by now, so no later import can take the name back from the function.
-    del globals()["run"]
-
     # Loaded on first use: the command must be ready for Ctrl-C before anything slow is imported.
     _HOMES = {
         **dict.fromkeys(("Run", "deconstruct", "deconstruct_text", "export", "extract", "run"), "api"),
         **dict.fromkeys(("Article", "Failure"), "model.article"),
         **dict.fromkeys(("Reason", "Stage"), "model.reasons"),
         **dict.fromkeys(("Record", "Status"), "model.record"),
-        "SettingsError": "model.settings_sources",
+        "SettingsError": "settings.loading",
     }
 
     def __getattr__(name: str) -> object:

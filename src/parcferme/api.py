@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+from parcferme.formats.text import storable
 from parcferme.model.article import Article, Failure
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Given, Input, input_id
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Record
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import current_settings, load_settings
-from parcferme.model.text import storable
-from parcferme.sources.names import address_in
+from parcferme.settings.loading import current_settings, load_settings
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.names import address_in
 
 
 def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
@@ -89,7 +89,7 @@ class Run(Iterator[Record]):
     """What `run` returns. Work starts with the first `next`; a failed canary raises after the last record."""
 
     def __init__(self, inputs: Iterable[Given], settings: Settings) -> None:
-        from parcferme.run.start import start_run
+        from parcferme.engine.start import start_run
 
         self._running = start_run(inputs, settings)
         self._used = False
@@ -143,8 +143,8 @@ def _utf8(text: str) -> bytes:
 
 def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
     from parcferme.analyse.pipeline import analyse
-    from parcferme.analyse.prepare import prepare
     from parcferme.analyse.records import Job
+    from parcferme.engine.prepare import prepare
 
     settings = current_settings()
     prepare(settings)

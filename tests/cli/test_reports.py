@@ -2,7 +2,7 @@ import json
 import shlex
 from pathlib import Path
 
-from parcferme.store.alerts import Kind, Symptom, raise_alert
+from parcferme.store.writes.alerts import Kind, Symptom, raise_alert
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.ledger import Ledger
 from tests.support.pages import article

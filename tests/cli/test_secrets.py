@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import pyarrow.parquet as pq
 
-from parcferme.store.alerts import Kind, Symptom, raise_alert
+from parcferme.store.writes.alerts import Kind, Symptom, raise_alert
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.feeds import item, rss
 from tests.support.ledger import Ledger

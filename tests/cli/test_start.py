@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
-from parcferme.model.settings import Settings
-from parcferme.store.canaries import latest_canary
+from parcferme.settings.schema import Settings
 from parcferme.store.store import open_store
+from parcferme.store.writes.canaries import latest_canary
 from tests.support.command import parcferme
 
 INTERRUPTED_IMPORT = """

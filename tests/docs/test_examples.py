@@ -10,7 +10,7 @@ import pytest
 
 import parcferme
 from benchmarks.loads import write_warc
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
 from tests.support.command import at_a_terminal
 from tests.support.feeds import item, rss
 from tests.support.manual import PAGES, blocks, commands, finished, on_loopback

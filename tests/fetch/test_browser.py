@@ -15,8 +15,8 @@ from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
+from parcferme.settings.schema import Settings
 from tests.support.site import Site
 
 STORY = "<p>" + "The race was won on the last lap. " * 30
@@ -213,7 +213,7 @@ ON_A_THREAD = """
 import asyncio, signal, sys, threading
 from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
 
 async def main():
     settings = load_settings({"allow_private": True, "delay": 0})

@@ -2,7 +2,7 @@ import aiohttp
 import pytest
 
 from parcferme.fetch.chat import ChatFailed, complete
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 
 async def ask(url, key="s3cret"):

@@ -16,7 +16,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import retry_after
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from tests.support.site import Site
 
 PAGE = b"<p>" + b"The race was won on the last lap. " * 200

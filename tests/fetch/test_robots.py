@@ -7,7 +7,7 @@ from parcferme.fetch import robots
 from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from tests.support.site import Site
 
 CLOSED = "User-agent: *\nDisallow: /\n"

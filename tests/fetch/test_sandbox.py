@@ -13,7 +13,7 @@ import pytest
 from parcferme.fetch.browser import Browser, BrowserMissing
 from parcferme.fetch.http import Fetcher
 from parcferme.fetch.missing import SandboxMissing
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from tests.support.browser import installed_chromium, program_that_runs
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.pages import article, shell

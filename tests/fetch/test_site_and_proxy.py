@@ -11,7 +11,7 @@ from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from tests.support.browser import installed_chromium, program_that_runs
 from tests.support.pages import article
 from tests.support.site import Site

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.model.inflate import Ending, codings_in, inflate, zstd
+from parcferme.formats.inflate import Ending, codings_in, inflate, zstd
 
 PACKERS = [
     ("gzip", gzip.compress),

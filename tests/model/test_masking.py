@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import parcferme
 from parcferme import Record
-from parcferme.model.masking import masked, masked_json, masked_name
+from parcferme.formats.masking import masked, masked_json, masked_name
 from tests.support.pages import PARAGRAPHS, article
 
 A = "https://news.example/a"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from parcferme.model.settings_sources import SettingsError, current_settings, load_settings
+from parcferme.settings.loading import SettingsError, current_settings, load_settings
 
 
 def test_flags_beat_variables_which_beat_the_file(monkeypatch):

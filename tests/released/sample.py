@@ -15,9 +15,9 @@ from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from parcferme.model.settings_sources import load_settings
-from parcferme.model.times import utc_now
-from parcferme.store.database import REVISIONS
+from parcferme.formats.times import utc_now
+from parcferme.settings.loading import load_settings
+from parcferme.store.ledger.database import REVISIONS
 from parcferme.store.store import open_store
 from parcferme.watch.incidents import Incidents
 from tests.support.command import LOOPBACK, parcferme, start, wait_until

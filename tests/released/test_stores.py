@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from parcferme import Record
-from parcferme.store.database import REVISIONS
+from parcferme.store.ledger.database import REVISIONS
 from tests.released.sample import COPY, ROWS, as_lines, succeed
 from tests.support.command import parcferme
 from tests.support.programs import program

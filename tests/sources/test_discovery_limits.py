@@ -6,7 +6,7 @@ import pytest
 from selectolax import lexbor
 
 from parcferme.model.capture import Capture, Step
-from parcferme.sources.discovery import declared_feeds
+from parcferme.sources.feeds.discovery import declared_feeds
 
 FEED = '<link rel="alternate" type="application/rss+xml" href="/rss">'
 COSTLY = {

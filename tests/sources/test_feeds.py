@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, Listed
-from parcferme.model.settings import Settings
-from parcferme.sources.fan_out import FanOut
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.fan_out import FanOut
 from parcferme.sources.read import read_inputs
 from parcferme.sources.remote import container_kind, read_fetched
 from tests.support.feeds import atom, content, item, rss, sitemap

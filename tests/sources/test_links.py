@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 import pytest
 
-from parcferme.sources.links import unresolved_link
-from parcferme.sources.names import url_input, url_key
+from parcferme.sources.base.links import unresolved_link
+from parcferme.sources.base.names import url_input, url_key
 
 STORY = "https://paper.example/a+b?id=7&page=2"
 PACKED = quote(STORY, safe="")

@@ -4,9 +4,9 @@ import pytest
 
 from parcferme.cli.accounting import account_lines
 from parcferme.model.outcome import Accounts
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
+from parcferme.sources.rows.written_links import links_in
 from parcferme.sources.upload import read_pasted
-from parcferme.sources.written_links import links_in
 from tests.support.pages import PARAGRAPHS
 
 A, B, C = "https://news.example/a", "https://news.example/b?x=1", "https://news.example/wiki/Turin_(city)"

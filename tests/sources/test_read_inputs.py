@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from parcferme.model.inputs import ContainerClosed, ContainerOpened, Input
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.files import read_file
 from parcferme.sources.read import read_inputs
 

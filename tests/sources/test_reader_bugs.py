@@ -6,7 +6,7 @@ import pytest
 
 import parcferme
 from parcferme.model.inputs import Input
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.read import read_inputs
 from tests.support import pages
 from tests.support.feeds import item, rss

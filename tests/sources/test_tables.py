@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from parcferme.model.inputs import Input
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.read import read_inputs
-from parcferme.sources.unread_types import unread_type
+from parcferme.sources.rows.unread_types import unread_type
 
 A, B = "https://example.com/a", "https://example.org/b?x=1"
 CLEAN = f"desk,url,code\nखेल,{A},007\ncity,{B},\n"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from parcferme.model.inflate import zstd
+from parcferme.formats.inflate import zstd
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.files import read_file
 from parcferme.sources.read import read_inputs
 from parcferme.sources.upload import read_upload

@@ -5,7 +5,7 @@ import pytest
 
 from parcferme.model.inputs import Input
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.upload import read_given, read_pasted, read_upload
 from tests.support.pages import PARAGRAPHS, article
 

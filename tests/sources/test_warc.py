@@ -6,7 +6,7 @@ import pytest
 
 from parcferme.model.inputs import ContainerClosed, Input
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.sources.read import read_inputs
 
 PAGE = b"<!doctype html><title>Norris wins</title><p>He led every lap.</p>"

@@ -4,20 +4,22 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
-from parcferme.model.times import utc_now
-from parcferme.sources.names import url_input
-from parcferme.store import copy, runs, tables
-from parcferme.store.admission import admit
-from parcferme.store.canaries import note_canary
-from parcferme.store.claims import Claim, claim
-from parcferme.store.copy import copy_store
-from parcferme.store.listing import record_page
-from parcferme.store.llm import keep_reply, spend
-from parcferme.store.search import catch_up
-from parcferme.store.selection import Selection
+from parcferme.formats.times import utc_now
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.names import url_input
+from parcferme.store.ledger import tables
+from parcferme.store.queries.listing import record_page
+from parcferme.store.queries.search import catch_up
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import open_store
+from parcferme.store.upkeep import copy
+from parcferme.store.upkeep.copy import copy_store
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.canaries import note_canary
+from parcferme.store.writes.claims import Claim, claim
+from parcferme.store.writes.llm import keep_reply, spend
 from parcferme.watch.upkeep import KEEP_FOR, forget_idle
 from tests.support.command import parcferme
 from tests.support.ledger import START, Ledger, capture_of, overwrite_blob

@@ -7,10 +7,11 @@ import pytest
 from sqlalchemy import func, select
 
 from parcferme.analyse.signature import sign
-from parcferme.sources.names import url_input
-from parcferme.store import runs, tables
-from parcferme.store.admission import admit
-from parcferme.store.duplicates import find_originals
+from parcferme.sources.base.names import url_input
+from parcferme.store.ledger import tables
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.duplicates import find_originals
 
 
 def words(seed, count=400):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.store.errors import StoreUnavailable
 from parcferme.store.store import open_store
-from parcferme.store.verify import verify
+from parcferme.store.upkeep.verify import verify
 from tests.support.command import COMMAND, Ran, parcferme
 from tests.support.ledger import Ledger
 from tests.support.pages import article, numbered

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from parcferme.model.settings import Settings
-from parcferme.store.copy import copy_store
+from parcferme.settings.schema import Settings
 from parcferme.store.errors import StoreError
 from parcferme.store.store import open_store
+from parcferme.store.upkeep.copy import copy_store
 from tests.support.command import LOOPBACK, start
 from tests.support.ledger import capture_of
 from tests.support.pages import numbered

@@ -14,20 +14,22 @@ from parcferme.analyse.signature import signature_of
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import ContainerOpened
 from parcferme.model.outcome import ContainerOutcome, Outcome
-from parcferme.sources.names import url_input
-from parcferme.store import alerts, history, runs, tables, trends
-from parcferme.store.admission import admit
-from parcferme.store.claims import claim
-from parcferme.store.commits import commit, commit_container
-from parcferme.store.left_out import LeftOut, left_out
-from parcferme.store.listing import record_page
-from parcferme.store.llm import cached_reply, keep_reply, spend
-from parcferme.store.pacing import hold_host, take_turn
-from parcferme.store.provenance import arrivals, known
-from parcferme.store.queries import ids_named
-from parcferme.store.selection import Selection
-from parcferme.store.totals import totals
-from parcferme.store.verify import verify
+from parcferme.sources.base.names import url_input
+from parcferme.store.ledger import tables
+from parcferme.store.queries import history, trends
+from parcferme.store.queries.left_out import LeftOut, left_out
+from parcferme.store.queries.listing import record_page
+from parcferme.store.queries.provenance import arrivals, known
+from parcferme.store.queries.records import ids_named
+from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.totals import totals
+from parcferme.store.upkeep.verify import verify
+from parcferme.store.writes import alerts, runs
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.claims import claim
+from parcferme.store.writes.commits import commit, commit_container
+from parcferme.store.writes.llm import cached_reply, keep_reply, spend
+from parcferme.store.writes.pacing import hold_host, take_turn
 from parcferme.watch.metrics import metrics
 from tests.support.command import start
 from tests.support.ledger import START, capture_of

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from parcferme.formats.times import utc_now
 from parcferme.model.inputs import Listed
-from parcferme.model.settings import Settings
-from parcferme.model.times import utc_now
-from parcferme.store import runs
-from parcferme.store.verify import verify
+from parcferme.settings.schema import Settings
+from parcferme.store.upkeep.verify import verify
+from parcferme.store.writes import runs
 from tests.support.ledger import capture_of, overwrite_blob, prune
 from tests.support.pages import article, numbered, shell
 

@@ -1,7 +1,7 @@
 from sqlalchemy import inspect
 
-from parcferme.store import tables
-from parcferme.store.schema import migrate
+from parcferme.store.ledger import tables
+from parcferme.store.ledger.schema import migrate
 
 INDEXES = {
     "sqlite": "SELECT sql FROM sqlite_master WHERE sql LIKE 'CREATE %INDEX%' OR sql LIKE 'CREATE VIRTUAL%'"

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.model.record import Status
-from parcferme.store.listing import BadCursor, record_page, waiting_page
-from parcferme.store.queries import selected_records
-from parcferme.store.search import catch_up, index_some, not_indexed
-from parcferme.store.selection import Selection
-from parcferme.store.words import words_of
+from parcferme.store.queries.listing import BadCursor, record_page, waiting_page
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.search import catch_up, index_some, not_indexed
+from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.words import words_of
 from tests.support.command import parcferme
 from tests.support.pages import PARAGRAPHS, article
 

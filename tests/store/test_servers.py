@@ -9,15 +9,15 @@ import pytest
 from aiohttp import web
 from sqlalchemy import insert, text
 
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
-from parcferme.run.patience import patiently
-from parcferme.store.blobs import BlobMissing, key_of
-from parcferme.store.bucket_blobs import BucketBlobs
-from parcferme.store.canaries import note_canary
+from parcferme.engine.patience import patiently
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
+from parcferme.store.blobs.base import BlobMissing, key_of
+from parcferme.store.blobs.bucket import BucketBlobs
 from parcferme.store.errors import StoreError, StoreUnavailable
+from parcferme.store.ledger.tables import canaries
 from parcferme.store.store import open_store
-from parcferme.store.tables import canaries
+from parcferme.store.writes.canaries import note_canary
 from tests.support.ledger import START, capture_of
 from tests.support.servers import HOST, free_ports
 

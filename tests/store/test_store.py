@@ -9,17 +9,18 @@ import parcferme
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input
 from parcferme.model.outcome import Outcome
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import load_settings
-from parcferme.store import runs, tables
-from parcferme.store.admission import Admission, admit
-from parcferme.store.blobs import BlobDamaged
-from parcferme.store.claims import Claim, claim
-from parcferme.store.commits import Committed, commit
+from parcferme.settings.loading import load_settings
+from parcferme.settings.schema import Settings
+from parcferme.store.blobs.base import BlobDamaged
 from parcferme.store.errors import StoreError
-from parcferme.store.queries import selected_records
-from parcferme.store.selection import Selection
+from parcferme.store.ledger import tables
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import open_store
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import Admission, admit
+from parcferme.store.writes.claims import Claim, claim
+from parcferme.store.writes.commits import Committed, commit
 from tests.support.ledger import overwrite_blob
 from tests.support.pages import article
 

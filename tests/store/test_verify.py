@@ -1,8 +1,8 @@
 import pytest
 
 from parcferme.model.inputs import Listed
-from parcferme.store.blobs import packed
-from parcferme.store.verify import verify
+from parcferme.store.blobs.base import packed
+from parcferme.store.upkeep.verify import verify
 from tests.support.ledger import Ledger, capture_of, overwrite_blob
 from tests.support.pages import article, shell
 
@@ -19,7 +19,7 @@ def ledger(either_store):
 
 
 def test_a_sound_store_is_clean_and_strays_are_only_counted(ledger, monkeypatch):
-    monkeypatch.setattr("parcferme.store.verify._PAGE_ROWS", 2)
+    monkeypatch.setattr("parcferme.store.upkeep.verify._PAGE_ROWS", 2)
     ledger.store.blobs.put([capture_of("left by a kill")])
     report = verify(ledger.store)
     assert (report.clean, report.records, report.blobs, report.stray_blobs) == (True, 2, 5, 1)

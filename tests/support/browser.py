@@ -7,7 +7,7 @@ from playwright.async_api import async_playwright
 
 from parcferme.fetch.chromium import Chromium, find_executable
 from parcferme.fetch.missing import SandboxMissing
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 
 async def sandbox_is_allowed():

@@ -11,14 +11,15 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import ContainerOpened
 from parcferme.model.outcome import ContainerOutcome, Outcome
-from parcferme.model.settings_sources import load_settings
-from parcferme.sources.names import url_input
-from parcferme.store import retention, runs
-from parcferme.store.admission import Terms, admit
-from parcferme.store.blobs import key_of
-from parcferme.store.claims import claim
-from parcferme.store.commits import commit, commit_container
+from parcferme.settings.loading import load_settings
+from parcferme.sources.base.names import url_input
+from parcferme.store.blobs.base import key_of
 from parcferme.store.store import open_store
+from parcferme.store.upkeep import retention
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import Terms, admit
+from parcferme.store.writes.claims import claim
+from parcferme.store.writes.commits import commit, commit_container
 
 START = datetime(2026, 5, 17, 12, tzinfo=UTC)
 _record_of = cache(parcferme.deconstruct)

@@ -7,7 +7,7 @@ from itertools import count
 from parcferme.analyse.parse.parsed import Rejected
 from parcferme.analyse.parse.stage import parse
 from parcferme.model.capture import Capture, Step
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 URL = "https://harbour.example/news/ferry-returns"
 HEADLINE = "Island ferry returns after a winter of repairs"

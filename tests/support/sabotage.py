@@ -4,7 +4,7 @@ import textwrap
 
 _TEMPLATE = """
 import ctypes, importlib, sys
-if "parcferme.run.worker" in sys.orig_argv:
+if "parcferme.engine.worker" in sys.orig_argv:
     line = importlib.import_module("parcferme.analyse.pipeline")
     real = line.{name}
     def broken(*args, **kwargs):

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from parcferme.sources.names import url_input
-from parcferme.store import runs
-from parcferme.store.admission import admit
+from parcferme.sources.base.names import url_input
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import admit
 from parcferme.watch.delivery import Delivery
 from tests.support import pages
 from tests.support.command import LOOPBACK, parcferme, start, wait_until
@@ -22,7 +22,7 @@ FLAGS = ("--workers", 1, "--no-render", *LOOPBACK)
 DIES_WHILE_WRITING = """
 import asyncio, os, sys
 from pathlib import Path
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
 from parcferme.store.store import open_store
 from parcferme.watch import delivery
 

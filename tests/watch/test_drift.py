@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from parcferme.store.alerts import Kind
-from parcferme.store.history import Seen
+from parcferme.store.queries.history import Seen
+from parcferme.store.writes.alerts import Kind
 from parcferme.watch.drift import HISTORY_ARTICLES, drifts, has_recovered
 
 START = datetime(2026, 3, 2, tzinfo=UTC)

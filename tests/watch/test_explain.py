@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.model.settings import Settings
-from parcferme.store.verify import verify
+from parcferme.settings.schema import Settings
+from parcferme.store.upkeep.verify import verify
 from parcferme.watch.explain import explain
 from parcferme.watch.explain_phrase import EmptyPhrase, raw_holds
 from tests.support.ledger import Ledger, prune

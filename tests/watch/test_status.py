@@ -1,8 +1,8 @@
 import pytest
 
 from parcferme.model.reasons import Reason
-from parcferme.store.canaries import note_canary
-from parcferme.store.selection import Selection
+from parcferme.store.queries.selection import Selection
+from parcferme.store.writes.canaries import note_canary
 from parcferme.watch.status import status_report
 from tests.support.ledger import Ledger
 from tests.support.pages import article, shell

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from parcferme.model.times import utc_now
-from parcferme.store import tables
-from parcferme.store.pacing import hold_host, take_turn
-from parcferme.store.runs import end_run, start_run
+from parcferme.formats.times import utc_now
+from parcferme.store.ledger import tables
+from parcferme.store.writes.pacing import hold_host, take_turn
+from parcferme.store.writes.runs import end_run, start_run
 from parcferme.watch.upkeep import KEEP_FOR, forget_idle
 from tests.support.ledger import Ledger
 

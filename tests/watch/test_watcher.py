@@ -9,16 +9,16 @@ from aiohttp import web
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
-from parcferme.model.settings import Settings
-from parcferme.run.loop import open_runner
-from parcferme.run.pool import Pool
-from parcferme.run.progress import Progress
-from parcferme.sources.names import id_of
+from parcferme.engine.loop import open_runner
+from parcferme.engine.pool import Pool
+from parcferme.engine.progress import Progress
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.names import id_of
 from parcferme.sources.read import read_inputs
-from parcferme.store.admission import admit
-from parcferme.store.alerts import Kind, open_alerts, undelivered_notices
-from parcferme.store.canaries import note_canary
-from parcferme.store.tables import outcomes
+from parcferme.store.ledger.tables import outcomes
+from parcferme.store.writes.admission import admit
+from parcferme.store.writes.alerts import Kind, open_alerts, undelivered_notices
+from parcferme.store.writes.canaries import note_canary
 from parcferme.watch import watcher as watching
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import metrics

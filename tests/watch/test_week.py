@@ -9,14 +9,14 @@ from pathlib import Path
 
 from aiohttp import web
 
-from parcferme.model.settings import Settings
-from parcferme.run.loop import open_runner
-from parcferme.run.pool import Pool
-from parcferme.run.progress import Progress
-from parcferme.store.alerts import Kind, alerts_since, undelivered_notices
-from parcferme.store.queries import selected_records
-from parcferme.store.selection import Selection
-from parcferme.store.totals import totals
+from parcferme.engine.loop import open_runner
+from parcferme.engine.pool import Pool
+from parcferme.engine.progress import Progress
+from parcferme.settings.schema import Settings
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.totals import totals
+from parcferme.store.writes.alerts import Kind, alerts_since, undelivered_notices
 from parcferme.watch.watcher import Watcher
 from tests.support import pages
 from tests.support.command import LOOPBACK, parcferme

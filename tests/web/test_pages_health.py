@@ -4,9 +4,9 @@ import re
 from datetime import timedelta
 
 from parcferme.model.reasons import Reason, Stage
-from parcferme.store.alerts import Kind, Symptom, raise_alert
-from parcferme.store.canaries import note_canary
-from parcferme.store.trends import DAY, HOUR, activity_over, failures_over, timeline_to
+from parcferme.store.queries.trends import DAY, HOUR, activity_over, failures_over, timeline_to
+from parcferme.store.writes.alerts import Kind, Symptom, raise_alert
+from parcferme.store.writes.canaries import note_canary
 from tests.support.ledger import START, Ledger
 from tests.support.pages import article, shell
 from tests.support.served import served

@@ -28,7 +28,7 @@ from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.analyse.text.vectors.static import table, text_vector
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from training.domain.votes import fit_votes
 from training.vectors.arguments import read_arguments
 from training.vectors.pages import Page, parsed_pages

@@ -4,7 +4,7 @@ import numpy as np
 
 from parcferme.analyse.deconstruct.domain.model import article_tokens
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from training.vectors.pages import Page
 from training.vectors.votes import XLM_R, by_rarity, input_vectors, ridge, stored_votes, summed
 

@@ -25,7 +25,7 @@ from parcferme.analyse.deconstruct.stance.portrayal import (
 )
 from parcferme.analyse.text.vectors.encoder import WIDTH, Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from training.stance.examples import encoded, likely_targets, page_sentences
 from training.stance.network import Example, Network, WordNetwork, fit, scores
 from training.stance.vocabulary import lone_vectors, read_vader, word_features

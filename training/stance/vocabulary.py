@@ -12,7 +12,7 @@ from parcferme.analyse.deconstruct.stance.portrayal import DATA, TOKEN, tokens_i
 from parcferme.analyse.text.outgoing import word_lists
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from training.vectors.pages import parsed_pages
 
 _COMMONEST = {"en": 15_000, "hi": 4000, "de": 4000, "fr": 2500, "es": 2500}

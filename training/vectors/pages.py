@@ -12,7 +12,7 @@ from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.text.outgoing import language_of, split_sentences
 from parcferme.model.capture import Capture, Step
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 
 @dataclass(frozen=True, slots=True)

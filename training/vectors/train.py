@@ -15,7 +15,7 @@ from sentencepiece import SentencePieceProcessor
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.analyse.text.vectors.static import WIDTH
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages
 from training.vectors.sentences import taught_sentences

@@ -10,7 +10,7 @@ from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import REASONS, Stage
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 
 @collector_paused()

@@ -22,7 +22,7 @@ from parcferme.model.evidence import amended
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.model.record import ArticleFields, Attempt, Counts, Record
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 Timer = Callable[[], float]
 OnStage = Callable[[Stage, Counts], None]

@@ -8,6 +8,7 @@ from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.listed import with_categories
 from parcferme.analyse.parse.parsed import Declared, Leads
+from parcferme.formats.text import storable
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
 from parcferme.model.inputs import Input
@@ -26,9 +27,8 @@ from parcferme.model.record import (
     Status,
     Versions,
 )
-from parcferme.model.settings import Settings
-from parcferme.model.text import storable
 from parcferme.model.version import VERSION
+from parcferme.settings.schema import Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from parcferme.audit.fields import POINTS, NotUnderstood, is_open
-from parcferme.model.settings import MEGABYTE
-from parcferme.sources.cells import MAX_TITLE_ROWS, Row, column_names
-from parcferme.sources.delimited import delimited_rows
-from parcferme.sources.lines import COMMENT_MARKS
-from parcferme.sources.names import SURROGATE, shown
-from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text
+from parcferme.settings.schema import MEGABYTE
+from parcferme.sources.base.names import SURROGATE, shown
+from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text
+from parcferme.sources.rows.lines import COMMENT_MARKS
+from parcferme.sources.tables.cells import MAX_TITLE_ROWS, Row, column_names
+from parcferme.sources.tables.delimited import delimited_rows
 
 MAX_JSON_CHARS = 128 * MEGABYTE
 """One JSON document or line is held whole, at about five times its size."""
@@ -42,7 +42,7 @@ class Entry:
 def entries(stream: Stream, names_field: Callable[[str], bool], content_field: ContentField) -> Iterator[Entry]:
     stream.look(CHUNK_BYTES)
     if stream.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from parcferme.sources.workbook import sheets
+        from parcferme.sources.tables.workbook import sheets
 
         for _, rows in sheets(stream, MAX_JSON_CHARS):
             yield from _table(rows, names_field)

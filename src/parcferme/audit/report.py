@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure, supported
 from parcferme.audit.fields import POINTS, Field, NotUnderstood, fields_of, names_field
 from parcferme.audit.reading import Entry, entries
-from parcferme.model.masking import masked_json
+from parcferme.formats.masking import masked_json
 from parcferme.model.problem import StageFailed
-from parcferme.sources.names import shown
-from parcferme.sources.streams import Stream
+from parcferme.sources.base.names import shown
+from parcferme.sources.base.streams import Stream
 
 MAX_UNRECOGNISED = 10_000
 """Records whose findings are held back while no record has yet shown a sheet's fields."""

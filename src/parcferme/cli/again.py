@@ -12,9 +12,9 @@ from parcferme.cli.output import record_writer
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
 from parcferme.cli.terminal import inert, say
-from parcferme.model.settings import Settings
-from parcferme.run.progress import Done, Orders
-from parcferme.run.start import Running
+from parcferme.engine.progress import Done, Orders
+from parcferme.engine.start import Running
+from parcferme.settings.schema import Settings
 
 
 def retry(
@@ -24,7 +24,7 @@ def retry(
     readable: options.Readable = None,
 ) -> None:
     """Send failed inputs down the line again. With no filter, also those that are still waiting."""
-    from parcferme.store.retries import tickets_to_retry
+    from parcferme.store.queries.retries import tickets_to_retry
     from parcferme.store.store import open_store
 
     with open_store(settings) as opened:
@@ -41,7 +41,7 @@ def replay(
     output: options.Output = None,
 ) -> None:
     """Analyse stored bytes again with today's code and settings, without the network, and print what changes."""
-    from parcferme.store.queries import selected_tickets
+    from parcferme.store.queries.records import selected_tickets
     from parcferme.store.store import open_store
 
     with open_store(settings) as opened:

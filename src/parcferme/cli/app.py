@@ -15,9 +15,9 @@ from parcferme.cli import again, audit, canary, copy, demo, explain, export, run
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
 from parcferme.cli.terminal import mask_stderr, say, stand_in_for_closed_streams
-from parcferme.model.settings_sources import SettingsError
+from parcferme.engine.errors import LineBroken
 from parcferme.model.version import VERSION
-from parcferme.run.errors import LineBroken
+from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError
 
 

@@ -34,7 +34,7 @@ def audit(
     """Find hollow records and unsupported labels in another pipeline's sheets. Exit 3 if there are any."""
     from parcferme.audit import report
     from parcferme.audit.fields import NotUnderstood, read_mapping
-    from parcferme.sources.streams import inflated, opened
+    from parcferme.sources.base.streams import inflated, opened
 
     totals = report.Totals()
     show = _print_readable if wants_text(readable) else _print_json
@@ -55,7 +55,7 @@ def _print_json(finding: "Finding") -> None:
 
 
 def _print_readable(finding: "Finding") -> None:
-    from parcferme.sources.names import shown
+    from parcferme.sources.base.names import shown
 
     place = ", ".join(filter(None, (f"row {finding.row}", f"line {finding.line}" if finding.line else "", finding.id)))
     value = shown(json.dumps(finding.value, ensure_ascii=False))

@@ -9,15 +9,15 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.output import record_writer
 from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say
-from parcferme.model.settings_sources import SettingsError
+from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError
 
 
 def canary(settings: StoreSettings, readable: options.Readable = None) -> None:
     """Send a known race report down the line, to tell a broken line from bad pages. Exit 1 if it fails."""
-    from parcferme.run.canary import check_line
-    from parcferme.store.canaries import note_canary
+    from parcferme.engine.canary import check_line
     from parcferme.store.store import open_store
+    from parcferme.store.writes.canaries import note_canary
 
     result = asyncio.run(check_line(settings))
     with record_writer(None, readable=readable) as write:

@@ -10,11 +10,11 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.reporting import print_report
 from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
 
 if TYPE_CHECKING:
-    from parcferme.store.copy import Copied
+    from parcferme.store.upkeep.copy import Copied
 
 To = Annotated[str, typer.Option("--to", metavar="DIR|URL", help="A new folder, an empty database or an earlier copy.")]
 ToBlobs = Annotated[
@@ -29,8 +29,8 @@ def copy(
     readable: options.Readable = None,
 ) -> None:
     """Copy a store whole, as a backup or to move it, and verify the copy. Exit 1 if that finds a fault."""
-    from parcferme.store.copy import copy_store
     from parcferme.store.store import NoPlaceForBlobs, open_store
+    from parcferme.store.upkeep.copy import copy_store
 
     if not to.strip() or (to_blobs is not None and not to_blobs.strip()):
         raise SettingsError("--to and --to-blobs cannot be empty.")

@@ -12,10 +12,10 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.following import follow
 from parcferme.cli.output import record_writer
 from parcferme.cli.terminal import say
+from parcferme.engine.progress import Done
+from parcferme.engine.start import start_run
 from parcferme.model.reasons import Reason
-from parcferme.model.settings_sources import load_settings
-from parcferme.run.progress import Done
-from parcferme.run.start import start_run
+from parcferme.settings.loading import load_settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def demo(
     readable: options.Readable = None,
 ) -> None:
     """Run the real line over a few good and bad pages of our own. Exit 0 if each ends as it should."""
-    from parcferme.run.loopback import HOST, Reply, serving
+    from parcferme.engine.loopback import HOST, Reply, serving
 
     folder = files(__package__) / "demo_pages"
     replies = {path: Reply((folder / page.file).read_bytes(), page.status) for path, page in _PAGES.items()}

@@ -13,7 +13,7 @@ from parcferme.cli.reporting import minute, print_report
 from parcferme.cli.setting_flags import StoreSettings
 
 if TYPE_CHECKING:
-    from parcferme.store.provenance import History, PastOutcome
+    from parcferme.store.queries.provenance import History, PastOutcome
     from parcferme.watch.explain import Explanation
 
 _VERDICTS = {"present": "present", "cannot_tell": "cannot tell"}

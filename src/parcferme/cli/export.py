@@ -19,8 +19,8 @@ def export(
     per: options.Per = None,
 ) -> None:
     """Write stored records, failures included, as JSON Lines, JSON, CSV, Parquet or Markdown."""
-    from parcferme.store.left_out import left_out
-    from parcferme.store.queries import selected_records
+    from parcferme.store.queries.left_out import left_out
+    from parcferme.store.queries.records import selected_records
     from parcferme.store.store import open_store
 
     layout = chosen_layout(output, format, per)

@@ -7,10 +7,10 @@ from contextlib import closing
 from parcferme.cli.accounting import account_lines, progress_bar
 from parcferme.cli.exits import Exit
 from parcferme.cli.logs import tell
-from parcferme.run.errors import LineBroken
-from parcferme.run.progress import Done
-from parcferme.run.recovery import NO_BROWSER
-from parcferme.run.start import Running
+from parcferme.engine.errors import LineBroken
+from parcferme.engine.progress import Done
+from parcferme.engine.recovery import NO_BROWSER
+from parcferme.engine.start import Running
 from parcferme.store.errors import StoreError
 
 _RESUME = "What is finished is in the store. Run the same command again to go on."

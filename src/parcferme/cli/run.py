@@ -13,8 +13,8 @@ from parcferme.cli.following import follow
 from parcferme.cli.logs import start_logging, tell
 from parcferme.cli.output import record_writer
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
-from parcferme.model.settings import Settings
-from parcferme.run.start import start_run
+from parcferme.engine.start import start_run
+from parcferme.settings.schema import Settings
 
 
 def run(

@@ -10,7 +10,7 @@ from parcferme.cli.groups import Group
 from parcferme.cli.terminal import say
 
 if TYPE_CHECKING:
-    from parcferme.store.selection import Selection
+    from parcferme.store.queries.selection import Selection
     from parcferme.store.store import Store
 
 _WORTH_A_NOTICE = 1000  # Records: about a second of indexing.
@@ -42,7 +42,7 @@ Filters = Annotated[Mapping[str, Any], Group(_OPTIONS, dict)]
 
 def selection_of(store: "Store", filters: Filters) -> "Selection":
     """A search first brings the index up to date."""
-    from parcferme.store.search import catch_up, not_indexed
+    from parcferme.store.queries.search import catch_up, not_indexed
     from parcferme.watch.filters import BadFilter, ids_meant, read_filters
 
     try:

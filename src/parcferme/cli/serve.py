@@ -8,7 +8,7 @@ import typer
 from parcferme.cli.exits import Exit
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, from_flags
 from parcferme.cli.terminal import say
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 _SHUTDOWN_SECONDS = 5
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from parcferme.cli.groups import Group
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import load_settings
+from parcferme.settings.loading import load_settings
+from parcferme.settings.schema import Settings
 
 
 def _flag(kind: type, spelling: str, metavar: str | None, help: str) -> Any:

@@ -28,8 +28,8 @@ def show(
     readable: options.Readable = None,
 ) -> None:
     """Print stored records. Exit 3 if one that is named, or its raw bytes, cannot be shown."""
-    from parcferme.store.queries import selected_records
-    from parcferme.store.selection import Selection
+    from parcferme.store.queries.records import selected_records
+    from parcferme.store.queries.selection import Selection
     from parcferme.store.store import open_store
 
     if raw and len(names or ()) != 1:
@@ -47,10 +47,10 @@ def show(
 
 
 def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
-    from parcferme.sources.names import without_any_login
-    from parcferme.store.provenance import versions
-    from parcferme.store.queries import selected_records
-    from parcferme.store.selection import Selection
+    from parcferme.sources.base.names import without_any_login
+    from parcferme.store.queries.provenance import versions
+    from parcferme.store.queries.records import selected_records
+    from parcferme.store.queries.selection import Selection
     from parcferme.watch.filters import ids_of
 
     missing = []
@@ -69,8 +69,8 @@ def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
 
 
 def _print_raw(store: "Store", records: list[Record]) -> None:
-    from parcferme.store.blobs import BlobMissing
-    from parcferme.store.retention import pruned_at
+    from parcferme.store.blobs.base import BlobMissing
+    from parcferme.store.upkeep.retention import pruned_at
 
     if len(records) > 1:
         raise typer.BadParameter(f"that names several records: {', '.join(each.id for each in records)}.")

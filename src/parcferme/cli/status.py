@@ -10,7 +10,7 @@ from parcferme.cli.setting_flags import StoreSettings
 from parcferme.model.record import Status
 
 if TYPE_CHECKING:
-    from parcferme.store.reports import DayCoverage, SourceCoverage
+    from parcferme.store.queries.reports import DayCoverage, SourceCoverage
     from parcferme.watch.status import StatusReport
 
 _MOST_ROWS = 30

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

@@ -12,13 +12,13 @@ from parcferme.cli.setting_flags import StoreSettings
 from parcferme.cli.terminal import say, wants_text
 
 if TYPE_CHECKING:
-    from parcferme.store.verify import StoreFault, Verification
+    from parcferme.store.upkeep.verify import StoreFault, Verification
 
 
 def verify(settings: StoreSettings, readable: options.Readable = None) -> None:
     """Check the accounts, every record and every blob's hash. Exit 1 if anything is wrong."""
-    from parcferme.store import verify as checks
     from parcferme.store.store import open_store
+    from parcferme.store.upkeep import verify as checks
 
     def name(fault: "StoreFault") -> None:
         (print_line if wants_text(readable) else say)(f"FAULT {fault.check} {fault.input or '-'}: {fault.message}")

@@ -13,9 +13,9 @@ from parcferme.cli.following import follow
 from parcferme.cli.logs import start_logging
 from parcferme.cli.output import watch_output
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
-from parcferme.model.addresses import web_address
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
+from parcferme.formats.addresses import web_address
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
 
 
 def watch(

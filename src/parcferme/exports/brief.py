@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from parcferme.exports.rows import Field, fields_of, plain_value
 from parcferme.exports.user_columns import as_text
+from parcferme.formats.markdown import as_lines, escaped
 from parcferme.model.evidence import Indeterminate, Point
-from parcferme.model.markdown_text import as_lines, escaped
 from parcferme.model.record import Fault, Record, Status
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

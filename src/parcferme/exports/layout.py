@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import PurePath
 from typing import TypeVar
 
-from parcferme.model.extras import needs_extra
+from parcferme.settings.extras import needs_extra
 
 Word = TypeVar("Word", bound=StrEnum)
 

@@ -12,7 +12,7 @@ from parcferme.fetch.target import Target
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 if TYPE_CHECKING:
     from parcferme.fetch.chromium import Chromium

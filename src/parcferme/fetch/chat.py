@@ -9,7 +9,7 @@ import aiohttp
 from pydantic import BaseModel, Field, ValidationError
 
 from parcferme.model.headers import retry_after_in
-from parcferme.model.settings import MEGABYTE, Settings
+from parcferme.settings.schema import MEGABYTE, Settings
 
 _LARGEST_REPLY_BYTES = 4 * MEGABYTE
 _QUOTED_CHARS = 300

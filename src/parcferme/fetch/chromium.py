@@ -14,7 +14,7 @@ from parcferme.fetch import unprivileged
 from parcferme.fetch.missing import BrowserMissing, NoUnprivilegedUser, SandboxMissing
 from parcferme.fetch.proxy import Proxy, nowhere
 from parcferme.fetch.target import Target
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 _NAMES_ON_PATH = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _LAUNCH_SECONDS = 60

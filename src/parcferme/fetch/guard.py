@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
-from parcferme.model.addresses import host_of
+from parcferme.formats.addresses import host_of
 
 REFUSED_ERRNO = 0x7066
 """Marks the guard's refusals. No system uses it, and unlike an exception's class it survives aiohttp's rewrapping."""

@@ -15,7 +15,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import retry_after
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 
 class Fetcher:

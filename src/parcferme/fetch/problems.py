@@ -8,7 +8,7 @@ from aiohttp.http_exceptions import HttpProcessingError
 
 from parcferme.fetch.guard import REFUSED_ERRNO
 from parcferme.fetch.target import Target
-from parcferme.model.inflate import MAX_CODINGS, Ending
+from parcferme.formats.inflate import MAX_CODINGS, Ending
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 

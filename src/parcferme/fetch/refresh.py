@@ -7,7 +7,7 @@ from w3lib.encoding import html_to_unicode
 from w3lib.html import get_meta_refresh
 
 from parcferme.fetch.target import percent_encoded
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.capture import Capture
 
 _MAX_PAGE_BYTES = 512 * 1024

@@ -1,7 +1,7 @@
 """The user's own cookies and headers for a site. They go only over HTTPS."""
 
-from parcferme.model.settings import Settings
-from parcferme.model.sites import SiteSettings
+from parcferme.settings.schema import Settings
+from parcferme.settings.sites import SiteSettings
 
 
 def site_cookies(settings: Settings, url: str) -> list[tuple[str, str]]:

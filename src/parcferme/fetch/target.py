@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import URL
 
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 

@@ -23,12 +23,12 @@ from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.site_secrets import site_headers
 from parcferme.fetch.target import Target
 from parcferme.fetch.upstream import Upstream
+from parcferme.formats.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import header_text, kept_headers, refreshed, validators
-from parcferme.model.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 MAX_REDIRECTS = 20
 """The Fetch standard's limit, so a chain that works in a browser works here."""

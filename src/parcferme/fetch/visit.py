@@ -18,12 +18,12 @@ from parcferme.fetch.settling import Settling
 from parcferme.fetch.site_secrets import site_cookies, site_headers
 from parcferme.fetch.target import Target
 from parcferme.fetch.transport import MAX_REDIRECTS, SAMPLE_BYTES
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import kept_headers
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 _POLL_SECONDS = 0.1
 _LAST_LOOK_SHARE = 0.2

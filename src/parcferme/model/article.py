@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 from parcferme.model.reasons import Reason, Stage
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from parcferme.formats.masking import masked, masked_name
 from parcferme.model.capture import Capture
-from parcferme.model.masking import masked, masked_name
 from parcferme.model.problem import Problem
 
 Given = str | os.PathLike[str] | Mapping[str, Any]

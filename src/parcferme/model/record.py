@@ -17,6 +17,8 @@ from pydantic import (
     model_validator,
 )
 
+from parcferme.formats.masking import MaskedName, masked, masked_json
+from parcferme.formats.times import read_iso
 from parcferme.model.capture import Step
 from parcferme.model.evidence import (
     ArticleType,
@@ -33,9 +35,7 @@ from parcferme.model.evidence import (
     Text,
     TimeSensitivity,
 )
-from parcferme.model.masking import MaskedName, masked, masked_json
 from parcferme.model.reasons import REASONS, Reason, Stage
-from parcferme.model.times import read_iso
 
 
 def _keep_precision(value: object) -> object:

@@ -6,10 +6,10 @@ from pathlib import Path
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.streams import CHUNK_BYTES, Stream, opened, unreadable
+from parcferme.sources.rows.unread_types import unread_type
 from parcferme.sources.sniff import Kind, sniff, suffix_of
-from parcferme.sources.streams import CHUNK_BYTES, Stream, opened, unreadable
-from parcferme.sources.unread_types import unread_type
 
 
 def read_file(input: Input, settings: Settings) -> Capture:

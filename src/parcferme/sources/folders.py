@@ -7,12 +7,12 @@ from pathlib import Path
 
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
-from parcferme.model.settings import Settings
-from parcferme.sources.containers import Skip, contain
-from parcferme.sources.names import file_input, label, unread_file
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.containers import Skip, contain
+from parcferme.sources.base.names import file_input, label, unread_file
+from parcferme.sources.base.streams import opened, unreadable
 from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, Kind, sniff, suffix_of
-from parcferme.sources.streams import opened, unreadable
-from parcferme.sources.warc import read_warc
+from parcferme.sources.warc.read import read_warc
 
 _LEDGER = "ledger.sqlite"
 _ARTICLE_SUFFIXES = (*PAGE_SUFFIXES, ".json", ".txt")

@@ -14,23 +14,23 @@ from parcferme.model.bugs import problem_of
 from parcferme.model.inputs import TABLE_KINDS, ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Stage
-from parcferme.model.settings import Settings
-from parcferme.sources import names
-from parcferme.sources.containers import Reader, Source, contain
-from parcferme.sources.feeds import read_feed
+from parcferme.settings.schema import Settings
+from parcferme.sources.base import names
+from parcferme.sources.base.containers import Reader, Source, contain
+from parcferme.sources.base.streams import Stream, inflated, opened, unreadable
+from parcferme.sources.feeds.opml import read_opml
+from parcferme.sources.feeds.read import read_feed
+from parcferme.sources.feeds.sitemaps import read_sitemap
+from parcferme.sources.feeds.xml_entries import refuse_oversize
 from parcferme.sources.files import capture_of
 from parcferme.sources.folders import walk
-from parcferme.sources.json_rows import read_json_rows
-from parcferme.sources.lines import read_lines
-from parcferme.sources.opml import read_opml
-from parcferme.sources.rows import row_inputs
-from parcferme.sources.sifting import sifted
-from parcferme.sources.sitemaps import read_sitemap
+from parcferme.sources.rows.json_rows import read_json_rows
+from parcferme.sources.rows.lines import read_lines
+from parcferme.sources.rows.row import row_inputs
+from parcferme.sources.rows.sifting import sifted
 from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
-from parcferme.sources.streams import Stream, inflated, opened, unreadable
-from parcferme.sources.tables import read_table, read_workbook
-from parcferme.sources.warc import read_warc
-from parcferme.sources.xml_entries import refuse_oversize
+from parcferme.sources.tables.read import read_table, read_workbook
+from parcferme.sources.warc.read import read_warc
 
 MAX_LIST_DEPTH = 3
 """Lists within lists: enough for `find` naming lists of lists, and a bound on how far they can multiply."""

@@ -8,9 +8,13 @@ from parcferme.model.capture import Capture
 from parcferme.model.inputs import ContainerOpened, Entry, Input
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
-from parcferme.sources.containers import Reader, Skip, Source, contain
-from parcferme.sources.discovery import (
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.containers import Reader, Skip, Source, contain
+from parcferme.sources.base.fan_out import FanOut
+from parcferme.sources.base.links import unresolved_link
+from parcferme.sources.base.names import junk_address, shown
+from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
+from parcferme.sources.feeds.discovery import (
     MAX_FEEDS,
     declared_feeds,
     declared_sitemaps,
@@ -18,18 +22,14 @@ from parcferme.sources.discovery import (
     names_a_feed,
     names_a_sitemap,
 )
-from parcferme.sources.fan_out import FanOut
-from parcferme.sources.feeds import read_feed
-from parcferme.sources.lines import addresses_on, is_comment
-from parcferme.sources.links import unresolved_link
-from parcferme.sources.listings import linked
-from parcferme.sources.names import junk_address, shown
-from parcferme.sources.opml import read_opml
-from parcferme.sources.sitemaps import read_sitemap
-from parcferme.sources.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
-from parcferme.sources.syndication import syndication_kind
-from parcferme.sources.written_links import trimmed
-from parcferme.sources.xml_entries import document_limit, refuse_oversize
+from parcferme.sources.feeds.listings import linked
+from parcferme.sources.feeds.opml import read_opml
+from parcferme.sources.feeds.read import read_feed
+from parcferme.sources.feeds.sitemaps import read_sitemap
+from parcferme.sources.feeds.syndication import syndication_kind
+from parcferme.sources.feeds.xml_entries import document_limit, refuse_oversize
+from parcferme.sources.rows.lines import addresses_on, is_comment
+from parcferme.sources.rows.written_links import trimmed
 
 __all__ = ["container_kind", "fetch_limit", "is_missing_robots", "read_fetched", "unresolved_link"]
 

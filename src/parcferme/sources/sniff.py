@@ -4,16 +4,16 @@ import re
 from enum import StrEnum
 from pathlib import PurePath
 
-from parcferme.sources.columns import TABLE_SUFFIXES, is_table
-from parcferme.sources.delimited import look_at_rows
-from parcferme.sources.json_rows import DECODER, ran_out
-from parcferme.sources.lines import addresses_on, is_comment, looks_like_path
-from parcferme.sources.list_or_prose import is_list
-from parcferme.sources.rows import is_one_of_several, is_row
-from parcferme.sources.streams import CHUNK_BYTES, Stream, head_text
-from parcferme.sources.syndication import syndication_kind
-from parcferme.sources.unread_types import unread_type
-from parcferme.sources.written_links import trimmed
+from parcferme.sources.base.streams import CHUNK_BYTES, Stream, head_text
+from parcferme.sources.feeds.syndication import syndication_kind
+from parcferme.sources.rows.json_rows import DECODER, ran_out
+from parcferme.sources.rows.lines import addresses_on, is_comment, looks_like_path
+from parcferme.sources.rows.list_or_prose import is_list
+from parcferme.sources.rows.row import is_one_of_several, is_row
+from parcferme.sources.rows.unread_types import unread_type
+from parcferme.sources.rows.written_links import trimmed
+from parcferme.sources.tables.columns import TABLE_SUFFIXES, is_table
+from parcferme.sources.tables.delimited import look_at_rows
 
 
 class Kind(StrEnum):

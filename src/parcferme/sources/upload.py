@@ -8,13 +8,13 @@ from hashlib import sha256
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import Settings
-from parcferme.sources import names
-from parcferme.sources.containers import Skip, Source, contain
+from parcferme.settings.schema import Settings
+from parcferme.sources.base import names
+from parcferme.sources.base.containers import Skip, Source, contain
+from parcferme.sources.base.streams import inflated
 from parcferme.sources.files import capture_of
 from parcferme.sources.read import READERS
 from parcferme.sources.sniff import Kind, sniff, suffix_of
-from parcferme.sources.streams import inflated
 
 PASTED = "pasted text"
 

@@ -8,15 +8,15 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delete, func, insert, select, update
 
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Status
-from parcferme.store.batch_tables import batch_inputs, batch_parts, batches
-from parcferme.store.queries import paged
-from parcferme.store.reports import Account
-from parcferme.store.rows import AnyRow, Ticket, ticket_for
+from parcferme.store.ledger.batch_tables import batch_inputs, batch_parts, batches
+from parcferme.store.ledger.rows import AnyRow, Ticket, ticket_for
+from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.queries.records import paged
+from parcferme.store.queries.reports import Account
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, WAITING, inputs, outcomes
 
 _IS_ARTICLE = inputs.c.kind == ARTICLE
 _IS_FETCHED_CONTAINER = ~_IS_ARTICLE & inputs.c.url.is_not(None)

@@ -9,12 +9,12 @@ from sqlalchemy import func, select, update
 
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
-from parcferme.store.blobs import BlobDamaged
-from parcferme.store.delivery_tables import feed_gaps
-from parcferme.store.queries import paged
-from parcferme.store.rows import AnyRow, distinct_name, load_capture
+from parcferme.store.blobs.base import BlobDamaged
+from parcferme.store.ledger.delivery_tables import feed_gaps
+from parcferme.store.ledger.rows import AnyRow, distinct_name, load_capture
+from parcferme.store.ledger.tables import ARTICLE, captures, inputs, outcomes
+from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE, captures, inputs, outcomes
 
 
 @dataclass(frozen=True, slots=True)

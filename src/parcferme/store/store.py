@@ -7,15 +7,15 @@ from typing import Self
 
 from sqlalchemy import select
 
-from parcferme.model.extras import needs_extra
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
-from parcferme.model.times import Clock, utc_now
-from parcferme.store.blobs import Blobs
-from parcferme.store.database import Database
+from parcferme.formats.times import Clock, utc_now
+from parcferme.settings.extras import needs_extra
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
+from parcferme.store.blobs.base import Blobs
+from parcferme.store.blobs.folder import OWNER_ONLY, FolderBlobs
 from parcferme.store.errors import NoStore, StoreError
-from parcferme.store.folder_blobs import OWNER_ONLY, FolderBlobs
-from parcferme.store.tables import facts
+from parcferme.store.ledger.database import Database
+from parcferme.store.ledger.tables import facts
 
 LEDGER_FILE = "ledger.sqlite"
 _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
@@ -92,7 +92,7 @@ def _bucket(location: str) -> Blobs:
     if "@" in location:
         raise SettingsError("An s3:// address holds no keys: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead.")
     try:
-        from parcferme.store.bucket_blobs import BucketBlobs
+        from parcferme.store.blobs.bucket import BucketBlobs
     except ImportError as error:
         raise SettingsError(needs_extra("Keeping raw bytes on S3", "cluster")) from error
     return BucketBlobs(location)

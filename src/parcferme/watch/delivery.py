@@ -17,9 +17,9 @@ from pathlib import Path
 from parcferme.model.inputs import input_id
 from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
-from parcferme.store.deliveries import Outbox
-from parcferme.store.rows import Ticket
+from parcferme.store.ledger.rows import Ticket
 from parcferme.store.store import Store
+from parcferme.store.writes.deliveries import Outbox
 from parcferme.watch.appending import Place, append, end_of, lines_kept, sync
 
 log = logging.getLogger("parcferme")

@@ -11,8 +11,8 @@ from math import log
 from statistics import median
 
 from parcferme.model.reasons import Reason, Stage
-from parcferme.store.alerts import Baseline, Kind, Symptom
-from parcferme.store.history import Seen
+from parcferme.store.queries.history import Seen
+from parcferme.store.writes.alerts import Baseline, Kind, Symptom
 
 HISTORY_ARTICLES = 300
 EXAMPLES = 3

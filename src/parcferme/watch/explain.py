@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from parcferme.model.addresses import source_of, web_address
+from parcferme.formats.addresses import source_of, web_address
+from parcferme.formats.masking import MaskedName, masked_name
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
-from parcferme.model.masking import MaskedName, masked_name
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
-from parcferme.sources.names import address_in, id_of, label, without_any_login
-from parcferme.store.provenance import (
+from parcferme.sources.base.names import address_in, id_of, label, without_any_login
+from parcferme.store.ledger.tables import ARTICLE
+from parcferme.store.queries.provenance import (
     MOST_MATCHES,
     Container,
     History,
@@ -23,7 +24,6 @@ from parcferme.store.provenance import (
     site_containers,
 )
 from parcferme.store.store import Store
-from parcferme.store.tables import ARTICLE
 from parcferme.watch.explain_phrase import PhraseTrace, check_phrase, trace_phrase
 from parcferme.watch.filters import ids_of
 

@@ -12,10 +12,10 @@ from w3lib.encoding import html_to_unicode
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Record
-from parcferme.store.blobs import BlobDamaged, BlobMissing
-from parcferme.store.provenance import Received
-from parcferme.store.retention import pruned_at
+from parcferme.store.blobs.base import BlobDamaged, BlobMissing
+from parcferme.store.queries.provenance import Received
 from parcferme.store.store import Store
+from parcferme.store.upkeep.retention import pruned_at
 
 Verdict = Literal["present", "ingest", "parse", "deconstruct", "cannot_tell"]
 

@@ -7,9 +7,9 @@ from itertools import takewhile
 from math import log
 
 from parcferme.model.reasons import Stage
-from parcferme.store.alerts import Kind, Symptom
-from parcferme.store.history import Feed, arrivals, recent_polls
+from parcferme.store.queries.history import Feed, arrivals, recent_polls
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import Kind, Symptom
 
 _HISTORY_POLLS = 200
 _FEWEST_FAILED_POLLS, _MOST_FAILED_POLLS = 3, 12  # The second holds however flaky the feed has been.

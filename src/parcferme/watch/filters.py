@@ -5,17 +5,17 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import TypeVar
 
-from parcferme.model.addresses import source_of
+from parcferme.formats.addresses import source_of
+from parcferme.formats.text import storable
+from parcferme.formats.times import moment_at, read_moment, utc_now
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.model.text import storable
-from parcferme.model.times import moment_at, read_moment, utc_now
-from parcferme.sources.names import address_in, id_of, shown, without_any_login
-from parcferme.store.queries import ids_named
-from parcferme.store.search import MOST_QUERY_WORDS
-from parcferme.store.selection import ZERO_AT, Selection
+from parcferme.sources.base.names import address_in, id_of, shown, without_any_login
+from parcferme.store.queries.records import ids_named
+from parcferme.store.queries.search import MOST_QUERY_WORDS
+from parcferme.store.queries.selection import ZERO_AT, Selection
+from parcferme.store.queries.words import words_of
 from parcferme.store.store import Store
-from parcferme.store.words import words_of
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=StrEnum)

@@ -7,17 +7,17 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from pydantic import TypeAdapter
 
+from parcferme.formats.times import moment_at
 from parcferme.model.capture import Capture
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.reasons import Stage
-from parcferme.model.settings import Settings
-from parcferme.model.times import moment_at
-from parcferme.sources.fan_out import FanOut
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.fan_out import FanOut
 from parcferme.sources.remote import read_fetched
-from parcferme.store.alerts import Kind, Symptom
 from parcferme.store.feed_gaps import Gap, Polled, Reply, feeds_polled, gaps_since, new_replies, note_compared
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import Kind, Symptom
 
 log = logging.getLogger("parcferme")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from parcferme.store.alerts import Alert, Kind, Symptom, alerts_since, close_alert, raise_alert, set_symptoms
 from parcferme.store.errors import StoreError
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import Alert, Kind, Symptom, alerts_since, close_alert, raise_alert, set_symptoms
 from parcferme.watch.symptoms import Examiner
 
 log = logging.getLogger("parcferme")

@@ -12,11 +12,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from parcferme.model.record import Status
-from parcferme.store.alerts import Kind, open_alerts, undelivered_notices
-from parcferme.store.canaries import latest_canary
+from parcferme.store.ledger.tables import WAITING
+from parcferme.store.queries.totals import Totals, totals
 from parcferme.store.store import Store
-from parcferme.store.tables import WAITING
-from parcferme.store.totals import Totals, totals
+from parcferme.store.writes.alerts import Kind, open_alerts, undelivered_notices
+from parcferme.store.writes.canaries import latest_canary
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
-from parcferme.model.addresses import web_address, without_logins
+from parcferme.formats.addresses import web_address, without_logins
 
 Payload = dict[str, object]
 

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parcferme.model.settings import Settings
-from parcferme.run.pool import Pool
-from parcferme.run.progress import Emit, Progress
-from parcferme.run.start import Running
+from parcferme.engine.pool import Pool
+from parcferme.engine.progress import Emit, Progress
+from parcferme.engine.start import Running
+from parcferme.settings.schema import Settings
 
 if TYPE_CHECKING:
     from parcferme.watch.delivery import Output
@@ -42,7 +42,7 @@ async def _watch(
     emit: Emit,
 ) -> None:
     async with Pool(settings) as pool:
-        from parcferme.run.loop import open_runner
+        from parcferme.engine.loop import open_runner
         from parcferme.watch.metrics import serving_metrics
         from parcferme.watch.watcher import Watcher
 

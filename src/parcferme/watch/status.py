@@ -1,10 +1,10 @@
 """The state of the line: coverage, the canary and alerts."""
 
-from parcferme.store.alerts import Alert, Notice, open_alerts, undelivered_notices
-from parcferme.store.canaries import CanaryResult, latest_canary
-from parcferme.store.reports import DailyCoverage, daily_coverage
-from parcferme.store.selection import Selection
+from parcferme.store.queries.reports import DailyCoverage, daily_coverage
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import Alert, Notice, open_alerts, undelivered_notices
+from parcferme.store.writes.canaries import CanaryResult, latest_canary
 
 
 class StatusReport(DailyCoverage):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from parcferme.model.reasons import Stage
-from parcferme.store import history
-from parcferme.store.alerts import Alert, Kind, Symptom
-from parcferme.store.canaries import latest_canary
+from parcferme.store.queries import history
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import Alert, Kind, Symptom
+from parcferme.store.writes.canaries import latest_canary
 from parcferme.watch.drift import EXAMPLES, HISTORY_ARTICLES, drifts, has_recovered
 from parcferme.watch.feeds import feed_symptoms
 from parcferme.watch.gaps import gap_symptoms

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, exists
 
+from parcferme.store.ledger.tables import hosts, inputs, runs
 from parcferme.store.store import Store
-from parcferme.store.tables import hosts, inputs, runs
 
 KEEP_FOR = timedelta(days=7)
 """Far longer than any pause between requests, or than a worker outlives its run."""

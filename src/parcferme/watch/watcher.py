@@ -12,22 +12,22 @@ from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
+from parcferme.engine.canary import Canary, send_canary
+from parcferme.engine.line import needs_network
+from parcferme.engine.loop import Runner
+from parcferme.engine.patience import patiently
+from parcferme.engine.progress import Done, Emit, Orders, Progress
+from parcferme.engine.tasks import first_error
+from parcferme.formats.times import utc_now
 from parcferme.model.inputs import Entry, Input
 from parcferme.model.record import Status
-from parcferme.model.times import utc_now
-from parcferme.run.canary import Canary, send_canary
-from parcferme.run.line import needs_network
-from parcferme.run.loop import Runner
-from parcferme.run.patience import patiently
-from parcferme.run.progress import Done, Emit, Orders, Progress
-from parcferme.run.tasks import first_error
 from parcferme.sources.read import read_inputs
-from parcferme.store.canaries import latest_canary, note_canary
 from parcferme.store.errors import StoreError
-from parcferme.store.history import tickets_due_again
-from parcferme.store.queries import waiting_tickets
-from parcferme.store.retention import prune
-from parcferme.store.rows import Ticket
+from parcferme.store.ledger.rows import Ticket
+from parcferme.store.queries.history import tickets_due_again
+from parcferme.store.queries.records import waiting_tickets
+from parcferme.store.upkeep.retention import prune
+from parcferme.store.writes.canaries import latest_canary, note_canary
 from parcferme.watch.delivery import Delivery, Output
 from parcferme.watch.gaps import find_gaps
 from parcferme.watch.incidents import Incidents

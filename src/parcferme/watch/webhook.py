@@ -7,8 +7,8 @@ from datetime import timedelta
 import aiohttp
 from pydantic import SecretStr
 
-from parcferme.store.alerts import claim_notice, note_delivery, undelivered_notices
 from parcferme.store.store import Store
+from parcferme.store.writes.alerts import claim_notice, note_delivery, undelivered_notices
 from parcferme.watch.payloads import payload
 
 log = logging.getLogger("parcferme")

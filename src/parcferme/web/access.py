@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from parcferme.model.addresses import web_address
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
+from parcferme.formats.addresses import web_address
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
 from parcferme.web.pages.rendering import error_page, wants_page
 
 _ALWAYS_SENT = {

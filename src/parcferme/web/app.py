@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from starlette.types import ASGIApp
 
-from parcferme.model.settings import Settings
+from parcferme.engine.loop import open_runner
+from parcferme.engine.pool import Pool
 from parcferme.model.version import VERSION
-from parcferme.run.loop import open_runner
-from parcferme.run.pool import Pool
+from parcferme.settings.schema import Settings
 from parcferme.web.access import Access, require_token_beyond_loopback
 from parcferme.web.api.routes import router as api
 from parcferme.web.batches import Batches

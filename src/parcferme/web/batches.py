@@ -10,19 +10,19 @@ from uuid import uuid4
 
 from starlette.exceptions import HTTPException
 
+from parcferme.engine.loop import Runner
+from parcferme.engine.patience import patiently
+from parcferme.engine.progress import Done, Orders, Progress
+from parcferme.formats.masking import masked
 from parcferme.model.inputs import Entry, Input
-from parcferme.model.masking import masked
 from parcferme.model.record import Record
-from parcferme.run.loop import Runner
-from parcferme.run.patience import patiently
-from parcferme.run.progress import Done, Orders, Progress
-from parcferme.sources.names import shown
+from parcferme.sources.base.names import shown
 from parcferme.store import batches as ledger
 from parcferme.store.batches import Batch, Part
 from parcferme.store.errors import StoreError
-from parcferme.store.retries import tickets_to_retry
-from parcferme.store.rows import Ticket
-from parcferme.store.selection import Selection
+from parcferme.store.ledger.rows import Ticket
+from parcferme.store.queries.retries import tickets_to_retry
+from parcferme.store.queries.selection import Selection
 from parcferme.web.handed_in import check_count, entries_of, name_of, read_whole
 
 _BATCHES_AT_ONCE = 32

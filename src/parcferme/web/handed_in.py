@@ -5,10 +5,10 @@ from typing import assert_never
 
 from starlette.exceptions import HTTPException
 
-from parcferme.model.addresses import source_of
+from parcferme.formats.addresses import source_of
 from parcferme.model.inputs import Entry, Input
-from parcferme.model.settings import Settings
-from parcferme.sources.names import shown
+from parcferme.settings.schema import Settings
+from parcferme.sources.base.names import shown
 from parcferme.sources.upload import PASTED, read_given, read_pasted, read_upload
 from parcferme.store.batches import Part
 from parcferme.web.api.asked import Articles

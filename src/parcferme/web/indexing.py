@@ -5,7 +5,7 @@ import logging
 from typing import NoReturn
 
 from parcferme.store.errors import StoreError
-from parcferme.store.search import index_some
+from parcferme.store.queries.search import index_some
 from parcferme.store.store import Store
 
 _IDLE_SECONDS = 0.5

@@ -3,9 +3,9 @@
 import asyncio
 import time
 
-from parcferme.run.canary import Canary, send_canary
-from parcferme.run.loop import Runner
-from parcferme.store.canaries import note_canary
+from parcferme.engine.canary import Canary, send_canary
+from parcferme.engine.loop import Runner
+from parcferme.store.writes.canaries import note_canary
 
 _FRESH_SECONDS = 60
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from parcferme.model.settings import Settings
-from parcferme.run.loop import Runner
+from parcferme.engine.loop import Runner
+from parcferme.settings.schema import Settings
 from parcferme.store.store import Store
 from parcferme.web.batches import Batches
 from parcferme.web.recent_canary import RecentCanary

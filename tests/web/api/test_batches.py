@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import pytest
 from aiohttp import web
 
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 from parcferme.store.batches import Part, create_batch, parts_of
 from parcferme.store.store import open_store
 from tests.support.command import LOOPBACK, wait_until

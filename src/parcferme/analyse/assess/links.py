@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from parcferme.model.addresses import registered_domain, web_address
+from parcferme.formats.addresses import registered_domain, web_address
 
 _MAX_LINKS = 200
 """The rubric asks only whether there are any, so a link farm need not be read to its end."""

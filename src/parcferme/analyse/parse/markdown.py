@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import Paragraph, ParagraphKind
-from parcferme.model.markdown_text import as_lines, escaped
+from parcferme.formats.markdown import as_lines, escaped
 
 _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
 _BACKTICKS = re.compile("`+")

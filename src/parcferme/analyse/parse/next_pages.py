@@ -12,7 +12,7 @@ from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.analyse.parse.verdict.wording import fold, phrase, search
 from parcferme.analyse.parse.vocabulary import MARKUP
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 

@@ -19,8 +19,8 @@ from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import FoundMoment, FoundNames, FoundText
-from parcferme.model.settings import Settings
-from parcferme.model.sites import SiteSettings
+from parcferme.settings.schema import Settings
+from parcferme.settings.sites import SiteSettings
 
 _ADVICE = "Mend the selector in parcferme.toml, or remove it."
 _SEEN: dict[str, Any] = {"state": "OBSERVED", "origin": "page", "confidence": 1}

@@ -7,7 +7,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 
 JsonObject = dict[str, Any]
 

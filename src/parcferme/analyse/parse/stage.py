@@ -27,7 +27,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import FoundText
-from parcferme.model.settings import Settings
+from parcferme.settings.schema import Settings
 
 FIRST_LINE_CONFIDENCE = 0.8
 

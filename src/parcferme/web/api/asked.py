@@ -7,12 +7,12 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from parcferme.exports.layout import Format, Per
+from parcferme.formats.text import storable
 from parcferme.model.inputs import Input
-from parcferme.model.settings import Settings
-from parcferme.model.text import storable
-from parcferme.sources.rows import row_input
-from parcferme.store.listing import PAGE_ROWS
-from parcferme.store.selection import Selection
+from parcferme.settings.schema import Settings
+from parcferme.sources.rows.row import row_input
+from parcferme.store.queries.listing import PAGE_ROWS
+from parcferme.store.queries.selection import Selection
 from parcferme.watch.filters import read_filters
 
 _DEEPEST = 32

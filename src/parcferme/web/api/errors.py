@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from parcferme.exports.layout import ExportError
 from parcferme.model.evidence import Frozen
 from parcferme.model.record import Record, Status
-from parcferme.sources.names import shown
+from parcferme.sources.base.names import shown
 from parcferme.store.errors import StoreError
-from parcferme.store.listing import BadCursor
+from parcferme.store.queries.listing import BadCursor
 from parcferme.watch.explain_phrase import EmptyPhrase
 from parcferme.watch.filters import BadFilter
 

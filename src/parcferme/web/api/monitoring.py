@@ -8,7 +8,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.exceptions import HTTPException
 
 from parcferme.model.evidence import Frozen
-from parcferme.store.canaries import latest_canary
+from parcferme.store.writes.canaries import latest_canary
 from parcferme.watch.metrics import CONTENT_TYPE, metrics
 from parcferme.web.api.errors import Error, Route
 from parcferme.web.services import Using

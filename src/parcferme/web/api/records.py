@@ -12,15 +12,15 @@ from starlette.exceptions import HTTPException
 
 from parcferme.exports.layout import Format, Layout
 from parcferme.exports.writers import open_writer
+from parcferme.formats.text import storable
 from parcferme.model.record import Record
-from parcferme.model.text import storable
-from parcferme.store.blobs import BlobMissing
-from parcferme.store.listing import Page, record_page, waiting_page
-from parcferme.store.queries import selected_records
-from parcferme.store.retention import pruned_at
-from parcferme.store.search import not_indexed
-from parcferme.store.selection import Selection
+from parcferme.store.blobs.base import BlobMissing
+from parcferme.store.queries.listing import Page, record_page, waiting_page
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.search import not_indexed
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
+from parcferme.store.upkeep.retention import pruned_at
 from parcferme.watch.explain import Explanation, explain
 from parcferme.watch.status import StatusReport, status_report
 from parcferme.web.api.asked import ExportWanted, Filters, PageWanted, Question

@@ -9,8 +9,8 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.evidence import Frozen
 from parcferme.store.batches import Batch, Part, record_ids
-from parcferme.store.listing import PAGE_ROWS
-from parcferme.store.reports import Account
+from parcferme.store.queries.listing import PAGE_ROWS
+from parcferme.store.queries.reports import Account
 from parcferme.web.api.asked import Article, Articles, Filters
 from parcferme.web.api.errors import A_RECORD, Error, Responses, Route, record_reply, refusals
 from parcferme.web.api.records import search_headers

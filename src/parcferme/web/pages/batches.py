@@ -8,10 +8,10 @@ from fastapi.responses import RedirectResponse
 
 from parcferme.model.record import Status
 from parcferme.store.batches import Batch, count_earlier, record_ids
-from parcferme.store.canaries import latest_canary
-from parcferme.store.listing import record_page
-from parcferme.store.selection import Selection
+from parcferme.store.queries.listing import record_page
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
+from parcferme.store.writes.canaries import latest_canary
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.pages.search import export_formats
 from parcferme.web.pages.wording import link

@@ -8,7 +8,7 @@ from itertools import islice
 import regex
 
 from parcferme.model.evidence import Span
-from parcferme.store.words import phrases_of, words_of
+from parcferme.store.queries.words import phrases_of, words_of
 
 _LOOKED_AT_CHARS = 100_000
 _BEFORE_CHARS, _SNIPPET_CHARS = 70, 220

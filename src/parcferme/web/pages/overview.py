@@ -10,10 +10,10 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
-from parcferme.store.alerts import open_alerts, undelivered_notices
-from parcferme.store.canaries import latest_canary
-from parcferme.store.reports import Coverage, coverage
-from parcferme.store.trends import Activity, activity_over, decided_between, failures_over
+from parcferme.store.queries.reports import Coverage, coverage
+from parcferme.store.queries.trends import Activity, activity_over, decided_between, failures_over
+from parcferme.store.writes.alerts import open_alerts, undelivered_notices
+from parcferme.store.writes.canaries import latest_canary
 from parcferme.web.pages.periods import PeriodName, period_of
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.services import Using

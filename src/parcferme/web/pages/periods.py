@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from parcferme.store.selection import Selection
+from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.trends import DAY, HOUR, Timeline, decided_between, timeline_to
 from parcferme.store.store import Store
-from parcferme.store.trends import DAY, HOUR, Timeline, decided_between, timeline_to
 from parcferme.web.pages.wording import iso, moment
 
 PeriodName = Literal["day", "week", "month", "all"]

@@ -8,9 +8,9 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.evidence import Entity, Found, Span
 from parcferme.model.record import Record
-from parcferme.sources.names import shown
-from parcferme.store.blobs import BlobDamaged
-from parcferme.store.provenance import Known, known
+from parcferme.sources.base.names import shown
+from parcferme.store.blobs.base import BlobDamaged
+from parcferme.store.queries.provenance import Known, known
 from parcferme.web.pages.marking import marked
 from parcferme.web.pages.matches import matches
 from parcferme.web.pages.rendering import page, page_router

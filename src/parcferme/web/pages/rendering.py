@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 from parcferme.model.reasons import REASONS
 from parcferme.model.version import VERSION
 from parcferme.store.errors import StoreError

@@ -8,13 +8,13 @@ from fastapi import Request, Response
 from starlette.datastructures import QueryParams
 
 from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 from parcferme.model.reasons import Reason, Stage
-from parcferme.store.listing import BadCursor, Summary, record_page, waiting_page
-from parcferme.store.queries import selected_records
-from parcferme.store.selection import Selection
+from parcferme.store.ledger.tables import WAITING
+from parcferme.store.queries.listing import BadCursor, Summary, record_page, waiting_page
+from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.tables import WAITING
 from parcferme.watch.filters import BadFilter, read_filters
 from parcferme.web.pages.matches import snippet
 from parcferme.web.pages.rendering import page, page_router

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime
 from urllib.parse import urlencode
 
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.record import Status
 
 _STATUS_WORDS: dict[str, str] = {

@@ -7,10 +7,10 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
-from parcferme.model.masking import masked
+from parcferme.formats.masking import masked
 from parcferme.store.batches import Part
 from parcferme.store.errors import StoreError
-from parcferme.store.selection import Selection
+from parcferme.store.queries.selection import Selection
 from parcferme.web.handed_in import pasted_part
 from parcferme.web.pages.record import find
 from parcferme.web.pages.rendering import page, page_router

@@ -4,9 +4,9 @@ import parcferme
 from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.domain.model import head
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.analyse.prepare import prepare
 from parcferme.analyse.text.outgoing import split_sentences
-from parcferme.model.settings_sources import SettingsError, load_settings
+from parcferme.engine.prepare import prepare
+from parcferme.settings.loading import SettingsError, load_settings
 from tests.support.labelled import RACE, article
 
 LABELS = """

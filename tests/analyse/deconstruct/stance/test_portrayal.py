@@ -10,7 +10,7 @@ from parcferme.analyse.deconstruct.stance.portrayal import DATA, LABELS, Target,
 from parcferme.analyse.text.outgoing import word_lists
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.text.vectors.location import fetch_encoder
-from parcferme.model.settings import ENCODER, Settings
+from parcferme.settings.schema import ENCODER, Settings
 
 SENTENCES = tomllib.loads((Path(__file__).parent / "portrayals.toml").read_text("utf-8"))
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from parcferme.model.settings import ENCODER
+from parcferme.settings.schema import ENCODER
 from tests.support.command import parcferme
 from tests.support.pages import article
 

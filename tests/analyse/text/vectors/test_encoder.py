@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import parcferme
-from parcferme.analyse.prepare import prepare
 from parcferme.analyse.text.vectors.encoder import MAX_TOKENS, WIDTH, encoder_for
 from parcferme.analyse.text.vectors.location import FILE_DIGESTS, encoder_folder
-from parcferme.model.settings import ENCODER, Settings
+from parcferme.engine.prepare import prepare
+from parcferme.settings.schema import ENCODER, Settings
 from tests.support.labelled import RACE
 
 # The first eight dimensions as PyTorch and Transformers give them, in full precision.

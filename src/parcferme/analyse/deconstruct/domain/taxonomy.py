@@ -12,10 +12,10 @@ from urllib.parse import unquote
 from parcferme.analyse.text.language import listed
 from parcferme.analyse.text.phrases import Phrases
 from parcferme.analyse.text.tokens import key_of
-from parcferme.model.labels_file import LabelsFile
-from parcferme.model.settings import Settings
-from parcferme.model.settings_sources import SettingsError
-from parcferme.model.typed_toml import read_toml
+from parcferme.formats.typed_toml import read_toml
+from parcferme.settings.labels_file import LabelsFile
+from parcferme.settings.loading import SettingsError
+from parcferme.settings.schema import Settings
 
 LabelPath = tuple[str, ...]
 

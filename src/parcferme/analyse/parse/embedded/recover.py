@@ -13,7 +13,7 @@ from parcferme.analyse.parse.embedded.payloads import state_payloads
 from parcferme.analyse.parse.embedded.stories import Story, stories_in
 from parcferme.analyse.parse.parsed import Metadata
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_HEADLINE_WORDS, View, words_of
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.evidence import Found, Indeterminate
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason

@@ -14,7 +14,7 @@ from parcferme.analyse.parse.metadata.stated_titles import window_title
 from parcferme.analyse.parse.metadata.title import choose_headline
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Metadata
-from parcferme.model.addresses import host_of
+from parcferme.formats.addresses import host_of
 from parcferme.model.evidence import Indeterminate, Unknown
 
 

@@ -6,7 +6,7 @@ from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.vocabulary import merged_list
-from parcferme.model.addresses import host_of, web_address
+from parcferme.formats.addresses import host_of, web_address
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 

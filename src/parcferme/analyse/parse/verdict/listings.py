@@ -4,7 +4,7 @@ import re
 
 from parcferme.analyse.parse.verdict.signals import OTHER_TYPES
 from parcferme.analyse.parse.verdict.view import View
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason

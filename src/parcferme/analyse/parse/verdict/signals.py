@@ -8,7 +8,7 @@ import numpy as np
 
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, View, words_of
 from parcferme.analyse.parse.verdict.wording import search
-from parcferme.model.addresses import web_address
+from parcferme.formats.addresses import web_address
 
 LONG_PARAGRAPH_CHARS = 250
 PROSE_CHARS = 100

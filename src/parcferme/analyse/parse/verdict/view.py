@@ -13,7 +13,7 @@ from parcferme.analyse.parse.body.body import Body
 from parcferme.analyse.parse.metadata.linked_data import described_by
 from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.analyse.parse.verdict.wording import fold
-from parcferme.model.addresses import host_of
+from parcferme.formats.addresses import host_of
 
 MIN_PROSE_CHARS = 50
 """A shorter block is a label, a byline or a button."""

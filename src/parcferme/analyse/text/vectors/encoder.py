@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.text.vectors.location import FILE_DIGESTS, encoder_folder, unusable
-from parcferme.model.settings import ENCODER, Settings
+from parcferme.settings.schema import ENCODER, Settings
 
 WIDTH = 384
 MAX_TOKENS = 126

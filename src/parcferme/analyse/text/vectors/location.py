@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from parcferme.model.extras import needs_extra
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.settings import ENCODER
+from parcferme.settings.extras import needs_extra
+from parcferme.settings.schema import ENCODER
 
 log = logging.getLogger("parcferme")
 

@@ -1,0 +1,82 @@
+"""A known race report, sent down the real line. If it fails, the fault is in the line and not in the pages."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from parcferme.engine.errors import LineBroken
+from parcferme.engine.line import open_line
+from parcferme.engine.pool import Pool
+from parcferme.model.evidence import amended
+from parcferme.model.inputs import Input, input_id
+from parcferme.model.outcome import Outcome
+from parcferme.model.reasons import Stage
+from parcferme.model.record import Record, Status
+from parcferme.settings.schema import Settings
+
+PATH = "/f1/corvo-bay-grand-prix-report"
+_FEWEST_CLAIMS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Canary:
+    record: Record
+
+    @property
+    def claims(self) -> int:
+        points = self.record.sheet.information_points if self.record.sheet else ()
+        return sum(point.kind == "claim" for point in points)
+
+    @property
+    def passed(self) -> bool:
+        return self.record.status is Status.OK and self.claims >= _FEWEST_CLAIMS
+
+    @property
+    def stage(self) -> str | None:
+        """Where it was lost. A sheet with too few claims has no fault of its own to say so."""
+        return self.record.fault.stage if self.record.fault else None if self.passed else Stage.DECONSTRUCT
+
+    def __str__(self) -> str:
+        if self.passed:
+            return f"The canary passed: a known report gave a title and {self.claims} claims ({self.record.counts})."
+        fault = self.record.fault
+        how = f"{fault.reason} at stage {fault.stage}" if fault else f"only {self.claims} claims"
+        return f"The canary failed: a known report gave {how} ({self.record.counts})."
+
+    def diagnose(self, record: Record) -> Record:
+        """`record`, with what the canary says about its fault."""
+        if record.fault is None:
+            return record
+        inferred = (
+            "The line works on a known page, so the fault is particular to this input."
+            if self.passed
+            else "The line itself is broken, so this input may well be sound."
+        )
+        fault = record.fault
+        if self.passed:
+            fault = amended(fault, observed=(*fault.observed, str(self)), inferred=(*fault.inferred, inferred))
+        else:
+            fault = amended(fault, observed=(*fault.observed, str(self)), inferred=(inferred, *fault.inferred))
+        return amended(record, fault=fault)
+
+
+def canary_page() -> bytes:
+    return files(__package__).joinpath("canary.html").read_bytes()
+
+
+async def send_canary(settings: Settings, pool: Pool) -> Canary:
+    from parcferme.engine.loopback import HOST, Reply, serving
+
+    # The user's limits are for other people's servers: a tight one must not pass for a broken line.
+    usual = {name: Settings.model_fields[name].default for name in ("timeout", "max_bytes")}
+    own = amended(settings, delay=0, retries=0, render=False, **usual)
+    with serving({PATH: Reply(canary_page())}) as port:
+        async with open_line(own, pool, None, exempt=(HOST, port)) as line:
+            outcome = await line.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
+    if not isinstance(outcome, Outcome):
+        raise LineBroken(f"The canary failed: a known report was taken for a {outcome.kind}.")
+    return Canary(outcome.record)
+
+
+async def check_line(settings: Settings) -> Canary:
+    async with Pool(settings) as pool:
+        return await send_canary(settings, pool)

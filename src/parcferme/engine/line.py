@@ -1,0 +1,185 @@
+"""The line for one input: get its bytes, analyse them, and recover while the table has a step to offer."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from parcferme.analyse.parse.parsed import Leads
+from parcferme.analyse.records import Analysis, Job, failure_record
+from parcferme.engine.errors import NoBrowser
+from parcferme.engine.pool import Pool
+from parcferme.engine.recovery import Move, Result, Trail
+from parcferme.engine.tasks import to_the_end
+from parcferme.fetch.redirected import FailedAfterRedirect
+from parcferme.model.bugs import problem_of
+from parcferme.model.capture import Capture, Step
+from parcferme.model.evidence import amended
+from parcferme.model.inputs import Input
+from parcferme.model.outcome import Outcome
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason, Stage
+from parcferme.model.record import Record
+from parcferme.settings.schema import Settings
+from parcferme.sources.files import read_file
+from parcferme.sources.remote import container_kind, fetch_limit, is_missing_robots, unresolved_link
+from parcferme.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from parcferme.engine.llm import Llm
+    from parcferme.engine.network import Network
+    from parcferme.store.store import Store
+
+_WHOLE_PAGE = (200, 203)  # The second is the first by way of a proxy that may have changed it (RFC 9110, 15.3.4).
+_NOT_OF_THE_LINK = frozenset(
+    {
+        Reason.UNREACHABLE,
+        Reason.TIMEOUT,
+        Reason.RATE_LIMITED,
+        Reason.SERVER_ERROR,
+        Reason.TLS_ERROR,
+        Reason.PRIVATE_ADDRESS,
+        Reason.INTERNAL_ERROR,
+        Reason.WORKER_CRASHED,
+    }
+)
+"""After these an aggregator's link may yet lead on, so they keep their own reason and advice."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """An address that turned out to hold a container."""
+
+    input: Input
+    capture: Capture
+    kind: str
+    problem: Problem | None = None
+    """Why only a part of it arrived."""
+
+
+@dataclass
+class Line:
+    settings: Settings
+    pool: Pool
+    exempt: tuple[str, int] | None = None
+    """The canary's address."""
+    store: "Store | None" = None
+    llm: "Llm | None" = None
+    _network: "Network | None" = None
+
+    async def work_on(self, item: Input, earlier: Capture | None = None) -> Outcome | Fetched:
+        trail = Trail(self.settings, item)
+        move: Move | None = Move(Step.FETCH if needs_network(item) else Step.READ, item.url, earlier=earlier)
+        while move:
+            try:
+                result = await self._try(item, move, trail)
+            except NoBrowser as missing:
+                trail.no_browser(move, str(missing))
+            else:
+                if isinstance(result, Fetched):
+                    return result
+                trail.add(move, result)
+            move = trail.next_move()
+        best = trail.best
+        if best.capture and best.container_kind:
+            # What arrived of it is still worth reading.
+            return Fetched(item, best.capture, best.container_kind, best.problem)
+        outcome = trail.outcome()
+        if needs_network(item) and (problem := _unresolved(best, outcome.record)):
+            job = Job(item, best.capture.step, (best.capture,)) if best.capture else Job(item, Step.FETCH, ())
+            failure = failure_record(job, problem, self.settings)
+            return Outcome(amended(failure, attempts=outcome.record.attempts), outcome.captures)
+        return await self.llm.improve(item, outcome, self.pool, offline=False) if self.llm else outcome
+
+    async def replay(self, item: Input, pages: tuple[Capture, ...], *, offline: bool = True) -> Outcome:
+        analysis = await self.pool.analyse(Job(replace(item, capture=None), Step.REPLAY, pages))
+        outcome = Outcome(analysis.record, pages, pages, analysis.signature)
+        return await self.llm.improve(item, outcome, self.pool, offline=offline) if self.llm else outcome
+
+    async def close(self) -> None:
+        if self._network:
+            await self._network.close()
+        if self.llm:
+            await self.llm.close()
+
+    async def _try(self, item: Input, move: Move, trail: Trail) -> Result | Fetched:
+        started = time.perf_counter()
+        received: Problem | None = None
+        capture: Capture | None = None
+        kind: str | None = None
+        url = move.url
+        try:
+            try:
+                capture = await self._get(item, move)
+            except StageFailed as failure:
+                capture, received = failure.capture, failure.problem
+                url = failure.url if isinstance(failure, FailedAfterRedirect) else url
+            if received is None or received.reason is Reason.TRUNCATED:
+                kind = _container_kind(item, capture)
+            if capture and kind and not received:
+                return Fetched(item, capture, kind)
+        except (NoBrowser, StoreError):
+            raise
+        except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
+            received = problem_of(error, Stage.INGEST)
+        job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
+        url = capture.url if capture else url
+        if received:
+            failed = Analysis(failure_record(job, received, self.settings), Leads())
+            return Result(failed, capture, (), received, kind, url)
+        if move.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
+            job = replace(job, captures=(*trail.best.pages, capture))
+        analysis = await self.pool.analyse(replace(job, is_canary=self.exempt is not None))
+        return Result(analysis, capture, pages=job.captures, url=url)
+
+    async def _get(self, item: Input, move: Move) -> Capture:
+        if item.problem:
+            raise StageFailed(item.problem, item.capture)
+        if item.capture:
+            return item.capture
+        if move.step is Step.FEED and item.listed and item.listed.full_text:
+            return item.listed.full_text
+        if item.path:
+            return await asyncio.to_thread(read_file, item, self.settings)
+        if self._network is None:
+            from parcferme.engine.network import Network  # A run over saved pages never pays for the HTTP stack.
+
+            self._network = Network(self.settings, self.exempt, self.store)
+        return await self._network.get(move, fetch_limit(item, self.settings), item.expects)
+
+
+def _unresolved(best: Result, record: Record) -> Problem | None:
+    """The problem of a link that got no further than an aggregator, with what happened there."""
+    problem = None if best.reason in _NOT_OF_THE_LINK else unresolved_link(best.url or "")
+    if problem and record.fault:
+        return replace(problem, observed=(*problem.observed, *record.fault.observed))
+    return problem
+
+
+def _container_kind(item: Input, capture: Capture | None) -> str | None:
+    is_whole = capture and (capture.http_status in _WHOLE_PAGE or is_missing_robots(item, capture))
+    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and is_whole
+    return container_kind(item, capture) if capture and is_reply and needs_network(item) else None
+
+
+def needs_network(item: Input) -> bool:
+    """Bytes that the user supplied are never fetched again behind their back."""
+    return not (item.problem or item.capture or item.path)
+
+
+@asynccontextmanager
+async def open_line(
+    settings: Settings, pool: Pool, store: "Store | None", exempt: tuple[str, int] | None = None
+) -> AsyncIterator[Line]:
+    """Without a store there is nowhere to keep replies or count spending, so no language model is asked."""
+    line = Line(settings, pool, exempt, store)
+    if settings.tier == "llm" and store:
+        from parcferme.engine.llm import Llm
+
+        line.llm = Llm(settings, store)
+    try:
+        yield line
+    finally:
+        await to_the_end(line.close())

@@ -1,0 +1,134 @@
+"""Asks a language model about an article that has passed the gate: from the cache, else within the day's cap."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from hashlib import sha256
+from typing import Any, TypeVar
+
+import aiohttp
+
+from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
+from parcferme.analyse.deconstruct.llm.request import Reply, parts_of, question, read_reply
+from parcferme.analyse.records import Job, failure_record
+from parcferme.engine.patience import patiently
+from parcferme.engine.pool import Pool
+from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS
+from parcferme.fetch.chat import ChatFailed, Completion, complete
+from parcferme.model.capture import Step
+from parcferme.model.evidence import amended
+from parcferme.model.inputs import Input
+from parcferme.model.outcome import Outcome
+from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.reasons import Reason
+from parcferme.model.record import Status
+from parcferme.settings.schema import Settings
+from parcferme.store.store import Store
+from parcferme.store.writes.llm import cached_reply, keep_reply, spend
+
+T = TypeVar("T")
+
+
+class Llm:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings, self._store = settings, store
+        self._domains = list(taxonomy_for(settings).paths)
+        self._turns = asyncio.Semaphore(settings.llm_concurrency)
+        self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=True)
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def improve(self, item: Input, outcome: Outcome, pool: Pool, *, offline: bool) -> Outcome:
+        """If the model fails us, the sheet of the default tier stands, and the record is SUSPECT."""
+        record, started = outcome.record, time.perf_counter()
+        if not (record.sheet and record.article):
+            return outcome
+        job = Job(replace(item, capture=None), Step.LLM, outcome.pages)
+        try:
+            replies = await self._replies(record.sheet.title.value, record.article.text, offline)
+        except StageFailed as failure:
+            job = replace(job, seconds=time.perf_counter() - started)
+            second = failure_record(job, failure.problem, self._settings, record.counts)
+        else:
+            second = (await pool.analyse(replace(job, replies=replies, seconds=time.perf_counter() - started))).record
+        attempts = (*record.attempts, *second.attempts)
+        if second.sheet:
+            return replace(outcome, record=amended(second, attempts=attempts))
+        assert second.fault
+        fault = amended(second.fault, observed=(*second.fault.observed, "The sheet is the default tier's."))
+        if record.fault:
+            fault = amended(record.fault, observed=(*record.fault.observed, f"Also {fault.reason}:", *fault.observed))
+        return replace(outcome, record=amended(record, status=Status.SUSPECT, fault=fault, attempts=attempts))
+
+    async def _replies(self, title: str | None, text: str, offline: bool) -> tuple[Reply, ...]:
+        """One for each part of the text. Raises `StageFailed` unless all parts were answered."""
+        settings = self._settings
+        fixed = {"model": settings.llm_model, "max_completion_tokens": settings.llm_reply_tokens}
+        parts = parts_of(text, settings.llm_part_chars)
+        requests = (settings.llm_options | fixed | question(title, part, self._domains) for part in parts)
+        return tuple([await self._reply(request, offline) for request in requests])
+
+    async def _reply(self, request: dict[str, Any], offline: bool) -> Reply:
+        spelt = json.dumps(request, sort_keys=True, ensure_ascii=False).encode()
+        key = sha256(spelt).hexdigest()
+        async with self._turns:
+            if cached := await self._in_store(cached_reply, key):
+                return read_reply(cached)
+            if offline:
+                raise _model_error("The store holds no reply to this question, and a replay uses no network.")
+            # No tokenizer makes more tokens than there are bytes, so the cap holds whatever the model.
+            completion = await self._with_retries(request, len(spelt) + self._settings.llm_reply_tokens)
+            reply = read_reply(self._content(completion))
+            await self._in_store(keep_reply, key, reply.model_dump_json())
+        return reply
+
+    async def _with_retries(self, request: dict[str, Any], most_tokens: int) -> Completion:
+        settings, tries = self._settings, 0
+        while True:
+            try:
+                return await self._paid_for(request, most_tokens)
+            except ChatFailed as failure:
+                wait = failure.wait_seconds or min(FIRST_BACK_OFF_SECONDS * 2**tries, settings.max_wait)
+                tries += 1
+                if not failure.passing or tries > settings.retries or wait > settings.max_wait:
+                    raise _model_error(f"The model was asked {tries} times. {failure}") from failure
+                await asyncio.sleep(wait)
+
+    async def _paid_for(self, request: dict[str, Any], most_tokens: int) -> Completion:
+        day, cap = datetime.now(UTC).date(), self._settings.llm_daily_tokens
+        if not await self._in_store(spend, day, most_tokens, cap):
+            raise _model_error(
+                f"The model was not asked: up to {most_tokens:,} more tokens would pass today's cap of {cap:,}.",
+                advice="Raise llm_daily_tokens, or retry tomorrow.",
+            )
+        try:
+            completion = await complete(self._session, self._settings, request)
+        except ChatFailed as failure:
+            if not failure.charged:
+                await self._in_store(spend, day, -most_tokens)
+            raise
+        if completion.tokens is not None:
+            await self._in_store(spend, day, completion.tokens - most_tokens)
+        return completion
+
+    async def _in_store(self, call: Callable[..., T], *arguments: object) -> T:
+        return await patiently(partial(call, self._store, *arguments), self._settings.patience)
+
+    def _content(self, completion: Completion) -> str:
+        if completion.finish_reason == "length":
+            observed = f"The model's reply was cut off at the limit of {self._settings.llm_reply_tokens} tokens."
+            raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed], advice="Raise llm_reply_tokens, and retry."))
+        if completion.refusal:
+            raise _model_error(f"The model refused: {completion.refusal!r:.300}")
+        if completion.finish_reason in ("content_filter", "error") or not completion.content:
+            raise _model_error(f"The model gave no answer (finish_reason {completion.finish_reason!r:.40}).")
+        return completion.content
+
+
+def _model_error(observed: str, advice: str | None = None) -> StageFailed:
+    return StageFailed(Problem(Reason.MODEL_ERROR, [observed], advice=advice))

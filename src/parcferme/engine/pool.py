@@ -1,0 +1,163 @@
+"""Analysis in child processes, so that a page that hangs or crashes one fails alone.
+
+The children are plain subprocesses: multiprocessing would import the caller's main script again, which breaks
+scripts without a main guard, and is refused inside daemon processes.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Self
+
+from parcferme.analyse.parse.parsed import Leads
+from parcferme.analyse.records import Analysis, Job, failure_record
+from parcferme.engine import worker
+from parcferme.engine.errors import LineBroken
+from parcferme.engine.patience import tell
+from parcferme.engine.prepare import prepare
+from parcferme.engine.tasks import to_the_end
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason, Stage
+from parcferme.model.record import Record
+from parcferme.settings.schema import Settings
+
+_START_SECONDS = 120
+_TRIES_AFTER_A_CRASH = 2  # The first death may be the machine's doing, such as a shortage of memory.
+_WELL_FED_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+def worker_count(settings: Settings) -> int:
+    usable = os.cpu_count()
+    if sys.platform == "linux":
+        usable = len(os.sched_getaffinity(0))
+    return settings.workers or usable or 1
+
+
+class Pool:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._children = [_Child(settings) for _ in range(worker_count(settings))]
+        # Last in, first out: a further child starts only when the running ones are all busy.
+        self._idle: asyncio.LifoQueue[_Child] = asyncio.LifoQueue()
+        for child in self._children:
+            self._idle.put_nowait(child)
+        self._queued = 0
+
+    def is_well_fed(self) -> bool:
+        return self._queued > _WELL_FED_JOBS_PER_CHILD * len(self._children)
+
+    async def __aenter__(self) -> Self:
+        prepare(self._settings, tell)
+        if self._settings.cluster is None:
+            await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await to_the_end(asyncio.gather(*(child.stop() for child in self._children)))
+
+    async def analyse(self, job: Job) -> Analysis:
+        self._queued += 1
+        try:
+            child = await self._idle.get()
+        finally:
+            self._queued -= 1
+        try:
+            for tries in range(1, _TRIES_AFTER_A_CRASH + 1):
+                try:
+                    return await child.analyse(job)
+                except TimeoutError:
+                    seconds = worker.deadline_seconds(self._settings)
+                    observed = f"Stage {child.stage} was still at work after {seconds:g} s, and was stopped."
+                    problem = Problem(Reason.TIMEOUT, [observed], stage=child.stage)
+                    break
+                except _Died as death:
+                    observed = f"The worker process died in stage {child.stage} ({death}), {tries} times of {tries}."
+                    inferred = "Something in these bytes crashes a library, or takes more memory than there is."
+                    problem = Problem(Reason.WORKER_CRASHED, [observed], [inferred], child.stage)
+            spent = replace(job, seconds=job.seconds + asyncio.get_running_loop().time() - child.started)
+            return Analysis(failure_record(spent, problem, self._settings, child.counts), Leads())
+        finally:
+            self._idle.put_nowait(child)
+
+
+class _Died(Exception):
+    """A child ended without being asked to."""
+
+
+class _Child:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._process: asyncio.subprocess.Process | None = None
+        self._ready = False
+
+    async def spawn(self) -> asyncio.subprocess.Process:
+        search_path = os.pathsep.join(entry for entry in sys.path if entry)
+        try:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", worker.__name__),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                env={**os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},
+                limit=1 << 20,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise LineBroken(f"An analysis process could not be started: {error}.") from error
+        return self._process
+
+    async def stop(self) -> int | None:
+        process, self._process, self._ready = self._process, None, False
+        if process is None:
+            return None
+        with suppress(ProcessLookupError):  # It has ended already, which is all that we want.
+            process.kill()
+        await process.communicate()
+        return process.returncode
+
+    async def analyse(self, job: Job) -> Analysis:
+        try:
+            await self._make_ready()
+            self.stage, self.counts, self.started = Stage.PARSE, job.counts(), asyncio.get_running_loop().time()
+            async with asyncio.timeout(worker.deadline_seconds(self._settings)):
+                kind, *content = await self._exchange(job)
+                while kind == "stage":
+                    self.stage, self.counts = content
+                    kind, *content = await self._exchange(None)
+        except BaseException:
+            await self.stop()  # Whatever it says next would be about a job that nobody waits for.
+            raise
+        return Analysis(Record.model_validate_json(content[0]), *content[1:])
+
+    async def _make_ready(self) -> None:
+        if self._process and self._process.returncode is not None:
+            await self.stop()
+        if self._process is None:
+            await self.spawn()
+        if not self._ready:
+            try:
+                async with asyncio.timeout(_START_SECONDS):
+                    await self._exchange(self._settings)
+            except (_Died, TimeoutError) as error:
+                cause = str(error) or f"no answer in {_START_SECONDS} s"
+                raise LineBroken(f"An analysis process could not start ({cause}); see its output above.") from error
+            self._ready = True
+
+    async def _exchange(self, message: object) -> tuple[Any, ...]:
+        """Send `message`, unless it is None, and return the child's next."""
+        process = self._process
+        assert process and process.stdin and process.stdout
+        try:
+            if message is not None:
+                process.stdin.write(worker.framed(message))
+                await process.stdin.drain()
+            (size,) = worker.HEADER.unpack(await process.stdout.readexactly(worker.HEADER.size))
+            reply: tuple[Any, ...] = pickle.loads(await process.stdout.readexactly(size))
+        except (asyncio.IncompleteReadError, ConnectionError) as error:
+            code = await process.wait()
+            raise _Died(f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}") from error
+        return reply

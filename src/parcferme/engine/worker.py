@@ -1,0 +1,106 @@
+"""The child process in which analysis runs. Jobs come on stdin; progress and records go back on stdout."""
+
+import faulthandler
+import gc
+import math
+import os
+import pickle
+import signal
+import struct
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from parcferme.settings.schema import Settings
+
+HEADER = struct.Struct("!Q")
+MEMORY_LIMIT_BYTES = 4 * 1024**3
+_SHORTEST_DEADLINE_SECONDS = 5  # A worker's first page also loads the models.
+_ORPHAN_GRACE_SECONDS = 5
+_LONGEST_ALARM_SECONDS = 2**31 - 1
+_PR_SET_PDEATHSIG = 1
+_PIPE_BYTES = 512 * 1024  # Most pages then arrive in one piece, and neither side is woken for the next.
+
+
+def deadline_seconds(settings: Settings) -> float:
+    return max(settings.timeout, _SHORTEST_DEADLINE_SECONDS)
+
+
+def framed(message: object) -> bytes:
+    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return HEADER.pack(len(payload)) + payload
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not enter the channel.
+    _confine()
+    try:
+        _serve(sys.stdin.buffer, channel)
+    except (EOFError, BrokenPipeError):
+        os._exit(0)  # The parent has gone, and with it anyone to tell.
+
+
+def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
+    gc.disable()  # Imports make many objects and no garbage.
+    from parcferme.analyse.pipeline import analyse
+    from parcferme.analyse.signature import signature_of
+
+    def send(*message: object) -> None:
+        channel.write(framed(message))
+        channel.flush()
+
+    settings = pickle.loads(_next_payload(jobs))
+    gc.freeze()
+    gc.enable()
+    send("ready")
+    while True:
+        job = pickle.loads(_next_payload(jobs))
+        with _ended_after(deadline_seconds(settings) + _ORPHAN_GRACE_SECONDS):
+            analysis = analyse(job, settings, time.perf_counter, lambda stage, counts: send("stage", stage, counts))
+        send("done", analysis.record.model_dump_json(), analysis.leads, signature_of(analysis.record))
+
+
+@contextmanager
+def _ended_after(seconds: float) -> Iterator[None]:
+    """The parent kills us at the deadline. If it has died itself, this ends even a hang in native code."""
+    if sys.platform == "win32":
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)  # Starts a thread each time.
+            yield
+            faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(math.ceil(min(seconds, _LONGEST_ALARM_SECONDS)))
+        yield
+        signal.alarm(0)
+
+
+def _next_payload(jobs: BinaryIO) -> bytes:
+    header = jobs.read(HEADER.size)
+    if len(header) == HEADER.size:
+        (size,) = HEADER.unpack(header)
+        if len(payload := jobs.read(size)) == size:
+            return payload
+    raise EOFError
+
+
+def _confine() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    if sys.platform == "linux":
+        import ctypes
+        import fcntl
+        import resource
+
+        with suppress(OSError):  # Refused for a socket, or past the user's allowance. That is only slower.
+            fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > MEMORY_LIMIT_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, hard))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Addresses, times, compression and text: formats that any layer may need."""

@@ -1,0 +1,118 @@
+"""How inputs are named and told apart."""
+
+import os
+import re
+from pathlib import Path
+
+from parcferme.formats.addresses import registered_domain, web_address
+from parcferme.formats.masking import masked
+from parcferme.model.inputs import UNREAD, Input, input_id
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+from parcferme.sources.base.links import untracked, unwrapped
+
+SHOWN_CHARS = 200
+"""How much of a bad value a message quotes: enough to find it again."""
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+SCHEME = re.compile(r"[a-z][a-z0-9+.-]{1,20}:/|(?:https?|mailto|javascript|data|about):|https?//", re.IGNORECASE)
+_NEVER_IN_ADDRESS = re.compile("[\0-\x1f\ufffd\ud800-\udfff]")
+MISTYPED_LOGIN = re.compile(
+    r"\A(https?://)?(?!mailto:)[^\s:/\\@]+:(?![/\\]|\d+/)\S+@(?=[\w.-]+(?:[:/?]|\Z))", re.IGNORECASE
+)
+"""In what is no address: the scheme is left out, or the password holds a `/`, `?` or `#`."""
+_BARE_HOST = re.compile(r"((?:[\w-]{1,63}\.){1,8}[\w-]{2,63})(?::\d{1,5})?(/|\?|$)")
+
+
+def well_formed(text: str) -> str:
+    return SURROGATE.sub("\ufffd", text)
+
+
+def label(text: str) -> str:
+    """Fit to be stored as a name, title or message."""
+    return well_formed(text).replace("\0", "\ufffd")
+
+
+def without_any_login(text: str) -> str:
+    """Masks what was meant as an address, in which even `me:pw@host` is a login."""
+    return masked(MISTYPED_LOGIN.sub(r"\1", text) if "@" in text and not web_address(text) else text)
+
+
+def shown(text: str) -> str:
+    text = without_any_login(text)
+    return label(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
+
+
+def address_in(text: str) -> str | None:
+    """`text` if it is an http(s) address; with `https://` before it if only that was left out."""
+    if _NEVER_IN_ADDRESS.search(text):
+        return None
+    if bare := _BARE_HOST.match(text):
+        host = bare[1].lower()
+        # Without "www." or a path, "notes.md" would be a site in Moldova.
+        if not (host.startswith("www.") or (bare[2] and _has_public_suffix(host))):
+            return None
+        text = f"https://{text}"
+    return text if web_address(text) else None
+
+
+def _has_public_suffix(host: str) -> bool:
+    return registered_domain(f"a.{host}") != f"a.{host}"
+
+
+def url_key(url: str) -> str:
+    """The same for all spellings of one page's address. A fragment counts only if it is a script's route."""
+    address = web_address(url)
+    if address is None:
+        raise ValueError(f"Not a web address: {url!r}")
+    page, _, fragment = address.href.partition("#")
+    page = untracked(page) if "?" in page else page
+    return f"{page}#{fragment}" if fragment.startswith(("!", "/")) else page
+
+
+def url_input(url: str, name: str) -> Input:
+    url = unwrapped(url)
+    return Input(input_id("url", url_key(url)), label(name), url=url)
+
+
+def absolute(path: str) -> Path:
+    """Links among the folders are resolved. The last part is kept, since its suffix says what the file is."""
+    given = Path(path)
+    if given.name in ("", ".."):
+        return Path(os.path.realpath(given))
+    return Path(os.path.realpath(given.parent), given.name)
+
+
+def file_input(path: Path, name: str, status: os.stat_result) -> Input:
+    fingerprint = f"{status.st_size}:{status.st_mtime_ns}"
+    return Input(input_id("file", str(path)), label(name), path=str(path), fingerprint=fingerprint)
+
+
+def unread_file(path: Path, name: str, problem: Problem) -> Input:
+    return Input(input_id("file", str(path)), label(name), path=str(path), problem=problem, fingerprint=UNREAD)
+
+
+def invalid(message: str) -> Problem:
+    return Problem(Reason.INVALID_INPUT, [label(message)])
+
+
+def junk_address(text: str, where: str = "") -> Input:
+    message = f'{where}{": " if where else ""}"{shown(text)}" is not an http or https address.'
+    if MISTYPED_LOGIN.match(text):
+        message += " Its login is not shown. Put https:// before a login, and percent-encode any / ? or # in it."
+    return Input(input_id("junk", text), shown(text) or '""', problem=invalid(message))
+
+
+def address_input(text: str, where: str) -> Input:
+    """Never a path."""
+    url = address_in(typed := text.strip())
+    return url_input(url, typed) if url else junk_address(typed, where)
+
+
+def id_of(name: str) -> str:
+    """The id that this address or path would have as an input."""
+    url = address_in(name)
+    if url:
+        return url_input(url, name).id
+    # Resolving a share's name would contact that machine, on the word of whoever asks.
+    return input_id("file", name if name.replace("\\", "/").startswith("//") else str(absolute(name)))

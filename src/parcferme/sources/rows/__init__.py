@@ -1,0 +1,1 @@
+"""Lists and JSON rows."""

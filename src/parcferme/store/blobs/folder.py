@@ -1,0 +1,121 @@
+"""Blobs in a folder, which may be shared between machines."""
+
+import os
+import stat
+import sys
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from uuid import uuid4
+
+from parcferme.store.blobs.base import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
+from parcferme.store.errors import StoreError
+
+OWNER_ONLY = 0o700
+
+
+class FolderBlobs(Blobs):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(str(folder))
+        self._folder = folder
+
+    def digests(self, shelf: str) -> list[str]:
+        try:
+            names = [path.name for path in (self._folder / shelf).iterdir()]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise StoreError(f"The raw bytes in {self._folder / shelf} cannot be listed: {error.strerror}.") from error
+        return sorted(name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
+
+    def remove(self, digest: str, *, written_before: datetime) -> bool:
+        """Whether it is gone. It stays if it was put since that moment, even by a `put` that is under way."""
+        path, limit = self._path(digest), written_before.timestamp()
+        aside = _aside(path)
+        try:
+            with suppress(FileNotFoundError):
+                if path.stat().st_mtime >= limit:
+                    return False
+                path.replace(aside)  # From here on a `put` writes afresh; one just before has left its time.
+            with suppress(FileNotFoundError):
+                if aside.stat().st_mtime >= limit:
+                    aside.replace(path)
+                    return False
+                aside.unlink()
+        except OSError as error:
+            raise StoreError(f"The raw bytes {path} cannot be pruned: {error.strerror}.") from error
+        return True
+
+    def _path(self, digest: str) -> Path:
+        return self._folder / key_of(digest)
+
+    def _read(self, digest: str) -> bytes:
+        path = self._path(digest)
+        for place in (path, _aside(path), path):  # `remove` may be moving it aside, and back.
+            try:
+                return place.read_bytes()
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                raise StoreError(f"The raw bytes {path} cannot be read: {error.strerror}.") from error
+        raise BlobMissing(f"The raw bytes {path} are missing.")
+
+    def _write(self, digest: str, body: bytes) -> None:
+        path = self._path(digest)
+        if _renewed(path, body):
+            return
+        partial = path.with_name(f"{uuid4().hex}.partial")
+        try:
+            if not path.parent.exists():
+                self._folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+                path.parent.mkdir(self._shelf_mode(), exist_ok=True)
+                _sync_folder(self._folder)
+            partial.touch(path.parent.stat().st_mode & 0o666)
+            with partial.open("wb") as file:
+                file.write(packed(body))
+                file.flush()
+                os.fsync(file.fileno())
+            _stamp(partial)
+            partial.replace(path)
+            _sync_folder(path.parent)
+        except OSError as error:
+            with suppress(OSError):  # The first fault is the one to report.
+                partial.unlink()
+            raise StoreError(f"Raw bytes cannot be written to {self._folder}: {error.strerror}.") from error
+
+    def _shelf_mode(self) -> int:
+        """That of the other shelves. The first is private, unless the folder was made for a group (setgid)."""
+        for shelf in SHELVES:
+            with suppress(FileNotFoundError):
+                return stat.S_IMODE((self._folder / shelf).stat().st_mode)
+        mode = self._folder.stat().st_mode
+        return mode & 0o770 if mode & stat.S_ISGID else OWNER_ONLY
+
+
+def _aside(path: Path) -> Path:
+    return path.with_suffix(".aside")
+
+
+def _stamp(path: Path) -> None:
+    now = time.time_ns()  # The file system's own clock runs some milliseconds behind.
+    os.utime(path, ns=(now, now))
+
+
+def _renewed(path: Path, body: bytes) -> bool:
+    """Whether `path` already holds `body`, and is now marked as in use."""
+    try:
+        _stamp(path)
+        return unpacked(path.read_bytes()) == body
+    except OSError:
+        return False  # It is written afresh, which reports any fault that lasts.
+
+
+def _sync_folder(folder: Path) -> None:
+    if sys.platform == "win32":  # Folders cannot be opened there; NTFS journals the rename itself.
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

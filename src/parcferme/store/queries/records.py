@@ -1,0 +1,66 @@
+"""Reads records, and tickets for more work on them, out of the ledger."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Select, func, or_, select
+
+from parcferme.model.record import Record
+from parcferme.store.ledger.rows import AnyRow, Ticket, current_records, load_record, ticket_for
+from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes
+from parcferme.store.queries.selection import Selection
+from parcferme.store.store import Store
+
+_PAGE_ROWS = 200
+
+
+def selected_records(store: Store, selection: Selection) -> Iterator[Record]:
+    """Current records, in order of admission."""
+    return map(load_record, paged(store, current_records().where(*selection.conditions())))
+
+
+def ids_named(store: Store, name: str, input_id: str) -> list[str]:
+    """The inputs that a person may mean by `name`: an id, a row's own id, an address or a path."""
+    is_live = inputs.c.state != SUPERSEDED
+    by_id = select(inputs.c.id).where(or_(inputs.c.id == name, is_live & (inputs.c.id == input_id)))
+    by_name = select(inputs.c.id).where(is_live, or_(inputs.c.name == name, inputs.c.url == name))
+    by_link = select(entries.c.input).where(entries.c.subject == input_id)
+    queries = (by_id, by_name, by_link)
+    with store.database.reading() as connection:
+        return list(dict.fromkeys(found for query in queries for found in connection.scalars(query)))
+
+
+def selected_tickets(store: Store, selection: Selection, *, articles_only: bool = False) -> Iterator[Ticket]:
+    """A folder or local list gets none: it is read again by running it again."""
+    wanted = inputs.c.kind == ARTICLE if articles_only else _can_be_worked_on()
+    chosen = select(inputs).join(outcomes, outcomes.c.seq == inputs.c.outcome).where(wanted, *selection.conditions())
+    return map(ticket_for, paged(store, chosen))
+
+
+def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
+    """Inputs with no outcome, then stories that have changed and have not been tried since."""
+    for unread in (inputs.c.state == WAITING, inputs.c.due_at.is_not(None) & (inputs.c.due_at > inputs.c.checked_at)):
+        waiting = select(inputs).where(unread, _can_be_worked_on())
+        yield from map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
+
+
+def count_waiting(store: Store) -> int:
+    with store.database.reading() as connection:
+        waiting = select(func.count()).select_from(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
+        return connection.execute(waiting).scalar_one()
+
+
+def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
+    """By `inputs.seq`, page by page, so that memory stays flat and a slow reader holds no transaction open."""
+    after = 0
+    while True:
+        with store.database.reading() as connection:
+            rows = connection.execute(query.where(inputs.c.seq > after).order_by(inputs.c.seq).limit(_PAGE_ROWS)).all()
+        yield from rows
+        if len(rows) < _PAGE_ROWS:
+            return
+        after = rows[-1].seq
+
+
+def _can_be_worked_on() -> Any:
+    return or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))

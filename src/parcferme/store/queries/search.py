@@ -1,0 +1,148 @@
+"""Finds records by their words and entities. The index is filled after the commit, so that runs do not wait for it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, false, func, insert, select, text, true, update
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from parcferme.store.ledger.tables import entities, outcomes, records
+from parcferme.store.queries.words import phrases_of, words_of
+from parcferme.store.store import Store
+
+MOST_QUERY_WORDS = 64
+
+_STEP_OUTCOMES = 200
+_STEP_CHARS = 2_000_000
+"""A step ends at either limit, which keeps its transaction short."""
+_PART_WORDS = 3000
+_PART_REPEATS = 255
+"""A tsvector holds a megabyte, and 255 places of any one word. A text past either gets several that overlap."""
+_NAME_CHARS = 200
+_AFTER_TITLE = "¶"
+"""No query holds it, so no phrase runs from the title into the text."""
+
+
+class _Holds(FunctionElement[Any]):
+    """Takes an outcome's number, the query as FTS5 spells it, then each phrase as a tsquery."""
+
+    inherit_cache = True
+
+
+@compiles(_Holds)
+def _in_fts5(element: _Holds, compiler: SQLCompiler, **options: Any) -> str:
+    outcome, query = (compiler.process(part, **options) for part in list(element.clauses)[:2])
+    return f"{outcome} IN (SELECT rowid FROM search_words WHERE search_words MATCH {query})"
+
+
+@compiles(_Holds, "postgresql")
+def _in_tsvectors(element: _Holds, compiler: SQLCompiler, **options: Any) -> str:
+    outcome, _, *phrases = element.clauses
+    holders = (
+        f"SELECT outcome FROM search_words WHERE words @@ CAST({compiler.process(phrase, **options)} AS tsquery)"
+        for phrase in phrases
+    )
+    return f"{compiler.process(outcome, **options)} IN ({' INTERSECT '.join(holders)})"
+
+
+def holds_words(query: str) -> ColumnElement[bool]:
+    """On `outcomes`. Words hold no quotation mark, so nothing in `query` is ever an operator."""
+    if not (phrases := phrases_of(query)):
+        return false()
+    in_fts5 = " ".join(f'"{" ".join(phrase)}"' for phrase in phrases)
+    return _Holds(outcomes.c.seq, in_fts5, *(" <-> ".join(f"'{word}'" for word in phrase) for phrase in phrases))
+
+
+def names_entity(names: Iterable[str]) -> ColumnElement[bool]:
+    """On `outcomes`: any of these, by its whole name."""
+    return outcomes.c.seq.in_(select(entities.c.outcome).where(entities.c.name.in_([_key(name) for name in names])))
+
+
+def not_indexed(store: Store) -> int:
+    """How many records a search cannot find yet."""
+    # `current` is left out of the WHERE, which would lead SQLite away from the index of these few rows.
+    pending = func.count().filter(outcomes.c.current == true(), outcomes.c.is_article == true())
+    with store.database.reading() as connection:
+        return connection.execute(select(pending).where(outcomes.c.indexed_at.is_(None))).scalar_one()
+
+
+def catch_up(store: Store) -> None:
+    """Index all that was committed before this call, even while a run adds more."""
+    with store.database.reading() as connection:
+        newest = connection.scalar(select(func.max(outcomes.c.seq)))
+    while newest and index_some(store, through=newest):
+        pass
+
+
+def index_some(store: Store, *, through: int | None = None) -> int:
+    """One short step, oldest first; 0 if there was nothing to do. Several processes may do this at once."""
+    pending = select(outcomes.c.seq, outcomes.c.current).where(outcomes.c.indexed_at.is_(None))
+    if through:
+        pending = pending.where(outcomes.c.seq <= through)
+    step = pending.order_by(outcomes.c.seq).limit(_STEP_OUTCOMES).subquery()
+    bodies = select(step.c.seq, records.c.record).outerjoin_from(
+        step, records, (records.c.outcome == step.c.seq) & (step.c.current == true())
+    )
+    read: dict[int, str | None] = {}
+    size = 0
+    with store.database.reading() as connection, connection.execute(bodies) as rows:
+        for seq, body in rows:
+            read[seq] = body
+            if (size := size + len(body or "")) > _STEP_CHARS:
+                break
+    if not read:
+        return 0
+    found = {seq: _words_and_names(body) for seq, body in read.items() if body}
+    mark = update(outcomes).where(outcomes.c.seq.in_(read), outcomes.c.indexed_at.is_(None))
+    with store.database.writing() as connection:
+        marked = connection.scalars(mark.values(indexed_at=store.clock()).returning(outcomes.c.seq))
+        ours = sorted(seq for seq in marked if seq in found)
+        _add_words(connection, [(seq, found[seq][0]) for seq in ours if found[seq][0]])
+        if named := [{"name": name, "outcome": seq} for seq in ours for name in found[seq][1]]:
+            connection.execute(insert(entities), named)
+    return len(read)
+
+
+def _words_and_names(body: str) -> tuple[list[str], set[str]]:
+    record = json.loads(body)
+    article, sheet, assessment = record["article"], record["sheet"], record["assessment"]
+    title = sheet["title"]["value"] if sheet else None
+    words = [*words_of(title or ""), _AFTER_TITLE, *words_of(article["text"])] if article else []
+    named = assessment["entities"]["value"] if assessment else None
+    return words, {_key(entity["name"]) for entity in named or ()} - {""}
+
+
+def _key(name: str) -> str:
+    return " ".join(words_of(name))[:_NAME_CHARS]
+
+
+def _add_words(connection: Connection, texts: Sequence[tuple[int, list[str]]]) -> None:
+    if connection.dialect.name == "sqlite":
+        statement = "INSERT INTO search_words (rowid, words) VALUES (:outcome, :words)"
+        rows = [{"outcome": seq, "words": " ".join(words)} for seq, words in texts]
+    else:
+        statement = "INSERT INTO search_words (outcome, words) VALUES (:outcome, CAST(:words AS tsvector))"
+        rows = [{"outcome": seq, "words": part} for seq, words in texts for part in _tsvectors(words)]
+    if rows:
+        connection.execute(text(statement), rows)
+
+
+def _tsvectors(words: list[str]) -> Iterator[str]:
+    part: list[str] = []
+    repeats: Counter[str] = Counter()
+    for word in words:
+        if len(part) == _PART_WORDS or repeats[word] == _PART_REPEATS:
+            yield _tsvector(part)
+            part = part[-MOST_QUERY_WORDS:]
+            repeats = Counter(part)
+        part.append(word)
+        repeats[word] += 1
+    yield _tsvector(part)
+
+
+def _tsvector(words: list[str]) -> str:
+    return " ".join(f"'{word}':{place}" for place, word in enumerate(words, 1))

@@ -1,0 +1,107 @@
+"""Which records a command means. `retry`, `replay`, `export` and the reports all choose with this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
+
+from parcferme.model.reasons import Reason, Stage
+from parcferme.model.record import Status
+from parcferme.store.ledger.batch_tables import batch_inputs
+from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
+
+ZERO_AT: dict[str, ColumnElement[bool]] = {
+    "raw_bytes": outcomes.c.raw_bytes == 0,
+    "text_chars": (outcomes.c.raw_bytes > 0) & (outcomes.c.text_chars == 0),
+    "filled_fields": (outcomes.c.text_chars > 0) & (outcomes.c.filled_fields == 0),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Each part that is given must hold; within a part, any value may."""
+
+    ids: tuple[str, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    sources: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    """A domain takes in those below it."""
+    since: datetime | None = None
+    until: datetime | None = None
+    """When the outcome was decided; `until` is excluded."""
+    text: str | None = None
+    """Words and "quoted phrases" that must all be in the title or the text."""
+    entities: tuple[str, ...] = ()
+    kind: str | None = None
+    """`article` or `container`."""
+    zero: str | None = None
+    """The first of the three counts that is zero: a key of `ZERO_AT`."""
+    duplicate: bool | None = None
+    indeterminate: bool | None = None
+    """Whether a sheet has a field that could not be decided."""
+    batches: tuple[str, ...] = ()
+    """Ids of batches sent to the server."""
+
+    @property
+    def searches(self) -> bool:
+        """Whether it finds only the records that have been indexed."""
+        return self.text is not None or bool(self.entities)
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        """On `outcomes`, and on `inputs` only if there are `ids`."""
+        for column, values in (
+            (inputs.c.id, self.ids),
+            (outcomes.c.status, self.statuses),
+            (outcomes.c.stage, self.stages),
+            (outcomes.c.reason, self.reasons),
+            (outcomes.c.source, self.sources),
+        ):
+            if values:
+                yield column.in_(values)
+        if self.batches:
+            yield outcomes.c.input.in_(self._in_batches())
+        if self.domains:
+            yield or_(*(outcomes.c.domain.contains(f"/{domain}/", autoescape=True) for domain in self.domains))
+        if self.since:
+            yield outcomes.c.decided_at >= self.since
+        if self.until:
+            yield outcomes.c.decided_at < self.until
+        if self.kind:
+            yield outcomes.c.is_article == (true() if self.kind == ARTICLE else false())
+        if self.zero:
+            yield ZERO_AT[self.zero]
+        if self.duplicate is not None:
+            yield outcomes.c.duplicate_of.is_not(None) if self.duplicate else outcomes.c.duplicate_of.is_(None)
+        if self.indeterminate is not None:
+            share = func.coalesce(outcomes.c.indeterminate_share, 0)
+            yield share > 0 if self.indeterminate else share == 0
+        if self.searches:
+            from parcferme.store.queries.search import holds_words, names_entity
+
+            if self.text is not None:
+                yield holds_words(self.text)
+            if self.entities:
+                yield names_entity(self.entities)
+
+    def waiting_conditions(self) -> Iterator[ColumnElement[bool]]:
+        """On `inputs`, for those without an outcome. The dates are those of admission."""
+        yield inputs.c.state == WAITING
+        if replace(self, ids=(), sources=(), since=None, until=None, kind=None, batches=()) != Selection():
+            yield false()  # The other parts ask about an outcome.
+        for column, values in ((inputs.c.id, self.ids), (inputs.c.source, self.sources)):
+            if values:
+                yield column.in_(values)
+        if self.batches:
+            yield inputs.c.seq.in_(self._in_batches())
+        if self.kind:
+            yield inputs.c.kind == ARTICLE if self.kind == ARTICLE else inputs.c.kind != ARTICLE
+        if self.since:
+            yield inputs.c.admitted_at >= self.since
+        if self.until:
+            yield inputs.c.admitted_at < self.until
+
+    def _in_batches(self) -> Select[int]:
+        return select(batch_inputs.c.input).where(batch_inputs.c.batch.in_(self.batches))

@@ -1,0 +1,1 @@
+"""Copying, verifying and pruning a store."""

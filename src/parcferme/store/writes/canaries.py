@@ -1,0 +1,28 @@
+"""What the canary said, each time that it was sent."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import insert, select
+
+from parcferme.store.ledger.tables import canaries
+from parcferme.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class CanaryResult:
+    sent_at: datetime
+    passed: bool
+    stage: str | None
+    summary: str
+
+
+def note_canary(store: Store, passed: bool, stage: str | None, summary: str) -> None:
+    with store.database.writing() as connection:
+        connection.execute(insert(canaries).values(sent_at=store.clock(), passed=passed, stage=stage, summary=summary))
+
+
+def latest_canary(store: Store) -> CanaryResult | None:
+    with store.database.reading() as connection:
+        row = connection.execute(select(canaries).order_by(canaries.c.seq.desc()).limit(1)).one_or_none()
+    return CanaryResult(row.sent_at, row.passed, row.stage, row.summary) if row else None
