@@ -13,10 +13,10 @@ from evaluation.figures import Figure
 from evaluation.selection import Selection
 from evaluation.sets import Row, load_set
 from parcferme.analyse.assess.entities import find_entities
-from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed
+from parcferme.analyse.text.doc import read_doc
 from parcferme.analyse.text.spans import Paragraph
-from parcferme.model.evidence import Indeterminate, Unknown
-from parcferme.model.record import FoundEntities, FoundText
+from parcferme.model.evidence import Indeterminate
+from parcferme.model.record import FoundEntities
 
 Names = set[tuple[int, int, str]]
 
@@ -28,10 +28,7 @@ _KINDS = {"person": "PER", "organisation": "ORG", "place": "LOC"}
 
 
 def entities_of(row: Row) -> FoundEntities | Indeterminate:
-    unknown = Indeterminate(reason=Unknown.NOT_STATED)
-    language = FoundText(state="OBSERVED", value=row["language"], origin="user", confidence=1)
-    metadata = Metadata(unknown, unknown, language, unknown, unknown, unknown, Declared())
-    return find_entities(Parsed(row["text"], (Paragraph(0, len(row["text"]), "prose"),), metadata, None))
+    return find_entities(read_doc(row["text"], (Paragraph(0, len(row["text"]), "prose"),), row["language"]))
 
 
 def names_of(field: FoundEntities | Indeterminate) -> Names:

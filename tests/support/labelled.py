@@ -7,6 +7,7 @@ from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
 from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed, Term
+from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.evidence import Indeterminate, Point
@@ -70,4 +71,4 @@ def sheet_of(parsed):
 
 
 def assessed(parsed, as_of=NOW):
-    return assess(parsed, sheet_of(parsed), split_sentences(parsed), as_of=as_of)
+    return assess(parsed, sheet_of(parsed), doc_of(parsed), as_of=as_of)

@@ -5,7 +5,7 @@ import pytest
 from parcferme.analyse.assess.source_quality import rate_sourcing
 from parcferme.analyse.assess.time_sensitivity import judge_time_sensitivity
 from parcferme.analyse.deconstruct.points.select import information_points
-from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.pipeline import doc_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundType
 from tests.support.labelled import NOW, article
@@ -22,8 +22,7 @@ STORIES = {
 
 
 def sourcing(parsed):
-    sentences = split_sentences(parsed)
-    return rate_sourcing(parsed, information_points(parsed, sentences).points, sentences, None)
+    return rate_sourcing(parsed, doc_of(parsed))
 
 
 @pytest.mark.parametrize("language", STORIES)
@@ -54,12 +53,11 @@ def test_a_described_speaker_is_not_a_named_source():
     ("language", "text"),
     [
         ("en", "The bridge was closed to traffic. She said that the deck was not safe. "),
-        ("hi", "पुल को सोमवार को बंद कर दिया गया। उन्होंने कहा कि मरम्मत में छह महीने लगेंगे। "),
+        ("hi", "दिल्ली में पुल को सोमवार को बंद कर दिया गया। उन्होंने कहा कि मरम्मत में छह महीने लगेंगे। "),
     ],
 )
 def test_a_pronoun_is_not_a_named_source(language, text):
     told = article(text * 12, language=language, published=NOW, authors=("A Writer",))
-    sentences = split_sentences(told)
-    points = information_points(told, sentences).points
+    points = information_points(told, doc_of(told)).points
     assert any(point.speaker for point in points)
-    assert rate_sourcing(told, points, sentences, ()) == Indeterminate(reason=Unknown.AMBIGUOUS)
+    assert sourcing(told) == Indeterminate(reason=Unknown.AMBIGUOUS)

@@ -1,6 +1,6 @@
 import parcferme
 from parcferme.analyse.deconstruct.summary import summarise
-from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.pipeline import doc_of
 from parcferme.model.evidence import Indeterminate, Unknown
 from tests.support.plain_article import plain_article
 
@@ -16,7 +16,7 @@ Subscribe to our newsletter for the latest news.
 
 def summary_of(text):
     parsed = plain_article(text, title="Lindqvist wins Coastal Grand Prix")
-    return summarise(parsed, split_sentences(parsed))
+    return summarise(parsed, doc_of(parsed))
 
 
 def test_summary_is_the_storys_own_main_sentences_in_order():

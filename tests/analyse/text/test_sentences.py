@@ -2,13 +2,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text.sentences import WINDOW_CHARS
 from tests.support.plain_article import plain_article
 
 
 def texts(text, language="en"):
-    return [sentence.text for sentence in split_sentences(plain_article(text, language))]
+    return [sentence.text for sentence in doc_of(plain_article(text, language)).sentences]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_stop_needs_no_space_after_it(language, expected):
 
 
 def test_sentences_know_their_paragraph_and_headings_stay_whole():
-    sentences = split_sentences(plain_article("# Rain. Then sun\n\nIt rained. It stopped."))
+    sentences = doc_of(plain_article("# Rain. Then sun\n\nIt rained. It stopped.")).sentences
     assert [(each.kind, each.paragraph) for each in sentences] == [("heading", 0), ("prose", 1), ("prose", 1)]
 
 
@@ -56,7 +56,7 @@ def test_text_without_stops_is_cut_to_the_window():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("aB1 .?!\"'“”«»()।。」|\n\r\t\x85\u200bडॉ") | st.text(), st.sampled_from(["en", "hi", "de", "ja", None]))
 def test_sentences_hold_all_of_the_text_once(text, language):
-    sentences = split_sentences(plain_article(text, language))
+    sentences = doc_of(plain_article(text, language)).sentences
     assume("\\n" not in text)  # A spelt line break is in no sentence.
     assert all(each.text and text[each.start : each.end] == each.text for each in sentences)
     assert "".join("".join(each.text for each in sentences).split()) == "".join(text.split())

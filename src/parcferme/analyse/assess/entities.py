@@ -1,6 +1,5 @@
-"""An article's entities: its names, with the mentions of each one merged."""
+"""An article's entities, or why they are not known."""
 
-from parcferme.analyse.assess.merging import merge_mentions
 from parcferme.analyse.text.doc import MIN_WORDS, Doc
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.model.evidence import Indeterminate, Unknown
@@ -8,9 +7,9 @@ from parcferme.model.record import FoundEntities
 
 
 def find_entities(doc: Doc) -> FoundEntities | Indeterminate:
-    if isinstance(doc.names, Indeterminate):
-        return doc.names
-    entities, rules = merge_mentions(doc.text, doc.names), name_rules(doc.language)
+    if isinstance(doc.entities, Indeterminate):
+        return doc.entities
+    entities, rules = doc.entities, name_rules(doc.language)
     # An empty list says that the article names nobody, which these cases cannot show.
     if not entities and len(doc.tokens) < MIN_WORDS:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)

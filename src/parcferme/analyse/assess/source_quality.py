@@ -1,25 +1,17 @@
 """How well an article shows where its facts come from. The rubric is published in `docs/rubrics.md`."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
+from parcferme.analyse.assess.entities import find_entities
 from parcferme.analyse.assess.links import outside_sites
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.language import load_language
-from parcferme.analyse.text.lexicon import Lexicon, lexicon_of
-from parcferme.analyse.text.outgoing import find_cues, language_of, words_of
-from parcferme.analyse.text.sentences import Sentence
-from parcferme.analyse.text.spans import as_evidence
-from parcferme.analyse.text.speech.descriptions import description_in
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.spans import as_evidence, holder
+from parcferme.analyse.text.speech.speakers import Speaker
 from parcferme.analyse.text.tokens import key_of
-from parcferme.analyse.text.voice import Voice, holder, quotations
-from parcferme.model.evidence import Entity, Indeterminate, Point, SourceQuality, Span, Unknown
+from parcferme.model.evidence import Indeterminate, SourceQuality, Span, Unknown
 
-_CUES = Path(__file__).parent / "data" / "sourcing.toml"
 # These define the rubric; none is fitted to data.
 _MIN_WORDS = 60
 _MIN_WORDS_FOR_LOW = 120
@@ -30,14 +22,6 @@ _HIGH_SOURCES = 3
 _MEDIUM_POINTS = 3
 _MIN_QUOTE_CHARS = 25
 """Shorter quotations are mostly titles and scare quotes."""
-_SPEAKER_REACH = 100
-"""Characters from a name to its verb of saying, enough for a job title between commas."""
-_VERB_LAST = frozenset({"hi"})
-# What may stand between a speaker and the verb: an aside between commas, and two words such as "has also".
-_BEFORE_VERB = re.compile(r"(?:,[^“”\"]*,| \([^)]*\))? (?:\w+ ){0,2}")
-_AFTER_VERB = re.compile(r" (?:[\w.'’-]+ ){0,4}")
-_HINDI_SPEAKER = re.compile(r"(?: \([^)]*\))? (?:ने |का $|$)")
-_ADDRESSES_A_HEARER = frozenset({"told", "tells", "warned", "denied", "confirmed", "announced", "reported", "claimed"})
 
 
 @dataclass(slots=True)
@@ -52,15 +36,11 @@ class _Sources:
     quotes: list[Span] = field(default_factory=list)
 
 
-def rate_sourcing(
-    parsed: Parsed, points: Sequence[Point], sentences: Sequence[Sentence], entities: Sequence[Entity] | None
-) -> SourceQuality | Indeterminate:
-    """`entities` is None where they are indeterminate."""
-    cues = find_cues(parsed.text, language_of(parsed), _CUES, min_words=_MIN_WORDS)
+def rate_sourcing(parsed: Parsed, doc: Doc) -> SourceQuality | Indeterminate:
+    cues = doc.find_cues("sourcing", min_words=_MIN_WORDS)
     if isinstance(cues, Indeterminate):
         return cues
-    sources = _read_sources(parsed, cues, Voice(parsed, sentences), entities or ())
-    _add_speakers(sources, points, entities or (), lexicon_of(load_language(language_of(parsed))))
+    sources, knows_names = _read_sources(doc, cues), not isinstance(find_entities(doc), Indeterminate)
     counts = {
         "named_sources": len(sources.named),
         "described_sources": len(sources.described),
@@ -83,12 +63,12 @@ def rate_sourcing(
         value = "high"
     elif score >= _MEDIUM_POINTS or (sources.named and shown > 1):
         value = "medium"
-    elif parsed.doubt is not None or entities is None:
+    elif parsed.doubt is not None or not knows_names:
         return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
-    elif len(words_of(parsed.text)) < _MIN_WORDS_FOR_LOW:
+    elif len(doc.tokens) < _MIN_WORDS_FOR_LOW:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
     elif sources.quotes or len(sources.unplaced) > len(sources.anonymous):
-        # Somebody is cited, and it is we who cannot tell who.
+        # The article cites somebody, but we cannot tell whom.
         return Indeterminate(reason=Unknown.AMBIGUOUS)
     signals = [f"{name}:{count}" for name, count in counts.items() if count or name == "named_sources"]
     signals += [name if present else f"no_{name}" for name, present in has.items()]
@@ -97,75 +77,40 @@ def rate_sourcing(
         state="INFERRED",
         value=value,
         origin="rule:source-rubric",
-        confidence=0.7 if entities is not None and value != "low" else 0.55,
+        confidence=0.7 if knows_names and value != "low" else 0.55,
         evidence=as_evidence(found) or as_evidence(sources.quotes),
         signals=(*signals, f"points:{score}"),
     )
 
 
-def _read_sources(parsed: Parsed, cues: dict[str, list[Span]], voice: Voice, entities: Sequence[Entity]) -> _Sources:
-    """Read the whole text: the sheet's points are only a selection."""
-    text, verb_last = parsed.text, language_of(parsed) in _VERB_LAST
-    sources = _Sources(anonymous=voice.sentences_of(voice.unquoted(cues["anonymous"])))
-    for start, end in voice.unquoted(cues["document"]):
-        noun = max(key_of(text[start:end]).split(), key=len)
-        sources.documents.setdefault(noun, voice.sentence_of((start, end)))
-    names = {
-        span: entity.name for entity in entities if entity.kind not in ("place", "event") for span in entity.mentions
-    }
-    speakers = sorted(voice.unquoted([*names, *cues["role"]]))
-    according, anonymous, attributing = set(cues["according"]), set(sources.anonymous), set[int]()
-    for cue in voice.unquoted(sorted([*cues["said"], *according])):
-        sentence = voice.sentence_of(cue)
-        if sentence in anonymous:
+def _read_sources(doc: Doc, cues: dict[str, list[Span]]) -> _Sources:
+    sources = _Sources(anonymous=doc.sentences_of(doc.unquoted(cues["anonymous"])))
+    for start, end in doc.unquoted(cues["document"]):
+        noun = max(key_of(doc.text[start:end]).split(), key=len)
+        sources.documents.setdefault(noun, doc.sentence_of((start, end)))
+    anonymous, attributed = set(sources.anonymous), []
+    for each in doc.attributions:
+        span, speaker = (each.start, each.end), each.speaker
+        if not (each.spoken or each.is_answer) or not anonymous.isdisjoint(
+            doc.sentences_of([span, (each.end - 1, each.end)])
+        ):
             continue
-        speaker = _speaker(text, cue, sentence, speakers, comes_after=cue in according, verb_last=verb_last)
-        if speaker is None:
-            sources.unplaced.append(sentence)
-        elif speaker in names:
-            sources.named.setdefault(names[speaker], sentence)
+        if speaker is None or speaker.is_pronoun:
+            sources.unplaced.append(span)
+        elif _is_named_source(speaker):
+            sources.named.setdefault(speaker.text, span)
         else:
-            sources.described.append(sentence)
-        attributing.add(cue[0])
-    paragraphs = [(paragraph.start, paragraph.end) for paragraph in parsed.paragraphs]
-    attributed = {holder(paragraphs, start) for start in attributing}
+            sources.described.append(span)
+        if speaker:
+            attributed.append(span)
     sources.quotes = [
-        (start, end)
-        for start, end in quotations(text)
-        if end - start >= _MIN_QUOTE_CHARS and holder(paragraphs, start) in attributed
+        (start, end) for start, end in doc.quotations if end - start >= _MIN_QUOTE_CHARS and holder(attributed, start)
     ]
     return sources
 
 
-def _speaker(
-    text: str, cue: Span, sentence: Span, speakers: list[Span], *, comes_after: bool, verb_last: bool
-) -> Span | None:
-    """The name or role that a verb of saying belongs to."""
-    index = bisect_left(speakers, cue)
-    earliest = max(sentence[0], cue[0] - _SPEAKER_REACH)
-    before = [span for span in speakers[max(0, index - 4) : index] if span[0] >= earliest and span[1] <= cue[0]]
-    for span in () if comes_after else before:
-        fits = _HINDI_SPEAKER.match if verb_last else _BEFORE_VERB.fullmatch
-        if fits(text, span[1], cue[0]):
-            return span
-    is_inverted = text[max(0, cue[0] - 4) : cue[0]].rstrip(" a").endswith((",", '"', "”", "»", "“", "’", "'"))
-    if comes_after or (is_inverted and not verb_last and text[cue[0] : cue[1]] not in _ADDRESSES_A_HEARER):
-        for span in speakers[index : index + 1]:
-            if span[1] <= sentence[1] and _AFTER_VERB.fullmatch(text, cue[1], span[0]):
-                return span
-    return None
-
-
-def _add_speakers(sources: _Sources, points: Sequence[Point], entities: Sequence[Entity], lexicon: Lexicon) -> None:
-    """Count the sheet's speakers too, unless the text has already given them under another form of their name."""
-    known = {word for name in sources.named for word in key_of(name).split()}
-    people = {word for entity in entities if entity.kind == "person" for word in key_of(entity.name).split()}
-    anonymous = sorted(sources.anonymous)
-    for point in points:
-        words = key_of(point.speaker or "").split()
-        if not point.speaker or not words or not known.isdisjoint(words) or holder(anonymous, point.start):
-            continue
-        is_name = description_in(point.speaker, lexicon) is None
-        if is_name and (words[-1] in people or (len(words) > 1 and point.speaker[0].isupper())):
-            sources.named[point.speaker] = (point.start, point.end)
-            known.update(words)
+def _is_named_source(speaker: Speaker) -> bool:
+    """A place, as in "China said", names nobody. Where entities are not found, only a full name is sure to be one."""
+    if speaker.kind is None:
+        return speaker.named and " " in speaker.text
+    return speaker.kind not in ("place", "event")

@@ -12,9 +12,8 @@ from parcferme.model.record import Assessment, Sheet
 
 def assess(parsed: Parsed, sheet: Sheet, doc: Doc, *, as_of: datetime) -> Assessment:
     """Assess an article by the rubrics in `docs/rubrics.md`. A naive `as_of` is taken as UTC."""
-    entities = find_entities(doc)
     return Assessment(
-        entities=entities,
+        entities=find_entities(doc),
         time_sensitivity=judge_time_sensitivity(parsed, sheet.type, as_of=as_of),
-        source_quality=rate_sourcing(parsed, sheet.information_points, doc.sentences, entities.value),
+        source_quality=rate_sourcing(parsed, doc),
     )

@@ -15,10 +15,11 @@ from parcferme.analyse.text.quotations import read_quotations
 from parcferme.analyse.text.sentences import Sentence, split_sentences
 from parcferme.analyse.text.spans import Paragraph, holder
 from parcferme.analyse.text.speech.attributions import Attribution, attribute
+from parcferme.analyse.text.speech.linking import link_speakers
 from parcferme.analyse.text.speech.speakers import Speakers
 from parcferme.analyse.text.story import Story, story_of
 from parcferme.analyse.text.tokens import Tokens, tokenise
-from parcferme.model.evidence import Indeterminate, Span, Unknown
+from parcferme.model.evidence import Entity, Indeterminate, Span, Unknown
 
 MIN_WORDS = 40
 """Words below which no rule reads a text: about a teaser's two sentences. Set by judgement."""
@@ -78,15 +79,24 @@ class Doc:
             return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
         return mentions_in(self.tokens, tagger(rules.tagger).read(self.tokens, self.language), rules)
 
-    @cached_property
+    @property
+    def entities(self) -> tuple[Entity, ...] | Indeterminate:
+        """Those that `names` and the named speakers denote, the most mentioned first."""
+        return self._entities_and_attributions[0]
+
+    @property
     def attributions(self) -> tuple[Attribution, ...]:
-        """Who says what, in the order of the text."""
-        names = () if isinstance(self.names, Indeterminate) or not self.lexicon.verb_last else self.names
-        people = (self.text[start:end] for start, end, kind in names if kind == "person")
-        speakers = Speakers(
-            self.text, self.lexicon, frozenset(name for name in people if " " in name and "." not in name)
-        )
-        return tuple(attribute(self.text, self.story, self.quotations, self.lexicon, speakers))
+        """Who says what, in the order of the text. A named speaker has the name of one of `entities`."""
+        return self._entities_and_attributions[1]
+
+    @cached_property
+    def _entities_and_attributions(self) -> tuple[tuple[Entity, ...] | Indeterminate, tuple[Attribution, ...]]:
+        names = self.names
+        speakers = Speakers(self.text, self.lexicon, () if isinstance(names, Indeterminate) else names)
+        attributions = tuple(attribute(self.text, self.story, self.quotations, self.lexicon, speakers))
+        if isinstance(names, Indeterminate):
+            return names, attributions
+        return link_speakers(self.text, names, attributions, self.lexicon)
 
     def find_cues(self, topic: str, *, min_words: int = MIN_WORDS) -> defaultdict[str, list[Span]] | Indeterminate:
         """The spans of each list in `lang/CODE/TOPIC.toml`, or why their absence would mean nothing."""

@@ -45,6 +45,8 @@ class Lexicon:
         self.adverb_endings = tuple(listed("adverb_endings"))
         self.negations = listed("negations")
         self.passives = listed("passives")
+        self.passive_stems = tuple(listed("passive_stems"))  # begin the word that makes the verb before it passive
+        self.plural_endings = tuple(listed("plural_endings"))
         self.relatives = listed("relatives")
         self.complementisers = listed("complementisers")
         self.agent = listed("agent")  # follows the doer of a completed act
@@ -82,6 +84,9 @@ class Lexicon:
         self.not_speakers = listed("not_speakers")  # before a verb of speech, show that it reports nothing
         # Names.
         self.titles = listed("titles")
+        self.male_titles = listed("male_titles")
+        self.female_titles = listed("female_titles")
+        self.not_before_people = listed("not_before_people")
         self.title_endings = tuple(listed("title_endings"))
         self.sources = listed("sources")  # can be cited without a name, as can titles and organisations
         self.source_endings = tuple(listed("source_endings"))
@@ -100,6 +105,8 @@ class Lexicon:
         )
         # Numbers.
         self.numbers = listed("numbers")
+        self.currencies = listed("currencies")  # stand before an amount
+        self.ordinal_endings = listed("ordinal_endings")  # after a number, make it a rank, a date or an age
         self.units = listed("units")
         self.calendar = listed("calendar")
         self.days = listed("days")
@@ -110,6 +117,15 @@ class Lexicon:
         self.boilerplate = phrases("boilerplate")  # anywhere in it
         self.marks = re.compile("|".join(map(re.escape, sorted(listed("marks")))))  # anywhere, even within a word
         self.placeholder = listed("placeholder")
+
+    def tells_of_the_past(self, words: list[str]) -> bool:
+        return not self.past.isdisjoint(words) or any(
+            len(word) > 4 and word.endswith(self.past_endings) for word in words
+        )
+
+    def has_verb(self, words: list[str]) -> bool:
+        """Whether the lists show a verb. They miss most verbs in the present tense."""
+        return not self.auxiliaries.isdisjoint(words) or self.tells_of_the_past(words)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Sentences with exact spans.
+"""Sentences with exact spans, from a text whose quotation marks are all “ and ”.
 
 sentencex finds the full stops. It keeps a quotation whole however long, so it is shown the text without quotation
 marks; and it cuts after some titles, initials and ordinals, so those cuts are undone.
@@ -21,13 +21,13 @@ RUN_ON_CHARS = 1200
 UNSPACED_CLAUSE_CHARS = 80
 """Thai and Lao end a sentence with a mere space; one this far into the sentence is taken for its end."""
 
-_QUOTATION_MARK = re.compile(r"""["“”„«»‹›「」『』‘'’](?!(?<=\w['’])\w)""")
+_QUOTATION_MARK = re.compile(r"""[“”'’](?!(?<=\w['’])\w)""")
 _INNER_STOP = re.compile(r"[^a-z \w\s,'’\"“”%:;()/-](?!['’\"”]?$)")
-_CLOSERS = re.compile(r"""[”」』）)\]]+|["“»«’‘'›‹]+(?!\w)|[ \xa0\u202f]»(?!\w)""")
+_CLOSERS = re.compile(r"[”）)\]]+|[ \xa0\u202f]”")
 _SURE_STOP = re.compile(r"[।॥。！？۔؟။።|](?:(?<!\|)[।！？]*|(?<=[\u0900-\u097f].) |(?<=[\u0900-\u097f] .) )")
 _UNSPACED_BREAK = re.compile(r"[\u0e01-\u0eff] (?=[\u0e01-\u0eff])")
 _CARRIES_ON = re.compile(r"[,;:，、]|と(?!ころ|はいえ|もに|くに)|って|이?라고|고 ")
-_SPELT_BREAK = re.compile(r"\\n(?<=\S..)(?: ?\\n)*(?![a-z\"'`)])")
+_SPELT_BREAK = re.compile(r"\\n(?<=\S..)(?: ?\\n)*(?![a-z”)])")
 _SEMICOLON = re.compile("; ")
 _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
 
@@ -132,7 +132,7 @@ def _goes_on(before: str, after: str, language: Language) -> bool:
         return True
     if before[-1] != ".":
         return False
-    word = before.split()[-1][:-1].lstrip("(\"'“‘„«").rpartition("-")[2]
+    word = before.split()[-1][:-1].lstrip("(“").rpartition("-")[2]
     if word.isdecimal():
         return len(word) <= 2 and (language.code in _with_ordinal_stops() or before.strip() == f"{word}.")
     if word.isupper() and word != "I" and _INITIALS.fullmatch(word):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from parcferme.analyse.text.language import in_any_language
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.spans import Paragraph
@@ -18,10 +19,10 @@ MIN_TURNS = 2
 """Of one who asks, or answers. Fewer make no interview."""
 
 _LABEL = re.compile(
-    r"""(
+    rf"""(
         [QA](?=\.\ )
-      | (?:सवाल|जवाब|प्रश्न|उत्तर)(?=\ ?-)
-      | [^\s:,?!\d]++(?:\ [^\s:,?!\d]++){0,3}(?=\s?:)
+      | (?:{"|".join(in_any_language("speech", "turn_labels"))})(?=\ ?-)
+      | [^\s:,?!\d]++(?:\ [^\s:,?!\d]++){{0,3}}(?=\s?:)
     )\s?[:.-]\s(?!\d+$)""",
     re.VERBOSE,
 )

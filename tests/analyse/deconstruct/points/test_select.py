@@ -6,15 +6,16 @@ from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.select import MAX_POINTS, information_points
+from parcferme.analyse.pipeline import doc_of
+from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import lexicon_of
-from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.analyse.text.tokens import folded_words
 from tests.support.plain_article import plain_article
 
 
 def select(text, language="en"):
     parsed = plain_article(text, language)
-    return information_points(parsed, split_sentences(parsed))
+    return information_points(parsed, doc_of(parsed))
 
 
 STORIES = {
@@ -110,7 +111,7 @@ def test_a_sentence_that_leans_on_another_ranks_below_one_that_does_not():
     ],
 )
 def test_leaning_on_the_sentence_before(language, text, leans):
-    assert leans_back(text, folded_words(text), lexicon_of(language)) == leans
+    assert leans_back(text, folded_words(text), lexicon_of(Language(language))) == leans
 
 
 def test_long_text_is_capped_and_says_how_many_candidates_it_had():

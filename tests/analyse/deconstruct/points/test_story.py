@@ -2,7 +2,7 @@ import pytest
 
 from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.summary import summarise
-from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.pipeline import doc_of
 from tests.support.plain_article import plain_article
 
 NEWS = "The harbour bridge was closed on Friday."
@@ -13,7 +13,7 @@ ANSWERS = ["We pay far less for cells than we did.", "The Commission told us tha
 
 def read(*paragraphs, language="en"):
     parsed = plain_article("\n\n".join(paragraphs), language)
-    points = information_points(parsed, split_sentences(parsed)).points
+    points = information_points(parsed, doc_of(parsed)).points
     return {point.text: (point.kind, point.speaker) for point in points}
 
 
@@ -34,7 +34,7 @@ def interview(host, guest, host_again, guest_again):
 def test_a_dateline_is_in_no_point_or_summary(dateline):
     parsed = plain_article(dateline + NEWS, "en")
     assert list(read(parsed.text)) == [NEWS]
-    assert summarise(parsed, split_sentences(parsed)).value == NEWS
+    assert summarise(parsed, doc_of(parsed)).value == NEWS
 
 
 def test_a_hindi_agency_dateline_is_left_out():
@@ -72,7 +72,7 @@ def test_an_unnamed_answer_loses_its_label_and_gains_no_speaker(labels):
 
 def test_an_interview_is_summed_up_by_its_introduction():
     parsed = plain_article("\n\n".join(interview("Q:", "A:", "Q:", "A:")), "en")
-    assert summarise(parsed, split_sentences(parsed)).value == INTRODUCTION
+    assert summarise(parsed, doc_of(parsed)).value == INTRODUCTION
 
 
 def test_labels_without_questions_make_no_interview():

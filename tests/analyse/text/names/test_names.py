@@ -5,17 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.assess.entities import PRECISION, find_entities
+from parcferme.analyse.assess.entities import find_entities
+from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text import names
-from parcferme.analyse.text.names import SCRIPTS
+from parcferme.analyse.text.language import Language, codes_with
+from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.names.tagger import tagger
-from parcferme.analyse.text.outgoing import spot_names
 from parcferme.analyse.text.tokens import tokenise
 from tests.support.labelled import HINDI_RACE, RACE, article
 
 
 def kinds(text, language="en"):
-    return {entity.name: entity.kind for entity in find_entities(article(text, language=language)).value}
+    return {entity.name: entity.kind for entity in find_entities(doc_of(article(text, language=language))).value}
 
 
 @pytest.mark.parametrize(
@@ -77,19 +78,18 @@ def test_hindi_reads_the_same_with_spaces_around_punctuation():
     ],
 )
 def test_a_text_that_cannot_be_read_says_why(text, language, reason):
-    assert find_entities(article(text, language=language)).reason == reason
+    assert find_entities(doc_of(article(text, language=language))).reason == reason
 
 
 def test_a_long_text_has_no_seams():
     paragraph = RACE + "\n\n"
     size = len(tokenise(paragraph))
-    chances = tagger("latin").read(tokenise(paragraph * 150), "en").chances.reshape(150, size, -1)
+    chances = tagger("latin").read(tokenise(paragraph * 150), Language("en")).probabilities.reshape(150, size, -1)
     assert np.allclose(chances[1:-1], chances[1], atol=1e-4)
 
 
-def test_every_language_has_a_confidence_and_every_tagger_its_licence():
-    assert PRECISION.keys() == SCRIPTS.keys()
-    for script in set(SCRIPTS.values()):
+def test_every_tagger_has_its_licence():
+    for script in {name_rules(Language(code)).tagger for code in codes_with("entities")}:
         with np.load(Path(names.__file__).parents[2] / "weights" / f"{script}.npz") as arrays:
             assert "CC BY-SA 4.0" in str(arrays["licence"])
 
@@ -98,12 +98,13 @@ PIECES = [*RACE.split(), *HINDI_RACE.split(), "U.S.", "al-", "\n\n", "\u200d", "
 
 
 @given(
-    st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=["C"]))), st.sampled_from([*SCRIPTS])
+    st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=["C"]))),
+    st.sampled_from(codes_with("entities")),
 )
 @settings(derandomize=True, deadline=None, max_examples=200)
 def test_mentions_are_in_order_and_never_overlap(pieces, language):
     text = " ".join([*pieces[:15], "Ann राम"])
-    mentions = spot_names(article(text, language=language))
+    mentions = doc_of(article(text, language=language)).names
     if isinstance(mentions, tuple):
         edges = [0, *(edge for mention in mentions for edge in mention[:2]), len(text)]
         assert edges == sorted(edges)
@@ -117,9 +118,9 @@ def test_a_hindi_role_is_no_name_and_a_name_of_three_words_is_whole():
 
 def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
     words = tokenise(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
-    skipping = tagger("latin").read(words, "en").chances
+    skipping = tagger("latin").read(words, Language("en")).probabilities
     monkeypatch.setitem(tagger.__wrapped__.__globals__, "_may_be_names", lambda *_: np.ones(len(words), bool))
-    every_word = tagger("latin").read(words, "en").chances
+    every_word = tagger("latin").read(words, Language("en")).probabilities
     read = skipping[:, 0] < 1
     assert 0 < read.mean() < 0.7
     assert np.allclose(skipping[read], every_word[read], atol=0.02)

@@ -1,9 +1,7 @@
 import pytest
 
 from parcferme.analyse.deconstruct.points.select import information_points
-from parcferme.analyse.text.lexicon import lexicon_of
-from parcferme.analyse.text.outgoing import split_sentences
-from parcferme.analyse.text.speech.quotes import attributions
+from parcferme.analyse.pipeline import doc_of
 from tests.support.plain_article import plain_article
 
 SAID = '"The car was perfect all day,"'
@@ -11,23 +9,22 @@ KAHA = "कहा कि कार पूरे दिन शानदार र
 
 
 @pytest.mark.parametrize(
-    ("text", "content", "speaker"),
+    ("text", "direct", "speaker"),
     [
-        (f"{SAID} the driver said.", [SAID], "the driver"),
-        ("Ruiz said on Monday that the bridge was safe.", ["that the bridge was safe"], "Ruiz"),
-        ("The bridge is safe to cross, she said.", ["The bridge is safe to cross"], "she"),
-        ("According to the police, nobody was hurt.", ["nobody was hurt"], "the police"),
+        (f"{SAID} the driver said.", True, "the driver"),
+        ("Ruiz said on Monday that the bridge was safe.", False, "Ruiz"),
+        ("The bridge is safe to cross, she said.", False, "she"),
+        ("According to the police, nobody was hurt.", False, "the police"),
     ],
 )
-def test_attribution_has_its_content_and_speaker_as_written(text, content, speaker):
-    (found,) = attributions(text, lexicon_of("en"), "en")
-    assert [text[start:end] for start, end in found.content] == content
-    assert text[slice(*found.speaker)] == speaker
+def test_an_attribution_has_its_speaker(text, direct, speaker):
+    (found,) = doc_of(plain_article(text)).attributions
+    assert (found.start, found.end, found.direct, found.speaker.text) == (0, len(text), direct, speaker)
 
 
 @pytest.mark.parametrize("text", ["Ruiz did not say when it would open.", "The fort is said to be haunted."])
 def test_what_nobody_said_is_no_attribution(text):
-    assert attributions(text, lexicon_of("en"), "en") == []
+    assert doc_of(plain_article(text)).attributions == ()
 
 
 @pytest.mark.parametrize(
@@ -101,5 +98,5 @@ def test_what_nobody_said_is_no_attribution(text):
 )
 def test_speaker_of_the_last_quote(language, text, speaker):
     parsed = plain_article(text, language)
-    last = max(information_points(parsed, split_sentences(parsed)).points, key=lambda point: point.end)
+    last = max(information_points(parsed, doc_of(parsed)).points, key=lambda point: point.end)
     assert (last.end, last.kind, last.speaker) == (len(text), "quote", speaker)

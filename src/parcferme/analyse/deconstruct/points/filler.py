@@ -2,11 +2,10 @@
 
 import re
 
+from parcferme.analyse.deconstruct.points.figures import DIGIT
 from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.sentences import sentence_spans
-from parcferme.analyse.text.speech.claims import has_verb
-from parcferme.analyse.text.speech.figures import DIGIT
 from parcferme.analyse.text.tokens import folded_words
 
 MIN_WORDS = 4
@@ -20,13 +19,13 @@ MAX_WORDS_WITHOUT_GRAMMAR = 12
 MIN_LOWER_CASE_SHARE = 0.75
 """With no full stop and no word lists, this tells a sentence from a menu or a product's name. By judgement."""
 
-_WRAPPING = " \xa0\u202f\u200b\"'“”‘’«»‹›」』)）*"
+_WRAPPING = " \xa0\u202f\u200b'’“”)）*"
 _STOPS = tuple(".!。！।॥۔።။։|．។")
 _ASKS_OR_TRAILS_OFF = (*"?？؟:：…", "?!", "...")
 _TRAILING_NOTE = re.compile(r"(?<=[.。।]) ?(?:\[[^\[\]]{1,20}\]|\([^()]{1,30}\))$")
 _NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
-_QUOTED_QUESTION = re.compile(r"""["“„«][^.!।"“”»]+\?["“”»][^"“”«]{1,60}""")
+_QUOTED_QUESTION = re.compile(r"""“[^.!।“”]+\?”[^“”]{1,60}""")
 _EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
 _NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
 
@@ -50,7 +49,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool)
         if not lexicon.covered:
             return not (text[0].islower() and text.isascii() and text.islower())
         terse = len(words) <= MAX_WORDS_WITHOUT_GRAMMAR
-        return grammatical or (terse and (has_verb(words, lexicon) or bool(DIGIT.search(text))))
+        return grammatical or (terse and (lexicon.has_verb(words) or bool(DIGIT.search(text))))
     if _NO_FULL_STOPS.search(text):
         return len(words) >= 2 * MIN_UNPUNCTUATED_WORDS
     if not MIN_UNPUNCTUATED_WORDS <= len(words) <= MAX_UNPUNCTUATED_WORDS or text[0].islower() or text.istitle():
@@ -59,7 +58,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool)
         return False
     if not lexicon.covered:
         return sum(word.islower() for word in text.split()) >= MIN_LOWER_CASE_SHARE * len(words)
-    return grammatical and has_verb(words[-2:] if lexicon.verb_last else words, lexicon)
+    return grammatical and lexicon.has_verb(words[-2:] if lexicon.verb_last else words)
 
 
 def _holds_a_statement(quotation: str) -> bool:
@@ -90,5 +89,5 @@ def _is_page_furniture(text: str, words: list[str], lexicon: Lexicon) -> bool:
     # One word may as well open a sentence of the story: "Credit Suisse lost...", "Copyright law was changed...".
     rest = text.lstrip("([")[len(words[0]) :].lstrip()
     addresses_reader = not (lexicon.personal.isdisjoint(words) and lexicon.collective.isdisjoint(words))
-    told = has_verb(words[1:], lexicon) or not lexicon.cue_words.isdisjoint(words)
+    told = lexicon.has_verb(words[1:]) or not lexicon.cue_words.isdisjoint(words)
     return rest.startswith((":", "|")) or addresses_reader or not told

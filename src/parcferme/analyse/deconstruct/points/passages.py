@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from parcferme.analyse.deconstruct.points.figures import has_figure
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.spans import holder
 from parcferme.analyse.text.speech.attributions import Attribution
-from parcferme.analyse.text.speech.figures import has_figure
 from parcferme.analyse.text.tokens import WORD, folded_words
 
 MAX_JOINED_CHARS = 420

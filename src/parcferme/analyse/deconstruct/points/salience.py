@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from parcferme.analyse.deconstruct.points.claims import check_worthiness
 from parcferme.analyse.deconstruct.points.passages import Passage
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.speech.claims import check_worthiness
 from parcferme.analyse.text.tokens import folded_words
 from parcferme.model.evidence import Found
 

@@ -1,4 +1,13 @@
-"""A language's `entities.toml`, and the word lists of `common/entities.toml`."""
+"""A language's `entities.toml`.
+
+Its word lists apply in every language, because names travel:
+
+- `event_heads`: an event's name holds one and another word. With one of `sure_event_heads`, it is always an event.
+- `events`: whole names. `company_heads`: end a company's name. `not_names`: alone, they name nobody in particular.
+- `openers`: as written, they open a sentence and no name. `links`: join the halves of a name, between hyphens.
+- `articles`, `honorific`: dropped from the front of a name. `respect`: dropped from its end.
+- `generation`: "Jr" is not the surname. `company_form`: may be left off a name. `small`: may be left out of an acronym.
+"""
 
 import re
 from dataclasses import dataclass

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.speech.claims import has_verb
 from parcferme.analyse.text.tokens import WORD, fold_case
 
 QUOTED = "\ue000"
@@ -71,7 +70,8 @@ class _Reader:
         for cue in lexicon.source_before.starts(words):
             return *self._around_source(cue, cue + lexicon.source_before.length_at(words, cue)), True
         for cue in lexicon.source_after.starts(words):
-            return range(self._pause_before(cue) + 1, cue - 1), range(cue + 1, len(words)), True
+            end = cue - lexicon.verb_last  # A postposition stands between the source and the cue.
+            return range(self._pause_before(cue) + 1, end), range(cue + 1, len(words)), True
         for cue in lexicon.reporting.starts(words):
             if self._is_active_verb(cue):
                 cites_document = words[cue] in lexicon.findings and not lexicon.documents.isdisjoint(words[:cue])
@@ -98,8 +98,8 @@ class _Reader:
         previous = self.words[cue - 1]
         if previous in lexicon.negations or previous in lexicon.not_speakers:
             return False
-        if lexicon.verb_last:  # "कहा जाता है" and "बताया गया" name nobody
-            return not "".join(self.words[cue + 1 : cue + 2]).startswith(("जा", "गय", "गई"))
+        if lexicon.verb_last:  # A passive names nobody.
+            return not "".join(self.words[cue + 1 : cue + 2]).startswith(lexicon.passive_stems)
         if previous in lexicon.auxiliaries:
             return previous not in lexicon.passives or self.words[cue].endswith(lexicon.participle_endings)
         return previous not in lexicon.determiners and previous not in lexicon.prepositions
@@ -189,7 +189,7 @@ class _Reader:
             start = end
             while start and self.tokens[start - 1][0][0].isupper():
                 start -= 1
-            described = start and words[start - 1] in ("of", "for", "at", "in")
+            described = start and words[start - 1] in lexicon.genitives
             return range(verb - 1, verb) if described or start == end else range(start, end)
         if verb and words[verb - 1] == ",":
             return self._opening_subject(verb)
@@ -197,7 +197,7 @@ class _Reader:
             return range(verb - 1, verb)
         start = self._pause_before(verb) + 1
         for index in range(verb - 2, start - 1, -1):
-            joins_names = index > start and words[index] in ("and", "or") and self.tokens[index - 1][0][0].isupper()
+            joins_names = index > start and words[index] in lexicon.joiners and self.tokens[index - 1][0][0].isupper()
             if not joins_names and (words[index] in lexicon.conjunctions or words[index] in lexicon.complementisers):
                 return range(index + 1, verb)
         return range(start, verb)
@@ -222,7 +222,7 @@ class _Reader:
         return _NOTHING
 
     def _is_lower_case_verb(self, index: int) -> bool:
-        return self.tokens[index][0].islower() and has_verb([self.words[index]], self.lexicon)
+        return self.tokens[index][0].islower() and self.lexicon.has_verb([self.words[index]])
 
     def _ends_in_tag(self, speaker: int, after: int) -> bool:
         """Whether what was said stands before the speaker, as in "It rained, he said on Monday"."""
@@ -238,7 +238,7 @@ class _Reader:
         return (
             (adjunct or words[after - 1] in lexicon.addressing)
             and len(tag) <= MAX_TAG_WORDS
-            and not has_verb(tag, lexicon)
+            and not lexicon.has_verb(tag)
         )
 
     def _content_after(self, cue: int, after: int) -> range:

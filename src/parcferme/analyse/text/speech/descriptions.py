@@ -3,7 +3,6 @@
 import re
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.speech.claims import has_verb
 from parcferme.analyse.text.speech.names import is_title
 from parcferme.analyse.text.tokens import WORD, fold_case
 
@@ -70,7 +69,7 @@ def _opening(written: list[str], lexicon: Lexicon) -> range | None:
             if words[index] in lexicon.cue_words or words[index] in lexicon.past
         ]
         head = max(index for index in heads if index < min(verbs, default=end))
-        if head + 1 < end and not (words[head + 1] in lexicon.qualifiers or has_verb([words[head + 1]], lexicon)):
+        if head + 1 < end and not (words[head + 1] in lexicon.qualifiers or lexicon.has_verb([words[head + 1]])):
             return None
     return range(start, _end_of_owner(written, head + 1, lexicon))
 

@@ -1,10 +1,13 @@
-"""Speech in languages whose sentences open with the speaker and close with the verb, read by patterns."""
+"""Speech in languages whose sentences open with the speaker and close with the verb, read by patterns.
+
+A `frames.toml` holds two regular expressions in which white space does not count. `verb` marks a sentence as speech;
+`speaker` is then looked for ahead of its first quotation. Speakers are given as written, with their titles.
+"""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
+from parcferme.analyse.text.language import codes_with, read_lists
 from parcferme.analyse.text.speech.clauses import QUOTED, Clause
 
 
@@ -19,5 +22,5 @@ def framed_clause(sentence: str) -> Clause | None:
 
 @cache
 def _frames() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
-    tables = tomllib.loads((files(__package__) / "data/frames/speech.toml").read_text("utf-8")).values()
+    tables = [read_lists(code, "frames") for code in codes_with("frames")]
     return [(re.compile(table["verb"], re.VERBOSE), re.compile(table["speaker"], re.VERBOSE)) for table in tables]

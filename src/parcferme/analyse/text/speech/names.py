@@ -3,7 +3,6 @@
 import re
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.speech.claims import has_verb
 from parcferme.analyse.text.tokens import WORD, fold_case
 
 MAX_NAME_WORDS = 3
@@ -75,9 +74,7 @@ def _heading_name(words: list[str], lexicon: Lexicon) -> str | None:
         _is_capitalised(words[first - 1]) or (first < end and folded[first - 1] in _links(lexicon))
     ):
         first -= 1
-    if first == end or (
-        not lexicon.capital_nouns and has_verb([w for w in words[start:first] if w.islower()], lexicon)
-    ):
+    if first == end or (not lexicon.capital_nouns and lexicon.has_verb([w for w in words[start:first] if w.islower()])):
         return None
     return _name_in_run(words[first:end], lexicon, determined=determined)
 

@@ -2,13 +2,16 @@
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.names.mentions import Mention
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
 from parcferme.analyse.text.tokens import WORD, fold_case
+from parcferme.model.evidence import EntityKind
 
 MEMORY_SENTENCES = 4
 """How far back a pronoun's owner is looked for."""
@@ -20,7 +23,6 @@ _NAME_WORD = rf"{_CAPITAL}(?:\.|\w*(?:['’-]\w+)*)"
 _CAPITALISED_RUN = re.compile(rf"{_NAME_WORD}(?: (?:(?:van|von|de|da|di|del|bin|al) (?:de[rn] )?)?{_NAME_WORD}){{0,7}}")
 _SURNAME = re.compile(rf"{_CAPITAL}\w*(?:-\w+|['’](?!s\b)\w+)*")
 _POSSESSIVE = re.compile(r"['’]s$")
-_NOT_BEFORE_A_PERSON = frozenset(("the", "in", "at", "for", "from", "of", "near"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +32,17 @@ class Speaker:
     """False for a description: "the company"."""
     is_pronoun: bool = False
     """The text does not show whom its "she" means."""
+    kind: EntityKind | None = None
+    """That of the entity whose name `text` is. None in a language whose entities are not found."""
 
 
 class Speakers:
-    """Is told an article's sentences in order."""
+    """Keeps track of who has the floor. Give it an article's sentences in order."""
 
-    def __init__(self, text: str, lexicon: Lexicon, people: frozenset[str]) -> None:
-        """In a script without capitals, the tagger's `people` show where a name begins."""
-        self._tagged = people
+    def __init__(self, text: str, lexicon: Lexicon, names: Sequence[Mention]) -> None:
+        """In a script without capitals, the tagger's `names` show where a full name begins."""
+        people = (text[start:end] for start, end, kind in names if kind == "person" and lexicon.verb_last)
+        self._tagged = frozenset(name for name in people if " " in name and "." not in name)
         self._text = text[:MAX_INDEXED_CHARS]
         self._lexicon = lexicon
         self._last: str | None = None
@@ -66,8 +71,8 @@ class Speakers:
         else:
             written = self._name_in(phrase) if phrase else None
             name = self._in_full(written) if written else None
-            if name and words[0] in ("mr", "mrs", "ms"):
-                self._pronouns[name] = "he" if words[0] == "mr" else "she"
+            if name and words[0] in lexicon.male_titles | lexicon.female_titles:
+                self._pronouns[name] = "he" if words[0] in lexicon.male_titles else "she"
             if phrase and not name:
                 description = description_in(phrase, lexicon)
         self._last = name
@@ -116,7 +121,8 @@ class Speakers:
         parts = re.split(rf" (?:{'|'.join(self._lexicon.agent)}) ", sentence)[:-1]
         names = [self._name_in(part.rpartition(",")[2]) for part in parts]
         if not names and any(
-            is_title(word, self._lexicon) and not word.endswith("ों") for word in WORD.findall(sentence)
+            is_title(word, self._lexicon) and not word.endswith(self._lexicon.plural_endings)
+            for word in WORD.findall(sentence)
         ):
             return [None]
         return [self._in_full(name) if name else None for name in names]
@@ -128,14 +134,16 @@ class Speakers:
         for run in _CAPITALISED_RUN.finditer(sentence):
             words = without_titles(_POSSESSIVE.sub("", run[0]).split(), lexicon)
             before = fold_case(sentence[: run.start()]).split()
-            if not words or (before and before[-1] in _NOT_BEFORE_A_PERSON):
+            if not words or (before and before[-1] in lexicon.not_before_people):
                 continue
             name = self._in_full(" ".join(words))
             if name and is_personal(name, lexicon):
                 opens = (
                     len(before) <= 4 and lexicon.prepositions.isdisjoint(before[:1]) and not _POSSESSIVE.search(run[0])
                 )
-                subject = opens and all(word not in lexicon.past and not word.endswith("ed") for word in before)
+                subject = opens and all(
+                    word not in lexicon.past and not word.endswith(lexicon.past_endings) for word in before
+                )
                 if lexicon.capital_nouns:  # where any two nouns look like a name
                     subject = run.start() == 0 and run[0] == name and name.count(" ") == 1
                 people.append(name if subject or name in people or name == self._last else None)

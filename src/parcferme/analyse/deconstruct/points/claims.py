@@ -2,10 +2,9 @@
 
 import math
 import re
-from itertools import compress, repeat
 
+from parcferme.analyse.deconstruct.points.figures import DIGIT
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.speech.figures import DIGIT
 from parcferme.analyse.text.tokens import folded_words
 
 # Log-odds of each signal. They are round numbers set by judgement and checked against ClaimBuster, not fitted.
@@ -36,20 +35,9 @@ def check_worthiness(text: str, lexicon: Lexicon, words: list[str] | None = None
     elif not lexicon.numbers.isdisjoint(distinct):
         odds += NUMBER * 2 / 3
     odds += MEASURE * min(len(distinct & lexicon.measures), 3)
-    odds += PAST_EVENT * (not lexicon.covered or tells_of_the_past(words, lexicon))
+    odds += PAST_EVENT * (not lexicon.covered or lexicon.tells_of_the_past(words))
     odds += NAME * bool(_INNER_CAPITAL.search(text))
     odds += HEDGE * min(len(distinct & lexicon.hedges), 3)
     odds += PERSONAL * (not lexicon.personal.isdisjoint(distinct))
     odds += QUESTION * text.endswith("?")
     return 1 / (1 + math.exp(-odds))
-
-
-def tells_of_the_past(words: list[str], lexicon: Lexicon) -> bool:
-    if not lexicon.past.isdisjoint(words):
-        return True
-    return any(len(word) > 4 for word in compress(words, map(str.endswith, words, repeat(lexicon.past_endings))))
-
-
-def has_verb(words: list[str], lexicon: Lexicon) -> bool:
-    """Whether the lists show a verb. They miss most verbs in the present tense."""
-    return not lexicon.auxiliaries.isdisjoint(words) or tells_of_the_past(words, lexicon)

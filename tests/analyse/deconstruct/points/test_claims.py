@@ -1,7 +1,8 @@
 import pytest
 
+from parcferme.analyse.deconstruct.points.claims import check_worthiness
+from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import lexicon_of
-from parcferme.analyse.text.speech.claims import check_worthiness
 
 
 @pytest.mark.parametrize(
@@ -12,4 +13,8 @@ from parcferme.analyse.text.speech.claims import check_worthiness
     ],
 )
 def test_a_fact_is_worth_checking_and_a_wish_is_not(language, fact, wish):
-    assert check_worthiness(fact, lexicon_of(language)) > 0.5 > check_worthiness(wish, lexicon_of(language))
+    assert (
+        check_worthiness(fact, lexicon_of(Language(language)))
+        > 0.5
+        > check_worthiness(wish, lexicon_of(Language(language)))
+    )

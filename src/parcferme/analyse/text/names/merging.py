@@ -7,15 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
-from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.text.language import codes_with, listed, read_lists
+from parcferme.analyse.text.names.rules import name_words
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Entity, EntityKind, Span
 
 Key = tuple[str, ...]
 
-_WORDS = Path(__file__).parent / "data" / "merging.toml"
 _POSSESSIVE = re.compile(r"['’](?:[sS]|(?<=s.))$")
 _FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
 _DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
@@ -81,13 +80,9 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
 
 
 @cache
-def _listed(group: str) -> frozenset[str]:
-    return frozenset(map(key_of, word_lists(_WORDS)["words"][group]))
-
-
-@cache
 def _aliases() -> dict[str, str]:
-    return {key_of(alias): key_of(name) for name, aliases in word_lists(_WORDS)["aliases"].items() for alias in aliases}
+    tables = (read_lists(code, "entities").get("aliases", {}) for code in codes_with("entities"))
+    return {key_of(alias): key_of(name) for table in tables for name in table for alias in listed(table[name])}
 
 
 def _key(written: str) -> Key:
@@ -101,13 +96,13 @@ def _trimmed(text: str, kind: EntityKind) -> tuple[int, int, EntityKind]:
     if possessive := _POSSESSIVE.search(text, 0, end):
         end = possessive.start()
     while first := _FIRST_WORD.match(text, start, end):
-        if kind in ("person", "other") and key_of(first[1]) in _listed("honorific"):
+        if kind in ("person", "other") and key_of(first[1]) in name_words("honorific"):
             kind = "person"
         elif first[1] != "the":
             break
         start = first.end()
     rest, _, last = text[start:end].rpartition(" ")
-    if rest and kind == "person" and key_of(last) in _listed("respect"):
+    if rest and kind == "person" and key_of(last) in name_words("respect"):
         end = start + len(rest)
     return start, end, kind
 
@@ -118,7 +113,7 @@ def _merge_acronyms(text: str, names: list[_Name]) -> None:
     for name in names:
         if len(name.key) > 1 and name.kind != "person":
             spelled_out["".join(word[0] for word in name.key)].add(name)
-            spelled_out["".join(word[0] for word in name.key if word not in _listed("small"))].add(name)
+            spelled_out["".join(word[0] for word in name.key if word not in name_words("small"))].add(name)
             ending_at.update((end, name) for _, end in name.spans)
     for name in names:
         if len(name.key) > 1 or name.kind == "person" or name.written != name.written.upper():
@@ -148,9 +143,9 @@ def _merge_variants(names: dict[Key, _Name]) -> None:
     longer: defaultdict[Key, list[_Name]] = defaultdict(list)
     for key, name in names.items():
         if name.kind == "person":
-            if len(key) > 2 and key[-1] not in _listed("generation"):
+            if len(key) > 2 and key[-1] not in name_words("generation"):
                 longer[key[0], key[-1]].append(name)
-        elif len(key) > 1 and key[-1] in _listed("company_form"):
+        elif len(key) > 1 and key[-1] in name_words("company_form"):
             longer[key[:-1]].append(name)
     for key in sorted(longer.keys() & names.keys(), key=lambda key: (len(key), key)):
         (full, *others), short = longer[key], names[key]
@@ -160,7 +155,7 @@ def _merge_variants(names: dict[Key, _Name]) -> None:
 
 def _short_forms(key: Key) -> Iterator[Key]:
     """The surname, with or without its particles or an initial, and the given name."""
-    name = key[:-1] if key[-1] in _listed("generation") else key
+    name = key[:-1] if key[-1] in name_words("generation") else key
     yield from (name[index:] for index in range(1, len(name)))
     yield name[:1]
     if len(name) > 1 and len(name[0]) > 1:

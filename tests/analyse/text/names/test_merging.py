@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from parcferme.analyse.assess.merging import merge_mentions
+from parcferme.analyse.text.names.merging import merge_mentions
 
 KINDS = {"": "other", "p": "person", "o": "organisation", "l": "place"}
 

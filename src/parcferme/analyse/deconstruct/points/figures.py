@@ -11,13 +11,11 @@ YEARS = range(1500, 2101)
 CONTEXT_CHARS = 24
 
 _NUMBER = re.compile(r"\d+(?:[.,:/–-]\d+)*")
-_CURRENCY = re.compile(r"(?:[$€£¥₹₩₽]|\bRs\.?|रु\.?) ?$")
+_CURRENCY = re.compile(r"[$€£¥₹₩₽] ?$")
 _SYMBOL = re.compile(r"\s?[%％‰°$€£¥₹₩₽]|[万億亿兆千만억조人名元円]")
 _DATE = re.compile(r"\d{1,4}([./-])\d\d?\1\d{2,4}|\d{4}[/–-]\d{2,4}")
 _CLOCK = re.compile(r"\d\d?:\d\d")
-_DATE_SUFFIX = re.compile(
-    r"\s?(?:[年月日時时년월일시]|[ap]\.m)|(?:st|nd|rd|th|er|e|वीं|वें|वां)\b|-year-old|-[jJ]ährig| वर्षीय"
-)
+_DATE_SUFFIX = re.compile(r"\s?(?:[年月日時时년월일시]|[ap]\.m)")
 _PART_OF_NAME = re.compile(r"[A-Za-z#]-?$")
 _AFTER_NAME = re.compile(r"\w [a-z]?[A-Z]\w+ $")
 _NEXT_WORD = re.compile(rf"[\s-]?{LETTER}")
@@ -37,13 +35,13 @@ def _is_quantity(number: re.Match[str], text: str, lexicon: Lexicon) -> bool:
     value = number[0]
     before = text[max(0, number.start() - CONTEXT_CHARS) : number.start()]
     after = text[number.end() : number.end() + CONTEXT_CHARS]
-    if _CURRENCY.search(before) or _SYMBOL.match(after):
+    previous = "".join(folded_words(before)[-1:])
+    following = folded_words(after)[:2] or [""]
+    if _CURRENCY.search(before) or previous in lexicon.currencies or _SYMBOL.match(after):
         return True
     if _PART_OF_NAME.search(before) or _DATE_SUFFIX.match(after) or _DATE.fullmatch(value):
         return False
-    previous = "".join(folded_words(before)[-1:])
-    following = folded_words(after)[:2] or [""]
-    if following[0] in lexicon.clock or previous in lexicon.labels:
+    if following[0] in lexicon.ordinal_endings or following[0] in lexicon.clock or previous in lexicon.labels:
         return False
     adjoins = bool(_NEXT_WORD.match(after))
     if len(value) == 4 and value.isdecimal() and int(value) in YEARS:
