@@ -2,26 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 from evaluation.folds import fold_of
-from parcferme.analyse.parse.body import extract
-from parcferme.analyse.parse.body.model import BodyModel
-from parcferme.analyse.parse.verdict import odds
+from parcferme.analyse.weights.files import using_weights
 
 
-@cache
-def read_folds(folder: Path) -> list[tuple[BodyModel, odds.VerdictModel]]:
-    """Training writes `fold-K.npz` and `verdict-K.npz` for each fold K, and there are at least two."""
-    return [
-        (
-            BodyModel.from_bytes((folder / f"fold-{fold}.npz").read_bytes()),
-            odds.VerdictModel.from_bytes((folder / f"verdict-{fold}.npz").read_bytes()),
-        )
-        for fold in range(max(2, len(list(folder.glob("fold-*.npz")))))
-    ]
+def read_folds(folder: Path) -> list[Path]:
+    """Training writes `fold-K/body.npz` and `fold-K/verdict.npz` for each fold K, and there are at least two."""
+    folds = [folder / f"fold-{fold}" for fold in range(max(2, len(list(folder.glob("fold-*/")))))]
+    for file in (fold / name for fold in folds for name in ("body.npz", "verdict.npz")):
+        if not file.exists():
+            raise FileNotFoundError(f"{file} is missing; run `python -m training {file.stem} CORPUS {folder}`")
+    return folds
 
 
 @contextmanager
@@ -31,6 +24,5 @@ def models_without(site: str, folder: Path | None) -> Iterator[None]:
         yield
         return
     folds = read_folds(folder)
-    body, verdict = folds[fold_of(site, len(folds))]
-    with patch.object(extract, "shipped_model", lambda: body), patch.object(odds, "shipped_verdict", lambda: verdict):
+    with using_weights(folds[fold_of(site, len(folds))]):
         yield

@@ -1,30 +1,30 @@
-"""Train the body model: `python -m training.body.train CORPUS OUT`.
+"""Trains the body model on every site, and one for each fold without that fold's sites, as WORK/fold-K/body.npz."""
 
-CORPUS holds a folder for each set, with `truth.jsonl` and `pages/`. OUT gets `body.npz`, trained on every site.
-With `--folds N` it also gets `fold-K.npz`, trained without the sites of fold K; `folds.json`, which gives the fold of
-each page by set and id; and `SET.jsonl`, each page's body as read by the model that never saw its site.
-"""
-
-import argparse
 import json
 from collections import defaultdict
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 from evaluation.folds import fold_of
+from evaluation.overlap import text_f1
 from evaluation.pages import read_rows
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.letters import WORD_SLOTS
 from parcferme.analyse.parse.body.model import BodyModel, predict
 from parcferme.analyse.parse.body.second_opinion import second_opinion
+from parcferme.analyse.weights.files import using_weights
 from training.body.examples import Example, label_page, read_page
 from training.body.lexicon import Lexicon, name_evidence, word_evidence
 from training.body.made_up import MIN_DONOR_PARAGRAPHS, made_up_example
 from training.body.network import fit_network
+from training.datasets import training_pages
+from training.errors import CannotTrain
 
 PASSES = 3
+FOLDS = 5
 NOTICE = """parcferme body model. Licence: MIT.
 It holds numbers only: weights for hashed names and word beginnings, and for the networks. It holds no page's text.
 Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
@@ -33,12 +33,12 @@ The pages belong to their publishers."""
 
 
 def read_examples(corpus: Path, weak_bodies: Path) -> list[Example]:
-    """trafilatura's bodies, which stand in where the corpus has only snippets, are slow to get and kept in a file."""
+    """Where the corpus has only snippets, trafilatura's body is the label. It is slow, so `weak_bodies` keeps it."""
     weak = json.loads(weak_bodies.read_text(encoding="utf-8")) if weak_bodies.exists() else {}
     examples = []
-    for row in read_rows(corpus):
+    for row in training_pages(corpus):
         if row["kind"] == "article":
-            page, key = read_page(corpus, row), f"{row['set']}/{row['id']}"
+            page, key = read_page(corpus / "pages", row), f"{row['set']}/{row['id']}"
             if not row.get("body") and key not in weak:
                 weak[key] = second_opinion(page).text
             if example := label_page(page, row, weak.get(key, "")):
@@ -63,41 +63,37 @@ def train(real: list[Example]) -> BodyModel:
     return BodyModel(names.weights, words.weights, tuple(passes))
 
 
-def cross_validate(corpus: Path, examples: list[Example], folds: int, out: Path) -> None:
-    models = []
-    for fold in range(folds):
-        content = train([e for e in examples if fold_of(e.site, folds) != fold]).to_bytes(NOTICE)
-        (out / f"fold-{fold}.npz").write_bytes(content)
-        models.append(BodyModel.from_bytes(content))
-    assignment: dict[str, dict[str, int]] = defaultdict(dict)
-    answers = defaultdict(list)
-    for row in read_rows(corpus):
-        fold = assignment[row["set"]][row["id"]] = fold_of(row["site"], folds)
-        body = extract_body(read_page(corpus, row), models[fold])
-        answers[row["set"]].append(json.dumps({"id": row["id"], "body": body.text, "confidence": body.confidence}))
-    (out / "folds.json").write_text(json.dumps(assignment), encoding="utf-8")
-    for name, lines in answers.items():
-        (out / f"{name}.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
+def save(model: BodyModel, folder: Path) -> None:
+    arrays = {"names": model.name_weights, "words": model.word_weights}
+    for number, network in enumerate(model.passes):
+        for depth, (weights, bias) in enumerate(network):
+            arrays |= {f"weights_{number}_{depth}": weights, f"bias_{number}_{depth}": bias}
+    halves = {name: array.astype(np.float16) for name, array in arrays.items()}
+    np.savez_compressed(folder / "body.npz", notice=NOTICE, shape=[len(model.passes), len(model.passes[0])], **halves)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, metavar="CORPUS")
-    parser.add_argument("out", type=Path, metavar="OUT")
-    parser.add_argument("--folds", type=int, default=0)
-    args = parser.parse_args()
-    if args.folds == 1 or args.folds < 0:
-        parser.error("--folds takes 2 or more")
-    args.out.mkdir(parents=True, exist_ok=True)
-    examples = read_examples(args.corpus, args.out / "weak-bodies.json")
-    if not examples:
-        parser.error(f"{args.corpus} has no set with a truth.jsonl that lists an article")
-    if args.folds and len({fold_of(example.site, args.folds) for example in examples}) < 2:
-        parser.error("every site falls in one fold, which leaves none to train on; add sites or change --folds")
-    (args.out / "body.npz").write_bytes(train(examples).to_bytes(NOTICE))
-    if args.folds:
-        cross_validate(args.corpus, examples, args.folds, args.out)
+def fold_folders(work: Path) -> list[Path]:
+    return [work / f"fold-{fold}" for fold in range(FOLDS)]
 
 
-if __name__ == "__main__":
-    main()
+def out_of_fold_scores(corpus: Path, work: Path) -> dict[str, float]:
+    """For each set, the mean F1 of its articles, each read by the model that never saw its site."""
+    rows = [row for row in read_rows(corpus / "pages") if row["kind"] == "article" and row.keys() & {"body", "with"}]
+    scores = defaultdict(list)
+    for fold, folder in enumerate(fold_folders(work)):
+        with using_weights(folder):
+            for row in (row for row in rows if fold_of(row["site"], FOLDS) == fold):
+                scores[row["set"]].append(text_f1(row, extract_body(read_page(corpus / "pages", row)).text))
+    return {f"{name}, mean page F1, out of fold": fmean(scores[name]) for name in sorted(scores)}
+
+
+def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
+    examples = read_examples(corpus, work / "weak-bodies.json")
+    if len({fold_of(example.site, FOLDS) for example in examples}) < 2:
+        raise CannotTrain(f"the articles in {corpus / 'pages'} come from too few sites to fill two folds")
+    save(train(examples), out)
+    for fold, folder in enumerate(fold_folders(work)):
+        folder.mkdir(exist_ok=True)
+        (folder / "verdict.npz").unlink(missing_ok=True)  # It was fitted to the body model that this one replaces.
+        save(train([example for example in examples if fold_of(example.site, FOLDS) != fold]), folder)
+    return out_of_fold_scores(corpus, work)

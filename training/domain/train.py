@@ -1,4 +1,4 @@
-"""Train the domain model: `python -m training.domain.train CORPUS WORK OUT.npz`.
+"""Train the domain model.
 
 A head on the encoder learns from our examples, the taxonomy's words and the working half of SIB-200. It then labels
 the page corpus, and the head on the static vectors learns from all of these, and from the pages' own sections.
@@ -30,7 +30,6 @@ from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.analyse.text.vectors.static import table, text_vector
 from parcferme.settings.schema import ENCODER
 from training.domain.votes import fit_votes
-from training.vectors.arguments import read_arguments
 from training.vectors.pages import Page, parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.train import unit
@@ -197,20 +196,15 @@ def train(
     return {name: part.astype(np.float16) for name, part in zip(names, parts, strict=True)}
 
 
-def main() -> None:
-    given = read_arguments(__doc__)
+def build(corpus: Path, work: Path, out: Path) -> None:
     encoder = Encoder(encoder_folder(ENCODER, download=True))
-    sib = usable_rows(load_set(given.corpus, "topic/sib200", "working"))
-    labelled, pages = labelled_texts(sib), parsed_pages(given.corpus, given.work)
-    known = dict(zip(*taught_sentences(given.corpus, given.work, encoder), strict=True))
-    in_sib = {row["text"] for row in load_set(given.corpus, "topic/sib200", "working")}
+    sib = usable_rows(load_set(corpus, "topic/sib200", "working"))
+    labelled, pages = labelled_texts(sib), parsed_pages(corpus, work)
+    known = dict(zip(*taught_sentences(corpus, work, encoder), strict=True))
+    in_sib = {row["text"] for row in load_set(corpus, "topic/sib200", "working")}
     sentences = [text for text in known if text not in in_sib]
     texts = [text for rows in labelled.values() for text, _ in rows] + [page.title for page in pages]
-    add_vectors(texts + PLACES, known, encoder, given.work)
+    add_vectors(texts + PLACES, known, encoder, work)
     parts = train(labelled, pages, sentences, known) | {"spelling": fit_spelling(labelled, sib)}
     parts |= fit_votes(labelled | {"word": listed_words()}, DESKS, pages)
-    np.savez_compressed(given.out, names=NAMES, desks=DESKS, licence=LICENCE, **parts)
-
-
-if __name__ == "__main__":
-    main()
+    np.savez_compressed(out / "domain.npz", names=NAMES, desks=DESKS, licence=LICENCE, **parts)

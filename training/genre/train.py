@@ -1,7 +1,8 @@
-"""Train the type model: `python -m training.genre.train CORPUS WORK OUT.npz`. WORK keeps the parsed pages."""
+"""Train the type model. WORK keeps the parsed pages."""
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -10,7 +11,6 @@ from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, features
 from parcferme.analyse.deconstruct.genre.register import GROUPS, has_lists
 from parcferme.analyse.text.vectors.static import OPENING_CHARS, WIDTH, token_ids
 from training.genre.texts import Text, examples, labelled_pages
-from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages
 from training.vectors.votes import CREDIT, XLM_R, balanced, by_rarity, input_vectors, ridge, stored_votes, summed
 
@@ -106,14 +106,9 @@ def fit_votes(texts: list[Text], vectors: np.ndarray) -> dict[str, np.ndarray]:
     return stored_votes(vectors, slopes)
 
 
-def main() -> None:
-    given = read_arguments(__doc__)
-    texts = labelled_pages(given.corpus, given.work) + examples()
+def build(corpus: Path, work: Path, out: Path) -> None:
+    texts = labelled_pages(corpus, work) + examples()
     print(Counter(text.label for text in texts))
     heads = trained(texts)
-    votes = fit_votes(texts, by_rarity(input_vectors(XLM_R), parsed_pages(given.corpus, given.work)))
-    np.savez_compressed(given.out, heads=list(heads), **heads, **votes, licence=LICENCE)
-
-
-if __name__ == "__main__":
-    main()
+    votes = fit_votes(texts, by_rarity(input_vectors(XLM_R), parsed_pages(corpus, work)))
+    np.savez_compressed(out / "genre.npz", heads=list(heads), **heads, **votes, licence=LICENCE)

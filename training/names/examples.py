@@ -7,7 +7,6 @@ import tomllib
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from evaluation.sets import load_set
 from parcferme.analyse.text.tokens import key_of
@@ -26,10 +25,6 @@ class Example(NamedTuple):
     language: str
     text: str
     names: list[tuple[int, int, str]]
-
-
-def is_held_out(text: str) -> bool:
-    return crc32(text.encode()) % 10 == 0
 
 
 def hiner(corpus: Path, groups: dict[str, list[str]]) -> list[Example]:
@@ -122,12 +117,11 @@ def filled(language: str, pattern: str, pools: dict[str, list[str]], draw: rando
 
 
 def examples(
-    corpus: Path, work: Path, script: str, groups: dict[str, list[str]], *, hold_out: bool
+    corpus: Path, work: Path, script: str, groups: dict[str, list[str]]
 ) -> tuple[list[Example], list[Example]]:
     """The sentences whose words the tagger may learn, and variations on them."""
     draw = random.Random(0)
     rows = hiner(corpus, groups) if script == "devanagari" else taught(work, groups)
-    rows = [row for row in rows if not (hold_out and is_held_out(row.text))]
     if script == "latin":
         plain = json.loads((work / "plain.json").read_bytes())
         rows += [Example(language, text, []) for language, texts in plain.items() for text in texts]

@@ -1,10 +1,8 @@
-"""Choose the sentences for the teacher: `python -m training.names.sentences CORPUS WORK LANGUAGE... > OUT.jsonl`.
+"""Chooses the sentences for the teachers.
 
-The teacher's time is short, so a sentence comes early if its capitalised words have seldom been seen before it.
+The teachers are slow, so a sentence is kept mainly if its capitalised words are rare among those before it.
 """
 
-import argparse
-import json
 import random
 import re
 from collections import Counter
@@ -31,21 +29,11 @@ def chosen(sentences: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return kept
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("languages", nargs="+")
-    args = parser.parse_args()
-    found = {("en", row["text"]) for row in load_set(args.corpus, "stance/newsmtsc", "working")[::2]}
-    for page in parsed_pages(args.corpus, args.work):
+def sentences_to_label(corpus: Path, work: Path, languages: tuple[str, ...]) -> list[dict]:
+    found = {("en", row["text"]) for row in load_set(corpus, "stance/newsmtsc", "working")[::2]}
+    for page in parsed_pages(corpus, work):
         named = [text for text in page.prose[:150] if _CAPITALISED.search(text)]
         found.update((page.language, text) for text in named[: _PER_PAGE.get(page.language, _PER_PAGE_IF_RARE)])
         found.update((page.language, text) for text in [page.title, *page.prose[:2]])
-    fitting = sorted(row for row in found if row[0] in args.languages and 20 < len(row[1]) < 300)
-    for language, text in chosen(fitting):
-        print(json.dumps({"language": language, "text": text}))
-
-
-if __name__ == "__main__":
-    main()
+    fitting = sorted(row for row in found if row[0] in languages and 20 < len(row[1]) < 300)
+    return [{"language": language, "text": text} for language, text in chosen(fitting)]

@@ -1,15 +1,14 @@
-"""Have a pretrained tagger mark names: `python training/names/teach.py MODEL SENTENCES.jsonl OUT.jsonl CPU_SECONDS`.
+"""Has a pretrained tagger mark the names in English sentences."""
 
-It needs torch and transformers, and not this package. Rows are taken in order until the time is spent.
-"""
-
-import argparse
 import json
-import time
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+from training.teachers import ENGLISH_TAGGER, REVISIONS
 
 _BATCH, _SORTED_TOGETHER = 16, 256
 
@@ -32,32 +31,34 @@ def names_in(encoding, tags: list[str]) -> list[list]:
     return names
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model")
-    parser.add_argument("sentences", type=Path)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("seconds", type=float)
-    args = parser.parse_args()
+def batches(rows: list[dict]) -> Iterator[list[dict]]:
+    """Sentences of similar length go together, so that little is padded."""
+    for at in range(0, len(rows), _SORTED_TOGETHER):
+        part = sorted(rows[at : at + _SORTED_TOGETHER], key=lambda row: len(row["text"]))
+        yield from (part[first : first + _BATCH] for first in range(0, len(part), _BATCH))
+
+
+def encode(tokenizer, batch: list[dict]):
+    texts = [re.sub("[“”„]", '"', row["text"].replace("’", "'")) for row in batch]
+    return tokenizer(texts, padding=True, truncation=True, max_length=128, return_tensors="pt")
+
+
+def write_rows(file: Path, rows: list[dict]) -> None:
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def label_english(rows: list[dict], work: Path) -> list[dict]:
+    """The rows with their `entities`. They are also written to `taught-en.jsonl`."""
     torch.set_num_threads(1)
-    tokenizer = AutoTokenizer.from_pretrained(args.model)
-    model = AutoModelForTokenClassification.from_pretrained(args.model).to(torch.bfloat16).eval()
-    rows = list(map(json.loads, args.sentences.read_bytes().splitlines()))
-    stop = time.process_time() + args.seconds
-    with args.out.open("w", encoding="utf-8", buffering=1) as out, torch.inference_mode():
-        for at in range(0, len(rows), _SORTED_TOGETHER):
-            part = sorted(rows[at : at + _SORTED_TOGETHER], key=lambda row: len(row["text"]))
-            for first in range(0, len(part), _BATCH):
-                batch = part[first : first + _BATCH]
-                texts = [row["text"].replace("’", "'").replace("“", '"').replace("”", '"') for row in batch]
-                given = tokenizer(texts, padding=True, truncation=True, max_length=128, return_tensors="pt")
-                best = model(**given).logits.argmax(-1).tolist()
-                for row, encoding, tags in zip(batch, given.encodings, best, strict=True):
-                    names = names_in(encoding, [model.config.id2label[tag] for tag in tags])
-                    out.write(json.dumps({**row, "entities": names}) + "\n")
-            if time.process_time() > stop:
-                break
-
-
-if __name__ == "__main__":
-    main()
+    revision = REVISIONS[ENGLISH_TAGGER]
+    tokenizer = AutoTokenizer.from_pretrained(ENGLISH_TAGGER, revision=revision)
+    model = AutoModelForTokenClassification.from_pretrained(ENGLISH_TAGGER, revision=revision).to(torch.bfloat16).eval()
+    taught = []
+    for batch in batches(rows):
+        given = encode(tokenizer, batch)
+        with torch.inference_mode():
+            best = model(**given).logits.argmax(-1).tolist()
+        for row, encoding, tags in zip(batch, given.encodings, best, strict=True):
+            taught.append({**row, "entities": names_in(encoding, [model.config.id2label[tag] for tag in tags])})
+    write_rows(work / "taught-en.jsonl", taught)
+    return taught

@@ -1,9 +1,5 @@
-"""Train one script's tagger: `python -m training.names.train CORPUS WORK latin|devanagari OUT.npz`. It needs torch.
+"""Trains one script's tagger, from what `lists`, `teach` and `transfer` wrote to the work folder."""
 
-WORK holds what `lists`, `teach` and `transfer` wrote. With `--hold-out`, a tenth of the sentences is left out.
-"""
-
-import argparse
 import json
 import random
 from pathlib import Path
@@ -101,41 +97,28 @@ def fitted(rows: np.ndarray, marks: np.ndarray, tags: np.ndarray, uses: np.ndarr
     return arrays | {"from_lists": from_lists.weight.detach().numpy().T}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("script", choices=LICENCES)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--rounds", type=int, default=12)
-    parser.add_argument("--hold-out", action="store_true")
-    args = parser.parse_args()
+def train_tagger(corpus: Path, work: Path, script: str, rounds: int, out: Path) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    groups = own(args.script)
-    for group, entries in json.loads((args.work / "lists.json").read_bytes()).items():
-        groups[group] += [entry for entry in entries if in_script(entry, args.script)]
-    leanings = json.loads((args.work / "word-kinds.json").read_bytes()) if args.script == "latin" else {}
+    groups = own(script)
+    for group, entries in json.loads((work / "lists.json").read_bytes()).items():
+        groups[group] += [entry for entry in entries if in_script(entry, script)]
+    leanings = json.loads((work / "word-kinds.json").read_bytes()) if script == "latin" else {}
     lists = compiled(groups, leanings)
-    labelled, varied = examples(args.corpus, args.work, args.script, groups, hold_out=args.hold_out)
+    labelled, varied = examples(corpus, work, script, groups)
     keys, marks, tags = encoded(labelled + varied, lists)
     plain = encoded(labelled, lists)[0]
     distinct, counts = np.unique(plain, return_counts=True)
     kept = ((counts >= _MIN_USES) | np.isin(distinct, plain[:, 0])) & (distinct > 0)
     known = distinct[kept]
     np.savez_compressed(
-        args.out,
-        **fitted(Index(known).rows_of(keys), marks, tags, counts[kept], args.rounds),
+        out / f"{script}.npz",
+        **fitted(Index(known).rows_of(keys), marks, tags, counts[kept], rounds),
         keys=known,
         list_keys=lists.keys,
         list_bits=lists.bits,
         leaning_keys=lists.leaning_keys,
         leanings=lists.leanings,
-        licence=LICENCES[args.script],
+        licence=LICENCES[script],
     )
-    print(f"{len(tags):,} words, {len(known):,} keys, {args.out.stat().st_size:,} bytes")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,13 +1,7 @@
-"""Carry the English teacher's labels to other languages, through a multilingual encoder.
+"""Carries the English teacher's labels to other languages, through a multilingual encoder."""
 
-`python -m training.names.transfer WORK CPU_SECONDS` reads `taught-en.jsonl` and `other.jsonl` in WORK. It writes
-`taught-other.jsonl`, and `word-kinds.json`: what kind of name each word of the encoder's vocabulary tends to be in.
-"""
-
-import argparse
 import json
 import re
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,28 +9,20 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from training.names.teach import names_in
+from training.names.teach import batches, encode, names_in, write_rows
+from training.teachers import MULTILINGUAL_BERT, REVISIONS
 
-ENCODER = "google-bert/bert-base-multilingual-cased"
 KINDS = ("PER", "ORG", "LOC", "MISC")
 TAGS = ("O", *(f"{place}-{kind}" for kind in KINDS for place in "BI"))
-_LAYERS, _ENGLISH_ROWS, _BATCH, _SORTED_TOGETHER = 7, 1536, 16, 256
-
-
-def read(file: Path) -> list[dict]:
-    return list(map(json.loads, file.read_bytes().splitlines()))
+_LAYERS, _ENGLISH_ROWS = 7, 1536
 
 
 def states(model, tokenizer, rows: list[dict]) -> Iterator[tuple]:
-    for at in range(0, len(rows), _SORTED_TOGETHER):
-        part = sorted(rows[at : at + _SORTED_TOGETHER], key=lambda row: len(row["text"]))
-        for first in range(0, len(part), _BATCH):
-            batch = part[first : first + _BATCH]
-            texts = [re.sub("[“”„]", '"', row["text"].replace("’", "'")) for row in batch]
-            given = tokenizer(texts, padding=True, truncation=True, max_length=128, return_tensors="pt")
-            with torch.no_grad():
-                hidden = model(**given).last_hidden_state.float()
-            yield from zip(batch, given.encodings, hidden, strict=True)
+    for batch in batches(rows):
+        given = encode(tokenizer, batch)
+        with torch.no_grad():
+            hidden = model(**given).last_hidden_state.float()
+        yield from zip(batch, given.encodings, hidden, strict=True)
 
 
 def fitted_head(inputs: torch.Tensor, targets: torch.Tensor, classes: int, rounds: int) -> torch.nn.Module:
@@ -71,31 +57,24 @@ def word_kinds(model, tokenizer, rows: list[dict]) -> dict[str, list[float]]:
     return dict(zip(vocabulary, head(table[list(vocabulary.values())]).softmax(-1).tolist(), strict=True))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("seconds", type=float)
-    args = parser.parse_args()
+def label_others(english: list[dict], others: list[dict], work: Path) -> None:
+    """Writes `taught-other.jsonl`, and `word-kinds.json`: the kinds of name that each word tends to be in."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-    model = AutoModel.from_pretrained(ENCODER, num_hidden_layers=_LAYERS).to(torch.bfloat16).eval()
+    revision = REVISIONS[MULTILINGUAL_BERT]
+    tokenizer = AutoTokenizer.from_pretrained(MULTILINGUAL_BERT, revision=revision)
+    model = AutoModel.from_pretrained(MULTILINGUAL_BERT, revision=revision, num_hidden_layers=_LAYERS)
+    model = model.to(torch.bfloat16).eval()
     inputs, targets = [], []
-    for row, encoding, hidden in states(model, tokenizer, read(args.work / "taught-en.jsonl")[:_ENGLISH_ROWS]):
+    for row, encoding, hidden in states(model, tokenizer, english[:_ENGLISH_ROWS]):
         words = encoding.word_ids
         firsts = [at for at, word in enumerate(words) if word is not None and word != words[at - 1]]
         inputs.append(hidden[firsts])
         targets += [TAGS.index(tag_at(row, encoding.offsets[at][0])) for at in firsts]
     head = fitted_head(torch.cat(inputs), torch.tensor(targets), len(TAGS), 5)
-    stop, taught = time.process_time() + args.seconds, read(args.work / "taught-en.jsonl")
-    with (args.work / "taught-other.jsonl").open("w", encoding="utf-8", buffering=1) as out:
-        for row, encoding, hidden in states(model, tokenizer, read(args.work / "other.jsonl")):
-            taught.append({**row, "entities": names_in(encoding, [TAGS[tag] for tag in head(hidden).argmax(-1)])})
-            out.write(json.dumps(taught[-1]) + "\n")
-            if time.process_time() > stop:
-                break
-    (args.work / "word-kinds.json").write_text(json.dumps(word_kinds(model, tokenizer, taught)), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
+    taught = [
+        {**row, "entities": names_in(encoding, [TAGS[tag] for tag in head(hidden).argmax(-1)])}
+        for row, encoding, hidden in states(model, tokenizer, others)
+    ]
+    write_rows(work / "taught-other.jsonl", taught)
+    (work / "word-kinds.json").write_text(json.dumps(word_kinds(model, tokenizer, english + taught)), encoding="utf-8")

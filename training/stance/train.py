@@ -1,13 +1,12 @@
-"""Train both portrayal models: `python -m training.stance.train CORPUS WORK VADER_LEXICON OUT`. Needs torch.
+"""Train both portrayal models.
 
 The encoder's model learns from the working half of NewsMTSC. It then labels page sentences, and the word model learns
 from both. A first round holds out a fifth, which gives the figures and the temperatures; the second uses every row.
-VADER_LEXICON is `vader_lexicon.txt` of the vaderSentiment package. WORK keeps the slow steps' results.
 """
 
-import argparse
 import random
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -133,23 +132,14 @@ def is_held(row: Row) -> bool:
     return sha256(row["id"].partition("#")[0].encode()).digest()[1] % _FOLDS == 0
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("corpus", "work", "vader_lexicon", "out"):
-        parser.add_argument(name, type=Path)
-    given = parser.parse_args()
-    given.work.mkdir(parents=True, exist_ok=True)
+def build(corpus: Path, work: Path, out: Path) -> None:
     random.seed(0)
     torch.manual_seed(0)
-    lessons = Lessons(given.corpus, given.work, given.vader_lexicon)
+    lessons = Lessons(corpus, work, Path(str(files("vaderSentiment") / "vader_lexicon.txt")))
     held = labelled([row for row in lessons.rows if is_held(row)])
     teacher, student = trained(lessons, [row for row in lessons.rows if not is_held(row)])
     heats = (
         temperature("encoder", teacher, [lessons.for_encoder(*pair) for pair in held]),
         temperature("words", student, [lessons.for_words(*pair) for pair in held]),
     )
-    save(lessons, trained(lessons, lessons.rows), heats, given.out)
-
-
-if __name__ == "__main__":
-    main()
+    save(lessons, trained(lessons, lessons.rows), heats, out)

@@ -1,18 +1,18 @@
 """The page corpus as our own parser reads it, kept in a work folder because several scripts need it."""
 
-import gzip
-import json
 import pickle
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from evaluation.pages import page_bytes
 from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.text.outgoing import language_of, split_sentences
 from parcferme.model.capture import Capture, Step
 from parcferme.settings.schema import Settings
+from training.datasets import training_pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +30,12 @@ def parsed_pages(corpus: Path, work: Path) -> list[Page]:
     kept = work / "pages.pickle"
     if not kept.exists():
         pages = []
-        for truth in sorted(corpus.glob("pages/*/truth.jsonl")):
-            for row in map(json.loads, truth.read_bytes().splitlines()):
-                body = gzip.decompress((truth.parent / "pages" / f"{row['id']}.html.gz").read_bytes())
-                capture = Capture(body, Step.READ, datetime.now(UTC), row["url"], row["url"])
-                page = parse((capture,), title=None, settings=Settings(), timer=time.perf_counter)
-                if isinstance(page, Parsed):
-                    prose = [sentence.text for sentence in split_sentences(page) if sentence.kind == "prose"]
-                    title, declared = page.metadata.title.value or "", page.metadata.declared
-                    pages.append(Page(page.url, language_of(page), title, page.text, prose, declared))
+        for row in training_pages(corpus):
+            capture = Capture(page_bytes(corpus / "pages", row), Step.READ, datetime.now(UTC), row["url"], row["url"])
+            page = parse((capture,), title=None, settings=Settings(), timer=time.perf_counter)
+            if isinstance(page, Parsed):
+                prose = [sentence.text for sentence in split_sentences(page) if sentence.kind == "prose"]
+                title, declared = page.metadata.title.value or "", page.metadata.declared
+                pages.append(Page(page.url, language_of(page), title, page.text, prose, declared))
         kept.write_bytes(pickle.dumps(pages))
     return pickle.loads(kept.read_bytes())

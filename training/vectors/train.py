@@ -1,4 +1,4 @@
-"""Build the static token table: `python -m training.vectors.train CORPUS WORK OUT.npz`.
+"""Build the static token table.
 
 Each token starts from what the encoder makes of it alone, weighted by its rarity. The table is then fitted so that a
 sentence's mean points where the encoder's vector for that sentence does. WORK keeps the slow steps' results.
@@ -16,7 +16,6 @@ from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.analyse.text.vectors.static import WIDTH
 from parcferme.settings.schema import ENCODER
-from training.vectors.arguments import read_arguments
 from training.vectors.pages import parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.vocabulary import Vocabulary, choose_vocabulary
@@ -76,14 +75,13 @@ def fitted(start: np.ndarray, counts: sparse.csr_array, targets: np.ndarray, sti
     return rows
 
 
-def main() -> None:
-    given = read_arguments(__doc__)
+def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     folder = encoder_folder(ENCODER, download=True)
     encoder = Encoder(folder)
-    prose = (sentence for page in parsed_pages(given.corpus, given.work) for sentence in page.prose[:60])
+    prose = (sentence for page in parsed_pages(corpus, work) for sentence in page.prose[:60])
     vocabulary = choose_vocabulary(folder / "sentencepiece.bpe.model", prose)
-    lone = lone_vectors(vocabulary, encoder, given.work)
-    texts, taught = taught_sentences(given.corpus, given.work, encoder)
+    lone = lone_vectors(vocabulary, encoder, work)
+    texts, taught = taught_sentences(corpus, work, encoder)
 
     centred = taught - taught.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1][:, :WIDTH]
@@ -94,25 +92,18 @@ def main() -> None:
     start /= np.linalg.norm(start, axis=1).mean()
     counts = token_counts(vocabulary, texts)
     held = np.arange(len(texts)) % _HELD_OUT_EVERY == 0
-    trials = {"unfitted": start @ axes} | {
-        f"stiffness {stiffness:g}": fitted(start, counts[~held], targets[~held], stiffness)
-        for stiffness in (STIFFNESS / 3, STIFFNESS, STIFFNESS * 3)
-    }
-    for name, rows in trials.items():
-        print(f"{name}: held-out cosine {(unit(counts[held] @ rows) * targets[held]).sum(axis=1).mean():.3f}")
+    trial = fitted(start, counts[~held], targets[~held], STIFFNESS)
+    cosine = (unit(counts[held] @ trial) * targets[held]).sum(axis=1).mean()
 
     rows = fitted(start, counts, targets, STIFFNESS)
     scales = np.abs(rows).max(axis=1) / STEPS
     steps = np.rint(rows / scales[:, None]).astype(np.int8)
     scales[0] = 0
     np.savez_compressed(
-        given.out,
+        out / "tokens.npz",
         vocabulary=np.frombuffer(vocabulary.model, np.uint8),
         steps=steps,
         scales=scales.astype(np.float16),
         licence=LICENCE,
     )
-
-
-if __name__ == "__main__":
-    main()
+    return {"cosine with the encoder, held-out sentences": float(cosine)}

@@ -1,29 +1,27 @@
 """Token votes: a ridge regression on pretrained models' input vectors, folded into a row of scores for each token."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from scipy import sparse
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from parcferme.analyse.text.vectors.static import OPENING_CHARS, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
+from training.teachers import XLM_R, teacher_file
 from training.vectors.pages import Page
 from training.vectors.train import HALF_WEIGHT_SHARE, unit
 from training.vectors.vocabulary import folded_pieces
 
-XLM_R = "FacebookAI/xlm-roberta-base"
 CREDIT = f"Its token votes draw on the input vectors of {XLM_R} (Conneau et al.; MIT)."
 _STEPS_PER_DEVIATION = 4
 
 
 def input_vectors(model: str) -> np.ndarray:
     """For each token of the table, the mean of its spellings' vectors in a model, centred and at length 1."""
-    pieces = ModelProto.FromString(Path(hf_hub_download(model, "sentencepiece.bpe.model")).read_bytes())
-    weights = safe_open(hf_hub_download(model, "model.safetensors"), framework="np")
+    pieces = ModelProto.FromString(teacher_file(model, "sentencepiece.bpe.model").read_bytes())
+    weights = safe_open(teacher_file(model, "model.safetensors"), framework="np")
     (name,) = (name for name in weights.offset_keys() if name.endswith("word_embeddings.weight"))
     # The model numbers its tokens one higher than its sentencepiece file does.
     theirs = weights.get_tensor(name)[1:]

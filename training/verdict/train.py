@@ -1,10 +1,8 @@
-"""Train the page-level verdict: `python -m training.verdict.train CORPUS MODELS`.
+"""Trains the page-level verdict on every site, and one for each fold as WORK/fold-K/verdict.npz.
 
-MODELS holds the `fold-K.npz` of `training.body.train --folds N`, so that every page is read by a body model that never
-saw its site. It gets `verdict.npz`, trained on every site, and `verdict-K.npz`, trained without the sites of fold K.
+Each page is read by the body model in WORK that never saw its site, because that is how the verdict meets new pages.
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,16 +14,21 @@ from numpy.typing import NDArray
 from evaluation.cut_pages import cut_pages
 from evaluation.folds import fold_of
 from evaluation.overlap import text_f1
-from evaluation.pages import NO_ARTICLE_KINDS, read_rows
-from parcferme.analyse.parse.body.extract import extract_body
-from parcferme.analyse.parse.body.model import BodyModel
+from evaluation.pages import NO_ARTICLE_KINDS
+from evaluation.sets import Row
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.verdict.odds import VerdictModel
+from parcferme.analyse.parse.reading import first_view
+from parcferme.analyse.parse.verdict.odds import Odds, VerdictModel
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.analyse.parse.verdict.view import View
+from parcferme.analyse.weights.files import using_weights
 from training.body.examples import read_page
+from training.body.train import fold_folders
+from training.datasets import training_pages
+from training.errors import CannotTrain
 from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page
 
+LABELS = ("no_article", "wrong_text", "no_story")
 WRONG_F1 = 0.7
 """Too few texts are badly wrong, under 0.5, to learn from those alone."""
 PENALTIES = (10.0, 50.0, 10.0)
@@ -50,39 +53,41 @@ class Example:
     no_story: bool | None = None
 
 
-def read_body_folds(models: Path) -> list[BodyModel]:
-    count = len(list(models.glob("fold-*.npz")))
-    return [BodyModel.from_bytes((models / f"fold-{fold}.npz").read_bytes()) for fold in range(count)]
+def examples_from(page: Page, row: Row, fold: int) -> Iterator[Example]:
+    """The page itself and, for an article, the made-up pages that are filled with its story or cut from it."""
+    view = first_view(page)
+    if not view.text:
+        return
+    if row["kind"] != "article":
+        yield Example(fold, page_signals(view), no_article=True)
+        return
+    yield _article_example(fold, view, text_f1(row, view.text))
+    story, random = [line for line in view.paragraphs if 70 < len(line) < 350], Random(row["id"])
+    if len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
+        made_up, body = plain_page(story, random)
+        if (plain := first_view(made_up)).text:
+            yield _article_example(fold, plain, text_f1({"body": body}, plain.text))
+    for emptied, left in cut_pages(view, random):
+        cut = first_view(emptied)
+        found = sum(len(line) for line in left if line in cut.text)
+        if cut.text and (not found or found > len(cut.text) / 2):
+            yield Example(fold, page_signals(cut), no_story=not found)
 
 
-def read_examples(corpus: Path, bodies: list[BodyModel]) -> Iterator[Example]:
-    for row in read_rows(corpus):
-        if row["kind"] != "article" and row["kind"] not in NO_ARTICLE_KINDS:
-            continue
-        fold = fold_of(row["site"], len(bodies))
-        view = _view(read_page(corpus, row), bodies[fold])
-        if not view.text:
-            continue
-        if row["kind"] != "article":
-            yield Example(fold, page_signals(view), no_article=True)
-            continue
-        yield _article_example(fold, view, text_f1(row, view.text))
-        story, random = [line for line in view.paragraphs if 70 < len(line) < 350], Random(row["id"])
-        if len(story) >= MIN_DONOR_PARAGRAPHS and random.random() < PLAIN_PAGE_SHARE:
-            page, body = plain_page(story, random)
-            if (plain := _view(page, bodies[fold])).text:
-                yield _article_example(fold, plain, text_f1({"body": body}, plain.text))
-        for page, left in cut_pages(view, random):
-            cut = _view(page, bodies[fold])
-            found = sum(len(line) for line in left if line in cut.text)
-            if cut.text and (not found or found > len(cut.text) / 2):
-                yield Example(fold, page_signals(cut), no_story=not found)
+def read_examples(corpus: Path, folders: list[Path]) -> list[Example]:
+    rows = [row for row in training_pages(corpus) if row["kind"] in ("article", *NO_ARTICLE_KINDS)]
+    examples = []
+    for fold, folder in enumerate(folders):
+        with using_weights(folder):
+            for row in (row for row in rows if fold_of(row["site"], len(folders)) == fold):
+                examples += examples_from(read_page(corpus / "pages", row), row, fold)
+    return examples
 
 
 def train(examples: list[Example]) -> VerdictModel:
     names = tuple(examples[0].signals)
     table = np.array([[example.signals[name] for name in names] for example in examples], float)
-    labels = np.array([(example.no_article, example.wrong_text, example.no_story) for example in examples], float)
+    labels = np.array([[getattr(example, label) for label in LABELS] for example in examples], float)
     columns = [
         _fit(table[taught], column[taught] > 0, penalty)
         for column, taught, penalty in zip(labels.T, ~np.isnan(labels.T), PENALTIES, strict=True)
@@ -90,23 +95,35 @@ def train(examples: list[Example]) -> VerdictModel:
     return VerdictModel(names, np.column_stack(columns))
 
 
-def write_models(corpus: Path, models: Path) -> None:
-    bodies = read_body_folds(models)
-    examples = list(read_examples(corpus, bodies))
-    (models / "verdict.npz").write_bytes(train(examples).to_bytes(NOTICE))
-    for fold in range(len(bodies)):
-        model = train([example for example in examples if example.fold != fold])
-        (models / f"verdict-{fold}.npz").write_bytes(model.to_bytes(NOTICE))
+def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
+    folders = fold_folders(work)
+    if not all((folder / "body.npz").exists() for folder in folders):
+        raise CannotTrain(f"{work} has no folds of the body model; run `python -m training body {corpus} {work}` first")
+    examples = read_examples(corpus, folders)
+    _save(train(examples), out)
+    models = [train([example for example in examples if example.fold != fold]) for fold in range(len(folders))]
+    for model, folder in zip(models, folders, strict=True):
+        _save(model, folder)
+    answers = [(example, models[example.fold].odds(example.signals)) for example in examples]
+    return {f"{label}, ROC AUC, out of fold": _roc_auc(answers, label) for label in LABELS}
+
+
+def _save(model: VerdictModel, folder: Path) -> None:
+    np.savez_compressed(folder / "verdict.npz", notice=NOTICE, names=model.names, weights=model.weights)
+
+
+def _roc_auc(answers: list[tuple[Example, Odds]], label: str) -> float:
+    """How often an example that has the label gets a higher probability than one that does not."""
+    having, lacking = (
+        [getattr(given, label) for example, given in answers if getattr(example, label) == truth]
+        for truth in (True, False)
+    )
+    return float(np.greater.outer(having, lacking).mean())
 
 
 def _article_example(fold: int, view: View, f1: float) -> Example:
     is_wrong = f1 < WRONG_F1
     return Example(fold, page_signals(view), False, is_wrong, None if is_wrong else False)
-
-
-def _view(page: Page, model: BodyModel) -> View:
-    body = extract_body(page, model)
-    return View(page, body, body.blocks)
 
 
 def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
@@ -116,22 +133,8 @@ def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) 
     penalties = np.append(np.full(len(centre), penalty), 0.01)
     weights = np.zeros(len(penalties))
     for _ in range(NEWTON_STEPS):
-        chance = (1 + np.tanh(rows @ weights / 2)) / 2
-        curvature = (rows.T * chance * (1 - chance)) @ rows + np.diag(penalties)
-        weights -= np.linalg.solve(curvature, rows.T @ (chance - labels) + penalties * weights)
+        probability = (1 + np.tanh(rows @ weights / 2)) / 2
+        curvature = (rows.T * probability * (1 - probability)) @ rows + np.diag(penalties)
+        weights -= np.linalg.solve(curvature, rows.T @ (probability - labels) + penalties * weights)
     raw = weights[:-1] / scale
     return np.append(raw, weights[-1] - centre @ raw)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, metavar="CORPUS")
-    parser.add_argument("models", type=Path, metavar="MODELS")
-    args = parser.parse_args()
-    if not (args.models / "fold-1.npz").exists():
-        parser.error(f"{args.models} has no fold models; run `python -m training.body.train --folds 5` first")
-    write_models(args.corpus, args.models)
-
-
-if __name__ == "__main__":
-    main()

@@ -15,7 +15,7 @@ from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
 from parcferme.analyse.text.doc import Doc, read_doc
 from parcferme.analyse.text.vectors.encoder import encoder_for
-from parcferme.analyse.weights.manifest import model_versions
+from parcferme.analyse.weights.files import model_versions
 from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Step
 from parcferme.model.evidence import amended

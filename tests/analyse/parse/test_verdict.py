@@ -10,7 +10,7 @@ from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.verdict.odds import Odds, VerdictModel, shipped_verdict
+from parcferme.analyse.parse.verdict.odds import Odds, shipped_verdict
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
@@ -115,7 +115,7 @@ def test_training_recovers_the_rates_it_was_shown():
         for prices in [0, 7] * 2000
     ]
     examples += [Example(0, {"prices": 0}, no_story=False)] * 2000
-    model = VerdictModel.from_bytes(train(examples).to_bytes("notice"))
+    model = train(examples)
     assert model.odds({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
     assert model.odds({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
     assert model.odds({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)

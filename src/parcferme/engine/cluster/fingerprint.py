@@ -4,7 +4,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from parcferme.analyse.weights.manifest import model_versions
+from parcferme.analyse.weights.manifest import FOLDER, VERSION_DIGITS, sha256_of
 from parcferme.model.version import VERSION
 
 _PACKAGE = Path(__file__).parents[2]
@@ -18,7 +18,8 @@ def fingerprint() -> dict[str, str]:
         if name.endswith((".py", ".toml", ".txt")):
             content = (_PACKAGE / name).read_bytes()
             code.update(name.encode() + content.replace(b"\r\n", b"\n"))  # A checkout on Windows is the same code.
-    weights = {f"weights {name}": digest for name, digest in model_versions().items()}
+    # The files are hashed here, because a worker's manifest may not match its files.
+    weights = {f"weights {path.stem}": sha256_of(path)[:VERSION_DIGITS] for path in FOLDER.glob("*.npz")}
     return {"version": VERSION, "code": code.hexdigest()[:12]} | weights
 
 

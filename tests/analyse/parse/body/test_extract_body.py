@@ -1,15 +1,11 @@
-import io
 import json
-from importlib.resources import files
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.analyse.parse.body.extract import extract_body
-from parcferme.analyse.parse.body.model import BodyModel, shipped_model
 from parcferme.analyse.parse.page import Page
 
 TITLE = "Harbour ferry returns after a winter of repairs"
@@ -201,12 +197,6 @@ def test_any_markup_gives_a_sound_body_and_leaves_the_tree_alone(html):
     assert all(span.strip() and "\n\n" not in span and "\0" not in span for span in spans)
     assert 0 <= body.confidence <= 1
     assert read.tree.html == before
-
-
-def test_the_weights_state_their_licence_and_are_named_by_their_content():
-    content = files("parcferme.analyse.weights").joinpath("body.npz").read_bytes()
-    assert "Licence: MIT" in str(np.load(io.BytesIO(content), allow_pickle=False)["notice"])
-    assert BodyModel.from_bytes(shipped_model().to_bytes("another notice")).version != shipped_model().version
 
 
 CASES = Path(__file__).parents[3] / "cases"

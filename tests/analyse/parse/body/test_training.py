@@ -1,8 +1,6 @@
 import gzip
 import json
-import sys
 
-from parcferme.analyse.parse.body.model import BodyModel
 from training.body import network, train
 from training.body.labels import align
 
@@ -19,7 +17,7 @@ def test_blocks_are_labelled_by_the_body_that_holds_them():
 
 
 def test_training_gives_models_that_read_sites_they_never_saw(tmp_path, monkeypatch):
-    pages = tmp_path / "corpus" / "own" / "pages"
+    pages = tmp_path / "corpus" / "pages" / "zyte" / "pages"
     pages.mkdir(parents=True)
     rows = []
     for number in range(12):
@@ -36,12 +34,13 @@ def test_training_gives_models_that_read_sites_they_never_saw(tmp_path, monkeypa
         url = f"https://desk{number % 2}.site{number // 2 * 7}.com/story"
         rows.append({"id": str(number), "url": url, "kind": "article", "body": "\n\n".join(story)})
     (pages.parent / "truth.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    out = tmp_path / "out"
+    work = tmp_path / "work"
+    work.mkdir()
     monkeypatch.setattr(network, "STEPS", 200)
-    monkeypatch.setattr(sys, "argv", ["train", str(tmp_path / "corpus"), str(out), "--folds", "2"])
-    train.main()
-    answers = map(json.loads, (out / "own.jsonl").read_text().splitlines())
-    assert [answer["body"] for answer in answers] == [row["body"] for row in rows]
-    folds = json.loads((out / "folds.json").read_text())["own"]
-    assert all(folds[str(number)] == folds[str(number + 1)] for number in range(0, 12, 2))
-    assert len({BodyModel.from_bytes(file.read_bytes()).version for file in out.glob("*.npz")}) == 3
+    monkeypatch.setattr(train, "FOLDS", 2)
+    assert train.build(tmp_path / "corpus", work, work) == {"zyte, mean page F1, out of fold": 1}
+    assert len({file.read_bytes() for file in work.rglob("body.npz")}) == 3
+
+    first = (work / "body.npz").read_bytes()
+    train.build(tmp_path / "corpus", work, work)
+    assert (work / "body.npz").read_bytes() == first

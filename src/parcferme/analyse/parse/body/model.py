@@ -1,15 +1,12 @@
-"""The block classifier: small networks in a row, each of which sees what the one before made of the page."""
+"""The block classifier: a few small networks, each of which also reads the probabilities from the one before."""
 
 from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
-from io import BytesIO
 
 import numpy as np
 
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.letters import Floats
-from parcferme.analyse.weights.files import FOLDER
+from parcferme.analyse.weights.files import Arrays, load_weights
 
 Layer = tuple[Floats, Floats]
 Network = tuple[Layer, ...]
@@ -19,8 +16,8 @@ BATCH_BLOCKS = 1024
 # OpenBLAS shares a product of over 262,144 multiplications among threads, which then spin and are billed as CPU time.
 # A stack of products of this many blocks stays under that, and is as quick.
 TILE_BLOCKS = 8
-# Before the second and the third pass: the doubtful characters, as a share of the story's, under which the pass is
-# spared. Out of fold, these move no set's body F1 by more than 0.001.
+# The second and third pass are skipped when the uncertain characters are under this share of the story's.
+# Out of fold, skipping moves no set's body F1 by more than 0.001.
 SETTLED_DOUBT = (0.04, 0.08)
 
 
@@ -29,8 +26,6 @@ class BodyModel:
     name_weights: Floats
     word_weights: Floats
     passes: tuple[Network, ...]
-    version: str = "unsaved"
-    """A digest of the file that it came from."""
 
     def probabilities(self, features: Features) -> Floats:
         own = [*features.fixed_parts(), features.learned(self.name_weights, self.word_weights)]
@@ -42,32 +37,19 @@ class BodyModel:
             probability = predict(network, [*own, features.context(probability)])
         return probability
 
-    def to_bytes(self, notice: str) -> bytes:
-        arrays = {"names": self.name_weights, "words": self.word_weights}
-        for number, network in enumerate(self.passes):
-            for depth, (weights, bias) in enumerate(network):
-                arrays |= {f"weights_{number}_{depth}": weights, f"bias_{number}_{depth}": bias}
-        shape = np.array([len(self.passes), len(self.passes[0])])
-        halves = {name: array.astype(np.float16) for name, array in arrays.items()}
-        file = BytesIO()
-        np.savez_compressed(file, allow_pickle=False, notice=np.array(notice), shape=shape, **halves)
-        return file.getvalue()
-
     @classmethod
-    def from_bytes(cls, content: bytes) -> "BodyModel":
-        with np.load(BytesIO(content), allow_pickle=False) as file:
-            passes, layers = file["shape"]
-            arrays = {name: file[name].astype(np.float32) for name in file.files if name != "notice"}
+    def from_arrays(cls, stored: Arrays) -> "BodyModel":
+        passes, layers = stored["shape"]
+        arrays = {name: stored[name].astype(np.float32) for name in stored if name != "notice"}
         networks = tuple(
             tuple((arrays[f"weights_{number}_{depth}"], arrays[f"bias_{number}_{depth}"]) for depth in range(layers))
             for number in range(passes)
         )
-        return cls(arrays["names"], arrays["words"], networks, sha256(content).hexdigest()[:12])
+        return cls(arrays["names"], arrays["words"], networks)
 
 
-@cache
 def shipped_model() -> BodyModel:
-    return BodyModel.from_bytes((FOLDER / "body.npz").read_bytes())
+    return load_weights("body", BodyModel.from_arrays)
 
 
 def predict(network: Network, features: list[Floats]) -> Floats:

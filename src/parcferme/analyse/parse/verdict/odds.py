@@ -1,16 +1,13 @@
 """Three logistic models over a page's signals: is it no article, is its text wrong, and is its story absent?"""
 
 from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
-from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.analyse.parse.verdict.view import View
-from parcferme.analyse.weights.files import FOLDER
+from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -39,27 +36,18 @@ class VerdictModel:
     names: tuple[str, ...]
     weights: NDArray[np.float64]
     """A row for each signal, then the bias; a column for each of the odds."""
-    version: str = "unsaved"
-    """A digest of the file that it came from."""
 
     def odds(self, signals: dict[str, float]) -> Odds:
         scores = np.array([*(signals[name] for name in self.names), 1.0]) @ self.weights
         return Odds(*((1 + np.tanh(scores / 2)) / 2).tolist())
 
-    def to_bytes(self, notice: str) -> bytes:
-        file = BytesIO()
-        np.savez_compressed(file, notice=np.array(notice), names=np.array(self.names), weights=self.weights)
-        return file.getvalue()
-
     @classmethod
-    def from_bytes(cls, content: bytes) -> "VerdictModel":
-        with np.load(BytesIO(content), allow_pickle=False) as file:
-            return cls(tuple(file["names"].tolist()), file["weights"], sha256(content).hexdigest()[:12])
+    def from_arrays(cls, arrays: Arrays) -> "VerdictModel":
+        return cls(tuple(arrays["names"].tolist()), arrays["weights"])
 
 
-@cache
 def shipped_verdict() -> VerdictModel:
-    return VerdictModel.from_bytes((FOLDER / "verdict.npz").read_bytes())
+    return load_weights("verdict", VerdictModel.from_arrays)
 
 
 def odds_of(view: View) -> Odds:

@@ -4,20 +4,18 @@ Letter case is folded. Translations lie close together, so a classifier trained 
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.weights.files import FOLDER
+from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
 
 WIDTH = 128
 OPENING_CHARS = 4000
 """What the type and the domain read. A story has shown both by then."""
-_FILE = FOLDER / "tokens.npz"
 _CHUNK_TOKENS = 4096
 """Rows widened to floats at once, so that a book needs no more memory than an article."""
 
@@ -26,13 +24,12 @@ Ids = NDArray[np.intp]
 
 
 class Table:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, arrays: Arrays) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        with np.load(file) as arrays:
-            self.pieces = SentencePieceProcessor(model_proto=arrays["vocabulary"].tobytes())
-            self._steps: NDArray[np.int8] = arrays["steps"]
-            self._scales: Vectors = arrays["scales"].astype(np.float32)
+        self.pieces = SentencePieceProcessor(model_proto=arrays["vocabulary"].tobytes())
+        self._steps: NDArray[np.int8] = arrays["steps"]
+        self._scales: Vectors = arrays["scales"].astype(np.float32)
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -53,9 +50,8 @@ class Table:
         return total / (np.linalg.norm(total) or np.float32(1))
 
 
-@cache
 def table() -> Table:
-    return Table(_FILE)
+    return load_weights("tokens", Table)
 
 
 class Tokens:

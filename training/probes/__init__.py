@@ -1,0 +1,123 @@
+"""What each model reads of the pages and texts in this folder, which we wrote. `drift.py` makes digests of it."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from parcferme.analyse.deconstruct.domain.model import article_tokens
+from parcferme.analyse.deconstruct.domain.spelling import letter_runs
+from parcferme.analyse.deconstruct.genre.model import features as genre_features
+from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids
+from parcferme.analyse.parse.body.blocks import read_layout
+from parcferme.analyse.parse.body.cues import NAME_SLOTS
+from parcferme.analyse.parse.body.features import Features
+from parcferme.analyse.parse.body.letters import WORD_SLOTS
+from parcferme.analyse.parse.body.outline import read_outline
+from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.reading import first_view
+from parcferme.analyse.parse.verdict.signals import page_signals
+from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
+from parcferme.analyse.text.tokens import tokenise
+from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
+from parcferme.analyse.text.vectors.votes import vote_weights
+from parcferme.analyse.weights.files import Arrays, load_weights
+
+Values = Iterator[ArrayLike]
+
+_HERE = Path(__file__).parent
+TEXTS: dict[str, str] = tomllib.loads((_HERE / "texts.toml").read_text(encoding="utf-8"))
+
+
+def _pages() -> Iterator[Page]:
+    for path in sorted(_HERE.glob("*.html")):
+        yield Page(path.read_text(encoding="utf-8"), f"https://news.example/2025/03/{path.stem}")
+
+
+def _body() -> Values:
+    name_weights, word_weights = (np.cos(np.arange(slots)).astype(np.float32) for slots in (NAME_SLOTS, WORD_SLOTS))
+    for page in _pages():
+        features = Features(read_outline(page, read_layout(page)))
+        yield features.fixed()
+        yield features.learned(name_weights, word_weights)
+        yield features.context(np.linspace(0.03, 0.96, len(features.length), dtype=np.float32))
+
+
+def _verdict() -> Values:
+    for page in _pages():
+        yield np.array(list(page_signals(first_view(page)).values()), float)
+
+
+def _tokens() -> Values:
+    for text in TEXTS.values():
+        yield token_ids(text)
+        yield table().mean(token_ids(text))
+
+
+def _domain() -> Values:
+    for text in TEXTS.values():
+        title, _, body = text.partition("\n\n")
+        ids, emphasis = article_tokens(title, body)
+        yield table().mean(ids, emphasis)
+        yield vote_weights(ids, emphasis)
+        yield np.sort(letter_runs(text))
+
+
+def _genre() -> Values:
+    for language, text in TEXTS.items():
+        yield genre_features(text, token_ids(text), language)
+        yield vote_weights(token_ids(text))
+
+
+def _targets(text: str) -> list[Target]:
+    """The second word of each paragraph."""
+    targets = []
+    for paragraph in text.split("\n\n"):
+        first, second, *_ = paragraph.split(" ")
+        targets.append(Target(paragraph, (len(first) + 1, len(first) + 1 + len(second))))
+    return targets
+
+
+def _word_rows(arrays: Arrays, language: str) -> dict[str, int]:
+    return {word: row for row, word in enumerate(arrays[f"words.{language}"].tobytes().decode().split("\n"))}
+
+
+def _words() -> Values:
+    for language, text in TEXTS.items():
+        for target in _targets(text):
+            yield from word_ids(target, load_weights("words", _word_rows, language))
+
+
+def _encoder() -> Values:
+    """The encoder's vectors need a download, and its files are checked by their SHA-256. This covers the places."""
+    for target in _targets(TEXTS["en"]):
+        yield token_places(Tokens(target.sentence).spans, target.span)
+
+
+def _name_lists(arrays: Arrays) -> Lists:
+    return Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
+
+
+def _names(script: str, *languages: str) -> Values:
+    for language in languages:
+        words = tokenise(TEXTS[language])
+        keys = word_keys(words.written, words.folded, words.gaps, language)
+        yield keys.spellings[keys.uses]
+        yield keys.gaps[keys.gap_uses]
+        yield list_inputs(list_marks(keys.spellings[keys.uses, 0], load_weights(script, _name_lists)))
+
+
+PROBES: dict[str, Callable[[], Values]] = {
+    "body": _body,
+    "devanagari": partial(_names, "devanagari", "hi"),
+    "domain": _domain,
+    "encoder": _encoder,
+    "genre": _genre,
+    "latin": partial(_names, "latin", "en", "de", "fr", "es"),
+    "tokens": _tokens,
+    "verdict": _verdict,
+    "words": _words,
+}
