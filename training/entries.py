@@ -60,9 +60,13 @@ def write_entry(name: str, entry: Entry) -> None:
 
 
 def _commit() -> str:
-    """It ends in `-dirty` if the code has changes that are not committed."""
-    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
-    found = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True, check=False)
+    """It ends in `-dirty` if there are uncommitted changes. Weights from an earlier recipe do not count."""
+    changes = _git("status", "--porcelain", "--untracked-files=no", ":/", ":/!*.npz", ":/!*/manifest.json")
+    return _git("rev-parse", "--short=12", "HEAD") + ("-dirty" if changes else "")
+
+
+def _git(*arguments: str) -> str:
+    found = subprocess.run(["git", *arguments], cwd=Path(__file__).parent, capture_output=True, text=True, check=False)
     if found.returncode:
         raise CannotTrain(f"the manifest names a commit, so training needs a git checkout: {found.stderr.strip()}")
     return found.stdout.strip()
