@@ -3,8 +3,8 @@ import gc
 
 import pytest
 
-from parcferme.engine.line import open_line
 from parcferme.engine.pool import Pool
+from parcferme.engine.scraper import open_scraper
 from parcferme.model.inputs import Input, input_id
 from parcferme.settings.schema import Settings
 from tests.support.pages import numbered
@@ -17,7 +17,7 @@ async def test_a_line_cancelled_while_it_closes_leaves_nothing_open(site):
     loop.set_exception_handler(lambda _, context: complaints.append(context["message"]))
 
     async def work():
-        async with Pool(settings) as pool, open_line(settings, pool, None) as line:
+        async with Pool(settings) as pool, open_scraper(settings, pool, None) as line:
             outcome = await line.work_on(Input(input_id(url), url, url))
             assert outcome.record.status == "OK"
             loop.call_soon(asyncio.current_task().cancel)

@@ -9,7 +9,7 @@ from importlib import import_module
 from aiohttp import web
 
 import parcferme as library
-from parcferme.engine.progress import Orders
+from parcferme.engine.progress import RunOptions
 from parcferme.engine.start import Running
 from parcferme.settings.loading import load_settings
 from parcferme.sources.base.names import url_input
@@ -39,7 +39,7 @@ def test_a_retried_feed_and_its_failed_story_give_one_record(site):
             yield ticket
             time.sleep(0.5)
 
-    retry = Running(one_batch_each, Orders(), load_settings(QUICK))
+    retry = Running(one_batch_each, RunOptions(), load_settings(QUICK))
     assert [done.record.status for done in retry] == ["OK"]
     assert str(retry.progress.accounts.articles) == "1 admitted = 1 OK + 0 suspect + 0 failed + 0 waiting"
 
@@ -47,7 +47,7 @@ def test_a_retried_feed_and_its_failed_story_give_one_record(site):
 def test_an_article_that_was_once_watched_can_still_be_run(site):
     url = site.serve("/story", article())
     as_source = replace(url_input(url, url), expects="source")
-    (watched,) = Running(lambda _: iter([as_source]), Orders(), load_settings(QUICK), create_store=True)
+    (watched,) = Running(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK), create_store=True)
     assert watched.record.fault.reason == "unsupported_type"
     assert [record.status for record in run(url)] == ["OK"]
 
@@ -64,7 +64,7 @@ def test_a_bug_in_telling_a_cut_replys_kind_fails_that_input_alone(site, monkeyp
         if capture.url.endswith("/cut"):
             raise KeyError("a bug")
 
-    monkeypatch.setattr(import_module("parcferme.engine.line"), "container_kind", broken)
+    monkeypatch.setattr(import_module("parcferme.engine.scraper"), "container_kind", broken)
     (record,) = run(site.handle("/cut", cut))
     assert record.fault.reason == "internal_error"
 
@@ -93,7 +93,7 @@ def test_feeds_have_their_own_account_and_count_in_the_failed_share(site):
 
 def test_watching_an_articles_address_does_not_replace_its_sheet(site):
     url = site.serve("/story", article())
-    (first,) = Running(lambda _: iter([url_input(url, url)]), Orders(), load_settings(QUICK), create_store=True)
+    (first,) = Running(lambda _: iter([url_input(url, url)]), RunOptions(), load_settings(QUICK), create_store=True)
     as_source = replace(url_input(url, url), expects="source")
-    (watched,) = Running(lambda _: iter([as_source]), Orders(), load_settings(QUICK))
+    (watched,) = Running(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK))
     assert (watched.record.status, watched.record) == ("OK", first.record)

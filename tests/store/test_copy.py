@@ -15,12 +15,12 @@ from parcferme.store.queries.selection import Selection
 from parcferme.store.store import open_store
 from parcferme.store.upkeep import copy
 from parcferme.store.upkeep.copy import copy_store
+from parcferme.store.upkeep.idle import KEEP_FOR, forget_idle
 from parcferme.store.writes import runs
 from parcferme.store.writes.admission import admit
 from parcferme.store.writes.canaries import note_canary
 from parcferme.store.writes.claims import Claim, claim
 from parcferme.store.writes.llm import keep_reply, spend
-from parcferme.watch.upkeep import KEEP_FOR, forget_idle
 from tests.support.command import parcferme
 from tests.support.ledger import START, Ledger, capture_of, overwrite_blob
 from tests.support.pages import article, numbered, shell

@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 from sqlalchemy import insert, text
 
-from parcferme.engine.patience import patiently
+from parcferme.engine.outages import retrying
 from parcferme.settings.loading import SettingsError
 from parcferme.settings.schema import Settings
 from parcferme.store.blobs.base import BlobMissing, key_of
@@ -132,7 +132,7 @@ def test_the_loser_of_a_deadlock_goes_again(store):
             connection.execute(text(f"UPDATE canaries SET summary = summary || 'x' WHERE seq = {second}"))
 
     async def both():
-        await asyncio.gather(patiently(lambda: write(1, 2), 30), patiently(lambda: write(2, 1), 30))
+        await asyncio.gather(retrying(lambda: write(1, 2), 30), retrying(lambda: write(2, 1), 30))
 
     asyncio.run(both())
     with store.database.reading() as connection:

@@ -17,7 +17,7 @@ from parcferme.store.blobs.base import key_of
 from parcferme.store.store import open_store
 from parcferme.store.upkeep import retention
 from parcferme.store.writes import runs
-from parcferme.store.writes.admission import Terms, admit
+from parcferme.store.writes.admission import RedoPolicy, admit
 from parcferme.store.writes.claims import claim
 from parcferme.store.writes.commits import commit, commit_container
 
@@ -59,7 +59,7 @@ class Ledger:
     def add(self, url, page=None, *, final=None, replayed=False, duplicate_of=None, **facts):
         """Without a page, the input is left waiting."""
         item, run = replace(url_input(url, url), **facts), runs.start_run(self.store)
-        (admission,) = admit(self.store, run, [item], Terms(refresh=timedelta(0)))
+        (admission,) = admit(self.store, run, [item], RedoPolicy(refresh=timedelta(0)))
         if page is not None:
             claim(self.store, run, [admission.ticket])
             captures = (capture_of(page, final or url),)

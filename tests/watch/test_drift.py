@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from parcferme.store.queries.history import Seen
+from parcferme.store.queries.history import Observation
 from parcferme.store.writes.alerts import Kind
 from parcferme.watch.drift import HISTORY_ARTICLES, drifts, has_recovered
 
@@ -25,11 +25,11 @@ class Source:
         if chance.random() > 0.2:
             self.is_brief = chance.random() < self.briefs
         if (luck := chance.random()) < self.walled or luck > 0.98:
-            seen = Seen(*head, "ingest", "paywall" if luck < self.walled else "not_found")
+            seen = Observation(*head, "ingest", "paywall" if luck < self.walled else "not_found")
         else:
             length = self.length * chance.lognormvariate(0, self.spread) * (0.15 if self.is_brief else 1)
             undecided = self.undecided + self.is_brief + sum(chance.random() < 0.15 for _ in range(3))
-            seen = Seen(*head, None, None, round(length), undecided / 14)
+            seen = Observation(*head, None, None, round(length), undecided / 14)
         self.history.append(seen)
         return self.history[-HISTORY_ARTICLES:]
 

@@ -4,9 +4,9 @@ from sqlalchemy import select
 
 from parcferme.formats.times import utc_now
 from parcferme.store.ledger import tables
+from parcferme.store.upkeep.idle import KEEP_FOR, forget_idle
 from parcferme.store.writes.pacing import hold_host, take_turn
 from parcferme.store.writes.runs import end_run, start_run
-from parcferme.watch.upkeep import KEEP_FOR, forget_idle
 from tests.support.ledger import Ledger
 
 

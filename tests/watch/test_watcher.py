@@ -92,7 +92,7 @@ async def test_a_passing_failure_heals_and_a_lasting_one_is_given_up(desk, site)
 
 async def test_inputs_left_waiting_alert_and_are_taken_up_once(desk, site):
     left = [site.url("/first"), site.serve("/unlisted", pages.numbered(1))]
-    admit(desk.store, "killed", list(read_inputs(left, desk.runner.line.settings)))
+    admit(desk.store, "killed", list(read_inputs(left, desk.runner.scraper.settings)))
     desk.now += timedelta(hours=2)
     await desk.watcher().check()
     assert desk.kinds() == [Kind.WAITING]

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import again, audit, canary, copy, demo, explain, export, run, serve, show, status, verify, watch
+from parcferme.cli import audit, canary, copy, demo, explain, export, rerun, run, serve, show, status, verify, watch
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
 from parcferme.cli.terminal import mask_stderr, say, stand_in_for_closed_streams
@@ -21,7 +21,7 @@ from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError
 
 
-def _until_reader_leaves(command: Callable[..., None]) -> Callable[..., None]:
+def _handling_broken_pipe(command: Callable[..., None]) -> Callable[..., None]:
     """`show | head` is not a broken line, which is what typer's own exit code for it would say."""
 
     @wraps(command)
@@ -48,8 +48,8 @@ for command in (
     status.status,
     explain.explain,
     export.export,
-    again.retry,
-    again.replay,
+    rerun.retry,
+    rerun.replay,
     verify.verify,
     copy.copy,
     serve.serve,
@@ -58,7 +58,7 @@ for command in (
     demo.demo,
 ):
     summary = (command.__doc__ or "").partition(". ")[0].removesuffix(".")  # Whole: typer's own is cut to one line.
-    app.command(short_help=f"{summary}.")(_until_reader_leaves(with_groups(command)))
+    app.command(short_help=f"{summary}.")(_handling_broken_pipe(with_groups(command)))
 
 
 def _print_version(wanted: bool) -> None:

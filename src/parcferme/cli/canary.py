@@ -15,11 +15,11 @@ from parcferme.store.errors import NoStore, StoreError
 
 def canary(settings: StoreSettings, readable: options.Readable = None) -> None:
     """Send a known race report down the line, to tell a broken line from bad pages. Exit 1 if it fails."""
-    from parcferme.engine.canary import check_line
+    from parcferme.engine.canary import run_canary
     from parcferme.store.store import open_store
     from parcferme.store.writes.canaries import note_canary
 
-    result = asyncio.run(check_line(settings))
+    result = asyncio.run(run_canary(settings))
     with record_writer(None, readable=readable) as write:
         write(result.record)
     say(str(result))

@@ -46,11 +46,11 @@ def demo(
     readable: options.Readable = None,
 ) -> None:
     """Run the real line over a few good and bad pages of our own. Exit 0 if each ends as it should."""
-    from parcferme.engine.loopback import HOST, Reply, serving
+    from parcferme.engine.loopback import HOST, StaticPage, serving
 
     folder = files(__package__) / "demo_pages"
-    replies = {path: Reply((folder / page.file).read_bytes(), page.status) for path, page in _PAGES.items()}
-    replies["/parts/rally.txt"] = Reply((folder / "rally-part.html").read_bytes())
+    replies = {path: StaticPage((folder / page.file).read_bytes(), page.status) for path, page in _PAGES.items()}
+    replies["/parts/rally.txt"] = StaticPage((folder / "rally-part.html").read_bytes())
     surprises = []
     with (
         serving(replies) as port,

@@ -33,7 +33,7 @@ def run(
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
     start_logging(settings.log_format)
     if output and str(output) != "-":
-        _keep_apart(output, inputs)
+        _refuse_output_among_inputs(output, inputs)
     with record_writer(output, readable=readable, format=format, per=per) as write:
         running = start_run(inputs, settings)
         code = follow(running, lambda done: write(done.record), settings.tolerate)
@@ -44,7 +44,7 @@ def run(
         raise typer.Exit(code)
 
 
-def _keep_apart(output: Path, inputs: list[str]) -> None:
+def _refuse_output_among_inputs(output: Path, inputs: list[str]) -> None:
     from parcferme.sources.sniff import PAGE_SUFFIXES, suffix_of
 
     target = Path(os.path.realpath(output))

@@ -5,17 +5,17 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from parcferme.analyse.records import Job, failure_record
-from parcferme.engine.desk import Desk
 from parcferme.engine.intake import batches
-from parcferme.engine.line import Fetched
-from parcferme.engine.progress import Orders
+from parcferme.engine.processor import Processor
+from parcferme.engine.progress import RunOptions
+from parcferme.engine.scraper import Fetched
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry, Input
 from parcferme.model.outcome import Accounts, ContainerOutcome
 from parcferme.model.record import Record, Status
 from parcferme.sources.base.fan_out import FanOut
 from parcferme.store.ledger.rows import Ticket
-from parcferme.store.writes.admission import Admission, Terms, admit, new_batch_id, take_up
+from parcferme.store.writes.admission import Admission, RedoPolicy, admit, new_batch_id, take_up
 from parcferme.store.writes.commits import commit_container
 
 _MOST_SKIPPED_LINES = 1000  # Held for a run's accounts. The ledger keeps each container's own.
@@ -45,11 +45,11 @@ class _Container:
 class Admitter:
     """One for each stream of entries. It counts in `accounts` all but the statuses of the records that it hands on."""
 
-    def __init__(self, desk: Desk, accounts: Accounts, orders: Orders) -> None:
-        self._desk, self._accounts, self._orders = desk, accounts, orders
-        settings = desk.line.settings
+    def __init__(self, processor: Processor, accounts: Accounts, options: RunOptions) -> None:
+        self._processor, self._accounts, self._options = processor, accounts, options
+        settings = processor.scraper.settings
         # A watch would pay a failing model for the same article at every poll.
-        self._terms = Terms(settings.refresh, orders.retry_passing, None if orders.only_new else settings.tier)
+        self._redo = RedoPolicy(settings.refresh, options.retry_passing, None if options.only_new else settings.tier)
         self._open: dict[str, _Container] = {}
 
     def open_fetched(self, ticket: Ticket, fetched: Fetched, fan_out: FanOut) -> Iterator[Entry]:
@@ -61,23 +61,23 @@ class Admitter:
             self._accounts.containers.admitted += 1
         item = fetched.input
         self._open[item.id] = _Container(ticket.seq, item, fetched.kind, fetched.capture)
-        for entry in read_fetched(item, fetched.capture, fetched.kind, self._desk.line.settings, fan_out):
+        for entry in read_fetched(item, fetched.capture, fetched.kind, self._processor.scraper.settings, fan_out):
             if fetched.problem and isinstance(entry, ContainerClosed) and entry.id == item.id:
                 entry = replace(entry, problem=fetched.problem)
             yield entry
 
     async def admit(self, entries: Iterator[Entry | Ticket]) -> AsyncGenerator[Admitted, None]:
-        desk = self._desk
+        processor = self._processor
         async with aclosing(batches(entries)) as arriving:
             async for batch in arriving:
                 new = [entry for entry in batch if isinstance(entry, Input | ContainerOpened)]
-                terms = (self._terms, not self._orders.only_new, new_batch_id())
-                answers = await desk.in_ledger(admit, desk.run, new, *terms) if new else []
-                if answers and self._orders.admitted:
-                    await desk.in_ledger(self._orders.admitted, sorted({answer.seq for answer in answers}))
+                terms = (self._redo, not self._options.only_new, new_batch_id())
+                answers = await processor.in_ledger(admit, processor.run, new, *terms) if new else []
+                if answers and self._options.admitted:
+                    await processor.in_ledger(self._options.admitted, sorted({answer.seq for answer in answers}))
                 admissions = iter(answers)
                 tickets = [entry for entry in batch if isinstance(entry, Ticket)]
-                unmet = await desk.in_ledger(take_up, desk.run, tickets, new_batch_id()) if tickets else set()
+                unmet = await processor.in_ledger(take_up, processor.run, tickets, new_batch_id()) if tickets else set()
                 admitted = Admitted([], [], [])
                 for entry in batch:
                     if isinstance(entry, Ticket):
@@ -102,7 +102,7 @@ class Admitter:
             parent.new += admission.is_new
         self._accounts.repeats += is_repeat
         self._accounts.earlier += admission.decided
-        self._accounts.other_tier += admission.tier not in (None, self._desk.line.settings.tier)
+        self._accounts.other_tier += admission.tier not in (None, self._processor.scraper.settings.tier)
         if admission.record:
             self._accounts.articles.admitted += 1
             admitted.earlier.append(admission.record)
@@ -113,16 +113,16 @@ class Admitter:
             self._queue(ticket, admitted)
 
     async def _close(self, closed: ContainerClosed, admitted: Admitted) -> None:
-        container, desk = self._open.pop(closed.id, None), self._desk
+        container, processor = self._open.pop(closed.id, None), self._processor
         if container is None:
             return  # It was a repeat, and is counted as one.
         capture, failure = container.capture, None
         if closed.problem:
             job = Job(container.input, capture.step if capture else Step.READ, (capture,) if capture else ())
-            failure = await desk.diagnosed(failure_record(job, closed.problem, desk.line.settings))
+            failure = await processor.diagnosed(failure_record(job, closed.problem, processor.scraper.settings))
         counts = (container.admitted, container.new, container.repeats, dict(closed.skipped))
         outcome = ContainerOutcome(container.kind, *counts, failure, capture, closed.skipped_lines)
-        await desk.in_ledger(commit_container, desk.run, container.seq, outcome)
+        await processor.in_ledger(commit_container, processor.run, container.seq, outcome)
         self._accounts.skipped.update(closed.skipped)
         self._accounts.skipped_lines += closed.skipped_lines[: _MOST_SKIPPED_LINES - len(self._accounts.skipped_lines)]
         if failure:

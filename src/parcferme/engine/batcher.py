@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
-_MOST_LINGERS = 40
+_MOST_WAITS = 40
 
 
 class Batcher(Generic[Request, Reply]):
@@ -48,7 +48,7 @@ class Batcher(Generic[Request, Reply]):
             batch.exception()  # Its callers raise it. If the run is stopping and they have gone, their inputs wait.
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
-        for _ in range(_MOST_LINGERS):
+        for _ in range(_MOST_WAITS):
             await asyncio.sleep(self._linger_seconds)
             if not self._can_wait():
                 break

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from parcferme.engine.errors import LineBroken
-from parcferme.engine.line import open_line
 from parcferme.engine.pool import Pool
+from parcferme.engine.scraper import open_scraper
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.outcome import Outcome
@@ -64,19 +64,19 @@ def canary_page() -> bytes:
 
 
 async def send_canary(settings: Settings, pool: Pool) -> Canary:
-    from parcferme.engine.loopback import HOST, Reply, serving
+    from parcferme.engine.loopback import HOST, StaticPage, serving
 
     # The user's limits are for other people's servers: a tight one must not pass for a broken line.
     usual = {name: Settings.model_fields[name].default for name in ("timeout", "max_bytes")}
     own = amended(settings, delay=0, retries=0, render=False, **usual)
-    with serving({PATH: Reply(canary_page())}) as port:
-        async with open_line(own, pool, None, exempt=(HOST, port)) as line:
-            outcome = await line.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
+    with serving({PATH: StaticPage(canary_page())}) as port:
+        async with open_scraper(own, pool, None, exempt=(HOST, port)) as scraper:
+            outcome = await scraper.work_on(Input(input_id("canary"), "canary", url=f"http://{HOST}:{port}{PATH}"))
     if not isinstance(outcome, Outcome):
         raise LineBroken(f"The canary failed: a known report was taken for a {outcome.kind}.")
     return Canary(outcome.record)
 
 
-async def check_line(settings: Settings) -> Canary:
+async def run_canary(settings: Settings) -> Canary:
     async with Pool(settings) as pool:
         return await send_canary(settings, pool)

@@ -38,7 +38,7 @@ class Lanes(Generic[T]):
     def add(self, lane: str, item: T) -> None:
         self._waiting.setdefault(lane, deque()).append(item)
         self.size += 1
-        self._file(lane)
+        self._update_ready(lane)
 
     def take(self) -> tuple[str, T] | None:
         lane = self._next_lane()
@@ -73,8 +73,8 @@ class Lanes(Generic[T]):
             self._active_on_hosts += change
             self._idle.pop(lane, None)
             self._busy.pop(lane, None)
-            self._file(lane)
+            self._update_ready(lane)
 
-    def _file(self, lane: str) -> None:
+    def _update_ready(self, lane: str) -> None:
         if lane not in self._widths and lane in self._waiting and self._active[lane] < self._host_width:
             (self._busy if self._active[lane] else self._idle).setdefault(lane)

@@ -15,7 +15,7 @@ import aiohttp
 from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply, parts_of, question, read_reply
 from parcferme.analyse.records import Job, failure_record
-from parcferme.engine.patience import patiently
+from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
 from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS
 from parcferme.fetch.chat import ChatFailed, Completion, complete
@@ -91,7 +91,7 @@ class Llm:
         settings, tries = self._settings, 0
         while True:
             try:
-                return await self._paid_for(request, most_tokens)
+                return await self._within_budget(request, most_tokens)
             except ChatFailed as failure:
                 wait = failure.wait_seconds or min(FIRST_BACK_OFF_SECONDS * 2**tries, settings.max_wait)
                 tries += 1
@@ -99,7 +99,7 @@ class Llm:
                     raise _model_error(f"The model was asked {tries} times. {failure}") from failure
                 await asyncio.sleep(wait)
 
-    async def _paid_for(self, request: dict[str, Any], most_tokens: int) -> Completion:
+    async def _within_budget(self, request: dict[str, Any], most_tokens: int) -> Completion:
         day, cap = datetime.now(UTC).date(), self._settings.llm_daily_tokens
         if not await self._in_store(spend, day, most_tokens, cap):
             raise _model_error(
@@ -117,7 +117,7 @@ class Llm:
         return completion
 
     async def _in_store(self, call: Callable[..., T], *arguments: object) -> T:
-        return await patiently(partial(call, self._store, *arguments), self._settings.patience)
+        return await retrying(partial(call, self._store, *arguments), self._settings.patience)
 
     def _content(self, completion: Completion) -> str:
         if completion.finish_reason == "length":

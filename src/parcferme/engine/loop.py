@@ -9,12 +9,12 @@ from functools import partial
 from typing import NoReturn
 
 from parcferme.engine.admitter import Admitter
-from parcferme.engine.desk import Desk, open_desk
 from parcferme.engine.lanes import ALONE, CONTAINERS, LOCAL, Lanes
-from parcferme.engine.line import Fetched, Line, open_line
-from parcferme.engine.patience import patiently
+from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
-from parcferme.engine.progress import Done, Emit, Orders, Progress
+from parcferme.engine.processor import Processor, open_processor
+from parcferme.engine.progress import Done, Emit, Progress, RunOptions
+from parcferme.engine.scraper import Fetched, Scraper, open_scraper
 from parcferme.engine.tasks import first_error
 from parcferme.formats.times import Clock, utc_now
 from parcferme.model.inputs import Entry
@@ -33,7 +33,7 @@ log = logging.getLogger("parcferme")
 _BACKLOG_INPUTS = 100_000  # Reading pauses here. Far enough ahead that a list sorted by host still spreads out.
 _DEATHS_BEFORE_GOING_ALONE = 2
 
-Entries = Iterator[Entry | Ticket] | Callable[[Desk], Iterator[Entry | Ticket]]
+Entries = Iterator[Entry | Ticket] | Callable[[Processor], Iterator[Entry | Ticket]]
 """Or a way to get them from the desk, which on a cluster has the workers read the files."""
 
 
@@ -42,14 +42,16 @@ class Runner:
     """An open store and line, on which any number of runs can be made."""
 
     store: Store
-    line: Line
+    scraper: Scraper
 
-    async def work(self, entries: Entries, orders: Orders, progress: Progress, emit: Emit) -> None:
+    async def work(self, entries: Entries, options: RunOptions, progress: Progress, emit: Emit) -> None:
         """One run: returns when each of `entries`, and all that they contain, has its outcome."""
-        run = await patiently(partial(runs.start_run, self.store), self.line.settings.patience)
+        run = await retrying(partial(runs.start_run, self.store), self.scraper.settings.patience)
         try:
-            async with self._desk(run, orders) as desk, first_error() as tasks:
-                await _Loop(desk, tasks, orders, progress, emit).work(entries(desk) if callable(entries) else entries)
+            async with self._processor(run, options) as processor, first_error() as tasks:
+                await _Loop(processor, tasks, options, progress, emit).work(
+                    entries(processor) if callable(entries) else entries
+                )
         finally:
             try:
                 await self._end(run)
@@ -66,18 +68,18 @@ class Runner:
             await asyncio.shield(ending)
 
     @asynccontextmanager
-    async def _desk(self, run: str, orders: Orders) -> AsyncIterator[Desk]:
-        if self.line.settings.cluster is None:
-            with open_desk(self.store, run, self.line) as desk:
-                yield desk
+    async def _processor(self, run: str, options: RunOptions) -> AsyncIterator[Processor]:
+        if self.scraper.settings.cluster is None:
+            with open_processor(self.store, run, self.scraper) as processor:
+                yield processor
             return
         try:
-            from parcferme.engine.cluster.remote_desk import open_remote_desk
+            from parcferme.engine.cluster.remote_processor import open_remote_processor
         except ImportError as error:
             raise SettingsError(needs_extra("--cluster", "cluster")) from error
         # Admission stays here, so the workers need no hook for it.
-        async with open_remote_desk(self.store, run, self.line, replace(orders, admitted=None)) as desk:
-            yield desk
+        async with open_remote_processor(self.store, run, self.scraper, replace(options, admitted=None)) as processor:
+            yield processor
 
 
 @asynccontextmanager
@@ -85,17 +87,19 @@ async def open_runner(
     settings: Settings, pool: Pool, *, create: bool = True, clock: Clock = utc_now
 ) -> AsyncIterator[Runner]:
     with open_store(settings, create=create, clock=clock) as store:
-        async with open_line(settings, pool, store) as line:
-            yield Runner(store, line)
+        async with open_scraper(settings, pool, store) as scraper:
+            yield Runner(store, scraper)
 
 
 class _Loop:
-    def __init__(self, desk: Desk, tasks: asyncio.TaskGroup, orders: Orders, progress: Progress, emit: Emit) -> None:
-        self._desk, self._tasks, self._orders = desk, tasks, orders
+    def __init__(
+        self, processor: Processor, tasks: asyncio.TaskGroup, options: RunOptions, progress: Progress, emit: Emit
+    ) -> None:
+        self._processor, self._tasks, self._options = processor, tasks, options
         self._progress, self._accounts, self._emit = progress, progress.accounts, emit
-        settings = desk.line.settings
+        settings = processor.scraper.settings
         self._lanes: Lanes[Ticket] = Lanes(
-            local_width=desk.local_width,
+            local_width=processor.local_width,
             host_width=4 if settings.delay >= 0.5 else 16,
             all_hosts_width=settings.concurrency,
         )
@@ -103,26 +107,26 @@ class _Loop:
         self._fan_out = FanOut()
 
     async def work(self, entries: Iterator[Entry | Ticket]) -> None:
-        beating = self._tasks.create_task(self._beat())
-        await self._take_in(self._admitter(), entries, patient=True)
+        beating = self._tasks.create_task(self._heartbeat())
+        await self._admit(self._admitter(), entries, may_pause=True)
         while self._lanes.size:
             await self._until_one_finishes()
         beating.cancel()
 
     def _admitter(self) -> Admitter:
-        return Admitter(self._desk, self._accounts, self._orders)
+        return Admitter(self._processor, self._accounts, self._options)
 
-    async def _beat(self) -> NoReturn:
+    async def _heartbeat(self) -> NoReturn:
         while True:
             await asyncio.sleep(runs.HEARTBEAT_SECONDS)
-            await self._desk.in_ledger(runs.heartbeat, self._desk.run)
+            await self._processor.in_ledger(runs.heartbeat, self._processor.run)
 
     async def _until_one_finishes(self) -> None:
         self._finished_one.clear()
         await self._finished_one.wait()
 
-    async def _take_in(self, admitter: Admitter, entries: Iterator[Entry | Ticket], *, patient: bool) -> None:
-        """Only a `patient` reader pauses for the backlog: one that holds a host's turn would wait for itself."""
+    async def _admit(self, admitter: Admitter, entries: Iterator[Entry | Ticket], *, may_pause: bool) -> None:
+        """Only a `may_pause` reader pauses for the backlog: one that holds a host's turn would wait for itself."""
         async with aclosing(admitter.admit(entries)) as arriving:
             async for admitted in arriving:
                 for ticket in admitted.tickets:
@@ -132,30 +136,30 @@ class _Loop:
                     await self._report(Done(record), self._accounts.articles)
                 for record in admitted.failed_containers:
                     await self._report(Done(record), self._accounts.containers)
-                while patient and self._lanes.size - self._lanes.containers > _BACKLOG_INPUTS:
+                while may_pause and self._lanes.size - self._lanes.containers > _BACKLOG_INPUTS:
                     await self._until_one_finishes()
 
     def _lane_of(self, ticket: Ticket) -> str:
-        if self._orders.replay:
+        if self._options.replay:
             return LOCAL
         if ticket.open_claims >= _DEATHS_BEFORE_GOING_ALONE:
             return ALONE
         return CONTAINERS if ticket.is_container else ticket.host or LOCAL
 
     def _start_what_fits(self) -> None:
-        self._lanes.widen_local(self._desk.local_width)
+        self._lanes.widen_local(self._processor.local_width)
         while taken := self._lanes.take():
-            self._tasks.create_task(self._see_through(*taken))
+            self._tasks.create_task(self._process(*taken))
 
-    async def _see_through(self, lane: str, ticket: Ticket) -> None:
-        desk, orders, accounts = self._desk, self._orders, self._accounts
-        match await desk.work_on(ticket, orders):
+    async def _process(self, lane: str, ticket: Ticket) -> None:
+        processor, options, accounts = self._processor, self._options, self._accounts
+        match await processor.work_on(ticket, options):
             case Done() as done:
                 await self._report(done, accounts.containers if ticket.is_container else accounts.articles)
             case Fetched() as fetched:
                 admitter = self._admitter()
                 entries = admitter.open_fetched(ticket, fetched, self._fan_out)
-                await self._take_in(admitter, entries, patient=lane == CONTAINERS)
+                await self._admit(admitter, entries, may_pause=lane == CONTAINERS)
             case str() as why:
                 accounts.articles.admitted -= 1
                 accounts.skipped[why] += 1
@@ -166,7 +170,7 @@ class _Loop:
     async def _report(self, done: Done, tally: Tally) -> None:
         record = done.record
         # Also for a failure from an earlier run: this run's verdict needs today's canary.
-        self._progress.canary = await self._desk.canary_for(record) or self._desk.canary
+        self._progress.canary = await self._processor.canary_for(record) or self._processor.canary
         tally.count(record.status)
         self._accounts.kept += done.kept
         if fault := record.fault:

@@ -11,19 +11,19 @@ HOST = "127.0.0.1"
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class StaticPage:
     body: bytes
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
 
 
 @contextmanager
-def serving(replies: Mapping[str, Reply]) -> Iterator[int]:
+def serving(replies: Mapping[str, StaticPage]) -> Iterator[int]:
     """Serve `replies` by path, and yield the port."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            reply = replies.get(self.path, Reply(b"Not found", 404, "text/plain"))
+            reply = replies.get(self.path, StaticPage(b"Not found", 404, "text/plain"))
             self.send_response(reply.status)
             self.send_header("Content-Type", reply.content_type)
             self.send_header("Content-Length", str(len(reply.body)))

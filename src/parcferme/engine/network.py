@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from parcferme.engine.errors import NoBrowser
-from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS, Move
+from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS, Action
 from parcferme.engine.shared_pacer import SharedPacer
 from parcferme.fetch.browser import Browser, BrowserMissing
 from parcferme.fetch.http import Fetcher
@@ -22,27 +22,27 @@ class Network:
         self._browser = Browser(settings, self._fetcher)
         self._open: AsyncExitStack | None = None
 
-    async def get(self, move: Move, max_bytes: int, expects: str | None) -> Capture:
-        if not move.url:
+    async def get(self, action: Action, max_bytes: int, expects: str | None) -> Capture:
+        if not action.url:
             raise ValueError("An input without an address cannot be fetched.")
         if self._open is None:
             self._open = AsyncExitStack()  # Entering these two never waits, so no other task sees them half open.
             await self._open.enter_async_context(self._fetcher)
             await self._open.enter_async_context(self._browser)
-        await asyncio.sleep(move.wait_seconds)
-        if move.in_browser:
+        await asyncio.sleep(action.wait_seconds)
+        if action.in_browser:
             try:
-                capture = replace(await self._browser.render(move.url), step=move.step)
+                capture = replace(await self._browser.render(action.url), step=action.step)
             except BrowserMissing as missing:
                 raise NoBrowser(str(missing)) from missing
         else:
             capture = await self._fetcher.fetch(
-                move.url, step=move.step, earlier=move.earlier, max_bytes=max_bytes, expects=expects
+                action.url, step=action.step, earlier=action.earlier, max_bytes=max_bytes, expects=expects
             )
         # A request to slow down is for the whole host, not only for the address that drew it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):
-            self._fetcher.hold(capture.url or move.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)
+            self._fetcher.hold(capture.url or action.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)
         return capture
 
     async def close(self) -> None:

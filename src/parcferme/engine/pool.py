@@ -17,9 +17,9 @@ from parcferme.analyse.parse.parsed import Leads
 from parcferme.analyse.records import Analysis, Job, failure_record
 from parcferme.engine import worker
 from parcferme.engine.errors import LineBroken
-from parcferme.engine.patience import tell
+from parcferme.engine.outages import notify
 from parcferme.engine.prepare import prepare
-from parcferme.engine.tasks import to_the_end
+from parcferme.engine.tasks import shielded
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record
@@ -27,7 +27,7 @@ from parcferme.settings.schema import Settings
 
 _START_SECONDS = 120
 _TRIES_AFTER_A_CRASH = 2  # The first death may be the machine's doing, such as a shortage of memory.
-_WELL_FED_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
+_BACKLOG_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
@@ -48,17 +48,17 @@ class Pool:
             self._idle.put_nowait(child)
         self._queued = 0
 
-    def is_well_fed(self) -> bool:
-        return self._queued > _WELL_FED_JOBS_PER_CHILD * len(self._children)
+    def has_backlog(self) -> bool:
+        return self._queued > _BACKLOG_JOBS_PER_CHILD * len(self._children)
 
     async def __aenter__(self) -> Self:
-        prepare(self._settings, tell)
+        prepare(self._settings, notify)
         if self._settings.cluster is None:
             await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await to_the_end(asyncio.gather(*(child.stop() for child in self._children)))
+        await shielded(asyncio.gather(*(child.stop() for child in self._children)))
 
     async def analyse(self, job: Job) -> Analysis:
         self._queued += 1

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Orders:
+class RunOptions:
     replay: bool = False
     """Analyse the stored bytes again, with no network."""
     dry_run: bool = False

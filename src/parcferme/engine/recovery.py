@@ -39,7 +39,7 @@ FIRST_BACK_OFF_SECONDS = 1.0
 NO_BROWSER = "No browser visit was made: no browser could be started."
 
 # What a browser's visit can reveal behind a shell or a refusal.
-_REVELATIONS = frozenset(
+_FOUND_BY_BROWSER = frozenset(
     {
         Reason.PAYWALL,
         Reason.CONSENT_WALL,
@@ -52,7 +52,7 @@ _REVELATIONS = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Action:
     step: Step
     url: str | None
     wait_seconds: float = 0
@@ -84,40 +84,40 @@ class Result:
 
 
 @dataclass
-class Trail:
+class Recovery:
     """The attempts at one input so far."""
 
     settings: Settings
     input: Input
-    _moves: list[Move] = field(default_factory=list)
+    _actions: list[Action] = field(default_factory=list)
     _results: list[Result] = field(default_factory=list)
     _observed: list[str] = field(default_factory=list)
     _advice: str | None = None
     best: Result = field(init=False)
 
-    def add(self, move: Move, result: Result) -> None:
-        if not self._results or _is_better(move.step, result, self.best):
+    def add(self, action: Action, result: Result) -> None:
+        if not self._results or _is_better(action.step, result, self.best):
             self.best = result
         elif fault := result.record.fault:
-            self._observed.append(f"Step {move.step} gave {fault.reason}: {fault.observed[0]}")
-        self._moves.append(move)
+            self._observed.append(f"Step {action.step} gave {fault.reason}: {fault.observed[0]}")
+        self._actions.append(action)
         self._results.append(result)
 
-    def no_browser(self, move: Move, why: str) -> None:
-        self._moves.append(move)
+    def no_browser(self, action: Action, why: str) -> None:
+        self._actions.append(action)
         self._observed.append(NO_BROWSER)
         self._advice = why
 
-    def next_move(self) -> Move | None:
+    def next_action(self) -> Action | None:
         fault = self.best.record.fault
-        if not (self._moves[0].step is Step.FETCH and fault) or self._results[-1].reason is Reason.PAYWALL:
+        if not (self._actions[0].step is Step.FETCH and fault) or self._results[-1].reason is Reason.PAYWALL:
             return None
-        moves = (
-            self._move_for(step)
+        actions = (
+            self._action_for(step)
             for step in STEPS.get(fault.reason, ())
             if step is Step.REFETCH or not self.input.expects
         )
-        return next(filter(None, moves), None)
+        return next(filter(None, actions), None)
 
     def outcome(self) -> Outcome:
         record = self.best.record
@@ -125,7 +125,7 @@ class Trail:
             attempts = tuple(attempt for result in self._results for attempt in result.record.attempts)
             record = amended(record, attempts=attempts)
         observed = list(self._observed)
-        if self._moves[0].step is Step.FETCH and self.best.url and are_withheld(self.settings, self.best.url):
+        if self._actions[0].step is Step.FETCH and self.best.url and are_withheld(self.settings, self.best.url):
             observed.append("The site's cookies and headers were not sent, because the address is not https.")
         if (fault := record.fault) and observed:
             fault = amended(fault, observed=(*fault.observed, *observed), advice=self._advice or fault.advice)
@@ -133,29 +133,29 @@ class Trail:
         captures = tuple(result.capture for result in self._results if result.capture)
         return Outcome(record, captures, self.best.pages, self.best.analysis.signature)
 
-    def _move_for(self, step: Step) -> Move | None:
-        taken = [move for move in self._moves if move.step is step]
-        leads, first = self.best.analysis.leads, self._moves[0]
+    def _action_for(self, step: Step) -> Action | None:
+        taken = [action for action in self._actions if action.step is step]
+        leads, first = self.best.analysis.leads, self._actions[0]
         match step:
             case Step.REFETCH:
                 return self._refetch(len(taken))
             case Step.AMP if leads.amp and not taken:
-                return Move(step, leads.amp)
-            case Step.NEXT_PAGE if leads.next_page and all(move.url != leads.next_page for move in self._moves):
+                return Action(step, leads.amp)
+            case Step.NEXT_PAGE if leads.next_page and all(action.url != leads.next_page for action in self._actions):
                 if len(self.best.pages) >= self.settings.max_pages:
                     self._observed.append(f"The limit of {self.settings.max_pages} pages (max_pages) was reached.")
                     return None
-                return Move(step, leads.next_page, in_browser=self.best.pages[0].step is Step.BROWSER)
+                return Action(step, leads.next_page, in_browser=self.best.pages[0].step is Step.BROWSER)
             case Step.FEED if not taken and self.input.listed and self.input.listed.full_text:
-                return Move(step, first.url)
+                return Action(step, first.url)
             case Step.BROWSER if not taken:
                 if not self.settings.render:
                     self._observed.append("No browser visit was made: rendering is turned off.")
                     return None
-                return Move(step, first.url, in_browser=True)
+                return Action(step, first.url, in_browser=True)
         return None
 
-    def _refetch(self, earlier: int) -> Move | None:
+    def _refetch(self, earlier: int) -> Action | None:
         best = self.best
         if earlier >= self.settings.retries or best.record.status is not Status.FAILED:
             return None
@@ -170,7 +170,7 @@ class Trail:
             )
             return None
         back_off = min(FIRST_BACK_OFF_SECONDS * 2**earlier, self.settings.max_wait)
-        return Move(Step.REFETCH, self._moves[0].url, back_off if asked is None else asked)
+        return Action(Step.REFETCH, self._actions[0].url, back_off if asked is None else asked)
 
 
 def _is_better(step: Step, new: Result, old: Result) -> bool:
@@ -182,4 +182,4 @@ def _is_better(step: Step, new: Result, old: Result) -> bool:
         return new.capture is not None or old.capture is None  # The latest word, unless it would lose the evidence.
     if new.reason is Reason.PAYWALL and step is not Step.FEED:
         return True
-    return step is Step.BROWSER and new.reason in _REVELATIONS and new.reason is not old.reason
+    return step is Step.BROWSER and new.reason in _FOUND_BY_BROWSER and new.reason is not old.reason

@@ -9,23 +9,25 @@ from typing import TYPE_CHECKING, Any
 from parcferme.engine.background import in_background
 from parcferme.engine.errors import LineBroken
 from parcferme.engine.pool import Pool
-from parcferme.engine.progress import Done, Emit, Orders, Progress
+from parcferme.engine.progress import Done, Emit, Progress, RunOptions
 from parcferme.model.inputs import Entry, Given
 from parcferme.settings.schema import Settings
 
 if TYPE_CHECKING:
-    from parcferme.engine.desk import Desk
+    from parcferme.engine.processor import Processor
     from parcferme.store.ledger.rows import Ticket
 
-Entries = Callable[["Desk"], Iterator["Entry | Ticket"]]
+Entries = Callable[["Processor"], Iterator["Entry | Ticket"]]
 
 
 class Running(Iterator[Done]):
     """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
 
-    def __init__(self, entries: Entries, orders: Orders, settings: Settings, *, create_store: bool = False) -> None:
+    def __init__(
+        self, entries: Entries, options: RunOptions, settings: Settings, *, create_store: bool = False
+    ) -> None:
         self.progress = Progress()
-        self._follow(partial(_work, entries, orders, settings, self.progress, create=create_store))
+        self._follow(partial(_work, entries, options, settings, self.progress, create=create_store))
 
     def _follow(self, work: Callable[[Emit], Coroutine[Any, Any, None]]) -> None:
         self._work = in_background(work)
@@ -44,20 +46,20 @@ class Running(Iterator[Done]):
 
 
 def start_run(inputs: Iterable[Given], settings: Settings) -> Running:
-    return Running(lambda desk: desk.read(inputs), Orders(), settings, create_store=True)
+    return Running(lambda processor: processor.read(inputs), RunOptions(), settings, create_store=True)
 
 
 async def _work(
-    entries: Entries, orders: Orders, settings: Settings, progress: Progress, emit: Emit, *, create: bool
+    entries: Entries, options: RunOptions, settings: Settings, progress: Progress, emit: Emit, *, create: bool
 ) -> None:
     async with Pool(settings) as pool:
         from parcferme.engine.loop import open_runner
         from parcferme.store.queries.records import count_waiting
 
         async with open_runner(settings, pool, create=create) as runner:
-            await runner.work(entries, orders, progress, emit)
+            await runner.work(entries, options, progress, emit)
             progress.left_waiting = await asyncio.to_thread(count_waiting, runner.store)
-            if settings.keep_raw is not None and not orders.replay:
+            if settings.keep_raw is not None and not options.replay:
                 from parcferme.store.upkeep.retention import prune
 
                 await asyncio.to_thread(prune, runner.store, settings)

@@ -15,7 +15,7 @@ async def first_error() -> AsyncIterator[asyncio.TaskGroup]:
         raise group.exceptions[0] from group.exceptions[0].__cause__
 
 
-async def to_the_end(clean_up: Awaitable[object]) -> None:
+async def shielded(clean_up: Awaitable[object]) -> None:
     """A run may be cancelled when it is already ending. That takes effect afterwards, so nothing is left open."""
     ending = asyncio.ensure_future(clean_up)
     try:

@@ -18,7 +18,7 @@ from parcferme.store.store import Store
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class FeedReply:
     """One that was read whole."""
 
     outcome: int
@@ -57,7 +57,7 @@ def feeds_polled(store: Store, since: datetime) -> Iterator[Polled]:
         yield Polled(row.seq, Input(row.id, row.name, row.url), row.source, row.compared_to or 0, row.listing)
 
 
-def new_replies(store: Store, feed: Polled) -> Iterator[Reply]:
+def new_replies(store: Store, feed: Polled) -> Iterator[FeedReply]:
     """Oldest first. Of a feed that was never compared, only the last two."""
     query = (
         select(outcomes.c.seq, outcomes.c.decided_at, captures.c.sha256, captures.c.details)
@@ -67,7 +67,7 @@ def new_replies(store: Store, feed: Polled) -> Iterator[Reply]:
     )
     with store.database.reading() as connection:
         rows = connection.execute(query if feed.compared_to else query.limit(2)).all()
-    return (Reply(row.seq, row.decided_at, _capture(store, row)) for row in reversed(rows))
+    return (FeedReply(row.seq, row.decided_at, _capture(store, row)) for row in reversed(rows))
 
 
 def _capture(store: Store, row: AnyRow) -> Capture | None:

@@ -9,22 +9,22 @@ from typing import BinaryIO
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FilePosition:
     """Where a write starts."""
 
     inode: int
     offset: int
 
 
-def end_of(file: BinaryIO, path: Path) -> Place:
+def end_of(file: BinaryIO, path: Path) -> FilePosition:
     """A last line that someone else left unfinished is ended first, so that the next one does not join it."""
     status = os.fstat(file.fileno())
     if stat.S_ISREG(status.st_mode) and status.st_size:
         with path.open("rb") as reading:
             reading.seek(status.st_size - 1)
             if reading.read(1) not in (b"\n", b""):
-                return Place(status.st_ino, status.st_size + file.write(b"\n"))
-    return Place(status.st_ino, status.st_size)
+                return FilePosition(status.st_ino, status.st_size + file.write(b"\n"))
+    return FilePosition(status.st_ino, status.st_size)
 
 
 def append(descriptor: int, lines: bytes) -> None:
@@ -39,7 +39,7 @@ def sync(descriptor: int) -> None:
         os.fsync(descriptor)
 
 
-def lines_kept(path: Path, place: Place, lines: Sequence[bytes]) -> int:
+def lines_kept(path: Path, place: FilePosition, lines: Sequence[bytes]) -> int:
     """How many of `lines` are at `place`, also if the file has been rotated since. A part of one is cut off."""
     with os.scandir(path.resolve().parent) as folder:
         rotated = [Path(each) for each in folder if each.inode() == place.inode or each.name.startswith(path.name)]

@@ -20,7 +20,7 @@ from parcferme.model.record import Record
 from parcferme.store.ledger.rows import Ticket
 from parcferme.store.store import Store
 from parcferme.store.writes.deliveries import Outbox
-from parcferme.watch.appending import Place, append, end_of, lines_kept, sync
+from parcferme.watch.appending import FilePosition, append, end_of, lines_kept, sync
 
 log = logging.getLogger("parcferme")
 
@@ -133,5 +133,5 @@ class Delivery:
 
     def _settle(self, path: Path) -> None:
         if write := self._outbox.unconfirmed():
-            kept = lines_kept(path, Place(*write["place"]), [line.encode() for line in write["lines"]])
+            kept = lines_kept(path, FilePosition(*write["place"]), [line.encode() for line in write["lines"]])
             self._outbox.confirm(write["written"][:kept])

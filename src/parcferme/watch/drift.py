@@ -11,7 +11,7 @@ from math import log
 from statistics import median
 
 from parcferme.model.reasons import Reason, Stage
-from parcferme.store.queries.history import Seen
+from parcferme.store.queries.history import Observation
 from parcferme.store.writes.alerts import Baseline, Kind, Symptom
 
 HISTORY_ARTICLES = 300
@@ -35,11 +35,11 @@ _KINDS = {_SHORTER: Kind.TEXT_LENGTH, _LONGER: Kind.TEXT_LENGTH, _UNDECIDED: Kin
 class _Change:
     evidence: float
     baseline: Baseline
-    after: Sequence[Seen]
+    after: Sequence[Observation]
     has_past: bool = True
 
 
-def drifts(history: Sequence[Seen]) -> list[Symptom]:
+def drifts(history: Sequence[Observation]) -> list[Symptom]:
     """At most one of each kind, faults first."""
     best: dict[Kind, _Change] = {}
     for mark, limit in _marks(history):
@@ -52,7 +52,7 @@ def drifts(history: Sequence[Seen]) -> list[Symptom]:
     return [_symptom(kind, change) for kind, change in best.items()]
 
 
-def has_recovered(symptom: Symptom, history: Sequence[Seen]) -> bool:
+def has_recovered(symptom: Symptom, history: Sequence[Observation]) -> bool:
     """Whether the latest articles are surely more like those before the incident than halfway into it."""
     baseline = symptom.baseline
     assert baseline, "every drift has one"
@@ -67,7 +67,7 @@ def has_recovered(symptom: Symptom, history: Sequence[Seen]) -> bool:
     return evidence >= _EVIDENCE_OF_RECOVERY
 
 
-def _marks(history: Sequence[Seen]) -> Iterator[tuple[str, float]]:
+def _marks(history: Sequence[Observation]) -> Iterator[tuple[str, float]]:
     yield _ANY_FAULT, 0
     yield from ((reason, 0) for reason in sorted({seen.reason for seen in history if seen.reason}))
     sheets = _measured(history, _SHORTER)
@@ -79,14 +79,14 @@ def _marks(history: Sequence[Seen]) -> Iterator[tuple[str, float]]:
         yield from ((_UNDECIDED, undecided + rise) for rise in _UNDECIDED_RISES)
 
 
-def _measured(history: Sequence[Seen], mark: str) -> list[Seen]:
+def _measured(history: Sequence[Observation], mark: str) -> list[Observation]:
     """A failure has no length, and our own bugs say nothing of the source."""
     if mark in _KINDS:
         return [seen for seen in history if seen.indeterminate_share is not None]
     return [seen for seen in history if seen.reason != Reason.INTERNAL_ERROR]
 
 
-def _is_marked(seen: Seen, mark: str, limit: float) -> bool:
+def _is_marked(seen: Observation, mark: str, limit: float) -> bool:
     if mark == _UNDECIDED:
         return (seen.indeterminate_share or 0) > limit
     if mark in _KINDS:
@@ -94,7 +94,7 @@ def _is_marked(seen: Seen, mark: str, limit: float) -> bool:
     return seen.reason is not None if mark == _ANY_FAULT else seen.reason == mark
 
 
-def _change(history: Sequence[Seen], mark: str, limit: float) -> _Change | None:
+def _change(history: Sequence[Observation], mark: str, limit: float) -> _Change | None:
     flags = [_is_marked(seen, mark, limit) for seen in history]
     if not any(flags[-_FEWEST_MARKED:]):
         return None  # Whatever there was is over.
@@ -111,7 +111,7 @@ def _change(history: Sequence[Seen], mark: str, limit: float) -> _Change | None:
     return best
 
 
-def _never_worked(history: Sequence[Seen]) -> _Change | None:
+def _never_worked(history: Sequence[Observation]) -> _Change | None:
     """A source that broke before it had a past to be compared with."""
     first = next((at for at, seen in enumerate(history[:_FEWEST_BEFORE]) if seen.reason), len(history))
     after = history[first:]

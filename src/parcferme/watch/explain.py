@@ -17,8 +17,8 @@ from parcferme.store.queries.provenance import (
     MOST_MATCHES,
     Container,
     History,
-    Known,
-    arrivals,
+    InputState,
+    inputs_ending_at,
     known,
     names_of,
     site_containers,
@@ -132,7 +132,7 @@ def _find(store: Store, name: str) -> tuple[list[str], Match]:
         return [folded_id], "repeat" if address and masked_name(held[folded_id]) != masked_name(name) else "exact"
     if ids := ids_of(store, name):
         return ids, "exact"
-    reached = arrivals(store, address.href) if address else []
+    reached = inputs_ending_at(store, address.href) if address else []
     return list(dict.fromkeys(each for each, final in reached if id_of(final) == folded_id)), "redirect"
 
 
@@ -146,7 +146,7 @@ def _state_of(record: Record) -> str:
     return "OK: it has a sheet."
 
 
-def _waiting(found: Known) -> _Findings:
+def _waiting(found: InputState) -> _Findings:
     history = found.history
     findings = _Findings([f"It was admitted at {_time(history.admitted_at)}."])
     findings.observed.append("A run has claimed it." if found.is_claimed else "No run has claimed it.")
@@ -163,7 +163,7 @@ def _again(history: History) -> tuple[str, ...]:
     return ("retry", history.id) if history.kind == ARTICLE or history.url else ("run", history.name)
 
 
-def _decided(found: Known, record: Record) -> _Findings:
+def _decided(found: InputState, record: Record) -> _Findings:
     history, fault = found.history, record.fault
     if fault is None:
         points = len(record.sheet.information_points) if record.sheet else 0
@@ -190,7 +190,7 @@ def _was_rendered(record: Record) -> bool:
     return any(attempt.step is Step.BROWSER for attempt in record.attempts)
 
 
-def _advise_on_phrase(findings: _Findings, trace: PhraseTrace, found: Known) -> None:
+def _advise_on_phrase(findings: _Findings, trace: PhraseTrace, found: InputState) -> None:
     own_id = found.history.id
     if trace.verdict == "parse":
         findings.advice = "Look at the raw page. If the phrase is part of the story, give the site a selector; replay."

@@ -55,8 +55,8 @@ def read_filters(
         reasons=_members(Reason, reason, "reason"),
         sources=tuple(map(_source, _split(source, "source"))),
         domains=tuple(_split(domain, "domain")),
-        entities=tuple(_wordy(name, "entity") for name in _few(entity or (), "entity") if name.strip()),
-        text=_wordy(search, "search") if search and search.strip() else None,
+        entities=tuple(_searchable(name, "entity") for name in _few(entity or (), "entity") if name.strip()),
+        text=_searchable(search, "search") if search and search.strip() else None,
         since=_moment(since, "since"),
         until=_moment(until, "until", whole_day=True),
         kind=_one_of({"article": "article", "container": "container"}, kind, "kind"),
@@ -99,7 +99,7 @@ def _source(site: str) -> str:
     return "" if site == NO_SOURCE else source_of(site if "://" in site else f"http://{site}") or site
 
 
-def _wordy(text: str, name: str) -> str:
+def _searchable(text: str, name: str) -> str:
     count = len(words_of(_few([text], name)[0]))
     if not count:
         raise BadFilter(name, f"{shown(text)!r} holds no letter or digit to look for.")

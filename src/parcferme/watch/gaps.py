@@ -15,7 +15,7 @@ from parcferme.model.reasons import Stage
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.fan_out import FanOut
 from parcferme.sources.remote import read_fetched
-from parcferme.store.feed_gaps import Gap, Polled, Reply, feeds_polled, gaps_since, new_replies, note_compared
+from parcferme.store.feed_gaps import FeedReply, Gap, Polled, feeds_polled, gaps_since, new_replies, note_compared
 from parcferme.store.store import Store
 from parcferme.store.writes.alerts import Kind, Symptom
 
@@ -88,7 +88,7 @@ def _dates(stories: Sequence[Story]) -> list[datetime]:
     return [story.published for story in stories if story.published]
 
 
-def _listing(feed: Polled, reply: Reply, before: _Listing | None, settings: Settings) -> _Listing | None:
+def _listing(feed: Polled, reply: FeedReply, before: _Listing | None, settings: Settings) -> _Listing | None:
     if reply.capture is None:
         log.info("A reply of %r is no longer kept, so a gap beside it cannot be seen.", feed.input.name)
         return None

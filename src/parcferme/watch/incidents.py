@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from parcferme.store.errors import StoreError
 from parcferme.store.store import Store
 from parcferme.store.writes.alerts import Alert, Kind, Symptom, alerts_since, close_alert, raise_alert, set_symptoms
-from parcferme.watch.symptoms import Examiner
+from parcferme.watch.symptoms import SymptomFinder
 
 log = logging.getLogger("parcferme")
 
@@ -20,15 +20,15 @@ _LONGEST_NAME_CHARS = 300
 class Incidents:
     def __init__(self, store: Store, *, with_notices: bool) -> None:
         self._store, self._with_notices = store, with_notices
-        self._examiner = Examiner(store)
+        self._finder = SymptomFinder(store)
 
     def check(self) -> None:
         alerts = alerts_since(self._store, self._store.clock() - _MEMORY)
-        found = self._examiner.symptoms(alerts)
+        found = self._finder.symptoms(alerts)
         try:
             self._act_on(found, [alert for alert in alerts if not alert.closed_at])
         except StoreError:
-            self._examiner.start_again()
+            self._finder.start_again()
             raise
 
     def _act_on(self, found: Sequence[Symptom], alerts: list[Alert]) -> None:
@@ -50,7 +50,7 @@ class Incidents:
             elif alert.kind is Kind.CANARY and remaining[0].kind is not Kind.CANARY:
                 # The bug that is left gets its own alert, or it would hide the canary's next failure.
                 self._close(alert)
-                self._examiner.start_again()
+                self._finder.start_again()
 
     def _close(self, alert: Alert) -> None:
         text = (

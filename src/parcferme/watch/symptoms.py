@@ -20,7 +20,7 @@ _FEWEST_SOURCES_DOWN = 5  # With half of all sources. Fewer may be chance, and a
 _OF_FEEDS = (Kind.FEED_FAILING, Kind.FEED_SILENT, Kind.NETWORK)
 
 
-class Examiner:
+class SymptomFinder:
     """Remembers how far it has read, only to save work: a new one finds the same."""
 
     def __init__(self, store: Store) -> None:
@@ -96,10 +96,10 @@ class Examiner:
         return own + [symptom for symptom in drifts(articles) if symptom.kind not in {each.kind for each in own}]
 
 
-def _on(seen: Sequence[history.Seen]) -> str:
+def _on(seen: Sequence[history.Observation]) -> str:
     sources = sorted({each.source for each in seen} - {""})
     return f" on {', '.join(sources)}" if sources else " on local input"
 
 
-def _names(seen: Sequence[history.Seen]) -> tuple[str, ...]:
+def _names(seen: Sequence[history.Observation]) -> tuple[str, ...]:
     return tuple(each.name for each in seen)

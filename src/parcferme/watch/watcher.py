@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from parcferme.engine.canary import Canary, send_canary
-from parcferme.engine.line import needs_network
 from parcferme.engine.loop import Runner
-from parcferme.engine.patience import patiently
-from parcferme.engine.progress import Done, Emit, Orders, Progress
+from parcferme.engine.outages import retrying
+from parcferme.engine.progress import Done, Emit, Progress, RunOptions
+from parcferme.engine.scraper import needs_network
 from parcferme.engine.tasks import first_error
 from parcferme.formats.times import utc_now
 from parcferme.model.inputs import Entry, Input
@@ -26,13 +26,13 @@ from parcferme.store.errors import StoreError
 from parcferme.store.ledger.rows import Ticket
 from parcferme.store.queries.history import tickets_due_again
 from parcferme.store.queries.records import waiting_tickets
+from parcferme.store.upkeep.idle import forget_idle
 from parcferme.store.upkeep.retention import prune
 from parcferme.store.writes.canaries import latest_canary, note_canary
 from parcferme.watch.delivery import Delivery, Output
 from parcferme.watch.gaps import find_gaps
 from parcferme.watch.incidents import Incidents
 from parcferme.watch.metrics import write_metrics
-from parcferme.watch.upkeep import forget_idle
 from parcferme.watch.webhook import deliver, post
 
 log = logging.getLogger("parcferme")
@@ -59,7 +59,7 @@ class Watcher:
         """`emit` is told of records as they are decided. `output` gets them from the ledger, so it misses none."""
         self._runner, self._sources, self._emit, self._metrics_file = runner, sources, emit, metrics_file
         self._delivery = Delivery(runner.store, sources, output)
-        self._store, self._settings = runner.store, runner.line.settings
+        self._store, self._settings = runner.store, runner.scraper.settings
         self._incidents = Incidents(self._store, with_notices=self._settings.webhook is not None)
         self._polled, self._decided = asyncio.Event(), asyncio.Event()
         self._pruned_at: datetime | None = None
@@ -94,23 +94,23 @@ class Watcher:
             tasks.create_task(self._keep_delivering())
             while True:
                 started = loop.time()
-                worked = await self._outliving("Polling", lambda: self.poll(Progress()))
+                worked = await self._run_guarded("Polling", lambda: self.poll(Progress()))
                 self._polled.set()
                 self._decided.set()
-                await self._outliving("Pruning", self._prune)
+                await self._run_guarded("Pruning", self._prune)
                 await asyncio.sleep(started + every - loop.time() if worked else min(every, CHECK_SECONDS))
 
     async def poll(self, progress: Progress) -> None:
-        store, orders = self._store, Orders(only_new=True, admitted=self._delivery.follow)
-        await patiently(self._delivery.open, self._settings.patience)
+        store, options = self._store, RunOptions(only_new=True, admitted=self._delivery.follow)
+        await retrying(self._delivery.open, self._settings.patience)
         started = store.clock()
-        await self._runner.work(self._entries(), orders, progress, self._on_decided)
-        await patiently(partial(find_gaps, store, self._settings, started), self._settings.patience)
+        await self._runner.work(self._entries(), options, progress, self._on_decided)
+        await retrying(partial(find_gaps, store, self._settings, started), self._settings.patience)
         # A run of their own, afterwards: a feed may list these too, and has then seen to them.
         self._last_tries.clear()
         leftovers = Progress(progress.accounts)
         tickets = self._delivery.adopting(chain(self._due(), waiting_tickets(store)))
-        await self._runner.work(tickets, orders, leftovers, self._on_decided)
+        await self._runner.work(tickets, options, leftovers, self._on_decided)
         self._canary = leftovers.canary or progress.canary or self._canary
         articles, containers = progress.accounts.articles, progress.accounts.containers
         facts = {"event": "poll", "articles": articles, "containers": containers}
@@ -123,7 +123,7 @@ class Watcher:
         store = self._store
         last = await asyncio.to_thread(latest_canary, store)
         if last is None or not last.passed or store.clock() - last.sent_at >= CANARY_EVERY:
-            self._canary = canary = await send_canary(self._settings, self._runner.line.pool)
+            self._canary = canary = await send_canary(self._settings, self._runner.scraper.pool)
             log.log(logging.INFO if canary.passed else logging.ERROR, "%s", canary)
             await asyncio.to_thread(note_canary, store, canary.passed, canary.stage, str(canary))
         await asyncio.to_thread(self._incidents.check)
@@ -144,7 +144,7 @@ class Watcher:
         while True:
             await _until(self._polled)  # A long poll does not hold up the check.
             self._polled.clear()
-            await self._outliving("Checking", self.check)
+            await self._run_guarded("Checking", self.check)
 
     def _due(self) -> Iterator[Ticket]:
         for retry in tickets_due_again(self._store, RETRY_WAITS, self._store.clock() - _RETRY_WITHIN):
@@ -167,7 +167,7 @@ class Watcher:
     async def _keep_delivering(self) -> NoReturn:
         while True:
             self._decided.clear()
-            if not await self._outliving("Writing", self._delivery.deliver, "the output"):
+            if not await self._run_guarded("Writing", self._delivery.deliver, "the output"):
                 await asyncio.sleep(min(self._settings.every.total_seconds(), CHECK_SECONDS))
                 continue
             await _until(self._decided)  # Another run may decide one of our inputs too.
@@ -179,7 +179,7 @@ class Watcher:
             await asyncio.to_thread(forget_idle, self._store, utc_now())  # Their rows keep real time.
             self._pruned_at = now
 
-    async def _outliving(self, job: str, work: Callable[[], Awaitable[None]], needs: str = _STORE) -> bool:
+    async def _run_guarded(self, job: str, work: Callable[[], Awaitable[None]], needs: str = _STORE) -> bool:
         """Whether it worked. A store that is out cannot keep an alert about itself, so that is posted directly."""
         try:
             await work()

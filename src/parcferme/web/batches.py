@@ -11,8 +11,8 @@ from uuid import uuid4
 from starlette.exceptions import HTTPException
 
 from parcferme.engine.loop import Runner
-from parcferme.engine.patience import patiently
-from parcferme.engine.progress import Done, Orders, Progress
+from parcferme.engine.outages import retrying
+from parcferme.engine.progress import Done, Progress, RunOptions
 from parcferme.formats.masking import masked
 from parcferme.model.inputs import Entry, Input
 from parcferme.model.record import Record
@@ -23,7 +23,7 @@ from parcferme.store.errors import StoreError
 from parcferme.store.ledger.rows import Ticket
 from parcferme.store.queries.retries import tickets_to_retry
 from parcferme.store.queries.selection import Selection
-from parcferme.web.handed_in import check_count, entries_of, name_of, read_whole
+from parcferme.web.submissions import check_count, entries_of, name_of, read_whole
 
 _BATCHES_AT_ONCE = 32
 _RETRY_AFTER = {"Retry-After": "10"}
@@ -54,9 +54,9 @@ class Batches:
     """Call it on the server's event loop, that is, from `async` routes."""
 
     def __init__(self, runner: Runner) -> None:
-        self._runner, self._store, self._settings = runner, runner.store, runner.line.settings
+        self._runner, self._store, self._settings = runner, runner.store, runner.scraper.settings
         self._works: dict[str, Work] = {}  # Running, or stopped by an error.
-        self._entrance = asyncio.Lock()  # Held from the check for room until the work has taken that room.
+        self._queue_lock = asyncio.Lock()  # Held from the check for room until the work has taken that room.
 
     async def find(self, batch_id: str) -> Batch:
         if batch := await asyncio.to_thread(ledger.find_batch, self._store, batch_id):
@@ -90,7 +90,7 @@ class Batches:
 
     async def retry_own(self, batch_id: str) -> None:
         """Send a batch's failed and waiting inputs down the line again, within the same batch."""
-        async with self._entrance:
+        async with self._queue_lock:
             batch = await self.find(batch_id)
             if (work := self._works.get(batch.id)) and not work.error:
                 if batch.state == "running":
@@ -126,7 +126,7 @@ class Batches:
         parts: Sequence[Part] = (),
         retries: Sequence[Ticket] = (),
     ) -> Work:
-        async with self._entrance:
+        async with self._queue_lock:
             self._check_room(work.size)
             await asyncio.to_thread(ledger.create_batch, self._store, work.batch, name, work.size, parts, retries)
             self._start(work, entries)
@@ -139,30 +139,30 @@ class Batches:
 
     def _start(self, work: Work, entries: Iterator[Entry | Ticket] | None) -> None:
         self._works[work.batch] = work
-        work.task = asyncio.create_task(self._see_through(work, entries))
+        work.task = asyncio.create_task(self._process(work, entries))
         work.task.add_done_callback(partial(self._ended, work))
 
-    async def _see_through(self, work: Work, entries: Iterator[Entry | Ticket] | None) -> None:
+    async def _process(self, work: Work, entries: Iterator[Entry | Ticket] | None) -> None:
         """Without `entries`, it does what the ledger says is left."""
         store, patience = self._store, self._settings.patience
 
         async def note(done: Done) -> None:
             work.last_record = done.record
 
-        orders = Orders(retry_passing=True, admitted=partial(ledger.add_inputs, batch=work.batch))
-        run = partial(self._runner.work, orders=orders, progress=work.progress, emit=note)
+        options = RunOptions(retry_passing=True, admitted=partial(ledger.add_inputs, batch=work.batch))
+        run = partial(self._runner.work, options=options, progress=work.progress, emit=note)
         if entries is not None:
             await run(entries)
         else:
             # Reading the parts again admits what was missed, and fetches nothing that has its sheet.
-            if parts := await patiently(partial(ledger.parts_of, store, work.batch), patience):
+            if parts := await retrying(partial(ledger.parts_of, store, work.batch), patience):
                 await run(entries_of(parts, self._settings))
             # What is still due: retries, and the stories that a feed no longer lists.
             await run(ledger.tickets_due(store, work.batch))
         if work.is_request and not work.progress.accounts.containers.admitted:
-            await patiently(partial(ledger.forget_batch, store, work.batch), patience)
+            await retrying(partial(ledger.forget_batch, store, work.batch), patience)
         else:
-            await patiently(partial(ledger.finish_batch, store, work.batch, work.progress.accounts), patience)
+            await retrying(partial(ledger.finish_batch, store, work.batch, work.progress.accounts), patience)
 
     def _ended(self, work: Work, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):

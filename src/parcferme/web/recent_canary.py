@@ -22,7 +22,7 @@ class RecentCanary:
         """Raises `StoreError` for as long as the result cannot be written to the ledger."""
         async with self._turn:
             if self._canary is None or time.monotonic() - self._sent_at >= _FRESH_SECONDS:
-                self._canary = await send_canary(self._runner.line.settings, self._runner.line.pool)
+                self._canary = await send_canary(self._runner.scraper.settings, self._runner.scraper.pool)
                 self._sent_at, self._is_noted = time.monotonic(), False
             canary = self._canary
             if not self._is_noted:

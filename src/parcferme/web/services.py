@@ -26,4 +26,4 @@ async def _services(request: Request) -> Services:
     return services
 
 
-Using = Annotated[Services, Depends(_services)]
+InjectedServices = Annotated[Services, Depends(_services)]

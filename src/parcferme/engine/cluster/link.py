@@ -19,13 +19,13 @@ from parcferme.engine.cluster.fingerprint import differences, fingerprint
 from parcferme.engine.cluster.messages import NOTICES
 from parcferme.engine.cluster.quiet import quieten_dask
 from parcferme.engine.errors import LineBroken
-from parcferme.engine.patience import tell
+from parcferme.engine.outages import notify
 from parcferme.settings.loading import SettingsError
 from parcferme.settings.schema import Settings
 
 T = TypeVar("T")
 
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _CONNECT_SECONDS = 3
 _ANSWER_SECONDS = 15
 
@@ -38,7 +38,7 @@ class WorkersDied(LineBroken):
 class _Worker:
     address: str
     cores: int
-    in_hand: int = 0
+    in_flight: int = 0
     gone: asyncio.Future[bool] = field(default_factory=asyncio.Future)
     """True if it died; False if we only lost sight of it, with the scheduler."""
 
@@ -61,7 +61,7 @@ class Link:
         last_ready = loop.time()
         while True:
             try:
-                await self._look()
+                await self._refresh_workers()
                 lack = "has no workers"
             except OSError:
                 await self.close()
@@ -71,24 +71,24 @@ class Link:
             elif loop.time() > last_ready + self._patience:
                 raise LineBroken(f"The scheduler at {self._address} {lack} after {self._patience:g} s (patience).")
             else:
-                tell(f"The scheduler at {self._address} {lack}. Waiting for up to {self._patience:g} s.")
-            await asyncio.sleep(_LOOK_SECONDS)
+                notify(f"The scheduler at {self._address} {lack}. Waiting for up to {self._patience:g} s.")
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def call(
-        self, task: Callable[..., T], *arguments: object, near: str | None = None, weight: int = 1, lives: int = 5
+        self, task: Callable[..., T], *arguments: object, near: str | None = None, weight: int = 1, max_deaths: int = 5
     ) -> T:
-        """Tasks with the same `near` go to the same worker while it lasts. `lives` workers may die holding this one."""
+        """Tasks with the same `near` go to the same worker. Raises `WorkersDied` after `max_deaths` deaths."""
         deaths = 0
-        while deaths < lives:
+        while deaths < max_deaths:
             while not self._workers:
                 await self._ready.wait()
             if self._client.status != "running":
-                await asyncio.sleep(_LOOK_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
                 continue
             worker = self._choose(near)
             future = self._client.submit(_apply, _Call(task, arguments), pure=False, workers=[worker.address])
             result: asyncio.Future[T] = asyncio.ensure_future(future)
-            worker.in_hand += weight
+            worker.in_flight += weight
             try:
                 either: list[asyncio.Future[Any]] = [result, worker.gone]
                 await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -96,10 +96,10 @@ class Link:
                 if result.done() and not result.cancelled() and not _is_cluster_trouble(result.exception()):
                     return result.result()
             finally:
-                worker.in_hand -= weight
+                worker.in_flight -= weight
                 result.cancel()
                 future.release()
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             deaths += worker.gone.done() and worker.gone.result()
         raise WorkersDied(f"{deaths} workers in a row died during the task {task.__name__}. See their logs.")
 
@@ -108,7 +108,8 @@ class Link:
         if self._workers and self._client.status == "running":
             with suppress(OSError):
                 asking = self._client.run(task, *arguments, workers=list(self._workers), on_error="ignore")
-                await asyncio.wait_for(asking, _ANSWER_SECONDS)
+                async with asyncio.timeout(_ANSWER_SECONDS):
+                    await asking
 
     async def close(self) -> None:
         client, self._client = self._client, None
@@ -117,16 +118,17 @@ class Link:
             self._workers.popitem()[1].gone.set_result(False)
         if client is not None:
             with suppress(OSError):  # There is nobody left to say goodbye to.
-                await asyncio.wait_for(client.close(), _CONNECT_SECONDS)
+                async with asyncio.timeout(_CONNECT_SECONDS):
+                    await client.close()
 
     def _choose(self, near: str | None) -> _Worker:
         workers = self._workers.values()
         if near is None:
-            return min(workers, key=lambda worker: worker.in_hand / worker.cores)
+            return min(workers, key=lambda worker: worker.in_flight / worker.cores)
         # By highest hash, so that few hosts move when a worker comes or goes.
-        return self._workers.get(near) or max(workers, key=lambda worker: _mixed(f"{near} {worker.address}"))
+        return self._workers.get(near) or max(workers, key=lambda worker: _hash(f"{near} {worker.address}"))
 
-    async def _look(self) -> None:
+    async def _refresh_workers(self) -> None:
         async with asyncio.timeout(_ANSWER_SECONDS):
             if self._client is None:
                 await self._connect()
@@ -145,13 +147,14 @@ class Link:
             await self._client
         except ValueError as error:
             raise SettingsError(f"{self._address} is not a scheduler's address like tcp://host:8786.") from error
-        self._client.subscribe_topic(NOTICES, lambda event: tell(event[1]))
+        self._client.subscribe_topic(NOTICES, lambda event: notify(event[1]))
 
     async def _check(self, address: str, facts: dict[str, Any]) -> None:
         """One that does not answer is on its way out, or not yet in; the next look will tell."""
         with suppress(OSError):
-            asking = self._client.run(_welcome(), workers=[address], on_error="return")
-            theirs = (await asyncio.wait_for(asking, _ANSWER_SECONDS))[address]
+            asking = self._client.run(_setup_task(), workers=[address], on_error="return")
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                theirs = (await asking)[address]
             if isinstance(theirs, OSError):
                 return
             if found := differences(fingerprint(), theirs) if isinstance(theirs, dict) else f"answer is {theirs!r}":
@@ -171,7 +174,7 @@ def _apply(call: _Call) -> object:
     return call.task(*call.arguments)
 
 
-def _welcome() -> Callable[[Any], object]:
+def _setup_task() -> Callable[[Any], object]:
     """Readies a worker and gets its fingerprint. An inner function travels by value, so it needs no parcferme there."""
 
     def ask(dask_worker: Any) -> object:
@@ -185,7 +188,7 @@ def _welcome() -> Callable[[Any], object]:
     return ask
 
 
-def _mixed(text: str) -> bytes:
+def _hash(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=8).digest()
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from parcferme.engine.line import Fetched
-from parcferme.engine.progress import Done, Orders
+from parcferme.engine.progress import Done, RunOptions
+from parcferme.engine.scraper import Fetched
 from parcferme.model.inputs import Entry
 from parcferme.model.record import Record
 from parcferme.settings.schema import Settings
@@ -14,12 +14,12 @@ NOTICES = "parcferme-notices"
 
 
 @dataclass(frozen=True, slots=True)
-class Errand:
+class RunContext:
     """What every task of a run is told."""
 
     run: str
     settings: Settings
-    orders: Orders
+    options: RunOptions
     fingerprint: dict[str, str]
     marker: str | None
     """A file that the coordinator has put in the folder of blobs. A worker that lacks it has some other folder."""
@@ -41,7 +41,7 @@ def pack(done: Done) -> Packed:
     return Packed(done.record.model_dump_json(), done.kept, done.changes)
 
 
-Reply = Packed | Fetched | str | None
+TicketResult = Packed | Fetched | str | None
 """What became of a ticket. None if the worker cannot see its file."""
 
 

@@ -15,7 +15,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-SHELVES = tuple(f"{number:02x}" for number in range(256))
+PREFIXES = tuple(f"{number:02x}" for number in range(256))
 """Blobs are listed by the first two digits of their hash."""
 SUFFIX = ".zst"
 _WRITES_AT_ONCE = 8  # A write is mostly a wait for the disk or the network.
@@ -53,12 +53,12 @@ class Blobs(ABC):
     def close(self) -> None:
         self._writers.shutdown(cancel_futures=True)
 
-    def shelves(self) -> Sequence[str]:
+    def prefixes(self) -> Sequence[str]:
         """In order. Empty ones may be left out."""
-        return SHELVES
+        return PREFIXES
 
     @abstractmethod
-    def digests(self, shelf: str) -> list[str]:
+    def digests(self, prefix: str) -> list[str]:
         """In order."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from obstore.exceptions import BaseError, GenericError, NotFoundError
 from obstore.store import S3Store
 
-from parcferme.store.blobs.base import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed
+from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of, packed
 from parcferme.store.errors import StoreError, StoreUnavailable
 
 # With no group whole, the client would ask a cloud's metadata address for keys, wherever it is running.
@@ -44,14 +44,14 @@ class BucketBlobs(Blobs):
                 retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=5)},
             )
 
-    def shelves(self) -> list[str]:
+    def prefixes(self) -> list[str]:
         with self._named_faults():
             folders = self._bucket.list_with_delimiter()["common_prefixes"]
-        return sorted({folder.rpartition("/")[2] for folder in folders}.intersection(SHELVES))
+        return sorted({folder.rpartition("/")[2] for folder in folders}.intersection(PREFIXES))
 
-    def digests(self, shelf: str) -> list[str]:
+    def digests(self, prefix: str) -> list[str]:
         with self._named_faults():
-            names = [entry["path"].rpartition("/")[2] for page in self._bucket.list(shelf) for entry in page]
+            names = [entry["path"].rpartition("/")[2] for page in self._bucket.list(prefix) for entry in page]
         return sorted(name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
 
     def remove(self, digest: str, *, written_before: datetime) -> bool:

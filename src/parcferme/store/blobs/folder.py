@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from parcferme.store.blobs.base import SHELVES, SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
+from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
 from parcferme.store.errors import StoreError
 
 OWNER_ONLY = 0o700
@@ -20,13 +20,13 @@ class FolderBlobs(Blobs):
         super().__init__(str(folder))
         self._folder = folder
 
-    def digests(self, shelf: str) -> list[str]:
+    def digests(self, prefix: str) -> list[str]:
         try:
-            names = [path.name for path in (self._folder / shelf).iterdir()]
+            names = [path.name for path in (self._folder / prefix).iterdir()]
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise StoreError(f"The raw bytes in {self._folder / shelf} cannot be listed: {error.strerror}.") from error
+            raise StoreError(f"The raw bytes in {self._folder / prefix} cannot be listed: {error.strerror}.") from error
         return sorted(name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
 
     def remove(self, digest: str, *, written_before: datetime) -> bool:
@@ -69,7 +69,7 @@ class FolderBlobs(Blobs):
         try:
             if not path.parent.exists():
                 self._folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
-                path.parent.mkdir(self._shelf_mode(), exist_ok=True)
+                path.parent.mkdir(self._prefix_mode(), exist_ok=True)
                 _sync_folder(self._folder)
             partial.touch(path.parent.stat().st_mode & 0o666)
             with partial.open("wb") as file:
@@ -84,11 +84,11 @@ class FolderBlobs(Blobs):
                 partial.unlink()
             raise StoreError(f"Raw bytes cannot be written to {self._folder}: {error.strerror}.") from error
 
-    def _shelf_mode(self) -> int:
+    def _prefix_mode(self) -> int:
         """That of the other shelves. The first is private, unless the folder was made for a group (setgid)."""
-        for shelf in SHELVES:
+        for prefix in PREFIXES:
             with suppress(FileNotFoundError):
-                return stat.S_IMODE((self._folder / shelf).stat().st_mode)
+                return stat.S_IMODE((self._folder / prefix).stat().st_mode)
         mode = self._folder.stat().st_mode
         return mode & 0o770 if mode & stat.S_ISGID else OWNER_ONLY
 

@@ -14,11 +14,11 @@ from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
 
-Span = tuple[datetime, datetime]
+Interval = tuple[datetime, datetime]
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class Observation:
     """One article, or one poll of a feed."""
 
     name: str
@@ -57,7 +57,7 @@ def sources_after(store: Store, after: int, since: datetime) -> tuple[int, set[s
         return newest, set(connection.scalars(select(outcomes.c.source).where(*news))) - {""}
 
 
-def recent_articles(store: Store, source: str, limit: int, outside: Sequence[Span] = ()) -> list[Seen]:
+def recent_articles(store: Store, source: str, limit: int, outside: Sequence[Interval] = ()) -> list[Observation]:
     """Oldest first. Each counts once, at its first outcome, with the result of its last fetch; replays do not count."""
     first, other, last = outcomes.alias("first_try"), outcomes.alias("other_try"), outcomes.alias("last_try")
     same_input = other.c.input == first.c.input
@@ -72,10 +72,10 @@ def recent_articles(store: Store, source: str, limit: int, outside: Sequence[Spa
         .where(*(~first.c.decided_at.between(*span) for span in outside))
     )
     with store.database.reading() as connection:
-        return [Seen(*row) for row in connection.execute(query.order_by(first.c.seq.desc()).limit(limit))][::-1]
+        return [Observation(*row) for row in connection.execute(query.order_by(first.c.seq.desc()).limit(limit))][::-1]
 
 
-def internal_errors(store: Store, after: int, since: datetime, limit: int) -> list[Seen]:
+def internal_errors(store: Store, after: int, since: datetime, limit: int) -> list[Observation]:
     """The first of those after outcome `after` that are still their input's current outcome."""
     query = (
         select(inputs.c.name, outcomes.c.source, outcomes.c.decided_at, outcomes.c.stage, outcomes.c.reason)
@@ -84,10 +84,10 @@ def internal_errors(store: Store, after: int, since: datetime, limit: int) -> li
         .where(outcomes.c.reason == Reason.INTERNAL_ERROR, outcomes.c.current)
     )
     with store.database.reading() as connection:
-        return [Seen(*row) for row in connection.execute(query.order_by(outcomes.c.seq).limit(limit))]
+        return [Observation(*row) for row in connection.execute(query.order_by(outcomes.c.seq).limit(limit))]
 
 
-def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int, list[Seen]]:
+def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int, list[Observation]]:
     """How many inputs that a poll can take up were admitted before `moment` and still wait, and the first of them."""
     workable = or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))
     late = (inputs.c.state == WAITING, inputs.c.admitted_at < moment, workable)
@@ -95,7 +95,7 @@ def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int
     with store.database.reading() as connection:
         count = connection.execute(select(func.count()).where(*late)).scalar_one()
         return count, [
-            Seen(name, source, at, None, None) for name, source, at in connection.execute(first.limit(limit))
+            Observation(name, source, at, None, None) for name, source, at in connection.execute(first.limit(limit))
         ]
 
 
@@ -108,12 +108,12 @@ def followed_feeds(store: Store, within: timedelta) -> list[Feed]:
     return list({feed.name: feed for feed in feeds if feeds[-1].polled_at - feed.polled_at <= within}.values())
 
 
-def recent_polls(store: Store, feed: Feed, limit: int) -> list[Seen]:
+def recent_polls(store: Store, feed: Feed, limit: int) -> list[Observation]:
     """Newest first."""
     query = select(outcomes.c.decided_at, outcomes.c.stage, outcomes.c.reason).where(outcomes.c.input == feed.seq)
     with store.database.reading() as connection:
         rows = connection.execute(query.order_by(outcomes.c.seq.desc()).limit(limit))
-        return [Seen(feed.name, feed.source, *row) for row in rows]
+        return [Observation(feed.name, feed.source, *row) for row in rows]
 
 
 def arrivals(store: Store, feeds: Sequence[Feed], limit: int) -> list[tuple[datetime, int]]:

@@ -79,7 +79,7 @@ class Received:
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class InputState:
     history: History
     is_waiting: bool
     is_claimed: bool
@@ -90,7 +90,7 @@ class Known:
     """The captures of the current outcome."""
 
 
-def known(store: Store, input_id: str) -> Known | None:
+def known(store: Store, input_id: str) -> InputState | None:
     with store.database.reading() as connection:
         row = connection.execute(select(inputs).where(inputs.c.id == input_id)).one_or_none()
         if row is None:
@@ -102,7 +102,7 @@ def known(store: Store, input_id: str) -> Known | None:
         facts = {name: getattr(row, name) for name in ("id", "name", "url", "kind", "admitted_at")}
         history = History(**facts, came_from=_chain(connection, row), outcomes=past, earlier_outcomes=earlier)
     is_claimed = row.claimed_by is not None
-    return Known(
+    return InputState(
         history,
         row.state == WAITING,
         is_claimed,
@@ -133,7 +133,7 @@ def names_of(store: Store, ids: Sequence[str]) -> dict[str, str]:
         return {row.id: row.name for row in connection.execute(held)}
 
 
-def arrivals(store: Store, url: str) -> list[tuple[str, str]]:
+def inputs_ending_at(store: Store, url: str) -> list[tuple[str, str]]:
     """Input ids with the final address that they reached: `url`, or else any that differs from it by its query."""
     # As text: PostgreSQL reads no key of a JSON value that holds a NUL or a stray byte, as a header may.
     spelled = json.dumps(url)

@@ -27,20 +27,20 @@ _AFTER_TITLE = "¶"
 """No query holds it, so no phrase runs from the title into the text."""
 
 
-class _Holds(FunctionElement[Any]):
+class _TextMatch(FunctionElement[Any]):
     """Takes an outcome's number, the query as FTS5 spells it, then each phrase as a tsquery."""
 
     inherit_cache = True
 
 
-@compiles(_Holds)
-def _in_fts5(element: _Holds, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(_TextMatch)
+def _in_fts5(element: _TextMatch, compiler: SQLCompiler, **options: Any) -> str:
     outcome, query = (compiler.process(part, **options) for part in list(element.clauses)[:2])
     return f"{outcome} IN (SELECT rowid FROM search_words WHERE search_words MATCH {query})"
 
 
-@compiles(_Holds, "postgresql")
-def _in_tsvectors(element: _Holds, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(_TextMatch, "postgresql")
+def _in_tsvectors(element: _TextMatch, compiler: SQLCompiler, **options: Any) -> str:
     outcome, _, *phrases = element.clauses
     holders = (
         f"SELECT outcome FROM search_words WHERE words @@ CAST({compiler.process(phrase, **options)} AS tsquery)"
@@ -54,7 +54,7 @@ def holds_words(query: str) -> ColumnElement[bool]:
     if not (phrases := phrases_of(query)):
         return false()
     in_fts5 = " ".join(f'"{" ".join(phrase)}"' for phrase in phrases)
-    return _Holds(outcomes.c.seq, in_fts5, *(" <-> ".join(f"'{word}'" for word in phrase) for phrase in phrases))
+    return _TextMatch(outcomes.c.seq, in_fts5, *(" <-> ".join(f"'{word}'" for word in phrase) for phrase in phrases))
 
 
 def names_entity(names: Iterable[str]) -> ColumnElement[bool]:

@@ -104,9 +104,9 @@ def _copy_rows(table: Table, ours: Connection, theirs: Connection) -> int:
 def _copy_blobs(source: Store, target: Store, *, check_present: bool) -> int:
     sent, pool = 0, ThreadPoolExecutor(_BLOBS_AT_ONCE, "parcferme-copy")
     try:
-        for shelf in source.blobs.shelves():
-            if digests := source.blobs.digests(shelf):
-                present = set(target.blobs.digests(shelf))
+        for prefix in source.blobs.prefixes():
+            if digests := source.blobs.digests(prefix):
+                present = set(target.blobs.digests(prefix))
                 if check_present:
                     present -= set(pool.map(partial(_if_damaged, target), present.intersection(digests)))
                 sent += sum(pool.map(partial(_send, source, target), set(digests) - present))

@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, f
 from parcferme.formats.times import utc_now
 from parcferme.model.record import Status
 from parcferme.settings.schema import Settings
-from parcferme.store.blobs.base import SHELVES
+from parcferme.store.blobs.base import PREFIXES
 from parcferme.store.ledger.tables import (
     WAITING,
     captures,
@@ -50,7 +50,7 @@ def prune(store: Store, settings: Settings) -> int:
         _queue_expired(store, "failed", ~_IS_GOOD, now - settings.keep_failed_raw)
         young.append(and_(~_IS_GOOD, outcomes.c.decided_at > now - settings.keep_failed_raw))
     _queue_returned(store)
-    return _work_off_queue(store, or_(*young), began)
+    return _prune_queued(store, or_(*young), began)
 
 
 def pruned_at(store: Store, digest: str, capture_seq: int | None = None) -> datetime | None:
@@ -108,20 +108,20 @@ def _queue_returned(store: Store) -> None:
         if connection.scalar(select(pruned.c.sha256).limit(1)) is None:
             return
         start = turn = _cursor(connection, "shelves")
-    seen, stocked = 0, store.blobs.shelves()
-    while seen < _SWEPT_BLOBS_PER_CALL and turn < start + len(SHELVES):
-        shelf = SHELVES[turn % len(SHELVES)]
-        digests = store.blobs.digests(shelf) if shelf in stocked else []
+    seen, stocked = 0, store.blobs.prefixes()
+    while seen < _SWEPT_BLOBS_PER_CALL and turn < start + len(PREFIXES):
+        prefix = PREFIXES[turn % len(PREFIXES)]
+        digests = store.blobs.digests(prefix) if prefix in stocked else []
         seen, turn = seen + len(digests), turn + 1
         for at in range(0, len(digests), _BATCH_ROWS):
             marked = select(pruned.c.sha256).where(pruned.c.sha256.in_(digests[at : at + _BATCH_ROWS]))
             with store.database.writing() as connection:
                 _enqueue(store, connection, connection.scalars(marked).all())
     with store.database.writing() as connection:
-        _move_cursor(store, connection, "shelves", turn % len(SHELVES))
+        _move_cursor(store, connection, "shelves", turn % len(PREFIXES))
 
 
-def _work_off_queue(store: Store, young: ColumnElement[bool], began: datetime) -> int:
+def _prune_queued(store: Store, young: ColumnElement[bool], began: datetime) -> int:
     removed, after = 0, ""
     while True:
         with store.database.writing() as connection:

@@ -95,8 +95,8 @@ class _Checker:
     def strays(self) -> int:
         return sum(
             not self._scratch.execute("SELECT 1 FROM wanted WHERE sha256 = ?", (digest,)).fetchone()
-            for shelf in self._store.blobs.shelves()
-            for digest in self._store.blobs.digests(shelf)
+            for prefix in self._store.blobs.prefixes()
+            for digest in self._store.blobs.digests(prefix)
         )
 
     def _inputs_after(self, connection: Connection, after: int) -> tuple[list[StoreFault], int | None]:

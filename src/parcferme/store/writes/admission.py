@@ -30,7 +30,7 @@ from parcferme.store.writes.identity import identify
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class RedoPolicy:
     """When an input that has its outcome is worked on again. A story that its feed says has changed always is."""
 
     refresh: timedelta | None = None
@@ -60,7 +60,7 @@ def admit(
     store: Store,
     run: str,
     batch: Sequence[Input | ContainerOpened],
-    terms: Terms = Terms(),
+    redo: RedoPolicy = RedoPolicy(),
     with_records: bool = True,
     batch_id: int | None = None,
 ) -> list[Admission]:
@@ -85,30 +85,30 @@ def admit(
                 row = _marked_due(connection, row, given[row.id], now)
             if not is_repeat:
                 row = _brought_up_to_date(connection, row, given[row.id])
-                found[row.id] = _admission(row, given[row.id], terms, now, is_new=row.id in new)
+                found[row.id] = _admission(row, given[row.id], redo, now, is_new=row.id in new)
             elif row.id in identified.changed and not is_queued:  # Another feed listed it first, unchanged.
                 found[row.id] = Admission(row.seq, ticket_for(row))
         if with_records and (decided := {each.seq: name for name, each in found.items() if each.decided}):
             for stored in connection.execute(current_records().where(inputs.c.seq.in_(decided))):
                 found[decided[stored.seq]] = replace(found[decided[stored.seq]], record=load_record(stored))
-        if terms.retry_passing:
+        if redo.retry_passing:
             found |= _passing_failures(connection, [each.seq for each in found.values() if each.decided])
     seqs = {row.id: row.seq for row in rows}
     return [found.pop(item.id, Admission(seqs[item.id])) for item in identified.items]
 
 
-def _admission(row: AnyRow, given: dict[str, Any], terms: Terms, now: datetime, *, is_new: bool) -> Admission:
+def _admission(row: AnyRow, given: dict[str, Any], redo: RedoPolicy, now: datetime, *, is_new: bool) -> Admission:
     if (
         row.state == WAITING
         or row.due_at is not None
         or row.kind != ARTICLE  # Containers are read again each time.
         or _has_sheet_of_lost_file(row, given)
-        or (terms.refresh is not None and is_fetched(row) and now - row.checked_at >= terms.refresh)
+        or (redo.refresh is not None and is_fetched(row) and now - row.checked_at >= redo.refresh)
     ):
         return Admission(row.seq, ticket_for(row), is_new=is_new)
     if row.state == Status.FAILED:
         return Admission(row.seq, decided=True)
-    if terms.tier and TIERS.index(tier_of(row)) < TIERS.index(terms.tier):
+    if redo.tier and TIERS.index(tier_of(row)) < TIERS.index(redo.tier):
         return Admission(row.seq, replace(ticket_for(row), redo=True))
     return Admission(row.seq, decided=True, tier=tier_of(row))
 

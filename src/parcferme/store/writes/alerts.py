@@ -131,7 +131,7 @@ def raise_alert(store: Store, symptom: Symptom, notice: str | None) -> Alert | N
         seq = connection.scalar(enter.returning(alerts.c.seq))
         if seq is None:
             return None
-        _owe(connection, seq, notice, now)
+        _queue_notice(connection, seq, notice, now)
     return Alert(seq, symptom.source, symptom.since, now, None, (symptom,))
 
 
@@ -148,11 +148,11 @@ def close_alert(store: Store, alert: Alert, notice: str | None) -> bool:
     still_open = update(alerts).where(alerts.c.seq == alert.id, alerts.c.closed_at.is_(None))
     with store.database.writing() as connection:
         closed = connection.execute(still_open.values(open_key=None, closed_at=now)).rowcount == 1
-        _owe(connection, alert.id, notice if closed else None, now)
+        _queue_notice(connection, alert.id, notice if closed else None, now)
     return closed
 
 
-def _owe(connection: Connection, alert: int, text: str | None, now: datetime) -> None:
+def _queue_notice(connection: Connection, alert: int, text: str | None, now: datetime) -> None:
     if text:
         connection.execute(insert(notices).values(alert=alert, text=text, written_at=now, tries=0, next_try_at=now))
 

@@ -17,7 +17,7 @@ from parcferme.store.ledger.rows import AnyRow, capture_details, current_records
 from parcferme.store.ledger.tables import ARTICLE, WAITING, captures, inputs, outcomes, pruned, records
 from parcferme.store.store import Store
 from parcferme.store.writes.duplicates import find_originals
-from parcferme.store.writes.mending import supersede_mended
+from parcferme.store.writes.superseded import supersede_mended
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Committed:
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _NewOutcome:
     held: AnyRow
     record: Record | None
     captures: Sequence[Capture]
@@ -58,7 +58,9 @@ def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list
             record = (
                 amended(outcome.record, duplicate_of=originals[row.seq]) if row.seq in originals else outcome.record
             )
-            entry = _Entry(row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier)
+            entry = _NewOutcome(
+                row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier
+            )
             entries.append(replace(entry, current=False, tier=row.tier) if row.seq in kept else entry)
             results[row.seq] = Committed(record)
         _append(connection, run, store.clock(), entries)
@@ -82,7 +84,7 @@ def commit_container(store: Store, run: str, seq: int, outcome: ContainerOutcome
         release = update(inputs).where(inputs.c.seq == seq).values(kind=outcome.kind, claimed_by=None, open_claims=0)
         row = connection.execute(release.returning(inputs)).one()
         # Only a reply that was read whole may stand in for a later "not modified".
-        entry = _Entry(row, outcome.failure, received, () if outcome.failure else received, children=children)
+        entry = _NewOutcome(row, outcome.failure, received, () if outcome.failure else received, children=children)
         _append(connection, run, store.clock(), [entry])
         if outcome.kind in TABLE_KINDS and not outcome.failure:
             supersede_mended(connection, run, row.id)
@@ -108,7 +110,7 @@ def _withdrawal(failure: Record, standing: Record) -> Record | None:
 def _replace_record(connection: Connection, run: str, now: datetime, held: AnyRow, record: Record) -> None:
     """A new outcome from the current one's bytes, so that readers of the ledger learn of the change."""
     row = connection.execute(select(inputs).where(inputs.c.seq == held.seq)).one()
-    _append(connection, run, now, [_Entry(row, record, (), (), replayed=True, tier=row.tier)])
+    _append(connection, run, now, [_NewOutcome(row, record, (), (), replayed=True, tier=row.tier)])
     outcome = connection.scalar(select(inputs.c.outcome).where(inputs.c.seq == row.seq))
     earlier = select(captures).where(captures.c.outcome == row.outcome).order_by(captures.c.seq)
     for capture in connection.execute(earlier).all():
@@ -118,7 +120,7 @@ def _replace_record(connection: Connection, run: str, now: datetime, held: AnyRo
         connection.execute(update(pruned).where(*was_pruned).values(through=seq))
 
 
-def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_Entry]) -> None:
+def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_NewOutcome]) -> None:
     if replaced := [entry.held.outcome for entry in entries if entry.current and entry.held.outcome]:
         connection.execute(update(outcomes).where(outcomes.c.seq.in_(replaced)).values(current=False))
     rows = [_outcome_row(entry) | {"run": run, "decided_at": now} for entry in entries]
@@ -139,13 +141,13 @@ def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_
             connection.execute(insert(table), table_rows)
 
 
-def _is_still_due(entry: _Entry) -> bool:
+def _is_still_due(entry: _NewOutcome) -> bool:
     """A replay has not read the changed story, and a passing failure leaves it to be tried again."""
     fault = entry.record.fault if entry.record else None
     return entry.replayed or bool(not entry.current and fault and fault.retryable)
 
 
-def _outcome_row(entry: _Entry) -> dict[str, Any]:
+def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
     record = entry.record
     fault, sheet, article = (record.fault, record.sheet, record.article) if record else (None, None, None)
     domain = sheet.domain if sheet else fault.domain_hint if fault else None
@@ -177,7 +179,7 @@ def _outcome_row(entry: _Entry) -> dict[str, Any]:
     }
 
 
-def _capture_rows(outcome_seq: int, entry: _Entry) -> list[dict[str, Any]]:
+def _capture_rows(outcome_seq: int, entry: _NewOutcome) -> list[dict[str, Any]]:
     pages = {id(capture): page for page, capture in enumerate(entry.pages)}
     return [
         {

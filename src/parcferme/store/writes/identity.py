@@ -24,7 +24,7 @@ Item = Input | ContainerOpened
 _LOCK = 0x726F7773  # Any number that all our processes agree on.
 
 
-class _Entry(NamedTuple):
+class _EntryRow(NamedTuple):
     """A row of `entries`."""
 
     subject: str
@@ -84,17 +84,17 @@ def _fragment(url: str | None) -> str:
 class _Matcher:
     def __init__(self, connection: Connection, run: str, batch_id: int, items: Sequence[Input], now: datetime) -> None:
         self._run, self._now = run, now
-        self.noted: dict[tuple[str, str, str], _Entry] = {}
+        self.noted: dict[tuple[str, str, str], _EntryRow] = {}
         self.changed: set[str] = set()
         subjects = {item.id for item in items}
         # Thousands of rows or entries can share one subject, so every look-up has an index.
-        self._entries: dict[tuple[str, str, str], _Entry] = {}
+        self._entries: dict[tuple[str, str, str], _EntryRow] = {}
         self._inputs_by_origin: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._input_by_mark: dict[tuple[str, str], str] = {}
         self._row_origins: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._unclaimed: dict[tuple[str, str], Iterator[str]] = {}
         for row in connection.execute(select(entries).where(entries.c.subject.in_(subjects))):
-            self._index(_Entry(*row))
+            self._index(_EntryRow(*row))
         met = (run_inputs.c.input == inputs.c.seq) & (run_inputs.c.run == run) & (run_inputs.c.batch != batch_id)
         known = (
             select(inputs, run_inputs.c.run.label("met_by"), outcomes.c.run.label("read_by"))
@@ -130,12 +130,12 @@ class _Matcher:
             matched.append(item if name == item.id else replace(item, id=name))
         return matched
 
-    def _note(self, entry: _Entry) -> None:
+    def _note(self, entry: _EntryRow) -> None:
         if self._entries.get(entry[:3]) != entry:
             self.noted[entry[:3]] = entry
             self._index(entry)
 
-    def _index(self, entry: _Entry) -> None:
+    def _index(self, entry: _EntryRow) -> None:
         self._entries[entry[:3]] = entry
         self._inputs_by_origin[entry.subject, entry.origin].add(entry.input)
         self._input_by_mark.setdefault((entry.subject, entry.mark), entry.input)
@@ -145,10 +145,10 @@ class _Matcher:
     def _of_row(self, item: Input) -> str:
         # A pipe or a caller's rows have no file to be known by, so their columns stand for one.
         origin = item.table or input_id(item.container or "", *sorted(item.extra))
-        name = self._with_same_labels(item) or self._before_mending(item, origin) or self._unused_id(item)
+        name = self._with_same_labels(item) or self._of_edited_row(item, origin) or self._unused_id(item)
         self._labels[name] = labels = _labels(item.title, item.extra)
         self._row_by_labels[item.id, labels] = name
-        self._note(_Entry(item.id, origin, name, name))
+        self._note(_EntryRow(item.id, origin, name, name))
         return name
 
     def _with_same_labels(self, item: Input) -> str | None:
@@ -156,7 +156,7 @@ class _Matcher:
         names = (item.id, self._row_by_labels.get((item.id, labels), item.id))
         return next((name for name in names if self._labels.get(name) == labels), None)
 
-    def _before_mending(self, item: Input, origin: str) -> str | None:
+    def _of_edited_row(self, item: Input, origin: str) -> str | None:
         """An input that only this table's rows have stood for, and that none of them has claimed in this run."""
         key = (item.id, origin)
         if key not in self._unclaimed:
@@ -187,7 +187,7 @@ class _Matcher:
                 return name  # Another run may have fetched it before the change. The next poll notices it again.
             if row.claimed_by is None:
                 self.changed.add(name)
-        self._note(_Entry(item.id, origin, mark, name, updated))
+        self._note(_EntryRow(item.id, origin, mark, name, updated))
         return name
 
     def _of_new_entry(self, item: Input, listed: Listed, mark: str, ours: set[str]) -> str:

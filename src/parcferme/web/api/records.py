@@ -23,9 +23,9 @@ from parcferme.store.store import Store
 from parcferme.store.upkeep.retention import pruned_at
 from parcferme.watch.explain import Explanation, explain
 from parcferme.watch.status import StatusReport, status_report
-from parcferme.web.api.asked import ExportWanted, Filters, PageWanted, Question
 from parcferme.web.api.errors import A_RECORD, Responses, Route, record_reply, refusals
-from parcferme.web.services import Using
+from parcferme.web.api.requests import ExplainQuery, ExportQuery, Filters, RecordsQuery
+from parcferme.web.services import InjectedServices
 
 _CHUNK_RECORDS = 50
 _CHUNK_BYTES = 1024 * 1024
@@ -37,55 +37,55 @@ router = APIRouter(route_class=Route)
 
 
 @router.get("/records")
-def list_records(wanted: Annotated[PageWanted, Query()], using: Using) -> Page:
+def list_records(wanted: Annotated[RecordsQuery, Query()], services: InjectedServices) -> Page:
     """Summaries, newest first, with failures among them."""
     page = waiting_page if wanted.waiting else record_page
-    return page(using.store, wanted.selection(), cursor=wanted.cursor, limit=wanted.limit)
+    return page(services.store, wanted.selection(), cursor=wanted.cursor, limit=wanted.limit)
 
 
 @router.get("/records/{id}", responses=A_RECORD | refusals(404))
-def get_record(id: str, using: Using) -> Response:
+def get_record(id: str, services: InjectedServices) -> Response:
     """One input's current record."""
-    return record_reply(_record(using.store, id))
+    return record_reply(_record(services.store, id))
 
 
 @router.get("/records/{id}/raw", response_class=Response, responses=_AS_BYTES | refusals(404, 410))
-def get_raw_bytes(id: str, using: Using) -> Response:
+def get_raw_bytes(id: str, services: InjectedServices) -> Response:
     """The bytes that a record was made from, in a form that no browser runs."""
-    record = _record(using.store, id)
+    record = _record(services.store, id)
     if record.raw is None:
         raise HTTPException(404, "Nothing was received for that input, so there are no raw bytes.")
     try:
-        body = using.store.blobs.get(record.raw.sha256)
+        body = services.store.blobs.get(record.raw.sha256)
     except BlobMissing:
-        if when := pruned_at(using.store, record.raw.sha256):
+        if when := pruned_at(services.store, record.raw.sha256):
             raise HTTPException(410, f"The raw bytes were pruned on {when:%Y-%m-%d} (keep_raw).") from None
         raise
     return Response(body, media_type="application/octet-stream", headers=_attachment(f"{record.id}.txt"))
 
 
 @router.get("/export", response_class=Response, responses=_AS_EXPORT)
-def export_records(wanted: Annotated[ExportWanted, Query()], using: Using) -> Response:
+def export_records(wanted: Annotated[ExportQuery, Query()], services: InjectedServices) -> Response:
     """Whole records in order of admission, streamed. A fault on the way breaks the transfer off."""
     layout, selection = Layout(wanted.format, wanted.per), wanted.selection()
-    headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(using.store, selection)
-    records = selected_records(using.store, selection)
+    headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(services.store, selection)
+    records = selected_records(services.store, selection)
     first = list(islice(records, 1))  # Now, while an unusable store can still be told by the status.
     return StreamingResponse(_chunks(chain(first, records), layout), 200, headers, layout.format.media_type)
 
 
 @router.get("/status")
-def get_status(filters: Annotated[Filters, Query()], using: Using, response: Response) -> StatusReport:
+def get_status(filters: Annotated[Filters, Query()], services: InjectedServices, response: Response) -> StatusReport:
     """The accounts, coverage, the latest canary and open alerts."""
     selection = filters.selection()
-    response.headers.update(search_headers(using.store, selection))
-    return status_report(using.store, selection)
+    response.headers.update(search_headers(services.store, selection))
+    return status_report(services.store, selection)
 
 
 @router.get("/explain")
-def explain_input(question: Annotated[Question, Query()], using: Using) -> Explanation:
+def explain_input(question: Annotated[ExplainQuery, Query()], services: InjectedServices) -> Explanation:
     """What became of one story. `never_seen` is an answer too."""
-    return explain(using.store, question.input, question.expect)
+    return explain(services.store, question.input, question.expect)
 
 
 def search_headers(store: Store, selection: Selection) -> dict[str, str]:

@@ -15,7 +15,7 @@ from parcferme.store.writes.canaries import latest_canary
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.pages.search import export_formats
 from parcferme.web.pages.wording import link
-from parcferme.web.services import Using
+from parcferme.web.services import InjectedServices
 
 BATCHES_PER_PAGE = 25
 RECORDS_SHOWN = 25
@@ -24,20 +24,20 @@ router = page_router()
 
 
 @router.get("/batches")
-async def batch_list(using: Using, cursor: str | None = None) -> Response:
-    found, next_cursor = await using.batches.page(cursor, BATCHES_PER_PAGE)
+async def batch_list(services: InjectedServices, cursor: str | None = None) -> Response:
+    found, next_cursor = await services.batches.page(cursor, BATCHES_PER_PAGE)
     return page("batches", batches=found, next_cursor=next_cursor, is_first_page=cursor is None)
 
 
 @router.get("/batches/{batch_id}")
-async def batch_page(using: Using, batch_id: str, retry: bool = False) -> Response:
-    return await asyncio.to_thread(_batch_page, using.store, await using.batches.find(batch_id), retry)
+async def batch_page(services: InjectedServices, batch_id: str, retry: bool = False) -> Response:
+    return await asyncio.to_thread(_batch_page, services.store, await services.batches.find(batch_id), retry)
 
 
 @router.post("/batches/{batch_id}/retry")
-async def retry_batch(using: Using, batch_id: str) -> Response:
-    if (await using.batches.find(batch_id)).state != "running":  # A second click only shows the progress.
-        await using.batches.retry_own(batch_id)
+async def retry_batch(services: InjectedServices, batch_id: str) -> Response:
+    if (await services.batches.find(batch_id)).state != "running":  # A second click only shows the progress.
+        await services.batches.retry_own(batch_id)
     return RedirectResponse(f"/batches/{batch_id}", 303)
 
 

@@ -16,7 +16,7 @@ from parcferme.store.writes.alerts import open_alerts, undelivered_notices
 from parcferme.store.writes.canaries import latest_canary
 from parcferme.web.pages.periods import PeriodName, period_of
 from parcferme.web.pages.rendering import page, page_router
-from parcferme.web.services import Using
+from parcferme.web.services import InjectedServices
 
 SOURCES_PER_PAGE = 25
 _COUNT_OF = {Stage.INGEST: "Raw bytes", Stage.PARSE: "Text", Stage.DECONSTRUCT: "Filled fields"}
@@ -33,13 +33,13 @@ class FunnelStep:
 
 
 @router.get("/")
-def overview(using: Using, period: PeriodName = "all") -> Response:
-    chosen = period_of(using.store, period)
-    report = coverage(using.store, chosen.selection)
-    canary, alerts = latest_canary(using.store), open_alerts(using.store)
-    if not (report.articles.admitted or report.containers.admitted or alerts or decided_between(using.store)):
-        return page("welcome", settings=using.settings, canary=canary)
-    by_reason = failures_over(using.store, chosen.timeline)
+def overview(services: InjectedServices, period: PeriodName = "all") -> Response:
+    chosen = period_of(services.store, period)
+    report = coverage(services.store, chosen.selection)
+    canary, alerts = latest_canary(services.store), open_alerts(services.store)
+    if not (report.articles.admitted or report.containers.admitted or alerts or decided_between(services.store)):
+        return page("welcome", settings=services.settings, canary=canary)
+    by_reason = failures_over(services.store, chosen.timeline)
     by_stage = {
         stage: [sum(column) for column in zip(*series, strict=True)]
         for stage in Stage
@@ -47,7 +47,7 @@ def overview(using: Using, period: PeriodName = "all") -> Response:
     }
     totals = [sum(column) for column in zip(*by_stage.values(), strict=True)]
     failures = {"by_reason": by_reason, "by_stage": by_stage, "peak": max(totals, default=0)}
-    line = {"canary": canary, "alerts": alerts, "undelivered": undelivered_notices(using.store)}
+    line = {"canary": canary, "alerts": alerts, "undelivered": undelivered_notices(services.store)}
     return page("overview", report=report, period=chosen, funnel=list(_funnel(report)), **failures, **line)
 
 
@@ -62,21 +62,24 @@ def _funnel(report: Coverage) -> Iterator[FunnelStep]:
 
 @router.get("/sources")
 def sources(
-    using: Using, period: PeriodName = "all", name: str = "", number: Annotated[int, Query(alias="page", ge=1)] = 1
+    services: InjectedServices,
+    period: PeriodName = "all",
+    name: str = "",
+    number: Annotated[int, Query(alias="page", ge=1)] = 1,
 ) -> Response:
-    chosen = period_of(using.store, period)
-    found = [each for each in coverage(using.store, chosen.selection).sources if name.strip().lower() in each.source]
+    chosen = period_of(services.store, period)
+    found = [each for each in coverage(services.store, chosen.selection).sources if name.strip().lower() in each.source]
     pages = max(1, ceil(len(found) / SOURCES_PER_PAGE))
     if number > pages:
         raise HTTPException(404, f"The list of sources ends at page {pages}.")
     shown = found[(number - 1) * SOURCES_PER_PAGE :][:SOURCES_PER_PAGE]
-    activity = activity_over(using.store, chosen.timeline, [each.source for each in shown])
+    activity = activity_over(services.store, chosen.timeline, [each.source for each in shown])
     return page(
         "sources",
         sources=shown,
         activity=activity,
         totals={source: sum(series, Activity()) for source, series in activity.items()},
-        alerted={alert.source for alert in open_alerts(using.store)} - {""},
+        alerted={alert.source for alert in open_alerts(services.store)} - {""},
         period=chosen,
         name=name,
         total=len(found),

@@ -10,11 +10,11 @@ from parcferme.model.evidence import Entity, Found, Span
 from parcferme.model.record import Record
 from parcferme.sources.base.names import shown
 from parcferme.store.blobs.base import BlobDamaged
-from parcferme.store.queries.provenance import Known, known
+from parcferme.store.queries.provenance import InputState, known
 from parcferme.web.pages.marking import marked
 from parcferme.web.pages.matches import matches
 from parcferme.web.pages.rendering import page, page_router
-from parcferme.web.services import Using
+from parcferme.web.services import InjectedServices
 
 MOST_ENTITIES = 200
 RAW_CHARS_SHOWN = 200_000
@@ -25,13 +25,13 @@ router = page_router()
 
 @router.get("/records/{record_id}")
 def record_page(
-    using: Using,
+    services: InjectedServices,
     record_id: str,
     q: Annotated[str, Query(max_length=1000)] = "",
     whole: bool = False,
     retried: bool = False,
 ) -> Response:
-    facts = find(using, record_id)
+    facts = find(services, record_id)
     record = facts.record
     if record is None:
         return page("unrecorded", known=facts)
@@ -52,14 +52,14 @@ def record_page(
 
 
 @router.get("/records/{record_id}/raw")
-def raw_page(using: Using, record_id: str) -> Response:
+def raw_page(services: InjectedServices, record_id: str) -> Response:
     from w3lib.encoding import html_to_unicode
 
-    record = find(using, record_id).record
+    record = find(services, record_id).record
     if record is None or record.raw is None:
         raise HTTPException(404, "No bytes were received for this input.")
     try:
-        body = using.store.blobs.get(record.raw.sha256)
+        body = services.store.blobs.get(record.raw.sha256)
     except BlobDamaged as error:
         raise HTTPException(410, f"{error} `parcferme verify` tells whether they were pruned or lost.") from error
     encoding, text = html_to_unicode(record.raw.content_type, body)
@@ -67,8 +67,8 @@ def raw_page(using: Using, record_id: str) -> Response:
     return page("raw", record=record, size=len(body), encoding=encoding, text=start, left_out=len(text) - len(start))
 
 
-def find(using: Using, record_id: str) -> Known:
-    if record_id.isprintable() and (facts := known(using.store, record_id)):
+def find(services: InjectedServices, record_id: str) -> InputState:
+    if record_id.isprintable() and (facts := known(services.store, record_id)):
         return facts
     raise HTTPException(404, f"The store holds no input with the id {shown(record_id)!r}.")
 

@@ -18,7 +18,7 @@ from parcferme.store.store import Store
 from parcferme.watch.filters import BadFilter, read_filters
 from parcferme.web.pages.matches import snippet
 from parcferme.web.pages.rendering import page, page_router
-from parcferme.web.services import Using
+from parcferme.web.services import InjectedServices
 
 RECORDS_PER_PAGE = 25
 _LISTS = ("status", "stage", "reason", "source", "domain")
@@ -29,7 +29,7 @@ router = page_router()
 
 
 @router.get("/records")
-def search(using: Using, request: Request, q: str = "", cursor: str | None = None) -> Response:
+def search(services: InjectedServices, request: Request, q: str = "", cursor: str | None = None) -> Response:
     # The page repeats what was asked, and that may be a pasted address with a secret in it.
     q, query = masked(q), QueryParams([(name, masked(value)) for name, value in request.query_params.multi_items()])
     lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
@@ -40,7 +40,7 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
     form = {
         "q": q,
         "filters": {**lists, **single, "entity": entities, "batch": batch},
-        "domains": {path[-1]: path for path in sorted(taxonomy_for(using.settings).paths.values())},
+        "domains": {path[-1]: path for path in sorted(taxonomy_for(services.settings).paths.values())},
         "stages": list(Stage),
         "reasons": sorted(Reason),
     }
@@ -49,7 +49,7 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
         selection = read_filters(**named, **single, entity=entities, search=q)  # type: ignore[arg-type]
         selection = replace(selection, batches=(batch,) if batch else ())
         found = (waiting_page if waiting else record_page)(
-            using.store, selection, cursor=cursor, limit=RECORDS_PER_PAGE
+            services.store, selection, cursor=cursor, limit=RECORDS_PER_PAGE
         )
     except BadFilter as error:
         return page("search", 400, problem=f"The filter “{error.name}” cannot be used: {error}", **form)
@@ -58,8 +58,8 @@ def search(using: Using, request: Request, q: str = "", cursor: str | None = Non
     return page(
         "search",
         found=found,
-        snippets=_snippets(using.store, found.items, q),
-        still_waiting=0 if lists["status"] else waiting_page(using.store, selection, limit=1).total,
+        snippets=_snippets(services.store, found.items, q),
+        still_waiting=0 if lists["status"] else waiting_page(services.store, selection, limit=1).total,
         formats={} if waiting else export_formats(),
         is_first_page=cursor is None,
         **form,

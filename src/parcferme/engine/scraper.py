@@ -11,8 +11,8 @@ from parcferme.analyse.parse.parsed import Leads
 from parcferme.analyse.records import Analysis, Job, failure_record
 from parcferme.engine.errors import NoBrowser
 from parcferme.engine.pool import Pool
-from parcferme.engine.recovery import Move, Result, Trail
-from parcferme.engine.tasks import to_the_end
+from parcferme.engine.recovery import Action, Recovery, Result
+from parcferme.engine.tasks import shielded
 from parcferme.fetch.redirected import FailedAfterRedirect
 from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture, Step
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from parcferme.store.store import Store
 
 _WHOLE_PAGE = (200, 203)  # The second is the first by way of a proxy that may have changed it (RFC 9110, 15.3.4).
-_NOT_OF_THE_LINK = frozenset(
+_SAYS_NOTHING_OF_LINK = frozenset(
     {
         Reason.UNREACHABLE,
         Reason.TIMEOUT,
@@ -60,7 +60,7 @@ class Fetched:
 
 
 @dataclass
-class Line:
+class Scraper:
     settings: Settings
     pool: Pool
     exempt: tuple[str, int] | None = None
@@ -70,23 +70,23 @@ class Line:
     _network: "Network | None" = None
 
     async def work_on(self, item: Input, earlier: Capture | None = None) -> Outcome | Fetched:
-        trail = Trail(self.settings, item)
-        move: Move | None = Move(Step.FETCH if needs_network(item) else Step.READ, item.url, earlier=earlier)
-        while move:
+        recovery = Recovery(self.settings, item)
+        action: Action | None = Action(Step.FETCH if needs_network(item) else Step.READ, item.url, earlier=earlier)
+        while action:
             try:
-                result = await self._try(item, move, trail)
+                result = await self._try(item, action, recovery)
             except NoBrowser as missing:
-                trail.no_browser(move, str(missing))
+                recovery.no_browser(action, str(missing))
             else:
                 if isinstance(result, Fetched):
                     return result
-                trail.add(move, result)
-            move = trail.next_move()
-        best = trail.best
+                recovery.add(action, result)
+            action = recovery.next_action()
+        best = recovery.best
         if best.capture and best.container_kind:
             # What arrived of it is still worth reading.
             return Fetched(item, best.capture, best.container_kind, best.problem)
-        outcome = trail.outcome()
+        outcome = recovery.outcome()
         if needs_network(item) and (problem := _unresolved(best, outcome.record)):
             job = Job(item, best.capture.step, (best.capture,)) if best.capture else Job(item, Step.FETCH, ())
             failure = failure_record(job, problem, self.settings)
@@ -104,15 +104,15 @@ class Line:
         if self.llm:
             await self.llm.close()
 
-    async def _try(self, item: Input, move: Move, trail: Trail) -> Result | Fetched:
+    async def _try(self, item: Input, action: Action, recovery: Recovery) -> Result | Fetched:
         started = time.perf_counter()
         received: Problem | None = None
         capture: Capture | None = None
         kind: str | None = None
-        url = move.url
+        url = action.url
         try:
             try:
-                capture = await self._get(item, move)
+                capture = await self._get(item, action)
             except StageFailed as failure:
                 capture, received = failure.capture, failure.problem
                 url = failure.url if isinstance(failure, FailedAfterRedirect) else url
@@ -124,22 +124,24 @@ class Line:
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
             received = problem_of(error, Stage.INGEST)
-        job = Job(replace(item, capture=None), move.step, (capture,) if capture else (), time.perf_counter() - started)
+        job = Job(
+            replace(item, capture=None), action.step, (capture,) if capture else (), time.perf_counter() - started
+        )
         url = capture.url if capture else url
         if received:
             failed = Analysis(failure_record(job, received, self.settings), Leads())
             return Result(failed, capture, (), received, kind, url)
-        if move.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
-            job = replace(job, captures=(*trail.best.pages, capture))
+        if action.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
+            job = replace(job, captures=(*recovery.best.pages, capture))
         analysis = await self.pool.analyse(replace(job, is_canary=self.exempt is not None))
         return Result(analysis, capture, pages=job.captures, url=url)
 
-    async def _get(self, item: Input, move: Move) -> Capture:
+    async def _get(self, item: Input, action: Action) -> Capture:
         if item.problem:
             raise StageFailed(item.problem, item.capture)
         if item.capture:
             return item.capture
-        if move.step is Step.FEED and item.listed and item.listed.full_text:
+        if action.step is Step.FEED and item.listed and item.listed.full_text:
             return item.listed.full_text
         if item.path:
             return await asyncio.to_thread(read_file, item, self.settings)
@@ -147,12 +149,12 @@ class Line:
             from parcferme.engine.network import Network  # A run over saved pages never pays for the HTTP stack.
 
             self._network = Network(self.settings, self.exempt, self.store)
-        return await self._network.get(move, fetch_limit(item, self.settings), item.expects)
+        return await self._network.get(action, fetch_limit(item, self.settings), item.expects)
 
 
 def _unresolved(best: Result, record: Record) -> Problem | None:
     """The problem of a link that got no further than an aggregator, with what happened there."""
-    problem = None if best.reason in _NOT_OF_THE_LINK else unresolved_link(best.url or "")
+    problem = None if best.reason in _SAYS_NOTHING_OF_LINK else unresolved_link(best.url or "")
     if problem and record.fault:
         return replace(problem, observed=(*problem.observed, *record.fault.observed))
     return problem
@@ -170,16 +172,16 @@ def needs_network(item: Input) -> bool:
 
 
 @asynccontextmanager
-async def open_line(
+async def open_scraper(
     settings: Settings, pool: Pool, store: "Store | None", exempt: tuple[str, int] | None = None
-) -> AsyncIterator[Line]:
+) -> AsyncIterator[Scraper]:
     """Without a store there is nowhere to keep replies or count spending, so no language model is asked."""
-    line = Line(settings, pool, exempt, store)
+    scraper = Scraper(settings, pool, exempt, store)
     if settings.tier == "llm" and store:
         from parcferme.engine.llm import Llm
 
-        line.llm = Llm(settings, store)
+        scraper.llm = Llm(settings, store)
     try:
-        yield line
+        yield scraper
     finally:
-        await to_the_end(line.close())
+        await shielded(scraper.close())

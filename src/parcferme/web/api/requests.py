@@ -20,7 +20,7 @@ _LONGEST_NAME = 16 * 1024
 """Servers refuse longer addresses."""
 
 
-class Asked(BaseModel):
+class RequestModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")
@@ -48,7 +48,7 @@ def _check(value: object, depth: int) -> None:
                 _check(part, depth + 1)
 
 
-class Article(Asked):
+class Article(RequestModel):
     """An address to fetch, or a page or text that you already have."""
 
     url: str | None = Field(None, max_length=_LONGEST_NAME, description="Fetched only if there is no html or text.")
@@ -71,12 +71,12 @@ class Article(Asked):
         return replace(item, extra={**item.extra, **self.extra})
 
 
-class Articles(Asked):
+class Articles(RequestModel):
     inputs: list[str | Article] = Field(min_length=1, description="A string is an address, never a path.")
     name: str = Field("batch", min_length=1, max_length=200, description="What `explain` calls this batch.")
 
 
-class Filters(Asked):
+class Filters(RequestModel):
     """Each filter that is given must hold; within one, any value may."""
 
     id: list[str] = Field([], max_length=1000, description="Records' ids.")
@@ -100,17 +100,17 @@ class Filters(Asked):
         return replace(read_filters(**typed), ids=tuple(self.id), batches=tuple(self.batch))
 
 
-class PageWanted(Filters):
+class RecordsQuery(Filters):
     waiting: bool = Field(False, description="List the inputs that have no outcome yet instead.")
     cursor: str | None = Field(None, description="The `next_cursor` of the page before.")
     limit: int = Field(PAGE_ROWS, ge=1, le=500)
 
 
-class ExportWanted(Filters):
+class ExportQuery(Filters):
     format: Format = Format.JSONL
     per: Per = Per.ARTICLE
 
 
-class Question(Asked):
+class ExplainQuery(RequestModel):
     input: str = Field(min_length=1, max_length=_LONGEST_NAME, description="A record's id, your own id or an address.")
     expect: str | None = Field(None, max_length=2000, description="Name the stage at which this phrase was lost.")

@@ -20,7 +20,7 @@ _REPEAT_SECONDS = 30
 _told_at: dict[str, float] = {}
 
 
-def tell(notice: str) -> None:
+def notify(notice: str) -> None:
     """Say why a run stands still or is slow: in the log if one is kept, else on stderr. Once, however many wait."""
     subject, now = notice.partition(": ")[0], time.monotonic()
     if now - _told_at.get(subject, -math.inf) < _REPEAT_SECONDS:
@@ -32,7 +32,7 @@ def tell(notice: str) -> None:
         logging.lastResort.handle(logging.makeLogRecord({"msg": notice}))
 
 
-async def patiently(call: Callable[[], T], patience_seconds: float, executor: Executor | None = None) -> T:
+async def retrying(call: Callable[[], T], patience_seconds: float, executor: Executor | None = None) -> T:
     """`call` runs on a thread, and must be safe to repeat: a lost reply can hide a transaction that went through."""
     loop = asyncio.get_running_loop()
     give_up_at, pause = loop.time() + patience_seconds, _FIRST_PAUSE_SECONDS
@@ -43,6 +43,6 @@ async def patiently(call: Callable[[], T], patience_seconds: float, executor: Ex
             if loop.time() + pause > give_up_at:
                 raise
             if 2 * pause >= _LONGEST_PAUSE_SECONDS:
-                tell(f"{str(outage).rstrip('.')}. Trying again for up to {patience_seconds:g} s.")
+                notify(f"{str(outage).rstrip('.')}. Trying again for up to {patience_seconds:g} s.")
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

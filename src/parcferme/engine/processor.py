@@ -13,10 +13,10 @@ from parcferme.analyse.records import Job, failure_record
 from parcferme.engine.batcher import Batcher
 from parcferme.engine.canary import Canary, send_canary
 from parcferme.engine.changes import changes_between
-from parcferme.engine.line import Fetched, Line, needs_network
-from parcferme.engine.patience import patiently, tell
+from parcferme.engine.outages import notify, retrying
 from parcferme.engine.pool import worker_count
-from parcferme.engine.progress import Done, Orders
+from parcferme.engine.progress import Done, RunOptions
+from parcferme.engine.scraper import Fetched, Scraper, needs_network
 from parcferme.model.capture import Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Entry, Given
@@ -42,12 +42,12 @@ _HELD_ELSEWHERE_POLL_SECONDS = 0.5
 _DEATHS_BEFORE_FAILING = 5
 
 
-class Desk:
-    def __init__(self, store: Store, run: str, line: Line, ledger_thread: ThreadPoolExecutor) -> None:
-        self.store, self.run, self.line, self._ledger_thread = store, run, line, ledger_thread
+class Processor:
+    def __init__(self, store: Store, run: str, scraper: Scraper, ledger_thread: ThreadPoolExecutor) -> None:
+        self.store, self.run, self.scraper, self._ledger_thread = store, run, scraper, ledger_thread
         self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(partial(self.in_ledger, claim, run), 0)
         self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
-            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS, can_wait=line.pool.is_well_fed
+            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS, can_wait=scraper.pool.has_backlog
         )
         self._batchers: list[Batcher[Any, Any]] = [self.claims, self.commits]
         self.canary: Canary | None = None
@@ -56,10 +56,10 @@ class Desk:
     @property
     def local_width(self) -> int:
         """How many inputs that need no network to have in hand: enough to keep all busy while a batch is committed."""
-        return _LOCAL_INPUTS_PER_WORKER * worker_count(self.line.settings)
+        return _LOCAL_INPUTS_PER_WORKER * worker_count(self.scraper.settings)
 
     def read(self, inputs: Iterable[Given]) -> Iterator[Entry]:
-        return read_inputs(inputs, self.line.settings)
+        return read_inputs(inputs, self.scraper.settings)
 
     def close(self) -> None:
         for batcher in self._batchers:
@@ -67,16 +67,18 @@ class Desk:
 
     async def in_ledger(self, call: Callable[..., T], *arguments: object) -> T:
         """Call `call(store, *arguments)` on the one thread that writes to the ledger, through any outage."""
-        return await patiently(partial(call, self.store, *arguments), self.line.settings.patience, self._ledger_thread)
+        return await retrying(
+            partial(call, self.store, *arguments), self.scraper.settings.patience, self._ledger_thread
+        )
 
-    async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
-        if orders.replay:
-            return await self.replay(ticket, orders)
-        if ticket.redo and isinstance(redone := await self.replay(ticket, orders), Done):
+    async def work_on(self, ticket: Ticket, options: RunOptions) -> Done | Fetched | str:
+        if options.replay:
+            return await self.replay(ticket, options)
+        if ticket.redo and isinstance(redone := await self.replay(ticket, options), Done):
             return redone
-        return await self.see_through(ticket)
+        return await self.process(ticket)
 
-    async def see_through(self, ticket: Ticket, problem: Problem | None = None) -> Done | Fetched:
+    async def process(self, ticket: Ticket, problem: Problem | None = None) -> Done | Fetched:
         """A container comes back still claimed, to be read. With a `problem`, the input fails untried."""
         while True:
             claimed = await self._claimed(ticket)
@@ -87,34 +89,34 @@ class Desk:
             outcome = await self._outcome_of(claimed)
             if isinstance(outcome, Fetched):
                 return outcome
-            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.line.settings.tier)
+            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.scraper.settings.tier)
             if committed := await self.commits((ticket.seq, outcome)):
                 return Done(committed.record, kept=committed.kept)
 
-    async def replay(self, ticket: Ticket, orders: Orders) -> Done | str:
+    async def replay(self, ticket: Ticket, options: RunOptions) -> Done | str:
         """Analyse the stored bytes again; if there are none, return why. A record that would not change is left."""
-        settings = self.line.settings
-        before = await patiently(partial(stored, self.store, ticket), settings.patience)
+        settings = self.scraper.settings
+        before = await retrying(partial(stored, self.store, ticket), settings.patience)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
             when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
             return "raw_bytes_pruned" if when else "no_raw_bytes"
-        if before.record.sheet and TIERS.index(before.tier) > TIERS.index(settings.tier) and not orders.may_lower_tier:
+        if before.record.sheet and TIERS.index(before.tier) > TIERS.index(settings.tier) and not options.may_lower_tier:
             return f"made_by_tier_{before.tier}"
-        outcome = await self.line.replay(before.input, before.pages, offline=orders.replay)
-        if before.record.sheet and (why := _want_of_model(outcome.record)):
-            tell(f"The {settings.tier} tier gave no sheet, so the stored one stands: {why}")
+        outcome = await self.scraper.replay(before.input, before.pages, offline=options.replay)
+        if before.record.sheet and (why := _model_failure(outcome.record)):
+            notify(f"The {settings.tier} tier gave no sheet, so the stored one stands: {why}")
             return Done(before.record, kept=True)
         changes = changes_between(before.record, outcome.record)
         if not changes and before.tier == settings.tier:
             return Done(before.record)
         record = amended(await self.diagnosed(outcome.record), withdrawn=before.record.withdrawn)
-        if not orders.dry_run:
+        if not options.dry_run:
             if isinstance(claimed := await self._claimed(ticket), Record):
                 return Done(claimed)  # Another run has just given it a newer outcome than these bytes can.
             outcome = replace(outcome, record=record, replayed=True, tier=settings.tier)
             if (committed := await self.commits((ticket.seq, outcome))) is None:
-                return await self.replay(ticket, orders)
+                return await self.replay(ticket, options)
             record = committed.record
         return Done(record, changes=changes)
 
@@ -136,7 +138,7 @@ class Desk:
             return self.canary
 
     async def _send_canary(self) -> Canary:
-        canary = await send_canary(self.line.settings, self.line.pool)
+        canary = await send_canary(self.scraper.settings, self.scraper.pool)
         await self.in_ledger(note_canary, canary.passed, canary.stage, str(canary))
         return canary
 
@@ -147,14 +149,14 @@ class Desk:
 
     async def _outcome_of(self, claimed: Claim) -> Outcome | Fetched:
         if claimed.earlier_claims < _DEATHS_BEFORE_FAILING:
-            return await self.line.work_on(claimed.input, claimed.earlier_capture)
+            return await self.scraper.work_on(claimed.input, claimed.earlier_capture)
         observed = f"{claimed.earlier_claims} runs died while they had this input in hand."
         problem = Problem(Reason.WORKER_CRASHED, [observed], ["Getting this input may be what kills them."])
         step = Step.FETCH if needs_network(claimed.input) else Step.READ
-        return Outcome(failure_record(Job(claimed.input, step), problem, self.line.settings))
+        return Outcome(failure_record(Job(claimed.input, step), problem, self.scraper.settings))
 
 
-def _want_of_model(record: Record) -> str | None:
+def _model_failure(record: Record) -> str | None:
     """What was observed, if the encoder or the language model gave no usable answer."""
     last = record.attempts[-1]
     has_failed = last.outcome in (Reason.MODEL_ERROR, Reason.SCHEMA_MISMATCH)
@@ -162,10 +164,12 @@ def _want_of_model(record: Record) -> str | None:
 
 
 @contextmanager
-def open_desk(store: Store, run: str, line: Line, kind: Callable[..., Desk] = Desk) -> Iterator[Desk]:
+def open_processor(
+    store: Store, run: str, scraper: Scraper, kind: Callable[..., Processor] = Processor
+) -> Iterator[Processor]:
     # Leaving this block waits for the transaction in flight, so that the run can be ended after it.
     with (
         ThreadPoolExecutor(1, "parcferme-ledger") as ledger_thread,
-        closing(kind(store, run, line, ledger_thread)) as desk,
+        closing(kind(store, run, scraper, ledger_thread)) as processor,
     ):
-        yield desk
+        yield processor

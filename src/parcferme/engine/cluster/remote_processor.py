@@ -10,16 +10,16 @@ from pathlib import Path
 
 from parcferme.engine.batcher import Batcher
 from parcferme.engine.canary import Canary
-from parcferme.engine.cluster import station
+from parcferme.engine.cluster import session
 from parcferme.engine.cluster.fingerprint import fingerprint
 from parcferme.engine.cluster.link import Link, WorkersDied
-from parcferme.engine.cluster.messages import Bookmark, Errand, Packed, Reply
+from parcferme.engine.cluster.messages import Bookmark, Packed, RunContext, TicketResult
 from parcferme.engine.cluster.reading import entries_from, look_at, with_files_read
-from parcferme.engine.desk import Desk, open_desk
 from parcferme.engine.errors import LineBroken
-from parcferme.engine.line import Fetched, Line
-from parcferme.engine.patience import tell
-from parcferme.engine.progress import Done, Orders
+from parcferme.engine.outages import notify
+from parcferme.engine.processor import Processor, open_processor
+from parcferme.engine.progress import Done, RunOptions
+from parcferme.engine.scraper import Fetched, Scraper
 from parcferme.engine.tasks import first_error
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Entry, Given, Input
@@ -30,31 +30,37 @@ from parcferme.store.ledger.rows import Ticket
 from parcferme.store.store import Store
 
 _TICKETS_PER_TASK = 24  # A task, with its claim and commit, has a cost of its own whatever its size.
-_DEATHS_IN_COMPANY, _DEATHS_ALONE = 2, 3  # Of workers that hold an input, before it fails.
+_DEATHS_IN_BATCH, _DEATHS_ALONE = 2, 3  # Of workers that hold an input, before it fails.
 
 
-class RemoteDesk(Desk):
+class RemoteProcessor(Processor):
     def __init__(
-        self, store: Store, run: str, line: Line, ledger_thread: ThreadPoolExecutor, link: Link, errand: Errand
+        self,
+        store: Store,
+        run: str,
+        scraper: Scraper,
+        ledger_thread: ThreadPoolExecutor,
+        link: Link,
+        context: RunContext,
     ) -> None:
-        super().__init__(store, run, line, ledger_thread)
-        self._link, self._errand, self._loop = link, errand, asyncio.get_running_loop()
+        super().__init__(store, run, scraper, ledger_thread)
+        self._link, self._context, self._loop = link, context, asyncio.get_running_loop()
         self._local = Batcher(self._send, 0, _TICKETS_PER_TASK)
         self._batchers.append(self._local)
         self._alone = asyncio.Lock()
 
     @property
     def local_width(self) -> int:
-        return 2 * _TICKETS_PER_TASK * max(1, sum(self.line.settings.workers or count for count in self._link.cores))
+        return 2 * _TICKETS_PER_TASK * max(1, sum(self.scraper.settings.workers or count for count in self._link.cores))
 
-    async def work_on(self, ticket: Ticket, orders: Orders) -> Done | Fetched | str:
-        reply = await self._from_a_worker(ticket, None if orders.replay else ticket.host)
+    async def work_on(self, ticket: Ticket, options: RunOptions) -> Done | Fetched | str:
+        reply = await self._from_a_worker(ticket, None if options.replay else ticket.host)
         if reply is None:
-            tell("A worker cannot see some saved pages. They are read and analysed here, which is slower.")
-            return await super().work_on(ticket, orders)
+            notify("A worker cannot see some saved pages. They are read and analysed here, which is slower.")
+            return await super().work_on(ticket, options)
         return reply.unpack() if isinstance(reply, Packed) else reply
 
-    async def _from_a_worker(self, ticket: Ticket, host: str | None) -> Reply | Done:
+    async def _from_a_worker(self, ticket: Ticket, host: str | None) -> TicketResult | Done:
         with suppress(WorkersDied):
             # A fetch has its own task, to wait for no other host; and its host's worker, which has the robots.txt.
             return (await self._send([ticket], host))[0] if host else await self._local(ticket)
@@ -62,28 +68,28 @@ class RemoteDesk(Desk):
             try:
                 return (await self._send([ticket], host, _DEATHS_ALONE))[0]
             except WorkersDied:
-                if self._errand.orders.replay:
+                if self._context.options.replay:
                     raise  # Its record stands: a replay has nothing to say against it.
-        observed = f"{_DEATHS_IN_COMPANY + _DEATHS_ALONE} workers died while they had this input in hand."
+        observed = f"{_DEATHS_IN_BATCH + _DEATHS_ALONE} workers died while they had this input in hand."
         problem = Problem(Reason.WORKER_CRASHED, [observed], ["Getting this input may be what kills them."])
-        return await self.see_through(ticket, problem)
+        return await self.process(ticket, problem)
 
     async def _send(
-        self, tickets: Sequence[Ticket], host: str | None = None, lives: int = _DEATHS_IN_COMPANY
-    ) -> list[Reply]:
+        self, tickets: Sequence[Ticket], host: str | None = None, max_deaths: int = _DEATHS_IN_BATCH
+    ) -> list[TicketResult]:
         replies, canary = await self._link.call(
-            station.work_on, self._errand, tickets, near=host, weight=len(tickets), lives=lives
+            session.work_on, self._context, tickets, near=host, weight=len(tickets), max_deaths=max_deaths
         )
         if canary and (self.canary is None or self.canary.passed):  # One broken worker is a broken line.
             self.canary = Canary(canary.unpack().record)
         return replies
 
     async def _send_canary(self) -> Canary:
-        return Canary((await self._link.call(station.send_canary, self._errand)).unpack().record)
+        return Canary((await self._link.call(session.send_canary, self._context)).unpack().record)
 
     def read(self, inputs: Iterable[Given]) -> Iterator[Entry]:
         """Runs on the intake's thread."""
-        settings = self.line.settings
+        settings = self.scraper.settings
         for given in inputs:
             name = os.fsdecode(given) if isinstance(given, str | os.PathLike) else ""
             if name and (size := look_at(name)) is not None:
@@ -92,9 +98,9 @@ class RemoteDesk(Desk):
                 yield from with_files_read(read_inputs([given], settings), settings)
 
     def _read_on_workers(self, bookmark: Bookmark) -> Iterator[Entry]:
-        settings, worker = self.line.settings, None
+        settings, worker = self.scraper.settings, None
         while True:
-            call = self._link.call(station.read_on, self._errand, bookmark, near=worker)
+            call = self._link.call(session.read_on, self._context, bookmark, near=worker)
             chunk = asyncio.run_coroutine_threadsafe(call, self._loop).result()
             if chunk is None or any(map(_only_we_can_read, chunk.entries)):
                 break
@@ -102,7 +108,7 @@ class RemoteDesk(Desk):
                 return
             yield from chunk.entries
             bookmark, worker = bookmark.after(chunk.entries), chunk.worker
-        tell(f"A worker cannot see all of an input, so it is read here, which is slower: {bookmark.name}")
+        notify(f"A worker cannot see all of an input, so it is read here, which is slower: {bookmark.name}")
         if (rest := entries_from(bookmark, settings)) is None:
             raise LineBroken(f"{bookmark.name} changed while it was being read. Run the same command again.")
         yield from with_files_read(rest, settings)
@@ -116,8 +122,10 @@ def _only_we_can_read(entry: Entry) -> bool:
 
 
 @asynccontextmanager
-async def open_remote_desk(store: Store, run: str, line: Line, orders: Orders) -> AsyncIterator[Desk]:
-    settings, blobs, link = line.settings, store.blobs.location, Link(line.settings)
+async def open_remote_processor(
+    store: Store, run: str, scraper: Scraper, options: RunOptions
+) -> AsyncIterator[Processor]:
+    settings, blobs, link = scraper.settings, store.blobs.location, Link(scraper.settings)
     # A worker's working folder is not ours.
     place = settings.store if "://" in settings.store else str(Path(settings.store).expanduser().absolute())
     with ExitStack() as parts:
@@ -127,15 +135,15 @@ async def open_remote_desk(store: Store, run: str, line: Line, orders: Orders) -
             marker = Path(blobs, f".run-{run}")
             marker.touch()
             parts.callback(marker.unlink, missing_ok=True)
-        errand = Errand(
-            run, amended(settings, store=place, blobs=blobs), orders, fingerprint(), str(marker) if marker else None
+        context = RunContext(
+            run, amended(settings, store=place, blobs=blobs), options, fingerprint(), str(marker) if marker else None
         )
         try:
-            with open_desk(store, run, line, partial(RemoteDesk, link=link, errand=errand)) as desk:
+            with open_processor(store, run, scraper, partial(RemoteProcessor, link=link, context=context)) as processor:
                 async with first_error() as tasks:
                     keeping = tasks.create_task(link.keep())
-                    yield desk
+                    yield processor
                     keeping.cancel()
         finally:
-            await link.tell_each_worker(station.leave, run)  # One that misses this closes by itself when idle.
+            await link.tell_each_worker(session.leave, run)  # One that misses this closes by itself when idle.
             await link.close()

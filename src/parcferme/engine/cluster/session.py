@@ -19,14 +19,14 @@ from typing import Any, TypeVar
 from distributed import Worker, get_worker, secede
 
 from parcferme.engine.cluster.fingerprint import differences, fingerprint
-from parcferme.engine.cluster.messages import NOTICES, Bookmark, Chunk, Errand, Packed, Reply, pack
+from parcferme.engine.cluster.messages import NOTICES, Bookmark, Chunk, Packed, RunContext, TicketResult, pack
 from parcferme.engine.cluster.reading import Cursor, without_bytes
-from parcferme.engine.desk import Desk, open_desk
 from parcferme.engine.errors import LineBroken
-from parcferme.engine.line import Fetched, open_line
-from parcferme.engine.patience import notices, patiently
+from parcferme.engine.outages import notices, retrying
 from parcferme.engine.pool import Pool
+from parcferme.engine.processor import Processor, open_processor
 from parcferme.engine.progress import Done
+from parcferme.engine.scraper import Fetched, open_scraper
 from parcferme.engine.tasks import first_error
 from parcferme.model.evidence import amended
 from parcferme.model.outcome import Outcome
@@ -38,57 +38,59 @@ from parcferme.store.writes.claims import Claim
 T = TypeVar("T")
 
 _IDLE_SECONDS = 120  # A coordinator that was killed never says goodbye.
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _started = threading.Lock()
 
 
-def work_on(errand: Errand, tickets: Sequence[Ticket]) -> tuple[list[Reply], Packed | None]:
+def work_on(context: RunContext, tickets: Sequence[Ticket]) -> tuple[list[TicketResult], Packed | None]:
     """What became of each ticket, and this worker's canary if it has had cause to send one."""
 
-    async def one(desk: Desk, ticket: Ticket) -> Reply:
+    async def one(processor: Processor, ticket: Ticket) -> TicketResult:
         try:
-            result = await desk.work_on(ticket, errand.orders)
+            result = await processor.work_on(ticket, context.options)
         except _CannotSee:
             return None
         return pack(result) if isinstance(result, Done) else result
 
-    async def work(station: _Station) -> tuple[list[Reply], Packed | None]:
-        desk = station.desk
+    async def work(session: _Session) -> tuple[list[TicketResult], Packed | None]:
+        processor = session.processor
         async with first_error() as tasks:
-            replies = [tasks.create_task(one(desk, ticket)) for ticket in tickets]
-        return [reply.result() for reply in replies], pack(Done(desk.canary.record)) if desk.canary else None
+            replies = [tasks.create_task(one(processor, ticket)) for ticket in tickets]
+        return [reply.result() for reply in replies], pack(Done(processor.canary.record)) if processor.canary else None
 
-    return _at_station(errand, work)
-
-
-def send_canary(errand: Errand) -> Packed:
-    async def send(station: _Station) -> Packed:
-        return pack(Done((await station.desk.sent_canary()).record))
-
-    return _at_station(errand, send)
+    return _in_session(context, work)
 
 
-def read_on(errand: Errand, bookmark: Bookmark) -> Chunk | None:
+def send_canary(context: RunContext) -> Packed:
+    async def send(session: _Session) -> Packed:
+        return pack(Done((await session.processor.sent_canary()).record))
+
+    return _in_session(context, send)
+
+
+def read_on(context: RunContext, bookmark: Bookmark) -> Chunk | None:
     """The next entries, with their bytes already in the store. None if this worker does not see the same file."""
     address = get_worker().address
 
-    async def read(station: _Station) -> Chunk | None:
-        cursor = station.cursors.pop(bookmark, None) or Cursor(bookmark, errand.settings)
+    async def read(session: _Session) -> Chunk | None:
+        cursor = session.cursors.pop(bookmark, None) or Cursor(bookmark, context.settings)
         entries = await asyncio.to_thread(cursor.take)
         if entries is None:
             return None
-        stored = await patiently(lambda: without_bytes(entries, station.desk.store.blobs), errand.settings.patience)
+        stored = await retrying(
+            lambda: without_bytes(entries, session.processor.store.blobs), context.settings.patience
+        )
         if entries:
-            station.cursors[bookmark.after(entries)] = cursor
+            session.cursors[bookmark.after(entries)] = cursor
         return Chunk(stored, address)
 
-    return _at_station(errand, read)
+    return _in_session(context, read)
 
 
 async def leave(run: str) -> None:
     async def close() -> None:
-        _left.append(run)
-        if opening := _stations.pop(run, None):
+        _ended_runs.append(run)
+        if opening := _sessions.pop(run, None):
             await (await opening).close()
 
     await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(close(), _loop()))
@@ -98,7 +100,7 @@ class _CannotSee(Exception):
     """A saved page cannot be read from this machine. That need not be the page's fault."""
 
 
-class _WorkersDesk(Desk):
+class _WorkerProcessor(Processor):
     async def _outcome_of(self, claimed: Claim) -> Outcome | Fetched:
         item = claimed.input
         if item.path and not (item.capture or item.problem or os.access(item.path, os.R_OK)):
@@ -107,8 +109,8 @@ class _WorkersDesk(Desk):
 
 
 @dataclass
-class _Station:
-    desk: Desk
+class _Session:
+    processor: Processor
     parts: AsyncExitStack
     idle_since: float
     cursors: dict[Bookmark, Cursor] = field(default_factory=dict)
@@ -123,21 +125,21 @@ class _Station:
 
 
 # Both are by run, and are touched only on the loop's thread.
-_stations: dict[str, asyncio.Task[_Station]] = {}
-_left: deque[str] = deque(maxlen=100)  # A task that was still queued must not open its station again.
+_sessions: dict[str, asyncio.Task[_Session]] = {}
+_ended_runs: deque[str] = deque(maxlen=100)  # A task that was still queued must not open its station again.
 
 
-def _at_station(errand: Errand, work: Callable[[_Station], Coroutine[Any, Any, T]]) -> T:
+def _in_session(context: RunContext, work: Callable[[_Session], Coroutine[Any, Any, T]]) -> T:
     worker = get_worker()
     who = f"The worker {worker.name} at {worker.address}"
     # A worker that is started again on the same port can slip past the coordinator's check.
-    if found := differences(errand.fingerprint, fingerprint()):
+    if found := differences(context.fingerprint, fingerprint()):
         raise LineBroken(f"{who} is refused: its {found}. Install the same.")
     task = worker.state.tasks.get(worker.get_current_task())
     secede()  # This thread only waits from here on; the coordinator bounds how many do.
-    visit = asyncio.run_coroutine_threadsafe(_visit(errand, worker, work), _loop())
+    visit = asyncio.run_coroutine_threadsafe(_visit(context, worker, work), _loop())
     try:
-        while not (visit.done() or concurrent.futures.wait([visit], _LOOK_SECONDS).done):
+        while not (visit.done() or concurrent.futures.wait([visit], _POLL_SECONDS).done):
             if task and task.state == "cancelled":  # The coordinator has gone. Dask only notes that.
                 visit.cancel()
         return visit.result()
@@ -146,33 +148,33 @@ def _at_station(errand: Errand, work: Callable[[_Station], Coroutine[Any, Any, T
         raise kind(f"{who} cannot go on. {error}") from error
 
 
-async def _visit(errand: Errand, worker: Worker, work: Callable[[_Station], Coroutine[Any, Any, T]]) -> T:
-    if errand.run not in _stations and errand.run not in _left:
-        _stations[errand.run] = asyncio.create_task(_open(errand, worker))
-    opening = _stations.get(errand.run)
-    station = await asyncio.shield(opening) if opening else None
-    if station is None or errand.run in _left:
+async def _visit(context: RunContext, worker: Worker, work: Callable[[_Session], Coroutine[Any, Any, T]]) -> T:
+    if context.run not in _sessions and context.run not in _ended_runs:
+        _sessions[context.run] = asyncio.create_task(_open(context, worker))
+    opening = _sessions.get(context.run)
+    session = await asyncio.shield(opening) if opening else None
+    if session is None or context.run in _ended_runs:
         raise asyncio.CancelledError
-    task = asyncio.create_task(work(station))
-    station.tasks.add(task)
+    task = asyncio.create_task(work(session))
+    session.tasks.add(task)
     try:
         return await task
     finally:
-        station.tasks.discard(task)
-        station.idle_since = asyncio.get_running_loop().time()
+        session.tasks.discard(task)
+        session.idle_since = asyncio.get_running_loop().time()
 
 
-async def _open(errand: Errand, worker: Worker) -> _Station:
-    settings = amended(errand.settings, cluster=None, workers=errand.settings.workers or worker.state.nthreads)
-    if errand.marker and not Path(errand.marker).exists():
+async def _open(context: RunContext, worker: Worker) -> _Session:
+    settings = amended(context.settings, cluster=None, workers=context.settings.workers or worker.state.nthreads)
+    if context.marker and not Path(context.marker).exists():
         raise LineBroken(f"It does not share the folder {settings.blobs}. Mount that there, or use --blobs s3://.")
     _forward_notices(worker)
     async with AsyncExitStack() as parts:
         pool = await parts.enter_async_context(Pool(settings))
-        store = parts.enter_context(await patiently(lambda: open_store(settings), settings.patience))
-        line = await parts.enter_async_context(open_line(settings, pool, store))
-        desk = parts.enter_context(open_desk(store, errand.run, line, _WorkersDesk))
-        return _Station(desk, parts.pop_all(), asyncio.get_running_loop().time())
+        store = parts.enter_context(await retrying(lambda: open_store(settings), settings.patience))
+        scraper = await parts.enter_async_context(open_scraper(settings, pool, store))
+        processor = parts.enter_context(open_processor(store, context.run, scraper, _WorkerProcessor))
+        return _Session(processor, parts.pop_all(), asyncio.get_running_loop().time())
 
 
 @cache
@@ -186,19 +188,19 @@ def _forward_notices(worker: Worker) -> None:
     notices.addHandler(Forward())
 
 
-async def _close_idle_stations() -> None:
+async def _close_idle_sessions() -> None:
     while True:
         await asyncio.sleep(_IDLE_SECONDS / 4)
-        for run, opening in list(_stations.items()):
-            if not opening.done() or run not in _stations:
+        for run, opening in list(_sessions.items()):
+            if not opening.done() or run not in _sessions:
                 continue
             if opening.exception():
-                del _stations[run]
+                del _sessions[run]
                 continue
-            station = opening.result()
-            if not station.tasks and asyncio.get_running_loop().time() > station.idle_since + _IDLE_SECONDS:
-                del _stations[run]
-                await station.close()
+            session = opening.result()
+            if not session.tasks and asyncio.get_running_loop().time() > session.idle_since + _IDLE_SECONDS:
+                del _sessions[run]
+                await session.close()
 
 
 def _loop() -> asyncio.AbstractEventLoop:
@@ -210,5 +212,5 @@ def _loop() -> asyncio.AbstractEventLoop:
 def _start_loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="parcferme-station", daemon=True).start()
-    loop.call_soon_threadsafe(loop.create_task, _close_idle_stations())  # If it fails, the loop logs that and goes on.
+    loop.call_soon_threadsafe(loop.create_task, _close_idle_sessions())  # If it fails, the loop logs that and goes on.
     return loop

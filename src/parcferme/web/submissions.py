@@ -11,7 +11,7 @@ from parcferme.settings.schema import Settings
 from parcferme.sources.base.names import shown
 from parcferme.sources.upload import PASTED, read_given, read_pasted, read_upload
 from parcferme.store.batches import Part
-from parcferme.web.api.asked import Articles
+from parcferme.web.api.requests import Articles
 
 _MOST_INFLATION = 16
 """A batch's pages may hold this many times `max_body_bytes`. Archived pages inflate about five times."""

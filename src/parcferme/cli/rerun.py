@@ -12,7 +12,7 @@ from parcferme.cli.output import record_writer
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
 from parcferme.cli.terminal import inert, say
-from parcferme.engine.progress import Done, Orders
+from parcferme.engine.progress import Done, RunOptions
 from parcferme.engine.start import Running
 from parcferme.settings.schema import Settings
 
@@ -29,7 +29,7 @@ def retry(
 
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
-    running = Running(lambda desk: tickets_to_retry(desk.store, selection), Orders(), settings)
+    running = Running(lambda processor: tickets_to_retry(processor.store, selection), RunOptions(), settings)
     with record_writer(output, readable=readable) as write:
         raise typer.Exit(follow(running, lambda done: write(done.record), settings.tolerate))
 
@@ -47,8 +47,8 @@ def replay(
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
     tickets = partial(selected_tickets, selection=selection, articles_only=True)
-    orders = Orders(replay=True, dry_run=dry_run, may_lower_tier="tier" in settings.model_fields_set)
-    running = Running(lambda desk: tickets(desk.store), orders, settings)
+    run_options = RunOptions(replay=True, dry_run=dry_run, may_lower_tier="tier" in settings.model_fields_set)
+    running = Running(lambda processor: tickets(processor.store), run_options, settings)
     changed = 0
     with record_writer(output, readable=False) as write:
 
