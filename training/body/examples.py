@@ -15,7 +15,7 @@ from parcferme.analyse.parse.body.outline import read_outline
 from parcferme.analyse.parse.page import Page
 from training.body.labels import align, holders
 
-# How much a page counts when only trafilatura vouches for its body, and one snippet's block beside a whole page.
+# The weight of a page that only trafilatura labelled, and of one snippet's block. A labelled page weighs 1.
 WEAK_PAGE_WEIGHT = 0.35
 SNIPPET_WEIGHT = 0.08
 MIN_ALIGNED = 0.75
@@ -57,7 +57,7 @@ def label_page(page: Page, row: Row, weak_body: str = "") -> Example | None:
     # A body that is mostly not on the page, as when the page names the wrong encoding, would give false labels.
     if not labels.any() or np.dot(labels, list(map(len, texts))) < MIN_ALIGNED * len(row.get("body") or ""):
         return None
-    # A block counts as it would in the page's F1, and short ones a little more: they are what a reader trips over.
+    # A block is weighted by its length, as in the page's F1. Short ones get a little more, as readers notice them.
     worth = np.minimum(features.length, 800) + 25
     weights = np.minimum(worth / ((worth * labels).sum() + 500), 0.2) * np.where(features.links > 0.8, 0.5, 1)
     if not row.get("body"):

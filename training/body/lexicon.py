@@ -53,7 +53,7 @@ class Lexicon:
         self.weights = (self.residual / (self.variance + PRIOR) / 2).astype(np.float32)
 
     def without(self, site: str) -> Floats:
-        """The weights as they would be had the site not been seen, which is how a new site will meet them."""
+        """The weights without this site's evidence. Training uses them, because a new site has given none."""
         weights = self.weights.copy()
         if site in self.sites:
             used, residual, variance = self.sites[site]

@@ -1,4 +1,4 @@
-"""Fitting one small network with Adam, dropout and weight averaging."""
+"""Fits one small network with Adam, dropout and weight averaging."""
 
 import numpy as np
 

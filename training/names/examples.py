@@ -46,7 +46,7 @@ def hiner(corpus: Path, groups: dict[str, list[str]]) -> list[Example]:
 
 
 def taught(work: Path, groups: dict[str, list[str]]) -> list[Example]:
-    """The teachers' labels, less their known slips: lower-case names, and German nouns taken for names."""
+    """The teachers' labels, without their known errors: lower-case names, and German nouns taken for names."""
     rows = [json.loads(line) for file in sorted(work.glob("taught-*.jsonl")) for line in file.read_bytes().splitlines()]
     nouns = set(groups["noun"]) - {name for group in ("place", "city", "surname") for name in groups[group]}
     ours = own("latin")

@@ -2,14 +2,15 @@
 
 import json
 import re
+import tomllib
 from collections import Counter, defaultdict
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
+from parcferme.analyse.text.language import listed
 from parcferme.analyse.text.names.features import GROUPS, MAX_PHRASE_WORDS, Lists, extended, word_hashes
-from parcferme.analyse.text.outgoing import word_lists
 from parcferme.analyse.text.tokens import key_of
 from training.teachers import MULTILINGUAL_BERT, teacher_file
 from training.vectors.pages import parsed_pages
@@ -51,7 +52,7 @@ def borrowed() -> defaultdict[str, set[str]]:
 
 
 def habits(pages: list[dict]) -> dict[str, set[str]]:
-    """Ordinary words, told by how pages write them."""
+    """Ordinary words, found by how often pages write them in lower case."""
     lower, capital, nouns = Counter[str](), Counter[str](), Counter[str]()
     for page in pages:
         for word in set(re.findall(r"(?<=[a-z,] )[^\W\d]{2,}", page["text"])):
@@ -105,9 +106,9 @@ def compiled(groups: dict[str, list[str]], leanings: dict[str, list[float]]) -> 
 
 def own(script: str) -> defaultdict[str, list[str]]:
     found = defaultdict(list)
-    for language, table in word_lists(OWN).items():
+    for language, table in tomllib.loads(OWN.read_text(encoding="utf-8")).items():
         for group, entries in table.items():
-            found[group] += entries if (language == "hi") == (script == "devanagari") else []
+            found[group] += listed(entries) if (language == "hi") == (script == "devanagari") else []
     return found
 
 

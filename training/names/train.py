@@ -17,9 +17,9 @@ from parcferme.analyse.text.names.features import (
     word_keys,
 )
 from parcferme.analyse.text.names.tagger import KINDS, LAYERS, REACH
-from parcferme.analyse.text.tokens import tokenise
 from training.names.examples import Example, examples
 from training.names.lists import compiled, in_script, own
+from training.plain_text import doc_of_lines
 
 _LISTS = "Unicode CLDR (Unicode License v3), GeoNames (CC BY 4.0) and Faker (MIT)"
 LICENCES = {
@@ -42,7 +42,7 @@ def encoded(rows: list[Example], lists: Lists) -> tuple[np.ndarray, np.ndarray, 
             pieces.append(row.text + (" " if runs_on else "\n\n"))
             names += [(start + length, end + length, kind) for start, end, kind in row.names]
             length += len(pieces[-1])
-        words = tokenise("".join(pieces))
+        words = doc_of_lines("".join(pieces), language).tokens
         spellings, uses, gaps, gap_uses = word_keys(words.written, words.folded, words.gaps, language)
         keys = np.column_stack([spellings[uses], gaps[gap_uses[:-1], 0], gaps[gap_uses[1:], 1]])
         tags = np.zeros(len(words), np.int64)
@@ -72,9 +72,9 @@ def fitted(rows: np.ndarray, marks: np.ndarray, tags: np.ndarray, uses: np.ndarr
     order = np.concatenate([draw.permutation(len(tags) // _STRETCH) for _ in range(rounds)]) * _STRETCH
     for starts in order[: steps * _BATCH - _BATCH].reshape(-1, _BATCH):
         at = (starts[:, None] + draw.integers(_STRETCH) + np.arange(_STRETCH + 2 * REACH)) % len(tags)
-        keys, chance = rows[at], draw.random(at.shape)
-        keys[chance < forgetting[keys[..., 0]], 0] = known
-        keys[chance < _FORGET_SPELLING, :SPELLING_KEYS] = known
+        keys, roll = rows[at], draw.random(at.shape)
+        keys[roll < forgetting[keys[..., 0]], 0] = known
+        keys[roll < _FORGET_SPELLING, :SPELLING_KEYS] = known
         keys[..., 1:SPELLING_KEYS][draw.random((*at.shape, SPELLING_KEYS - 1)) < _FORGET_AFFIX] = known
         listed = list_inputs(marks[at] * (draw.random((*at.shape, 1)) > _FORGET_LISTS))
         states = table(torch.from_numpy(keys).flatten(0, 1)).unflatten(0, at.shape)

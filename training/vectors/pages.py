@@ -9,7 +9,7 @@ from pathlib import Path
 from evaluation.pages import page_bytes
 from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.parse.stage import parse
-from parcferme.analyse.text.outgoing import language_of, split_sentences
+from parcferme.analyse.pipeline import doc_of
 from parcferme.model.capture import Capture, Step
 from parcferme.settings.schema import Settings
 from training.datasets import training_pages
@@ -22,7 +22,7 @@ class Page:
     title: str
     text: str
     prose: list[str]
-    """Its sentences, less headings and lists."""
+    """Its sentences, without headings and lists."""
     declared: Declared
 
 
@@ -34,8 +34,9 @@ def parsed_pages(corpus: Path, work: Path) -> list[Page]:
             capture = Capture(page_bytes(corpus / "pages", row), Step.READ, datetime.now(UTC), row["url"], row["url"])
             page = parse((capture,), title=None, settings=Settings(), timer=time.perf_counter)
             if isinstance(page, Parsed):
-                prose = [sentence.text for sentence in split_sentences(page) if sentence.kind == "prose"]
+                doc = doc_of(page)
+                prose = [sentence.text for sentence in doc.sentences if sentence.kind == "prose"]
                 title, declared = page.metadata.title.value or "", page.metadata.declared
-                pages.append(Page(page.url, language_of(page), title, page.text, prose, declared))
+                pages.append(Page(page.url, doc.language.code, title, page.text, prose, declared))
         kept.write_bytes(pickle.dumps(pages))
     return pickle.loads(kept.read_bytes())

@@ -48,7 +48,7 @@ def summed(texts: Sequence[tuple[np.ndarray, np.ndarray | None]], vectors: np.nd
 
 
 def balanced(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Every label weighs the same. Otherwise the rare ones lose their stories."""
+    """Gives every label the same total weight. Otherwise rare labels are seldom predicted."""
     totals = np.bincount(labels, weights)
     return weights * totals.mean() / totals[labels]
 

@@ -1,4 +1,4 @@
-"""Short stories on bare pages. The corpus has few, and without them any short, undeclared text looks like a shop."""
+"""Short stories on bare pages. The corpus has few, and without them short texts with no metadata are taken for shops."""
 
 from html import escape
 from random import Random

@@ -48,7 +48,7 @@ class Example:
     fold: int
     signals: dict[str, float]
     no_article: bool | None = None
-    """Here and below, None where the page has nothing to teach that model."""
+    """Here and below, None if the page is no example for that model."""
     wrong_text: bool | None = None
     no_story: bool | None = None
 

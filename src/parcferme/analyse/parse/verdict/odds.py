@@ -14,7 +14,7 @@ from parcferme.model.reasons import Reason
 LIKELY_NO_ARTICLE = 0.2
 """Out of fold, this passes 1 listing or shop page in 10 and doubts 1 article in 40; 0.5 passes 1 in 6."""
 UNSURE = 0.16
-"""The chance of a wrong text at which the second extractor is asked: about 1 page in 50."""
+"""The probability of a wrong text at which the second extractor is asked: about 1 page in 50."""
 LIKELY_NO_STORY = 0.7
 """Out of fold, this doubts 6 in 10 of the emptied pages that pass the rules, and 1 brief in 40."""
 MAX_FURNITURE_CHARS = 1_500
@@ -24,18 +24,18 @@ MAX_FURNITURE_CHARS = 1_500
 @dataclass(frozen=True, slots=True)
 class Odds:
     no_article: float
-    """The chance that the page is a listing, a collection or a product."""
+    """The probability that the page is a listing, a collection or a product."""
     wrong_text: float
-    """The chance that the text's F1 is under 0.7."""
+    """The probability that the text's F1 is under 0.7."""
     no_story: float
-    """The chance that the page came without its story, and the text is what stands around it."""
+    """The probability that the page came without its story, and the text is what stands around it."""
 
 
 @dataclass(frozen=True, slots=True)
 class VerdictModel:
     names: tuple[str, ...]
     weights: NDArray[np.float64]
-    """A row for each signal, then the bias; a column for each of the odds."""
+    """A row for each signal, then the bias; a column for each probability."""
 
     def odds(self, signals: dict[str, float]) -> Odds:
         scores = np.array([*(signals[name] for name in self.names), 1.0]) @ self.weights
@@ -59,7 +59,7 @@ def shape_doubt(odds: Odds, view: View) -> Problem | None:
     if odds.no_article >= LIKELY_NO_ARTICLE:
         observed = f"By its layout, address and metadata, the page scores {odds.no_article:.2f} as a listing or a shop."
         return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It may be something other than one story."])
-    # A second extractor could not lift this doubt: with no story to find, it settles on the same text.
+    # The second extractor is not asked here: on a page with no story, it finds the same text.
     if odds.no_story >= LIKELY_NO_STORY and len(view.text) <= MAX_FURNITURE_CHARS:
         observed = f"By its place, shape and words, the text scores {odds.no_story:.2f} as part of the page's frame."
         return Problem(Reason.LOW_CONFIDENCE, [observed], ["The story may be missing from the page."])

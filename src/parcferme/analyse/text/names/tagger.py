@@ -2,7 +2,6 @@
 
 from functools import cache, reduce
 from operator import or_
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ from parcferme.analyse.text.names.features import (
 )
 from parcferme.analyse.text.names.rules import NameRules, name_rules
 from parcferme.analyse.text.tokens import Tokens
-from parcferme.analyse.weights.files import FOLDER
+from parcferme.analyse.weights.files import Arrays, load_weights
 
 Flags = NDArray[np.bool_]
 
@@ -42,12 +41,11 @@ class Tags(NamedTuple):
 
 
 class Tagger:
-    def __init__(self, file: Path) -> None:
-        with np.load(file) as arrays:
-            self._lists = Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
-            self._index, self._steps, self._step = Index(arrays["keys"]), arrays["steps"], arrays["step"]
-            self._from_lists: Floats = arrays["from_lists"]
-            self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
+    def __init__(self, arrays: Arrays) -> None:
+        self._lists = Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
+        self._index, self._steps, self._step = Index(arrays["keys"]), arrays["steps"], arrays["step"]
+        self._from_lists: Floats = arrays["from_lists"]
+        self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
 
     def read(self, tokens: Tokens, language: Language) -> Tags:
         """Words that are too far from any possible name to bear on it are skipped, and are in no name and no list."""
@@ -125,6 +123,5 @@ def _openers() -> frozenset[str]:
     return frozenset(in_any_language("entities", "openers"))
 
 
-@cache
 def tagger(script: str) -> Tagger:
-    return Tagger(FOLDER / f"{script}.npz")
+    return load_weights(script, Tagger)

@@ -15,7 +15,7 @@ from parcferme.settings.schema import ENCODER, Settings
 
 WIDTH = 384
 MAX_TOKENS = 126
-"""Tokens read at once. With the two that mark the ends, it is the length that the model was trained on."""
+"""Tokens read at once. With the start and end tokens, it is the length that the model was trained on."""
 _START, _END, _UNKNOWN = 0, 2, 3
 
 Vectors = NDArray[np.float32]
@@ -48,7 +48,7 @@ class Encoder:
         _check(folder)
         self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
         self._weights = weights = cast(Any, safe_open)(folder / "model.safetensors", framework="np")
-        # Four fifths of the weights. They stay in the mapped file, which all workers share.
+        # The word vectors are four fifths of the weights. They stay in the mapped file, which all workers share.
         self._words = weights.get_slice("embeddings.word_embeddings.weight")
         tensor = weights.get_tensor
         self._places = tensor("embeddings.position_embeddings.weight")
@@ -75,7 +75,7 @@ class Encoder:
         return np.array([self.encode(text).sentence for text in texts], dtype=np.float32).reshape(-1, WIDTH)
 
     def states(self, batch: Sequence[Sequence[int]]) -> Vectors:
-        """The last layer for equally long rows of sentencepiece ids, with a mark added at each end."""
+        """The last layer for equally long rows of sentencepiece ids, with a start and an end token added."""
         # The model numbers its tokens one higher than its sentencepiece file does.
         rows = [[_START, *(piece + 1 if piece else _UNKNOWN for piece in ids), _END] for ids in batch]
         words = np.array([[self._words[token : token + 1][0] for token in row] for row in rows])

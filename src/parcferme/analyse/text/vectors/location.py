@@ -1,4 +1,4 @@
-"""Where the encoder's files are. Light to import."""
+"""Finds and downloads the encoder's files, without importing its runtime."""
 
 import logging
 from collections.abc import Callable
@@ -16,7 +16,7 @@ FILE_DIGESTS = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
 }
-"""The SHA-256 of the files that our classifiers were trained on. Other weights would give confident nonsense."""
+"""The SHA-256 of the files that our classifiers were trained on. Other files would give wrong labels."""
 
 
 def encoder_folder(name: str, *, download: bool = False) -> Path:
@@ -50,7 +50,7 @@ def unusable(cause: str, *, install: bool = False) -> StageFailed:
 
 @cache
 def fetch_encoder(name: str, tell: Callable[[str], None] = log.error) -> None:
-    """Download the encoder unless it is here. If that fails, the cause is told and each record is a `model_error`."""
+    """Download the encoder unless it is here. If that fails, `tell` gets the cause and each record is a `model_error`."""
     try:
         encoder_folder(name)
     except StageFailed:

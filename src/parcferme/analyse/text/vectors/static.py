@@ -15,9 +15,9 @@ from parcferme.model.evidence import Span
 
 WIDTH = 128
 OPENING_CHARS = 4000
-"""What the type and the domain read. A story has shown both by then."""
+"""The type and domain models read only this much of a text."""
 _CHUNK_TOKENS = 4096
-"""Rows widened to floats at once, so that a book needs no more memory than an article."""
+"""Rows that are converted to floats at once. It bounds the memory that a long text takes."""
 
 Vectors = NDArray[np.float32]
 Ids = NDArray[np.intp]

@@ -1,6 +1,6 @@
-"""A linear model folded into one row of scores for each token, which costs a look-up to run.
+"""A linear model stored as one row of scores (votes) for each token, so that running it is a look-up.
 
-The vectors behind it, far wider than the token table's, are needed only by `training/vectors/votes.py`.
+The much wider vectors that it was fitted on are needed only by `training/vectors/votes.py`.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ _PRIOR_TOKENS = 10
 
 
 def vote_weights(ids: Ids, emphasis: Vectors | None = None) -> Vectors:
-    """The say of each token of a text. Together, a token's repeats count as the root of their number."""
+    """The weight of each token of a text. A token that occurs n times counts the square root of n times in all."""
     emphasis = np.ones(len(ids), np.float32) if emphasis is None else emphasis
     repeats = np.bincount(ids, emphasis)[ids]
     weights: Vectors = emphasis / np.sqrt(repeats) / (emphasis.sum() + _PRIOR_TOKENS) ** _LENGTH_POWER
