@@ -8,7 +8,7 @@ from tests.support.plain_article import plain_article
 
 
 def texts(text, language="en"):
-    return [sentence.text for sentence in doc_of(plain_article(text, language)).sentences]
+    return [text[sentence.start : sentence.end] for sentence in doc_of(plain_article(text, language)).sentences]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,8 @@ def test_text_without_stops_is_cut_to_the_window():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("aB1 .?!\"'“”«»()।。」|\n\r\t\x85\u200bडॉ") | st.text(), st.sampled_from(["en", "hi", "de", "ja", None]))
 def test_sentences_hold_all_of_the_text_once(text, language):
-    sentences = doc_of(plain_article(text, language)).sentences
+    doc = doc_of(plain_article(text, language))
+    text, sentences = doc.text, doc.sentences
     assume("\\n" not in text)  # A spelt line break is in no sentence.
     assert all(each.text and text[each.start : each.end] == each.text for each in sentences)
     assert "".join("".join(each.text for each in sentences).split()) == "".join(text.split())

@@ -15,7 +15,7 @@ MIN_FUNCTION_WORD_SHARE = 0.2
 
 class Lexicon:
     def __init__(self, language: Language) -> None:
-        own = language.lists("grammar")
+        own = language.lists("speech") | language.lists("grammar")
 
         def listed(key: str) -> frozenset[str]:
             topics = ("grammar", "speech", "points")
@@ -26,7 +26,7 @@ class Lexicon:
 
         self.language = language
         self.frequent = frozenset(map(fold, listed("frequent")))  # any running text is full of them
-        self.covered = bool(own)
+        self.covered = language.covers("grammar")
         # Word order and spelling.
         self.inverts = bool(own.get("inverts"))  # the speaker usually follows the verb after a quotation
         self.verb_second = bool(own.get("verb_second"))  # ... and after any opening phrase

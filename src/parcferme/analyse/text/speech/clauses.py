@@ -18,11 +18,10 @@ _PAUSES = frozenset((",", ":", ";", "–", "—", "-", "--", QUOTED))
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """Spans within the sentence."""
-
     speaker: tuple[int, int] | None
-    content: tuple[int, int] | None
-    """None when quotations hold all that was said."""
+    """A span within the sentence."""
+    has_content: bool
+    """False if nothing was said, or quotations hold all of it."""
     spoken: bool
     """False for a view or a description: "believes", "criticised"."""
     uttered: bool = False
@@ -45,7 +44,7 @@ def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
         return (tokens[indexes[0]].start(), tokens[indexes[-1]].end()) if indexes else None
 
     speaker, content, spoken = found
-    return Clause(span(speaker), span(content), spoken, reader.uttered)
+    return Clause(span(speaker), span(content) is not None, spoken, reader.uttered)
 
 
 _NOTHING = range(0)
@@ -134,13 +133,13 @@ class _Reader:
 
     def _around_verb(self, cue: int, after: int) -> _Parts:
         words, lexicon = self.words, self.lexicon
-        verb = cue
+        verb, rest = cue, range(after + (words[cue] in lexicon.addressing), len(words))
         while verb and (words[verb - 1] in lexicon.auxiliaries or self._is_adverb(verb - 1)):
             verb -= 1
         if lexicon.participle_endings and words[cue].endswith(lexicon.participle_endings) and verb == cue:
-            return self._opening_subject(verb), self._content_after(cue, after)
+            return self._opening_subject(verb), rest
         if verb and words[verb - 1] in lexicon.conjunctions:
-            return self._opening_subject(verb), self._content_after(cue, after)
+            return self._opening_subject(verb), rest
         if self._is_inverted(verb, after):
             speaker = self._speaker_after(after)
             if verb and words[verb - 1] in _PAUSES:
@@ -149,7 +148,7 @@ class _Reader:
         speaker = self._speaker_before(verb)
         if speaker.start and words[speaker.start - 1] in _PAUSES and self._ends_in_tag(speaker.start, after):
             return speaker, _NOTHING if words[speaker.start - 1] == QUOTED else range(speaker.start)
-        return speaker, self._content_after(cue, after)
+        return speaker, rest
 
     def _is_adverb(self, index: int) -> bool:
         word = self.words[index]
@@ -240,19 +239,3 @@ class _Reader:
             and len(tag) <= MAX_TAG_WORDS
             and not lexicon.has_verb(tag)
         )
-
-    def _content_after(self, cue: int, after: int) -> range:
-        words, lexicon = self.words, self.lexicon
-        end = len(words)
-        if after < end and (
-            words[cue] in lexicon.addressing
-            or words[after] in lexicon.prepositions
-            or words[after] in lexicon.days
-            or words[after] in lexicon.adverbs
-        ):
-            for index in range(after, min(end, after + MAX_TAG_WORDS + 4)):
-                word = words[index]
-                if word in lexicon.complementisers or word in _PAUSES or word in lexicon.pronouns:
-                    return range(index, end)
-            after += 1
-        return range(after, end)

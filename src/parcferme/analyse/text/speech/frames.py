@@ -16,7 +16,7 @@ def framed_clause(sentence: str) -> Clause | None:
     for verb, speaker in _frames():
         if verb.search(sentence):
             found = speaker.search(sentence.partition(QUOTED)[0])
-            return Clause(found.span("speaker") if found else None, (0, len(sentence)), spoken=True)
+            return Clause(found.span("speaker") if found else None, has_content=True, spoken=True)
     return None
 
 

@@ -1,13 +1,14 @@
 """Makes each named speaker one of the article's entities, under the same name."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
 from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.speech.attributions import Attribution
+from parcferme.analyse.text.speech.descriptions import can_be_cited
 from parcferme.analyse.text.speech.names import is_personal
 from parcferme.analyse.text.speech.speakers import Speaker
 from parcferme.model.evidence import Entity, Span
@@ -18,11 +19,14 @@ def link_speakers(
 ) -> tuple[tuple[Entity, ...], tuple[Attribution, ...]]:
     """The entities, with any speakers that the tagger missed, and the attributions with their entities' names."""
     mentions = list(names)
+    speaking = {each.speaker.text for each in attributions if each.speaker and (each.spoken or each.is_answer)}
     places: dict[str, Span | None] = {}
     for each in attributions:
-        if each.speaker and each.speaker.named and not places.get(each.speaker.text):
+        if each.speaker and each.speaker.named and each.speaker.text not in places:
             place = _place_of(each.speaker.text, text, each.end)
-            places[each.speaker.text] = place and _mention_at(place, text, mentions, lexicon, speaks=each.spoken)
+            places[each.speaker.text] = place and _mention_at(
+                place, text, mentions, lexicon, speaks=each.speaker.text in speaking
+            )
     entities = merge_mentions(text, mentions)
     owners = sorted((end, start, index) for index, entity in enumerate(entities) for start, end in entity.mentions)
 
@@ -32,7 +36,9 @@ def link_speakers(
         start, end = places[speaker.text] or (0, 0)
         at = bisect_left(owners, (start + 1,))
         if at == len(owners) or owners[at][1] >= end:
-            return replace(speaker, named=False)
+            # No name after all. Where there are no capitals to mislead, the words still describe the speaker.
+            is_description = speaker.text == speaker.text.lower() or can_be_cited(speaker.text, lexicon)
+            return Speaker(speaker.text, named=False) if is_description else None
         entity = entities[owners[at][2]]
         return Speaker(entity.name, named=True, kind=entity.kind)
 
@@ -48,20 +54,36 @@ def _place_of(name: str, text: str, before: int) -> Span | None:
 
 
 def _mention_at(place: Span, text: str, mentions: list[Mention], lexicon: Lexicon, *, speaks: bool) -> Span | None:
-    """The mention that ends a speaker's name. If the tagger missed the name or cut it short, `mentions` is mended."""
+    """The mention of a speaker's name. If the tagger missed the name or cut it short, `mentions` is mended."""
     start, end = place
     first = last = bisect_left(mentions, start + 1, key=lambda mention: mention.end)
     while last < len(mentions) and mentions[last].start < end:
         last += 1
     name, found = text[start:end], mentions[first:last]
-    if found and (found[-1].end >= end - 1 or not speaks):
-        is_surname_only = found[-1].kind == "person" and " " not in text[found[-1].start : found[-1].end]
-        if not (is_surname_only and name.count(" ") == 1 and found[0].start + len(found) > start + 1):
-            return found[-1].start, found[-1].end
-    if not speaks or (found and (found[0].start < start or found[-1].end > end)):
-        return (found[-1].start, found[-1].end) if found else None
-    if not found and lexicon.verb_last and " " not in name:  # Without capitals, a lone word may be any noun.
+    if found and (not speaks or _holds_the_name(found, place, text)):
+        return found[-1].start, found[-1].end
+    if not found and not (speaks and _is_surely_a_name(name, text)):
         return None
-    is_person = is_personal(name, lexicon) or (name.istitle() and " " not in name)
+    is_person = (
+        found[-1].kind == "person" if found else is_personal(name, lexicon) or (" " not in name and name.istitle())
+    )
+    if found:
+        start, end = min(start, found[0].start), max(end, found[-1].end)
     mentions[first:last] = [Mention(start, end, "person" if is_person else "organisation")]
-    return place
+    return start, end
+
+
+def _holds_the_name(found: Sequence[Mention], place: Span, text: str) -> bool:
+    """Whether the last mention is the whole name, or a person's full name after a title that the lists lack."""
+    start, end, kind = found[-1]
+    if start <= place[0]:
+        return end >= place[1] - len("'s")
+    is_full = kind == "person" and " " in text[start:end] and text[start - 1] == " "
+    return is_full and all(mention.kind != "person" for mention in found[:-1])
+
+
+def _is_surely_a_name(name: str, text: str) -> bool:
+    """For words that the tagger passed over. Without capitals they may be any noun, and so may a sentence's first."""
+    if name == name.lower():
+        return False
+    return " " in name or name.isupper() or re.search(rf"[a-z,”] {re.escape(name)}\b", text) is not None

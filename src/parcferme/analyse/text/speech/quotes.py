@@ -26,7 +26,6 @@ DASHES = ("– ", "— ", "- ", "− ")
 class Report(NamedTuple):
     """What one stretch shows of who says what, before its speaker is looked up."""
 
-    content: tuple[Span, ...]
     speaker: Span | None
     """The words as written: a name, a description or a pronoun."""
     spoken: bool
@@ -59,11 +58,11 @@ def stretches(paragraph: str, sentences: Sequence[Span], quotations: Sequence[Sp
             clause = framed_clause(own_words)
         report = _attribute(clause, start, quoted, paragraph) if clause else None
         if report is None and dashed:
-            report = Report(((start, end),), None, spoken=True)
+            report = Report(None, spoken=True)
         elif report is None and quoted and _is_utterance(paragraph, own_words, quoted, lexicon):
             # A quotation that stands alone carries on the words of whoever spoke just before.
             alone = not any(map(str.isalpha, own_words))
-            report = Report(tuple(quoted), speaker if alone else None, spoken=True)
+            report = Report(speaker if alone else None, spoken=True)
         speaker = report.speaker if report else None
         found.append(Stretch(start, end, own_words, report))
     return found
@@ -146,11 +145,7 @@ def _attribute(clause: Clause, offset: int, quoted: Sequence[Span], paragraph: s
     speaker = (clause.speaker[0] + offset, clause.speaker[1] + offset) if clause.speaker else None
     if not clause.spoken and speaker:  # a quotation ahead of "shows" is likely to be the title of a report
         quoted = [span for span in quoted if span[0] > speaker[0] or paragraph[span[1] - 2] in ",.!?"]
-    content = list(quoted)
-    if clause.content:
-        start, end = clause.content[0] + offset, clause.content[1] + offset
-        content = sorted([(start, end), *(span for span in quoted if span[1] <= start or span[0] >= end)])
-    if not content:
+    if not (quoted or clause.has_content):
         return None
     direct = any(paragraph.count(" ", start, end) >= MIN_QUOTATION_WORDS - 1 for start, end in quoted)
-    return Report(tuple(content), speaker, spoken=clause.spoken or direct, uttered=clause.uttered)
+    return Report(speaker, spoken=clause.spoken or direct, uttered=clause.uttered)

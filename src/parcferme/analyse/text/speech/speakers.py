@@ -58,7 +58,7 @@ class Speakers:
     def resolve(self, phrase: str | None) -> Speaker | None:
         """The speaker whom `phrase` denotes, at this place in the article."""
         lexicon = self._lexicon
-        if not lexicon.covered:
+        if not lexicon.cue_words:  # A frame found the phrase, and there are no lists to read it by.
             return Speaker(phrase, named=True) if phrase else None
         words = WORD.findall(fold_case(phrase or ""))
         pronoun = words[0] if words and words[0] in lexicon.pronouns else None
