@@ -23,6 +23,7 @@ _MARKS = re.compile(
     (?!(?<=(?:{_LETTER}|[\u0900-\u0963])[{_SINGLE}]){_LETTER})    # don't
     (?!(?<=[.\w][{_SINGLE}])s\b)                                  # the U.S.'s
     (?!(?<=\s[{_SINGLE}])(?:\d0s|em|til|tis|n|s|t)\b(?!\.\w))     # the '90s
+    (?!(?<=\s[{_SINGLE}])\d\d\b(?!.{{0,600}}?\S[{_SINGLE}](?!\w)))   # '08, unless a mark closes it
     ["“”„‚«»‹›「」『』{_SINGLE}]*""",
     re.VERBOSE,
 )
@@ -71,7 +72,7 @@ def read_quotations(paragraph: str) -> Quoted:
             spans[-1] = spans[-1][0], at + 1
             marks.pop(possessive or -1, None)
             unsure, possessive = False, None
-    if opened and len(paragraph) - opened[0] <= MAX_QUOTATION_CHARS and _may_run_on(paragraph, opened[0]):
+    if opened and len(paragraph) - opened[0] <= MAX_QUOTATION_CHARS:
         spans.append((opened[0], len(paragraph)))
     elif possessive and spans == [(0, possessive + 1)] and paragraph.count(" ", 0, possessive) > _MAX_TERM_WORDS:
         spans[0] = 0, len(paragraph)
@@ -107,10 +108,4 @@ def _marks(text: str, opened: list[int]) -> Iterator[tuple[int, bool]]:
             opens = text[start] in _NEVER_CLOSE and text[opened[-1]] != "»"
         else:
             opens = text[start] not in _NEVER_OPEN and end < len(text) and not before.isdigit()
-        if not (opens and text[start] == "’" and after.isdigit()):
-            yield from ((at, opens) for at in range(start, end))
-
-
-def _may_run_on(paragraph: str, opener: int) -> bool:
-    """An open mark before a digit may be a year's apostrophe: "the '08 season"."""
-    return opener == 0 or not paragraph[opener + 1 : opener + 2].isdigit()
+        yield from ((at, opens) for at in range(start, end))
