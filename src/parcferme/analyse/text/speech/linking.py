@@ -68,7 +68,7 @@ def _mention_at(place: Span, text: str, mentions: list[Mention], lexicon: Lexico
         found[-1].kind == "person" if found else is_personal(name, lexicon) or (" " not in name and name.istitle())
     )
     if found:
-        start, end = min(start, found[0].start), max(end, found[-1].end)
+        start, end = min(start, found[-1].start), max(end, found[-1].end)
     mentions[first:last] = [Mention(start, end, "person" if is_person else "organisation")]
     return start, end
 
