@@ -86,7 +86,7 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     centred = taught - taught.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1][:, :WIDTH]
     targets = unit(centred @ axes)
-    # The vectors are centred but not normalised: a token that means little on its own lies near the centre, and so weighs little.
+    # Not normalised, so that a token with little meaning, which lies near the centre, gets little weight.
     start = lone - lone.mean(axis=0)
     start *= (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + np.array(vocabulary.shares, dtype="f4")))[:, None]
     start /= np.linalg.norm(start, axis=1).mean()

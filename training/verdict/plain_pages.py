@@ -1,4 +1,4 @@
-"""Short stories on bare pages. The corpus has few, and without them short texts with no metadata are taken for shops."""
+"""Short stories on bare pages. The corpus has few, and without them a short text with no metadata looks like a shop."""
 
 from html import escape
 from random import Random

@@ -50,7 +50,7 @@ def unusable(cause: str, *, install: bool = False) -> StageFailed:
 
 @cache
 def fetch_encoder(name: str, tell: Callable[[str], None] = log.error) -> None:
-    """Download the encoder unless it is here. If that fails, `tell` gets the cause and each record is a `model_error`."""
+    """Downloads the encoder if it is missing. On failure, `tell` gets the cause and records get `model_error`."""
     try:
         encoder_folder(name)
     except StageFailed:
