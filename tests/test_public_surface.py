@@ -18,11 +18,11 @@ import typer.main
 from prometheus_client.parser import text_string_to_metric_families
 
 import parcferme
-from parcferme.audit.checks import Kind as FindingKind
+from parcferme.audit.checks import FlawKind as FindingKind
 from parcferme.audit.report import Finding
 from parcferme.cli.app import app
 from parcferme.cli.exits import Exit
-from parcferme.exports.layout import Format, Layout, Per
+from parcferme.exports.layout import ExportPlan, Format, Per
 from parcferme.exports.writers import write_records
 from parcferme.model.version import VERSION
 from parcferme.settings.schema import Settings
@@ -162,9 +162,9 @@ def setting():
 def export():
     yield from (f"format {format} {format.suffix}" for format in Format)
     for per in Per:
-        write_records([], table := io.BytesIO(), Layout(Format.CSV, per))
+        write_records([], table := io.BytesIO(), ExportPlan(Format.CSV, per))
         yield from (f"csv per {per} {name}" for name in table.getvalue().decode("utf-8-sig").strip().split(","))
-        write_records([], table := io.BytesIO(), Layout(Format.PARQUET, per))
+        write_records([], table := io.BytesIO(), ExportPlan(Format.PARQUET, per))
         yield from (f"parquet per {per} {leaf.path} is {leaf.physical_type}" for leaf in pq.ParquetFile(table).schema)
 
 

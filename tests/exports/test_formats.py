@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 import parcferme
 from parcferme.exports import parquet, user_columns
-from parcferme.exports.layout import Format, Layout, Per, layout_for
+from parcferme.exports.layout import ExportPlan, Format, Per, layout_for
 from parcferme.exports.rows import COLUMNS
 from parcferme.exports.writers import write_records
 from parcferme.model.evidence import Indeterminate, amended
@@ -77,7 +77,7 @@ def test_what_cannot_be_written_is_refused(name, options, complaint):
 def test_without_pyarrow_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(ValueError, match=re.escape(".[parquet]")):
-        Layout(Format.PARQUET)
+        ExportPlan(Format.PARQUET)
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])

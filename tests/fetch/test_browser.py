@@ -10,8 +10,9 @@ import psutil
 import pytest
 from aiohttp import web
 
-from parcferme.fetch.browser import Browser, BrowserMissing
+from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
+from parcferme.fetch.missing import BrowserMissing
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Reason

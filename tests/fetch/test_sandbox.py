@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from parcferme.fetch.browser import Browser, BrowserMissing
+from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
-from parcferme.fetch.missing import SandboxMissing
+from parcferme.fetch.missing import BrowserMissing, SandboxMissing
 from parcferme.settings.schema import Settings
 from tests.support.browser import installed_chromium, program_that_runs
 from tests.support.command import LOOPBACK, parcferme

@@ -1,1 +1,1 @@
-"""The null gate, applied to sheets that another pipeline made."""
+"""Finds empty or unsupported sheets in a file that another pipeline made."""

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pydantic import ValidationError
 
 from parcferme.audit.fields import POINTS, Field
-from parcferme.audit.placeholders import fields_pointed_at, has_content, is_order
+from parcferme.audit.placeholders import fields_pointed_at, has_content, is_instruction
 from parcferme.audit.vocabulary import plain_key, word_lists
 from parcferme.model.record import Record
 
@@ -16,10 +16,10 @@ LABELS = ("domain", "type")
 VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
 
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
-"""A `domain` that holds a host name is no label."""
+"""A `domain` that holds a host name is the article's site, and is not checked as a label."""
 
 
-class Kind(StrEnum):
+class FlawKind(StrEnum):
     HOLLOW = "hollow_record"
     NO_ORIGIN = "label_without_origin"
     NO_EVIDENCE = "verdict_without_evidence"
@@ -30,12 +30,12 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Flaw:
-    kind: Kind
+    kind: FlawKind
     field: str | None
     value: object
     message: str
     if_expected: str | None = None
-    """A field's name: this is a flaw only in a file where other records do support that field."""
+    """If set, this is a flaw only when other records in the file support the field of this name."""
 
 
 def supported(fields: Mapping[str, Field]) -> set[str]:
@@ -45,8 +45,8 @@ def supported(fields: Mapping[str, Field]) -> set[str]:
     return labels | verdicts | (fields.keys() & {POINTS})
 
 
-def is_honest_failure(fields: Mapping[str, Field]) -> bool:
-    """It says that it failed, and why."""
+def is_explained_failure(fields: Mapping[str, Field]) -> bool:
+    """Whether the record declares a failure and gives a reason."""
     why = [fields[name].value for name in ("error", "reason") if name in fields]
     if ("status" in fields and has_content(fields["status"].value)) or _says_failed(fields):
         return _says_failed(fields) and any(map(_explains, why))
@@ -58,24 +58,24 @@ def flaws_in(
 ) -> Iterator[Flaw]:
     content = fields.get(POINTS) or (None if needs_points else fields.get("summary"))
     empty = not (content and has_content(content.value))
-    if empty and not is_honest_failure(fields):
+    if empty and not is_explained_failure(fields):
         message = f"There is no real {'information point' if needs_points or POINTS in fields else 'point or summary'}"
         message += ", and the failure gives no reason." if _says_failed(fields) else ", yet no failure is declared."
-        yield Flaw(Kind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
-    elif POINTS not in fields and not is_honest_failure(fields):
-        yield Flaw(Kind.HOLLOW, POINTS, None, "There is no information point, unlike in other records.", POINTS)
+        yield Flaw(FlawKind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
+    elif POINTS not in fields and not is_explained_failure(fields):
+        yield Flaw(FlawKind.HOLLOW, POINTS, None, "There is no information point, unlike in other records.", POINTS)
     if record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}:
         yield from _own_flaws(record)
         return
     for name in LABELS:
         label = fields.get(name)
         if label and has_content(label.value) and not _HOST.fullmatch(str(label.value)):
-            yield from _unsupported(Kind.NO_ORIGIN, name, label, "origin", empty=empty, strict=strict)
+            yield from _unsupported(FlawKind.NO_ORIGIN, name, label, "origin", empty=empty, strict=strict)
     for name in VERDICTS:
         if (verdict := fields.get(name)) and has_content(verdict.value, numbers=True):
-            yield from _unsupported(Kind.NO_EVIDENCE, name, verdict, "evidence", empty=empty, strict=strict)
+            yield from _unsupported(FlawKind.NO_EVIDENCE, name, verdict, "evidence", empty=empty, strict=strict)
     if empty and (entities := fields.get("entities")) and has_content(entities.value):
-        yield from _unsupported(Kind.NO_EVIDENCE, "entities", entities, "evidence", empty=empty, strict=strict)
+        yield from _unsupported(FlawKind.NO_EVIDENCE, "entities", entities, "evidence", empty=empty, strict=strict)
     yield from _dangling(fields)
 
 
@@ -84,7 +84,7 @@ def _says_failed(fields: Mapping[str, Field]) -> bool:
 
 
 def _explains(why: object) -> bool:
-    """As a reason, "not found" and "empty" say something."""
+    """Whether `why` is a real reason. "not found" and "empty" count here, though elsewhere they are placeholders."""
     said = plain_key(str(why))
     return has_content(why) or bool(re.fullmatch(r"[45]\d\d|\w*(notfound|empty|nocontent|notext)", said[:80]))
 
@@ -97,15 +97,15 @@ def _own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
             message = detail["msg"].removeprefix("Value error, ")
             place = ".".join(map(str, detail["loc"])) or None
             value = detail["input"] if place and detail["type"] != "missing" else None
-            yield Flaw(Kind.INVALID, place, value, f"It breaks parcferme's schema: {message}.")
+            yield Flaw(FlawKind.INVALID, place, value, f"It breaks parcferme's schema: {message}.")
 
 
-def _unsupported(kind: Kind, name: str, field: Field, needed: str, *, empty: bool, strict: bool) -> Iterator[Flaw]:
-    places = [*field.evidence, *(field.origins if kind is Kind.NO_ORIGIN else ())]
+def _unsupported(kind: FlawKind, name: str, field: Field, needed: str, *, empty: bool, strict: bool) -> Iterator[Flaw]:
+    places = [*field.evidence, *(field.origins if kind is FlawKind.NO_ORIGIN else ())]
     if has_content(list(field.evidence), numbers=True):
         return
-    # A verdict's origin says who judged, not on what; that is enough only beside real content.
-    if has_content(list(field.origins)) and (kind is Kind.NO_ORIGIN or not (empty or strict)):
+    # An origin names who judged, but is no evidence. It is enough only if the record has real content.
+    if has_content(list(field.origins)) and (kind is FlawKind.NO_ORIGIN or not (empty or strict)):
         return
     if empty:
         yield Flaw(kind, field.key, field.value, f"It has no {needed}, and the record has no content to bear it out.")
@@ -118,7 +118,7 @@ def _unsupported(kind: Kind, name: str, field: Field, needed: str, *, empty: boo
 def _dangling(fields: Mapping[str, Field]) -> Iterator[Flaw]:
     for name in ("notes", "entities", "summary", *LABELS, *VERDICTS):
         for text in _texts(fields[name].value) if name in fields else ():
-            if name != "notes" and not is_order(text):
+            if name != "notes" and not is_instruction(text):
                 continue
             absent = [
                 target
@@ -130,7 +130,7 @@ def _dangling(fields: Mapping[str, Field]) -> Iterator[Flaw]:
                 absent.remove("entities")
             if absent:
                 message = f"It points at {' and '.join(absent)}, which the record does not hold."
-                yield Flaw(Kind.DANGLING, fields[name].key, text, message)
+                yield Flaw(FlawKind.DANGLING, fields[name].key, text, message)
 
 
 def _texts(value: object) -> Iterator[str]:

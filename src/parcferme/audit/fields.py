@@ -25,12 +25,12 @@ class Field:
     """As the file spells it, with dots between levels."""
     value: object
     origins: Sequence[object]
-    """Empty if the layout has no place for one; likewise `evidence`."""
+    """Empty if the file's format has no key for an origin. The same holds for `evidence`."""
     evidence: Sequence[object]
 
 
 def read_mapping(pairs: Sequence[str]) -> dict[str, str]:
-    """From `FIELD=KEY`."""
+    """Parse the `--map FIELD=KEY` options."""
     mapping = {}
     for pair in pairs:
         name, _, key = pair.partition("=")
@@ -53,7 +53,7 @@ def fields_of(record: Mapping[str, object], mapping: Mapping[str, str]) -> dict[
     for path, parent in _keys(_nested(record), (), everywhere=bool(mapped)):
         if mapped and (name := mapped.get(plain_key("".join(path))) or mapped.get(plain_key(path[-1]))):
             found.setdefault(name, []).append((0, path, parent))
-        elif (named := _field_named(path[-1])) and named[0] not in mapping and all(map(is_open, path[:-1])):
+        elif (named := _field_named(path[-1])) and named[0] not in mapping and all(map(may_hold_fields, path[:-1])):
             is_count = named[0] == POINTS and re.fullmatch(r"[1-9][0-9]*", str(parent[path[-1]])[:20])
             if not is_count:
                 found.setdefault(named[0], []).append((named[1], path, parent))
@@ -92,7 +92,7 @@ def _field(path: Path, given: object, parent: Mapping[str, object]) -> Field:
 
 
 def _nested(record: Mapping[str, object]) -> dict[str, object]:
-    """A flat table's `sheet.title` is `title` inside `sheet`."""
+    """Turn dotted keys into nested objects: `sheet.title` becomes `title` inside `sheet`."""
     nested: dict[str, object] = {key: value for key, value in record.items() if "." not in key.strip(".")}
     made: set[int] = set()
     for key, value in record.items():
@@ -114,12 +114,12 @@ def _nested(record: Mapping[str, object]) -> dict[str, object]:
 def _keys(level: Mapping[str, object], above: Path, *, everywhere: bool) -> Iterator[tuple[Path, Mapping[str, object]]]:
     for key, value in level.items():
         yield (*above, key), level
-        if (everywhere or is_open(key)) and isinstance(inner := unpacked(value), dict):
+        if (everywhere or may_hold_fields(key)) and isinstance(inner := unpacked(value), dict):
             yield from _keys(inner, (*above, key), everywhere=everywhere)
 
 
-def is_open(key: str) -> bool:
-    """The `type` inside `source` is not the sheet's type, but a `summary` may wrap the whole sheet."""
+def may_hold_fields(key: str) -> bool:
+    """Whether to look for fields under `key`. A `summary` may wrap the sheet, but `source.type` is not its type."""
     named = _field_named(key)
     return plain_key(key) not in word_lists("fields")["other"]["closed"] and (not named or named[0] == "summary")
 

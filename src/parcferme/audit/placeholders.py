@@ -1,4 +1,4 @@
-"""Tells content from padding."""
+"""Tells real content from placeholders such as "N/A"."""
 
 import re
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 from parcferme.audit.vocabulary import plain_key, unpacked, word_lists, words
 
 MAX_PLACEHOLDER_CHARS = 240
-"""A model's apology for having nothing to say fits in this."""
+"""Longer text counts as content. A language model's "no information was found" is shorter."""
 
 _ITEM_BREAK = re.compile(r"[\n;|,।•]|\.\s")
 _NUMBERING = re.compile(r"^(?:(?:point|claim|fact) )?\d{1,3} ")
@@ -34,7 +34,7 @@ def has_content(value: object, *, numbers: bool = False) -> bool:
 
 
 def value_in(field: dict[str, object]) -> object:
-    """What an object such as `{"value": "f1", "origin": "url"}` holds, without what describes it."""
+    """The value in an object such as `{"value": "f1", "origin": "url"}`, without its metadata."""
     parts = word_lists("fields")["parts"]
     by_key = {plain_key(key): value for key, value in field.items()}
     if str(by_key.get("state")).upper() == "INDETERMINATE":
@@ -45,13 +45,13 @@ def value_in(field: dict[str, object]) -> object:
 
 
 def fields_pointed_at(text: str) -> list[str]:
-    """The fields to which a text sends its reader."""
+    """The fields that a text refers to, as in "see the points above"."""
     sentences = [words(sentence) for sentence in _SENTENCE_BREAK.split(text)]
     pointing = [each for each in sentences if _phrase("pointers").search(each) and not _phrase("denials").search(each)]
     return [field for field in word_lists("wording")["named"] if any(map(_phrase(field).search, pointing))]
 
 
-def is_order(text: str) -> bool:
+def is_instruction(text: str) -> bool:
     """Whether it reads like "identify from the points above"."""
     if len(text) > MAX_PLACEHOLDER_CHARS:
         return False
@@ -65,7 +65,7 @@ def _says_something(text: str, numbers: bool) -> bool:
     text = _LIST_MARKUP.sub("\n", text)
     if _EXCUSED.match(text) and "\n" not in text.strip():
         return False
-    return not is_order(text) and any(_is_real(words(item), numbers) for item in _ITEM_BREAK.split(text))
+    return not is_instruction(text) and any(_is_real(words(item), numbers) for item in _ITEM_BREAK.split(text))
 
 
 def _is_real(item: str, numbers: bool) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from parcferme.audit.fields import POINTS, NotUnderstood, is_open
+from parcferme.audit.fields import POINTS, NotUnderstood, may_hold_fields
 from parcferme.settings.schema import MEGABYTE
 from parcferme.sources.base.names import SURROGATE, shown
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text
@@ -20,18 +20,18 @@ MAX_JSON_CHARS = 128 * MEGABYTE
 MAX_WRAPPERS = 4
 """Levels of `{"data": {"results": [...]}}` around the records."""
 
-# Up to five lines of title may come first. Below those, `[]` or `{}` is rather a table's first cell.
+# Up to five title lines may come first. After a title, `[]` or `{}` is taken for a table's first cell.
 _JSON_START = re.compile(r'\s*(?=\{\s*\}|\[\s*\])|(?:[^\n{]{0,200}\n){0,5}?\s*(?=\{\s*"|\[\s*\{)')
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"(?:[\s,\x1a]|```)*")
 _NOT_UTF8 = "the bytes are not UTF-8; save the file as UTF-8."
 
 ContentField = Callable[[object], str | None]
-"""The field that makes a value a sheet: its points, else its summary, else None."""
+"""Returns the field that shows a value to be a sheet: its points, else its summary, else None."""
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ReadRecord:
     line: int | None
     """None inside a JSON document."""
     record: object
@@ -39,7 +39,7 @@ class Entry:
     """Why there is no record."""
 
 
-def entries(stream: Stream, names_field: Callable[[str], bool], content_field: ContentField) -> Iterator[Entry]:
+def entries(stream: Stream, names_field: Callable[[str], bool], content_field: ContentField) -> Iterator[ReadRecord]:
     stream.look(CHUNK_BYTES)
     if stream.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from parcferme.sources.tables.workbook import sheets
@@ -49,12 +49,12 @@ def entries(stream: Stream, names_field: Callable[[str], bool], content_field: C
     elif start := _JSON_START.match(head := head_text(stream).replace("\r\n", "\n").replace("\r", "\n")):
         for entry in _json(stream, head.count("\n", 0, start.end()), head[start.end() :]):
             for record in _unwrapped(entry.record, content_field, 0):
-                yield Entry(entry.line, record, entry.problem)
+                yield ReadRecord(entry.line, record, entry.problem)
     else:
         yield from _table(delimited_rows(stream, names_field, MAX_JSON_CHARS), names_field)
 
 
-def _json(stream: Stream, title_lines: int, head: str) -> Iterator[Entry]:
+def _json(stream: Stream, title_lines: int, head: str) -> Iterator[ReadRecord]:
     file = as_text(stream)
     for _ in range(title_lines):
         file.readline()
@@ -63,16 +63,16 @@ def _json(stream: Stream, title_lines: int, head: str) -> Iterator[Entry]:
     rows_follow = not rest.strip() or rest.lstrip("\n").startswith(("{", *COMMENT_MARKS))
     if first.startswith("[") or not (is_whole or rows_follow):
         text = _bounded(file.read(MAX_JSON_CHARS + 1), stream)
-        yield from (Entry(None, value) for value in _values(text, stream.name, title_lines))
+        yield from (ReadRecord(None, value) for value in _values(text, stream.name, title_lines))
         return
     number = title_lines
     while line := _bounded(file.readline(MAX_JSON_CHARS + 1), stream):
         number += 1
         if not line.lstrip().startswith(COMMENT_MARKS):
             try:
-                yield from (Entry(number, value) for value in _values(line, stream.name, number - 1))
+                yield from (ReadRecord(number, value) for value in _values(line, stream.name, number - 1))
             except NotUnderstood as error:
-                yield Entry(number, shown(line.strip()), str(error))
+                yield ReadRecord(number, shown(line.strip()), str(error))
 
 
 def _bounded(text: str, stream: Stream) -> str:
@@ -103,7 +103,7 @@ def _unwrapped(value: object, content_field: ContentField, depth: int) -> list[o
     if not isinstance(value, dict) or depth >= MAX_WRAPPERS:
         return [value]
     arrays = {key: inner for key, inner in value.items() if isinstance(inner, list) and any(map(content_field, inner))}
-    objects = {key: inner for key, inner in value.items() if isinstance(inner, dict) and is_open(key)}
+    objects = {key: inner for key, inner in value.items() if isinstance(inner, dict) and may_hold_fields(key)}
     # An envelope may have a summary of the whole, but no points. `"points": [{"text": ...}]` holds no records.
     own = {key: None if key in arrays else inner for key, inner in value.items() if key not in objects}
     if content_field({key: inner for key, inner in own.items() if key.lower() != "summary"}):
@@ -123,7 +123,7 @@ def _unwrapped(value: object, content_field: ContentField, depth: int) -> list[o
     return list(single.values()) if several else [value]
 
 
-def _table(rows: Iterator[Row], names_field: Callable[[str], bool]) -> Iterator[Entry]:
+def _table(rows: Iterator[Row], names_field: Callable[[str], bool]) -> Iterator[ReadRecord]:
     # A blank line is no record, and neither is a row that a spreadsheet left with every cell empty.
     rows = (row for row in rows if row.filled)
     top = list(islice(rows, MAX_TITLE_ROWS))
@@ -133,9 +133,11 @@ def _table(rows: Iterator[Row], names_field: Callable[[str], bool]) -> Iterator[
     names = column_names(header, len(header.cells))
     for row in chain(top[top.index(header) + 1 :], rows):
         if row.problem:
-            yield Entry(row.number, None, row.problem.observed[0])
+            yield ReadRecord(row.number, None, row.problem.observed[0])
         elif any(map(row.text, range(len(names), len(row.cells)))):
-            yield Entry(row.number, None, f"The row has more cells than the header's {len(names)}; check its quotes.")
+            yield ReadRecord(
+                row.number, None, f"The row has more cells than the header's {len(names)}; check its quotes."
+            )
         elif row.cells != header.cells:
             cells = [*row.cells, *[""] * len(names)]
-            yield Entry(row.number, dict(zip(names, cells, strict=False)))
+            yield ReadRecord(row.number, dict(zip(names, cells, strict=False)))

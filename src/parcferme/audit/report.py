@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from parcferme.audit.checks import Flaw, Kind, flaws_in, is_honest_failure, supported
+from parcferme.audit.checks import Flaw, FlawKind, flaws_in, is_explained_failure, supported
 from parcferme.audit.fields import POINTS, Field, NotUnderstood, fields_of, names_field
-from parcferme.audit.reading import Entry, entries
+from parcferme.audit.reading import ReadRecord, entries
 from parcferme.formats.masking import masked_json
 from parcferme.model.problem import StageFailed
 from parcferme.sources.base.names import shown
 from parcferme.sources.base.streams import Stream
 
 MAX_UNRECOGNISED = 10_000
-"""Records whose findings are held back while no record has yet shown a sheet's fields."""
-MAX_DOUBTS = 10_000
-"""Bare labels and verdicts that are remembered for each field, in case a later record supports that field."""
+"""The audit gives up if it holds this many findings and has not yet seen a record with a sheet's fields."""
+MAX_PENDING = 10_000
+"""How many unsupported values of each field are kept, to be reported if a later record supports that field."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Finding:
     line: int | None
     id: str | None
     field: str | None
-    kind: Kind
+    kind: FlawKind
     value: object
     message: str
 
@@ -35,7 +35,7 @@ class Finding:
 
 
 @dataclass
-class Totals:
+class AuditTotals:
     records: int = 0
     flawed: int = 0
     honest_failures: int = 0
@@ -47,10 +47,10 @@ class Totals:
 
 
 @dataclass
-class _Doubts:
-    """A bare label, verdict or summary passes until a record shows that the file's format has a place for more."""
+class _PendingFindings:
+    """Findings that are reported only if a later record shows that the format has origins, evidence or points."""
 
-    totals: Totals
+    totals: AuditTotals
     expected: set[str] = field(default_factory=set)
     waiting: dict[str, list[Finding]] = field(default_factory=dict)
     unflawed: dict[int, bool] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class _Doubts:
 
     def keep(self, name: str, finding: Finding, *, flawed: bool, honest: bool) -> None:
         self.totals.unchecked[name] += 1
-        if len(kept := self.waiting.setdefault(name, [])) < MAX_DOUBTS:
+        if len(kept := self.waiting.setdefault(name, [])) < MAX_PENDING:
             kept.append(finding)
             if not flawed:
                 self.unflawed[finding.row] = honest
@@ -75,18 +75,20 @@ class _Doubts:
                 yield finding
 
 
-def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict: bool = False) -> Iterator[Finding]:
+def audit(
+    stream: Stream, totals: AuditTotals, mapping: Mapping[str, str], *, strict: bool = False
+) -> Iterator[Finding]:
     """Fills in `totals` as it goes. Raises `NotUnderstood` rather than pass a file that it could not check."""
     held: list[Finding] = []
-    understood, first, doubts = False, None, _Doubts(totals)
+    understood, first, pending = False, None, _PendingFindings(totals)
     for entry in _entries(stream, mapping):
         first = first or entry
         totals.records += 1
         fields, flaws = _checked(entry, mapping, strict=strict, needs_points=strict or POINTS in totals.keys)
-        held += doubts.expect(supported(fields))
-        bare = [flaw for flaw in flaws if flaw.if_expected and flaw.if_expected not in doubts.expected]
+        held += pending.expect(supported(fields))
+        bare = [flaw for flaw in flaws if flaw.if_expected and flaw.if_expected not in pending.expected]
         flaws = [flaw for flaw in flaws if flaw not in bare]
-        honest = is_honest_failure(fields)
+        honest = is_explained_failure(fields)
         understood |= honest or POINTS in fields or "summary" in fields
         totals.keys |= {name: found.key for name, found in fields.items() if name not in totals.keys}
         totals.flawed += bool(flaws)
@@ -96,7 +98,7 @@ def audit(stream: Stream, totals: Totals, mapping: Mapping[str, str], *, strict:
         held += (Finding(totals.records, entry.line, id, f.field, f.kind, f.value, f.message) for f in flaws)
         for flaw in bare:
             finding = Finding(totals.records, entry.line, id, flaw.field, flaw.kind, flaw.value, flaw.message)
-            doubts.keep(str(flaw.if_expected), finding, flawed=bool(flaws), honest=honest)
+            pending.keep(str(flaw.if_expected), finding, flawed=bool(flaws), honest=honest)
         if understood and mapping.keys() <= totals.keys.keys():
             yield from held
             held.clear()
@@ -121,7 +123,7 @@ def _id_in(fields: Mapping[str, Field]) -> str | None:
     return None if given in (None, "") else shown(str(given))
 
 
-def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
+def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[ReadRecord]:
     def content_field(value: object) -> str | None:
         found = fields_of(value, mapping) if isinstance(value, dict) else {}
         return next((name for name in (POINTS, "summary") if name in found), None)
@@ -135,12 +137,12 @@ def _entries(stream: Stream, mapping: Mapping[str, str]) -> Iterator[Entry]:
 
 
 def _checked(
-    entry: Entry, mapping: Mapping[str, str], *, strict: bool, needs_points: bool
+    entry: ReadRecord, mapping: Mapping[str, str], *, strict: bool, needs_points: bool
 ) -> tuple[dict[str, Field], list[Flaw]]:
     if entry.problem or not isinstance(entry.record, dict):
-        return {}, [Flaw(Kind.UNREADABLE, None, entry.record, entry.problem or "A record must be a JSON object.")]
+        return {}, [Flaw(FlawKind.UNREADABLE, None, entry.record, entry.problem or "A record must be a JSON object.")]
     try:
         fields = fields_of(entry.record, mapping)
         return fields, list(flaws_in(entry.record, fields, strict=strict, needs_points=needs_points))
     except RecursionError:
-        return {}, [Flaw(Kind.UNREADABLE, None, None, "The record is nested too deeply.")]
+        return {}, [Flaw(FlawKind.UNREADABLE, None, None, "The record is nested too deeply.")]

@@ -1,20 +1,17 @@
 """The audit's word lists."""
 
 import json
-import tomllib
 import unicodedata
-from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any
+from functools import lru_cache, partial
 
 import regex
+
+from parcferme.formats.typed_toml import package_data
 
 _NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
-@cache
-def word_lists(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"data/{name}.toml").read_text("utf-8"))
+word_lists = partial(package_data, __package__)
 
 
 def words(text: str) -> str:

@@ -16,7 +16,7 @@ from parcferme.cli.terminal import say, wants_text
 from parcferme.model.problem import StageFailed
 
 if TYPE_CHECKING:
-    from parcferme.audit.report import Finding, Totals
+    from parcferme.audit.report import AuditTotals, Finding
 
 
 def audit(
@@ -36,7 +36,7 @@ def audit(
     from parcferme.audit.fields import NotUnderstood, read_mapping
     from parcferme.sources.base.streams import inflated, opened
 
-    totals = report.Totals()
+    totals = report.AuditTotals()
     show = _print_readable if wants_text(readable) else _print_json
     try:
         mapping = read_mapping(pairs or ())
@@ -63,7 +63,7 @@ def _print_readable(finding: "Finding") -> None:
         print_line(line)
 
 
-def _summary(totals: "Totals") -> str:
+def _summary(totals: "AuditTotals") -> str:
     from parcferme.audit.fields import POINTS
 
     sound = totals.records - totals.flawed - totals.honest_failures

@@ -15,7 +15,7 @@ from parcferme.cli.run_file import RunFile
 from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
 from parcferme.exports.json_text import JsonLines
-from parcferme.exports.layout import ExportError, Format, Layout, layout_for
+from parcferme.exports.layout import ExportError, ExportPlan, Format, layout_for
 from parcferme.exports.writers import open_writer
 from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
@@ -24,7 +24,7 @@ from parcferme.watch.appending import append
 Write = Callable[[Record], None]
 
 
-def chosen_layout(path: Path | None, format: str | None, per: str | None) -> Layout:
+def chosen_layout(path: Path | None, format: str | None, per: str | None) -> ExportPlan:
     try:
         layout = layout_for(path, format, per)
     except ExportError as error:
@@ -85,7 +85,7 @@ def _write_unbuffered(descriptor: int, record: Record) -> None:
 
 
 @contextmanager
-def export_writer(path: Path | None, layout: Layout) -> Iterator[Write]:
+def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Write]:
     """If the block raises, an earlier file stays as it was."""
     with _destination(path, in_place=False) as file, open_writer(file, layout) as writer:
         yield writer.add
@@ -116,7 +116,7 @@ def _ran_to_its_end(stop: BaseException) -> bool:
 
 
 @contextmanager
-def _keeping_what_finished(path: Path | None, layout: Layout) -> Iterator[Write]:
+def _keeping_what_finished(path: Path | None, layout: ExportPlan) -> Iterator[Write]:
     ending: BaseException | None = None
     any_finished = False
     with export_writer(path, layout) as add:

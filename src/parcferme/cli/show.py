@@ -47,7 +47,7 @@ def show(
 
 
 def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
-    from parcferme.sources.base.names import without_any_login
+    from parcferme.sources.base.names import masked_address
     from parcferme.store.queries.provenance import versions
     from parcferme.store.queries.records import selected_records
     from parcferme.store.queries.selection import Selection
@@ -64,7 +64,7 @@ def _named(store: "Store", names: list[str], history: bool) -> Iterator[Record]:
         if not records:
             missing.append(name)
     if missing:
-        say(f"The store has no record for: {', '.join(map(without_any_login, missing))}")
+        say(f"The store has no record for: {', '.join(map(masked_address, missing))}")
         raise typer.Exit(Exit.FAILURES)
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from parcferme.engine.errors import NoBrowser
 from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS, Action
 from parcferme.engine.shared_pacer import SharedPacer
-from parcferme.fetch.browser import Browser, BrowserMissing
+from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
+from parcferme.fetch.missing import BrowserMissing
 from parcferme.model.capture import Capture
 from parcferme.model.headers import retry_after
 from parcferme.settings.schema import Settings

@@ -23,8 +23,9 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record
 from parcferme.settings.schema import Settings
+from parcferme.sources.base.links import unresolved_link
 from parcferme.sources.files import read_file
-from parcferme.sources.remote import container_kind, fetch_limit, is_missing_robots, unresolved_link
+from parcferme.sources.remote import container_kind, fetch_limit, is_missing_robots
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:

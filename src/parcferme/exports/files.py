@@ -1,4 +1,4 @@
-"""A file that takes an earlier one's place only once it is whole."""
+"""Writes to a temporary file, and replaces the target only when writing has finished."""
 
 import errno
 import os

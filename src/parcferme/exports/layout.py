@@ -1,4 +1,4 @@
-"""Which file is wanted. Whatever cannot be written is refused here, before any work starts."""
+"""Chooses an export's format and kind of row. An impossible choice is refused before any work starts."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -52,7 +52,7 @@ _PACKED = {"gz", "bz2", "xz", "zst", "zip", "tar", "db", "sqlite", "arrow", "fea
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ExportPlan:
     format: Format = Format.JSONL
     per: Per = Per.ARTICLE
 
@@ -63,17 +63,17 @@ class Layout:
             raise ExportError(needs_extra("Parquet", "parquet"))
 
 
-def layout_for(path: PurePath | None, format: str | None = None, per: str | None = None) -> Layout:
+def layout_for(path: PurePath | None, format: str | None = None, per: str | None = None) -> ExportPlan:
     """A format that is named wins over the path's suffix. Letter case never matters."""
     rows = _chosen("per", per, {each.value: each for each in Per}) if per else Per.ARTICLE
     if format:
-        return Layout(_chosen("format", format, _FORMATS), rows)
+        return ExportPlan(_chosen("format", format, _FORMATS), rows)
     ending = path.suffix[1:].lower() if path else ""
     if ending in _SPREADSHEETS | _DOCUMENTS | _PACKED:
         hint = " Spreadsheets open the .csv as it is." if ending in _SPREADSHEETS else ""
         endings = ", ".join(each.suffix for each in Format)
         raise ExportError(f"parcferme does not write .{ending} files. End the name with one of: {endings}.{hint}")
-    return Layout(_FORMATS.get(ending, Format.JSONL), rows)
+    return ExportPlan(_FORMATS.get(ending, Format.JSONL), rows)
 
 
 def _chosen(option: str, given: str, known: dict[str, Word]) -> Word:

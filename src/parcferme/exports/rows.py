@@ -30,7 +30,7 @@ COLUMNS = {
 
 
 def fields_of(record: Record) -> dict[str, Field]:
-    """A failure has none, even if some text was read: nothing of it may look like a sheet."""
+    """The record's fields by name. A failure has none, so that its row cannot be mistaken for a sheet."""
     if record.sheet is None:
         return {}
     parts = ((record.sheet, _OF_SHEET), (record.article, _OF_ARTICLE), (record.assessment, _OF_ASSESSMENT))
@@ -38,7 +38,7 @@ def fields_of(record: Record) -> dict[str, Field]:
 
 
 def rows_of(record: Record, per: Per) -> list[Row]:
-    """At least one. A column that does not apply is left out; `basis` says how each field came about."""
+    """One row or more. Columns that do not apply are left out; `basis` holds each field's state and origin."""
     row = _outcome(record) | _findings(record)
     if not (record.sheet and record.article):
         return [row]

@@ -1,4 +1,4 @@
-"""CSV for a spreadsheet: a byte order mark, CRLF, and no cell that it would run or break."""
+"""CSV for spreadsheets: a byte order mark, CRLF, formulas escaped, and long cells cut to Excel's limit."""
 
 import codecs
 import csv

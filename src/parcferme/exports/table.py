@@ -1,19 +1,17 @@
-"""A table's headings come first, but its last record may bring a new column. So rows wait on disk until the end."""
+"""Keeps a table's rows on disk until the end, because any record may add a column to the header."""
 
 import pickle
 from collections.abc import Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryFile
 from typing import IO, BinaryIO
 
-from parcferme.exports.layout import Format, Layout
+from parcferme.exports.layout import ExportPlan, Format
 from parcferme.exports.rows import Row, rows_of
 from parcferme.exports.user_columns import MAX_COLUMNS, OVERFLOW, UserColumns, as_text
 from parcferme.model.record import Record
 
 
-class Table:
-    def __init__(self, file: BinaryIO, layout: Layout, spool: IO[bytes]) -> None:
+class TableWriter:
+    def __init__(self, file: BinaryIO, layout: ExportPlan, spool: IO[bytes]) -> None:
         self._file, self._layout, self._spool = file, layout, spool
         self._users = UserColumns()
         if layout.format is Format.PARQUET:
@@ -26,7 +24,7 @@ class Table:
             self._write = write_csv
 
     def add(self, record: Record) -> None:
-        further = self._users.meet(record.extra)
+        further = self._users.add(record.extra)
         own = {"extra": record.extra, OVERFLOW: as_text(further or None)}
         # In one write, so that an interrupt leaves all of a record's rows or none.
         self._spool.write(pickle.dumps([row | own for row in rows_of(record, self._layout.per)]))
@@ -42,9 +40,3 @@ class Table:
         self._spool.seek(0)
         while self._spool.tell() < end:
             yield from pickle.load(self._spool)
-
-
-@contextmanager
-def open_table(file: BinaryIO, layout: Layout) -> Iterator[Table]:
-    with TemporaryFile(prefix="parcferme-rows-") as spool:
-        yield Table(file, layout, spool)

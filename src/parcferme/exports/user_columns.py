@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pydantic import JsonValue
 
-# Columns. Rows that each bring new names would otherwise make a table that grows with the square of their number.
+# Without a limit, rows that each add new columns would make the table's size grow quadratically.
 MAX_COLUMNS = 1000
 OVERFLOW = "further_columns"
 _PREFIX = "extra_"
@@ -18,13 +18,13 @@ class UserColumns:
         self.overflowed = False
         self._kinds: dict[str, set[type]] = {}
 
-    def meet(self, extra: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
-        """Make room for a record's columns, and return the ones that there is no room for."""
+    def add(self, extra: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+        """Register a record's columns, and return those that are past `MAX_COLUMNS`."""
         new: list[str] = []
         further = {}
         for name, value in extra.items():
             if name in self._kinds:
-                if new:  # Earlier rows left these out, and the user had them before this one.
+                if new:  # Keep the user's order: the new columns come before this known one.
                     at = self.names.index(name)
                     self.names[at:at], new = new, []
             elif len(self._kinds) < MAX_COLUMNS:
@@ -47,7 +47,7 @@ class UserColumns:
         return float if kinds and kinds <= {int, float} else str
 
     def headings(self, ours: Iterable[str], spelt: Callable[[str], str] = str) -> dict[str, str]:
-        """By name. No two differ only by letter case, which spreadsheets and databases ignore."""
+        """Each column's heading. They are unique whatever the letter case, which spreadsheets and databases ignore."""
         taken = {"", OVERFLOW, *ours}
         headings = {}
         for name in self.names:

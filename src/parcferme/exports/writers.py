@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryFile
 from typing import BinaryIO, Protocol, assert_never
 
 from parcferme.exports.json_text import JsonArray, JsonLines
-from parcferme.exports.layout import Format, Layout
+from parcferme.exports.layout import ExportPlan, Format
 from parcferme.model.record import Record
 
 
@@ -17,7 +18,7 @@ class Writer(Protocol):
 
 
 @contextmanager
-def open_writer(file: BinaryIO, layout: Layout) -> Iterator[Writer]:
+def open_writer(file: BinaryIO, layout: ExportPlan) -> Iterator[Writer]:
     match layout.format:
         case Format.JSONL:
             yield JsonLines(file)
@@ -28,15 +29,15 @@ def open_writer(file: BinaryIO, layout: Layout) -> Iterator[Writer]:
 
             yield Brief(file)
         case Format.CSV | Format.PARQUET:
-            from parcferme.exports.table import open_table
+            from parcferme.exports.table import TableWriter
 
-            with open_table(file, layout) as table:
-                yield table
+            with TemporaryFile(prefix="parcferme-rows-") as spool:
+                yield TableWriter(file, layout, spool)
         case _:
             assert_never(layout.format)
 
 
-def write_records(records: Iterable[Record], file: BinaryIO, layout: Layout) -> list[str]:
+def write_records(records: Iterable[Record], file: BinaryIO, layout: ExportPlan) -> list[str]:
     """Write a whole export, and return what its reader should be told about it."""
     with open_writer(file, layout) as writer:
         for record in records:

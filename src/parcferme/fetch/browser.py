@@ -17,12 +17,10 @@ from parcferme.settings.schema import Settings
 if TYPE_CHECKING:
     from parcferme.fetch.chromium import Chromium
 
-__all__ = ["Browser", "BrowserMissing"]
-
 VISITS_AT_ONCE = 3
-"""Each is a process of its own, with up to 512 MB of script heap."""
+"""Each visit has its own process, with up to 512 MB of script heap."""
 _TRIES = 2
-"""When Chromium dies, its innocent pages deserve another go; a page that kills it twice fails."""
+"""A crash ends every open page, so each is tried again. A page that meets two crashes fails."""
 
 
 class Browser:
@@ -31,8 +29,8 @@ class Browser:
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         self._settings, self._fetcher = settings, fetcher
         self._launch: asyncio.Task[Chromium] | None = None
-        self._places = asyncio.Semaphore(VISITS_AT_ONCE)
-        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._slots = asyncio.Semaphore(VISITS_AT_ONCE)
+        self._host_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,10 +62,10 @@ class Browser:
         from parcferme.fetch.visit import Visit
 
         async with AsyncExitStack() as stack:
-            # A turn is taken with a place in hand, or visits would bunch up. The door keeps a slow host's
-            # waiting visits from filling every place.
-            async with self._doors.setdefault(target.host, asyncio.Lock()):
-                await stack.enter_async_context(self._places)
+            # Take a slot before waiting for the host's turn, or requests would leave too close together.
+            # The host's lock stops the visits to one slow host from taking every slot.
+            async with self._host_locks.setdefault(target.host, asyncio.Lock()):
+                await stack.enter_async_context(self._slots)
                 await self._running()
                 await self._fetcher.admit(target)
             chromium = await self._running()
@@ -86,7 +84,7 @@ class Browser:
                 raise type(error)(*error.args)
             if not launch.result().alive:
                 launch = self._launch = asyncio.create_task(self._replace(launch.result()))
-        # Cancelled halfway, a launch would leave its processes behind.
+        # A cancelled launch would leave its processes running.
         return await asyncio.shield(launch)
 
     async def _replace(self, dead: "Chromium | None") -> "Chromium":

@@ -1,19 +1,18 @@
 """One request to an OpenAI-compatible chat-completions endpoint. The user names it, so the guard does not apply."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 import aiohttp
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from parcferme.model.headers import retry_after_in
 from parcferme.settings.schema import MEGABYTE, Settings
 
 _LARGEST_REPLY_BYTES = 4 * MEGABYTE
 _QUOTED_CHARS = 300
-_PASSING_STATUSES = frozenset({408, 409, 429, 500, 502, 503, 504, 529})
+_TEMPORARY_STATUSES = frozenset({408, 409, 429, 500, 502, 503, 504, 529})
 
 
 class ChatFailed(Exception):
@@ -24,31 +23,14 @@ class ChatFailed(Exception):
         """Whether the model may have worked on the request."""
 
 
-@dataclass(frozen=True, slots=True)
-class Completion:
-    content: str | None
-    finish_reason: str | None
-    refusal: str | None
-    tokens: int | None
+class Completion(BaseModel, frozen=True):
+    """The parts of a reply that we use. A reply without a message is not valid."""
 
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    total_tokens: int | None = Field(None, ge=0)
-
-
-class _Body(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+    message: dict[str, Any] = Field(validation_alias=AliasPath("choices", 0, "message"))
+    content: str | None = Field(None, validation_alias=AliasPath("choices", 0, "message", "content"))
+    refusal: str | None = Field(None, validation_alias=AliasPath("choices", 0, "message", "refusal"))
+    finish_reason: str | None = Field(None, validation_alias=AliasPath("choices", 0, "finish_reason"))
+    tokens: int | None = Field(None, ge=0, validation_alias=AliasPath("usage", "total_tokens"))
 
 
 async def complete(session: aiohttp.ClientSession, settings: Settings, request: dict[str, Any]) -> Completion:
@@ -85,24 +67,22 @@ async def complete(session: aiohttp.ClientSession, settings: Settings, request: 
     if response.status != 200:
         raise ChatFailed(
             f"HTTP {response.status}: {_quoted(body, key=key, query=query)}",
-            passing=response.status in _PASSING_STATUSES,
+            passing=response.status in _TEMPORARY_STATUSES,
             charged=False,
             wait_seconds=retry_after_in(response.headers, datetime.now(UTC)),
         )
     try:
-        parsed = _Body.model_validate_json(body)
+        return Completion.model_validate_json(body)
     except ValidationError as error:
         # A gateway that has already sent its status reports the model's error in the body.
         observed = (
             f"HTTP 200, but the {len(body):,} bytes are not a chat completion: {_quoted(body, key=key, query=query)}"
         )
         raise ChatFailed(observed, passing=False, charged=True) from error
-    choice, tokens = parsed.choices[0], parsed.usage.total_tokens if parsed.usage else None
-    return Completion(choice.message.content, choice.finish_reason, choice.message.refusal, tokens)
 
 
 def _quoted(body: bytearray, **secrets: str | None) -> str:
-    """Servers repeat what they were sent, and some gateways take their key in the query."""
+    """The start of a reply, for an error message. Servers may echo the key or the query, so both are masked."""
     said = body.decode(errors="replace").strip()
     for name, secret in secrets.items():
         said = said.replace(secret, f"[{name}]") if secret else said

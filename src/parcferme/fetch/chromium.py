@@ -12,7 +12,7 @@ from playwright.async_api import Browser, BrowserContext, BrowserType, Error, Ht
 
 from parcferme.fetch import unprivileged
 from parcferme.fetch.missing import BrowserMissing, NoUnprivilegedUser, SandboxMissing
-from parcferme.fetch.proxy import Proxy, nowhere
+from parcferme.fetch.proxy import Proxy, refuse_all
 from parcferme.fetch.target import Target
 from parcferme.settings.schema import Settings
 
@@ -46,7 +46,7 @@ _NO_SANDBOX = re.compile(
 
 
 class Chromium:
-    """It is driven over a pipe, so it ends when we do, however we end."""
+    """A running Chromium. It is controlled over a pipe, so it exits even if our process is killed."""
 
     def __init__(self, browser: Browser, process: psutil.Process | None, parts: AsyncExitStack, agent: str) -> None:
         self._browser, self._process, self._parts, self._user_agent = browser, process, parts, agent
@@ -56,8 +56,8 @@ class Chromium:
     async def launch(cls, settings: Settings) -> Self:
         try:
             async with AsyncExitStack() as parts:
-                # Pages get a proxy each. This one takes Chromium's own traffic.
-                dead_end = await parts.enter_async_context(Proxy(nowhere))
+                # Each page gets its own proxy. This one blocks Chromium's background traffic.
+                dead_end = await parts.enter_async_context(Proxy(refuse_all))
                 folders = parts.enter_context(ExitStack())
                 driver = await parts.enter_async_context(async_playwright())
                 browser = await _start(driver.chromium, settings, dead_end, folders)
@@ -67,7 +67,7 @@ class Chromium:
 
     @property
     def alive(self) -> bool:
-        # If Playwright's driver is killed, a call in flight may never return, and no event says so. Chromium exits.
+        # If Playwright's driver is killed, calls can hang with no event. Chromium then exits, so check the process.
         try:
             exited = self._process is not None and self._process.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
@@ -93,13 +93,15 @@ class Chromium:
             yield context
         finally:
             try:
-                await asyncio.wait_for(context.close(), _CLOSE_SECONDS)
+                async with asyncio.timeout(_CLOSE_SECONDS):
+                    await context.close()
             except (Error, TimeoutError):
                 self._kill()
 
     async def close(self) -> None:
         try:
-            await asyncio.wait_for(self._browser.close(), _CLOSE_SECONDS)
+            async with asyncio.timeout(_CLOSE_SECONDS):
+                await self._browser.close()
         except (Error, TimeoutError):
             self._kill()
         finally:
@@ -160,7 +162,7 @@ def _not_started(error: Exception, settings: Settings) -> BrowserMissing:
 
 
 async def _main_process(browser: Browser) -> psutil.Process | None:
-    """None if it is out of our sight, as under Flatpak, where its process ids are not ours."""
+    """Chromium's main process, or None if we cannot see it, as under Flatpak."""
     session = await browser.new_browser_cdp_session()
     processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
     ids = {process["id"] for process in processes if process["type"] == "browser"}

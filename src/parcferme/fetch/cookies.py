@@ -8,7 +8,7 @@ from yarl import URL
 
 _VALUE_START = re.compile(r"=[ \t]*")
 _MARK = "_"
-"""aiohttp strips or adds quotes, but a value must go back as it came (RFC 6265, 5.4). Behind a mark, it is kept."""
+"""Put before each value to stop aiohttp changing its quotes: it must go back as it came (RFC 6265, 5.4)."""
 
 
 class Cookies:

@@ -1,4 +1,4 @@
-"""The private-address guard. It acts as a socket is opened, so no name, spelling or redirect gets round it."""
+"""Refuses private addresses. The check runs as each socket opens, so it covers every name and redirect."""
 
 import socket
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Fetching pages as a well-mannered visitor that names itself."""
+"""Fetches pages over HTTP, obeying robots.txt and the delay between requests to a host."""
 
 import ssl
 from typing import Self
@@ -9,7 +9,7 @@ from parcferme.fetch.pacing import Pacer
 from parcferme.fetch.resolver import Resolver
 from parcferme.fetch.robots import MAX_ROBOTS_BYTES, Robots
 from parcferme.fetch.target import Target
-from parcferme.fetch.transport import Limits, Transfer, Ways, open_session
+from parcferme.fetch.transport import Connections, Limits, Transfer, open_session
 from parcferme.fetch.upstream import Upstream
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import retry_after
@@ -37,13 +37,13 @@ class Fetcher:
     async def __aenter__(self) -> Self:
         settings, tls = self._settings, ssl.create_default_context()
         direct, proxied = (open_session(settings, guard, tls, self.resolver) for guard in (self.guard, Guard(True)))
-        self._ways = Ways(settings, self.upstream, direct, proxied)
+        self._connections = Connections(settings, self.upstream, direct, proxied)
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
         await self._robots.close()
-        await self._ways.direct.close()
-        await self._ways.proxied.close()
+        await self._connections.direct.close()
+        await self._connections.proxied.close()
         await self.resolver.close()
 
     async def fetch(
@@ -63,7 +63,7 @@ class Fetcher:
         limits = Limits(self._settings.timeout, max_bytes or self._settings.max_bytes)
         target, accept = Target.parse(url), accept_for(expects)
         transfer = Transfer(
-            self._ways, target, step=step, limits=limits, admit=self.admit, earlier=earlier, accept=accept
+            self._connections, target, step=step, limits=limits, admit=self.admit, earlier=earlier, accept=accept
         )
         return await transfer.run()
 
@@ -76,7 +76,7 @@ class Fetcher:
         await self._pacer.wait_turn(target.host, await self.permit(target))
 
     def note_sent(self, target: Target) -> None:
-        """The browser sends its first request only once it has opened a tab, some time after `admit`."""
+        """Restart the host's delay now. The browser sends its request some time after `admit`, once a tab is open."""
         self._pacer.count_from_now(target.host)
 
     async def permit(self, target: Target) -> float:
@@ -93,8 +93,8 @@ class Fetcher:
 
     async def _download_robots(self, robots: Target) -> Capture:
         limits = Limits(self._settings.timeout, MAX_ROBOTS_BYTES, sample_bytes=MAX_ROBOTS_BYTES)
-        capture = await Transfer(self._ways, robots, step=Step.FETCH, limits=limits, admit=self._pace).run()
-        # The caller never sees this reply, so cannot back off for it.
+        capture = await Transfer(self._connections, robots, step=Step.FETCH, limits=limits, admit=self._pace).run()
+        # The caller never sees this reply, so we apply its Retry-After here.
         if capture.http_status in (429, 503) and (seconds := retry_after(capture)):
             self._pacer.hold(robots.host, seconds)
         return capture

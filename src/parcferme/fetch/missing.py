@@ -1,4 +1,4 @@
-"""Apart from the browser's code, so that catching these errors does not import Playwright."""
+"""Errors for a browser that cannot start. They are here so that catching them does not import Playwright."""
 
 _OR_DO_WITHOUT = (
     "Or, if you accept that a hostile page could then attack the machine, "

@@ -9,7 +9,7 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 
 _FIRST_SWEEP_HOSTS = 1024
-"""Idle hosts are forgotten each time the table doubles, from this size: too small to be worth a sweep below it."""
+"""Idle hosts are first removed when the table has this many, and again each time that it doubles."""
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class _Host:
 
 
 class Pacer:
-    """Gives out turns, host by host, in the order of asking. Use it from one event loop."""
+    """Makes the requests to each host wait their turn, first come, first served. Use it from one event loop."""
 
     def __init__(self, *, max_wait: float) -> None:
         self._max_wait = max_wait
@@ -54,16 +54,16 @@ class Pacer:
             state.waiting -= 1
 
     def count_from_now(self, host: str) -> None:
-        """For a turn that was taken a while before its request could leave."""
+        """Restart the host's delay, for a request that was sent some time after its turn came."""
         self._state(host).last_turn = monotonic()
 
     def hold(self, host: str, seconds: float) -> None:
-        """Give the host no turn for `seconds`. A hold is never shortened."""
+        """Pause requests to the host for `seconds`. An existing longer pause stays."""
         state = self._state(host)
         state.held_until = max(state.held_until, monotonic() + seconds)
 
     async def _wait_for_others(self, host: str, gap: float) -> float:
-        """Where other processes share the hosts: 0 once the turn is ours, or the seconds left of their hold."""
+        """A hook for clusters: return 0 when it is this process's turn, or the seconds left of a shared pause."""
         return 0
 
     def _refuse_long_hold(self, host: str, state: _Host) -> None:

@@ -1,4 +1,4 @@
-"""Giving each error of a connection or a body its reason."""
+"""Turns connection errors and damaged bodies into problems, each with its reason."""
 
 import os
 import socket
@@ -13,9 +13,9 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MAX_HEADER_BYTES = 64 * 1024
+"""Some Content-Security-Policy lines are longer than aiohttp's default of 8 KB."""
 MAX_HEADERS = 256
-"""Twice aiohttp's own: a site can set a cookie, or preload a file, in each."""
-"""Content-Security-Policy lines pass aiohttp's default of 8 KB."""
+"""Twice aiohttp's default, because a site may send one header for each cookie or preloaded file."""
 
 
 def damage(error: Exception | None, ending: Ending, arrived: str, codings: list[str], seconds: float) -> Problem | None:
@@ -69,7 +69,7 @@ def no_reply(error: Exception, target: Target, seconds: float) -> Problem:
 
 
 def not_connected(error: OSError, target: Target) -> Problem:
-    """Why no connection came about."""
+    """Why the connection could not be opened."""
     if error.errno == REFUSED_ERRNO:
         cause = str(error.strerror).removeprefix("Multiple exceptions: ").replace(f"[Errno {REFUSED_ERRNO}] ", "")
         return Problem(Reason.PRIVATE_ADDRESS, [f"{target.origin} was not contacted: {cause}."])

@@ -40,7 +40,7 @@ def through(guard: Guard, resolver: Resolver, upstream: Upstream) -> Connect:
     return connect
 
 
-async def nowhere(host: str, port: int) -> socket.socket:
+async def refuse_all(host: str, port: int) -> socket.socket:
     raise PermissionError(f"{host}:{port} was asked for outside any visit")
 
 
@@ -76,7 +76,7 @@ class Proxy:
         try:
             host, port = await _destination(reader, writer)
         except (OSError, EOFError):
-            return  # The browser changed its mind, as it does with spare connections.
+            return  # The browser closed the connection, as it does with unused spare ones.
         try:
             far_reader, far_writer = await asyncio.open_connection(sock=await self._connect(host, port))
         except (OSError, UnicodeError) as error:

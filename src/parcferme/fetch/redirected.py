@@ -1,4 +1,4 @@
-"""Apart from the HTTP client, so that catching this error does not import aiohttp."""
+"""The error for a failure after a redirect. It is here so that catching it does not import aiohttp."""
 
 from dataclasses import replace
 

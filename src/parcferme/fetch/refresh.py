@@ -24,7 +24,7 @@ _MARKUP = re.compile(
 
 
 def refresh_target(capture: Capture, header: str | None) -> str | None:
-    """Where the page leads; None if it is there to be read."""
+    """The address that a redirect page leads to, or None for an ordinary page."""
     if capture.http_status not in (200, 203) or len(capture.body) > _MAX_PAGE_BYTES:
         return None
     may_have_meta = "html" in (capture.content_type or "html").lower() and b"refresh" in capture.body.lower()

@@ -2,12 +2,14 @@
 
 import asyncio
 import re
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from operator import attrgetter
 from time import monotonic
+from typing import NamedTuple
 from urllib.parse import quote
 
+from cachetools import TLRUCache
 from protego import Protego
 
 from parcferme.fetch.target import Target
@@ -16,26 +18,25 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 
 MAX_ROBOTS_BYTES = 500 * 1024
-"""The least that RFC 9309 (2.5) has a crawler read."""
+"""RFC 9309 (2.5) requires a crawler to read at least this much."""
 RULES_SECONDS = 24 * 3600
-"""RFC 9309, 2.4."""
+"""How long rules are cached (RFC 9309, 2.4)."""
 FAILURE_SECONDS = 0.25
-"""Spares a failing server a burst of callers, yet is over before any retry."""
+"""How long a failure is cached: long enough to cover a burst of requests, and shorter than any retry delay."""
 CACHE_BYTES = 16 * 1024 * 1024
-"""Of robots.txt text: some thousands of ordinary sites, or 32 files of the largest size."""
+"""The total size of cached files: some thousands of ordinary ones, or 32 of the largest."""
 
 _ENTRY_BYTES = 1024
-"""Charged for each origin besides its text, so that empty files are bounded too."""
+"""Added to each file's size, so that empty files count towards the limit too."""
 _PRODUCT_TOKEN = re.compile(r"[^/\s]*")
 _OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 """Python ends a line at these too; RFC 9309 (2.2) only at CR and LF."""
 _AGENT_LINE = re.compile(r"[ \t]*user-agent[ \t]*:[ \t]*(\*(?![^\s#])|[^\s/#*]*)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
+class _Cached(NamedTuple):
     answer: Protego | Problem
-    expires: float
+    seconds: float
     size: int
 
 
@@ -45,9 +46,10 @@ class Robots:
     def __init__(self, user_agent: str, download: Callable[[Target], Awaitable[Capture]]) -> None:
         self._token = _PRODUCT_TOKEN.findall(user_agent)[0]
         self._download = download
-        self._entries: OrderedDict[str, _Entry] = OrderedDict()
-        self._size = 0
-        self._loading: dict[str, asyncio.Task[_Entry]] = {}
+        self._cache: TLRUCache[str, _Cached] = TLRUCache(
+            CACHE_BYTES, lambda _, entry, now: now + entry.seconds, lambda: monotonic(), attrgetter("size")
+        )
+        self._loading: dict[str, asyncio.Task[_Cached]] = {}
 
     async def permit(self, target: Target) -> float | None:
         """Fail unless `target` may be fetched. Returns the Crawl-delay, if the site sets one."""
@@ -66,30 +68,23 @@ class Robots:
                 task.cancel()
             await asyncio.wait(loading)
 
-    async def _entry(self, origin: str) -> _Entry:
-        entry = self._entries.get(origin)
-        if entry and entry.expires > monotonic():
-            self._entries.move_to_end(origin)
+    async def _entry(self, origin: str) -> _Cached:
+        if entry := self._cache.get(origin):
             return entry
         if origin not in self._loading:
             self._loading[origin] = asyncio.create_task(self._load(origin))
         # One caller giving up must not cancel the download for the others.
         return await asyncio.shield(self._loading[origin])
 
-    async def _load(self, origin: str) -> _Entry:
+    async def _load(self, origin: str) -> _Cached:
         try:
             text = await self._read(Target.parse(f"{origin}/robots.txt"))
-            entry = _Entry(_parse(text, self._token), monotonic() + RULES_SECONDS, _ENTRY_BYTES + len(text))
+            entry = _Cached(_parse(text, self._token), RULES_SECONDS, _ENTRY_BYTES + len(text))
         except StageFailed as failure:
-            entry = _Entry(failure.problem, monotonic() + FAILURE_SECONDS, _ENTRY_BYTES)
+            entry = _Cached(failure.problem, FAILURE_SECONDS, _ENTRY_BYTES)
         finally:
             del self._loading[origin]
-        if stale := self._entries.pop(origin, None):
-            self._size -= stale.size
-        self._entries[origin] = entry
-        self._size += entry.size
-        while self._size > CACHE_BYTES:
-            self._size -= self._entries.popitem(last=False)[1].size
+        self._cache[origin] = entry
         return entry
 
     async def _read(self, robots: Target) -> str:
@@ -99,7 +94,7 @@ class Robots:
         except StageFailed as failure:
             problem, partial = failure.problem, failure.capture
             if partial and (problem.reason is Reason.TOO_LARGE or not _succeeded(partial)):
-                # Half a rule is another rule.
+                # A cut line would be read as a different rule, so drop it.
                 whole_lines = partial.body[: max(partial.body.rfind(b"\n"), partial.body.rfind(b"\r")) + 1]
                 return _rules_in(replace(partial, body=whole_lines))
             if problem.reason in (Reason.REDIRECT_LOOP, Reason.INVALID_INPUT):
@@ -111,7 +106,7 @@ class Robots:
 
 
 def _parse(text: str, token: str) -> Protego:
-    """Protego takes a group for `parc` as ours and one for `parcferme/1.0` as not, so we settle whose each is."""
+    """Rewrite the User-agent lines first: Protego would match `parc` to us, and would not match `parcferme/1.0`."""
     lines = _OTHER_BREAKS.sub(lambda found: quote(found[0]), text).splitlines()
     for number, line in enumerate(lines):
         if named := _AGENT_LINE.match(line):

@@ -6,17 +6,17 @@ The figures are judgement, not measurement: they trade a second or two on thin p
 from dataclasses import dataclass
 
 STORY_CHARS = 600
-"""Less visible text than this may be only menus round a spinner."""
+"""A page with less visible text may hold only menus and a loading sign."""
 NOISE_CHARS = 40
 """Clocks and counters change the text by less than this."""
 QUIET_SECONDS = 0.4
-"""How long a page with a story's worth of text must stand still."""
+"""How long the text must stay unchanged on a page with at least `STORY_CHARS`."""
 PATIENT_SECONDS = 2.5
-"""The same for a thin page, which may be waiting on a timer, or a full one with a request that never ends."""
+"""The same for a page with less text, which may be waiting on a timer, or one with an open request."""
 IDLE_SECONDS = 0.15
-"""Bridges the gap between one request ending and the next one that it triggers."""
+"""The network counts as idle after this long, since one request's end often starts another."""
 LONGEST_SECONDS = 12
-"""A ticker never settles; it is taken as it stands after this."""
+"""A page that keeps changing is read after this long."""
 
 
 @dataclass(slots=True)

@@ -22,11 +22,8 @@ def are_withheld(settings: Settings, url: str) -> bool:
 
 
 def _site(settings: Settings, url: str) -> SiteSettings:
-    return (settings.site(url) if _is_https(url) else None) or _NO_SECRETS
+    return (settings.site(url) if _is_https(url) else None) or SiteSettings()
 
 
 def _is_https(url: str) -> bool:
     return url.lower().startswith("https:")
-
-
-_NO_SECRETS = SiteSettings()

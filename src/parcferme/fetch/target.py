@@ -58,7 +58,7 @@ def percent_encoded(header: str) -> str:
 
 
 def _what_is_wrong(text: str) -> str:
-    """Never the text itself: where it does not parse, a password in it cannot be found and removed."""
+    """Describe the fault without quoting the text, because a password in a malformed address cannot be masked."""
     scheme = _SCHEME.match(text)
     if scheme and scheme[1].lower() not in ("http", "https") and ("@" not in text or "://" in text):
         return f"has the scheme {scheme[1].lower()}:, and only http: and https: are fetched"

@@ -37,7 +37,7 @@ SAMPLE_BYTES = 64 * 1024
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _MAX_SAME_REQUESTS = 2
-"""A gate that remembers us on its own side sends us back to the same address once."""
+"""Some servers note the visit on their side and redirect once to the same address."""
 _KEEP_ALIVE_SECONDS = 5
 """Long enough for the next paced request; short enough that idle sockets to many hosts do not pile up."""
 _INLINE_INFLATE_BYTES = 256 * 1024
@@ -53,14 +53,14 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Ways:
-    """The ways out that all transfers share."""
+class Connections:
+    """The sessions and proxy settings that all transfers share."""
 
     settings: Settings
     upstream: Upstream
     direct: aiohttp.ClientSession
     proxied: aiohttp.ClientSession
-    """Its sockets go to the user's proxy, which may well be private."""
+    """For requests through the user's proxy, which may have a private address."""
 
 
 def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver: Resolver) -> aiohttp.ClientSession:
@@ -86,11 +86,11 @@ def open_session(settings: Settings, guard: Guard, tls: ssl.SSLContext, resolver
 
 
 class Transfer:
-    """Follows one address to its final reply. `admit` is awaited before each request, off the clock."""
+    """Follows one address to its final reply. `admit` is awaited before each request, outside the deadline."""
 
     def __init__(
         self,
-        ways: Ways,
+        connections: Connections,
         target: Target,
         *,
         step: Step,
@@ -99,7 +99,13 @@ class Transfer:
         earlier: Capture | None = None,
         accept: str = PAGE,
     ) -> None:
-        self._ways, self._step, self._limits, self._admit, self._earlier = ways, step, limits, admit, earlier
+        self._connections, self._step, self._limits, self._admit, self._earlier = (
+            connections,
+            step,
+            limits,
+            admit,
+            earlier,
+        )
         self._accept = accept
         self._first = self._target = target
         self._seconds_left = limits.seconds
@@ -143,7 +149,7 @@ class Transfer:
         headers = {"Accept": self._accept}
         if self._target.authorization:
             headers["Authorization"] = self._target.authorization
-        headers |= site_headers(self._ways.settings, self._target.url)
+        headers |= site_headers(self._connections.settings, self._target.url)
         if self._earlier and self._earlier.url == self._target.url:
             headers |= validators(self._earlier)
         if cookies := self._cookies.header(URL(self._target.url, encoded=True), headers.pop("Cookie", "")):
@@ -151,8 +157,8 @@ class Transfer:
         return headers
 
     def _keep_cookies(self, response: aiohttp.ClientResponse) -> None:
-        # A cookie that answers the user's own secrets may be their renewed session.
-        is_secret = bool(site_headers(self._ways.settings, self._target.url))
+        # A cookie set in reply to the user's own cookies may be their renewed session, so keep it to HTTPS.
+        is_secret = bool(site_headers(self._connections.settings, self._target.url))
         self._cookies.keep(response.headers.getall("Set-Cookie", []), response.url, https_only=is_secret)
 
     async def _send(self, headers: dict[str, str]) -> aiohttp.ClientResponse:
@@ -160,14 +166,14 @@ class Transfer:
             async with asyncio.timeout(self._seconds_left):
                 url = URL(self._target.url, encoded=True)
                 proxy = await self._proxy_for(url)
-                session = self._ways.proxied if proxy else self._ways.direct
+                session = self._connections.proxied if proxy else self._connections.direct
                 return await session.get(url, headers=headers, allow_redirects=False, proxy=proxy)
         except (*_TRANSPORT_ERRORS, UnicodeError) as error:
             raise StageFailed(no_reply(error, self._target, self._limits.seconds)) from error
 
     async def _proxy_for(self, url: URL) -> URL | None:
         try:
-            return await self._ways.upstream.proxy_for(url.scheme, self._target.host.strip("[]"), url.port or 0)
+            return await self._connections.upstream.proxy_for(url.scheme, self._target.host.strip("[]"), url.port or 0)
         except OSError as error:
             raise StageFailed(not_connected(error, self._target)) from error
 
@@ -182,16 +188,16 @@ class Transfer:
             body, ending = inflate(raw, codings, limit=limits.max_bytes)
 
         arrived = f"HTTP {response.status}; {len(raw):,}{f' of {declared:,}' if declared else ''} bytes arrived."
+        problem: Problem | None
         if ending is Ending.OVER_LIMIT or max(len(raw), declared or 0) > limits.max_bytes:
             # Drop the large buffers now: a traceback keeps this frame alive.
             raw, body = b"", body[: limits.sample_bytes]
             size = f"The body passes the limit of {limits.max_bytes:,} bytes{' once inflated' if codings else ''}."
             problem = Problem(Reason.TOO_LARGE, [arrived, size, f"Only the first {len(body):,} bytes were kept."])
         else:
-            found = damage(error, ending, arrived, codings, limits.seconds)
-            if found is None:
-                return self._capture(response, body)
-            problem = found
+            problem = damage(error, ending, arrived, codings, limits.seconds)
+        if problem is None:
+            return self._capture(response, body)
         raise StageFailed(problem, self._capture(response, body))
 
     async def _read(self, response: aiohttp.ClientResponse, wanted: int) -> tuple[bytes, Exception | None]:

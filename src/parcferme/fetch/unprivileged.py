@@ -20,7 +20,7 @@ _NOBODY = 65534
 """The user and group id that Linux reserves for owning nothing."""
 _PROFILE = "--user-data-dir="
 _KEPT_VARIABLES = ("PATH", "LANG", "LC_", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_", "CHROME_", "CHROMIUM_", "SSL_CERT_")
-"""Starts of names. Any process of the same user could read the others, which may hold keys."""
+"""Prefixes of the variables to keep. The rest may hold keys, which any process of `nobody` could read."""
 _TRUSTED_CERTIFICATES = (".pki/nssdb/cert9.db", ".local/share/pki/nssdb/cert9.db")
 """Where Chromium finds a user's own certificate authorities. Private keys are in another file."""
 

@@ -1,4 +1,4 @@
-"""Proxies named by `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`, and the guard when one is in the way."""
+"""Uses the proxies in `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`, still refusing private addresses."""
 
 import asyncio
 import socket
@@ -59,7 +59,7 @@ class Upstream:
         return connection
 
     async def _guard_ahead(self, host: str, port: int) -> None:
-        """The proxy opens the socket, so we check the name first. One that only the proxy can look up is its affair."""
+        """Check the host's addresses first, as the proxy opens the socket. A name that we cannot look up is allowed."""
         if self._guard.allow_private:
             return
         try:

@@ -31,7 +31,7 @@ _LAST_LOOK_SHARE = 0.2
 _INTERCEPTED = ("Document", "Image", "Media", "Font")
 _MAY_BRING_TEXT = frozenset({"document", "script", "xhr", "fetch"})
 _ABORTED = "net::ERR_ABORTED"
-"""A navigation that gave way to another, or that led to no page."""
+"""The navigation was replaced by another, or led to no page."""
 _BARE_STATUS = ("net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS")
 """The server answered, but Chromium shows an error page of its own."""
 _REASONS_BY_CODE = {
@@ -71,7 +71,7 @@ class Visit:
         self._seconds_left = settings.timeout
 
     async def run(self, context: BrowserContext, *, alive: Callable[[], bool]) -> Capture:
-        """The caller has had the first request admitted."""
+        """Load the page and return its DOM. The caller must already have called `Fetcher.admit` for it."""
         self._spawn(self._watch(alive))
         self._spawn(self._browse(context))
         try:
@@ -131,7 +131,7 @@ class Visit:
         if result.get("isDownload"):
             self._end(Problem(Reason.UNSUPPORTED_TYPE, ["The browser was offered a download instead of a page."]))
         elif code := result.get("errorText"):
-            await asyncio.sleep(_POLL_SECONDS)  # The reply's own events come by another session, and know more.
+            await asyncio.sleep(_POLL_SECONDS)  # Wait for the response events, which arrive separately and say more.
             self._end(self._without_page(code, self._target.url))
         else:
             self._end(await self._settled_page())
@@ -150,7 +150,7 @@ class Visit:
                 await self._session.send("Fetch.failRequest", {**request, "errorReason": "BlockedByClient"})
 
     async def _add_site_cookies(self, origin: str) -> None:
-        """Once for each origin, so that the site can renew them. The browser keeps them to that origin."""
+        """Set the user's cookies once for each origin, so that the site can renew them afterwards."""
         if origin not in self._origins_with_cookies and (pairs := site_cookies(self._settings, origin)):
             self._origins_with_cookies.add(origin)
             # Playwright's own call cannot name the port, and Chromium would take it for 443.
@@ -252,7 +252,7 @@ class Visit:
         return self._capture(body, url)
 
     async def _evaluate(self, expression: str) -> Any:
-        """In a world that the page's scripts cannot alter. None while one document is giving way to the next."""
+        """Run JavaScript isolated from the page's scripts. Returns None while the page is navigating."""
         try:
             world = await self._session.send("Page.createIsolatedWorld", {"frameId": self._frame_id, "worldName": "pf"})
             call = {"expression": expression, "contextId": world["executionContextId"], "returnByValue": True}

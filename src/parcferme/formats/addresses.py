@@ -1,6 +1,5 @@
 """Web addresses: checking them, and naming the site that they belong to."""
 
-import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,18 +7,6 @@ from ada_url import URL
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
-
-_LOGIN = re.compile(r"(://)[^/\\?#\s]*@")
-
-
-def without_logins(text: str) -> str:
-    """
-    >>> without_logins("https://me:secret@example.com/@desk")
-    'https://example.com/@desk'
-    >>> without_logins("ftp://me:secret@example.com/")
-    'ftp://example.com/'
-    """
-    return _LOGIN.sub(r"\1", text) if "@" in text else text
 
 
 def web_address(text: str, base: str | None = None) -> URL | None:

@@ -16,12 +16,12 @@ else:
 
 ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 MAX_CODINGS = 4
-"""Each layer can cost a full cap of work. A misconfigured proxy adds a second; more has no honest use."""
+"""Each layer may inflate up to the size limit. A misconfigured proxy adds a second; no real site needs more."""
 
 _FEED_BYTES = 4096
 """Input per call. Small, because the rest of it is copied at the end of each member."""
 _PIECE_BYTES = 256 * 1024
-"""Output per call: roughly how far a bomb gets past the cap."""
+"""Output per call, and so about the most that is inflated beyond the limit."""
 _GZIP_MAGIC = b"\x1f\x8b"
 
 

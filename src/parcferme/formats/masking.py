@@ -1,15 +1,14 @@
 """Takes logins and secret parameters' values out of text that is shown. Masking twice changes nothing more."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Annotated
 from urllib.parse import unquote
 
 from pydantic import AfterValidator, JsonValue
 
-from parcferme.formats.addresses import web_address, without_logins
+from parcferme.formats.addresses import web_address
+from parcferme.formats.typed_toml import package_data
 
 MASK = "***"
 
@@ -20,37 +19,38 @@ _PARAMETER = re.compile(
     rf"(?P<name>(?:[\w.\[\]-]|{_ESCAPE}(?!25|3[BDF]|2[36])[0-9A-F]{{2}}){{1,80}}+)(?P<equals>=|{_ESCAPE}3D)",
     re.IGNORECASE,
 )
+_LOGIN = re.compile(r"(://)[^/\\?#\s]*@")
 _ENCODED_LOGIN = re.compile(rf'((?::|{_ESCAPE}3A)(/|{_ESCAPE}2F)\2)(?:(?!\2)[^\s/\\?#&"])*{_ESCAPE}40', re.IGNORECASE)
 _MISTYPED_LOGIN = re.compile(
     r'(?:(https?://)|(?<![^\s"]))(?!mailto:)[^\s:/\\@?#"\[]++:(?![/\\]|\d++[/?#])(?:(?!://)[^\s"\\])+(?<![/=])@'
     r"(?=[\w-]++(?:\.[\w-]++)++(?::\d++)?(?(1)|[/?]))",
     re.IGNORECASE,
 )
-"""The scheme is left out, or the password holds a `/`, `?` or `#`. An email address after a label is neither."""
+"""A login in an address that lacks its scheme, or whose password holds `/`, `?` or `#`. Not an email address."""
 _MASKED_ALREADY = re.compile(rf"{re.escape(MASK)}(?::\d+)?")  # A list's name may be followed by a line's number.
 _PLAIN_VALUE = re.compile(r"\d+|.{1,7}")
 _CLOSING_MARKS = ".,:;)]}'`…”’"
 
 
 def masked(text: str) -> str:
-    """Any text, in which an address ends at a space or a quotation mark.
+    """Mask the addresses in any text. An address ends at a space or a quotation mark.
 
     >>> masked("See https://me:pw@example.com/a?page=2&API_Key=k3y.")
     'See https://example.com/a?page=2&API_Key=***.'
     >>> masked("/login?next=%2Fa%3Ftoken%3Dt0ken%26page%3D2")
     '/login?next=%2Fa%3Ftoken%3D***%26page%3D2'
     """
-    return _without_values(_without_any_login(text), to_the_end=False)
+    return _without_values(without_logins(text), to_the_end=False)
 
 
 def masked_name(name: str) -> str:
-    """An input's name. If it is an address, a secret may hold spaces and quotation marks too.
+    """Mask an input's name. If the whole name is an address, a secret may hold spaces and quotation marks.
 
     >>> masked_name("https://example.com/a?password=two words&page=2")
     'https://example.com/a?password=***&page=2'
     """
     is_address = "=" in name and MASK not in name and web_address(name) is not None
-    return _without_values(_without_any_login(name), to_the_end=is_address)
+    return _without_values(without_logins(name), to_the_end=is_address)
 
 
 def masked_json(value: JsonValue) -> JsonValue:
@@ -72,9 +72,13 @@ Masked = Annotated[str, AfterValidator(masked)]
 MaskedName = Annotated[str, AfterValidator(masked_name)]
 
 
-def _without_any_login(text: str) -> str:
+def without_logins(text: str) -> str:
+    """
+    >>> without_logins("https://me:secret@example.com/@desk")
+    'https://example.com/@desk'
+    """
     if "@" in text:
-        text = _MISTYPED_LOGIN.sub(r"\1", without_logins(text))
+        text = _MISTYPED_LOGIN.sub(r"\1", _LOGIN.sub(r"\1", text))
     return _ENCODED_LOGIN.sub(r"\1", text) if "%" in text else text
 
 
@@ -121,5 +125,5 @@ def _kind_of(name: str) -> str | None:
 
 @cache
 def _lists() -> dict[str, re.Pattern[str]]:
-    lists = tomllib.loads(files(__package__).joinpath("data/secret_parameters.toml").read_text("utf-8"))
+    lists = package_data(__package__, "secret_parameters")
     return {kind: re.compile("|".join(names).replace("*", ".*")) for kind, names in lists.items()}

@@ -22,15 +22,20 @@ _SECONDS = {
     for spelling in spellings.split()
 }
 _MINUTES_OR_MONTHS = re.compile(r"[\d.]+\s*M(?: ago)?")
-_LONGEST = timedelta(days=100 * 366)  # Any longer means the same, for ever, but could not be taken from a date.
+_LONGEST = timedelta(days=100 * 366)  # Longer durations are cut to this, so that date arithmetic cannot overflow.
 
 
 def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
+def with_zone(moment: datetime) -> datetime:
+    """A time without a zone is taken as UTC."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def read_iso(text: str) -> datetime | date:
-    """As exact as it was written: a bare date does not become a midnight."""
+    """Parse an ISO date or time. A date without a time stays a date."""
     return date.fromisoformat(text) if len(text) == len("2026-01-31") else datetime.fromisoformat(text)
 
 
@@ -59,7 +64,7 @@ def read_moment(given: object) -> datetime | timedelta:
         return read_duration(given)
     try:
         moment = datetime.fromisoformat(re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", text.upper()))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return with_zone(moment).astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise ValueError(
             f"{given!r} is not a date; write the year first, like 2026-03-14, or an age like 2d"

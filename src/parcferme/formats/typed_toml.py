@@ -1,10 +1,12 @@
-"""TOML that a person wrote. The parser says where it stopped; we add the likely cause."""
+"""Reads TOML: the files that users write, and the data files that come with parcferme."""
 
 import re
 import tomllib
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
-_SLIPS = {
+_COMMON_MISTAKES = {
     "\xa0": "a no-break space; type a plain one",
     "“": 'curly quotes; type straight ones (")',
     "```": "a Markdown fence (```); remove it",
@@ -13,9 +15,15 @@ _SLIPS = {
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    """Raises `ValueError`."""
+    """Raises `ValueError`, with the place where parsing stopped and the likely cause."""
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        slips = "".join(f". It holds {what}" for mark, what in _SLIPS.items() if re.search(mark, text))
-        raise ValueError(f"{error}{slips}") from error
+        hints = "".join(f". It holds {what}" for mark, what in _COMMON_MISTAKES.items() if re.search(mark, text))
+        raise ValueError(f"{error}{hints}") from error
+
+
+@cache
+def package_data(package: str, name: str) -> dict[str, Any]:
+    """The file `data/NAME.toml` of a package. Callers share the result and must not change it."""
+    return read_toml(files(package).joinpath(f"data/{name}.toml").read_text("utf-8"))

@@ -1,1 +1,1 @@
-"""Records, reasons, evidence and settings: the words that every other package shares."""
+"""Records, reasons and evidence: the types that all other packages share."""

@@ -1,4 +1,4 @@
-"""How an exception of our own making is recorded."""
+"""Turns an unexpected exception into a problem that a record can hold."""
 
 import traceback
 

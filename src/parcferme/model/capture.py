@@ -1,4 +1,4 @@
-"""Bytes as they were received, with the circumstances."""
+"""The bytes of a page as they were received, with their address, status and time."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -46,7 +46,7 @@ class Capture:
 
 @dataclass(frozen=True)
 class StoredCapture(Capture):
-    """Stands for a capture whose bytes are in the store already, so that they need not travel. It has no body."""
+    """A capture without its body, for bytes that are already in the store and need not be sent again."""
 
     digest: str = ""
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from email.utils import parsedate_to_datetime
 
+from parcferme.formats.times import with_zone
 from parcferme.model.capture import Capture
 
 _KEPT = frozenset(
@@ -48,7 +49,7 @@ def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def validators(earlier: Capture) -> dict[str, str]:
-    """The headers that ask whether `earlier` still holds."""
+    """The headers for a conditional request, which asks whether the page has changed since `earlier`."""
     asks = {"If-None-Match": earlier.headers.get("etag"), "If-Modified-Since": earlier.headers.get("last-modified")}
     return {name: value for name, value in asks.items() if value and value.isprintable()}
 
@@ -77,7 +78,6 @@ def retry_after_in(headers: Mapping[str, str], received_at: datetime) -> float |
 
 def _http_date(text: str) -> datetime | None:
     try:
-        moment = parsedate_to_datetime(text)
+        return with_zone(parsedate_to_datetime(text))
     except (ValueError, OverflowError):
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

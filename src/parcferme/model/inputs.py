@@ -18,11 +18,11 @@ Given = str | os.PathLike[str] | Mapping[str, Any]
 UNREAD = "unread"
 """The fingerprint of a file that could not be opened."""
 TABLE_KINDS = ("list", "jsonl", "json", "table", "xlsx")
-"""The kinds of container whose lines or rows a user writes, and may mend."""
+"""The kinds of container whose lines or rows a user writes, and can correct."""
 
 
 def input_id(*identity: str) -> str:
-    """A stable id from the strings that make an input the one that it is."""
+    """A stable id, made by hashing the strings that identify an input."""
     return sha256("\0".join(identity).encode("utf-8", "surrogatepass")).hexdigest()[:24]
 
 
@@ -36,7 +36,7 @@ class Listed:
     full_text: Capture | None = None
     """The feed's own copy of the whole story, as a page: the last step of recovery."""
     guid: str = ""
-    """What tells this entry from the feed's others, where it has more than its link."""
+    """Identifies the entry within its feed, if the feed gives it an id."""
     updated: datetime | date | None = None
     """When the entry says that it last changed."""
     shares_link: bool = False
@@ -68,7 +68,7 @@ class Input:
     depth: int = 0
     """How many fetched containers led to it."""
     table: str | None = None
-    """For a row, the id of the file that it stands in, if that file can be mended and read again."""
+    """For a row, the id of its file, if that file can be corrected and read again."""
 
     def __post_init__(self) -> None:
         # The name goes into records, logs and alerts. Only `url` keeps its secrets, for the request.

@@ -1,4 +1,4 @@
-"""The end of the work on one input, and the accounts kept over many."""
+"""The result for one input, and the totals for a run."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,10 +10,10 @@ from parcferme.model.record import Record, Status
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    """What the store knows a near-duplicate by."""
+    """The hashes by which the store finds near-duplicates."""
 
     minhash: bytes
-    """Says how much two texts share."""
+    """Estimates how much two texts overlap."""
     anchors: tuple[int, ...]
     """Hashes of a few of the text's phrases, smallest first. A copy is likely to come up with the same ones."""
 
@@ -26,7 +26,7 @@ class Outcome:
     pages: tuple[Capture, ...] = ()
     """Those captures that the record was made from, in order. Analysing them again gives the same result."""
     signature: Signature | None = None
-    """Of the text, if it is sound enough to be compared with others."""
+    """The text's signature, if the text is reliable enough to compare with others."""
     replayed: bool = False
     tier: str = "default"
 

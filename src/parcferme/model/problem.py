@@ -1,4 +1,4 @@
-"""How a stage says that it failed or has a doubt, before that becomes a record's fault."""
+"""A failure or doubt as a stage reports it. It later becomes the record's fault."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The record: one per input. Its validator is the null gate, and masks secrets, wherever the record comes from."""
+"""The record: one per input. Validation refuses a success with no information points, and masks secrets."""
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
@@ -46,7 +46,7 @@ def _keep_precision(value: object) -> object:
 Moment = Annotated[datetime | date, BeforeValidator(_keep_precision)]
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 Remark = Annotated[Text, AfterValidator(masked)]
-"""Our own words, which may quote an address."""
+"""A message that we wrote. Any address in it is masked."""
 Names = Annotated[tuple[Text, ...], Field(min_length=1)]
 
 # Build fields from these: pydantic validates a plain `Found(...)` a second time when it meets the record.
@@ -108,7 +108,7 @@ class ArticleFields(Frozen):
 
 
 class Draft(Frozen):
-    """A sheet before the gate: it may hold no points."""
+    """A sheet that has not yet been checked, and so may hold no points."""
 
     title: Annotated[FoundText | Indeterminate, _BY_STATE]
     source: Annotated[FoundText | Indeterminate, _BY_STATE]

@@ -14,7 +14,7 @@ MAX_BYTES = 1024 * 1024
 
 class LabelsFile(Frozen):
     path: str = Field(exclude=True)
-    """For messages only: a moved file gives the same sheets, and so the same digest."""
+    """For messages only. It is left out of the settings' digest, since moving the file changes no sheet."""
     toml: str
 
 

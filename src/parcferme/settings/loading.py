@@ -38,14 +38,14 @@ def load_settings(flags: Mapping[str, object]) -> Settings:
         settings = Settings.model_validate({name: layers[where][name] for name, where in place.items()})
     except ValidationError as error:
         raise SettingsError(_explain(error, place)) from None  # pydantic's own message would show secret values
-    # Or every article would be stored as failed. A cluster's workers have packages of their own.
+    # Fail now, or every article would be stored as failed. A cluster's workers have their own packages.
     if settings.tier == "models" and not settings.cluster and find_spec("onnxruntime") is None:
         raise SettingsError(f"In {place['tier']}: {needs_extra('the models tier', 'models')}")
     return settings
 
 
 def current_settings() -> Settings:
-    """`load_settings({})` for a caller that asks once a page: they are validated again only when a source changes."""
+    """A cached `load_settings({})`, loaded again only when a variable or a settings file changes."""
     variables = tuple((name, os.environ[name]) for name in os.environ if name.startswith(_PREFIX))
     sources = (variables, _content(_settings_file()))
     settings = _loaded_from(*sources)
@@ -86,13 +86,13 @@ def _from_file(path: Path) -> dict[str, object]:
 
 
 def _refuse_repeats(names: list[str], path: Path) -> None:
-    """`www.example.com` is `example.com`, and the later table would take the earlier one's place."""
+    """Refuse two tables for one site, such as `www.example.com` and `example.com`: one would replace the other."""
     spellings: dict[str, str] = {}
     for name in names:
         try:
             site = _SITE_NAME.validate_python(name)
         except ValidationError:
-            continue  # Validating the settings names it.
+            continue  # The error is reported when the settings are validated.
         if site in spellings:
             raise SettingsError(f"{path} has two tables for one site, {spellings[site]!r} and {name!r}; join them.")
         spellings[site] = name
@@ -121,7 +121,7 @@ def _site_tables(table: Mapping[str, object], labels: tuple[str, ...], path: Pat
 def _from_variables() -> dict[str, object]:
     # Container platforms invent variables with a service's prefix, so only near misses count as mistakes.
     named = {key.removeprefix(_PREFIX).lower(): os.environ[key] for key in os.environ if key.startswith(_PREFIX)}
-    if named.get("port", "").startswith("tcp://"):  # Kubernetes' own, beside a service that is named parcferme.
+    if named.get("port", "").startswith("tcp://"):  # Kubernetes sets this if a service is named parcferme.
         del named["port"]
     return {
         name: value

@@ -9,7 +9,7 @@ from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, opened, unreadable
 from parcferme.sources.rows.unread_types import unread_type
-from parcferme.sources.sniff import Kind, sniff, suffix_of
+from parcferme.sources.sniff import FileKind, sniff, suffix_of
 
 
 def read_file(input: Input, settings: Settings) -> Capture:
@@ -26,10 +26,10 @@ def read_file(input: Input, settings: Settings) -> Capture:
         return capture_of(stream, kind, saved_at, settings, url=input.url)
 
 
-def capture_of(stream: Stream, kind: Kind, at: datetime, settings: Settings, *, url: str | None = None) -> Capture:
+def capture_of(stream: Stream, kind: FileKind, at: datetime, settings: Settings, *, url: str | None = None) -> Capture:
     body, problem = stream.read_whole(settings.max_bytes)
     problem = unread_type(stream.head[:CHUNK_BYTES], suffix_of(stream.name), stream.name) or problem
-    capture = Capture(body, Step.READ, at, url=url, content_type="text/plain" if kind is Kind.TEXT else None)
+    capture = Capture(body, Step.READ, at, url=url, content_type="text/plain" if kind is FileKind.TEXT else None)
     if problem:
         raise StageFailed(problem, capture if body else None)
     return capture

@@ -5,13 +5,14 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from parcferme.formats.text import storable
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Skip, contain
-from parcferme.sources.base.names import file_input, label, unread_file
+from parcferme.sources.base.names import file_input, unread_file
 from parcferme.sources.base.streams import opened, unreadable
-from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, Kind, sniff, suffix_of
+from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, FileKind, sniff, suffix_of
 from parcferme.sources.warc.read import read_warc
 
 _LEDGER = "ledger.sqlite"
@@ -26,7 +27,7 @@ def walk(root: Path, given: str, settings: Settings) -> Iterator[Entry | Skip]:
         try:
             status = path.stat()
             if stat.S_ISREG(status.st_mode) and suffix_of(path.name) == ".warc":
-                opening = ContainerOpened(input_id("container", str(path)), label(name), Kind.WARC.value)
+                opening = ContainerOpened(input_id("container", str(path)), storable(name), FileKind.WARC.value)
                 with opened(path, opening.name) as stream:
                     yield from contain(opening, read_warc(stream, settings))
             elif not stat.S_ISDIR(status.st_mode):
@@ -37,7 +38,7 @@ def walk(root: Path, given: str, settings: Settings) -> Iterator[Entry | Skip]:
                 seen.add(folder)
                 yield from _enter(folder, name, pending)
         except OSError as error:
-            problem = unreadable(label(name), error)
+            problem = unreadable(storable(name), error)
             if path is root:
                 raise StageFailed(problem) from error
             dead_link = isinstance(error, FileNotFoundError) and suffix_of(name) not in _ARTICLE_SUFFIXES
@@ -51,7 +52,7 @@ def _enter(folder: Path, name: str, pending: list[tuple[Path, str]]) -> Iterator
     if _LEDGER in children:
         yield Skip("store")
         return
-    # A browser puts a page's frames and scripts beside it; with no such page, the name is the user's own.
+    # A browser saves a page's scripts in NAME_files. Skip such a folder only if the page is beside it.
     assets = {
         f"{child.lower().removesuffix('.gz').rpartition('.')[0]}_files"
         for child in children
@@ -73,7 +74,7 @@ def _file(path: Path, name: str, status: os.stat_result, settings: Settings) -> 
     if suffix not in _ARTICLE_SUFFIXES or not stat.S_ISREG(status.st_mode):
         return Skip("other_type")
     if suffix not in PAGE_SUFFIXES:
-        with opened(path, label(name)) as stream:
-            if sniff(stream, suffix, settings.max_bytes) not in (Kind.PAGE, Kind.TEXT):
+        with opened(path, storable(name)) as stream:
+            if sniff(stream, suffix, settings.max_bytes) not in (FileKind.PAGE, FileKind.TEXT):
                 return Skip("list")
     return file_input(path, name, status)

@@ -10,6 +10,7 @@ from os.path import lexists
 from pathlib import Path
 from typing import Any
 
+from parcferme.formats.text import storable
 from parcferme.model.bugs import problem_of
 from parcferme.model.inputs import TABLE_KINDS, ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
@@ -27,8 +28,8 @@ from parcferme.sources.folders import walk
 from parcferme.sources.rows.json_rows import read_json_rows
 from parcferme.sources.rows.lines import read_lines
 from parcferme.sources.rows.row import row_inputs
-from parcferme.sources.rows.sifting import sifted
-from parcferme.sources.sniff import PAGE_SUFFIXES, Kind, sniff, suffix_of
+from parcferme.sources.rows.sifting import skipping_old_rows
+from parcferme.sources.sniff import PAGE_SUFFIXES, FileKind, sniff, suffix_of
 from parcferme.sources.tables.read import read_table, read_workbook
 from parcferme.sources.warc.read import read_warc
 
@@ -36,23 +37,23 @@ MAX_LIST_DEPTH = 3
 """Lists within lists: enough for `find` naming lists of lists, and a bound on how far they can multiply."""
 
 
-READERS: Mapping[Kind, Reader] = {
-    Kind.LIST: read_lines,
-    Kind.JSONL: sifted(read_lines),
-    Kind.JSON: sifted(read_json_rows),
-    Kind.FEED: read_feed,
-    Kind.SITEMAP: read_sitemap,
-    Kind.OPML: read_opml,
-    Kind.TABLE: sifted(read_table),
-    Kind.XLSX: sifted(read_workbook),
-    Kind.WARC: lambda stream, source: read_warc(stream, source.settings),
+READERS: Mapping[FileKind, Reader] = {
+    FileKind.LIST: read_lines,
+    FileKind.JSONL: skipping_old_rows(read_lines),
+    FileKind.JSON: skipping_old_rows(read_json_rows),
+    FileKind.FEED: read_feed,
+    FileKind.SITEMAP: read_sitemap,
+    FileKind.OPML: read_opml,
+    FileKind.TABLE: skipping_old_rows(read_table),
+    FileKind.XLSX: skipping_old_rows(read_workbook),
+    FileKind.WARC: lambda stream, source: read_warc(stream, source.settings),
 }
 
 
 def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], settings: Settings) -> Iterator[Entry]:
     """Bad input never raises: it becomes an input or a container with a `problem`."""
     for number, item in enumerate(given, 1):
-        try:  # What `given` itself raises is the caller's, and passes.
+        try:  # An error in the caller's own iterator is raised outside this block.
             if isinstance(item, os.PathLike):
                 yield from _path(os.fsdecode(item), os.fsdecode(item), "", (), settings)
             elif not isinstance(item, str):
@@ -62,7 +63,7 @@ def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], set
             else:
                 yield from _named(item, "", (), settings)
         except Exception as error:  # noqa: BLE001 - the stage runner for what lies outside any container
-            name = names.label(item) if isinstance(item, str) else f"row {number}"
+            name = storable(item) if isinstance(item, str) else f"row {number}"
             yield Input(input_id("unread", name), name, problem=problem_of(error, Stage.INGEST))
 
 
@@ -85,7 +86,7 @@ def _named(text: str, where: str, within: tuple[Path, ...], settings: Settings) 
 
 
 def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
-    name = names.label(name)
+    name = storable(name)
     try:
         path = names.absolute(given)
         status = path.stat()
@@ -115,7 +116,7 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
                 if not regular:
                     yield from _pipe(stream, suffix_of(path.name), within, settings)
                 elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in READERS:
-                    if kind in (Kind.FEED, Kind.SITEMAP, Kind.OPML):
+                    if kind in (FileKind.FEED, FileKind.SITEMAP, FileKind.OPML):
                         with opened(path, name) as whole:
                             refuse_oversize(whole, settings)
                     entries = _container(stream, kind, str(path), (*within, path), settings)
@@ -142,10 +143,10 @@ def _stdin(settings: Settings) -> Iterator[Entry]:
 
 
 def _pipe(stream: Stream, suffix: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
-    """A pipe can be read only once, so an article in it is captured here and known by its bytes."""
+    """A pipe can be read only once, so an article in it is captured now, and its id is a hash of its bytes."""
     kind = sniff(stream, suffix, settings.max_bytes, live=True)
     if kind in READERS or not stream.head:
-        yield from _container(stream, kind if kind in READERS else Kind.LIST, stream.name, within, settings)
+        yield from _container(stream, kind if kind in READERS else FileKind.LIST, stream.name, within, settings)
         return
     try:
         capture = capture_of(stream, kind, datetime.now(UTC), settings)
@@ -155,7 +156,9 @@ def _pipe(stream: Stream, suffix: str, within: tuple[Path, ...], settings: Setti
         yield Input(input_id("pipe", capture.sha256), stream.name, capture=capture)
 
 
-def _container(stream: Stream, kind: Kind, key: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
+def _container(
+    stream: Stream, kind: FileKind, key: str, within: tuple[Path, ...], settings: Settings
+) -> Iterator[Entry]:
     def follow(text: str, where: str) -> Iterator[Entry]:
         return _named(text, where, within, settings)
 

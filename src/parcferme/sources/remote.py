@@ -1,6 +1,5 @@
 """Containers that come over the network. Nothing in them can name a local file."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,9 +10,8 @@ from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Reader, Skip, Source, contain
 from parcferme.sources.base.fan_out import FanOut
-from parcferme.sources.base.links import unresolved_link
 from parcferme.sources.base.names import junk_address, shown
-from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text, inflated
+from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text, stream_of
 from parcferme.sources.feeds.discovery import (
     MAX_FEEDS,
     declared_feeds,
@@ -31,8 +29,6 @@ from parcferme.sources.feeds.xml_entries import document_limit, refuse_oversize
 from parcferme.sources.rows.lines import addresses_on, is_comment
 from parcferme.sources.rows.written_links import trimmed
 
-__all__ = ["container_kind", "fetch_limit", "is_missing_robots", "read_fetched", "unresolved_link"]
-
 MAX_DEPTH = 5
 """Fetched containers above a container: OPML, a site, and sitemap indexes by year, month and day."""
 HEAD_BYTES = 8 * 1024
@@ -42,7 +38,7 @@ _ADVICE = "Open the address in a browser; if the feed has moved, follow its new 
 
 
 def fetch_limit(item: Input, settings: Settings) -> int:
-    """A sitemap may be larger than a page. A page that comes in its place still meets `max_bytes` in analysis."""
+    """The download limit, which is higher for a sitemap. If a page arrives instead, analysis applies `max_bytes`."""
     is_sitemap = item.expects == "sitemap" or (item.expects != "feed" and names_a_sitemap(item.url or ""))
     return document_limit(settings) if is_sitemap else settings.max_bytes
 
@@ -54,7 +50,7 @@ def is_missing_robots(item: Input, capture: Capture) -> bool:
 
 
 def container_kind(item: Input, capture: Capture) -> str | None:
-    """What the reply holds, else what it should have held."""
+    """The kind of container in the reply. If that is unclear, the kind that was expected."""
     head, url = _head(capture), item.url or ""
     if item.expects == "robots":
         return "robots"
@@ -74,7 +70,7 @@ def container_kind(item: Input, capture: Capture) -> str | None:
 
 def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings, fan_out: FanOut) -> Iterator[Entry]:
     """The container's children, and then its closing."""
-    source = Source(item.id, item.name, kind, settings, _never_a_path, capture=capture)
+    source = Source(item.id, item.name, kind, settings, capture=capture)
     depth = item.depth + (kind != "robots")  # A site and its robots.txt are one level.
     children = fan_out.capped(item, _children(item, capture, source))
     for entry in contain(ContainerOpened(item.id, item.name, kind), children):
@@ -88,14 +84,14 @@ def _children(item: Input, capture: Capture, source: Source) -> Iterator[Entry |
     if source.kind == "robots":
         yield from (linked(link, item.url, item.name, expects="sitemap") for link in declared_sitemaps(capture))
         return
-    refuse_oversize(_stream(capture, source.name), source.settings)
+    refuse_oversize(stream_of(capture.body, source.name), source.settings)
     head = _head(capture)
     if not head.strip() and len(capture.body) <= HEAD_BYTES:
         raise StageFailed(Problem(Reason.EMPTY_BODY, [f"The reply is empty where a {source.kind} should be."]))
     if source.kind == "site":
         yield from _discovered(item, capture)
     elif source.kind == syndication_kind(head) or (source.kind == "list" and _is_list(head)):
-        stream = _stream(capture, source.name)
+        stream = stream_of(capture.body, source.name)
         stream.look(HEAD_BYTES)
         yield from _READERS[source.kind](stream, source)
     else:
@@ -115,7 +111,7 @@ def _discovered(item: Input, capture: Capture) -> Iterator[Entry | Skip]:
             yield linked(url, None, item.name, expects="feed")
     if kept:
         return
-    if not is_root(item.url or ""):  # A section's page is no wish for all of the site.
+    if not is_root(item.url or ""):  # Only a home page stands for the site's sitemaps.
         advice = "Give the address of a feed or sitemap, or of the site's home page."
         raise StageFailed(Problem(Reason.UNSUPPORTED_TYPE, ["The page declares no feed."], advice=advice))
     yield linked("/robots.txt", capture.url or item.url, item.name, expects="robots")
@@ -139,22 +135,14 @@ def _is_list(head: str) -> bool:
 
 
 def _is_text_sitemap(head: str) -> bool:
-    """Addresses and nothing else: a story in plain text may begin with its own."""
+    """Whether the text holds only addresses. One is not enough: a plain-text story may begin with its address."""
     # The head may end inside the last one's scheme.
     return _is_list(head) and all("http".startswith(word[:4].lower()) for word in head.split())
 
 
-def _never_a_path(text: str, where: str) -> Iterator[Entry]:
-    yield linked(text, None, where)
-
-
-def _stream(capture: Capture, name: str) -> Stream:
-    return inflated(io.BytesIO(capture.body).read, name)
-
-
 def _head(capture: Capture) -> str:
-    # Past the start, only a JSON Feed can still show what it is: sorted keys put its version last.
-    stream = inflated(io.BytesIO(capture.body[:CHUNK_BYTES]).read, "")
+    # Add the end of a JSON reply: with sorted keys, a JSON Feed's `version` comes last.
+    stream = stream_of(capture.body[:CHUNK_BYTES], "")
     stream.look(HEAD_BYTES)
     del stream.head[HEAD_BYTES:]
     head = head_text(stream)

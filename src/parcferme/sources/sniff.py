@@ -16,7 +16,7 @@ from parcferme.sources.tables.columns import TABLE_SUFFIXES, is_table
 from parcferme.sources.tables.delimited import look_at_rows
 
 
-class Kind(StrEnum):
+class FileKind(StrEnum):
     PAGE = "page"
     """Also an API's reply, and bytes that will be refused."""
     TEXT = "text"
@@ -48,24 +48,24 @@ def suffix_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
-def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) -> Kind:
+def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) -> FileKind:
     """Consumes nothing. A `live` stream is taken as a list or JSON Lines as soon as its lines so far say so."""
     if suffix in PAGE_SUFFIXES:
-        return Kind.PAGE
+        return FileKind.PAGE
     stream.look(5 if live else CHUNK_BYTES)
     if unread_type(stream.head, suffix, stream.name):
-        return Kind.PAGE
+        return FileKind.PAGE
     if stream.head.startswith(b"WARC/") or suffix == ".warc":
-        return Kind.WARC
+        return FileKind.WARC
     if _WORKBOOK.match(stream.head) and suffix in ("", ".xlsx", ".xlsm", *TABLE_SUFFIXES):
-        return Kind.XLSX
+        return FileKind.XLSX
     while True:
         text = head_text(stream).lstrip()
         sampled = stream.ended or len(stream.head) >= CHUNK_BYTES
         if syndicated := syndication_kind(text):
-            return Kind(syndicated)
+            return FileKind(syndicated)
         if _JSON_ADDRESSES.match(text):
-            return Kind.JSON
+            return FileKind.JSON
         if start := _JSON_START.match(text):
             kind = _json_kind(text, start.end(), suffix, stream.ended or len(stream.head) > max_bytes, live)
             if kind:
@@ -74,55 +74,55 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
             stream.look(len(stream.head) * 2 if sampled else len(stream.head) + 1)
             continue
         kind = _plain_kind(text, suffix, whole_lines=not stream.ended)
-        if sampled and kind is Kind.TEXT and look_at_rows(stream):
+        if sampled and kind is FileKind.TEXT and look_at_rows(stream):
             continue
-        if sampled or kind in (Kind.LIST, Kind.JSONL):
+        if sampled or kind in (FileKind.LIST, FileKind.JSONL):
             return kind
         stream.look_further()
 
 
-def _json_kind(text: str, start: int, suffix: str, ended: bool, live: bool) -> Kind | None:
+def _json_kind(text: str, start: int, suffix: str, ended: bool, live: bool) -> FileKind | None:
     named_rows, in_array = suffix in JSONL_SUFFIXES, start > 0
     try:
         first, end = DECODER.raw_decode(text, start)
     except (ValueError, RecursionError) as error:
         if not ended and isinstance(error, ValueError) and ran_out(error, text):
             return None
-        if named_rows or (not in_array and _lines_kind(text.splitlines()[1:]) is Kind.JSONL):
-            return Kind.JSON if in_array else Kind.JSONL
-        return Kind.PAGE
+        if named_rows or (not in_array and _lines_kind(text.splitlines()[1:]) is FileKind.JSONL):
+            return FileKind.JSON if in_array else FileKind.JSONL
+        return FileKind.PAGE
     rest, one_line = text[end:].strip(), not re.search("[\r\n]", text[:end])
     if in_array:
         if named_rows or is_row(first, among_others=True) or (rest.startswith(",") and is_one_of_several(first)):
-            return Kind.JSON
-        return Kind.PAGE if rest or ended else None
+            return FileKind.JSON
+        return FileKind.PAGE if rest or ended else None
     if named_rows or rest or is_row(first, among_others=live or suffix != ".json"):
         glued = re.match(r"[ ,]*\{", text[end : end + 8])
-        return Kind.JSONL if one_line and not glued else Kind.JSON
-    return Kind.PAGE if ended else None
+        return FileKind.JSONL if one_line and not glued else FileKind.JSON
+    return FileKind.PAGE if ended else None
 
 
-def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> Kind:
+def _plain_kind(text: str, suffix: str, *, whole_lines: bool) -> FileKind:
     if suffix in JSONL_SUFFIXES:
-        return Kind.JSONL
+        return FileKind.JSONL
     if _MARKUP.match(text) and (suffix != ".md" or _DOCUMENT.match(text)):
-        return Kind.PAGE
+        return FileKind.PAGE
     lines = text.splitlines()
     if whole_lines and not text.endswith(("\n", "\r")):
         del lines[-1:]
     if suffix != ".md" and not _BINARY.search("".join(lines[:1])[:1024]) and is_table("\n".join(lines), suffix):
-        return Kind.TABLE
+        return FileKind.TABLE
     if kind := _lines_kind(lines):
         return kind
     if suffix == ".json" or _BINARY.search(text[:1024]) or (suffix != ".md" and _DOCUMENT.search(text[:1024])):
-        return Kind.PAGE
-    return Kind.TEXT
+        return FileKind.PAGE
+    return FileKind.TEXT
 
 
-def _lines_kind(all_lines: list[str]) -> Kind | None:
+def _lines_kind(all_lines: list[str]) -> FileKind | None:
     lines = [line for line in map(trimmed, all_lines) if line and not is_comment(line)][:SAMPLE_LINES]
     if not is_list(lines):
         return None
     rows = sum(line.startswith('{"') for line in lines)
     addresses = sum(bool(addresses_on(line) or looks_like_path(line)) for line in lines if not line.startswith('{"'))
-    return Kind.JSONL if rows and rows >= addresses else Kind.LIST
+    return FileKind.JSONL if rows and rows >= addresses else FileKind.LIST

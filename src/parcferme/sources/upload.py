@@ -1,6 +1,5 @@
 """Entries from what a caller sends. Whatever it names, no local file is opened."""
 
-import io
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -11,10 +10,10 @@ from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base import names
 from parcferme.sources.base.containers import Skip, Source, contain
-from parcferme.sources.base.streams import inflated
+from parcferme.sources.base.streams import stream_of
 from parcferme.sources.files import capture_of
 from parcferme.sources.read import READERS
-from parcferme.sources.sniff import Kind, sniff, suffix_of
+from parcferme.sources.sniff import FileKind, sniff, suffix_of
 
 PASTED = "pasted text"
 
@@ -43,18 +42,14 @@ def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
 
 
 def _children(body: bytes, key: str, name: str, settings: Settings) -> Iterator[Entry | Skip]:
-    if inflated(io.BytesIO(body).read, name).is_longer_than(limit := max(settings.max_bytes, len(body))):
+    if stream_of(body, name).is_longer_than(limit := max(settings.max_bytes, len(body))):
         message = f"{name} inflates to more than {limit:,} bytes (max_bytes). None of it was admitted."
         raise StageFailed(Problem(Reason.TOO_LARGE, [message], advice="Give it to `parcferme run` as a file."))
-    stream = inflated(io.BytesIO(body).read, name)
+    stream = stream_of(body, name)
     kind = sniff(stream, suffix_of(name), settings.max_bytes)
     if kind in READERS:
-        # The reader of a "list" takes its lines for paths where it can.
-        yield from READERS[kind](stream, Source(key, name, "upload" if kind is Kind.LIST else kind, settings, _address))
+        # Use the kind "upload": a "list" may name local files.
+        yield from READERS[kind](stream, Source(key, name, "upload" if kind is FileKind.LIST else kind, settings))
     elif body.strip():
         capture = capture_of(stream, kind, datetime.now(UTC), settings)
         yield Input(input_id("upload", capture.sha256), name, capture=capture)
-
-
-def _address(text: str, where: str) -> Iterator[Input]:
-    yield names.address_input(text, where)

@@ -7,11 +7,12 @@ from typing import Literal
 
 from parcferme.formats.addresses import source_of, web_address
 from parcferme.formats.masking import MaskedName, masked_name
+from parcferme.formats.text import storable
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record, Status
-from parcferme.sources.base.names import address_in, id_of, label, without_any_login
+from parcferme.sources.base.names import address_in, id_of, masked_address
 from parcferme.store.ledger.tables import ARTICLE
 from parcferme.store.queries.provenance import (
     MOST_MATCHES,
@@ -70,7 +71,7 @@ class _Findings:
 
 def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     """`name` is an id, a row's id, an address or a path. Raises `EmptyPhrase`."""
-    name, expect = label(name.strip()), None if expect is None else label(expect)
+    name, expect = storable(name.strip()), None if expect is None else storable(expect)
     if expect is not None:
         check_phrase(expect)
     ids, match = _find(store, name)
@@ -120,7 +121,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
 
 
 def _as_shown(name: str) -> str:
-    return without_any_login(masked_name(name))
+    return masked_address(masked_name(name))
 
 
 def _find(store: Store, name: str) -> tuple[list[str], Match]:

@@ -10,7 +10,7 @@ from parcferme.formats.text import storable
 from parcferme.formats.times import moment_at, read_moment, utc_now
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.sources.base.names import address_in, id_of, shown, without_any_login
+from parcferme.sources.base.names import address_in, id_of, masked_address, shown
 from parcferme.store.queries.records import ids_named
 from parcferme.store.queries.search import MOST_QUERY_WORDS
 from parcferme.store.queries.selection import ZERO_AT, Selection
@@ -70,7 +70,7 @@ def ids_of(store: Store, name: str) -> list[str]:
     """Of a mistyped address, the ledger keeps only the masked name."""
     input_id = id_of(name.replace("\0", "\ufffd"))
     found = ids_named(store, storable(name), input_id)
-    return found if found or address_in(name) else ids_named(store, storable(without_any_login(name)), input_id)
+    return found if found or address_in(name) else ids_named(store, storable(masked_address(name)), input_id)
 
 
 def ids_meant(store: Store, names: Sequence[str]) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ import html
 import re
 from collections.abc import Callable
 
-from parcferme.formats.addresses import web_address, without_logins
+from parcferme.formats.addresses import web_address
+from parcferme.formats.masking import without_logins
 
 Payload = dict[str, object]
 

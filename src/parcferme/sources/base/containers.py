@@ -1,4 +1,4 @@
-"""What every kind of container shares: its accounts, and the shape of its reader."""
+"""Shared by all containers (lists, feeds, folders and so on): the reader's type, and counting what it skips."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from parcferme.model.inputs import ContainerClosed, ContainerOpened, Entry
 from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.settings.schema import Settings
-from parcferme.sources.base.names import invalid, shown
+from parcferme.sources.base.names import address_input, invalid, shown
 from parcferme.sources.base.streams import Stream
 
 MAX_SKIPPED_LINES = 100
@@ -39,8 +39,8 @@ class Source:
     name: str
     kind: str
     settings: Settings
-    follow: Callable[[str, str], Iterator[Entry]]
-    """Gives the entries for a URL or path that the container names, and where it does so."""
+    follow: Callable[[str, str], Iterator[Entry]] = lambda text, where: iter([address_input(text, where)])
+    """Turns a line's text and position into entries. By default the text is an address, and never a local path."""
     capture: Capture | None = None
     """The reply that holds it, if it was fetched."""
 
@@ -72,7 +72,7 @@ def contain(opening: ContainerOpened, children: Iterable[Entry | Skip]) -> Itera
         problem = failure.problem
     except Exception as error:  # noqa: BLE001 - the stage runner for readers: a bug fails this container alone
         problem = problem_of(error, Stage.INGEST)
-    # A quiet feed or sitemap is no fault, nor is a container whose entries are all too old.
+    # An empty feed or sitemap is not a failure, nor is a container whose entries are all too old.
     if empty and not problem and opening.kind not in ("feed", "sitemap") and not skipped["before_since"]:
         counts = ", ".join(f"{reason} {count:,}" for reason, count in sorted(skipped.items()))
         problem = invalid(f"{opening.name} holds no inputs" + (f" (skipped: {counts})." if counts else "."))

@@ -1,21 +1,20 @@
-"""What is wrapped round an article's address or hung on it: aggregators' links and tracking parameters."""
+"""Removes aggregators' redirect links and tracking parameters from an article's address."""
 
 import base64
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 from urllib.parse import unquote
 
 from ada_url import URL
 
 from parcferme.formats.addresses import web_address
+from parcferme.formats.typed_toml import package_data
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MAX_WRAPPINGS = 5
-"""A mail filter round a social site's link round a search engine's, and two to spare."""
+"""Redirect links inside one another. Three do occur: a mail filter's, a social site's and a search engine's."""
 
 _ID_START = b"\x08\x13\x22"
 """How a Google News id begins; the target's length and the target follow."""
@@ -51,7 +50,7 @@ def unresolved_link(url: str) -> Problem | None:
 
 def _rule_for(address: URL) -> dict[str, Any] | None:
     found = _aggregators().match(address.hostname.removeprefix("www.") + address.pathname)
-    return _data()["aggregators"][found.lastindex - 1] if found and found.lastindex else None
+    return package_data(__package__, "links")["aggregators"][found.lastindex - 1] if found and found.lastindex else None
 
 
 def _target(address: URL, rule: dict[str, Any]) -> str | None:
@@ -76,16 +75,11 @@ def _in_id(encoded: str) -> str:
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("data/links.toml").read_text("utf-8"))
-
-
-@cache
 def _aggregators() -> re.Pattern[str]:
-    return re.compile("|".join(f"({rule['address']})" for rule in _data()["aggregators"]))
+    return re.compile("|".join(f"({rule['address']})" for rule in package_data(__package__, "links")["aggregators"]))
 
 
 @cache
 def _tracking() -> re.Pattern[str]:
-    names = "|".join(re.escape(name).replace(r"\*", ".*") for name in _data()["tracking"])
+    names = "|".join(re.escape(name).replace(r"\*", ".*") for name in package_data(__package__, "links")["tracking"])
     return re.compile(f"(?:amp;)?(?:{names})", re.IGNORECASE)

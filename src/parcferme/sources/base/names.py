@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parcferme.formats.addresses import registered_domain, web_address
 from parcferme.formats.masking import masked
+from parcferme.formats.text import storable
 from parcferme.model.inputs import UNREAD, Input, input_id
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -20,7 +21,7 @@ _NEVER_IN_ADDRESS = re.compile("[\0-\x1f\ufffd\ud800-\udfff]")
 MISTYPED_LOGIN = re.compile(
     r"\A(https?://)?(?!mailto:)[^\s:/\\@]+:(?![/\\]|\d+/)\S+@(?=[\w.-]+(?:[:/?]|\Z))", re.IGNORECASE
 )
-"""In what is no address: the scheme is left out, or the password holds a `/`, `?` or `#`."""
+"""A login in a malformed address: the scheme is missing, or the password holds `/`, `?` or `#`."""
 _BARE_HOST = re.compile(r"((?:[\w-]{1,63}\.){1,8}[\w-]{2,63})(?::\d{1,5})?(/|\?|$)")
 
 
@@ -28,19 +29,14 @@ def well_formed(text: str) -> str:
     return SURROGATE.sub("\ufffd", text)
 
 
-def label(text: str) -> str:
-    """Fit to be stored as a name, title or message."""
-    return well_formed(text).replace("\0", "\ufffd")
-
-
-def without_any_login(text: str) -> str:
-    """Masks what was meant as an address, in which even `me:pw@host` is a login."""
+def masked_address(text: str) -> str:
+    """Mask text that was typed as an address. Here even `me:pw@host` counts as a login."""
     return masked(MISTYPED_LOGIN.sub(r"\1", text) if "@" in text and not web_address(text) else text)
 
 
 def shown(text: str) -> str:
-    text = without_any_login(text)
-    return label(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
+    text = masked_address(text)
+    return storable(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
 
 
 def address_in(text: str) -> str | None:
@@ -72,11 +68,11 @@ def url_key(url: str) -> str:
 
 def url_input(url: str, name: str) -> Input:
     url = unwrapped(url)
-    return Input(input_id("url", url_key(url)), label(name), url=url)
+    return Input(input_id("url", url_key(url)), storable(name), url=url)
 
 
 def absolute(path: str) -> Path:
-    """Links among the folders are resolved. The last part is kept, since its suffix says what the file is."""
+    """The absolute path, with symbolic links resolved except in the last part, whose suffix gives the file type."""
     given = Path(path)
     if given.name in ("", ".."):
         return Path(os.path.realpath(given))
@@ -85,15 +81,15 @@ def absolute(path: str) -> Path:
 
 def file_input(path: Path, name: str, status: os.stat_result) -> Input:
     fingerprint = f"{status.st_size}:{status.st_mtime_ns}"
-    return Input(input_id("file", str(path)), label(name), path=str(path), fingerprint=fingerprint)
+    return Input(input_id("file", str(path)), storable(name), path=str(path), fingerprint=fingerprint)
 
 
 def unread_file(path: Path, name: str, problem: Problem) -> Input:
-    return Input(input_id("file", str(path)), label(name), path=str(path), problem=problem, fingerprint=UNREAD)
+    return Input(input_id("file", str(path)), storable(name), path=str(path), problem=problem, fingerprint=UNREAD)
 
 
 def invalid(message: str) -> Problem:
-    return Problem(Reason.INVALID_INPUT, [label(message)])
+    return Problem(Reason.INVALID_INPUT, [storable(message)])
 
 
 def junk_address(text: str, where: str = "") -> Input:
@@ -104,7 +100,7 @@ def junk_address(text: str, where: str = "") -> Input:
 
 
 def address_input(text: str, where: str) -> Input:
-    """Never a path."""
+    """An input for an address. The text is never read as a local path."""
     url = address_in(typed := text.strip())
     return url_input(url, typed) if url else junk_address(typed, where)
 
@@ -114,5 +110,5 @@ def id_of(name: str) -> str:
     url = address_in(name)
     if url:
         return url_input(url, name).id
-    # Resolving a share's name would contact that machine, on the word of whoever asks.
+    # Do not resolve a network share's path: that would let a remote caller make us contact the machine.
     return input_id("file", name if name.replace("\\", "/").startswith("//") else str(absolute(name)))

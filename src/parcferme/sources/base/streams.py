@@ -1,4 +1,4 @@
-"""Byte streams that can be looked into before they are read, with gzip undone and faults named."""
+"""Byte streams whose first bytes can be inspected before reading. Gzip is inflated, and errors become problems."""
 
 import codecs
 import gzip
@@ -66,7 +66,7 @@ class Stream(io.RawIOBase):
         return size
 
     def is_longer_than(self, limit: int) -> bool:
-        """Uses up the stream and keeps none of it, so that a bomb is refused before any of it is admitted."""
+        """Consumes the stream without keeping it, to refuse a compression bomb before any entry is read."""
         while limit >= 0 and (self.head or self.look_further()):
             limit -= len(self.head)
             self.head.clear()
@@ -86,6 +86,10 @@ def inflated(read_some: Callable[[int], bytes], name: str) -> Stream:
     if stream.head.startswith(_GZIP_MAGIC):
         return Stream(gzip.GzipFile(fileobj=io.BufferedReader(stream), mode="rb").read1, name)
     return stream
+
+
+def stream_of(body: bytes, name: str) -> Stream:
+    return inflated(io.BytesIO(body).read, name)
 
 
 @contextmanager

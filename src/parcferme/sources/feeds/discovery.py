@@ -37,7 +37,7 @@ def names_a_sitemap(url: str) -> bool:
 
 
 def declared_sitemaps(robots: Capture) -> list[str]:
-    """Those that it names. If it names none, or is missing, the usual place."""
+    """The sitemaps that robots.txt names, or `/sitemap.xml` if it names none or is missing."""
     from protego import Protego
 
     text = robots.body[:HEAD_BYTES].decode("utf-8-sig", "replace") if (robots.http_status or 0) < 400 else ""
@@ -50,7 +50,7 @@ def declared_feeds(capture: Capture) -> dict[str, bool]:
     from selectolax.lexbor import LexborHTMLParser
     from w3lib.encoding import html_to_unicode
 
-    # Only these tags are parsed: this runs outside the process that can be killed.
+    # Parse only these tags, because this runs in the main process, where no timeout can stop it.
     _, page = html_to_unicode(capture.content_type, capture.body[:HEAD_BYTES])
     tree = LexborHTMLParser(_TAG_END.join(filter(None, _TAG.findall(page))))
     stated = tree.css_first("base[href]")

@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from parcferme.formats.text import storable
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.base.containers import Source
-from parcferme.sources.base.names import invalid, label
+from parcferme.sources.base.names import invalid
 from parcferme.sources.base.streams import Stream, head_text
 from parcferme.sources.feeds.listings import base_of, resolved
-from parcferme.sources.feeds.stories import Story
+from parcferme.sources.feeds.stories import FeedEntry
 from parcferme.sources.feeds.syndication import json_start
-from parcferme.sources.feeds.text import as_html, lent_title
+from parcferme.sources.feeds.text import as_html, usable_title
 from parcferme.sources.rows.json_rows import DECODER, ran_out
 
 
-def json_stories(stream: Stream, source: Source) -> Iterator[Story]:
+def json_stories(stream: Stream, source: Source) -> Iterator[FeedEntry]:
     body, problem = stream.read_whole(source.settings.max_bytes)
     if problem and not body:
         raise StageFailed(problem)
@@ -74,18 +75,18 @@ def _members(text: str) -> Iterator[tuple[str, Any]]:
         raise ValueError('it has no "items"')
 
 
-def _story(item: dict[str, Any], home: str | None) -> Story:
-    said = defaultdict(str, {key: label(value).strip() for key, value in item.items() if isinstance(value, str)})
+def _story(item: dict[str, Any], home: str | None) -> FeedEntry:
+    said = defaultdict(str, {key: storable(value).strip() for key, value in item.items() if isinstance(value, str)})
     tags = item.get("tags")
     own = said["url"] or (said["id"] if said["id"].startswith(("http://", "https://")) else "")
     if said["external_url"] and not own:
         # The item is a remark on someone else's page. Its title, date and text are not that page's.
-        return Story(said["external_url"], home, said["id"], "", "", "", [], "", "")
-    return Story(
+        return FeedEntry(said["external_url"], home, said["id"], "", "", "", [], "", "")
+    return FeedEntry(
         own,
         home,
         str(item["id"]) if isinstance(item.get("id"), int) else said["id"],
-        lent_title(said["title"]),
+        usable_title(said["title"]),
         said["date_published"],
         said["date_modified"],
         [tag for tag in tags if isinstance(tag, str)] if isinstance(tags, list) else [],

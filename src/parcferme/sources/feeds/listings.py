@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
 from parcferme.formats.addresses import web_address
-from parcferme.formats.times import moment_at, read_iso, utc_now
+from parcferme.formats.times import moment_at, read_iso, utc_now, with_zone
 from parcferme.model.inputs import Input, Listed
 from parcferme.sources.base.containers import Source
 from parcferme.sources.base.names import address_in, junk_address, url_input
@@ -17,7 +17,7 @@ _HALF_DAY = re.compile(r"\b(0?[1-9]|1[0-2])((?::\d\d){1,2}) ?([AP])M\b")
 _ZONE_NAME = re.compile(r" [A-Z]{3,5}$")
 _MAX_DATE_CHARS = 80
 _FIRST_YEAR = 1971
-"""Earlier dates are what a program writes when it has none."""
+"""Earlier dates, such as 1970-01-01, are placeholders for a missing date."""
 
 
 def resolved(link: str, base: str | None) -> str | None:
@@ -56,9 +56,9 @@ def date_in(text: str) -> datetime | date | None:
 
 
 def changed_at(*texts: str) -> datetime | date | None:
-    """The first that is a date. It is only compared with the entry's earlier ones, so an unknown zone counts as UTC."""
+    """The first text that is a date. It is compared only with the same entry's dates, so no zone means UTC."""
     when = next(filter(None, map(_as_written, texts)), None)
-    return when.replace(tzinfo=UTC) if isinstance(when, datetime) and when.tzinfo is None else when
+    return with_zone(when) if isinstance(when, datetime) else when
 
 
 def _as_written(text: str) -> datetime | date | None:

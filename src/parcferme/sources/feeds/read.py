@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from html import escape, unescape
 
+from parcferme.formats.text import storable
 from parcferme.model.inputs import Entry, Input, Listed, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.base.containers import Skip, Source
-from parcferme.sources.base.names import invalid, label, shown
+from parcferme.sources.base.names import invalid, shown
 from parcferme.sources.base.streams import Stream, head_text
 from parcferme.sources.feeds.json_feed import json_stories
 from parcferme.sources.feeds.listings import base_of, changed_at, date_in, is_old, linked, read_at, resolved
-from parcferme.sources.feeds.stories import Story, told_apart
+from parcferme.sources.feeds.stories import FeedEntry, distinct_entries
 from parcferme.sources.feeds.syndication import json_start
-from parcferme.sources.feeds.text import as_html, lent_title, plain, story_page, unescaped
+from parcferme.sources.feeds.text import as_html, plain, story_page, unescaped, usable_title
 from parcferme.sources.feeds.xml_entries import Element, bare_name, entries, name_of, own_text, text_of
 
 MAX_ENTRIES = 200_000
@@ -45,7 +46,7 @@ Fields = defaultdict[str, list[Element]]
 def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
     """The feed is read to its end first, since a later entry may share an earlier one's link."""
     read = _xml_stories if json_start(head_text(stream)) is None else json_stories
-    stories: list[Story] = []
+    stories: list[FeedEntry] = []
     fault = None
     try:
         for story in read(stream, source):
@@ -54,21 +55,21 @@ def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             stories.append(story)
     except StageFailed as failure:
         fault = failure
-    for number, story in enumerate(told_apart(stories), 1):
+    for number, story in enumerate(distinct_entries(stories), 1):
         yield _entry(story, f"{source.name}, entry {number}", source)
     if fault:
         raise fault
 
 
-def _entry(story: Story, where: str, source: Source) -> Input | Skip:
+def _entry(story: FeedEntry, where: str, source: Source) -> Input | Skip:
     published = date_in(story.published) or date_in(story.updated)
     if is_old(published, source):
         return Skip("before_since")
-    title, url = label(story.title) or None, resolved(story.link, story.base)
+    title, url = storable(story.title) or None, resolved(story.link, story.base)
     page = story_page(story, url, read_at(source))
-    categories = tuple(dict.fromkeys(label(" ".join(term.split())) for term in story.categories if term.strip()))
+    categories = tuple(dict.fromkeys(storable(" ".join(term.split())) for term in story.categories if term.strip()))
     updated = changed_at(story.updated, story.published)
-    listed = Listed(title, published, categories, page, label(story.guid), updated, story.shares_link)
+    listed = Listed(title, published, categories, page, storable(story.guid), updated, story.shares_link)
     if url or (story.link and not page):
         item = linked(story.link, story.base, where, listed=listed)
         return replace(item, capture=page) if story.has_own_text else item
@@ -78,14 +79,14 @@ def _entry(story: Story, where: str, source: Source) -> Input | Skip:
     return Input(identity, name, capture=page, problem=problem, listed=listed)
 
 
-def _xml_stories(stream: Stream, source: Source) -> Iterator[Story]:
+def _xml_stories(stream: Stream, source: Source) -> Iterator[FeedEntry]:
     home = base_of(source)
     for number, entry in enumerate(entries(stream, source, ("item", "entry"))):
         if number == 0:
             home = home or _own_address(entry)
         fields = _fields(entry)
         link, holder = _link(entry, fields)
-        yield Story(
+        yield FeedEntry(
             link,
             _base(holder, home),
             _first(fields, "guid", "id"),
@@ -140,7 +141,7 @@ def _link(entry: Element, fields: Fields) -> tuple[str, Element]:
 
 
 def _own_address(entry: Element) -> str | None:
-    """A saved feed has only its own word for where it came from."""
+    """The address that a feed states for itself. A saved feed has no other base for relative links."""
     if (parent := entry.getparent()) is None:
         return None
     fields = _fields(next(iter(_fields(parent)["channel"]), parent))
@@ -167,13 +168,13 @@ def _title(fields: Fields) -> str:
             text = text if is_inline else plain(text)
         elif kind not in ("text", "text/plain") and not _is_base64(title):
             text = plain(text) if "</" in text else unescaped(text)
-        if text := lent_title(text):
+        if text := usable_title(text):
             return text
     return ""
 
 
 def _is_base64(element: Element) -> bool:
-    """Atom 0.3 says so. In Atom 1.0 it follows from a media type that is neither text nor XML."""
+    """Atom 0.3 marks base64 with `mode`. Atom 1.0 uses it for any media type that is neither text nor XML."""
     return element.get("mode") == "base64" or not _TEXTUAL.search(element.get("type") or "text")
 
 
@@ -182,7 +183,7 @@ def _stated(element: Element) -> str:
     if not _is_base64(element):
         return text
     try:
-        return label(binascii.a2b_base64("".join(text.split()), strict_mode=True).decode())
+        return storable(binascii.a2b_base64("".join(text.split()), strict_mode=True).decode())
     except ValueError:
         return text  # It is mislabelled, and was never encoded.
 

@@ -7,7 +7,7 @@ from parcferme.sources.base.containers import Skip, Source
 from parcferme.sources.base.names import invalid
 from parcferme.sources.base.streams import Stream
 from parcferme.sources.feeds.listings import base_of, changed_at, date_in, is_old, linked
-from parcferme.sources.feeds.text import lent_title, unescaped
+from parcferme.sources.feeds.text import unescaped, usable_title
 from parcferme.sources.feeds.xml_entries import Element, bare_name, entries, own_text, text_of
 from parcferme.sources.rows.row import bad_row
 
@@ -25,7 +25,7 @@ def read_sitemap(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         elif bare_name(entry) == "sitemap":
             yield linked(link, base_of(source), where, expects="sitemap")
         else:
-            title = lent_title(unescaped(news.get("title", "")))
+            title = usable_title(unescaped(news.get("title", "")))
             updated = changed_at(fields.get("lastmod", ""), news.get("publication_date", ""))
             yield linked(link, base_of(source), where, listed=Listed(title or None, published, updated=updated))
 

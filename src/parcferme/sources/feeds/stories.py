@@ -5,13 +5,14 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from parcferme.formats.times import with_zone
 from parcferme.model.inputs import input_id
 from parcferme.sources.base.names import url_input
 from parcferme.sources.feeds.listings import changed_at, resolved
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class FeedEntry:
     """An entry as it was written."""
 
     link: str
@@ -25,7 +26,7 @@ class Story:
     summary: str
     shares_link: bool = False
     has_own_text: bool = False
-    """It shares its link, and none of the others there has the same text."""
+    """True if other entries have the same link, but none has the same text."""
 
     @property
     def text(self) -> str:
@@ -38,7 +39,7 @@ class Story:
         return "" if "=" in fragment else fragment
 
 
-def told_apart(stories: list[Story]) -> list[Story]:
+def distinct_entries(stories: list[FeedEntry]) -> list[FeedEntry]:
     """The same entries in order. A repeat becomes its latest version, and stories at one link get distinct guids."""
     places = defaultdict(list)
     for place, story in enumerate(stories):
@@ -52,7 +53,7 @@ def told_apart(stories: list[Story]) -> list[Story]:
     return result
 
 
-def _at_one_link(stories: list[Story]) -> list[Story]:
+def _at_one_link(stories: list[FeedEntry]) -> list[FeedEntry]:
     stories = _latest(stories, lambda story: (story.anchor, _own_guid(story) or _wording(story)))
     stories = _latest(stories, _wording)  # A story that is in two sections may have a guid for each.
     distinct = {_wording(story): story for story in stories}.values()
@@ -70,30 +71,28 @@ def _at_one_link(stories: list[Story]) -> list[Story]:
     ]
 
 
-def _latest(stories: list[Story], key: Callable[[Story], Hashable]) -> list[Story]:
+def _latest(stories: list[FeedEntry], key: Callable[[FeedEntry], Hashable]) -> list[FeedEntry]:
     """Each story replaced by the last changed of those with its key. Of equals, the first is taken."""
-    latest: dict[Hashable, Story] = {}
+    latest: dict[Hashable, FeedEntry] = {}
     for story in sorted(stories, key=_age_order, reverse=True):
         latest.setdefault(key(story), story)
     return [latest[key(story)] for story in stories]
 
 
-def _age_order(story: Story) -> float:
+def _age_order(story: FeedEntry) -> float:
     when = changed_at(story.updated, story.published)
-    if when is None or isinstance(when, datetime):
-        return when.timestamp() if when else 0
-    return datetime.fromisoformat(f"{when}T00:00Z").timestamp()
+    return with_zone(datetime.fromisoformat(when.isoformat())).timestamp() if when else 0
 
 
-def _wording(story: Story) -> tuple[str, str, str]:
+def _wording(story: FeedEntry) -> tuple[str, str, str]:
     return story.anchor, story.title, story.text
 
 
-def _own_guid(story: Story) -> str:
-    """Many feeds copy the link into the guid."""
+def _own_guid(story: FeedEntry) -> str:
+    """The guid, unless it only repeats the link, as in many feeds."""
     return "" if story.guid == story.link and not story.anchor else story.guid
 
 
-def _mark(story: Story) -> str:
-    """What is least likely to change when the entry is edited."""
+def _mark(story: FeedEntry) -> str:
+    """An id for the entry, from the parts that are least likely to change when it is edited."""
     return _own_guid(story) or (f"#{story.anchor}" if story.anchor else input_id(story.published, story.title))

@@ -1,20 +1,20 @@
-"""A feed's own text: its titles, and its copy of a story when that may be taken for the whole."""
+"""Reads a feed's titles, and its copy of a story if that copy looks complete."""
 
 import re
 from datetime import datetime
 from html import escape, unescape
 
+from parcferme.formats.text import storable
 from parcferme.model.capture import Capture, Step
-from parcferme.sources.base.names import label
-from parcferme.sources.feeds.stories import Story
+from parcferme.sources.feeds.stories import FeedEntry
 from parcferme.sources.rows.snippets import excerpt_marks
 
 MIN_CONTENT_CHARS = 500
 """WordPress cuts an excerpt at 55 words, some 350 characters."""
 MIN_SUMMARY_CHARS = 1500
-"""A field meant for a summary is believed to hold the story only at four times that length."""
+"""A summary counts as the whole story only at about four times the length of such an excerpt."""
 MIN_POST_CHARS = 100
-"""Of a live blog's post. The gate takes nothing shorter for a story, so the page is fetched instead."""
+"""The shortest live-blog post that is used. Shorter text would fail analysis, so the page is fetched instead."""
 ENDING_CHARS = 250
 """Room for an excerpt's mark and a line of credit after it."""
 
@@ -33,8 +33,8 @@ def unescaped(text: str) -> str:
     return _REFERENCE.sub(lambda found: unescape(found[0]), text)
 
 
-def lent_title(text: str) -> str:
-    """A feed that misstates its encoding has no title worth lending."""
+def usable_title(text: str) -> str:
+    """The title with its spaces tidied, or "" if it did not decode."""
     return "" if "\ufffd" in text else " ".join(text.split())
 
 
@@ -43,7 +43,7 @@ def as_html(text: str) -> str:
     return "".join(f"<p>{escape(paragraph.strip())}</p>" for paragraph in paragraphs if paragraph.strip())
 
 
-def story_page(story: Story, url: str | None, at: datetime) -> Capture | None:
+def story_page(story: FeedEntry, url: str | None, at: datetime) -> Capture | None:
     markup, least = story.text, _least_chars(story)
     if len(markup) < least:
         return None
@@ -51,7 +51,7 @@ def story_page(story: Story, url: str | None, at: datetime) -> Capture | None:
     ending = text[-ENDING_CHARS:].casefold()
     if len(text) < least or _CUT.search(ending) or any(mark in ending for mark in excerpt_marks()):
         return None
-    headline = escape(label(story.title))
+    headline = escape(storable(story.title))
     page = (
         f'<!doctype html><html><head><meta charset="utf-8"><title>{headline}</title></head>'
         f"<body><article><h1>{headline}</h1>{markup}</article></body></html>"
@@ -59,7 +59,7 @@ def story_page(story: Story, url: str | None, at: datetime) -> Capture | None:
     return Capture(page.encode(), Step.FEED, at, url=url, content_type="text/html; charset=utf-8")
 
 
-def _least_chars(story: Story) -> int:
+def _least_chars(story: FeedEntry) -> int:
     is_content = story.content not in ("", story.summary)
     if story.has_own_text:
         # A short summary that links to the top of a page is more likely that page's teaser than a post.

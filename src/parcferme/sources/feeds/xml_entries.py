@@ -17,7 +17,7 @@ from parcferme.sources.base.streams import CHUNK_BYTES, UTF_32_MARKS, Stream, to
 from parcferme.sources.feeds.syndication import past_warnings
 
 Element: TypeAlias = Any
-"""lxml's, which ships no types."""
+"""An lxml element. lxml has no type hints."""
 
 MAX_DEPTH = 200
 """Far more than a story's markup needs."""
@@ -70,12 +70,12 @@ def entries(stream: Stream, source: Source, names: tuple[str, ...], *, nested: b
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        huge_tree=True,  # The limits are ours. At its own, libxml2 calls a sound document broken.
+        huge_tree=True,  # We apply our own limits. libxml2 reports a valid document as broken at its limits.
     )
     depth = held = unused_chars = count = 0
     open_entries: list[tuple[Element, int]] = []
     waiting = spent = None
-    pieces = _mended(_pieces(stream, source), source)
+    pieces = _repaired(_pieces(stream, source), source)
     for piece in pieces:
         unused_chars += len(piece)
         if unused_chars > max(source.settings.max_bytes, 2 * CHUNK_BYTES):
@@ -132,7 +132,7 @@ def _oversize(name: str, settings: Settings) -> StageFailed:
 
 
 def _check_rest(pieces: Iterator[str], names: tuple[str, ...], source: Source) -> None:
-    """What follows the document is most often a cache's remark, and loses nothing."""
+    """Fail if entries follow the root's end tag. Other text there, such as a cache's comment, is ignored."""
     entry_start = re.compile(rf"<(?:{'|'.join(names)})[\s>]", re.IGNORECASE)
     if any(map(entry_start.search, pieces)):
         raise StageFailed(invalid(f"{source.name} has more entries after its last end tag; they were not read."))
@@ -199,8 +199,8 @@ def _document(stream: Stream, source: Source) -> tuple[str, Problem | None]:
     return "\n" * lines_above + text[end:], problem
 
 
-def _mended(pieces: Iterator[str], source: Source) -> Iterator[str]:
-    """Every reference becomes a numeric one, so the parser has no entity to expand, and loses none after an error."""
+def _repaired(pieces: Iterator[str], source: Source) -> Iterator[str]:
+    """Make every character reference numeric, so that the parser neither expands entities nor drops them."""
     closer: str | None = None
     for piece in pieces:
         parts = _CDATA_MARK.split(_FORBIDDEN.sub("", piece))

@@ -16,11 +16,11 @@ from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, too_lar
 from parcferme.sources.rows.row import BadRows, bad_row, row_inputs
 from parcferme.sources.rows.written_links import (
     MAX_ADDRESS_CHARS,
-    Written,
+    FoundLinks,
     links_in,
     not_one_address,
     trimmed,
-    undressed,
+    unquoted,
 )
 
 MAX_PASSED_CHARS = 256 * MEGABYTE
@@ -47,7 +47,7 @@ def read_lines(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             started = True
             problem = too_large(f"The line at {where}", source.settings.max_bytes)
             yield bad_rows.identified(bad_row(where, problem), whole)
-            _pass_line(text, where)
+            _skip_rest_of_line(text, where)
         elif not (line := trimmed(whole)):
             yield Skip("blank")
         elif is_comment(line):
@@ -64,12 +64,12 @@ def read_lines(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
 
 
 def is_comment(line: str) -> bool:
-    """`#1` before a link is its number."""
+    """Whether the line is a comment. `#1` before a link is a list number."""
     return line.startswith(COMMENT_MARKS) and not (_NUMBERED.match(line) and ("://" in line or addresses_on(line)))
 
 
-def links_on(line: str) -> Written:
-    """A link in a remark is not an entry."""
+def links_on(line: str) -> FoundLinks:
+    """The links on a line. Those in a remark after ` # ` count only if the line has no other entry."""
     entry, _, remark = line.partition(" # ")
     written = links_in(entry)
     return written if written.links or written.unclear or not remark or looks_like_path(entry) else links_in(line)
@@ -81,20 +81,20 @@ def addresses_on(line: str) -> list[str]:
 
 
 def looks_like_path(line: str) -> bool:
-    """By its spelling alone: the line may be a remote caller's, who must not learn what is on this disk."""
-    path = undressed(line)
+    """Decided without touching the disk, so that a remote caller cannot learn which files exist."""
+    path = unquoted(line)
     return bool(_FILE_NAME.search(path) or _FOLDER.match(path))
 
 
 def _is_entry(line: str, source: Source) -> bool:
-    """Above the first entry, only what makes no attempt to be one is a title or header."""
-    if _ROW_PIECE.search(line) or addresses_on(line) or "://" in line or SCHEME.match(undressed(line)):
+    """Whether the line looks like a row, address or path, even a broken one. Other leading lines are headers."""
+    if _ROW_PIECE.search(line) or addresses_on(line) or "://" in line or SCHEME.match(unquoted(line)):
         return True
     return source.kind == "list" and looks_like_path(line)
 
 
 def _children(line: str, where: str, source: Source, *, ended: bool) -> Iterator[Entry | Skip]:
-    written = Written() if line.startswith("{") else links_on(line)
+    written = FoundLinks() if line.startswith("{") else links_on(line)
     if line.startswith("{") or (source.kind == "jsonl" and (not written.links or _ROW_PIECE.search(line))):
         yield from _row(line, where, source, ended=ended)
     elif written.links and not (source.kind == "list" and written.caption and _FOLDER.match(line)):
@@ -103,7 +103,7 @@ def _children(line: str, where: str, source: Source, *, ended: bool) -> Iterator
         entries = _path_or_junk(line, where, source)
         first = next(entries)
         names_nothing = isinstance(first, Input) and first.problem
-        yield Skip("caption", where, line) if names_nothing and _is_headline(undressed(line)) else first
+        yield Skip("caption", where, line) if names_nothing and _is_headline(unquoted(line)) else first
         yield from entries
 
 
@@ -123,7 +123,7 @@ def _listed(address: str, where: str, source: Source) -> Iterator[Entry]:
 
 
 def _path_or_junk(line: str, where: str, source: Source) -> Iterator[Entry]:
-    text = line if source.kind == "list" and lexists(line) else undressed(line)
+    text = line if source.kind == "list" and lexists(line) else unquoted(line)
     if "://" in text and SURROGATE.search(text):
         yield not_utf8(where, text)
     elif "://" in text and " " in text:
@@ -132,7 +132,7 @@ def _path_or_junk(line: str, where: str, source: Source) -> Iterator[Entry]:
         message = f"{where}: the line has {len(text):,} characters; the limit is {MAX_ADDRESS_CHARS:,}."
         yield bad_row(where, invalid(message))
     elif not text.strip("./\\"):
-        # A row of dots or slashes is a divider, never a wish to read the parent or root folder.
+        # A line of dots or slashes is a divider. Do not read it as the parent or root folder.
         yield junk_address(text, where)
     else:
         yield from source.follow(text, where)
@@ -156,7 +156,7 @@ def not_utf8(where: str, text: str) -> Input:
     return bad_row(where, invalid(f"{where}: the bytes are not UTF-8; save the file as UTF-8: {shown(text)}"))
 
 
-def _pass_line(text: TextIOWrapper, where: str) -> None:
+def _skip_rest_of_line(text: TextIOWrapper, where: str) -> None:
     for _ in range(MAX_PASSED_CHARS // CHUNK_BYTES):
         piece = text.readline(CHUNK_BYTES)
         if not piece or piece.endswith("\n"):

@@ -31,11 +31,11 @@ def is_list(lines: Sequence[str]) -> bool:
     if sum(map(len, gaps)) - min(len(gaps[0]), MAX_HEADER_LINES) > 3 * entries:
         return False
     if gaps[0] and len(gaps[0][0]) <= MAX_CAPTION_CHARS:
-        del gaps[0][0]  # The title of either.
+        del gaps[0][0]  # A list and an article may both begin with a title.
     captions = [line for gap in gaps if _could_be_captions(gap) for line in gap if _is_wordy(line)]
     prose = sum(_weight(line) for gap in gaps if not _could_be_captions(gap) for line in gap)
     sentences = sum(map(_is_sentence, captions))
-    # Sentences are captions only as a pattern: several of them, and no more than there are links.
+    # Sentences count as captions only if there are several, and no more of them than links.
     if len(captions) > (2 * entries if entries > 1 else 1) or sentences > entries:
         prose += len(captions)
     elif sentences == 1 and len(lines) > 2 and not (entries > 1 and _is_sentence(lines[0])):

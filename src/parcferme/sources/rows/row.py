@@ -2,26 +2,26 @@
 
 import math
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from hashlib import sha256
-from importlib.resources import files
 from numbers import Integral, Real
 from typing import Any
 
 from pydantic import JsonValue
 
+from parcferme.formats.text import storable
+from parcferme.formats.typed_toml import package_data
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unwrapped
-from parcferme.sources.base.names import address_in, invalid, label, shown, url_key, well_formed
+from parcferme.sources.base.names import address_in, invalid, shown, url_key, well_formed
 from parcferme.sources.base.streams import too_large
 from parcferme.sources.rows.snippets import is_snippet
 from parcferme.sources.rows.written_links import links_in_value, not_one_address
@@ -59,12 +59,14 @@ def row_input(row: object, where: str, settings: Settings, *, link: str | None =
     url = address and unwrapped(address)
     content = _content_part(row, keys, linked=bool(links))
 
-    # A value that could not serve as its part stays with the user's other keys, so that nothing is lost.
-    # So does the title beside a bare address: if the fetch fails, the record has no other place for it.
+    # An unusable id, title or url stays in `extra`, so that nothing is lost.
+    # A title also stays there if the row has no content, since the fetch may fail.
     served = {"id": own_id, "title": title and content, "url": url and url == address_in(given_url)}
     used = {keys[part] for part, value in served.items() if value}
-    name = label(own_id) if own_id.strip() else shown(given_url) if given_url and not url else label(typed or where)
-    draft = Input("", name, url=url, title=label(title).strip() or None)
+    name = (
+        storable(own_id) if own_id.strip() else shown(given_url) if given_url and not url else storable(typed or where)
+    )
+    draft = Input("", name, url=url, title=storable(title).strip() or None)
     try:
         rest = {key: value for key, value in row.items() if key not in used and (not content or key != keys[content])}
         draft = replace(draft, extra=_json_object(rest, where, 0))
@@ -104,7 +106,7 @@ class BadRows:
 
 
 def is_row(value: object, *, among_others: bool) -> bool:
-    """Tells a row from an API's reply. In a series of objects, an address is enough unless the story is there too."""
+    """Tells a row from an API's reply. Among several objects, one with an address and no story is a row."""
     if not isinstance(value, dict):
         return False
     keys = _keys_by_part(value)
@@ -116,7 +118,7 @@ def is_row(value: object, *, among_others: bool) -> bool:
 
 
 def is_one_of_several(value: object) -> bool:
-    """An API's reply holds one story. An array that goes on after an address, or a titled story, is of rows."""
+    """Whether an array's first item shows that it holds rows: it has an address, or a title and a story."""
     parts = set(map(part_named, value)) if isinstance(value, dict) else set()
     return "url" in parts or parts >= {"title", "story"}
 
@@ -159,7 +161,7 @@ def part_and_rank(key: str) -> tuple[str, int] | None:
 
 @cache
 def _spellings() -> dict[str, tuple[str, int]]:
-    parts = tomllib.loads(files(__package__).joinpath("data/keys.toml").read_text("utf-8"))
+    parts = package_data(__package__, "keys")
     return {spelling: (part, rank) for part, spellings in parts.items() for rank, spelling in enumerate(spellings)}
 
 

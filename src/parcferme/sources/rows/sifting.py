@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
-from parcferme.formats.times import moment_at, utc_now
+from parcferme.formats.times import moment_at, utc_now, with_zone
 from parcferme.model.inputs import Entry, Input
 from parcferme.sources.base.containers import Reader, Skip, Source
 from parcferme.sources.base.streams import Stream
@@ -13,7 +13,7 @@ from parcferme.sources.rows.row import part_named
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d)[-/.](\d\d)(.{0,30})")
 
 
-def sifted(reader: Reader) -> Reader:
+def skipping_old_rows(reader: Reader) -> Reader:
     def read(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
         since = None if source.settings.since is None else moment_at(source.settings.since, utc_now())
         for child in reader(stream, source):
@@ -28,8 +28,7 @@ def _is_before(item: Input, since: datetime) -> bool:
     if len(dates) != 1 or not (written := _YEAR_FIRST.fullmatch(str(dates[0]).strip())):
         return False
     try:
-        moment = datetime.fromisoformat("{}-{}-{}{}".format(*written.groups()))
+        moment = with_zone(datetime.fromisoformat("{}-{}-{}{}".format(*written.groups())))
     except ValueError:
         return False
-    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return moment < since if written[4] else since - moment >= timedelta(days=1)

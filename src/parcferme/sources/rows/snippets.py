@@ -9,7 +9,7 @@ MAX_SNIPPET_CHARS = 1500
 MAX_UNMARKED_CHARS = 500
 """Search tools and monitors cut a text at 150 to 400 characters, often with no mark."""
 SUMMARY_CHARS = range(150, 301)
-"""Others give a sentence or two, whole. An article is seldom one line of that length."""
+"""Some tools give one or two whole sentences. An article is seldom a single line of this length."""
 ENDING_CHARS = 40
 """Room for a "read more" and a site's name after it."""
 

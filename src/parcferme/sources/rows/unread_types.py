@@ -50,7 +50,7 @@ def unread_type(head: bytes | bytearray, suffix: str, name: str) -> Problem | No
 
 
 def _key_of_rows(text: str) -> str | None:
-    """As a search API replies. Read as one page, all its stories but one would be lost."""
+    """The key of an array of stories, as in a search API's reply. Read as one page, it would give only one story."""
     if (wrapper := _WRAPPER.match(text)) and not re.search('"(?:title|headline|body|content|text|url)"', wrapper[0]):
         with suppress(ValueError, RecursionError):  # The page's parser names what is wrong with broken JSON.
             first, end = JSONDecoder().raw_decode(text, wrapper.end())

@@ -21,7 +21,7 @@ _WORD = re.compile(r"[A-Za-z0-9%][!-~]*")
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class FoundLinks:
     links: tuple[str, ...] = ()
     """As typed, each once."""
     before: str = ""
@@ -36,7 +36,7 @@ class Written:
         return words if any(map(str.isalnum, words)) else ""
 
 
-def links_in(text: str) -> Written:
+def links_in(text: str) -> FoundLinks:
     """
     >>> links_in("#1 Duarte wins (https://a.example/x), www.b.example/y.").links
     ('https://a.example/x', 'www.b.example/y')
@@ -44,29 +44,29 @@ def links_in(text: str) -> Written:
     True
     """
     if len(text) > MAX_ADDRESS_CHARS or ("." not in text and "://" not in text):
-        return Written()
-    text = undressed(text)
-    if len(text.split()) == 1 and len(_parted(text)) == 1 and address_in(text):
-        return Written((text,))
+        return FoundLinks()
+    text = unquoted(text)
+    if len(text.split()) == 1 and len(_split_joined(text)) == 1 and address_in(text):
+        return FoundLinks((text,))
     text = _MARKDOWN_LINK.sub(lambda link: f"{'' if address_in(link[1]) else link[1]} <{link[2]}>", text)
     links, words, end = [], [], 0
     for found in list(_LINK.finditer(text)) or _BARE_LINK.finditer(text):
-        parts = [_without_punctuation(part) for part in _parted(found[0])]
+        parts = [_without_punctuation(part) for part in _split_joined(found[0])]
         if all(map(address_in, parts)):
             links += parts
             words.append(text[end : found.start()])
             end = text.rindex(parts[-1], 0, found.end()) + len(parts[-1])
     before, after = " ".join(words), text[end:]
     if "://" in before + after or (links and _may_go_on(links[-1], after)):
-        return Written(unclear=True)
-    return Written(tuple(dict.fromkeys(links)), before.strip(), after.strip()) if links else Written()
+        return FoundLinks(unclear=True)
+    return FoundLinks(tuple(dict.fromkeys(links)), before.strip(), after.strip()) if links else FoundLinks()
 
 
-def links_in_value(text: str) -> Written:
+def links_in_value(text: str) -> FoundLinks:
     """For a cell or a row's `url`, where an address that plainly goes on after a space is one address."""
     written = links_in(text)
     if written.unclear and text.count("://") <= 1 and _ADDRESS_END.search(text.replace(" ", "")) and address_in(text):
-        return Written((text,))
+        return FoundLinks((text,))
     return written
 
 
@@ -79,7 +79,7 @@ def trimmed(line: str) -> str:
     return line.strip().strip(_INVISIBLE + ",;")
 
 
-def undressed(line: str) -> str:
+def unquoted(line: str) -> str:
     """Without a bullet, and the quotes or brackets round the whole."""
     line = trimmed(line)
     if bullet := _BULLET.match(line):
@@ -89,8 +89,8 @@ def undressed(line: str) -> str:
     return line
 
 
-def _parted(word: str) -> list[str]:
-    """Addresses with only a comma between them, unless they are values in the first one's query."""
+def _split_joined(word: str) -> list[str]:
+    """Split addresses that are joined by `,`, `;` or a pipe, unless they are values in the first one's query."""
     parts = _JOINED.split(word)
     return parts if parts[0].count("://") <= 1 else [word]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from parcferme.model.problem import Problem
 from parcferme.sources.base.names import address_in
-from parcferme.sources.rows.written_links import MAX_ADDRESS_CHARS, Written, links_in_value
+from parcferme.sources.rows.written_links import MAX_ADDRESS_CHARS, FoundLinks, links_in_value
 
 Cell = str | int | float | bool
 
@@ -47,17 +47,17 @@ class Row:
     def __str__(self) -> str:
         return ", ".join(self.text(column) or self.links[column] for column in self.filled_columns)
 
-    def written(self, column: int) -> Written:
-        """A link's target counts for more than its label, which is often a shortened address."""
+    def written(self, column: int) -> FoundLinks:
+        """The links in a cell. A hyperlink's target wins over its text, which is often a shortened address."""
         text = self.text(column)
         if len(text) > MAX_ADDRESS_CHARS:
-            return Written()
+            return FoundLinks()
         written = links_in_value(text.strip("'") if text.startswith("'") else text)
         target = self.links.get(column) or (text.startswith("=") and formula_link(text, self.number, self.cells))
         # A spreadsheet gives a cell one target, however many addresses its text spells out.
         if target and (text.startswith("=") or len(written.links) < 2):
-            return Written((target.strip(),) if address_in(target.strip()) else ())
-        return Written() if text.startswith("=") else written
+            return FoundLinks((target.strip(),) if address_in(target.strip()) else ())
+        return FoundLinks() if text.startswith("=") else written
 
     def addresses(self, column: int) -> tuple[str, ...]:
         return tuple(filter(None, map(address_in, self.written(column).links)))

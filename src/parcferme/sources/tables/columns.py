@@ -23,7 +23,7 @@ _LIST_LINE = re.compile(r"(?:^|\s)[\"'<]?(?:https?://|www\.|[\w.-]+\.\w+/)\S*(?:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableColumns:
     header: Row | None
     first_row: int
     """The number of the header, or of the first row of data. What stands above it is a title."""
@@ -35,13 +35,13 @@ class Layout:
 
     @property
     def is_guessed(self) -> bool:
-        """No heading says that the header is one, so it could be a row of data."""
+        """True if the header has too few known headings to be sure that it is not a row of data."""
         return not (
             self.header and (_headings(self.header) > 1 or any(part_named(name) == "url" for name in self.names))
         )
 
     def is_title(self, row: Row) -> bool:
-        """A row above the header is data all the same if it looks like data, as when the header was sorted too."""
+        """Whether the row is a title above the header. A row that looks like data is not: sorting can move headers."""
         if row.number >= self.first_row:
             return False
         return not (self.header and self.parts.get("url") in row.link_columns and _is_as_full(row, self.header))
@@ -85,7 +85,7 @@ def is_table(text: str, suffix: str) -> bool:
     return even[0] is not linked[0] or not any(map(_LIST_LINE.search, text.splitlines()[:MAX_TITLE_ROWS]))
 
 
-def layout_of(sample: Sequence[Row], table: str, url_column: str | None) -> Layout:
+def find_columns(sample: Sequence[Row], table: str, url_column: str | None) -> TableColumns:
     """`sample` holds the first filled rows. Raises `StageFailed` rather than choose between two columns."""
     header = _named_header(sample, url_column) or _unnamed_header(sample)
     if header and header.problem:
@@ -96,7 +96,7 @@ def layout_of(sample: Sequence[Row], table: str, url_column: str | None) -> Layo
     ranked = sorted((found, column) for column, name in enumerate(names) if (found := part_and_rank(name)))
     parts = {part: column for (part, _), column in reversed(ranked) if part in _ROW_PARTS}
     held = Counter(column for row in data for column in row.address_columns)
-    # Links among words count only where no cell is a plain address, so that a column of notes is no rival.
+    # Links inside sentences count only if no cell is a plain address, so that a column of notes is not chosen.
     held = held or Counter(column for row in data for column in row.link_columns)
     if url_column:
         candidates = [_chosen(url_column, names, table)]
@@ -117,7 +117,7 @@ def layout_of(sample: Sequence[Row], table: str, url_column: str | None) -> Layo
     if candidates:
         parts["url"] = candidates[0]
     spare = [column for column in held if column not in parts.values() and "url" not in parts]
-    return Layout(header, first.number, names, parts, spare[0] if len(spare) == 1 else None)
+    return TableColumns(header, first.number, names, parts, spare[0] if len(spare) == 1 else None)
 
 
 class NoSuchColumn(StageFailed):

@@ -24,7 +24,7 @@ MAX_OPEN_QUOTES = 20
 
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t| ]*(?:\r|\n|\Z)', re.IGNORECASE)
 _NO_ROW = re.compile(r"(?:\x1a|```\w*|\|(?: *:?-+:? *\|)++)\s*")
-"""DOS's end mark; the fence round a table copied from a chat, or the rule under its header."""
+"""Lines that are not rows: DOS's end-of-file mark, a Markdown fence, or the rule under a Markdown header."""
 _SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
 
 

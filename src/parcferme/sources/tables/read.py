@@ -6,16 +6,17 @@ from itertools import chain
 
 from pydantic import JsonValue
 
+from parcferme.formats.text import storable
 from parcferme.model.inputs import Input
 from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import MEGABYTE, Settings
 from parcferme.sources.base.containers import Skip, Source
-from parcferme.sources.base.names import invalid, label, shown, well_formed
+from parcferme.sources.base.names import invalid, shown, well_formed
 from parcferme.sources.base.streams import Stream
 from parcferme.sources.rows.row import BadRows, bad_row, row_inputs
 from parcferme.sources.rows.snippets import is_snippet
 from parcferme.sources.tables.cells import Row, column_names
-from parcferme.sources.tables.columns import Layout, NoSuchColumn, is_heading, layout_of, no_column
+from parcferme.sources.tables.columns import NoSuchColumn, TableColumns, find_columns, is_heading, no_column
 from parcferme.sources.tables.delimited import delimited_rows
 
 SAMPLE_ROWS = 200
@@ -34,7 +35,7 @@ def read_workbook(stream: Stream, source: Source) -> Iterator[Input | Skip]:
     any_read, bad_rows = False, BadRows(source.id)
     failures: list[StageFailed] = []
     for name, rows in sheets(stream, source.settings.max_bytes):
-        sheet = f"{source.name}[{label(name)}]"
+        sheet = f"{source.name}[{storable(name)}]"
         try:
             for child in _inputs(rows, sheet, source.settings, bad_rows, separated=False):
                 any_read |= isinstance(child, Input)
@@ -66,7 +67,7 @@ def _inputs(
     except StageFailed as failure:
         fault = failure
     if sample:
-        layout = layout_of(sample, table, settings.url_column)
+        layout = find_columns(sample, table, settings.url_column)
         if not layout.parts.keys() & {"url", "html", "text"}:
             raise fault or no_column(table, "of addresses, html or text", layout.names)
         guessed = layout.is_guessed
@@ -87,7 +88,7 @@ def _inputs(
         raise fault
 
 
-def _row_inputs(row: Row, layout: Layout, where: str, settings: Settings, *, separated: bool) -> list[Input]:
+def _row_inputs(row: Row, layout: TableColumns, where: str, settings: Settings, *, separated: bool) -> list[Input]:
     given = {part: row.cells[column] for part, column in layout.parts.items() if row.text(column)}
     values = {part: value if part == "id" else str(value) for part, value in given.items()}
     column = layout.parts.get("url", layout.link_column if is_snippet(str(values.get("text", ""))) else None)
@@ -111,8 +112,8 @@ def _row_inputs(row: Row, layout: Layout, where: str, settings: Settings, *, sep
     return [replace(item, extra=_extra(row, layout, None if problem else item)) for item in items]
 
 
-def _extra(row: Row, layout: Layout, item: Input | None) -> dict[str, JsonValue]:
-    # A cell is left out only if it served as its part. A link's label did not.
+def _extra(row: Row, layout: TableColumns, item: Input | None) -> dict[str, JsonValue]:
+    # Leave out the cells that became the input's url, id, title or content. A hyperlink's text stays.
     used = {
         column
         for part, column in layout.parts.items()

@@ -1,4 +1,4 @@
-"""Temporary files, which keep a reader's memory flat. A folder with no room for them is named as the cause."""
+"""Temporary files that keep a reader's memory low. A full disk gives a problem that says so."""
 
 import sqlite3
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """The rows of an XLSX workbook, with their hyperlinks.
 
-openpyxl gives hyperlinks only when it holds the whole workbook in memory, so the format is read here.
+openpyxl interprets number formats, dates and escapes. We stream the XML ourselves, because openpyxl's streaming reader
+drops hyperlinks, keeps every shared text in memory, and gives a formula or its saved value but not both.
 """
 
 import math
@@ -9,7 +10,13 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
+from itertools import islice
+from xml.etree.ElementTree import Element
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+from openpyxl.utils.escape import unescape
 
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -19,21 +26,14 @@ from parcferme.sources.rows.unread_types import SAVE_AS_TABLE
 from parcferme.sources.tables.cells import Cell, Row, column_index, formula_link
 from parcferme.sources.tables.delimited import MAX_COLUMNS
 from parcferme.sources.tables.scratch import scratch_database
-from parcferme.sources.tables.workbook_parts import Element, Package, unpacked
+from parcferme.sources.tables.workbook_parts import Package, unpacked
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 _WHOLE_ADDRESS = re.compile(r"https?://[^\s…]+(?<!\.\.\.)", re.IGNORECASE)
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_LITERALS = re.compile(r'"[^"]*"|\[(?!(?:h+|m+|s+)\])[^\]]*\]|[\\_*].', re.IGNORECASE)
-_ELAPSED = re.compile(r"\[[hms]")
 _MAX_DAYS = 2_950_000  # Just short of the year 9999.
 _MAX_FORMAT_CHARS = 255  # Excel's own limit.
-# The built-in formats of ECMA-376, 18.8.30, reduced to what they show.
-_BUILT_IN = {
-    **{str(id): "ymd" for id in (*range(14, 18), 22, *range(27, 37), *range(50, 59))},
-    **{str(id): "hs" for id in (*range(18, 22), 45, 47)},
-    "46": "[h]",
-}
+# openpyxl lacks the East Asian date formats of ECMA-376, 18.8.30.
+_BUILT_IN = BUILTIN_FORMATS | dict.fromkeys((*range(27, 37), *range(50, 59)), "yyyy-mm-dd")
 _SCHEMA = """
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);
 CREATE TABLE targets (id TEXT PRIMARY KEY, target TEXT);
@@ -61,13 +61,13 @@ def sheets(stream: Stream, max_bytes: int) -> Iterator[tuple[str, Iterator[Row]]
             texts = map(_rich_text, package.elements(by_kind["sharedStrings"], {"si"}))
             scratch.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(texts))
         listed = list(package.elements(main, {"sheet", "workbookPr"}))
-        from_1904 = any(element.attributes.get("date1904") in ("1", "true") for element in listed)
-        epoch = datetime(1904, 1, 1, tzinfo=UTC) if from_1904 else datetime(1899, 12, 30, tzinfo=UTC)
+        from_1904 = any(element.get("date1904") in ("1", "true") for element in listed)
+        epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
         book = _Book(package, scratch, _formats(package, by_kind["styles"]) if "styles" in by_kind else [], epoch)
-        for sheet in (element.attributes for element in listed if element.tag == "sheet"):
+        for sheet in (element for element in listed if element.tag == "sheet"):
             if sheet.get("id") not in parts:
                 raise package.damaged(f"the sheet {sheet.get('name')} is missing")
-            kind, part = parts.pop(sheet["id"])
+            kind, part = parts.pop(sheet.attrib["id"])
             if kind == "worksheet":
                 yield sheet.get("name", ""), _rows(book, part)
 
@@ -76,7 +76,7 @@ def _main_part(package: Package) -> str:
     named = (_part_at(target, "") for _, kind, target in _relations(package, "") if kind == "officeDocument")
     for part in (*named, "xl/workbook.xml"):
         # A Word or PowerPoint file has a main part too.
-        if package.has(part) and part.endswith(".xml") and any(package.elements(part, {"sheets"})):
+        if package.has(part) and part.endswith(".xml") and list(islice(package.elements(part, {"sheets"}), 1)):
             return part
     observed = f"{package.name} is a zip file, but not an .xlsx workbook."
     raise StageFailed(
@@ -93,25 +93,23 @@ def _relations(package: Package, part: str) -> Iterator[tuple[str, str, str]]:
     folder, name = posixpath.split(part)
     if package.has(listing := posixpath.join(folder, "_rels", f"{name}.rels")):
         for element in package.elements(listing, {"Relationship"}):
-            id, kind, target = (element.attributes.get(key, "") for key in ("Id", "Type", "Target"))
+            id, kind, target = (element.get(key, "") for key in ("Id", "Type", "Target"))
             yield id, kind.rpartition("/")[2], target
 
 
 def _formats(package: Package, part: str) -> list[str]:
-    codes, styles = dict(_BUILT_IN), []
+    codes, styles = {str(id): code for id, code in _BUILT_IN.items()}, []
     for element in package.elements(part, {"numFmts", "cellXfs"}):
-        for child in (child.attributes for child in element.children):
-            if element.tag == "cellXfs":
-                styles.append(child.get("numFmtId", ""))
-            else:
-                code = child.get("formatCode", "")[:_MAX_FORMAT_CHARS]
-                codes[child.get("numFmtId", "")] = _LITERALS.sub("", code).lower()
+        if element.tag == "cellXfs":
+            styles += [child.get("numFmtId", "") for child in element]
+        else:
+            codes |= {child.get("numFmtId", ""): child.get("formatCode", "")[:_MAX_FORMAT_CHARS] for child in element}
     return [codes.get(style, "") for style in styles]
 
 
 def _rich_text(element: Element) -> str:
-    runs = (child if child.tag == "t" else child.child("t") for child in element.children if child.tag in ("t", "r"))
-    return well_formed(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), "".join(run.text for run in runs if run)))
+    runs = (child.text if child.tag == "t" else child.findtext("t") for child in element if child.tag in ("t", "r"))
+    return well_formed(unescape("".join(filter(None, runs))))
 
 
 def _links(book: _Book, part: str) -> Iterator[tuple[int, int, int, str]]:
@@ -120,10 +118,10 @@ def _links(book: _Book, part: str) -> Iterator[tuple[int, int, int, str]]:
     scratch.executescript("DELETE FROM targets; DELETE FROM links;")
     targets = ((id, target) for id, kind, target in _relations(package, part) if kind == "hyperlink")
     if scratch.executemany("INSERT OR REPLACE INTO targets VALUES (?, ?)", targets).rowcount > 0:
-        for link in (element.attributes for element in package.elements(part, {"hyperlink"})):
+        for link in package.elements(part, {"hyperlink"}):
             if corners := _REFERENCE.findall(link.get("ref", "")):
                 place = (int(corners[0][1]), int(corners[-1][1]), column_index(corners[0][0]))
-                fragment = f"#{link['location']}" if link.get("location") else ""
+                fragment = f"#{link.get('location')}" if link.get("location") else ""
                 insert = "INSERT INTO links SELECT ?, ?, ?, target || ? FROM targets WHERE id = ?"
                 scratch.execute(insert, (*place, fragment, link.get("id")))
     return scratch.execute("SELECT * FROM links ORDER BY first, last DESC, rowid")
@@ -138,23 +136,23 @@ def _rows(book: _Book, part: str) -> Iterator[Row]:
         cells: list[Cell] = []
         formulas: dict[int, tuple[str, int]] = {}
         try:
-            number, column = int(element.attributes.get("r") or number + 1), -1
-            for cell in (child for child in element.children if child.tag == "c"):
-                place = _REFERENCE.fullmatch(cell.attributes.get("r", ""))
+            number, column = int(element.get("r") or number + 1), -1
+            for cell in element.findall("c"):
+                place = _REFERENCE.fullmatch(cell.get("r", ""))
                 column = column_index(place[1]) if place else column + 1
                 if not len(cells) <= column < MAX_COLUMNS:
                     raise ValueError("a cell is out of place")
-                if formula := cell.child("f"):
-                    group = formula.attributes.get("si")
+                if (formula := cell.find("f")) is not None:
+                    group = formula.get("si")
                     formulas[column] = shared.get(group or "", ("", 0)) if not formula.text else (formula.text, number)
                     if group and formula.text:
                         shared[group] = formulas[column]
-                if (value := _value(cell, book)) != "" or formula:
+                if (value := _value(cell, book)) != "" or formula is not None:
                     cells += [""] * (column - len(cells)) + [value]
         except (ValueError, OverflowError) as error:
             raise book.package.damaged(f"row {number} of {part}: {error}") from error
         while coming and coming[0] <= number:
-            _reaching(active.setdefault(coming[2], []), number).append((coming[0], coming[1], coming[3]))
+            _drop_ended(active.setdefault(coming[2], []), number).append((coming[0], coming[1], coming[3]))
             coming = next(links, None)
         targets = dict(_targets(active, number, cells))
         for column, (text, written_at) in formulas.items():
@@ -163,8 +161,8 @@ def _rows(book: _Book, part: str) -> Iterator[Row]:
         yield Row(number, cells, targets, {column: text for column, (text, _) in formulas.items()})
 
 
-def _reaching(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, int, str]]:
-    """Takes the innermost links off a column's stack until one reaches `row`."""
+def _drop_ended(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, int, str]]:
+    """Pop the links that end above `row` from the top of a column's stack."""
     while links and links[-1][1] < row:
         links.pop()
     return links
@@ -173,41 +171,40 @@ def _reaching(links: list[tuple[int, int, str]], row: int) -> list[tuple[int, in
 def _targets(active: dict[int, list[tuple[int, int, str]]], row: int, cells: list[Cell]) -> Iterator[tuple[int, str]]:
     """The innermost link over each cell."""
     for column, cell in enumerate(cells if active else ()):
-        if column in active and (links := _reaching(active[column], row)):
+        if column in active and (links := _drop_ended(active[column], row)):
             first, last, target = links[-1]
-            # Filling a column down leaves one link over cells that each spell an address of their own.
+            # Filling down spreads one link over many cells. A cell that shows its own address keeps it.
             if first == last or not _WHOLE_ADDRESS.fullmatch(str(cell).strip()):
                 yield column, target
 
 
 def _value(cell: Element, book: _Book) -> Cell:
-    kind, stored = cell.attributes.get("t") or "n", cell.child("v")
-    if inline := cell.child("is"):
+    kind, stored = cell.get("t") or "n", cell.findtext("v")
+    if (inline := cell.find("is")) is not None:
         return _rich_text(inline)
-    if not stored or not stored.text:
-        # No program has worked the formula out yet.
-        formula = cell.child("f")
-        return f"={formula.text}" if formula and formula.text and kind != "str" else ""
+    if not stored:
+        # No program has calculated the formula yet.
+        return f"={formula}" if (formula := cell.findtext("f")) and kind != "str" else ""
     if kind == "s":
-        found = book.scratch.execute("SELECT text FROM texts WHERE id = ?", (int(stored.text),)).fetchone()
+        found = book.scratch.execute("SELECT text FROM texts WHERE id = ?", (int(stored),)).fetchone()
         if not found:
             raise ValueError("a cell's text is missing")
         return str(found[0])
     if kind == "b":
-        return stored.text in ("1", "true")
-    if kind != "n" or not math.isfinite(number := float(stored.text)):
-        return stored.text
-    style = int(cell.attributes.get("s") or 0)
+        return stored in ("1", "true")
+    if kind != "n" or not math.isfinite(number := float(stored)):
+        return stored
+    style = int(cell.get("s") or 0)
     code = book.formats[style] if 0 <= style < len(book.formats) else ""
-    if re.search("[ymdhs]", code) and 0 <= number < _MAX_DAYS:
+    if is_date_format(code) and 0 <= number < _MAX_DAYS:
         seconds = round(number * 86400)
-        if _ELAPSED.search(code):
+        if is_timedelta_format(code):
             return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        moment = (book.epoch + timedelta(seconds=seconds)).replace(tzinfo=None)
-        if number < 1 and not re.search("[yd]", code):
-            return moment.time().isoformat()
-        return moment.date().isoformat() if number.is_integer() else moment.isoformat()
-    whole = int(stored.text) if stored.text.isdigit() else int(number) if number.is_integer() else None
+        moment: str = from_excel(seconds / 86400, book.epoch).isoformat()
+        return moment.removesuffix("T00:00:00") if number.is_integer() else moment
+    whole = int(stored) if stored.isdigit() else int(number) if number.is_integer() else None
     if whole is None or abs(whole) >= 2**63:
         return number
-    return f"{whole:0{len(code)}}" if re.fullmatch("00+", code) else whole
+    # A format such as 00000 keeps the leading zeros of a postcode or an id.
+    padding = re.fullmatch(r'(?:"[^"]*"|\[[^\]]*\]|[\\_*].)*(00+)(?:"[^"]*"|[\\_*].)*', code)
+    return f"{whole:0{len(padding[1])}}" if padding else whole

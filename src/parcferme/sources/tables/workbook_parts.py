@@ -1,9 +1,10 @@
-"""The XML parts of an XLSX file, streamed, with bombs refused."""
+"""Streams the XML parts of an XLSX file, and refuses compression bombs."""
 
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
@@ -25,23 +26,6 @@ SMALL_WORKBOOK_BYTES = 16 * MEGABYTE
 MAX_XML_DEPTH = 64
 MAX_ELEMENTS = 100_000
 """In one row or text: Excel's 16,384 cells, each with a few elements."""
-
-
-@dataclass(slots=True)
-class Element:
-    """Names are without their namespace."""
-
-    tag: str
-    attributes: dict[str, str]
-    pieces: list[str] = field(default_factory=list)
-    children: list["Element"] = field(default_factory=list)
-
-    def child(self, tag: str) -> "Element | None":
-        return next((child for child in self.children if child.tag == tag), None)
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +51,10 @@ class Package:
         return StageFailed(invalid(f"{self.name} is a damaged workbook ({cause})."))
 
     def elements(self, part: str, tags: Collection[str]) -> Iterator[Element]:
-        """Each element with one of `tags`, whole. Nothing else is kept."""
+        """Yield each element that has one of `tags`, with its children. Names have no namespace prefix."""
         inside: list[Element] = []
         done: list[Element] = []
+        builder = TreeBuilder()
         depth = held = unyielded = 0
 
         def start(name: str, attributes: dict[str, str]) -> None:
@@ -78,23 +63,23 @@ class Package:
             if depth > MAX_XML_DEPTH or held > MAX_ELEMENTS:
                 raise StageFailed(Problem(Reason.TOO_LARGE, [f"{self.name}: {part} is nested too deeply or widely."]))
             if inside or tag in tags:
-                element = Element(tag, {key.rpartition(":")[2]: value for key, value in attributes.items()})
-                if inside:
-                    inside[-1].children.append(element)
-                inside.append(element)
+                bare = {key.rpartition(":")[2]: value for key, value in attributes.items()}
+                inside.append(builder.start(tag, bare))
 
         def end(_: str) -> None:
-            nonlocal depth, unyielded
+            nonlocal builder, depth, unyielded
             depth -= 1
-            if len(inside) == 1:
-                done.append(inside[0])
-            del inside[-1:]
+            if inside:
+                element = builder.end(inside.pop().tag)
+                if not inside:
+                    done.append(element)
+                    builder = TreeBuilder()
             if not inside:
                 unyielded = 0
 
         def text(piece: str) -> None:
             if inside:
-                inside[-1].pieces.append(piece)
+                builder.data(piece)
 
         def refuse(*_: object) -> None:
             raise self.damaged(f"{part} declares XML entities or a document type, which no spreadsheet does")
@@ -129,7 +114,7 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
             copy.write(chunk)
             if copy.tell() > MAX_WORKBOOK_BYTES:
                 raise StageFailed(Problem(Reason.TOO_LARGE, [f"{stream.name} is over {MAX_WORKBOOK_BYTES:,} bytes."]))
-        copy.flush()  # Or a full disk would show below, as a damaged workbook.
+        copy.flush()  # Otherwise a full disk would be reported below as a damaged workbook.
         packed = copy.tell()
         try:
             archive = ZipFile(copy)

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 
 from parcferme.formats.addresses import web_address
 from parcferme.formats.inflate import Ending, codings_in, inflate
+from parcferme.formats.text import storable
+from parcferme.formats.times import with_zone
 from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import header_text, kept_headers
 from parcferme.model.inputs import Input, input_id
@@ -14,7 +16,7 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Skip
-from parcferme.sources.base.names import invalid, label
+from parcferme.sources.base.names import invalid
 from parcferme.sources.base.streams import CHUNK_BYTES, too_large
 
 MAX_HEADER_BYTES = 256 * 1024
@@ -30,7 +32,7 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,4096}<[!?a-zA-Z]")
 _DOCUMENT = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 
 
-class Block:
+class RecordContent:
     """A record's content. `left` stays above 0 if the archive ends, or a `fault` is met, inside it."""
 
     def __init__(self, file: io.BufferedReader, length: int) -> None:
@@ -47,7 +49,7 @@ class Block:
             size -= len(piece)
         return b"".join(pieces)
 
-    def pass_rest(self) -> None:
+    def skip_rest(self) -> None:
         while self._take(self._file.read1, CHUNK_BYTES):
             pass
 
@@ -77,9 +79,9 @@ def read_headers(read_line: Callable[[int], bytes]) -> tuple[dict[str, str], boo
 
 
 def record_input(
-    warc: Mapping[str, str], block: Block, where: str, settings: Settings, since: datetime | None
+    warc: Mapping[str, str], block: RecordContent, where: str, settings: Settings, since: datetime | None
 ) -> Input | Skip:
-    kind, target = warc.get("warc-type", "").lower(), label(warc.get("warc-target-uri", "").strip("<>"))
+    kind, target = warc.get("warc-type", "").lower(), storable(warc.get("warc-target-uri", "").strip("<>"))
     if kind not in ("response", "resource"):
         return Skip(kind if kind in _OTHER_RECORDS else "other_record")
     address, at = web_address(target), _moment(warc.get("warc-date", ""))
@@ -112,20 +114,19 @@ def record_input(
         return Skip("other_type")
     if "warc-truncated" in warc or "warc-segment-number" in warc:
         cause = f"WARC-Truncated: {header_text(warc['warc-truncated'])}" if "warc-truncated" in warc else "a segment"
-        problem = Problem(Reason.TRUNCATED, [label(f"{where} holds only part of the page ({cause}).")])
+        problem = Problem(Reason.TRUNCATED, [storable(f"{where} holds only part of the page ({cause}).")])
     if problem and problem.reason is Reason.TOO_LARGE:
         return failed(problem)
-    content_type = label(header_text(headers.get("content-type", ""))) or None
+    content_type = storable(header_text(headers.get("content-type", ""))) or None
     capture = Capture(body, Step.READ, at, url, url, status, content_type, kept_headers(headers.items()))
-    # An error status says more than a cut error page does.
+    # Report the error status, even if the error page was cut.
     problem = None if (status or 0) >= 400 else problem
     return Input(id, target or where, url=url, capture=capture, problem=problem, fingerprint=capture.sha256)
 
 
 def _moment(text: str) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return with_zone(datetime.fromisoformat(text)).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
 
@@ -141,7 +142,7 @@ def _not_a_page(path: str, status: int | None, media_type: str, headers: Mapping
         return "redirect"
     by_type = next((reason for word, reason in _TYPE_WORDS.items() if word in media_type), None)
     if status and status >= 400:
-        # An error's type is that of the message, whatever was asked for.
+        # An error reply has the content type of its message, so check the path too.
         return by_type or ("missing_asset" if _ASSET.search(path) else None)
     return None if not media_type or media_type.startswith(_PAGE_TYPES) else by_type or "other_type"
 

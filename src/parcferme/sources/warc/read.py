@@ -16,7 +16,7 @@ from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Skip
 from parcferme.sources.base.names import invalid
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream
-from parcferme.sources.warc.pages import Block, read_headers, record_input
+from parcferme.sources.warc.pages import RecordContent, read_headers, record_input
 
 MAX_PASSED_BYTES = 256 * 1024 * 1024
 """How far the next record is looked for after damage: about a second's reading."""
@@ -51,9 +51,9 @@ def read_warc(stream: Stream, settings: Settings) -> Iterator[Input | Skip]:
                 damage = damage or invalid(f"{where} has no valid Content-Length.")
                 yield Skip("damaged_record")
                 continue
-            block = Block(file, int(length))
+            block = RecordContent(file, int(length))
             held = record_input(headers, block, where, settings, since)
-            block.pass_rest()
+            block.skip_rest()
             if block.left:
                 cut = Problem(Reason.TRUNCATED, [f"The archive ends {block.left:,} bytes before the end of {where}."])
                 held = _failed(held, block.fault or cut)
@@ -67,7 +67,7 @@ def read_warc(stream: Stream, settings: Settings) -> Iterator[Input | Skip]:
 
 
 def _failed(child: Input | Skip | None, problem: Problem) -> Input | Skip | None:
-    """With another fingerprint, so that a sound copy of the archive is read afresh."""
+    """Mark an input as failed. Its fingerprint changes, so that an undamaged copy of the archive is read again."""
     return replace(child, problem=problem, fingerprint="damaged") if isinstance(child, Input) else child
 
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
 
-from parcferme.exports.layout import Format, Layout
+from parcferme.exports.layout import ExportPlan, Format
 from parcferme.exports.writers import open_writer
 from parcferme.formats.text import storable
 from parcferme.model.record import Record
@@ -67,7 +67,7 @@ def get_raw_bytes(id: str, services: InjectedServices) -> Response:
 @router.get("/export", response_class=Response, responses=_AS_EXPORT)
 def export_records(wanted: Annotated[ExportQuery, Query()], services: InjectedServices) -> Response:
     """Whole records in order of admission, streamed. A fault on the way breaks the transfer off."""
-    layout, selection = Layout(wanted.format, wanted.per), wanted.selection()
+    layout, selection = ExportPlan(wanted.format, wanted.per), wanted.selection()
     headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(services.store, selection)
     records = selected_records(services.store, selection)
     first = list(islice(records, 1))  # Now, while an unusable store can still be told by the status.
@@ -105,7 +105,7 @@ def _attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
-def _chunks(records: Iterable[Record], layout: Layout) -> Iterator[bytes]:
+def _chunks(records: Iterable[Record], layout: ExportPlan) -> Iterator[bytes]:
     # A table is written all at once at the end, so it may need the disk.
     with SpooledTemporaryFile(4 * _CHUNK_BYTES) as spool, open_writer(file := cast(BinaryIO, spool), layout) as writer:
         for number, record in enumerate(records, 1):
