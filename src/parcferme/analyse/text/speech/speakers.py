@@ -2,12 +2,12 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
+from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
 from parcferme.analyse.text.tokens import WORD, fold_case
@@ -15,13 +15,11 @@ from parcferme.model.evidence import EntityKind
 
 MEMORY_SENTENCES = 4
 """How far back a pronoun's owner is looked for."""
-MAX_INDEXED_CHARS = 200_000
-MAX_MENTIONS = 12
+MAX_SEARCHED_CHARS = 20_000
 
 _CAPITAL = "[" + "".join(chr(code) for code in range(0x530) if chr(code).isupper()) + "]"
 _NAME_WORD = rf"{_CAPITAL}(?:\.|\w*(?:['’-]\w+)*)"
 _CAPITALISED_RUN = re.compile(rf"{_NAME_WORD}(?: (?:(?:van|von|de|da|di|del|bin|al) (?:de[rn] )?)?{_NAME_WORD}){{0,7}}")
-_SURNAME = re.compile(rf"{_CAPITAL}\w*(?:-\w+|['’](?!s\b)\w+)*")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -43,13 +41,13 @@ class Speakers:
         """In a script without capitals, the tagger's `names` show where a full name begins."""
         people = (text[start:end] for start, end, kind in names if kind == "person" and lexicon.verb_last)
         self._tagged = frozenset(name for name in people if " " in name and "." not in name)
-        self._text = text[:MAX_INDEXED_CHARS]
+        self._opening = text[:MAX_SEARCHED_CHARS]
         self._lexicon = lexicon
         self._last: str | None = None
         self._described: str | None = None
         self._since: deque[str] = deque(maxlen=MEMORY_SENTENCES + 1)
         self._pronouns: dict[str, str] = {}
-        self._full_names: dict[str, str | None] = {}
+        self._full_names = _full_names(text, names or _capitalised_names(text, lexicon))
 
     def narrate(self, sentence: str) -> None:
         """Takes note of a sentence that attributes nothing."""
@@ -153,102 +151,33 @@ class Speakers:
         return people
 
     def _in_full(self, name: str) -> str | None:
-        """A bare surname's full name if the text has just one; None for a word that may be no name at all."""
-        if name not in self._full_names:
-            self._full_names[name] = self._tidy(name) if " " in name else self._look_up(name)
-        return self._full_names[name]
-
-    def _tidy(self, name: str) -> str:
-        """Completes "Von der Leyen", and takes an unlisted description off "Briton Lando Norris"."""
-        first, *rest = name.split()
-        if fold_case(first) in self._lexicon.particles:
-            full = self._look_up(rest[-1])
-            return full if full and fold_case(full).endswith(fold_case(name)) else name
-        if len(rest) == 2 and rest[0][0].isupper() and is_personal(name, self._lexicon):
-            shorter = " ".join(rest)
-            if f" {first.lower()} " in self._text or self._text.count(shorter) > self._text.count(name):
-                return shorter
-        return name
-
-    def _look_up(self, surname: str) -> str | None:
-        lexicon = self._lexicon
-        if fold_case(surname) in lexicon.function_words or fold_case(surname) in lexicon.calendar:
+        """The name of the entity that is written so. None for a word that is no name."""
+        if name in self._full_names or " " in name or self._lexicon.verb_last:
+            return self._full_names.get(name, name)
+        lexicon, word = self._lexicon, fold_case(name)
+        if (
+            word in lexicon.function_words
+            or word in lexicon.calendar
+            or (name.istitle() and lexicon.dangling.length_at([word]))
+        ):
             return None
-        if surname.istitle() and lexicon.dangling.length_at([fold_case(surname)]):
-            return None
-        full_names = set()
-        certain = lexicon.verb_last or (len(surname) > 1 and surname.isupper())
-        for start in self._positions.get(surname, ()):
-            before = self._text[max(0, start - 80) : start]
-            certain = certain or (
-                before.endswith(" ") and (before[-2:-1].isalpha() or before.endswith((", ", "r. ", "s. ")))
-            )
-            if not self._goes_on(start + len(surname)) and (name := self._name_ending(before, surname)):
-                full_names.add(name)
-        # "Briton Lando Norris" and "Lando Norris" are one person; "Bill Clinton" and "Hillary Clinton" are two.
-        shortest = min(full_names, key=len, default=None)
-        if shortest and all(name.endswith(shortest) for name in full_names):
-            return shortest
-        if not full_names and (name := self._by_given_name(surname)):
-            return name
-        if lexicon.capital_nouns:
-            certain = len(surname) > 2 and surname.isupper()
-        elif not certain:
-            # It only ever opens a sentence. A common noun would be listed, or turn up in lower case.
-            common = can_be_cited(surname, lexicon) or surname.endswith("ing") or surname.lower() in self._text
-            certain = not (lexicon.inverts or common or "'" in fold_case(surname)[2:])
-        return surname if certain else None
+        is_common = lexicon.capital_nouns or can_be_cited(name, lexicon) or f" {word} " in self._opening
+        return name if name.isupper() or not is_common else None
 
-    def _goes_on(self, end: int) -> bool:
-        """Whether more of a name follows, so that the word before is no surname here."""
-        after = _SURNAME.match(self._text, end + 1) if self._text[end : end + 1] == " " else None
-        if after is None or self._lexicon.capital_nouns:
-            return False
-        return fold_case(after[0]) not in self._lexicon.days and len(after[0]) > len("Jr")
 
-    def _by_given_name(self, given: str) -> str | None:
-        """The full name of "Sir Tom", if the text introduces him with a surname and never gives another."""
-        if self._lexicon.verb_last or self._lexicon.capital_nouns or given.isupper():
-            return None
-        runs = [_CAPITALISED_RUN.match(self._text, start) for start in self._positions.get(given, ())]
-        names = [_POSSESSIVE.sub("", run[0]) for run in runs if run]
-        longer = {name for name in names if name != given}
-        # People are introduced in full; "China" comes before "China Daily".
-        if len(longer) != 1 or names[0] == given or names[0].count(" ") != 1:
-            return None
-        surname = names[0].split()[1]
-        common = (
-            is_title(surname, self._lexicon)
-            or fold_case(surname) in self._lexicon.days
-            or surname.lower() in self._text
-        )
-        return names[0] if is_personal(names[0], self._lexicon) and not common else None
+def _capitalised_names(text: str, lexicon: Lexicon) -> Iterator[Mention]:
+    """Stands in for the tagger in a language that has none."""
+    for run in _CAPITALISED_RUN.finditer(text):
+        name = " ".join(without_titles(run[0].split(), lexicon))
+        opens_sentence = not text[run.start() - 2 : run.start()].strip(".!?“”:\n ")
+        if name and (" " in name or not opens_sentence):
+            yield Mention(run.end() - len(name), run.end(), "other")
 
-    def _name_ending(self, before: str, surname: str) -> str | None:
-        lexicon = self._lexicon
-        if not before.endswith(" "):
-            return None
-        if lexicon.verb_last:
-            name = self._name_in(re.split(r"[,।.\n\"“”:]", before)[-1] + surname)
-            return name if name and " " in name else None
-        runs = _CAPITALISED_RUN.findall(before + surname)
-        words = without_titles(runs[-1].split(), lexicon) if runs else []
-        while words and (fold_case(words[0]) in lexicon.function_words or fold_case(words[0]) in lexicon.cue_words):
-            words = words[1:]
-        if lexicon.capital_nouns and words and words[-2:-1] and words[-2][0].isupper():
-            article = fold_case(before).split()[-2:-1]
-            words = [] if article and article[0] in lexicon.determiners else words[-2:]
-        if lexicon.capital_nouns and "von" in words and "der" not in words:
-            return None
-        fits = 2 <= sum(word[0].isupper() for word in words) <= MAX_NAME_WORDS
-        return " ".join(words) if fits and not words[0].isupper() else None
 
-    @cached_property
-    def _positions(self) -> dict[str, list[int]]:
-        """Where each word that may be a surname stands, the first few times."""
-        positions: dict[str, list[int]] = {}
-        for word in (WORD if self._lexicon.verb_last else _SURNAME).finditer(self._text):
-            places = positions.setdefault(word[0], [])
-            if len(places) < MAX_MENTIONS:
-                places.append(word.start())
-        return positions
+def _full_names(text: str, mentions: Iterable[Mention]) -> dict[str, str]:
+    """For each way in which an entity is written, its name. A surname that two people share stands for itself."""
+    names: dict[str, str] = {}
+    for entity in merge_mentions(text, mentions):
+        for written in {text[start:end] for start, end in entity.mentions}:
+            names[written] = written if written in names else entity.name
+    return names
