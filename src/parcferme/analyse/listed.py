@@ -16,7 +16,7 @@ def with_categories(declared: Declared, listed: Listed | None) -> Declared:
 
 
 def with_listing(parsed: Parsed, listed: Listed | None, *, is_feed_text: bool) -> Parsed:
-    """If the text is the feed's own copy, there was no page to speak first."""
+    """Fill in the title and date from the feed. If the text is the feed's own copy, they replace the parsed ones."""
     if listed is None:
         return parsed
     metadata = replace(parsed.metadata, declared=with_categories(parsed.metadata.declared, listed))

@@ -44,7 +44,7 @@ class Job:
     replies: tuple[Reply, ...] = ()
     """What a language model said of the article, part by part."""
     is_canary: bool = False
-    """A user's selectors for their own loopback sites are not meant for the canary's."""
+    """If set, the user's selectors for loopback sites are not applied."""
 
     def counts(self, text_chars: int = 0, filled_fields: int = 0) -> Counts:
         raw_bytes = sum(len(capture.body) for capture in self.captures)
@@ -122,7 +122,7 @@ def _raw(capture: Capture) -> Raw:
 
 
 def _hint(job: Job, findings: Findings, taxonomy: Taxonomy) -> Domain | Indeterminate:
-    # The address that was asked for speaks first: a lost story often ends on a login or front page.
+    # Try the requested address first: a missing story often redirects to a login or front page.
     declared = with_categories(findings.declared or Declared(), job.input.listed)
     hint = domain_hint(job.input.url, declared, taxonomy=taxonomy)
     if isinstance(hint, Indeterminate) and job.captures and job.captures[0].url != job.input.url:

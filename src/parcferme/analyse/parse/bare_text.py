@@ -26,7 +26,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def split_paragraphs(text: str) -> list[Piece]:
-    """Blank lines part paragraphs; so does a line break, unless the line was wrapped there."""
+    """Split at blank lines, and at line breaks that do not come from wrapping."""
     lines = [" ".join(line.split()) for line in printable(text).splitlines()]
     width = max(map(len, lines), default=0)
     spaced = "" in lines[2:-1]

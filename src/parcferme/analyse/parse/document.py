@@ -54,6 +54,7 @@ class JsonReply:
 @dataclass(frozen=True, slots=True)
 class BareText:
     text: str
+    content_language: str
 
 
 Document = Page | JsonReply | BareText
@@ -77,17 +78,18 @@ def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
         text = _SHADOW_ROOT.sub("<shadow-root", text)
     if _SOURCE_VIEW.search(opening):
         return _from_source_view(text, capture.url)
+    language = capture.headers.get("content-language", "")
     if _HTML_START.match(opening):
-        return open_page(text, capture.url)
+        return open_page(text, capture.url, language)
     if problem := _type_problem(opening, media_type):
         return problem
     if _JSON_START.match(opening) and (reply := _json_reply(text, declared="json" in media_type)):
         return reply
-    return BareText(text) if media_type == "text/plain" else open_page(text, capture.url)
+    return BareText(text, language) if media_type == "text/plain" else open_page(text, capture.url, language)
 
 
-def open_page(html: str, url: str | None) -> Page | Problem:
-    return nesting_problem(html) or Page(html, url)
+def open_page(html: str, url: str | None, content_language: str = "") -> Page | Problem:
+    return nesting_problem(html) or Page(html, url, content_language)
 
 
 def _from_source_view(html: str, url: str | None) -> Page | Problem:

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
-from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.page import Page, ancestry
 from parcferme.analyse.text.spans import Paragraph, ParagraphKind
 from parcferme.formats.markdown import as_lines, escaped
 
@@ -63,12 +63,8 @@ def _paragraph(piece: _Piece, page: Page | None) -> str:
     if piece.kind == "heading":
         level = piece.block.heading_level if piece.block else 0
         return "#" * (level or _SUBHEADING_LEVEL) + " " + _inline(piece, page).replace("\n", " ")
-    lines = _lines(piece, page)
+    lines = as_lines(_inline(piece, page))
     return "> " + lines.replace("\n", "\n> ") if piece.kind == "quote" else lines
-
-
-def _lines(piece: _Piece, page: Page | None) -> str:
-    return as_lines(_inline(piece, page))
 
 
 def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
@@ -76,7 +72,9 @@ def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
     indents: dict[int, str] = {}
     """By `<li>`: where its content starts."""
     for piece in pieces:
-        item, *outer = (_list_items(piece.block.node) if piece.block else None) or [None]
+        around = islice(ancestry(piece.block.node if piece.block else None), _LIST_REACH)
+        outer = (node for node in around if node.tag == "li")
+        item = next(outer, None)
         if item and item.mem_id in indents:
             lead = indent = indents[item.mem_id]
             yield ""
@@ -85,27 +83,13 @@ def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
             if listing and listing.tag == "ol":
                 numbers[listing.mem_id] += 1
                 start = listing.attributes.get("start") or ""
-                marker = (
-                    f"{numbers[listing.mem_id] + (int(start) - 1 if start.isdecimal() and len(start) < 8 else 0)}. "
-                )
-            lead = next((indents[each.mem_id] for each in outer if each and each.mem_id in indents), "") + marker
+                first = int(start) if start.isdecimal() and len(start) < 8 else 1
+                marker = f"{first + numbers[listing.mem_id] - 1}. "
+            lead = next((indents[each.mem_id] for each in outer if each.mem_id in indents), "") + marker
             indent = " " * len(lead)
             if item:
                 indents[item.mem_id] = indent
-        yield lead + _lines(piece, page).replace("\n", "\n" + indent)
-
-
-def _list_items(start: LexborNode) -> list[LexborNode | None]:
-    """The `<li>` elements around a node, innermost first."""
-    found: list[LexborNode | None] = []
-    node: LexborNode | None = start
-    for _ in range(_LIST_REACH):
-        if node is None:
-            break
-        if node.tag == "li":
-            found.append(node)
-        node = node.parent
-    return found
+        yield lead + as_lines(_inline(piece, page)).replace("\n", "\n" + indent)
 
 
 def _table(pieces: Sequence[_Piece], page: Page | None) -> str:
@@ -143,7 +127,7 @@ def _inline(piece: _Piece, page: Page | None) -> str:
 
 
 def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
-    """Where a link's words stand. The words before it tell it from the same words unlinked."""
+    """The offset of a link's label. The words before the link distinguish it from the same words unlinked."""
     before = " ".join((anchor.prev.text() if anchor.prev else "").split())[-20:]
     for lead in (f"{before} ", before) if before else ():
         if (at := text.find(lead + label, max(0, start - len(lead)))) >= 0:

@@ -11,7 +11,7 @@ MAX_NESTING = 10_000
 MAX_NESTING_WORK = 200_000_000
 """The sum of all elements' depths, which is what the parser's time follows: about 1.5 s."""
 COPY_WORK = 400
-"""The parser copies each unclosed `<b>` or `<font>` into every later paragraph, at this many levels' cost a copy."""
+"""The cost of one copy, in levels. The parser copies each unclosed `<b>` or `<font>` into every later paragraph."""
 SAFE_TAGS = 2_500
 SAFE_STYLES = 100
 """With this few tags, or this few different formatting tags, the copies cannot add up, and the page is not scanned."""
@@ -85,7 +85,7 @@ def _refusal(observed: str) -> Problem:
 
 
 class _OpenElements:
-    """A constant-time sketch of the HTML standard's stack of open elements."""
+    """A constant-time approximation of the HTML standard's stack of open elements."""
 
     def __init__(self) -> None:
         self.names: list[str] = []

@@ -8,10 +8,12 @@ from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.verdict.view import View
-from parcferme.analyse.parse.verdict.wording import fold, phrase, search
+from parcferme.analyse.parse.verdict.wording import phrase, search
 from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.tokens import fold_case
 from parcferme.formats.addresses import web_address
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -23,6 +25,7 @@ MAX_PAGE_NUMBER = 99
 """A higher number in an address is a story's id."""
 
 _FOLLOW_BY_HAND = "Follow the link; if the story goes on there, run that address too."
+_PAGE_KEYS = frozenset(MARKUP["addresses"]["page_keys"])
 _SUFFIX = re.compile(r"(?:\.(?:s?html?|php|aspx?|cms|ece))?/?$")
 _NAMED_NUMBER = re.compile(MARKUP["addresses"]["page_number"])
 _BARE_NUMBER = re.compile(r"[/_,-](\d{1,2})$")
@@ -30,7 +33,7 @@ _DIGIT = re.compile(r"\d")
 
 
 def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | None, Problem | None]:
-    """The address of the page after page `number`, and the doubt that it is missing."""
+    """The address of the page after page `number`, and a problem if a page is missing."""
     here = _place(view.page.url) if view.page.url else None
     number = max(number, here[1] if here else 0)
     pager = list(_pager(view))
@@ -49,12 +52,12 @@ def next_page(view: View, *, first_url: str | None, number: int) -> tuple[str | 
 
 
 def earlier_pages(view: View) -> Problem | None:
-    """The doubt that reading began in the middle of the story."""
+    """A problem if this is not the story's first page."""
     pager = list(_pager(view))
     count, here = _page_count(pager), _place(view.page.url) if view.page.url else None
     number = count[0] if count else 0
     if here and here[1] > max(1, number):
-        links = (view.page.resolve(anchor.attributes.get("href")) for _, anchors in pager for anchor in anchors)
+        links = (view.page.resolve(anchor.attributes.get("href")) for block in pager for anchor in _anchors(block))
         places = filter(None, (_place(link) for link in links if link))
         number = here[1] if any(story == here[0] and page < here[1] for story, page in places) else number
     if number <= 1:
@@ -79,10 +82,10 @@ def _incomplete(observed: str) -> Problem:
     return Problem(Reason.TRUNCATED, [observed], ["The story goes on beyond the pages that were read."], advice=advice)
 
 
-def _unplaced_page(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> Problem | None:
-    """A link that calls itself the next page, at an address that may be another story's. It is not followed."""
-    for text, anchors in pager:
-        for anchor in anchors if search("page", text) else ():
+def _unplaced_page(pager: Sequence[Block]) -> Problem | None:
+    """A problem if a "next page" link has an address that may be another story's. It is not followed."""
+    for block in pager:
+        for anchor in _anchors(block) if search("page", block.text) else ():
             label, href = anchor.text().strip(), anchor.attributes.get("href") or "#"
             leads_on = not (href.startswith("#") or _is_for_comments(href) or _DIGIT.search(label))
             if leads_on and _is_next_label(label) and search("page", label):
@@ -91,7 +94,7 @@ def _unplaced_page(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> Problem
     return None
 
 
-def _pager(view: View) -> Iterator[tuple[str, Sequence[LexborNode]]]:
+def _pager(view: View) -> Iterator[Block]:
     """The short blocks that close the story, up to the comments or the next story."""
     if not view.chosen:
         return
@@ -100,11 +103,15 @@ def _pager(view: View) -> Iterator[tuple[str, Sequence[LexborNode]]]:
             continue
         if block.kind == "heading" and not block.chosen and search("other_story", block.text):
             return
-        yield block.text, block.node.css("a") if block.node.tag == "nav" else block.anchors
+        yield block
 
 
-def _page_count(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> tuple[int, int] | None:
-    for text, _ in pager:
+def _anchors(block: Block) -> Sequence[LexborNode]:
+    return block.node.css("a") if block.node.tag == "nav" else block.anchors
+
+
+def _page_count(pager: Sequence[Block]) -> tuple[int, int] | None:
+    for text in (block.text for block in pager):
         if _DIGIT.search(text) and (found := search("page_count", text)) and not search("other_story", text):
             number, total = (int(group) for group in found.groups() if group)
             if total <= MAX_PAGE_NUMBER:
@@ -112,23 +119,16 @@ def _page_count(pager: Sequence[tuple[str, Sequence[LexborNode]]]) -> tuple[int,
     return None
 
 
-def _candidates(
-    view: View, pager: Sequence[tuple[str, Sequence[LexborNode]]], number: int
-) -> Iterator[tuple[str, str]]:
+def _candidates(view: View, pager: Sequence[Block], number: int) -> Iterator[tuple[str, str]]:
     numbered = re.compile(rf"(?<![\d%]){number}(?!\d)")
-    for _, anchors in pager:
-        for anchor in anchors:
+    for block in pager:
+        for anchor in _anchors(block):
             href = anchor.attributes.get("href") or ""
             likely = numbered.search(href) or "next" in (anchor.attributes.get("rel") or "")
             if likely and not _is_for_comments(href) and (address := view.page.resolve(href)):
                 yield address.partition("#")[0], anchor.text()
-    declared = view.page.rels.get("next")
-    if (
-        declared
-        and numbered.search(declared)
-        and not _is_for_comments(declared)
-        and not _pages_comments(view, declared)
-    ):
+    declared = view.page.rels.get("next", "")
+    if numbered.search(declared) and not (_is_for_comments(declared) or _pages_comments(view, declared)):
         yield declared, ""
 
 
@@ -141,8 +141,7 @@ def _pages_comments(view: View, address: str) -> bool:
     in_comments = False
     for block in view.blocks[view.chosen[-1] + 1 if view.chosen else 0 :]:
         in_comments = in_comments or (block.kind == "heading" and search("other_story", block.text) is not None)
-        anchors = block.node.css("a") if block.node.tag == "nav" else block.anchors
-        links = (view.page.resolve(anchor.attributes.get("href")) or "" for anchor in anchors)
+        links = (view.page.resolve(anchor.attributes.get("href")) or "" for anchor in _anchors(block))
         if any(link.partition("#")[0] == address for link in links):
             return in_comments or search("other_story", block.text) is not None
     return False
@@ -150,7 +149,7 @@ def _pages_comments(view: View, address: str) -> bool:
 
 def _is_next_label(label: str) -> bool:
     bare = label.strip(" \n\t›»>→")
-    return bool(bare) and phrase("next_page", bare) == fold(bare)
+    return bool(bare) and phrase("next_page", bare) == fold_case(bare)
 
 
 def _continues(address: str, stories: set[str], number: int) -> bool:
@@ -175,12 +174,7 @@ def _place(url: str) -> tuple[str, int] | None:
     if named := _NAMED_NUMBER.search(path):
         path, number = _SUFFIX.sub("", path[: named.start()], count=1), int(named[1])
     for key, value in parse_qsl(address.search[1:]):
-        if (
-            key.lower() in MARKUP["addresses"]["page_keys"]
-            and value.isdecimal()
-            and len(value) <= 2
-            and (path or key != "p")
-        ):
+        if key.lower() in _PAGE_KEYS and value.isdecimal() and len(value) <= 2 and (path or key != "p"):
             number = int(value)
         elif not key.startswith("utm_"):
             rest.append(f"{key}={value}")

@@ -1,4 +1,4 @@
-"""A user's selectors for one site. One that finds nothing is `extractor_missed`; we never fall back in silence."""
+"""A user's selectors for one site. A selector that finds nothing gives `extractor_missed`, with no fallback."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,14 +6,13 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import read_layout
-from parcferme.analyse.parse.body.body import Body, join_paragraphs
-from parcferme.analyse.parse.body.extract import links_in
+from parcferme.analyse.parse.body.body import Body, body_of
 from parcferme.analyse.parse.metadata.moments import Locale, read_stamp
 from parcferme.analyse.parse.metadata.names import names_in
 from parcferme.analyse.parse.metadata.read import country_of
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Metadata
-from parcferme.analyse.parse.reading import Reading, Tries, first_view, judged, read_page
+from parcferme.analyse.parse.reading import Extraction, Tries, first_view, judged, read_page
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
@@ -24,7 +23,7 @@ from parcferme.settings.sites import SiteSettings
 
 _ADVICE = "Mend the selector in parcferme.toml, or remove it."
 _SEEN: dict[str, Any] = {"state": "OBSERVED", "origin": "page", "confidence": 1}
-# Whoever wrote the selector has seen the site, and knows better than our guesses about the kind of page.
+# A body selector overrides these, because its author has seen the site.
 _OVERRULED = frozenset({Reason.NOT_AN_ARTICLE, Reason.LOW_CONFIDENCE, Reason.EXTRACTOR_MISSED})
 
 
@@ -36,7 +35,7 @@ def selectors_for(page: Page, settings: Settings) -> SiteSettings | None:
     return settings.site(url)
 
 
-def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Reading:
+def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Extraction:
     page = _without(page, site.drop)
     if site.body is None:
         return read_page(page, tries)
@@ -48,7 +47,7 @@ def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Reading
     else:
         reading = judged(first_view(page))
         if not (reading.rejection and reading.rejection.at is Stage.INGEST):  # A wall is not the selector's fault.
-            reading = Reading(reading.view, _missed([("body", site.body)]))
+            reading = Extraction(reading.view, _missed([("body", site.body)]))
     reading.record(tries, None)
     return reading
 
@@ -74,14 +73,14 @@ def selected_metadata(page: Page, site: SiteSettings, metadata: Metadata) -> tup
 
 
 def _without(page: Page, selectors: tuple[str, ...]) -> Page:
-    """These may match nothing: a promotion is not on every page."""
+    """Remove the selected elements. It is no error if there are none: a promotion is not on every page."""
     if not selectors:
         return page
     tree = page.tree.clone()
     for node in _outermost(tree.css(", ".join(selectors))):
         if node.tag != "html":
             node.decompose()
-    return Page(tree.html or "", page.url)
+    return Page(tree.html or "", page.url, page.content_language)
 
 
 def _selected_body(page: Page, selector: str) -> Body:
@@ -90,9 +89,8 @@ def _selected_body(page: Page, selector: str) -> Body:
     shown = [block for block in blocks if not block.hidden] or blocks
     if shown and shown[0].heading_level == 1:
         del shown[0]
-    text, paragraphs = join_paragraphs((block.text, block.kind) for block in shown)
     first = page.tree.css_first(selector)
-    return Body(text, paragraphs, links_in(part, shown), first, first, confidence=1)
+    return replace(body_of(part, shown, 1.0), first=first, last=first)
 
 
 def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:

@@ -1,11 +1,11 @@
-"""One native parse of a page, and the lookups that every reader of it shares. Nobody changes the tree."""
+"""A parsed page and its shared lookups. The tree must not be changed."""
 
 import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from parcferme.formats.addresses import web_address
 
@@ -15,9 +15,10 @@ _WANTED_LINKS = "link:is([rel~=canonical i], [rel~=amphtml i], [rel~=next i])"
 
 
 class Page:
-    def __init__(self, html: str, url: str | None) -> None:
+    def __init__(self, html: str, url: str | None, content_language: str = "") -> None:
         self.html = html
         self.url = url
+        self.content_language = content_language
         self.tree = LexborHTMLParser(html)
         self._resolved: dict[str | None, str | None] = {}
 
@@ -34,6 +35,14 @@ class Page:
                         names.append(name)
                         found.setdefault(name, []).append(content)
         return found
+
+    @cached_property
+    def language_tags(self) -> list[str]:
+        """What `<html lang>`, og:locale and Content-Language declare, such as `ne-NP`."""
+        root, meta = self.tree.root, self.tree.css_first('head > meta[http-equiv="content-language" i]')
+        tags = [root.attributes.get("lang") if root else None, *self.metas.get("og:locale", [])[:1]]
+        tags += [meta.attributes.get("content") if meta else None, self.content_language]
+        return " ".join(filter(None, tags)).replace(",", " ").split()
 
     @cached_property
     def rels(self) -> dict[str, str]:
@@ -73,6 +82,14 @@ class Page:
             address = web_address(href, self.url) if href else None
             self._resolved[href] = address.href if address else None
         return self._resolved[href]
+
+
+def ancestry(node: LexborNode | None, top: LexborNode | None = None) -> Iterator[LexborNode]:
+    """The node, its parent and so on, up to but not including `top` or `<html>`."""
+    stop = top.mem_id if top else None
+    while node is not None and node.mem_id != stop and node.tag != "html":
+        yield node
+        node = node.parent
 
 
 def _top_level(value: object) -> Iterator[JsonObject]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.second_opinion import second_opinion, within_reach
 from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
-from parcferme.analyse.parse.embedded.stories import Story
+from parcferme.analyse.parse.embedded.stories import EmbeddedStory
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Try
 from parcferme.analyse.parse.verdict.odds import UNSURE, Odds, odds_of, shape_doubt
@@ -23,15 +23,15 @@ SHORT_CHARS = 1_000
 FULL_CHARS = 2_500
 """A text this long is kept: a still longer `articleBody` is mostly swollen with captions."""
 FULLER = 2
-"""How many times longer another reading must be to replace one that stands."""
+"""How many times longer another extraction must be to replace an accepted one."""
 PARAGRAPHS_BONUS = 1.2
 """JSON-LD often runs its paragraphs together; a slightly shorter copy that keeps them is better."""
 MIN_AGREEMENT = 0.75
 """The share of words on which the two extractors must agree to lift a doubt."""
 PLAIN_SHARE = 0.95
-"""A text that is this much of all that its page shows leaves no other reading to choose."""
+"""A very long text that is this share of the page's visible text needs no second opinion."""
 VAST_CHARS = 200_000
-"""The verdict's model has seen next to no text this long, and doubts it for its length alone."""
+"""The verdict's model was trained on few texts this long, and doubts them for their length alone."""
 
 _UNASKED = "The second extractor was not asked: the page is too large or too deep for it."
 _MAY_BE_EMBEDDED = frozenset(
@@ -54,7 +54,7 @@ class Tries:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extraction:
     view: View
     rejection: Problem | None
     doubt: Problem | None = None
@@ -74,7 +74,7 @@ def first_view(page: Page) -> View:
     return View(page, body, body.blocks)
 
 
-def read_page(page: Page, tries: Tries) -> Reading:
+def read_page(page: Page, tries: Tries) -> Extraction:
     reading = judged(first_view(page))
     if reading.rejection and reading.rejection.reason not in _MAY_BE_EMBEDDED:
         reading.record(tries, None)
@@ -100,7 +100,7 @@ def read_page(page: Page, tries: Tries) -> Reading:
     return reading
 
 
-def read_reply(value: object, url: str | None, tries: Tries) -> Reading | Problem:
+def read_reply(value: object, url: str | None, tries: Tries) -> Extraction | Problem:
     story = reply_story(value, url)
     reading = story if isinstance(story, Problem) else _read_story(story, url, "page")
     tries.add(None, Problem(Reason.EXTRACTOR_MISSED, ["The reply is JSON, not HTML."]), 0)
@@ -111,18 +111,18 @@ def read_reply(value: object, url: str | None, tries: Tries) -> Reading | Proble
     return reading
 
 
-def judged(view: View) -> Reading:
+def judged(view: View) -> Extraction:
     garbled, unreadable = garbling(view.text)
     rejected = garbled if unreadable else rejection(view)
-    return Reading(view, rejected, None if rejected else garbled or doubt(view))
+    return Extraction(view, rejected, None if rejected else garbled or doubt(view))
 
 
-def _read_story(story: Story, url: str | None, origin: str) -> Reading | Problem:
+def _read_story(story: EmbeddedStory, url: str | None, origin: str) -> Extraction | Problem:
     view = story_view(story, url)
     return view if isinstance(view, Problem) else replace(judged(view), embedded_in=origin)
 
 
-def _embedded(reading: Reading) -> Reading | None:
+def _embedded(reading: Extraction) -> Extraction | None:
     """The page's own story as its data holds it, if that is much more than was read."""
     view, wanted = reading.view, FULLER * reading.chars
     seems_whole = not reading.doubt or reading.doubt.reason is Reason.NOT_AN_ARTICLE
@@ -135,13 +135,13 @@ def _embedded(reading: Reading) -> Reading | None:
     found = []
     for origin, story in (("json-ld", declared_story(view)), ("page", state_story(view))):
         candidate = _read_story(story, view.page.url, origin) if story else None
-        if isinstance(candidate, Reading) and len(candidate.view.text) > wanted and not _is_blurb(candidate, view):
+        if isinstance(candidate, Extraction) and len(candidate.view.text) > wanted and not _is_blurb(candidate, view):
             found.append((candidate.chars * (PARAGRAPHS_BONUS if len(candidate.view.paragraphs) > 1 else 1), candidate))
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _is_blurb(embedded: Reading, view: View) -> bool:
-    """Data that holds only the story's opening or its description mends nothing."""
+def _is_blurb(embedded: Extraction, view: View) -> bool:
+    """Whether the embedded text is only the story's opening or its description."""
     text = embedded.view.text
     if embedded.rejection or len(text) >= SHORT_CHARS:
         return False
@@ -149,7 +149,7 @@ def _is_blurb(embedded: Reading, view: View) -> bool:
     return trails_off(text) or text in descriptions or text in view.page.metas.get("description", ())
 
 
-def _withheld(reading: Reading, embedded: Reading) -> Reading:
+def _withheld(reading: Extraction, embedded: Extraction) -> Extraction:
     """A paid story is read only as far as the page shows it."""
     if reading.rejection:
         return reading
@@ -159,7 +159,7 @@ def _withheld(reading: Reading, embedded: Reading) -> Reading:
     if reading.chars >= SHORT_CHARS:
         unsure = Problem(Reason.LOW_CONFIDENCE, [observed], ["The rest may be kept for subscribers."])
         return replace(reading, doubt=reading.doubt or unsure)
-    return Reading(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
+    return Extraction(reading.view, Problem(Reason.PAYWALL, [observed], ["The rest is kept for subscribers."]))
 
 
 def _is_vast_and_plain(view: View) -> bool:
@@ -169,13 +169,13 @@ def _is_vast_and_plain(view: View) -> bool:
     return sum(len(view.blocks[at].text) for at in view.chosen) >= PLAIN_SHARE * shown
 
 
-def _second_reading(view: View) -> Reading | None:
-    """None if the page is out of the second extractor's reach."""
+def _second_reading(view: View) -> Extraction | None:
+    """None if the page is too large or too deep for the second extractor."""
     body = second_opinion(view.page, quick=len(view.text) >= FULL_CHARS)
     return judged(View(view.page, body, view.blocks)) if body.text or within_reach(view.page) else None
 
 
-def _rescued(first: Reading, missed: Problem, tries: Tries) -> Reading:
+def _rescued(first: Extraction, missed: Problem, tries: Tries) -> Extraction:
     second = _second_reading(first.view)
     if second is None:
         return replace(first, rejection=replace(missed, observed=[*missed.observed, _UNASKED]))
@@ -186,7 +186,7 @@ def _rescued(first: Reading, missed: Problem, tries: Tries) -> Reading:
     return first if cleared else second
 
 
-def _with_second_opinion(first: Reading, odds: Odds, tries: Tries) -> Reading:
+def _with_second_opinion(first: Extraction, odds: Odds, tries: Tries) -> Extraction:
     view, second = first.view, _second_reading(first.view)
     chance = f"By the page's shape, the chance that the text is wrong is {odds.wrong_text:.0%}."
     if second is None:

@@ -15,7 +15,7 @@ from parcferme.analyse.parse.next_pages import earlier_pages, join_pages, next_p
 from parcferme.analyse.parse.overrides import read_with_selectors, selected_metadata, selectors_for
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
-from parcferme.analyse.parse.reading import Reading, Tries, first_view, read_page, read_reply
+from parcferme.analyse.parse.reading import Extraction, Tries, first_view, read_page, read_reply
 from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
 from parcferme.analyse.parse.verdict.damage import cut_off_problem, garbled_problem
 from parcferme.analyse.parse.verdict.listings import redirect_problem
@@ -53,7 +53,7 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
         tries.add(None, document, 0)
         return Rejected(document)
     if isinstance(document, BareText):
-        return _parse_text(document.text, title, capture.url, tries)
+        return _parse_text(document, title, capture.url, tries)
     reading = _read(document, capture.url, settings, tries)
     if isinstance(reading, Problem):
         return Rejected(reading)
@@ -95,14 +95,14 @@ def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText |
     return refused
 
 
-def _read(document: Page | JsonReply, url: str | None, settings: Settings, tries: Tries) -> Reading | Problem:
+def _read(document: Page | JsonReply, url: str | None, settings: Settings, tries: Tries) -> Extraction | Problem:
     if isinstance(document, JsonReply):
         return read_reply(document.value, url, tries)
     site = selectors_for(document, settings)
     return read_with_selectors(document, site, tries) if site else read_page(document, tries)
 
 
-def _metadata(reading: Reading, page: Page | None) -> Metadata:
+def _metadata(reading: Extraction, page: Page | None) -> Metadata:
     view = reading.view
     own = read_metadata(view.page, view.text, view.body.first, view.body.last)
     if reading.embedded_in is None:
@@ -111,7 +111,7 @@ def _metadata(reading: Reading, page: Page | None) -> Metadata:
 
 
 def _follow_pages(
-    reading: Reading, captures: Sequence[Capture], settings: Settings, tries: Tries
+    reading: Extraction, captures: Sequence[Capture], settings: Settings, tries: Tries
 ) -> tuple[Body, str | None, Problem | None]:
     """The joined text, the address of a page that is still missing, and the doubt that remains."""
     body, first_url = reading.view.body, captures[0].url
@@ -127,13 +127,13 @@ def _follow_pages(
             return body, None, lost
         body = joined
         following, missing = next_page(later.view, first_url=first_url, number=number)
-        # Other doubts compare the text with what the whole story promises, which no single page can bear out.
+        # Other doubts are skipped: they compare the text with the whole story's declared length.
         damage = damage or garbled_problem(later.view.text) or cut_off_problem(later.view)
         tries.add(Step.NEXT_PAGE, missing or damage, len(body.text))
     return body, following, missing or damage
 
 
-def _later_page(capture: Capture, settings: Settings) -> Reading | Problem:
+def _later_page(capture: Capture, settings: Settings) -> Extraction | Problem:
     document = _open(capture, settings)
     if isinstance(document, BareText):
         return Problem(Reason.UNSUPPORTED_TYPE, ["The page is plain text."])
@@ -142,8 +142,8 @@ def _later_page(capture: Capture, settings: Settings) -> Reading | Problem:
     return reading if isinstance(reading, Problem) else reading.rejection or reading
 
 
-def _parse_text(raw: str, title: str | None, url: str | None, tries: Tries) -> Parsed | Rejected:
-    pieces = split_paragraphs(raw)
+def _parse_text(document: BareText, title: str | None, url: str | None, tries: Tries) -> Parsed | Rejected:
+    pieces = split_paragraphs(document.text)
     headline, rest = split_title(pieces)
     if headline and (title is None or headline.casefold() == title.casefold()):
         pieces = rest
@@ -156,7 +156,7 @@ def _parse_text(raw: str, title: str | None, url: str | None, tries: Tries) -> P
     tries.add(None, problem or garbled, 0 if problem else len(text))
     if problem:
         return Rejected(problem)
-    metadata = bare_metadata(text, url)
+    metadata = bare_metadata(text, url, document.content_language)
     if headline:
         found = FoundText(state="INFERRED", value=headline, origin="rule:first-line", confidence=FIRST_LINE_CONFIDENCE)
         metadata = replace(metadata, title=found)

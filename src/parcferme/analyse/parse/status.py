@@ -45,5 +45,5 @@ def status_problem(capture: Capture) -> Problem | None:
         return None
     if 300 <= status < 400:
         return Problem(Reason.REDIRECT_LOOP, [observed], ["The redirect names no address that can be followed."])
-    # 999 is no server's failure: some sites refuse robots with it.
+    # Some sites refuse robots with status 999.
     return Problem(Reason.ACCESS_DENIED if 400 <= status < 500 or status == 999 else Reason.SERVER_ERROR, [observed])

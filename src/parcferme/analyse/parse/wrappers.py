@@ -11,7 +11,7 @@ from parcferme.model.reasons import Reason, Stage
 
 MAX_HEADER_BYTES = 65_536
 MAX_MIME_CONTAINERS = 10
-"""A saved page has one, and a mail three. The reader holds each line against the boundary of every one."""
+"""A saved page has one container and a mail three. The parser compares each line with every one's boundary."""
 
 _STATUS_LINE = re.compile(rb"HTTP/\d(?:\.\d)? ([1-5]\d\d)[^\n]*+\n((?:[^\r\n][^\n]*+\n)*+)\r?\n")
 _MIME_HEADERS = re.compile(rb"(?:(?:[\w-]++:|[ \t])[^\n]*+\n)*?MIME-Version:", re.IGNORECASE)

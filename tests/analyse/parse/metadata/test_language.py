@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import parcferme
 from parcferme.analyse.parse.metadata.language import language_of
 from tests.support.metadata import HINDI, STORY, read
 
@@ -60,13 +61,43 @@ def test_close_relatives_are_told_apart(language, text):
     assert language_of(text).value == language
 
 
+MALAY = "Polis menahan dua lelaki yang disyaki terlibat dalam kes itu dan siasatan masih dijalankan."
+
+
+def page_with(story, html="", head=""):
+    return f"<html {html}><head>{head}</head><body><article><h1>Siasatan</h1><p>{story}</p></article></body></html>"
+
+
+@pytest.mark.parametrize(
+    ("page", "language"),
+    [
+        (page_with(MALAY), "id"),
+        (page_with(MALAY, 'lang="ms-MY"'), "ms"),
+        (page_with(MALAY, 'lang="en-US"', '<meta property="og:locale" content="ms_MY">'), "ms"),
+        (page_with(MALAY, head='<meta http-equiv="Content-Language" content="MS">'), "ms"),
+        ("HTTP/1.1 200 OK\r\nContent-Language: en, ms\r\n\r\n" + page_with(MALAY), "ms"),
+        ("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Language: ms\r\n\r\n" + MALAY, "ms"),
+        (page_with(STORY, 'lang="ms"'), "en"),
+    ],
+    ids=["undeclared", "html", "locale", "http-equiv", "header", "plain text", "not a candidate"],
+)
+def test_a_declared_language_decides_among_close_candidates(page, language):
+    assert parcferme.extract(page.encode()).language == language
+
+
+def test_a_declared_language_breaks_a_tie():
+    nepali = "सरकारले सडक निर्माण योजना सार्वजनिक गरेको छ, मन्त्रालयका अनुसार काम जारी छ।"
+    assert language_of(nepali, ["en"]).reason == "no_clear_signal"
+    assert language_of(nepali, ["en", "ne-NP"]).value == "ne"
+
+
 def test_capitals_and_line_breaks_change_nothing():
     assert language_of(STORY.upper().replace(" ", "\n")) == language_of(STORY)
 
 
 def test_a_language_that_the_model_does_not_know_is_not_guessed():
     romanised = "baarish ke kaaran race der se shuru hui aur team ne kaha ki yah jeet mili hai"
-    assert language_of(romanised).reason == "no_clear_signal"
+    assert language_of(romanised, ["en"]).reason == "no_clear_signal"
 
 
 def test_a_sheet_is_made_where_no_file_can_be_written():

@@ -1,8 +1,7 @@
-"""What stands in a story's own column and reads like prose, but is not the story: boxes by name, and closing notes."""
+"""Finds text within the story's column that is not the story: named boxes, pointers and closing notes."""
 
 import re
 from functools import cache
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +9,18 @@ from numpy.typing import NDArray
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
-from parcferme.analyse.parse.verdict.wording import search, unquoted
-from parcferme.analyse.parse.vocabulary import MARKUP, any_of, merged_list
+from parcferme.analyse.parse.verdict.wording import search
+from parcferme.analyse.parse.vocabulary import MARKUP, any_of
+from parcferme.analyse.text.language import in_any_language
+from parcferme.analyse.text.quotations import unquoted
+from parcferme.analyse.text.tokens import fold_case, folded_words
 
 # Past this share of the likely text, what looks like an aside may be the story, as in a gallery or a brief.
 MAX_ASIDE_SHARE = 0.3
 MAX_NOTES = 3
 MAX_NOTE_CHARS = 400
 MAX_APPEAL_CHARS = 1_000
-# A closing line with a link needs more than an even chance. Out of fold, this gains on every set; 0.85 does not.
+# A closing line with a link needs this probability. In cross-validation it gains on every set; 0.85 does not.
 LINKED_NOTE_THRESHOLD = 0.7
 
 _ASIDE_NAME = re.compile(MARKUP["names"]["aside"])
@@ -27,7 +29,7 @@ _ARROWS = (">>", "»»", "👉")
 
 @cache
 def _phrases(name: str, before: str = "", after: str = "") -> re.Pattern[str]:
-    return re.compile(before + any_of(normalize("NFC", phrase) for phrase in merged_list("boilerplate", name)) + after)
+    return re.compile(before + any_of(map(fold_case, in_any_language("boilerplate", name))) + after)
 
 
 def points_elsewhere(text: str, link_share: float) -> bool:
@@ -35,12 +37,12 @@ def points_elsewhere(text: str, link_share: float) -> bool:
     if link_share > 0 and text.startswith(_ARROWS):
         return True
     pointer = _phrases("pointers", r"\W{0,4}", r"(?:\s?(?P<mark>[:：|>»›→–—]|-(?![a-z])|\W{0,3}$)|\s)")
-    found = pointer.match(normalize("NFC", text[:48].lower()))
+    found = pointer.match(fold_case(text[:48]))
     return found is not None and (found["mark"] is not None or link_share > 0.5)
 
 
 def marks_advertisement(text: str) -> bool:
-    return len(text) < 48 and text.lower().strip(" -–—:.[]()") in merged_list("boilerplate", "advertisement_labels")
+    return len(text) < 48 and text.lower().strip(" -–—:.[]()") in in_any_language("boilerplate", "advertisement_labels")
 
 
 def in_named_aside(layout: Layout, features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -66,32 +68,30 @@ def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:
         is_apart = bool(homes) and layout.boxes[block.box].parent not in homes
         if len(block.text) < allowance and (_is_note(block) or _is_appeal(block, is_apart=is_apart)):
             allowance -= len(block.text)
-            block.probability = 0.0
         else:
             kept.append(at)
     for _ in range(MAX_NOTES):
         last = blocks[kept[-1]] if len(kept) > 2 * MAX_NOTES else None
         if last and last.link_chars and last.probability < LINKED_NOTE_THRESHOLD and len(last.text) < allowance:
             allowance -= len(last.text)
-            blocks[kept.pop()].probability = 0.0
+            kept.pop()
     return kept
 
 
 def _is_note(block: Block) -> bool:
-    text = block.text.lower()
-    if block.kind not in ("prose", "heading") or len(text) >= MAX_NOTE_CHARS or _is_reported(text):
+    """A line that quotes or reports somebody is part of the story, whatever it says."""
+    if block.kind not in ("prose", "heading") or len(block.text) >= MAX_NOTE_CHARS:
         return False
-    return bool(_phrases("note_openings", r"\W{0,4}").match(text) or _phrases("note_phrases").search(text))
-
-
-def _is_reported(text: str) -> bool:
-    return unquoted(text) != text or _phrases("reported", " ").search(text) is not None
+    text = fold_case(block.text)
+    if not (_phrases("note_openings", r"\W{0,4}").match(text) or _phrases("note_phrases").search(text)):
+        return False
+    return unquoted(text) == text and set(folded_words(text)).isdisjoint(in_any_language("speech", "speech"))
 
 
 def _is_appeal(block: Block, *, is_apart: bool) -> bool:
-    """Speaks to the reader of newsletters, comments or gifts, with a link or from a box of its own."""
+    """Whether it asks the reader to subscribe, comment or donate, and has a link or a box of its own."""
     if block.kind not in ("prose", "item") or not (is_apart or block.link_chars):
         return False
     if len(block.text) >= (MAX_APPEAL_CHARS if is_apart else MAX_NOTE_CHARS):
         return False
-    return bool(_phrases("appeals").search(block.text.lower()) and search("reader", unquoted(block.text)))
+    return bool(_phrases("appeals").search(fold_case(block.text)) and search("reader", unquoted(block.text)))

@@ -1,4 +1,4 @@
-"""The page's text as blocks in reading order, and the elements that hold them. One walk, linear, nothing cut."""
+"""The page's text as blocks in reading order, and the elements that hold them. It takes one linear walk."""
 
 import re
 from dataclasses import dataclass
@@ -49,9 +49,9 @@ _UNSEEN_CLASSES = frozenset({"sr-only", "screen-reader-text", "visually-hidden",
 # Splitting is quicker, but on a text this long its list of words would take many times the text's memory.
 _HUGE_CHARS = 100_000
 _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
-# A menu is sought no deeper among its like, which keeps the work linear.
+# Lists nested deeper than this are not tested for being menus, which keeps the work linear.
 _MENU_DEPTHS = {"nav": 1, "ul": 3}
-# How many boxes around a list are asked whether they are the site's frame.
+# How many of a list's ancestors are tested for being the site's frame.
 _FRAME_LEVELS = 8
 # Stands for `<br>` while a block is gathered. The parser lets no NUL into a text node.
 _LINE_BREAK = "\0"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import Block
+from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import Paragraph, ParagraphKind
 
 PARAGRAPH_BREAK = "\n\n"
@@ -33,3 +34,12 @@ def join_paragraphs(pieces: Iterable[tuple[str, ParagraphKind]]) -> tuple[str, t
         paragraphs.append(Paragraph(start, start + len(text), kind))
         start += len(text) + len(PARAGRAPH_BREAK)
     return PARAGRAPH_BREAK.join(texts), tuple(paragraphs)
+
+
+def body_of(page: Page, chosen: list[Block], confidence: float, blocks: Iterable[Block] = ()) -> Body:
+    text, paragraphs = join_paragraphs((block.text, block.kind) for block in chosen)
+    hrefs = dict.fromkeys(anchor.attributes.get("href") for block in chosen for anchor in block.anchors)
+    addresses = (page.resolve(href) for href in hrefs if href and not href.startswith("#"))
+    links = tuple(dict.fromkeys(filter(None, addresses)))
+    first, last = (chosen[0].node, chosen[-1].node) if chosen else (None, None)
+    return Body(text, paragraphs, links, first, last, confidence, tuple(blocks))

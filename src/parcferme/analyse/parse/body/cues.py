@@ -33,7 +33,7 @@ _WORD = re.compile(r"[a-z]{2,}+|\0|[A-Z][a-z]{2,}+|[A-Z]{2,}(?![a-z])")
 def read_names(elements: Iterable[tuple[str, str]]) -> tuple[Ints, Ints]:
     """Codes for each element's tag and for each word of its names, and where each element's codes begin.
 
-    A code is `cue bits * NAME_SLOTS + hashed slot`. Each make of element is read once, and all in one search.
+    A code is `cue bits * NAME_SLOTS + hashed slot`. Equal elements are read once, and all in one search.
     """
     makes: dict[tuple[str, str], int] = {}
     make = np.array([makes.setdefault(element, len(makes)) for element in elements])

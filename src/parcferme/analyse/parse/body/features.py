@@ -1,4 +1,4 @@
-"""The numbers by which a block is judged. Training and extraction both get them here."""
+"""The body model's features, for both training and extraction."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -85,11 +85,11 @@ class Features:
         return [numbers, _bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)]
 
     def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
-        """What the names around the block, and the words in it, meant on other sites."""
+        """The learned weights of the element names around the block, and of the words in it."""
         return self._table(self._learned(name_weights, word_weights))
 
     def context(self, probability: Floats) -> Floats:
-        """What the pass before made of the block's neighbours, its holders and its kin."""
+        """The previous pass's probabilities for the block's neighbours, its boxes and blocks with like markup."""
         table = self._table(chain(self._context(probability), self._pooled(probability)), self._context_rows)
         self._context_rows = len(table)
         return table
@@ -157,7 +157,7 @@ class Features:
         ]  # fmt: skip
 
     def _pooled(self, belief: Numbers) -> Iterator[Numbers]:
-        """Where the text that is believed in lies, seen from each block."""
+        """Where the probable text lies relative to each block. `belief` weights the blocks."""
         page, length = self.outline, self.length
         mass = belief * length + 1e-3
         running, running_length = _running(mass), self._running_length

@@ -1,4 +1,4 @@
-"""Runs of text that belong to something else than the story: captions, other stories' openings, and its own copies."""
+"""Drops runs of text that are not the story: gallery captions, other stories' excerpts, and duplicates."""
 
 import re
 from itertools import pairwise

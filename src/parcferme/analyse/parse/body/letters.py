@@ -12,12 +12,12 @@ Ints = NDArray[np.signedinteger[Any]]
 
 WORD_SLOTS = 1 << 17
 WORD_PREFIX_CHARS = 6
-# Six counters share one 64-bit word, so a block is judged by an opening that cannot overflow ten bits.
+# Six 10-bit counters share one 64-bit integer, so only this much of a block is counted.
 SAMPLE_CHARS = 500
 # Blocks read at once. The work takes some 30 bytes a character, so a huge page is read in parts.
 BATCH_BLOCKS = 4096
 _COUNTER_SHIFTS = np.arange(6) * 10
-# How many Latin characters say as much as one of Han or kana. Hangul syllables are counted with them.
+# One Han, kana or Hangul character counts as this many Latin ones.
 DENSE_CHAR_WEIGHT = 2.5
 
 _STOPS = ".!?।॥。！？؟۔።։"
@@ -29,7 +29,7 @@ _ENDINGS = (_STOPS, _QUOTES, ":：", "…›>→]")
 @dataclass(frozen=True, slots=True)
 class Letters:
     length: Floats
-    """In Latin characters' worth."""
+    """In characters, weighted by DENSE_CHAR_WEIGHT."""
     shares: Floats
     """By block: dense characters, digits, capitals, sentence ends, commas and spaces."""
     ending: Ints

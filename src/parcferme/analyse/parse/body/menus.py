@@ -1,4 +1,4 @@
-"""Menus hold many of a page's elements, so each is read natively, as one block."""
+"""Reads a menu as one block, in the parser's native code. That saves time, as menus hold many elements."""
 
 import re
 from typing import NamedTuple

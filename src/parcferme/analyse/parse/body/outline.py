@@ -15,7 +15,7 @@ _NOT_WORD = re.compile(r"\W+")
 _ASCII_NOT_WORD = bytes(code for code in range(128) if _NOT_WORD.match(chr(code)))
 _CLOCK = re.compile(r"\d\d?:\d\d\b")
 MAX_HEADLINE_CHARS = 250
-# Enough of a block's opening to know it for the page's description.
+# How much of a block's start is compared with the page's description.
 OPENING_CHARS = 40
 # With more blocks than this, numbers are kept at half their width, which is slower but takes half the memory.
 HUGE_BLOCKS = 20_000
@@ -61,7 +61,7 @@ def read_outline(page: Page, layout: Layout) -> Outline:
     headline, titled = _find_headline(page, layout)
     marks = _marks(page, blocks, texts)
     if headline >= 0 and blocks[headline].hidden:
-        # What is hidden along with the headline is the page itself, waiting for a script to show it.
+        # If the headline is hidden, a script will show its whole box, so treat that box as visible.
         veil = next(box for box in boxes if box.hidden and box.start <= headline < box.end)
         marks[veil.start : veil.end, 2] = 0
     index = np.int32 if len(blocks) > HUGE_BLOCKS else np.int64

@@ -4,7 +4,7 @@ from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import ParagraphKind
 
-# lxml drops text without a word past 10 MB in one node (4 bytes a character at most) or 256 levels of nesting.
+# lxml silently drops text past 10 MB in one node (4 bytes a character at most) or 256 levels of nesting.
 MAX_CHARS = 2_500_000
 MAX_DEPTH = 200
 # trafilatura's time grows faster than the page; this is some twenty times the elements of a usual one.
@@ -12,7 +12,7 @@ MAX_ELEMENTS = 20_000
 
 
 def within_reach(page: Page) -> bool:
-    """Whether trafilatura would read the page whole, and soon."""
+    """Whether trafilatura would read the whole page in reasonable time."""
     if len(page.html) > MAX_CHARS or page.tree.root is None:
         return False
     level, elements = [page.tree.root], 0

@@ -1,4 +1,7 @@
-"""From each block's probability to a story: what belongs together stays together, and known intruders go."""
+"""Chooses the story's blocks from their probabilities.
+
+Blocks are of one *make* if their element, its parent and its grandparent have the same tags and names.
+"""
 
 from collections import Counter
 
@@ -21,17 +24,17 @@ from parcferme.analyse.parse.body.threads import thread_in
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
-# Of 0.6 to 0.95, this gained most without a loss on any set.
+# For a paragraph of another make than the story's. Of 0.6 to 0.95, this gained most and lost on no set.
 STRANGER_THRESHOLD = 0.7
 # For a quotation between two chosen blocks. Out of fold, it gains on news and loses on no set.
 QUOTE_THRESHOLD = 0.25
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
-# A paragraph less likely than this is not saved by looking like the others.
+# A paragraph less likely than this is not kept for being of the story's make.
 KIN_FLOOR = 0.05
-# The model has seen hardly any story with this many like paragraphs, so it may not pick among them.
+# The model was trained on few stories with this many paragraphs of one make, so all of them are kept.
 VAST_STORY_BLOCKS = 1000
-# Enough visible story, in characters, to show that hidden text is not the story itself waiting for a script.
+# Hidden text, dialogs and comments are dropped only if this many characters of story remain.
 STORY_CHARS = 200
 MIN_DOUBLED_CHARS = 50
 # Text that comes back more often than this is a refrain, not a copy for another screen size.
@@ -40,7 +43,7 @@ MAX_POINTER_CHARS = 250
 MIN_PULL_QUOTE_CHARS = 30
 # Each quote is sought in the whole story, so only the first few are: the work stays linear.
 MAX_PULL_QUOTES = 20
-# Blocks between the story's end and a text of another make, past which that is no part of it. At 3, wcxb loses.
+# Blocks between the story's end and a text of another make, past which that text is dropped. At 3, wcxb loses.
 MAX_TAIL_GAP = 6
 
 
@@ -52,17 +55,19 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
     for block, value in zip(blocks, probability.tolist(), strict=True):
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
-    chosen = _with_quotes(blocks, np.flatnonzero(probability > threshold).tolist())
-    chosen = _drop_stray_lines(blocks, chosen, features.outline.headline)
-    chosen = drop_inserts(layout, _drop_stranded_tail(blocks, chosen, features))
-    chosen = _mend_headings(blocks, drop_closing_notes(layout, _drop_pull_quotes(blocks, chosen)), features)
+    likely = _with_quotes(blocks, np.flatnonzero(probability > threshold).tolist())
+    chosen = _drop_stranded_tail(_drop_stray_lines(blocks, likely, features.outline.headline), features)
+    chosen = drop_closing_notes(layout, _drop_pull_quotes(blocks, drop_inserts(layout, chosen)))
+    for at in set(likely).difference(chosen):
+        blocks[at].probability = 0.0
+    chosen = _mend_headings(blocks, chosen, features)
     for at in chosen:
         blocks[at].chosen = True
     return chosen
 
 
 def _join_parts(features: Features, probability: Floats) -> Floats:
-    """A story split over boxes of one make: doubtful paragraphs there follow the sure ones."""
+    """For a story split over several boxes, raise the probability of doubtful paragraphs of the story's make."""
     page, holder, make = features.outline, features.holders[0], features.kin[1]
     mass = features.length * probability
     main = np.bincount(make, mass).argmax()
@@ -109,7 +114,7 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
 def _doubtful_strangers(
     layout: Layout, features: Features, probability: Floats, likely: NDArray[np.float64]
 ) -> NDArray[np.bool_]:
-    """Once a sure story has begun, a paragraph of another make needs more than an even chance."""
+    """Paragraphs of another make, after the story's start, whose probability is under STRANGER_THRESHOLD."""
     make = features.kin[1]
     usual = (make == np.bincount(make, likely).argmax()) & (probability > STRANGER_THRESHOLD) & (likely > 0)
     strange = (make != make[usual.argmax()]) & (features.place > usual.argmax()) & (likely > 0)
@@ -128,7 +133,7 @@ def _in_dialog(layout: Layout, features: Features) -> NDArray[np.bool_]:
 
 
 def _next_story(features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Everything from the first later `<h1>` that opens a twin of the box that holds the headline and the story."""
+    """The blocks of a following story: from the first later box that is like the story's and has an `<h1>`."""
     page = features.outline
     told = features.holds_headline & (features.by_box(likely) > STORY_CHARS)
     later = np.flatnonzero((features.inherited & CUES["<h1>"] > 0) & (features.place > page.headline))
@@ -152,7 +157,7 @@ def _with_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:
 
 
 def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> list[int]:
-    """Pointers to other stories, advertisements' labels, and second copies."""
+    """Drop pointers to other stories, advertisement labels and duplicates."""
     copies = Counter([blocks[at].text for at in chosen])
     title = blocks[headline].text if headline >= 0 else None
     seen, kept = set(), []
@@ -164,16 +169,14 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
         text = block.text
         doubled = text in seen and len(text) >= MIN_DOUBLED_CHARS and copies[text] <= MAX_COPIES
         link_share = block.link_share if block.link_chars else 0
-        if (doubled and block.kind not in ("row", "code")) or text == title or _is_stray(text, link_share):
-            block.probability = 0.0
-        else:
+        if not ((doubled and block.kind not in ("row", "code")) or text == title or _is_stray(text, link_share)):
             kept.append(at)
             seen.add(text)
     return kept
 
 
-def _drop_stranded_tail(blocks: list[Block], chosen: list[int], features: Features) -> list[int]:
-    """A little text, in boxes of its own, far below the last paragraph of the story's make."""
+def _drop_stranded_tail(chosen: list[int], features: Features) -> list[int]:
+    """Drop a little text that stands in boxes of its own, far below the last paragraph of the story's make."""
     if not chosen:
         return chosen
     make, holder, length = features.kin[1][chosen], features.holders[0][chosen], features.length[chosen]
@@ -182,8 +185,6 @@ def _drop_stranded_tail(blocks: list[Block], chosen: list[int], features: Featur
         return chosen
     if length[end:].sum() >= MAX_ASIDE_SHARE * length.sum() or np.isin(holder[end:], holder[:end]).any():
         return chosen
-    for at in chosen[end:]:
-        blocks[at].probability = 0.0
     return chosen[:end]
 
 
@@ -192,11 +193,9 @@ def _drop_pull_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:
     if not quotes:
         return chosen
     prose = " ".join([blocks[at].text for at in chosen if blocks[at].kind == "prose"]).lower()
-    for at in quotes:
-        words = blocks[at].text.lower().strip("\"'“”„‘’«».,।… ")
-        if len(words) >= MIN_PULL_QUOTE_CHARS and words in prose:
-            blocks[at].probability = 0.0
-    return [at for at in chosen if blocks[at].probability]
+    words = {at: blocks[at].text.lower().strip("\"'“”„‘’«».,।… ") for at in quotes}
+    repeated = {at for at in quotes if len(words[at]) >= MIN_PULL_QUOTE_CHARS and words[at] in prose}
+    return [at for at in chosen if at not in repeated]
 
 
 def _is_stray(text: str, link_share: float) -> bool:
@@ -204,7 +203,7 @@ def _is_stray(text: str, link_share: float) -> bool:
 
 
 def _mend_headings(blocks: list[Block], chosen: list[int], features: Features) -> list[int]:
-    """A subheading amid the story is kept with the text under it; one with no text under it goes."""
+    """Add a subheading that stands above a chosen block, and drop one that has no text under it."""
     mended: list[int] = []
     holder = features.holders[0]
     for at in chosen:

@@ -1,10 +1,11 @@
-"""Readers' comments, known by their heading or their reply links. A thread can far outweigh its story."""
+"""Finds readers' comments by their heading or their reply links. A thread can be far longer than its story."""
 
 import re
 from functools import cache
 
 from parcferme.analyse.parse.body.blocks import Layout
-from parcferme.analyse.parse.vocabulary import any_of, merged_list
+from parcferme.analyse.parse.vocabulary import any_of
+from parcferme.analyse.text.language import in_any_language
 
 MIN_REPLIES = 3
 MAX_LABEL_CHARS = 30
@@ -16,7 +17,7 @@ MAX_FIRST_COMMENT_BLOCKS = 6
 
 @cache
 def _counted_heading() -> re.Pattern[str]:
-    comments = any_of(merged_list("boilerplate", "comment_headings"))
+    comments = any_of(in_any_language("boilerplate", "comment_headings"))
     return re.compile(rf"\d+ {comments}|{comments} ?\(\d+\)", re.IGNORECASE)
 
 
@@ -30,7 +31,7 @@ def thread_in(layout: Layout, headline: int) -> range:
     for at in headings[:MAX_HEADINGS]:
         if (thread := _box_around(layout, at, at + 1)).start == at and _has_entries(layout, thread):
             return thread
-    reply_labels = set(merged_list("boilerplate", "reply_labels"))
+    reply_labels = set(in_any_language("boilerplate", "reply_labels"))
     replies = [at for at in labels if blocks[at].text.lower() in reply_labels]
     if len(replies) < MIN_REPLIES:
         return range(0)
@@ -50,7 +51,7 @@ def _box_around(layout: Layout, first: int, last: int) -> range:
 
 
 def _has_entries(layout: Layout, thread: range) -> bool:
-    """Comments stand in a box each; a story's paragraphs share one."""
+    """Whether the paragraphs have separate boxes, as comments do. A story's paragraphs share one box."""
     long = [block for block in layout.blocks[thread.start : thread.stop] if len(block.text) > MAX_LABEL_CHARS]
     holders = {layout.boxes[block.box].parent for block in long}
     return len(holders) >= max(MIN_REPLIES, len(long) / MIN_REPLIES)

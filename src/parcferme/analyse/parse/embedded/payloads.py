@@ -9,7 +9,7 @@ from parcferme.analyse.parse.page import Page
 
 MIN_SCRIPT_CHARS = 150
 MAX_ASSIGNMENTS = 50
-"""Tried in one script. A bundle of code has thousands, and none is a story."""
+"""The most assignments tried in one script. A code bundle has thousands, and none holds a story."""
 
 _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = re.compile(r"""=\s*+(?=\{\s*+"|\[\s*+\{\s*+")|JSON\.parse\(\s*+(decodeURIComponent\()?(?=["'])""")

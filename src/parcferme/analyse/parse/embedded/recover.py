@@ -7,10 +7,10 @@ from html import escape
 from typing import TypeVar
 
 from parcferme.analyse.parse.body.blocks import read_layout
-from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.body.body import body_of
 from parcferme.analyse.parse.document import open_page
 from parcferme.analyse.parse.embedded.payloads import state_payloads
-from parcferme.analyse.parse.embedded.stories import Story, stories_in
+from parcferme.analyse.parse.embedded.stories import EmbeddedStory, stories_in
 from parcferme.analyse.parse.parsed import Metadata
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_HEADLINE_WORDS, View, words_of
 from parcferme.formats.addresses import web_address
@@ -25,15 +25,15 @@ OPENING_CHARS = 60
 F = TypeVar("F")
 
 
-def declared_story(view: View) -> Story | None:
+def declared_story(view: View) -> EmbeddedStory | None:
     return _own_story(stories_in([item for item in view.articles if "articleBody" in item]), view)
 
 
-def state_story(view: View) -> Story | None:
+def state_story(view: View) -> EmbeddedStory | None:
     return _own_story(stories_in(list(state_payloads(view.page))), view)
 
 
-def reply_story(value: object, url: str | None) -> Story | Problem:
+def reply_story(value: object, url: str | None) -> EmbeddedStory | Problem:
     stories = list(stories_in(value))
     titled = {story.title: story for story in stories if story.title}
     if len(titled) > 1:
@@ -44,8 +44,8 @@ def reply_story(value: object, url: str | None) -> Story | Problem:
     return max(titled.values() or stories, key=lambda story: len(story.html)) if stories else missed
 
 
-def story_view(story: Story, url: str | None) -> View | Problem:
-    """The story as a page of its own, so that it meets the same checks and readers as any other."""
+def story_view(story: EmbeddedStory, url: str | None) -> View | Problem:
+    """The story as a page of its own, so that it goes through the same checks as any other."""
     declared = {
         "@type": "NewsArticle",
         "headline": story.title,
@@ -68,16 +68,12 @@ def story_view(story: Story, url: str | None) -> View | Problem:
     for block in layout.blocks:
         is_text = block.link_share < LINK_SHARE and block.text != story.title
         block.chosen = is_text and not (apart[block.box] or block.hidden)
-    chosen = [block for block in layout.blocks if block.chosen]
-    text, paragraphs = join_paragraphs((block.text, block.kind) for block in chosen)
-    links = (page.resolve(anchor.attributes.get("href")) for block in chosen for anchor in block.anchors)
-    first, last = (chosen[0].node, chosen[-1].node) if chosen else (None, None)
-    body = Body(text, paragraphs, tuple(dict.fromkeys(filter(None, links))), first, last, 1.0, tuple(layout.blocks))
+    body = body_of(page, [block for block in layout.blocks if block.chosen], 1.0, layout.blocks)
     return View(page, body, body.blocks)
 
 
 def merged_metadata(story: Metadata, page: Metadata | None, *, origin: str) -> Metadata:
-    """What stands beside the story's text comes first; the page around it fills the gaps."""
+    """Prefer the embedded story's own metadata, and fill its gaps from the page."""
     around = page or story
 
     def choose(own: F, other: F) -> F:
@@ -94,7 +90,7 @@ def merged_metadata(story: Metadata, page: Metadata | None, *, origin: str) -> M
     )
 
 
-def _own_story(found: Iterable[Story], view: View) -> Story | None:
+def _own_story(found: Iterable[EmbeddedStory], view: View) -> EmbeddedStory | None:
     stories = sorted(found, key=lambda story: (story.title is None, -len(story.html)))
     if not stories:
         return None
@@ -119,7 +115,7 @@ def _own_story(found: Iterable[Story], view: View) -> Story | None:
     return stories[0] if alone and not view.text and len(promised) < MIN_HEADLINE_WORDS and not elsewhere else None
 
 
-def _has_address(story: Story, url: str | None) -> bool:
+def _has_address(story: EmbeddedStory, url: str | None) -> bool:
     here = web_address(url) if url else None
     path = here.pathname.rstrip("/") if here else ""
     for address in story.addresses if path else ():

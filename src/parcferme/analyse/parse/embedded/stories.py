@@ -21,12 +21,10 @@ _BLOCK_MARKUP = re.compile(r"<(?:p|div|h\d|li|br)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _ENCODED = re.compile(r'\[?\{"')
 _CONTAINERS = (dict, list)
-_KIND_KEYS = ("type", "nodetype", "typename", "@type", "kind", "tag", "component")
-_TAGS_BY_KIND = (("head", "h2"), ("quote", "blockquote"), ("item", "li"), ("paragraph", "p"))
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class EmbeddedStory:
     html: str
     title: str | None
     addresses: tuple[str, ...]
@@ -37,7 +35,7 @@ class Story:
     word_count: object
 
 
-def stories_in(root: object) -> Iterator[Story]:
+def stories_in(root: object) -> Iterator[EmbeddedStory]:
     telling = frozenset(_KEYS["body"] + _KEYS["titled_body"] + _KEYS["title"])
     pending, seen = [root], set[int]()
     spent: set[int] = set()
@@ -61,7 +59,7 @@ def stories_in(root: object) -> Iterator[Story]:
         pending += [item for key, item in fields.items() if isinstance(item, _CONTAINERS) and not _is_elsewhere(key)]
 
 
-def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
+def _story(fields: dict[str, object], spent: set[int]) -> EmbeddedStory | None:
     for key in _KEYS["body"] + _KEYS["titled_body"]:
         if key not in fields:
             continue
@@ -74,8 +72,8 @@ def _story(fields: dict[str, object], spent: set[int]) -> Story | None:
     return None
 
 
-def _shaped_story(fields: dict[str, object]) -> Iterator[Story]:
-    """Under a key that we do not know: a run of paragraphs beside a title."""
+def _shaped_story(fields: dict[str, object]) -> Iterator[EmbeddedStory]:
+    """Stories under unknown keys, recognised as a run of paragraphs beside a title."""
     if fields.keys().isdisjoint(_KEYS["title"]):
         return
     for key, value in fields.items():
@@ -100,8 +98,8 @@ def _longest_string(node: object) -> str:
     return max((item for item in fields.values() if isinstance(item, str)), key=len, default="")
 
 
-def _described(html: str, title: str | None, fields: dict[str, object]) -> Story:
-    return Story(
+def _described(html: str, title: str | None, fields: dict[str, object]) -> EmbeddedStory:
+    return EmbeddedStory(
         printable(html),
         title,
         tuple(_labels(fields, "address")),
@@ -128,10 +126,10 @@ def _html(value: object, spent: set[int], depth: int, *, inline: bool = False) -
     if isinstance(value, list):
         return "".join(_html(item, spent, depth + 1, inline=inline) for item in value)
     fields = _fields(value)
-    kind = next((item.lower() for key in _KIND_KEYS if isinstance(item := fields.get(key), str)), "")
+    kind = next((item.lower() for key in _KEYS["kind"] if isinstance(item := fields.get(key), str)), "")
     if (kind and re.search(_KEYS["not_text"], kind)) or ("title" in fields and ("url" in fields or "slug" in fields)):
         return ""
-    tag = next((tag for word, tag in _TAGS_BY_KIND if word in kind), None)
+    tag = next((tag for word, tag in _KEYS["tags_by_kind"].items() if word in kind), None)
     tag = tag or {"h2": "h2", "h3": "h2", "p": "p", "block": "p" if "children" in fields else None}.get(kind)
     for key in _KEYS["inner"]:
         if key in fields and (html := _html(fields[key], spent, depth + 1, inline=inline or tag is not None)):

@@ -16,7 +16,7 @@ from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundNames
 
 MAX_AUTHORS = 200
-"""More are a staff list or a consortium. They are not cut to fit: the field is left undecided."""
+"""A longer list names a whole staff or a consortium, and leaves the field undecided."""
 
 
 def choose_authors(
@@ -69,7 +69,7 @@ def _found(names: list[str], origin: str, confidence: float, others: list[str]) 
 
 
 def _is_login(names: list[str]) -> bool:
-    """One word is often an account's name, where the byline has the person's."""
+    """Whether the names look like account names. The byline is then more likely to name the person."""
     return all(" " not in name and name.isascii() for name in names)
 
 
@@ -86,7 +86,7 @@ def _declared(values: Iterable[str]) -> Iterator[str]:
 
 
 def _credits(data: LinkedData) -> list[str]:
-    """The authors of the first story that names any. A second one is a review or a teaser, or else says the same."""
+    """The authors of the first story that names any. Later stories are reviews, teasers or duplicates."""
     for node in (data.stories or data.pages)[:2]:
         if credits := [name for author in data.authors(node) for name in data.names(author) or _name_by_parts(author)]:
             return credits
@@ -99,7 +99,7 @@ def _name_by_parts(author: object) -> list[str]:
 
 
 def _microdata(page: Page) -> list[str]:
-    """A name that is declared but not shown. Several are those of comments or of other stories."""
+    """The author in microdata, if there is only one. Several would belong to comments or other stories."""
     if "name" not in page.metas:
         return []
     nodes = page.tree.css('[itemtype$="Article"] [itemprop~="author"] > meta[itemprop~="name"]')
@@ -107,7 +107,7 @@ def _microdata(page: Page) -> list[str]:
 
 
 def _blogger(data: LinkedData) -> list[str]:
-    """A personal site bears its author's name. A newsroom's shared account is declared as a person too."""
+    """The person declared as author, even if the site has the same name. Not on news sites, which share accounts."""
     if data.is_news:
         return []
     firms = {

@@ -126,7 +126,7 @@ def _after_date(text: str, locale: Locale) -> str:
 
 
 def beside_date(page: Page, lines: list[Line], story: str, locale: Locale) -> list[str]:
-    """A bare name by the dateline, if a job, an agency or a portrait shows it to be a writer; or else the agency."""
+    """An unlabelled name near the dateline, if it has a job, an agency or a portrait. Otherwise the agency."""
     short = [line for line in lines if len(line.text) <= MAX_LINE_CHARS]
     at = next((at for at, line in enumerate(short) if line.stamps or dates_in(line.text, locale)), None)
     if at is None:

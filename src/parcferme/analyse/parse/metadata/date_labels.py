@@ -3,32 +3,35 @@
 import re
 from functools import cache
 
-from parcferme.analyse.parse.vocabulary import any_of, merged_list
+from parcferme.analyse.parse.vocabulary import any_of, patterns_in_any_language
+from parcferme.analyse.text.language import in_any_language
 
 LABEL_REACH_CHARS = 32
 
 
 @cache
 def labels() -> re.Pattern[str]:
-    """Matches lower case."""
-    changed, first = ("|".join(merged_list("dates", name)) for name in ("modified_labels", "published_labels"))
+    """Matches a label of either kind in lower-case text."""
+    changed, first = (
+        "|".join(patterns_in_any_language("dates", name)) for name in ("modified_labels", "published_labels")
+    )
     return re.compile(f"(?P<changed>{changed})|(?P<first>{first})")
 
 
 def says_changed(before: str) -> bool | None:
-    """By the last label in the text before a date; None if there is none."""
+    """Whether the last label before a date marks an update. None if there is no label."""
     found = list(labels().finditer(before.lower()))
     return found[-1].lastgroup == "changed" if found else None
 
 
 def trails_changed(after: str) -> bool:
-    """As in "12 May (updated)", and in languages that put the verb last. "Updated an hour ago" is another date."""
+    """Whether an update label follows the date: "12 May (updated)". "Updated an hour ago" has its own date."""
     return bool(_trailing_label().fullmatch(after.lower()))
 
 
 @cache
 def _trailing_label() -> re.Pattern[str]:
-    changed = "|".join(merged_list("dates", "modified_labels"))
-    lead = any_of(merged_list("dates", "label_leads"))
-    word = r"[^\x00-\u058f\d·•：]"  # Of a script that is not European.
+    changed = "|".join(patterns_in_any_language("dates", "modified_labels"))
+    lead = any_of(in_any_language("dates", "label_leads"))
+    word = r"[^\x00-\u058f\d·•：]"  # A character of a non-European script.
     return re.compile(rf"[ (（\[]*(?:{lead} |{word}{{1,8}} ?){{0,2}}(?:{changed})[^\W\d]*(?: ?{word}){{0,12}}[ .)\]]*")

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from parcferme.analyse.parse.metadata.date_labels import LABEL_REACH_CHARS, labels, says_changed, trails_changed
 from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line, Piece
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
-from parcferme.analyse.parse.metadata.moments import Locale, Mention, date_in_url, dates_in, day_of, read_stamp
+from parcferme.analyse.parse.metadata.moments import DateMention, Locale, date_in_url, dates_in, day_of, read_stamp
 from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.page import JsonObject, Page
 from parcferme.analyse.parse.vocabulary import MARKUP
@@ -16,11 +16,11 @@ from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundMoment
 
 MAX_OTHER_WORDS = 12
-"""Beside the date, in a line with no label or markup to say that it is a dateline."""
+"""The most words that a dateline may have besides its date, if it has no label or date markup."""
 MAX_OTHER_WORDS_IN_STORY = 4
 MAX_SIGN_OFF_CHARS = 60
 MAX_HOURS_BEHIND = 8
-"""Behind UTC: the Pacific coast in winter."""
+"""How far the Americas are behind UTC: the Pacific coast in winter."""
 
 _SCRIPTED = re.compile(r'datePublished\\{0,3}(?:"|&quot;) ?: ?\\{0,3}(?:"|&quot;)([^"\\&]{8,40})')
 _AGENCY_DATELINE = re.compile(r".{8,90}?(?= \(\w{2,12}\) ?[-–—:])")
@@ -40,12 +40,12 @@ class _Candidate:
 def choose_dates(
     page: Page, data: LinkedData, opening: Opening, locale: Locale
 ) -> tuple[FoundMoment | Indeterminate, FoundMoment | Indeterminate]:
-    """Published and modified."""
+    """The dates of publication and of the last update."""
     changed = [*_linked(data.stories, "dateModified", locale), *_metas(page, "modified", locale)]
     changed += _linked(data.pages, "dateModified", locale)
     stated = [*_linked(data.stories, "datePublished", locale), *_metas(page, "published", locale)]
     stated += _linked(data.pages, "datePublished", locale)
-    in_url = [_Candidate((day,), "url")] if page.url and (day := date_in_url(page.url)) else []
+    in_url = _in_url(page.url)
     shown: list[_Candidate] = []
     if not (stated and changed and _is_settled(stated + in_url)):
         shown = list(_shown(opening.near, locale))
@@ -77,13 +77,13 @@ def choose_dates(
 
 
 def _apart_from(changed: list[_Candidate], unlabelled: list[_Candidate]) -> list[_Candidate]:
-    """A date that does not say what it is, on the day of an update, may be that update."""
+    """Drop unlabelled dates that fall on the day of an update: they may be that update."""
     days = {day_of(reading) for candidate in changed for reading in candidate.readings}
     return [candidate for candidate in unlabelled if days.isdisjoint(map(day_of, candidate.readings))]
 
 
 def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bool:
-    """Software stamps a story anew when it is moved or the site is rebuilt; the dateline keeps the first day."""
+    """Whether the declared date is later than every dateline, as happens when a site is rebuilt."""
     if not (declared and datelines):
         return False
     stamp = min(map(day_of, declared[0].readings))
@@ -91,7 +91,7 @@ def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bo
 
 
 def _signed_off(opening: Opening, locale: Locale) -> list[_Candidate]:
-    """Public bodies date a page under its text. Without a label, a date there may be another story's."""
+    """Labelled dates under the text, where public bodies put them. An unlabelled one may be another story's."""
     short = (line for line in opening.closing if len(line.text) <= MAX_SIGN_OFF_CHARS)
     return list(_shown([line for line in short if labels().search(line.text.lower())], locale))
 
@@ -101,7 +101,7 @@ def _may_be_another_day_locally(moment: date) -> bool:
 
 
 def _as_shown(published: FoundMoment, shown: Iterable[_Candidate]) -> FoundMoment:
-    """An evening story from the Americas is stamped with the next day in UTC; its dateline has the newsroom's day."""
+    """Prefer the dateline if it is one day before the UTC stamp, as for an evening story from the Americas."""
     readings = next((candidate.readings for candidate in shown if not candidate.changed), ())
     if len(readings) == 1 and (day_of(published.value) - day_of(readings[0])).days == 1:
         return FoundMoment(state="OBSERVED", value=readings[0], origin="page", confidence=published.confidence)
@@ -109,18 +109,21 @@ def _as_shown(published: FoundMoment, shown: Iterable[_Candidate]) -> FoundMomen
 
 
 def _sole_marked(opening: Opening, locale: Locale) -> list[_Candidate]:
-    """Several dates mean several stories."""
+    """The date marked as published, if there is only one. Several would belong to several stories."""
     marked = [candidate for candidate in _shown(opening.published, locale) if not candidate.changed]
     return marked[:1] if len({day_of(candidate.readings[0]) for candidate in marked}) == 1 else []
 
 
 def published_by_url(url: str | None) -> FoundMoment | Indeterminate:
-    day = date_in_url(url) if url else None
-    return _choose([_Candidate((day,), "url")] if day else [], [])
+    return _choose(_in_url(url), [])
+
+
+def _in_url(url: str | None) -> list[_Candidate]:
+    return [_Candidate((day,), "url")] if url and (day := date_in_url(url)) else []
 
 
 def _choose(candidates: list[_Candidate], related: list[_Candidate]) -> FoundMoment | Indeterminate:
-    """The day that most kinds of source give; among equals, the most trusted source's, which comes first."""
+    """The day that most kinds of source agree on. Ties go to the earlier candidate, which is more trusted."""
     certain = {day_of(other.readings[0]) for other in candidates + related if len(other.readings) == 1}
     options: list[tuple[date, str]] = []
     for candidate in candidates:
@@ -147,7 +150,7 @@ def _choose(candidates: list[_Candidate], related: list[_Candidate]) -> FoundMom
 
 
 def _agree(one: date, other: date) -> bool:
-    """Midnight falls at different times in different zones."""
+    """Dates one day apart agree, because they may be in different zones."""
     return abs((day_of(one) - day_of(other)).days) <= 1
 
 
@@ -172,7 +175,7 @@ def _linked(nodes: list[JsonObject], name: str, locale: Locale) -> Iterator[_Can
 
 
 def _in_scripts(page: Page, data: LinkedData, locale: Locale) -> list[_Candidate]:
-    """JSON-LD that is broken, or that a framework has yet to unpack. Several dates mean several stories."""
+    """The date in broken or escaped JSON-LD, if there is only one."""
     if any("datePublished" in node for node in data.nodes):
         return []
     stamps = set(_SCRIPTED.findall(page.html))
@@ -214,7 +217,7 @@ def _in_line(line: Line, text: str, label: str, locale: Locale) -> Iterator[_Can
             yield _Candidate(mention.readings, "page", changed)
 
 
-def _changes(line: Line, text: str, label: str, mentions: tuple[Mention, ...]) -> list[bool]:
+def _changes(line: Line, text: str, label: str, mentions: tuple[DateMention, ...]) -> list[bool]:
     """For each date, whether it is an update: by the label before it, else by the one after it or by its markup."""
     changes: list[bool] = []
     for at, mention in enumerate(mentions):
@@ -232,7 +235,7 @@ def _is_marked_changed(piece: Piece) -> bool:
     return piece.marked(_MODIFIED_MARK, 1) and not piece.marked(_PUBLISHED_MARK, 1)
 
 
-def _is_dateline(line: Line, text: str, mentions: tuple[Mention, ...]) -> bool:
+def _is_dateline(line: Line, text: str, mentions: tuple[DateMention, ...]) -> bool:
     if any(piece.marked(_DATE_MARK, 2) for piece in line.pieces) or labels().match(text.lower()):
         return True
     others = sum(word[0].isalpha() for word in f"{text[: mentions[0].start]} {text[mentions[-1].end :]}".split())

@@ -5,11 +5,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from parcferme.analyse.parse.metadata.lines import ancestry, marks_of, up_to
+from parcferme.analyse.parse.metadata.lines import marks_of
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.stated_titles import MAX_TITLE_CHARS, Stated, is_label, without_name
 from parcferme.analyse.parse.metadata.strings import clean, key
-from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.page import Page, ancestry
 from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_HEADINGS = 25
@@ -34,7 +34,7 @@ def lesser_headings(page: Page, site: Site) -> list[Heading]:
 
 
 def heads_the_story(heading: LexborNode, first: LexborNode | None) -> bool:
-    """A title for social media may share no word with the headline, whose markup then has to speak for it."""
+    """Whether the markup calls it the headline. This is needed when no declared title resembles it."""
     return bool(_HEADLINE_MARK.search(marks_of(heading))) and not is_within(heading, first)
 
 
@@ -50,7 +50,7 @@ def is_within(heading: LexborNode | None, first: LexborNode | None) -> bool:
 
 
 def is_crumb(heading: LexborNode) -> bool:
-    steps = islice(up_to(heading, None), TRAIL_LEVELS)
+    steps = islice(ancestry(heading), TRAIL_LEVELS)
     in_trail = any(step.tag in ("nav", "li") for step in steps)
     return in_trail or "breadcrumb" in str(heading.attributes).lower()
 

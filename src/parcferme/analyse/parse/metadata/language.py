@@ -3,12 +3,14 @@
 import os
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any
 
 import fasttext
 
+from parcferme.analyse.text.language import load_language
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
@@ -19,13 +21,18 @@ MIN_PROBABILITY = 0.2
 """Swahili scores 0.2 to 0.5; languages that the model does not know scored under 0.2."""
 MIN_LEAD = 1.5
 """As a ratio to the runner-up. Without it, a tenth of the Nepali texts were called Hindi."""
+MAX_LEAD_OVER_DECLARED = 3
+"""A declared language wins unless another is this many times as probable. Malay often gets 0.3 to Indonesian's 0.7."""
+TEMPLATE_LANGUAGE = "en"
+"""Templates declare it whatever the text's language, so it only breaks a tie."""
 MAX_CONFIDENCE = 0.97
 
 _CODES = {"als": "gsw", "arz": "ar", "bh": "bho", "sh": "bs", "wuu": "zh", "yue": "zh"}
 """The model names languages by their Wikipedias. Records use these codes instead."""
 
 
-def language_of(text: str) -> FoundText | Indeterminate:
+def language_of(text: str, declared: Iterable[str] = ()) -> FoundText | Indeterminate:
+    """The `declared` tags, such as `ne-NP`, decide only among the model's close candidates."""
     sample = _sample(text)
     if sum(map(str.isalpha, sample)) < MIN_LETTERS:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
@@ -35,10 +42,16 @@ def language_of(text: str) -> FoundText | Indeterminate:
         code = label.removeprefix("__label__")
         probabilities[_CODES.get(code, code)] += probability
     best, runner_up, *_ = [*sorted(probabilities.values(), reverse=True), 0.0, 0.0]
-    if best < max(MIN_PROBABILITY, MIN_LEAD * runner_up):
+    close = [
+        code
+        for code in (load_language(tag).code for tag in declared)
+        if code in probabilities
+        and best < probabilities[code] * (MIN_LEAD if code == TEMPLATE_LANGUAGE else MAX_LEAD_OVER_DECLARED)
+    ]
+    if best < MIN_PROBABILITY or (not close and best < MIN_LEAD * runner_up):
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-    language = max(probabilities, key=probabilities.__getitem__)
-    confidence = round(min(best, MAX_CONFIDENCE), 2)
+    language = max(close or probabilities, key=probabilities.__getitem__)
+    confidence = round(min(probabilities[language], MAX_CONFIDENCE), 2)
     return FoundText(state="INFERRED", value=language, origin="model:fasttext-lid", confidence=confidence)
 
 

@@ -1,7 +1,7 @@
-"""A part of a page as lines of text that remember their markup, without what belongs to other stories."""
+"""Reads a part of a page as lines of text with their markup, skipping what belongs to other stories."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -9,11 +9,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.page import ancestry
 from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_DEPTH = 60
 MAX_NODES = 500
-"""Visited in one direction; it bounds the time on a page of any size."""
+"""The most nodes that one reader visits, which bounds its time on any page."""
 LINES_INTO_STORY = 10
 """A story may begin at its standfirst, above the byline, a note on the author and the dateline."""
 MAX_LINE_CHARS = 200
@@ -22,26 +23,8 @@ MAX_MARK_CHARS = 300
 MAX_TEASER_NODES = 8
 MIN_TEASER_WORDS = 4
 
-UNSEEN = frozenset(
-    {
-        "script",
-        "style",
-        "svg",
-        "noscript",
-        "template",
-        "select",
-        "iframe",
-        "nav",
-        "figcaption",
-        "blockquote",
-        "-comment",
-        "img",
-        "picture",
-        "video",
-        "input",
-    }
-)
-INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "time", "small", "abbr", "font", "u", "cite", "meta"})
+_UNSEEN = frozenset(MARKUP["tags"]["unread"])
+_INLINE = frozenset(MARKUP["tags"]["inline"])
 _ELSEWHERE = re.compile(MARKUP["names"]["elsewhere"])
 _STAMP_ATTRIBUTES = ("datetime", "content", "value", "title")
 _ABOUT_THE_STORY = re.compile(MARKUP["names"]["about_story"])
@@ -70,7 +53,7 @@ class LineReader:
         self.lines: list[Line] = []
         self.reached_story = False
         self._first = first.mem_id if first else None
-        self._holders = {node.mem_id for end in (first, last) if end for node in ancestry(end)}
+        self._holders = {node.mem_id for end in (first, last) for node in ancestry(end)}
         self._max_lines = max_lines
         self._nodes_left = MAX_NODES
         self._pieces: list[Piece] = []
@@ -92,7 +75,7 @@ class LineReader:
                 self._end_line()
                 self.reached_story = True
                 self._max_lines = len(self.lines) + LINES_INTO_STORY
-            if self._chars > MAX_LINE_CHARS and (tag == "-text" or tag in INLINE):
+            if self._chars > MAX_LINE_CHARS and (tag == "-text" or tag in _INLINE):
                 continue
             if tag == "-text":
                 raw = node.text_content
@@ -101,7 +84,7 @@ class LineReader:
                     self._chars += len(text)
             elif tag == "br":
                 self._end_line()
-            elif tag not in UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
+            elif tag not in _UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
                 self._element(node, tag, marks)
 
     def _element(self, node: LexborNode, tag: str | None, outer: tuple[str, ...]) -> None:
@@ -110,7 +93,7 @@ class LineReader:
             return
         # The classes of a wrapper around the whole story say nothing of any one line.
         marks = (*outer, "" if is_holder and node.mem_id != self._first else own)
-        block = tag not in INLINE
+        block = tag not in _INLINE
         if block:
             self._end_line()
         if tag in ("time", "abbr") or "date" in own:
@@ -122,11 +105,11 @@ class LineReader:
             self._end_line()
 
     def _is_elsewhere(self, node: LexborNode, tag: str | None, marks: str) -> bool:
-        if tag == "aside" or is_marked_elsewhere(marks):
+        if tag == "aside" or _is_marked_elsewhere(marks):
             # Some layouts set the byline in a side column.
             return self.reached_story or "comment" in marks or not _ABOUT_THE_STORY.search(marks)
         may_be_card = tag in ("li", "article") or (self.reached_story and tag in ("div", "section"))
-        return may_be_card and is_teaser(node)
+        return may_be_card and _is_teaser(node)
 
     def _end_line(self) -> None:
         if self._pieces or self._stamps:
@@ -135,17 +118,21 @@ class LineReader:
             self._pieces, self._stamps, self._chars = [], [], 0
 
 
-def ancestry(node: LexborNode) -> list[LexborNode]:
-    """The node, its parent, and so on."""
-    return list(up_to(node, None))
+def is_apart(node: LexborNode) -> bool:
+    """Whether the element belongs to the site's frame or to another story."""
+    if node.tag in ("header", "footer"):
+        return node.parent is not None and node.parent.tag == "body"
+    if node.tag in _UNSEEN or node.tag in ("aside", "article") or _is_marked_elsewhere(marks_of(node)):
+        return True
+    return node.tag not in _INLINE and _is_teaser(node)
 
 
 @lru_cache(maxsize=1024)
-def is_marked_elsewhere(marks: str) -> bool:
+def _is_marked_elsewhere(marks: str) -> bool:
     return bool(_ELSEWHERE.search(marks))
 
 
-def is_teaser(node: LexborNode) -> bool:
+def _is_teaser(node: LexborNode) -> bool:
     """An item or card that leads with a link as long as a headline: its date and byline are another story's."""
     for link in islice(node.traverse(), MAX_TEASER_NODES):
         if link.tag == "a":
@@ -167,10 +154,3 @@ def marks_of(node: LexborNode) -> str:
     marks = f"{marks[:MAX_MARK_CHARS]} {role[:MAX_MARK_CHARS]}".lower()
     href = get("href")
     return f"{marks} author" if href and ("/author" in href or "/autor" in href) else marks
-
-
-def up_to(node: LexborNode | None, top: LexborNode | None) -> Iterator[LexborNode]:
-    stop = top.mem_id if top else None
-    while node is not None and node.mem_id != stop and node.tag != "html":
-        yield node
-        node = node.parent

@@ -44,7 +44,7 @@ class LinkedData:
         return list({id(item): item for item in followed}.values())
 
     def authors(self, node: JsonObject) -> list[object]:
-        """A Role stands between a work and its author, and repeats the property."""
+        """The work's authors. A schema.org Role is unwrapped: it holds the author under the same property."""
         name = "author" if node.get("author") else "creator"
         credited = [item for item in self.follow(node.get(name)) if not _has_other_role(item)]
         return self.follow([item.get(name, item) if isinstance(item, dict) else item for item in credited])
@@ -72,7 +72,7 @@ class LinkedData:
         }
 
     def _about_this_page(self, stories: list[JsonObject]) -> list[JsonObject]:
-        """Teasers of other stories are sometimes described too; their addresses give them away."""
+        """Drop the stories whose address is another page's: sites describe their teasers too."""
         here = {_bare(address) for address in (self._page.url, self._page.rels.get("canonical")) if address}
         addresses = [_addresses(story) for story in stories]
         if not any(here & named for named in addresses):
@@ -105,7 +105,7 @@ def types_of(node: JsonObject) -> list[str]:
 
 
 def _items(value: object, depth: int = 0) -> Iterator[object]:
-    """Without the wrappers of JSON-LD: lists, list and set objects, and value objects."""
+    """The items of a value, with JSON-LD's lists, `@list`, `@set` and `@value` unwrapped."""
     if depth > MAX_LIST_DEPTH or value is None:
         return
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Reading whole dates, with their times and zones, out of short strings. A part of a date is never completed."""
+"""Reads dates, with their times and zones, from short strings. Incomplete dates are ignored."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache, lru_cache
 
-from parcferme.analyse.parse.metadata.strings import MARKS
-from parcferme.analyse.parse.vocabulary import any_of, merged_list
-from parcferme.analyse.text.language import COMMON, Language, codes_with, read_lists
-from parcferme.analyse.text.tokens import fold
+from parcferme.analyse.parse.vocabulary import any_of, patterns_in_any_language
+from parcferme.analyse.text.language import COMMON, Language, codes_with, in_any_language, read_lists
+from parcferme.analyse.text.tokens import LETTER, fold
 
 YEARS = range(1800, 2100)
 MAX_CHARS = 300
@@ -20,7 +19,7 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?|(?
 _RUN_TOGETHER = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})", re.ASCII)
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3})?", re.ASCII)
 _MAY_HOLD_YEAR = re.compile(r"\d{4}|\d[./]\d\d|['’-]\d\d")
-_NAME = rf"(?:[^\W\d_]|[{MARKS}\u200c\u200d]){{2,14}}"
+_NAME = rf"(?:(?![\d_]){LETTER}){{2,14}}"
 _HOURS_RANGE = re.compile(r"[^T:.]*\d[:.]\d\d ?(?:[AaPp]\.?[Mm]\.? ?)?-\d\d?(?!\d)")
 """The end of `10:15-11:30` is no zone."""
 _IN_PATH = re.compile(
@@ -38,7 +37,7 @@ class Locale:
     @property
     def day_first(self) -> bool:
         by_language = Language(self.language).lists("dates").get("day_first", False)
-        return by_language or self.country in merged_list("dates", "day_first_countries")
+        return by_language or self.country in in_any_language("dates", "day_first_countries")
 
     def hours_ahead(self, zone: str) -> float | None:
         common, own = read_lists(COMMON, "dates"), Language(self.language).lists("dates")
@@ -47,7 +46,7 @@ class Locale:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class DateMention:
     start: int
     end: int
     readings: tuple[date, ...]
@@ -71,20 +70,20 @@ def read_stamp(text: str, locale: Locale) -> tuple[date, ...]:
     return mentions[0].readings if mentions else ()
 
 
-def dates_in(text: str, locale: Locale) -> tuple[Mention, ...]:
+def dates_in(text: str, locale: Locale) -> tuple[DateMention, ...]:
     text = text[:MAX_CHARS]
     return _mentions(text, locale) if _MAY_HOLD_YEAR.search(text) else ()
 
 
 @lru_cache(maxsize=64)  # A byline is searched for its date several times.
-def _mentions(text: str, locale: Locale) -> tuple[Mention, ...]:
-    found: list[Mention] = []
+def _mentions(text: str, locale: Locale) -> tuple[DateMention, ...]:
+    found: list[DateMention] = []
     for spelling in _spellings():
         for match in spelling.finditer(text):
             if not any(match.start() < other.end and other.start < match.end() for other in found):
                 days = dict.fromkeys(_days(match, locale))
                 if readings := tuple(_with_time(day, text[match.end() :], locale) for day in days):
-                    found.append(Mention(match.start(), match.end(), readings))
+                    found.append(DateMention(match.start(), match.end(), readings))
     return tuple(sorted(found, key=lambda mention: mention.start))
 
 
@@ -127,7 +126,7 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
         if len(parts["year"]) == 2 and parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
             return  # A score or a version number.
         clock = _clock().match(match.string, match.end())
-        by_zone = clock is not None and clock["zone"] in merged_list("dates", "day_first_zones")
+        by_zone = clock is not None and clock["zone"] in in_any_language("dates", "day_first_zones")
         usual, swapped = _day(year, b, a), _day(year, a, b)
         days = [usual or swapped] if parts["mark"] == "." or locale.day_first or by_zone else [usual, swapped]
     else:
@@ -137,7 +136,7 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
 
 
 def _with_time(day: date, rest: str, locale: Locale) -> date:
-    """A time counts only with its zone: without one, the day is all that is known."""
+    """Add the time that follows the date, if it has a zone."""
     clock = _clock().match(rest)
     if not clock or _HOURS_RANGE.match(rest):
         return day
@@ -154,7 +153,7 @@ def _month(name: str, language: str | None) -> int | None:
     is_ascii, name = name.isascii(), _folded(name)
     if month := _months("en").get(name) or _months(language).get(name):
         return month
-    # Templates are often in another language than the story. Short forms are too easily other words.
+    # The template's language may differ from the story's. Short Latin names are skipped, as they are ambiguous.
     if len(name) > 3 or language is None or not is_ascii:
         meanings = {month for other in codes_with("dates") if (month := _months(other).get(name))}
         return meanings.pop() if len(meanings) == 1 else None
@@ -162,7 +161,7 @@ def _month(name: str, language: str | None) -> int | None:
 
 
 def _folded(text: str) -> str:
-    """Turkish capitals lose the difference between its two i's."""
+    """Also merges the dotless i with i, which upper-case text does not tell apart."""
     return fold(text).replace("ı", "i")
 
 
@@ -173,18 +172,18 @@ def _months(language: str | None) -> dict[str, int]:
 
 
 def _words(name: str) -> str:
-    return any_of(merged_list("dates", name))
+    return any_of(in_any_language("dates", name))
 
 
 @cache
 def _spellings() -> list[re.Pattern[str]]:
     day = rf"(?P<day>\d\d?){_words('ordinals')}?"
     spellings = (
-        *merged_list("dates", "spellings"),
+        *patterns_in_any_language("dates", "spellings"),
         r"(?<!\d)(?P<year>\d{4}) ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<day>\d\d?)(?!\d)",
         rf"(?<![\d:]){day}[ /-]*(?:{_words('month_links')} )?(?P<name>{_NAME})"
         rf"[.,॰]*[ /-]*(?:{_words('year_links')} )?(?P<year>\d{{4}})(?!\d)",
-        rf"(?<![\w{MARKS}])(?P<name>{_NAME})[.,]? ?{day}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
+        rf"(?<!{LETTER})(?P<name>{_NAME})[.,]? ?{day}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
         rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
         r"(?<!\d)(?P<day>\d\d?)(?:-(?=[a-z]{3}-)| (?=[a-z]{3,9},? ?['’]))(?P<name>[a-z]+)[-, '’]+"
         r"(?P<year>\d\d)(?![\d:])",

@@ -1,10 +1,11 @@
-"""Telling the names in a byline from the words around them."""
+"""Separates the names in a byline from the words around them."""
 
 import re
 from functools import cache
 
 from parcferme.analyse.parse.metadata.strings import clean
-from parcferme.analyse.parse.vocabulary import any_of, merged_list
+from parcferme.analyse.parse.vocabulary import any_of
+from parcferme.analyse.text.language import in_any_language
 
 MAX_NAME_WORDS = 5
 MAX_NAME_CHARS = 50
@@ -30,7 +31,7 @@ class Grammar:
         name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
         trailing = rf"{name}(?:{_any('role_trails')}|\((?!{_any('bracketed_jobs')}){role}\))"
         long_lead = any_of(phrase for phrase in byline_words("leads") if " " in phrase)
-        time_end = rf"(?<![a-z]){any_of(merged_list('dates', 'time_endings'))}"
+        time_end = rf"(?<![a-z]){any_of(in_any_language('dates', 'time_endings'))}"
         capitalised = any_of(form for word in byline_words("main_joiners") for form in (word.title(), word.upper()))
         between = rf"\s(?!{_any('surname_joiners')} \S+$)(?:{_any('joiners')}|{capitalised})\s"
 
@@ -50,7 +51,7 @@ class Grammar:
         self.role_credit = re.compile(rf"{role}{link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I)
         self.joint_credit = re.compile(joint, re.I)
         self.sign_off = re.compile(rf"{_any('sign_offs')} ?[:ः-]? ?", re.I)
-        self.weekday = re.compile(rf"(?:^|\s){any_of(merged_list('dates', 'weekdays'))}[., ]*$", re.I)
+        self.weekday = re.compile(rf"(?:^|\s){any_of(in_any_language('dates', 'weekdays'))}[., ]*$", re.I)
 
 
 grammar = cache(Grammar)
@@ -58,11 +59,11 @@ grammar = cache(Grammar)
 
 @cache
 def byline_words(name: str) -> frozenset[str]:
-    return frozenset(merged_list("bylines", name))
+    return frozenset(in_any_language("bylines", name))
 
 
 def _any(name: str) -> str:
-    return any_of(merged_list("bylines", name))
+    return any_of(in_any_language("bylines", name))
 
 
 def names_in(byline: str, *, declared: bool) -> list[str]:
@@ -100,7 +101,7 @@ def _is_surname_first(surname: str, given: str) -> bool:
 
 
 def _is_tacked_on(part: str) -> bool:
-    """A place, an outlet or a credential. Names in the scripts of East Asia are one word."""
+    """Whether a part after a comma is a place, outlet or credential. One East Asian word may be a name."""
     return (" " not in part and part[0] < _FIRST_CJK) or is_affiliation(part)
 
 

@@ -7,20 +7,10 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.date_labels import LABEL_REACH_CHARS, says_changed
-from parcferme.analyse.parse.metadata.lines import (
-    INLINE,
-    LINES_INTO_STORY,
-    UNSEEN,
-    Line,
-    LineReader,
-    ancestry,
-    is_marked_elsewhere,
-    is_teaser,
-    marks_of,
-    up_to,
-)
+from parcferme.analyse.parse.metadata.lines import LINES_INTO_STORY, Line, LineReader, is_apart
 from parcferme.analyse.parse.metadata.names import grammar
 from parcferme.analyse.parse.metadata.strings import clean
+from parcferme.analyse.parse.page import ancestry
 from parcferme.analyse.parse.vocabulary import MARKUP
 
 LINES_BEFORE_HEADLINE = 5
@@ -75,18 +65,15 @@ class Opening:
 
     @cached_property
     def signed(self) -> list[Line]:
-        """Lines a little outside the container whose markup leaves no doubt, such as a blog post's footer."""
-        around = ancestry(self._scope)[:LEVELS_AROUND_STORY] if self._scope else []
+        """Lines a little outside the container that are clearly marked as byline or date, as in a post's footer."""
+        around = list(islice(ancestry(self._scope), LEVELS_AROUND_STORY))
         return self._marked_in(around[-1], MARKUP["selectors"]["byline_or_date"]) if around else []
 
     @cached_property
     def published(self) -> list[Line]:
-        """Lines anywhere outside the page's furniture whose markup says that they give a day of publication."""
-        return (
-            self._marked_in(ancestry(self._scope)[-1], MARKUP["selectors"]["published"])
-            if self._scope and ancestry(self._scope)
-            else []
-        )
+        """Lines anywhere outside the site's frame that are marked up as the date of publication."""
+        around = list(ancestry(self._scope))
+        return self._marked_in(around[-1], MARKUP["selectors"]["published"]) if around else []
 
     def _marked_in(self, scope: LexborNode, selector: str) -> list[Line]:
         lines: list[Line] = []
@@ -94,7 +81,7 @@ class Opening:
         for node in scope.css(selector)[: 5 * MAX_MARKED]:
             if len(read) == MAX_MARKED:
                 break
-            steps = up_to(node, scope)
+            steps = ancestry(node, scope)
             if node.mem_id not in self._holders and not any(s.mem_id in read or self._is_apart(s) for s in steps):
                 read.add(node.mem_id)
                 lines += LineReader(None, LINES_BEFORE_HEADLINE).read([*_other_label(node), node])
@@ -102,7 +89,7 @@ class Opening:
 
     @cached_property
     def _holders(self) -> set[int]:
-        return {holder.mem_id for node in (self._headline, self._first) if node for holder in ancestry(node)}
+        return {holder.mem_id for node in (self._headline, self._first) for holder in ancestry(node)}
 
     @cached_property
     def _scope(self) -> LexborNode | None:
@@ -110,27 +97,19 @@ class Opening:
         anchor = self._first or self._headline
         if anchor is None:
             return None
-        holders = ancestry(anchor)[1:]
-        if not self._headline:
-            holders = holders[1:]
+        holders = list(ancestry(anchor))[1 if self._headline else 2 :]
         for held in filter(None, (self._headline, self._last)):
             shared = {node.mem_id for node in ancestry(held)}
             holders = [node for node in holders if node.mem_id in shared]
         return next((node for node in holders[:4] if node.tag == "article"), holders[0] if holders else None)
 
     def _is_apart(self, node: LexborNode) -> bool:
-        if node.mem_id in self._holders:
-            return False
-        if node.tag in ("header", "footer"):
-            return node.parent is not None and node.parent.tag == "body"
-        if node.tag in UNSEEN or node.tag in ("aside", "article") or is_marked_elsewhere(marks_of(node)):
-            return True
-        return node.tag not in INLINE and is_teaser(node)
+        return node.mem_id not in self._holders and is_apart(node)
 
     def _above(self, start: LexborNode) -> list[Line]:
-        """The nearest few, in reading order so that a label keeps its value, and none of the page's furniture."""
+        """The few lines just above `start`, in reading order, without the site's frame."""
         lines: list[Line] = []
-        earlier = (node for step in up_to(start, self._scope) for node in _earlier_siblings(step))
+        earlier = (node for step in ancestry(start, self._scope) for node in _earlier_siblings(step))
         for node in islice(earlier, NODES_ABOVE):
             if len(lines) >= LINES_BEFORE_HEADLINE or (node.parent and node.parent.tag == "body"):
                 break
@@ -154,7 +133,7 @@ def _other_label(node: LexborNode) -> list[LexborNode]:
 
 
 def _following(start: LexborNode, within: LexborNode | None) -> Iterator[LexborNode]:
-    for step in up_to(start, within):
+    for step in ancestry(start, within):
         node = step.next
         while node is not None:
             if not (node.tag == "footer" and node.parent and node.parent.tag == "body"):

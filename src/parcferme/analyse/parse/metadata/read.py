@@ -23,7 +23,7 @@ def read_metadata(page: Page, text: str, first: LexborNode | None, last: LexborN
     data = LinkedData(page)
     window = window_title(page)
     site = Site(page, data, window)
-    language = language_of(text)
+    language = language_of(text, page.language_tags)
     locale = Locale(language.value, country_of(page))
     headline = choose_headline(page, data, site, window, first)
     opening = Opening(headline.node, first, last)
@@ -43,12 +43,12 @@ def read_declared(page: Page) -> Declared:
     return declared_by(page, LinkedData(page))
 
 
-def bare_metadata(text: str, url: str | None) -> Metadata:
+def bare_metadata(text: str, url: str | None, content_language: str = "") -> Metadata:
     unstated = Indeterminate(reason=Unknown.NOT_STATED)
     return Metadata(
         title=unstated,
         site_name=name_by_url(url),
-        language=language_of(text),
+        language=language_of(text, content_language.replace(",", " ").split()),
         authors=unstated,
         published=published_by_url(url),
         modified=unstated,
@@ -57,10 +57,8 @@ def bare_metadata(text: str, url: str | None) -> Metadata:
 
 
 def country_of(page: Page) -> str | None:
-    """By the page's language tag or locale, unless that is the `en-US` of templates; or else by its domain."""
-    root = page.tree.root
-    tag = (root.attributes.get("lang") if root else None) or ""
-    for declared in (tag, *page.metas.get("og:locale", [])[:1]):
+    """The region of a declared language tag, except US, which templates default to. Else the top-level domain."""
+    for declared in page.language_tags:
         region = declared.lower().replace("_", "-").partition("-")[2]
         if len(region) == 2 and region != "us":
             return region

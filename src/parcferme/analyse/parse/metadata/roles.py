@@ -6,7 +6,7 @@ from parcferme.analyse.parse.metadata.strings import key
 
 
 class OtherRoles:
-    """Holds each name that the lines show only in such a credit. A writer may have taken the photographs too."""
+    """The names that appear only in such credits. A writer who also took the photographs is not among them."""
 
     def __init__(self, lines: list[Line]) -> None:
         short = (line for line in lines if len(line.text) <= MAX_LINE_CHARS)

@@ -1,11 +1,11 @@
-"""The publisher's name, and recognising it where it is passed off as a headline or an author."""
+"""Finds the publisher's name, and recognises it when it is given as a headline or an author."""
 
 import re
 
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.vocabulary import merged_list
+from parcferme.analyse.text.language import in_any_language
 from parcferme.formats.addresses import host_of, web_address
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
@@ -87,7 +87,7 @@ def name_by_url(url: str | None) -> FoundText | Indeterminate:
 
 
 def _is_headline(name: str, headline: str, *, is_shared: bool) -> bool:
-    """A window's title may well be the site's name alone, so only a much longer one counts."""
+    """Whether a declared site name is really the headline. To match <title> alone, it must be much longer."""
     first, *others = SEPARATOR.split(name)
     longest_name = MAX_NAME_WORDS + (not others) if is_shared else MAX_LONG_NAME_WORDS
     return len(first.split()) > longest_name and headline.startswith(key(first))
@@ -95,7 +95,7 @@ def _is_headline(name: str, headline: str, *, is_shared: bool) -> bool:
 
 def _plain(name: str) -> str:
     first, space, rest = name.lower().partition(" ")
-    has_article = space and first in merged_list("boilerplate", "site_articles")
+    has_article = space and first in in_any_language("boilerplate", "site_articles")
     return key((rest if has_article else name.lower()).removeprefix("www."))
 
 

@@ -8,7 +8,8 @@ from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
 from parcferme.analyse.parse.metadata.site import SEPARATOR, Site
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.vocabulary import MARKUP, merged_list
+from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.language import in_any_language
 
 MAX_LABEL_WORDS = 2
 MAX_LABEL_BYTES = 24
@@ -28,7 +29,7 @@ class Stated:
 
 
 def window_title(page: Page) -> str:
-    """A stray tag can end the head early, and leave the title in the body."""
+    """The text of <title>. A stray tag can end the head early, so the body is searched too."""
     head = page.tree.head
     element = (head.css_first("title") if head else None) or page.tree.css_first("title:not(svg *)")
     return clean(element.text()) if element else ""
@@ -86,7 +87,7 @@ def _without_site(text: str, site: Site) -> str:
     if ":" not in text and not SEPARATOR.search(text):
         return text
     text = without_name(text, site)
-    for prefix in merged_list("boilerplate", "title_prefixes"):
+    for prefix in in_any_language("boilerplate", "title_prefixes"):
         text = text.removeprefix(f"{prefix} ")
     before, colon, after = text.rpartition(" : ")
     if colon and site.is_named(after):

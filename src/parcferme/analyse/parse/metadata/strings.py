@@ -1,9 +1,11 @@
-"""Making a page's strings fit for the record, and comparing them."""
+"""Cleans a page's strings for the record, and compares them."""
 
 import html
 import re
 import unicodedata
 from functools import lru_cache
+
+from parcferme.analyse.text.tokens import key_of
 
 MAX_CHARS = 2000
 """No title, name or description is this long; the cap keeps every later pattern cheap."""
@@ -15,9 +17,6 @@ _TAG = re.compile(
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
-# Marks are not word characters to `re`, yet they carry the vowels of the Indic scripts and Thai.
-MARKS = "\u0300-\u036f\u0900-\u0963\u0971-\u0dff\u0e31-\u0e4e"
-_NOT_WORD = re.compile(rf"[^\w{MARKS}]+")
 
 
 def clean(text: str) -> str:
@@ -37,5 +36,5 @@ def clean(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def key(text: str) -> str:
-    """Equal for strings that differ only in case, spacing and punctuation."""
-    return _NOT_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
+    """Equal for strings that differ only in case, accents, spacing and punctuation."""
+    return key_of(unicodedata.normalize("NFKC", text)).replace(" ", "")

@@ -1,4 +1,4 @@
-"""Choosing the headline: the heading that the page's declared titles bear out, or else the best of either."""
+"""Chooses the headline: a heading that matches a declared title, or else the best heading or title."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ class Headline:
     node: LexborNode | None
     """Where the reader sees it."""
     suffix: str | None
-    """What the window's title adds to it: as a rule, the site's name."""
+    """What <title> adds to it: as a rule, the site's name."""
 
 
 def choose_headline(page: Page, data: LinkedData, site: Site, window: str, first: LexborNode | None) -> Headline:
@@ -58,16 +58,16 @@ def _choose(
     if headings and all(is_crumb(node) for _, node in headings):
         # The last breadcrumb is made the h1 for search engines; the reader's headline is further down.
         lesser = [heading for heading in lesser_headings(page, site) if not is_crumb(heading[1])]
-        if below := _borne_out(lesser, stated) or _similar(lesser[:1], stated):
+        if below := _confirmed(lesser, stated) or _similar(lesser[:1], stated):
             return without_kicker(*below, stated), "page", 0.9, below[1]
-    if borne_out := _borne_out(headings, stated):
-        return without_kicker(*borne_out, stated), "page", 0.98, borne_out[1]
+    if confirmed := _confirmed(headings, stated):
+        return without_kicker(*confirmed, stated), "page", 0.98, confirmed[1]
     similar = _similar(headings, stated)
     if similar and not is_label(similar[0]):
         return without_kicker(*similar, stated), "page", 0.85, similar[1]
     lesser = lesser_headings(page, site)
-    if (borne_out := _borne_out(lesser, stated)) and not (similar and is_label(borne_out[0])):
-        return borne_out[0], "page", 0.95, borne_out[1]
+    if (confirmed := _confirmed(lesser, stated)) and not (similar and is_label(confirmed[0])):
+        return confirmed[0], "page", 0.95, confirmed[1]
     shown, nearest = similar or (headings[0] if headings else ("", None))
     if shown and (not stated or (stated[0].origin == "page" and (not is_label(shown) or is_label(stated[0].text)))):
         return without_kicker(shown, nearest, stated) if nearest else shown, "page", 0.7, nearest
@@ -75,17 +75,13 @@ def _choose(
         return without_kicker(shown, nearest, stated), "page", 0.7, nearest
     if stated:
         agreed = len({title.origin for title in stated if key(stated[0].text) in title.runs}) > 1
-        return (
-            stated[0].text,
-            stated[0].origin,
-            0.85 if agreed else 0.7,
-            None if is_within(nearest, first) else nearest,
-        )
+        node = None if is_within(nearest, first) else nearest
+        return stated[0].text, stated[0].origin, 0.85 if agreed else 0.7, node
     return "", "page", 0, None
 
 
 def _is_misread(shown: str, declared: str) -> bool:
-    """JSON's escapes keep a headline sound on a page that names the wrong encoding."""
+    """Whether the heading is the declared title in the wrong encoding. JSON escapes survive that."""
     return shown != declared and shown == declared.encode().decode("cp1252", "replace")
 
 
@@ -94,13 +90,10 @@ def _similar(headings: list[Heading], stated: list[Stated]) -> Heading | None:
     return next(alike, None)
 
 
-def _borne_out(headings: list[Heading], stated: list[Stated]) -> Heading | None:
-    keyed = [(key(text), text, node) for text, node in headings]
-    matches = [(text, node) for shown, text, node in keyed if any(shown in title.runs for title in stated)]
-    if not matches:
-        return None
-    # A logo's heading can match the site's name in the window's title; the headline is the longer.
-    return max(matches, key=lambda match: len(match[0]))
+def _confirmed(headings: list[Heading], stated: list[Stated]) -> Heading | None:
+    matches = ((text, node) for text, node in headings if any(key(text) in title.runs for title in stated))
+    # A logo's heading can match the site's name in <title>, so the longest match is taken.
+    return max(matches, key=lambda match: len(match[0]), default=None)
 
 
 def _shared_words(heading: str, title: str) -> float:
@@ -110,9 +103,9 @@ def _shared_words(heading: str, title: str) -> float:
 
 
 def _stated_twice(stated: list[Stated], data: LinkedData, shown: str) -> Stated | None:
-    """News sites reword the heading to draw readers; what JSON-LD and the meta tags agree on is the story's name.
+    """The title on which JSON-LD and a meta tag agree. News sites often reword the visible heading.
 
-    The window's title will do for the tags, if nothing bears the heading out.
+    If no declared title matches the heading, <title> may stand in for the meta tag.
     """
     if not stated or stated[0].origin != "json-ld" or not data.is_news:
         return None
@@ -123,7 +116,7 @@ def _stated_twice(stated: list[Stated], data: LinkedData, shown: str) -> Stated 
 
 
 def _may_replace(shown: str, declared: str) -> bool:
-    """A declared headline that has next to no word of the heading is generic or another story's. It may also be cut."""
+    """Whether a declared title may replace the heading: it must be uncut and share enough words with it."""
     if not shown or is_label(shown):
         return True
     if key(shown).startswith(key(declared)) and len(declared) >= MIN_CUT_CHARS:

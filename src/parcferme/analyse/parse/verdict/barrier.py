@@ -12,7 +12,9 @@ from parcferme.analyse.parse.verdict.view import (
     ancestors,
     is_furniture,
 )
-from parcferme.analyse.parse.verdict.wording import phrase, phrases, search, unquoted
+from parcferme.analyse.parse.verdict.wording import phrase, phrases, search
+from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.quotations import unquoted
 
 MAX_LEAD_CHARS = 700
 """A paid story this short, with an offer under it, is only its lead."""
@@ -32,11 +34,8 @@ FEE = re.compile(
     r"[$€£₹] ?\d{1,4}(?:[.,]\d\d)?(?![\d,]\d| ?(?:m|bn|k|million|billion|lakh|crore)\b)\b|\d ?€|\b\d\dp\b"
     r"|\d ?(?:kr|zł|Kč|Ft|lei|TL|CHF)\b|\d ?[₽₺円원]|\b(?:kr|CHF|Rp)\.? ?\d"
 )
-SELLING_ADDRESS = re.compile(
-    r"subscri|abon|/abo\b|suscri|assin|prenum|checkout|/(?:plans?|offers?|ofertas?|offres?|angebote?|membership|pricing)\b",
-    re.IGNORECASE,
-)
-SIGN_IN_ADDRESS = re.compile(r"\b(?:(?:log|sign)[-_]?in|auth|sso|connexion|anmelden)\b", re.IGNORECASE)
+SELLING_ADDRESS = re.compile(MARKUP["verdict"]["selling_address"], re.IGNORECASE)
+SIGN_IN_ADDRESS = re.compile(MARKUP["verdict"]["sign_in_address"], re.IGNORECASE)
 _ACCOUNT_FIELDS = 'input[type="email"], input[type="tel"]'
 FILLER = "Lorem ipsum dolor"
 

@@ -15,6 +15,7 @@ from parcferme.analyse.parse.verdict.view import (
     View,
     link_of,
 )
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -33,10 +34,7 @@ MAX_VIDEO_BLURB_CHARS = 700
 
 _SLIDE_COUNTER = re.compile(r"\n\n\d{1,3} ?/ ?(\d{1,3})\s")
 _CUT_MARKS = ("…", "...", "…]", "...]")
-_PLAYERS = (
-    'video, audio, iframe[allowfullscreen], iframe[src*="embed"], iframe[src*="player"], iframe[src*="video"], '
-    '[data-video], [data-video-id], button[aria-label^="play" i]'
-)
+_PLAYERS = MARKUP["verdict"]["players"]
 
 
 def cards_doubt(view: View) -> Problem | None:

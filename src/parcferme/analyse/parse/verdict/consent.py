@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from parcferme.analyse.parse.verdict.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
 from parcferme.analyse.parse.verdict.signals import PRICE
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_PROSE_CHARS, View, is_furniture
-from parcferme.analyse.parse.verdict.wording import phrase, phrases, search, unquoted
+from parcferme.analyse.parse.verdict.wording import phrase, phrases, search
+from parcferme.analyse.text.quotations import unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.verdict.barrier import FEE, SELLING_ADDRESS, SIGN_IN_ADDRESS, STORY_BOX_LEVELS, is_lead
 from parcferme.analyse.parse.verdict.view import MIN_HEADLINE_CHARS, MIN_PROSE_CHARS, View, ancestors
 from parcferme.analyse.parse.verdict.wording import search
+from parcferme.analyse.parse.vocabulary import MARKUP
 
 GATE_REACH = 2
 """Elements after the story, at each level: a fade, then the offer."""
@@ -18,22 +19,10 @@ MAX_GATE_CONTROLS = 5
 MAX_CONTROL_CHARS = 2 * MIN_HEADLINE_CHARS
 """A longer link is another story's headline, and a padlock beside it is that story's."""
 
-WALL_NAME = re.compile(
-    r"(?<!no-)(?<!non-)(?:pay|reg)-?wall|(?<![a-z])(?:locked|gated)(?![a-z])|(?:subscribers?|members?)[-_]only"
-    r"|(?:content|article|subscriber|subscription|reader|registration|login|meter|premium)[-_]"
-    r"(?:gate|barrier|restricted|not-granted|wall(?![a-z]))|restricted[-_](?:content|message)"
-    # The makers of paywalls, and of membership plugins.
-    r"|piano-(?:offer|lock)|tp-container|poool|pelcro|laterpay|memberful|pmpro_content|mepr-unauthorized|rcp_restricted"
-    r"|post-upgrade-cta",
-    re.IGNORECASE,
-)
-_FADE_NAME = re.compile(
-    r"(?:article|story|content|text|body|post|teaser)[-_]+(?:fade|gradient)|fade-?(?:out|overlay)|blurred"
-    r"|gradient-to-[tb] .*(?:from|to)-(?:white|transparent|background)|linear-gradient\([^;]*transparent",
-    re.IGNORECASE,
-)
-_PADLOCK_NAME = re.compile(r"(?<![a-z])(?:pad)?lock(?![a-z])", re.IGNORECASE)
-_OTHER_NAME = re.compile(r"comment|newsletter|donat|related|footer|share|modal", re.IGNORECASE)
+WALL_NAME = re.compile(MARKUP["verdict"]["wall_name"], re.IGNORECASE)
+_FADE_NAME = re.compile(MARKUP["verdict"]["fade_name"], re.IGNORECASE)
+_PADLOCK_NAME = re.compile(MARKUP["verdict"]["padlock_name"], re.IGNORECASE)
+_OTHER_NAME = re.compile(MARKUP["verdict"]["other_name"], re.IGNORECASE)
 _NAMING = ("class", "id", "data-testid", "subscriptions-section", "style")
 _FRAME = frozenset({"nav", "footer", "dialog"})
 

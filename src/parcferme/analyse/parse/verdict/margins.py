@@ -7,25 +7,14 @@ from functools import lru_cache
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.verdict.reporting import MAX_NOTICE_CHARS
 from parcferme.analyse.parse.verdict.view import View, ancestors
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MIN_MARGIN_SHARE = 0.7
 MAX_NAME_CHARS = 200
 
-_MARGINS = {
-    "comments": r"comments?(?:list|links?)?|kommentare?|comentarios?",
-    "a note on the writer": r"authors?-?(?:bio|box|desc|info|profile|popup|note)\w*|about-(?:the-)?author|bio",
-    "a caption": r"\w*caption",
-    "other stories": r"related|recommended|associated-posts?|outbrain|taboola",
-    "the site's frame": r"footer|contentinfo|textwidget|^sidebar$",
-    "a standfirst": r"standfirst|sub-?(?:title|head|heading|headline|hed)|dek|meta-description",
-    "a box of facts": r"(?:info|fact)-?box",
-    "a promotion": r"testimonials?|^promo|^cta|newsletter-(?:box|form|signup)",
-    "a dialog": r"^(?:popup|modal|(?:alert)?dialog)",
-    "a request for consent": r"^(?:consent|gdpr|cookies?-?(?:banner|bar|consent|law|notice|wall)|onetrust|ot-sdk|didomi"
-    r"|cybot|usercentrics|qc-cmp2?|cmpbox|cmplz|sp-message|truste|iubenda-cs|fc-consent|borlabs-cookie|osano|cky)",
-}
+_MARGINS = MARKUP["verdict"]["margins"]
 _AT_ANY_LENGTH = ("a dialog", "a request for consent")
 """Under the other names, a long text is as often a story in a loosely named box."""
 _KINDS = tuple(_MARGINS)

@@ -13,7 +13,9 @@ from parcferme.analyse.parse.verdict.consent import (
 from parcferme.analyse.parse.verdict.listings import MIN_TEASERS
 from parcferme.analyse.parse.verdict.reporting import MAX_NOTICE_CHARS, MAX_REPORTED_SHARE, THIN_CHARS, reported_chars
 from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View
-from parcferme.analyse.parse.verdict.wording import Topic, announced, phrase, phrases, search, unquoted
+from parcferme.analyse.parse.verdict.wording import Topic, announced, phrase, phrases, search
+from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.quotations import unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -39,11 +41,8 @@ _BY_BUTTONS = (
     (Reason.BOT_CHALLENGE, "no date and one button"),
     (Reason.CONSENT_WALL, "no date and a choice of buttons"),
 )
-_CHALLENGE_MARKUP = re.compile(
-    r"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)"
-    r"|AwsWafIntegration\.(?:checkForceRefresh|getToken)|anubis_challenge|sec-if-cpt|/\.well-known/sgcaptcha"
-)
-_CHALLENGE_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, [data-sitekey]"
+_CHALLENGE_MARKUP = re.compile(MARKUP["verdict"]["challenge_markup"])
+_CHALLENGE_WIDGET = MARKUP["verdict"]["challenge_widget"]
 _OTHER_FORM = 'input[type="password"], textarea:not([name*="captcha"])'
 _MAX_CHALLENGE_BLOCKS = 20
 _REFERENCE_CODE = re.compile(r"\b(?=[\d-]{0,20}[a-f])(?=[a-f-]{0,20}\d)[\da-f-]{12,64}\b", re.IGNORECASE)

@@ -15,7 +15,9 @@ from parcferme.analyse.parse.verdict.barrier import (
 from parcferme.analyse.parse.verdict.gates import WALL_NAME, gate, named, next_elements
 from parcferme.analyse.parse.verdict.paywall import MAX_BARRED_CHARS, MAX_TEASER_CHARS, is_whole, trails_off
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_PROSE_CHARS, View, ancestors
-from parcferme.analyse.parse.verdict.wording import phrase, unquoted
+from parcferme.analyse.parse.verdict.wording import phrase
+from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.quotations import unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -23,9 +25,9 @@ MIN_BROKEN_SENTENCE_CHARS = 30
 """A shorter sentence before an ellipsis is a sign-off, such as "More to follow..."."""
 
 _SENTENCE_BREAK = re.compile(r"[.!?।] ")
-_CUT_NAME = re.compile(r"(?<![a-z])truncated(?![a-z])", re.IGNORECASE)
-_WAITING_NAME = re.compile(r"(?<![\w-])(?:article-|story-)?(?:skeleton|spinner|shimmer)", re.IGNORECASE)
-_SCRAMBLED_NAME = re.compile(r"obfuscated|scrambled", re.IGNORECASE)
+_CUT_NAME = re.compile(MARKUP["verdict"]["cut_name"], re.IGNORECASE)
+_WAITING_NAME = re.compile(MARKUP["verdict"]["waiting_name"], re.IGNORECASE)
+_SCRAMBLED_NAME = re.compile(MARKUP["verdict"]["scrambled_name"], re.IGNORECASE)
 _FIRST_SLIDE = re.compile(r"(?:\w+ )?1 ?(?:/|\w{2,3}) ?(?:[3-9]|[1-9]\d)")
 
 

@@ -15,7 +15,8 @@ from parcferme.analyse.parse.verdict.barrier import (
     is_lead,
 )
 from parcferme.analyse.parse.verdict.view import LINK_SHARE, MIN_PROSE_CHARS, View
-from parcferme.analyse.parse.verdict.wording import announced, phrase, phrases, search, unquoted
+from parcferme.analyse.parse.verdict.wording import announced, phrase, phrases, search
+from parcferme.analyse.text.quotations import unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 

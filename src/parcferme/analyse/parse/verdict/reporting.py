@@ -1,9 +1,10 @@
-"""A story reports; a notice speaks to its reader. This measures how much of a text does the first."""
+"""Measures how much of a text does not address the reader, which tells a story from a notice."""
 
 from collections.abc import Sequence
 
 from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS
-from parcferme.analyse.parse.verdict.wording import search, unquoted
+from parcferme.analyse.parse.verdict.wording import search
+from parcferme.analyse.text.quotations import unquoted
 
 MAX_NOTICE_CHARS = 2_000
 """Error and challenge pages say less than this, teasers for other stories apart."""

@@ -1,4 +1,4 @@
-"""A page's shape as numbers, for training and for run time. Only one of them reads words."""
+"""The features of the verdict's models, for both training and extraction."""
 
 import re
 from collections import Counter

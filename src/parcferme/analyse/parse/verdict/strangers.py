@@ -10,7 +10,9 @@ from parcferme.analyse.parse.verdict.listings import MIN_TEASERS
 from parcferme.analyse.parse.verdict.notices import MAX_HINTED_CHARS, TITLE_PARTS
 from parcferme.analyse.parse.verdict.signals import PRICE
 from parcferme.analyse.parse.verdict.view import MIN_HEADLINE_WORDS, MIN_PROSE_CHARS, View, is_furniture, words_of
-from parcferme.analyse.parse.verdict.wording import phrase, search, unquoted
+from parcferme.analyse.parse.verdict.wording import phrase, search
+from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.quotations import unquoted
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -26,7 +28,7 @@ MIN_RESCUED_SHARE = 0.7
 STEM_CHARS = 4
 """Words that begin alike count as one, in any inflection. Shorter words are mostly grammar."""
 
-_STORY_NAMES = ("article-body", "article__body", "articlebody", "article-content", "story-body", "entry-content")
+_STORY_NAMES = MARKUP["verdict"]["story_names"]
 _STORY_BOXES = ", ".join(f"[{key}~={name} i]" for key in ("class", "id", "itemprop") for name in _STORY_NAMES)
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%")
 _IDEOGRAPH = re.compile(r"[\u4e00-\u9fff]")

@@ -1,4 +1,4 @@
-"""Put the checks in order: what rules a reading out, and what only casts doubt on it."""
+"""Runs the checks in order: first those that reject a text, then those that only flag it."""
 
 from collections.abc import Sequence
 
@@ -19,6 +19,7 @@ from parcferme.analyse.parse.verdict.reporting import MAX_NOTICE_CHARS
 from parcferme.analyse.parse.verdict.strangers import stranger_doubt
 from parcferme.analyse.parse.verdict.view import View, words_of
 from parcferme.analyse.parse.verdict.wording import announced, search
+from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -29,7 +30,7 @@ MAX_SHELL_CHARS = 400
 MIN_MISSED_CHARS = 200
 """The prose that a page must hold before the extractor is blamed for finding none."""
 
-_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-app], [aria-busy=true]"
+_MOUNTS = MARKUP["verdict"]["mounts"]
 _SCRIPTS = 'script:not([type*="ld+json"])'
 
 
@@ -69,7 +70,7 @@ def garbling(text: str) -> tuple[Problem | None, bool]:
 
 
 def doubt(view: View) -> Problem | None:
-    """Why a reading that stands may still be wrong."""
+    """Why an accepted text may still be wrong."""
     if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
         return problem
     if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view) or slides_doubt(view):

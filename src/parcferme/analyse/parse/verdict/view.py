@@ -1,4 +1,4 @@
-"""A page as the diagnosis sees it. Every measure is lazy, so a long story pays for few of them."""
+"""A page and its extracted text, as the verdict's rules read them. Every measure is computed on demand."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.body.body import Body
 from parcferme.analyse.parse.metadata.linked_data import described_by
-from parcferme.analyse.parse.page import JsonObject, Page
-from parcferme.analyse.parse.verdict.wording import fold
+from parcferme.analyse.parse.page import JsonObject, Page, ancestry
+from parcferme.analyse.text.tokens import LETTER, fold_case
 from parcferme.formats.addresses import host_of
 
 MIN_PROSE_CHARS = 50
@@ -27,17 +27,16 @@ LINK_SHARE = 0.6
 DATELINE_REACH = 4
 """How many blocks under the headline its date may stand."""
 FURNITURE_DEPTH = 12
-"""The ancestors that are asked whether a block is part of the site's frame."""
+"""How many of a block's ancestors are tested for being the site's frame."""
 
 _FURNITURE = frozenset({"nav", "footer", "aside"})
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review|Recipe|HowTo")
+_WORD = re.compile(f"{LETTER}{{3,}}")
 _YEAR = re.compile(r"[^©]{0,80}\b20\d\d(?:\b|[年년]).{0,40}$")
-# The vowel signs of Indian scripts are no word characters to `re`.
-_WORD = re.compile(r"[\w\u0900-\u0963\u0980-\u0dff]{3,}")
 
 
 class View:
-    """`body` is the reading under judgement; `blocks` are the page's, whichever extractor made that reading."""
+    """`body` is the text to be judged, from either extractor. `blocks` are all of the page's."""
 
     def __init__(self, page: Page, body: Body, blocks: tuple[Block, ...]) -> None:
         self.page = page
@@ -93,12 +92,12 @@ class View:
 
     @cached_property
     def is_on_topic(self) -> bool:
-        """Whether the heading or the text bears out the headline that the page declares."""
+        """Whether the heading or the text matches the headline that the page declares."""
         return self.is_headlined or self.is_echoed
 
     @cached_property
     def is_echoed(self) -> bool:
-        """Whether the text alone bears out that headline."""
+        """Whether the text alone has half of that headline's words."""
         promised = words_of(next(iter(self.page.metas.get("og:title", ())), self.title))
         own = words_of(" ".join(line for line in self.paragraphs if line not in self.teaser_texts))
         return len(promised) >= MIN_HEADLINE_WORDS and len(promised & own) >= len(promised) / 2
@@ -181,12 +180,7 @@ class View:
 
 def ancestors(start: LexborNode) -> Iterator[LexborNode]:
     """The element itself, and the nearest few around it."""
-    node: LexborNode | None = start
-    for _ in range(FURNITURE_DEPTH):
-        if node is None or not node.is_element_node:
-            return
-        yield node
-        node = node.parent
+    return islice(ancestry(start), FURNITURE_DEPTH)
 
 
 def is_furniture(block: Block) -> bool:
@@ -201,7 +195,7 @@ def link_of(block: Block) -> LexborNode | None:
 
 
 def words_of(text: str) -> set[str]:
-    return set(_WORD.findall(fold(text)))
+    return set(_WORD.findall(fold_case(text)))
 
 
 def _is_h1(block: Block) -> bool:

@@ -1,10 +1,12 @@
-"""The phrases by which pages that are not articles give themselves away."""
+"""Finds the phrases of walls, error pages and pagers. They are listed in lang/CODE/verdict.toml."""
 
 import re
 from functools import cache
 from typing import Literal
 
-from parcferme.analyse.parse.vocabulary import merged_list
+from parcferme.analyse.parse.vocabulary import patterns_in_any_language
+from parcferme.analyse.text.quotations import unquoted
+from parcferme.analyse.text.tokens import fold_case
 
 Topic = Literal[
     "consent", "consent_demand", "consent_button", "paywall", "paywall_offer", "the_rest", "reading_time",
@@ -19,30 +21,7 @@ MAX_LABEL_CHARS = 70
 MAX_LEAD_IN_CHARS = 12
 """Room for "Sorry, the" before a phrase that opens its sentence."""
 
-_QUOTED = re.compile(
-    r"""“[^“”]{0,600}”|"[^"]{0,600}"|„[^„“]{0,600}“|«[^«»]{0,600}»|'(?<!\w')[^‘]{0,200}?['’](?!\w)"""
-    r"""|‘(?<!\w‘)[^‘]{0,200}?['’](?!\w)"""
-)
 _SENTENCE_BREAK = re.compile(r"[.!?।:] ")
-_VARIANTS = {"’": "'", "\xa0": " ", "\u093c": "", "\u0901": "\u0902", "\u200c": "", "\u200d": ""}
-
-
-def fold(text: str) -> str:
-    """Lower case, without the variants of apostrophe, nukta and nasal mark that writers mix freely."""
-    lower = text.lower()
-    return lower if lower.isascii() else _without_variants(lower)
-
-
-def _without_variants(text: str) -> str:
-    # Many times quicker than `str.translate`, which looks up every character.
-    for variant, plain in _VARIANTS.items():
-        text = text.replace(variant, plain)
-    return text
-
-
-def unquoted(text: str) -> str:
-    """Without what stands in quotation marks: a story may quote a wall."""
-    return _QUOTED.sub(" ", text)
 
 
 def announced(topic: Topic, text: str) -> str | None:
@@ -64,15 +43,17 @@ def phrase(topic: Topic, text: str) -> str | None:
 
 
 def phrases(topic: Topic, text: str) -> set[str]:
-    return {found[0] for found in _pattern(topic).finditer(" " + fold(text))}
+    return {found[0] for found in _pattern(topic).finditer(" " + fold_case(text))}
 
 
 def search(topic: Topic, text: str) -> re.Match[str] | None:
-    return _pattern(topic).search(" " + fold(text))
+    return _pattern(topic).search(" " + fold_case(text))
 
 
 @cache
 def _pattern(topic: Topic) -> re.Pattern[str]:
     # A leading separator, not \b: Devanagari vowel signs are no word characters to `re`.
-    patterns = [_without_variants(pattern) for pattern in merged_list("verdict", topic)]
-    return re.compile(rf"""[\s"'“‘(¿¡|,，。-](?:{"|".join(patterns)})""")
+    source = "|".join(patterns_in_any_language("verdict", topic))
+    # ASCII is left alone, as case matters in the syntax of a pattern.
+    folded = re.sub(r"[^\x00-\x7f]+", lambda run: fold_case(run[0]), source)
+    return re.compile(rf"""[\s"'“‘(¿¡|,，。-](?:{folded})""")
