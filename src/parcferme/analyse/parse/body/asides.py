@@ -85,7 +85,8 @@ def _is_note(block: Block) -> bool:
     text = fold_case(block.text)
     if not (_phrases("note_openings", r"\W{0,4}").match(text) or _phrases("note_phrases").search(text)):
         return False
-    return unquoted(text) == text and set(folded_words(text)).isdisjoint(in_any_language("speech", "speech"))
+    words = set(folded_words(text)).difference(in_any_language("boilerplate", "credit_verbs"))
+    return unquoted(text) == text and words.isdisjoint(in_any_language("speech", "speech"))
 
 
 def _is_appeal(block: Block, *, is_apart: bool) -> bool:
