@@ -112,3 +112,22 @@ def test_date_under_the_story_counts_only_with_a_label(after, state):
 def test_h1_amid_the_story_does_not_hide_the_dateline():
     page = {"head": f"<title>{HEADLINE}</title>", "h1": "", "story": f"{STORY}</p><h1>Tyres</h1><p>{STORY}"}
     assert read("<div>3 February 2026</div>", **page).published.value == date(2026, 2, 3)
+
+
+MARATHI = "पावसामुळे शर्यत उशिरा सुरू झाली आणि योग्य वेळी टायर बदलल्यामुळे हा विजय मिळाला आहे, असे त्यांनी सांगितले."
+
+
+@pytest.mark.parametrize(
+    ("shown", "published", "modified"),
+    [
+        ("मंगळवार, ३ फेब्रुवारी २०२६", "2026-02-03", None),
+        ("३ आॅक्टोबर २०२५", "2025-10-03", None),
+        ("३ एप्रील २०२५", "2025-04-03", None),
+        ("३ ऑगस्ट २०२५ रोजी 18:30 IST", "2025-08-03T18:30:00+05:30", None),
+        ("शेवटचा बदल: ९ मार्च २०२६ | प्रसिद्धी: ३ मार्च २०२६", "2026-03-03", "2026-03-09"),
+    ],
+)
+def test_marathi_dates_are_read_from_its_folder(shown, published, modified):
+    metadata = read(f"<div>{shown}</div>", story=MARATHI)
+    assert metadata.published.value.isoformat() == published
+    assert metadata.modified.value == (modified and date.fromisoformat(modified))
