@@ -1,4 +1,4 @@
-"""The stage runner: captures in, one record out, whatever happens on the way."""
+"""The stage runner: turns a job's captures into exactly one record, even when a stage fails."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -30,7 +30,7 @@ OnStage = Callable[[Stage, Counts], None]
 
 @collector_paused()
 def analyse(job: Job, settings: Settings, timer: Timer, on_stage: OnStage | None = None) -> Analysis:
-    """`on_stage` hears of each stage as it starts, so that a caller who must kill us knows where we were."""
+    """Calls `on_stage` as each stage starts, so that a caller who kills the process can report the stage."""
     if job.is_canary:
         settings = amended(settings, sites={})
     return _Pass(job, settings, timer, on_stage).analysis()
@@ -46,7 +46,7 @@ class _Pass:
         self._started = timer()
         self._stage = Stage.PARSE
         self._findings = Findings()
-        self._reading: Parsed | Rejected | None = None
+        self._parsed: Parsed | Rejected | None = None
 
     def analysis(self) -> Analysis:
         try:
@@ -56,11 +56,11 @@ class _Pass:
         except Exception as error:  # noqa: BLE001 - the one place where a bug in analysis becomes a record
             self._findings.assessment = None
             record = self._record(problem_of(error, self._stage))
-        return Analysis(record, self._reading.leads if self._reading else Leads())
+        return Analysis(record, self._parsed.leads if self._parsed else Leads())
 
     def _run_stages(self) -> Problem | None:
         job, findings = self._job, self._findings
-        self._reading = parsed = parse(job.captures, title=job.input.title, settings=self._settings, timer=self._timer)
+        self._parsed = parsed = parse(job.captures, title=job.input.title, settings=self._settings, timer=self._timer)
         if isinstance(parsed, Rejected):
             findings.declared = parsed.declared
             return parsed.problem
@@ -99,22 +99,22 @@ class _Pass:
         return self._job.counts(len(article.text) if article else 0, self._findings.filled_fields)
 
     def _record(self, problem: Problem | None) -> Record:
-        if problem and problem.at is Stage.ASSESS and isinstance(self._reading, Parsed) and self._reading.doubt:
-            earlier = self._reading.doubt
+        if problem and problem.at is Stage.ASSESS and isinstance(self._parsed, Parsed) and self._parsed.doubt:
+            earlier = self._parsed.doubt
             problem = replace(problem, observed=[*problem.observed, f"Also {earlier.reason}:", *earlier.observed])
         counts = self._counts()
         attempts = list(self._attempts(problem, counts))
         return build_record(self._job, self._findings, problem, attempts, counts, self._settings, model_versions())
 
     def _attempts(self, problem: Problem | None, counts: Counts) -> Iterator[Attempt]:
-        """One for each way of reading. The one whose text went down the line bears the verdict."""
-        tries = (self._reading.tries if self._reading else ()) or (Try(None, problem, counts.text_chars, 0),)
+        """One attempt for each way of parsing. The one whose text was analysed gets the record's problem."""
+        tries = (self._parsed.tries if self._parsed else ()) or (Try(None, problem, counts.text_chars, 0),)
         if len(self._job.captures) > 1 or self._job.replies:
             tries = (replace(tries[-1], step=None),)  # The other tries are attempts of earlier jobs.
         later_stages = max(0.0, self._timer() - self._started - sum(each.seconds for each in tries))
         kept = next((each for each in reversed(tries) if each.text_chars == counts.text_chars), tries[-1])
         for each in tries:
-            if each is kept and not isinstance(self._reading, Rejected):
+            if each is kept and not isinstance(self._parsed, Rejected):
                 yield self._job.attempt(problem, counts, each.seconds + later_stages, each.step)
             else:
                 yield self._job.attempt(each.problem, self._job.counts(each.text_chars), each.seconds, each.step)

@@ -20,7 +20,7 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Declared:
-    """What the page says of itself, uninterpreted."""
+    """The page's own metadata, as written."""
 
     types: tuple[Term, ...] = ()
     """schema.org types, `og:type`, genre and the like."""
@@ -45,7 +45,7 @@ class Metadata:
 
 @dataclass(frozen=True, slots=True)
 class Try:
-    """One way of reading the bytes in hand. The first has no step of its own: it is part of getting them."""
+    """One way of parsing a capture. The first has no step, because it counts as part of the fetch."""
 
     step: Step | None
     problem: Problem | None

@@ -8,6 +8,7 @@ from functools import cached_property
 from parcferme.analyse.text.language import Language, load_language
 from parcferme.analyse.text.lexicon import Lexicon, fitting_lexicon, lexicon_of
 from parcferme.analyse.text.names.mentions import Mention, mentions_in
+from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.names.tagger import tagger
 from parcferme.analyse.text.phrases import phrases_of
@@ -92,11 +93,12 @@ class Doc:
     @cached_property
     def _entities_and_attributions(self) -> tuple[tuple[Entity, ...] | Indeterminate, tuple[Attribution, ...]]:
         names = self.names
-        speakers = Speakers(self.text, self.lexicon, () if isinstance(names, Indeterminate) else names)
+        entities = () if isinstance(names, Indeterminate) else merge_mentions(self.text, names)
+        speakers = Speakers(self.text, self.lexicon, entities)
         attributions = tuple(attribute(self.text, self.story, self.quotations, self.lexicon, speakers))
         if isinstance(names, Indeterminate):
             return names, attributions
-        return link_speakers(self.text, names, attributions, self.lexicon)
+        return link_speakers(self.text, names, entities, attributions, self.lexicon)
 
     def find_cues(self, topic: str, *, min_words: int = MIN_WORDS) -> defaultdict[str, list[Span]] | Indeterminate:
         """The spans of each list in `lang/CODE/TOPIC.toml`, or why their absence would mean nothing."""

@@ -1,7 +1,7 @@
 """Sentences with exact spans, from a text whose quotation marks are all “ and ”.
 
-sentencex finds the full stops. It keeps a quotation whole however long, so it is shown the text without quotation
-marks; and it cuts after some titles, initials and ordinals, so those cuts are undone.
+sentencex finds the full stops. It never splits a quotation, so we remove the marks first. It also cuts after some
+titles, initials and ordinals, and we undo those cuts.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Lets into a draft only what the article's own words bear out. Nothing that the model wrote is kept as text."""
+"""Keeps only those answers of the language model that the article's text supports, and none of its own wording."""
 
 from bisect import bisect_right
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Cuts an article into the passages that could be points, each with its kind and speaker."""
+"""The passages of an article that could be points, each with its kind and speaker."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -27,7 +27,7 @@ class Passage(NamedTuple):
     named: bool
     """The speaker is a name, not a description."""
     dangles: bool
-    """It leans on what comes before it, or is only a part of a quotation."""
+    """It needs the sentence before it, or is only a part of a quotation."""
     by_pronoun: bool = False
     """The speaker is a pronoun whose owner the text does not show."""
 

@@ -20,7 +20,7 @@ _KINDS: tuple[EntityKind, ...] = ("person", "organisation", "place", "other")
 _MIN_PROBABILITY_IF_NAMED = 0.03
 """That a word is in a name, if it is a name or part of a person's elsewhere in the article. By judgement."""
 _SURE = 0.8
-"""The mean probability from which a name vouches for its other uses. By judgement."""
+"""The mean probability above which a name's other uses count as names too. By judgement."""
 _SURE_IF_ORDINARY = 0.9
 """The same, for a name of one word that is also an ordinary word."""
 _MAYBE = 0.1

@@ -13,9 +13,15 @@ from parcferme.analyse.text.speech.names import is_personal
 from parcferme.analyse.text.speech.speakers import Speaker
 from parcferme.model.evidence import Entity, Span
 
+_NEARBY_CHARS = 5000
+
 
 def link_speakers(
-    text: str, names: Sequence[Mention], attributions: Sequence[Attribution], lexicon: Lexicon
+    text: str,
+    names: Sequence[Mention],
+    entities: tuple[Entity, ...],
+    attributions: Sequence[Attribution],
+    lexicon: Lexicon,
 ) -> tuple[tuple[Entity, ...], tuple[Attribution, ...]]:
     """The entities, with any speakers that the tagger missed, and the attributions with their entities' names."""
     mentions = list(names)
@@ -27,7 +33,8 @@ def link_speakers(
             places[each.speaker.text] = place and _mention_at(
                 place, text, mentions, lexicon, speaks=each.speaker.text in speaking
             )
-    entities = merge_mentions(text, mentions)
+    if mentions != list(names):
+        entities = merge_mentions(text, mentions)
     owners = sorted((end, start, index) for index, entity in enumerate(entities) for start, end in entity.mentions)
 
     def linked(speaker: Speaker | None) -> Speaker | None:
@@ -36,7 +43,7 @@ def link_speakers(
         start, end = places[speaker.text] or (0, 0)
         at = bisect_left(owners, (start + 1,))
         if at == len(owners) or owners[at][1] >= end:
-            # No name after all. Where there are no capitals to mislead, the words still describe the speaker.
+            # The words are no name. Keep them as a description, unless a capital would make them look like one.
             is_description = speaker.text == speaker.text.lower() or can_be_cited(speaker.text, lexicon)
             return Speaker(speaker.text, named=False) if is_description else None
         entity = entities[owners[at][2]]
@@ -62,7 +69,9 @@ def _mention_at(place: Span, text: str, mentions: list[Mention], lexicon: Lexico
     name, found = text[start:end], mentions[first:last]
     if found and (not speaks or _holds_the_name(found, place, text)):
         return found[-1].start, found[-1].end
-    if not found and not (speaks and _is_surely_a_name(name, text)):
+    if not found and not (
+        speaks and _is_surely_a_name(name, text[max(0, start - _NEARBY_CHARS) : end + _NEARBY_CHARS])
+    ):
         return None
     is_person = (
         found[-1].kind == "person" if found else is_personal(name, lexicon) or (" " not in name and name.istitle())

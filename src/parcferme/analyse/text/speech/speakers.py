@@ -11,7 +11,7 @@ from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
 from parcferme.analyse.text.tokens import WORD, fold_case
-from parcferme.model.evidence import EntityKind
+from parcferme.model.evidence import Entity, EntityKind
 
 MEMORY_SENTENCES = 4
 """How far back a pronoun's owner is looked for."""
@@ -37,9 +37,14 @@ class Speaker:
 class Speakers:
     """Keeps track of who has the floor. Give it an article's sentences in order."""
 
-    def __init__(self, text: str, lexicon: Lexicon, names: Sequence[Mention]) -> None:
-        """In a script without capitals, the tagger's `names` show where a full name begins."""
-        people = (text[start:end] for start, end, kind in names if kind == "person" and lexicon.verb_last)
+    def __init__(self, text: str, lexicon: Lexicon, entities: Sequence[Entity]) -> None:
+        # In a script without capitals, only the tagger shows where a full name begins.
+        people = (
+            text[start:end]
+            for each in entities
+            if each.kind == "person" and lexicon.verb_last
+            for start, end in each.mentions
+        )
         self._tagged = frozenset(name for name in people if " " in name and "." not in name)
         self._opening = text[:MAX_SEARCHED_CHARS]
         self._lexicon = lexicon
@@ -47,7 +52,7 @@ class Speakers:
         self._described: str | None = None
         self._since: deque[str] = deque(maxlen=MEMORY_SENTENCES + 1)
         self._pronouns: dict[str, str] = {}
-        self._full_names = _full_names(text, names or _capitalised_names(text, lexicon))
+        self._full_names = _full_names(text, entities or merge_mentions(text, _capitalised_names(text, lexicon)))
 
     def narrate(self, sentence: str) -> None:
         """Takes note of a sentence that attributes nothing."""
@@ -174,10 +179,10 @@ def _capitalised_names(text: str, lexicon: Lexicon) -> Iterator[Mention]:
             yield Mention(run.end() - len(name), run.end(), "other")
 
 
-def _full_names(text: str, mentions: Iterable[Mention]) -> dict[str, str]:
+def _full_names(text: str, entities: Iterable[Entity]) -> dict[str, str]:
     """For each way in which an entity is written, its name. A surname that two people share stands for itself."""
     names: dict[str, str] = {}
-    for entity in merge_mentions(text, mentions):
+    for entity in entities:
         for written in {text[start:end] for start, end in entity.mentions}:
             names[written] = written if written in names else entity.name
     return names
