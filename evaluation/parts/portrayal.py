@@ -6,6 +6,7 @@ from evaluation.figures import Figure
 from evaluation.labels import Answer, label_figures, macro_f1
 from evaluation.selection import Selection
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, portrayals
+from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.settings.loading import load_settings
 
@@ -18,7 +19,7 @@ def figures(selection: Selection) -> Iterator[Figure]:
     for name, rows in selection.text_sets("stance"):
         targets = [Target(row["text"], tuple(row["span"])) for row in rows]
         batches = (targets[at : at + _BATCH] for at in range(0, len(rows), _BATCH))
-        found = [probabilities for batch in batches for probabilities in portrayals(batch, "en", encoder)]
+        found = [probabilities for batch in batches for probabilities in portrayals(batch, Language("en"), encoder)]
         answers = [
             Answer(row["label"], LABELS[probabilities.argmax()], float(probabilities.max()), row["id"])
             for row, probabilities in zip(rows, found, strict=True)

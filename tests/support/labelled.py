@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 from parcferme.analyse.assess.stage import assess
 from parcferme.analyse.deconstruct.domain.decide import find_domain
-from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
+from parcferme.analyse.deconstruct.genre.decide import find_genre
+from parcferme.analyse.deconstruct.opening import read_opening
 from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.parse.parsed import Declared, Metadata, Parsed, Term
 from parcferme.analyse.pipeline import doc_of
-from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.analyse.text.spans import Paragraph
 from parcferme.model.evidence import Indeterminate, Point
 from parcferme.model.record import FoundMoment, FoundNames, FoundText, Sheet
@@ -55,17 +55,21 @@ def article(text, *, title=None, language="en", url=None, authors=None, publishe
     return Parsed(text, tuple(paragraphs), metadata, url, links=links, doubt=doubt)
 
 
+def opening_of(parsed):
+    return read_opening(doc_of(parsed), parsed.metadata.title.value)
+
+
 def sheet_of(parsed):
-    sentences = split_sentences(parsed)
-    kind = find_type(parsed, sentences)
+    opening = opening_of(parsed)
+    kind, purpose = find_genre(parsed, opening)
     return Sheet(
         title=parsed.metadata.title,
         source=NOT_STATED,
         summary=NOT_STATED,
         type=kind,
-        purpose=find_purpose(parsed, sentences, kind),
-        stance=find_stance(parsed, sentences, kind),
-        domain=find_domain(parsed, sentences),
+        purpose=purpose,
+        stance=find_stance(opening.doc, kind),
+        domain=find_domain(parsed, opening),
         information_points=(Point(text=parsed.text, start=0, end=len(parsed.text), kind="claim", salience=1),),
     )
 

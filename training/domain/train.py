@@ -24,12 +24,16 @@ from parcferme.analyse.deconstruct.domain.declared import domain_hint
 from parcferme.analyse.deconstruct.domain.model import article_tokens, descent
 from parcferme.analyse.deconstruct.domain.spelling import BUCKETS, letter_runs
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
+from parcferme.analyse.deconstruct.domain.words import word_counts
+from parcferme.analyse.deconstruct.opening import without_marks
+from parcferme.analyse.text.language import Language, codes_with, read_lists
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.analyse.text.vectors.static import table, text_vector
 from parcferme.settings.schema import ENCODER
 from training.domain.votes import fit_votes
+from training.openings import opening_of
 from training.vectors.pages import Page, parsed_pages
 from training.vectors.sentences import taught_sentences
 from training.vectors.train import unit
@@ -55,7 +59,7 @@ PLACE_AXES = 8
 """Directions that tell countries apart. They are ignored, or every story from China would be politics."""
 PRIOR = 8.0
 """The length of a label's starting weights."""
-MIN_TEACHER_ODDS = 0.6
+MIN_TEACHER_PROBABILITY = 0.6
 """Most sentences are about nothing in particular; only those that the teacher can place are learnt from."""
 
 
@@ -82,13 +86,13 @@ def fit(groups: list[Rows], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         change = flat.reshape(prior.shape)
-        odds = softmax(inputs @ (prior + change).T.astype("f4"), axis=1) + 1e-12
-        allowed = odds[partial] * labels[partial]
+        probabilities = softmax(inputs @ (prior + change).T.astype("f4"), axis=1) + 1e-12
+        allowed = probabilities[partial] * labels[partial]
         wanted = labels.copy()
         wanted[partial] = allowed / allowed.sum(axis=1, keepdims=True)
-        costs = -(labels * np.log(odds)).sum(axis=1)
+        costs = -(labels * np.log(probabilities)).sum(axis=1)
         costs[partial] = -np.log(allowed.sum(axis=1))
-        slope = (weight * (odds - wanted)).T @ inputs + PENALTY * change
+        slope = (weight * (probabilities - wanted)).T @ inputs + PENALTY * change
         return weight[:, 0].astype("f8") @ costs + PENALTY / 2 * flat @ flat, slope.ravel()
 
     found = minimize(loss, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 40})
@@ -98,12 +102,13 @@ def fit(groups: list[Rows], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def listed_words() -> list[tuple[str, str]]:
-    return [(word, desk) for lists in desk_words().values() for desk in DESKS for word in lists[desk].split()]
+    by_language = [read_lists(code, "domain_words") for code in codes_with("domain_words")]
+    return [(word, desk) for lists in by_language for desk in DESKS for word in lists[desk].split()]
 
 
 def fit_spelling(labelled: dict[str, list[tuple[str, str]]], sib: list[Row]) -> np.ndarray:
     rows = [row for kind in ("example", "lead", "term") for row in labelled[kind]]
-    rows += [(row["text"], SIB_LABELS[row["label"]]) for row in sib if row["language"] in desk_words()]
+    rows += [(row["text"], SIB_LABELS[row["label"]]) for row in sib if row["language"] in codes_with("domain_words")]
     rows += listed_words()
     runs = [letter_runs(text) for text, _ in rows]
     sizes = np.array(list(map(len, runs)))
@@ -118,7 +123,7 @@ def usable_rows(sib: list[Row]) -> list[Row]:
     """SIB-200 has no label for disasters, and files a crash under health or travel. Such rows would mislead."""
 
     def is_disaster(text: str) -> bool:
-        counts = desk_counts("", text, "en")
+        counts = word_counts(tokenise(""), tokenise(text), Language("en"))
         return counts["disaster"] >= max(0.5, *counts.values(), 0)
 
     english = (row for row in sib if row["language"] == "en")
@@ -140,6 +145,10 @@ def labelled_texts(sib: list[Row]) -> dict[str, list[tuple[str, str]]]:
     }
 
 
+def static_vector(text: str) -> np.ndarray:
+    return text_vector(without_marks(text))
+
+
 def as_rows(kind: str, names: list[str], vectors: np.ndarray) -> Rows:
     is_partial = kind != "example"
     labels = (BELOW if is_partial else np.eye(len(NAMES)))[[NAMES.index(name) for name in names]]
@@ -147,9 +156,9 @@ def as_rows(kind: str, names: list[str], vectors: np.ndarray) -> Rows:
 
 
 def taught_rows(kind: str, teacher: tuple[np.ndarray, np.ndarray], seen: np.ndarray, vectors: np.ndarray) -> Rows:
-    odds = softmax(seen @ teacher[0].T + teacher[1], axis=1)
-    is_placed = (odds @ MEMBERS.T).max(axis=1) >= MIN_TEACHER_ODDS
-    sharpened = odds[is_placed] ** 1.5
+    probabilities = softmax(seen @ teacher[0].T + teacher[1], axis=1)
+    is_placed = (probabilities @ MEMBERS.T).max(axis=1) >= MIN_TEACHER_PROBABILITY
+    sharpened = probabilities[is_placed] ** 1.5
     return Rows(vectors[is_placed], sharpened / sharpened.sum(axis=1, keepdims=True), WEIGHTS[kind])
 
 
@@ -174,8 +183,8 @@ def train(
         ]
 
     teacher = fit(groups(known.__getitem__), np.array([known[place] for place in PLACES]))
-    rows = groups(text_vector)
-    page_vectors = np.array([table().mean(*article_tokens(page.title, page.text)) for page in pages])
+    rows = groups(static_vector)
+    page_vectors = np.array([table().mean(*article_tokens(opening_of(page.text, page.title))) for page in pages])
     seen = unit(
         np.array([sum(known[text] for text in (page.title, *page.prose[:40]) if text in known) for page in pages])
     )
@@ -186,12 +195,12 @@ def train(
             "sentence",
             teacher,
             np.array([known[text] for text in sentences]),
-            np.array(list(map(text_vector, sentences))),
+            np.array(list(map(static_vector, sentences))),
         ),
         taught_rows("page", teacher, seen, page_vectors),
         as_rows("section", [hints[at].value for at in filed], page_vectors[filed]),
     ]
-    parts = (*fit(rows, np.array(list(map(text_vector, PLACES)))), *teacher, unit(rows[0].labels.T @ rows[0].vectors))
+    parts = (*fit(rows, np.array(list(map(static_vector, PLACES)))), *teacher, unit(rows[0].labels.T @ rows[0].vectors))
     names = ("weights", "bias", "encoder_weights", "encoder_bias", "centres")
     return {name: part.astype(np.float16) for name, part in zip(names, parts, strict=True)}
 

@@ -5,6 +5,7 @@ import numpy as np
 from parcferme.analyse.deconstruct.domain.model import article_tokens
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.settings.schema import ENCODER
+from training.openings import opening_of
 from training.vectors.pages import Page
 from training.vectors.votes import XLM_R, by_rarity, input_vectors, ridge, stored_votes, summed
 
@@ -21,7 +22,7 @@ def fit_votes(
     """`labelled` holds texts with their labels, by kind. The pages only tell which tokens are common."""
     vectors = by_rarity(np.hstack([input_vectors(XLM_R), ENCODER_LENGTH * input_vectors(ENCODER)]), pages)
     rows = [(kind, text, name) for kind, texts in labelled.items() for text, name in texts]
-    inputs = summed([article_tokens("", text) for _, text, _ in rows], vectors)
+    inputs = summed([article_tokens(opening_of(text)) for _, text, _ in rows], vectors)
     labels = np.array([desks.index(default_taxonomy().paths[name][0]) for _, _, name in rows])
     weights = np.array([WEIGHTS[kind] for kind, _, _ in rows])
     return stored_votes(vectors, ridge(inputs, labels, weights, PENALTY))

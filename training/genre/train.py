@@ -7,10 +7,13 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, features
-from parcferme.analyse.deconstruct.genre.register import GROUPS, has_lists
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, WIDTH, token_ids
+from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, all_ids, features
+from parcferme.analyse.deconstruct.genre.register import GROUPS
+from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.text.language import codes_with
+from parcferme.analyse.text.vectors.static import WIDTH
 from training.genre.texts import Text, examples, labelled_pages
+from training.openings import opening_of
 from training.vectors.pages import parsed_pages
 from training.vectors.votes import CREDIT, XLM_R, balanced, by_rarity, input_vectors, ridge, stored_votes, summed
 
@@ -29,31 +32,29 @@ VOTES_EXAMPLE_WEIGHT, VOTES_PENALTY = 10, 0.7
 """The weight of an example, and the pull to zero, for the tokens' votes."""
 VECTOR_SCALE, MARK_SCALE = 0.5, 0.8
 """The spread of these features, where that of the word rates is 1."""
-OFFSET_DOUBT = 100
+OFFSET_PRIOR = 100
 """In crops: a language with this many gets half of its measured offset."""
 _LEAD_CHARS, _CENTRING_ROUNDS = 1000, 4
 
 
-def crops(text: Text) -> Iterator[str]:
-    """A page also teaches as a short text, and as one without its opening."""
-    whole = f"{text.title}\n{text.text}"
-    yield whole[:OPENING_CHARS]
+def crops(text: Text) -> Iterator[Opening]:
+    """A page is also used as a short text, and as one without its opening."""
+    yield opening_of(text.text, text.title, text.language)
     if text.is_page:
-        yield whole[:_LEAD_CHARS]
-    if len(whole) > 2 * _LEAD_CHARS:
-        yield whole[_LEAD_CHARS : _LEAD_CHARS * 5 // 2]
+        yield opening_of(text.text[:_LEAD_CHARS], text.title, text.language)
+    if len(text.text) > 2 * _LEAD_CHARS:
+        yield opening_of(text.text[_LEAD_CHARS : _LEAD_CHARS * 5 // 2], "", text.language)
 
 
 def rows_of(texts: list[Text], *, listed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each crop's features, type and weight, and its language."""
     rows = []
     for text in texts:
-        if has_lists(text.language) or not listed:
+        if text.language in codes_with("register") or not listed:
             parts = list(crops(text))
             weight = (1 if text.is_page else EXAMPLE_WEIGHT) / len(parts)
-            language = text.language if listed else None
             label = TYPES.index(text.label)
-            rows += [(features(part, token_ids(part), language), label, weight, language) for part in parts]
+            rows += [(features(part, with_words=listed), label, weight, text.language) for part in parts]
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
@@ -79,7 +80,7 @@ def language_offsets(inputs: np.ndarray, labels: np.ndarray, languages: np.ndarr
         rest = inputs - np.array([centred[labels == label].mean(axis=0) for label in range(len(TYPES))])[labels]
         for language, offset in offsets.items():
             own = rest[languages == language, WIDTH:]
-            offset[WIDTH:] = own.sum(axis=0) / (len(own) + OFFSET_DOUBT)
+            offset[WIDTH:] = own.sum(axis=0) / (len(own) + OFFSET_PRIOR)
     return offsets
 
 
@@ -100,7 +101,7 @@ def fit_votes(texts: list[Text], vectors: np.ndarray) -> dict[str, np.ndarray]:
     for text in texts:
         parts = list(crops(text))
         weight = (1 if text.is_page else VOTES_EXAMPLE_WEIGHT) / len(parts)
-        rows += [((token_ids(part), None), TYPES.index(text.label), weight) for part in parts]
+        rows += [((all_ids(part), None), TYPES.index(text.label), weight) for part in parts]
     tokens, labels, weights = zip(*rows, strict=True)
     slopes = ridge(summed(tokens, vectors), np.array(labels), np.array(weights), VOTES_PENALTY)
     return stored_votes(vectors, slopes)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from parcferme.analyse.deconstruct.domain.model import article_tokens
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.genre.model import features as genre_features
-from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids
+from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids, word_table
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
 from parcferme.analyse.parse.body.features import Features
@@ -25,6 +25,7 @@ from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
+from training.openings import opening_of
 
 Values = Iterator[ArrayLike]
 
@@ -60,7 +61,7 @@ def _tokens() -> Values:
 def _domain() -> Values:
     for text in TEXTS.values():
         title, _, body = text.partition("\n\n")
-        ids, emphasis = article_tokens(title, body)
+        ids, emphasis = article_tokens(opening_of(body, title))
         yield table().mean(ids, emphasis)
         yield vote_weights(ids, emphasis)
         yield np.sort(letter_runs(text))
@@ -68,7 +69,7 @@ def _domain() -> Values:
 
 def _genre() -> Values:
     for language, text in TEXTS.items():
-        yield genre_features(text, token_ids(text), language)
+        yield genre_features(opening_of(text, language=language), with_words=True)
         yield vote_weights(token_ids(text))
 
 
@@ -81,14 +82,10 @@ def _targets(text: str) -> list[Target]:
     return targets
 
 
-def _word_rows(arrays: Arrays, language: str) -> dict[str, int]:
-    return {word: row for row, word in enumerate(arrays[f"words.{language}"].tobytes().decode().split("\n"))}
-
-
 def _words() -> Values:
     for language, text in TEXTS.items():
         for target in _targets(text):
-            yield from word_ids(target, load_weights("words", _word_rows, language))
+            yield from word_ids(target, load_weights("words", word_table, language)[0])
 
 
 def _encoder() -> Values:

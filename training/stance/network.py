@@ -1,4 +1,4 @@
-"""The portrayal network in torch. `labels/stance/portrayal.py` runs the same sums in numpy."""
+"""The portrayal network in torch. `deconstruct/stance/portrayal.py` runs the same sums in numpy."""
 
 import random
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Example(NamedTuple):
     tokens: np.ndarray
     """A vector for each token, or its row in a table."""
     places: np.ndarray
-    chances: np.ndarray
+    probabilities: np.ndarray
 
 
 class Network(nn.Module):
@@ -32,11 +32,11 @@ class Network(nn.Module):
         self.read = nn.Linear(inputs, _WIDTH)
         self.gain, self.place = nn.Embedding(places, _WIDTH), nn.Embedding(places, _WIDTH)
         self.near, self.nearer = nn.Linear(3 * _WIDTH, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
-        self.heed, self.heed_place = nn.Linear(_WIDTH, 1), nn.Embedding(places, 1)
+        self.attention, self.attention_place = nn.Linear(_WIDTH, 1), nn.Embedding(places, 1)
         self.answer = nn.Linear(2 * _WIDTH, len(LABELS))
         nn.init.ones_(self.gain.weight)
         nn.init.normal_(self.place.weight, std=0.1)
-        self.heed_place.weight.data = -0.3 * (torch.arange(places)[:, None] - TARGET_PLACE).abs()
+        self.attention_place.weight.data = -0.3 * (torch.arange(places)[:, None] - TARGET_PLACE).abs()
 
     def first_layer(self, tokens: torch.Tensor) -> torch.Tensor:
         vectors = tokens.float()
@@ -50,9 +50,9 @@ class Network(nn.Module):
         for layer in (self.near, self.nearer):
             padded = functional.pad(states * real, (0, 0, 1, 1))
             states = states + layer(torch.cat([padded[:, :-2], states, padded[:, 2:]], -1)).relu()
-        heed = (self.heed(states) + self.heed_place(places) - 1e4 * ~real).softmax(1)
+        attention = (self.attention(states) + self.attention_place(places) - 1e4 * ~real).softmax(1)
         target = (places == TARGET_PLACE)[..., None].float()
-        pooled = torch.cat([(heed * states).sum(1), (target * states).sum(1) / target.sum(1)], -1)
+        pooled = torch.cat([(attention * states).sum(1), (target * states).sum(1) / target.sum(1)], -1)
         return self.answer(functional.dropout(pooled, 0.2, self.training))
 
 
@@ -75,11 +75,11 @@ class WordNetwork(Network):
 
 
 def _batch(examples: Sequence[Example]) -> tuple[torch.Tensor, ...]:
-    tokens, places, chances = zip(*examples, strict=True)
+    tokens, places, probabilities = zip(*examples, strict=True)
     return (
         pad_sequence(list(map(torch.from_numpy, tokens)), batch_first=True),
         pad_sequence(list(map(torch.from_numpy, places)), batch_first=True, padding_value=-1),
-        torch.tensor(np.array(chances), dtype=torch.float32),
+        torch.tensor(np.array(probabilities), dtype=torch.float32),
     )
 
 
@@ -89,10 +89,10 @@ def fit(network: Network, examples: Sequence[Example], *, epochs: int, rate: flo
     steps = [batch for _ in range(epochs) for batch in random.sample(batches, len(batches))]
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.1, fused=True)
     network.train()
-    for step, (tokens, places, chances) in enumerate(steps):
+    for step, (tokens, places, probabilities) in enumerate(steps):
         optimiser.param_groups[0]["lr"] = rate * min(1 - step / len(steps), (step + 1) / _WARM_STEPS)
         optimiser.zero_grad()
-        functional.cross_entropy(network(tokens, places), chances).backward()
+        functional.cross_entropy(network(tokens, places), probabilities).backward()
         optimiser.step()
     return network.eval()
 

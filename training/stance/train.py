@@ -55,14 +55,14 @@ class Lessons:
         self.first = dict(zip(lone, np.cumsum([0, *map(len, tables[:-1])]), strict=True))
         self._rows = {language: {w: row for row, w in enumerate(words)} for language, words in self.words.items()}
 
-    def for_encoder(self, target: Target, chances: np.ndarray) -> Example:
+    def for_encoder(self, target: Target, probabilities: np.ndarray) -> Example:
         read = self.reads[target.sentence]
-        return Example(read.vectors, token_places(read.spans, target.span), chances)
+        return Example(read.vectors, token_places(read.spans, target.span), probabilities)
 
-    def for_words(self, target: Target, chances: np.ndarray) -> Example:
+    def for_words(self, target: Target, probabilities: np.ndarray) -> Example:
         language = self.languages.get(target.sentence, "en")
         ids, places = word_ids(target, self._rows[language])
-        return Example(np.where(ids > TARGET_WORD, ids + self.first[language], ids), places, chances)
+        return Example(np.where(ids > TARGET_WORD, ids + self.first[language], ids), places, probabilities)
 
 
 def labelled(rows: list[Row]) -> list[tuple[Target, np.ndarray]]:
@@ -89,18 +89,21 @@ def trained(lessons: Lessons, rows: list[Row]) -> tuple[Network, Network]:
     return teachers[0], fit(student, examples[: len(known)], epochs=1, rate=5e-4)
 
 
-def temperature(name: str, network: Network, held: list[Example]) -> float:
+def fit_temperature(name: str, network: Network, held: list[Example]) -> float:
     """The likeliest temperature of those at which sure answers keep their promise, or else of all."""
-    found, truths = scores(network, held), np.array([example.chances for example in held])
+    found, truths = scores(network, held), np.array([example.probabilities for example in held])
 
-    def answers(heat: float) -> list[Answer]:
-        pairs = zip(truths, softmax(found / heat, axis=1), strict=True)
-        return [Answer(LABELS[truth.argmax()], LABELS[chances.argmax()], chances.max()) for truth, chances in pairs]
+    def answers(temperature: float) -> list[Answer]:
+        pairs = zip(truths, softmax(found / temperature, axis=1), strict=True)
+        return [
+            Answer(LABELS[truth.argmax()], LABELS[probabilities.argmax()], probabilities.max())
+            for truth, probabilities in pairs
+        ]
 
-    def merit(heat: float) -> tuple[bool, float]:
-        right, share = when_sure(answers(heat))
+    def merit(temperature: float) -> tuple[bool, float]:
+        right, share = when_sure(answers(temperature))
         keeps_promise = share >= _SURE_COVERAGE and right >= _SURE_ACCURACY
-        return keeps_promise, (log_softmax(found / heat, axis=1) * truths).sum()
+        return keeps_promise, (log_softmax(found / temperature, axis=1) * truths).sum()
 
     best = max(np.arange(0.5, 2, 0.02), key=merit)
     print(f"{name}: macro-F1 {macro_f1(answers(best)):.3f}, temperature {best:.2f}", end=", ")
@@ -108,14 +111,14 @@ def temperature(name: str, network: Network, held: list[Example]) -> float:
     return float(best)
 
 
-def weights_of(network: Network, heat: float) -> dict[str, np.ndarray]:
+def weights_of(network: Network, temperature: float) -> dict[str, np.ndarray]:
     weights = {f"net.{name}": value.numpy() for name, value in network.state_dict().items()}
-    return {name: value / heat if name.startswith("net.answer") else value for name, value in weights.items()}
+    return {name: value / temperature if name.startswith("net.answer") else value for name, value in weights.items()}
 
 
-def save(lessons: Lessons, networks: tuple[Network, Network], heats: tuple[float, float], out: Path) -> None:
+def save(lessons: Lessons, networks: tuple[Network, Network], temperatures: tuple[float, float], out: Path) -> None:
     licence = Path(__file__).with_name("NOTICE.txt").read_text("utf-8")
-    teacher, student = map(weights_of, networks, heats)
+    teacher, student = map(weights_of, networks, temperatures)
     np.savez_compressed(out / "encoder.npz", licence=licence, **teacher)
     # The first layer is worked out for each word beforehand, which leaves it only the rounding to undo.
     vectors = networks[1].first_layer(torch.arange(len(lessons.table))).detach().numpy() - student["net.read.bias"]
@@ -138,8 +141,8 @@ def build(corpus: Path, work: Path, out: Path) -> None:
     lessons = Lessons(corpus, work, Path(str(files("vaderSentiment") / "vader_lexicon.txt")))
     held = labelled([row for row in lessons.rows if is_held(row)])
     teacher, student = trained(lessons, [row for row in lessons.rows if not is_held(row)])
-    heats = (
-        temperature("encoder", teacher, [lessons.for_encoder(*pair) for pair in held]),
-        temperature("words", student, [lessons.for_words(*pair) for pair in held]),
+    temperatures = (
+        fit_temperature("encoder", teacher, [lessons.for_encoder(*pair) for pair in held]),
+        fit_temperature("words", student, [lessons.for_words(*pair) for pair in held]),
     )
-    save(lessons, trained(lessons, lessons.rows), heats, out)
+    save(lessons, trained(lessons, lessons.rows), temperatures, out)

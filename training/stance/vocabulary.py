@@ -8,8 +8,10 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from evaluation.sets import load_set
-from parcferme.analyse.deconstruct.stance.portrayal import DATA, TOKEN, tokens_in
-from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.deconstruct.stance.portrayal import tokens_in
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.lexicon import speech_verbs
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder
 from parcferme.analyse.text.vectors.location import encoder_folder
 from parcferme.settings.schema import ENCODER
@@ -57,15 +59,22 @@ def _spellings(corpus: Path, work: Path, vader: dict[str, float]) -> dict[str, d
             texts[row["language"]].append(row["text"])
     found = {}
     for language, count in _COMMONEST.items():
-        counts = Counter(TOKEN.findall(" ".join(texts[language])))
+        counts = Counter(_written_tokens(" ".join(texts[language])))
         # Names are left out, so that nobody's reputation is learnt. German gives every noun a capital.
         words = [w for w, _ in counts.most_common() if language == "de" or w == w.lower() or w == "I"]
         words = [word for word in words if not word[0].isdigit()][:count]
-        words += [word for cues in word_lists(DATA / "cues.toml")[language].values() for word in " ".join(cues).split()]
+        lists = Language(language).lists("stance").values()
+        cues = [*(entries for entries in lists if isinstance(entries, str)), *speech_verbs(Language(language))]
+        words += tokenise(" ".join(cues)).written
         words += vader if language == "en" else ()
         keyed = [(tokens_in(word), word) for word in reversed(words)]
         found[language] = {key[0]: word for key, word in keyed if len(key) == 1 and key != ["trump"]}
     return found
+
+
+def _written_tokens(text: str) -> list[str]:
+    tokens = tokenise(text)
+    return [*tokens.written, *"".join("".join(tokens.gaps).split())]
 
 
 def word_features(lone: dict[str, dict], vader: dict[str, float]) -> dict[str, np.ndarray]:
@@ -84,7 +93,7 @@ def word_features(lone: dict[str, dict], vader: dict[str, float]) -> dict[str, n
             likeness = vectors @ english.T
             given = polarity[likeness.argmax(axis=1)] * (likeness.max(axis=1) >= _SAME_MEANING)
         for group, sign in (("praise", 1), ("blame", -1)):
-            judging = {" ".join(tokens_in(cue)) for cue in word_lists(DATA / "cues.toml")[language][group]}
+            judging = {" ".join(tokens_in(cue)) for cue in Language(language).words("stance", group)}
             given[[word in judging for word in words]] = sign * _JUDGING_POLARITY
         signed = [np.maximum(sign * values, 0) for values in (vectors @ guess, given) for sign in (1, -1)]
         features[language] = np.column_stack([vectors @ axes * 5, *signed]).astype(np.float32)

@@ -29,13 +29,13 @@ def sourcing(parsed):
 @pytest.mark.parametrize(("hours", "level"), [(1, "breaking"), (30, "days"), (30_000, "weeks")])
 def test_todays_news_needs_no_type_and_cools_with_age(language, hours, level):
     parsed = article(STORIES[language] * 5, language=language, published=NOW - timedelta(hours=hours))
-    assert judge_time_sensitivity(parsed, NO_TYPE, as_of=NOW).value == level
+    assert judge_time_sensitivity(parsed, doc_of(parsed), NO_TYPE, as_of=NOW).value == level
 
 
 def test_a_report_in_a_language_without_lists_is_judged_by_its_type():
     parsed = article("Watu wengi walifika sokoni asubuhi. " * 40, language="sw", published=NOW)
-    assert judge_time_sensitivity(parsed, REPORT, as_of=NOW).value == "days"
-    assert judge_time_sensitivity(parsed, NO_TYPE, as_of=NOW).reason == "language_not_covered"
+    assert judge_time_sensitivity(parsed, doc_of(parsed), REPORT, as_of=NOW).value == "days"
+    assert judge_time_sensitivity(parsed, doc_of(parsed), NO_TYPE, as_of=NOW).reason == "language_not_covered"
 
 
 @pytest.mark.parametrize("language", STORIES)

@@ -14,6 +14,6 @@ def assess(parsed: Parsed, sheet: Sheet, doc: Doc, *, as_of: datetime) -> Assess
     """Assess an article by the rubrics in `docs/rubrics.md`. A naive `as_of` is taken as UTC."""
     return Assessment(
         entities=find_entities(doc),
-        time_sensitivity=judge_time_sensitivity(parsed, sheet.type, as_of=as_of),
+        time_sensitivity=judge_time_sensitivity(parsed, doc, sheet.type, as_of=as_of),
         source_quality=rate_sourcing(parsed, doc),
     )

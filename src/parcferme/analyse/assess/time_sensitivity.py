@@ -2,20 +2,18 @@
 
 from collections import defaultdict
 from datetime import UTC, date, datetime, timedelta
-from pathlib import Path
 from typing import Literal
 
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.outgoing import find_cues, language_of, lexicon
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.phrases import phrases_of
 from parcferme.analyse.text.spans import as_evidence
 from parcferme.analyse.text.tokens import tokenise
-from parcferme.analyse.text.voice import holder, quotations
 from parcferme.model.evidence import Indeterminate, Span, TimeSensitivity, Unknown
 from parcferme.model.record import FoundType
 
 Level = Literal["breaking", "days", "weeks", "evergreen"]
 
-_CUES = Path(__file__).parent / "data" / "time.toml"
 # These define the rubric; none is fitted to data.
 _BREAKING_FOR = timedelta(hours=24)
 _JUST_PUBLISHED = timedelta(hours=3)
@@ -24,7 +22,7 @@ _WEEKS_FOR = timedelta(days=60)
 _CLOCK_SLACK = timedelta(hours=24)
 """How far ahead of `as_of` a date may lie because of its time zone."""
 _LEAD_CHARS = 600
-"""A story tells its news, and when it happened, this early."""
+"""A story says when its news happened within this many characters."""
 _SIGN_OFF_CHARS = 5
 """Characters that may follow a closing "More to come"."""
 _MIN_CHARS = 200
@@ -34,19 +32,19 @@ _ON_ONE_SIGNAL = 0.55
 
 
 def judge_time_sensitivity(
-    parsed: Parsed, type: FoundType | Indeterminate, *, as_of: datetime
+    parsed: Parsed, doc: Doc, type: FoundType | Indeterminate, *, as_of: datetime
 ) -> TimeSensitivity | Indeterminate:
     as_of = as_of if as_of.tzinfo else as_of.replace(tzinfo=UTC)
-    cues = find_cues(parsed.text, language_of(parsed), _CUES)
+    cues = doc.find_cues("time")
     if isinstance(cues, Indeterminate):
-        # A type tells the pace without a word of the text being read.
+        # The type alone gives a level, even in a language without cues.
         if type.value is None or cues.reason == Unknown.TOO_LITTLE_TEXT:
             return cues
-        if len(parsed.text) < _MIN_CHARS:
+        if len(doc.text) < _MIN_CHARS:
             return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
         seen: defaultdict[str, list[Span]] = defaultdict(list)
     else:
-        seen = _signals(parsed, cues)
+        seen = _signals(doc, parsed.metadata.title.value or "", cues)
     if type.value is None and any("news" in term.text.lower() for term in parsed.metadata.declared.types):
         seen["declared_news"] = []
     level = _pace(type.value, seen)
@@ -80,18 +78,17 @@ def judge_time_sensitivity(
     )
 
 
-def _signals(parsed: Parsed, cues: dict[str, list[Span]]) -> defaultdict[str, list[Span]]:
+def _signals(doc: Doc, title: str, cues: dict[str, list[Span]]) -> defaultdict[str, list[Span]]:
     """The cues that date the story itself: a speaker's "today" does not, nor does one stray word far down."""
-    quoted, seen = quotations(parsed.text), defaultdict[str, list[Span]](list)
+    seen: defaultdict[str, list[Span]] = defaultdict(list)
     for name in ("developing", "same_day", "dated_event", "period"):
-        spans = [span for span in cues[name] if not holder(quoted, span[0])]
+        spans = doc.unquoted(cues[name])
         if spans and (name == "developing" or len(spans) > 1 or spans[0][0] < _LEAD_CHARS):
             seen[name] = spans
-    if signing_off := [span for span in cues["sign_off"] if len(parsed.text) - span[1] <= _SIGN_OFF_CHARS]:
+    if signing_off := [span for span in cues["sign_off"] if len(doc.text) - span[1] <= _SIGN_OFF_CHARS]:
         seen["developing"] += signing_off
-    title = parsed.metadata.title.value or ""
     kicker = tokenise(title.partition(":")[0] if ":" in title else "")
-    if 0 < len(kicker) <= 2 and lexicon(_CUES, language_of(parsed) or "en").find(kicker)["flash"]:
+    if 0 < len(kicker) <= 2 and phrases_of(doc.language, "time").find(kicker)["flash"]:
         seen["flash_title"] = []
     return seen
 
@@ -108,7 +105,7 @@ def _pace(type: str | None, seen: dict[str, list[Span]]) -> Level | None:
 
 
 def _aged(level: Level, age: timedelta) -> Level:
-    """News cools with age, but never becomes evergreen."""
+    """Age lowers the level, but never to evergreen."""
     if age > _DAYS_FOR:
         return "weeks"
     return "days" if level == "breaking" and age > _BREAKING_FOR else level

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
-from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
+from parcferme.analyse.deconstruct.genre.decide import find_genre
+from parcferme.analyse.deconstruct.opening import read_opening
 from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.stance import find_stance
 from parcferme.analyse.deconstruct.summary import summarise
@@ -15,18 +16,18 @@ from parcferme.model.record import Draft
 
 
 def deconstruct(parsed: Parsed, doc: Doc, *, taxonomy: Taxonomy, encoder: Encoder | None) -> Draft:
-    sentences = doc.sentences
     selection = information_points(parsed, doc)
-    article_type = find_type(parsed, sentences)
+    opening = read_opening(doc, parsed.metadata.title.value)
+    article_type, purpose = find_genre(parsed, opening)
     return Draft(
         title=parsed.metadata.title,
         source=parsed.metadata.site_name,
         type=article_type,
         summary=summarise(parsed, doc),
-        stance=find_stance(parsed, sentences, article_type, encoder),
-        purpose=find_purpose(parsed, sentences, article_type),
+        stance=find_stance(doc, article_type, encoder),
+        purpose=purpose,
         information_points=selection.points,
-        domain=find_domain(parsed, sentences, taxonomy=taxonomy, encoder=encoder),
+        domain=find_domain(parsed, opening, taxonomy=taxonomy, encoder=encoder),
         notes=tuple(_notes(len(selection.points), selection.candidates)),
     )
 

@@ -80,3 +80,11 @@ def test_users_add_labels():
 def test_a_bad_label_names_its_fault(toml, cause):
     with pytest.raises(ValueError, match=cause):
         default_taxonomy().extended(read_labels(toml))
+
+
+@pytest.mark.parametrize(
+    ("host", "label"),
+    [("sport.example.co.uk", "sport"), ("sport.com.au", None), ("sport.gob.mx", None), ("sport.blogspot.com", None)],
+)
+def test_a_subdomain_is_a_section_but_a_sites_own_name_is_not(host, label):
+    assert domain_hint(f"https://{host}/a-story", declared()).value == label

@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.deconstruct.domain.model import head, read_text
-from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
+from parcferme.analyse.deconstruct.domain.model import head, score_domains
+from parcferme.analyse.deconstruct.domain.words import word_counts
+from parcferme.analyse.text.language import Language, codes_with, read_lists
+from parcferme.analyse.text.tokens import tokenise
+from training.openings import opening_of
 
 # None of these is a training text. Each also speaks of another desk's people, as real reports do.
 STORIES = [
@@ -134,13 +137,23 @@ STORIES = [
 ]
 
 
+def probabilities_of(title, text, language):
+    return score_domains(opening_of(text, title, language), None).probabilities
+
+
+def desk_counts(title, text, language):
+    return word_counts(tokenise(title), tokenise(text), Language(language))
+
+
 @pytest.mark.parametrize(("language", "desk", "title", "text"), STORIES, ids=range(len(STORIES)))
 def test_a_story_goes_to_the_desk_that_would_file_it(language, desk, title, text):
-    assert read_text(title, text, language, None).odds[desk] > 0.5
+    assert probabilities_of(title, text, language)[desk] > 0.5
 
 
 def test_each_language_has_words_for_every_top_level():
-    assert all(set(lists) == {"endings", *head().desks} for lists in desk_words().values())
+    assert all(
+        set(read_lists(code, "domain_words")) == {"endings", *head().desks} for code in codes_with("domain_words")
+    )
 
 
 @pytest.mark.parametrize(
@@ -159,5 +172,5 @@ def test_the_headline_counts_most_and_repeats_least():
 @given(st.text(), st.text(), st.sampled_from(["en", "hi", "ja", None]))
 @settings(derandomize=True, deadline=None, max_examples=50)
 def test_the_top_levels_share_all_the_probability(title, text, language):
-    odds = read_text(title, text, language, None).odds
-    assert sum(odds[desk] for desk in head().desks) == pytest.approx(1)
+    probabilities = probabilities_of(title, text, language)
+    assert sum(probabilities[desk] for desk in head().desks) == pytest.approx(1)

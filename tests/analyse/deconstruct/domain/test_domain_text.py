@@ -4,10 +4,9 @@ import parcferme
 from parcferme.analyse.deconstruct.domain.decide import find_domain
 from parcferme.analyse.deconstruct.domain.model import head
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.analyse.text.outgoing import split_sentences
 from parcferme.engine.prepare import prepare
 from parcferme.settings.loading import SettingsError, load_settings
-from tests.support.labelled import RACE, article
+from tests.support.labelled import RACE, article, opening_of
 
 LABELS = """
 [kabaddi]
@@ -29,7 +28,7 @@ BEES = "Honey is scarce this year. Many bee colonies died in their hives over th
 
 def domain_of(text, **more):
     parsed = article(text, **more)
-    return find_domain(parsed, split_sentences(parsed))
+    return find_domain(parsed, opening_of(parsed))
 
 
 @pytest.fixture

@@ -1,17 +1,15 @@
-import tomllib
-from importlib.resources import files
-
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.genre.cues import interview_questions
-from parcferme.analyse.deconstruct.genre.decide import find_purpose, find_type
+from parcferme.analyse.deconstruct.genre.decide import find_genre
 from parcferme.analyse.deconstruct.genre.declared import types_in_headline
-from parcferme.analyse.deconstruct.genre.register import GROUPS, own_voice, word_groups
-from parcferme.analyse.text.outgoing import split_sentences
-from tests.support.labelled import RACE, article
+from parcferme.analyse.deconstruct.genre.register import GROUPS, word_groups
+from parcferme.analyse.pipeline import doc_of
+from parcferme.analyse.text.language import Language, codes_with, read_lists
+from parcferme.analyse.weights.files import open_weights
+from tests.support.labelled import RACE, article, opening_of
 
 COLUMN = """Why do we still put up with this? The government says that the railways cannot be saved, but that is simply
 not true. I believe that our politicians have lost their nerve, and nobody should pretend otherwise. A democracy that
@@ -74,9 +72,7 @@ I want to sleep for a week, and then I will see my family."""
 
 def labels(text, **page):
     parsed = article("\n\n".join(" ".join(part.split()) for part in text.split("\n\n")), **page)
-    sentences = split_sentences(parsed)
-    kind = find_type(parsed, sentences)
-    return kind, find_purpose(parsed, sentences, kind)
+    return find_genre(parsed, opening_of(parsed))
 
 
 @pytest.mark.parametrize(("language", "kind", "purpose", "text"), TEXTS, ids=[f"{row[0]}-{row[1]}" for row in TEXTS])
@@ -123,28 +119,32 @@ def test_a_declaration_is_surer_when_the_text_agrees():
 
 
 def test_every_language_has_every_group_and_its_own_weights():
-    data = files("parcferme.analyse.deconstruct.genre") / "data"
-    lists = tomllib.loads((data / "register.toml").read_text(encoding="utf-8"))
-    assert all(set(groups) - {"other"} == set(GROUPS) for groups in lists.values())
-    with np.load(files("parcferme.analyse.weights") / "genre.npz") as weights:
-        assert set(weights["heads"]) == {*lists, "unlisted"}
+    assert all(set(read_lists(code, "register")) - {"other"} == set(GROUPS) for code in codes_with("register"))
+    with open_weights("genre") as weights:
+        assert set(weights["heads"]) == {*codes_with("register"), "unlisted"}
+
+
+def test_the_shared_speech_verbs_count_as_reporting():
+    assert word_groups(["Conceded", "police"], Language("en")) == [GROUPS.index("said")] * 2
 
 
 def test_a_whole_word_wins_over_an_ending():
-    assert word_groups("Ajoutez assez chez", "fr") == [GROUPS.index("do"), GROUPS.index("judge"), len(GROUPS)]
+    assert word_groups(["Ajoutez", "assez", "chez"], Language("fr")) == [
+        GROUPS.index("do"),
+        GROUPS.index("judge"),
+        len(GROUPS),
+    ]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from([*COLUMN.split(), "“", "”", "?", "।", "İ", "東京", "\n\n", "1999"]), max_size=150))
 def test_evidence_is_always_whole_sentences(words):
     parsed = article("Start " + " ".join(words) + " end.")
-    sentences = split_sentences(parsed)
-    kind = find_type(parsed, sentences)
-    assert len(own_voice(parsed.text)) == len(parsed.text)
-    for field in (kind, find_purpose(parsed, sentences, kind)):
+    opening = opening_of(parsed)
+    for field in find_genre(parsed, opening):
         if field.value:
             assert field.evidence
-            assert set(field.evidence) <= {(sentence.start, sentence.end) for sentence in sentences}
+            assert set(field.evidence) <= {(sentence.start, sentence.end) for sentence in opening.doc.sentences}
 
 
 def test_answers_under_a_name_make_an_interview_without_the_first_person():
@@ -154,7 +154,7 @@ def test_answers_under_a_name_make_an_interview_without_the_first_person():
         "Is a recession likely? Ana Ruiz: No, but growth will be slow for a year or two.",
     ]
     parsed = article(" ".join(turns))
-    questions = interview_questions(split_sentences(parsed), "en")
+    questions = interview_questions(doc_of(parsed))
     assert [parsed.text[start:end] for start, end in questions] == [turn.partition(" Ana")[0] for turn in turns]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parcferme.analyse.deconstruct.stance import find_stance
-from parcferme.analyse.text.outgoing import split_sentences
+from parcferme.analyse.pipeline import doc_of
 from parcferme.model.record import FoundType
 from tests.support.labelled import HINDI_RACE, NOT_STATED, RACE, article
 
@@ -36,7 +36,7 @@ HINDI_PRAISE = "राकेश शर्मा का यह फैसला �
 def stance_of(text, kind=None, language="en"):
     parsed = article(text, language=language)
     found = FoundType(state="OBSERVED", value=kind, origin="meta", confidence=0.85) if kind else NOT_STATED
-    return find_stance(parsed, split_sentences(parsed), found)
+    return find_stance(doc_of(parsed), found)
 
 
 @pytest.mark.parametrize("kind", ["opinion", None])
@@ -76,6 +76,13 @@ def test_bad_news_is_not_criticism_and_a_win_is_not_support(text, language):
 )
 def test_other_peoples_judgements_are_not_the_writers(borrowed, kind):
     assert stance_of(f"{RACE}\n\n{borrowed}", kind).value == "neutral"
+
+
+def test_a_view_in_the_first_person_is_the_writers():
+    view = "I think that the plan by Ann Reed is reckless. I believe Reed is dishonest. I would argue it is a disgrace."
+    assert stance_of(f"{SCENE} {view}", "opinion").value == "critical"
+    borrowed = view.replace("I think", "Hale thinks").replace("I believe", "He believes").replace("I would", "He would")
+    assert stance_of(f"{SCENE} {borrowed}", "opinion").reason == "no_clear_signal"
 
 
 def test_a_denied_judgement_does_not_count():

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
+from parcferme.formats.addresses import registered_domain
+
 _MAX_CHARS = 2000
 """Characters of an address that are read. Sections come first, and real ones are far shorter."""
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
-_SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne"})
 # What follows these is a person's name, a search or a headword, whatever it looks like.
 _NOT_FILING = frozenset({"author", "authors", "user", "users", "profile", "search", "wiki"})
 
@@ -23,20 +24,19 @@ class Address:
 
 
 def read_address(url: str | None) -> Address:
-    """Junk is an address that says nothing."""
+    """An address that cannot be parsed gives an empty `Address`."""
     try:
         parts = urlsplit((url or "")[:_MAX_CHARS].strip().lower())
     except ValueError:
         return Address()
     if parts.scheme not in ("http", "https", ""):
         return Address()
-    host = (parts.hostname or "").rstrip(".").split(".")
-    # Close enough to find subdomains, without the cost of loading the public suffix list.
-    registered = 3 if len(host) > 2 and host[-2] in _SECOND_LEVELS and len(host[-1]) == 2 else 2
+    host = (parts.hostname or "").rstrip(".")
+    subdomains = host.removesuffix(registered_domain(host)).split(".")[:-1] if host.count(".") > 1 else []
     segments = []
     for segment in filter(None, parts.path.split("/")):
         if segment in _NOT_FILING:
             break
         segments.append(unquote(segment))
     last = _EXTENSION.sub("", segments.pop()) if segments else ""
-    return Address((*host[:-registered], *segments), last, host[-1])
+    return Address((*subdomains, *segments), last, host.rpartition(".")[2])

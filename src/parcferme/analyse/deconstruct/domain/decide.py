@@ -1,28 +1,27 @@
 """An article's domain: what its text is about, joined with where the publisher filed it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from parcferme.analyse.deconstruct.domain import own as domain_own
 from parcferme.analyse.deconstruct.domain.declared import FILED, declared_domain
-from parcferme.analyse.deconstruct.domain.model import Reading, head, read_text
+from parcferme.analyse.deconstruct.domain.model import head, score_domains
 from parcferme.analyse.deconstruct.domain.taxonomy import LabelPath, Taxonomy, default_taxonomy
+from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.outgoing import language_of
-from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Vectors, opening_tokens, table
+from parcferme.analyse.text.vectors.static import Vectors, table
 from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amended
 
 # Chosen on the working halves of SIB-200 and MasakhaNEWS.
-_MIN_ODDS = 0.25
+_MIN_PROBABILITY = 0.25
 _CEILING = ((10, 24, 150), (0.5, 0.86, 0.95))
 """Tokens, and the most confidence that so much text can give."""
 # By judgement.
 _MIN_TOKENS = 5
 _MIN_SHARE_OF_PARENT = 0.7
-_LEAST_ODDS = 0.02
+_LEAST_PROBABILITY = 0.02
 """The model is never trusted to rule a label out further than this."""
 _RIVALS = 12
 """The other top levels, over which a publisher's mistakes are spread."""
@@ -30,69 +29,69 @@ _EVIDENCE_SENTENCES = 3
 
 
 def find_domain(
-    parsed: Parsed, sentences: Sequence[Sentence], *, taxonomy: Taxonomy | None = None, encoder: Encoder | None = None
+    parsed: Parsed, opening: Opening, *, taxonomy: Taxonomy | None = None, encoder: Encoder | None = None
 ) -> Domain | Indeterminate:
-    """The most exact label that the address, the metadata and the text bear."""
+    """The most exact label that the address, the metadata and the text support."""
     taxonomy, title = taxonomy or default_taxonomy(), parsed.metadata.title.value or ""
     hint, filed_under = declared_domain(parsed.url, parsed.metadata.declared, taxonomy, title=title)
     if taxonomy.at_address(parsed.url) and isinstance(hint, Domain):
         return hint
-    reading = read_text(title, parsed.text, language_of(parsed), encoder)
-    if reading.tokens < _MIN_TOKENS:
+    scores = score_domains(opening, encoder)
+    probabilities = scores.probabilities
+    if scores.tokens < _MIN_TOKENS:
         return hint if isinstance(hint, Domain) else Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
-    ceiling = float(np.interp(reading.tokens, *_CEILING))
+    ceiling = float(np.interp(scores.tokens, *_CEILING))
     if isinstance(hint, Domain):
-        hint = _weighed(hint, reading, ceiling)
+        hint = _weighed(hint, probabilities, ceiling)
     tops = [name for name in head().names if len(taxonomy.paths[name]) == 1]
     # Where sections disagree, the text may settle between them.
-    top = max([name for name in tops if name in filed_under] or tops, key=reading.odds.__getitem__)
-    odds = min(reading.odds[top], ceiling)
-    # The desk that filed a story knows it better than a model does; a mere keyword must beat the text.
-    stands = isinstance(hint, Domain) and (filed_under or hint.path[0] == top or hint.confidence >= odds)
+    top = max([name for name in tops if name in filed_under] or tops, key=probabilities.__getitem__)
+    probability = min(probabilities[top], ceiling)
+    # A section is more reliable than the model. A keyword must agree with the text, or be surer than it.
+    stands = isinstance(hint, Domain) and (filed_under or hint.path[0] == top or hint.confidence >= probability)
     kept = hint if stands and isinstance(hint, Domain) else None
     start: LabelPath = kept.path if kept else (top,)
 
-    own = domain_own.own_label(title, parsed.text, reading, taxonomy)
+    own = domain_own.own_label(opening, scores, taxonomy)
     if own and (not kept or own.path[: len(start)] == start) and not (kept and own.path == start):
-        evidence = own.mentions if own.centre is None else _evidence(parsed.text, sentences, own.centre)
+        evidence = own.mentions if own.centre is None else _evidence(opening, own.centre)
         return _inferred(own.path, own.origin, min(domain_own.CONFIDENCE, ceiling), evidence)
-    if reading.odds.get(start[-1], 0) < _MIN_ODDS:
+    if probabilities.get(start[-1], 0) < _MIN_PROBABILITY:
         return kept or Indeterminate(reason=Unknown.CONFLICTING if filed_under else Unknown.NO_CLEAR_SIGNAL)
-    path = _sharpened(start, reading, taxonomy)
+    path = _sharpened(start, probabilities, taxonomy)
     if kept and path == start:
         return kept
-    confidence = (kept.confidence if kept else reading.odds[top]) * reading.odds[path[-1]] / reading.odds[start[-1]]
-    evidence = _evidence(parsed.text, sentences, head().centres[head().names.index(path[-1])])
-    return _inferred(path, reading.origin, min(confidence, ceiling), evidence)
+    confidence = (kept.confidence if kept else probabilities[top]) * probabilities[path[-1]] / probabilities[start[-1]]
+    evidence = _evidence(opening, head().centres[head().names.index(path[-1])])
+    return _inferred(path, scores.origin, min(confidence, ceiling), evidence)
 
 
-def _weighed(hint: Domain, reading: Reading, ceiling: float) -> Domain:
+def _weighed(hint: Domain, probabilities: Mapping[str, float], ceiling: float) -> Domain:
     """The declared label's confidence after reading the text, by Bayes' rule."""
-    known = [reading.odds[name] for name in hint.path if name in reading.odds]
+    known = [probabilities[name] for name in hint.path if name in probabilities]
     if not known:
         return hint
-    prior = max(known[0], _LEAST_ODDS)
+    prior = max(known[0], _LEAST_PROBABILITY)
     right, wrong = prior * hint.confidence, (1 - prior) * (1 - hint.confidence) / _RIVALS
-    is_borne_out = known[-1] >= known[0] / 2
-    most = max(ceiling, hint.confidence) if is_borne_out else min(hint.confidence, FILED)
+    is_supported = known[-1] >= known[0] / 2
+    most = max(ceiling, hint.confidence) if is_supported else min(hint.confidence, FILED)
     return amended(hint, confidence=round(min(right / (right + wrong), most), 2))
 
 
-def _sharpened(path: LabelPath, reading: Reading, taxonomy: Taxonomy) -> LabelPath:
+def _sharpened(path: LabelPath, probabilities: Mapping[str, float], taxonomy: Taxonomy) -> LabelPath:
     """The deepest label under `path` that takes most of its probability."""
-    enough = reading.odds[path[-1]] * _MIN_SHARE_OF_PARENT
-    paths = (taxonomy.paths[name] for name, odds in reading.odds.items() if odds >= max(enough, 0.5))
+    enough = probabilities[path[-1]] * _MIN_SHARE_OF_PARENT
+    paths = (taxonomy.paths[name] for name in probabilities if probabilities[name] >= max(enough, 0.5))
     return max((path, *(deeper for deeper in paths if deeper[: len(path)] == path)), key=len)
 
 
-def _evidence(text: str, sentences: Sequence[Sentence], direction: Vectors) -> tuple[Span, ...]:
+def _evidence(opening: Opening, direction: Vectors) -> tuple[Span, ...]:
     """The sentences that point most towards the label."""
-    tokens = opening_tokens(text)
-    pull = np.concatenate([[0], np.cumsum(table().vectors(tokens.ids) @ direction)])
-    spans = [(sentence.start, sentence.end) for sentence in sentences if sentence.start < OPENING_CHARS]
+    tokens, spans = opening.subwords, opening.sentence_spans
+    running = np.concatenate([[0], np.cumsum(table().vectors(tokens.ids) @ direction)])
     first, last = tokens.within(spans)
-    scores = (pull[last] - pull[first]) / np.sqrt(last - first + 1)
-    best = [at for at in np.argsort(-scores, kind="stable")[:_EVIDENCE_SENTENCES] if scores[at] > 0]
+    support = (running[last] - running[first]) / np.sqrt(last - first + 1)
+    best = [at for at in np.argsort(-support, kind="stable")[:_EVIDENCE_SENTENCES] if support[at] > 0]
     return tuple(spans[at] for at in sorted(best))
 
 

@@ -10,7 +10,7 @@ from parcferme.analyse.parse.parsed import Declared, Term
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Domain, Indeterminate, Unknown
 
-# Confidences by judgement: a desk files a story once, but tags it freely.
+# Confidences by judgement: publishers choose a section with more care than keywords.
 FILED = 0.85
 _FILED_TWICE = 0.95
 _TAGGED = 0.6

@@ -1,27 +1,27 @@
-"""How likely each built-in domain is, given an article's text. Built by `training/domain`."""
+"""How likely each built-in domain is, given an article's text. Built by `training/domain`.
+
+A desk is a top-level domain, such as sport or business.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
-from parcferme.analyse.deconstruct.domain.words import desk_counts, desk_words
-from parcferme.analyse.text.outgoing import lexicon, word_lists, words_of
-from parcferme.analyse.text.phrases import Phrases
-from parcferme.analyse.text.tokens import fold, tokenise
+from parcferme.analyse.deconstruct.domain.words import word_counts
+from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.text.phrases import phrases_of
+from parcferme.analyse.text.tokens import fold
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, Vectors, opening_tokens, table, token_ids
+from parcferme.analyse.text.vectors.static import Ids, Vectors, table
 from parcferme.analyse.text.vectors.votes import Votes, vote_weights
-from parcferme.analyse.weights.files import open_weights
+from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
 
-_DATA = Path(__file__).parent / "data"
 _MAX_TERMS = 25
 _INNER_TERMS = 1.2
 """By judgement: log odds for the root of a count of terms, among the labels of one domain."""
@@ -48,9 +48,9 @@ _SHARPNESS = ((20, 300), (1.2, 1.0))
 _OVERLAP = 0.6
 """Multiplies the log odds where words and spelling are read too, since they repeat much of what the vectors say."""
 _VOTES, _BESIDE_VOTES = 4.0, 0.72
-"""Log odds for the tokens' votes, and what all else is multiplied by, since the two mostly agree."""
+"""The weights of the tokens' votes and of all other scores. The second is under 1, since the two mostly agree."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
-"""Tokens, and the encoder's say in a text that long. It helps with a few sentences, and not with an article."""
+"""Tokens, and the encoder's share of the score in a text that long. It helps only with a few sentences."""
 _ENCODER_CHARS = 500
 
 
@@ -74,21 +74,23 @@ class Head:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
-    odds: Mapping[str, float]
+class DomainScores:
+    probabilities: Mapping[str, float]
     """The probability of each label, those under it included."""
     vector: Vectors
     tokens: int
     origin: str
 
 
-@cache
 def head() -> Head:
-    with open_weights("domain") as file:
-        names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
-        parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
-        arrays = {part: file[part].astype(np.float32) for part in parts}
-        return Head(names, desks, descent(names), votes=Votes.stored_in(file), **arrays)
+    return load_weights("domain", _read_head)
+
+
+def _read_head(file: Arrays) -> Head:
+    names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
+    parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
+    arrays = {part: file[part].astype(np.float32) for part in parts}
+    return Head(names, desks, descent(names), votes=Votes.stored_in(file), **arrays)
 
 
 def descent(names: Sequence[str]) -> Vectors:
@@ -96,63 +98,59 @@ def descent(names: Sequence[str]) -> Vectors:
     return np.array([[name in path for path in paths] for name in names], dtype=np.float32)
 
 
-def article_tokens(title: str, text: str) -> tuple[Ids, Vectors]:
+def article_tokens(opening: Opening) -> tuple[Ids, Vectors]:
     """The tokens that are read, and the emphasis on each, which favours the title and the lead."""
-    heading, body = token_ids(title[:OPENING_CHARS]), opening_tokens(text).ids
+    heading, body = opening.title_ids, opening.subwords.ids
     fading = _HALF_EMPHASIS_TOKENS / (_HALF_EMPHASIS_TOKENS + np.arange(len(body)))
     emphasis = np.concatenate([np.full(len(heading), _TITLE_EMPHASIS), fading]).astype(np.float32)
     return np.concatenate([heading, body]), emphasis
 
 
-def read_text(title: str, text: str, language: str | None, encoder: Encoder | None) -> Reading:
+def score_domains(opening: Opening, encoder: Encoder | None) -> DomainScores:
     model = head()
-    ids, emphasis = article_tokens(title, text)
+    ids, emphasis = article_tokens(opening)
     vector, tokens = table().mean(ids, emphasis), int(np.count_nonzero(ids))
     scores = model.weights @ vector + model.bias
     share = float(np.interp(tokens, *_ENCODER_SHARE)) if encoder else 0
     if encoder and share:
-        lead = encoder.encode(f"{title} {text[:_ENCODER_CHARS]}"[:_ENCODER_CHARS]).sentence
+        lead = encoder.encode(f"{opening.title} {opening.text}"[:_ENCODER_CHARS]).sentence
         scores += share * (model.encoder_weights @ lead + model.encoder_bias - scores)
-    counts = _term_counts(_terms(language), title, text, model.names)
+    counts = _term_counts(opening, model.names)
     scores += _OWN_TERMS * np.sqrt(counts)
     sharpness = float(np.interp(tokens, *_SHARPNESS))
     shares = np.exp((scores - scores.max()).astype(np.float64) * sharpness)
     members = model.below[[model.names.index(desk) for desk in model.desks]]
     desks = np.log(members @ shares) / sharpness + _BRANCH_TERMS * np.sqrt(members @ counts)
     desks += [_DESK_ODDS.get(desk, 0) for desk in model.desks]
-    if language in desk_words():
-        desks += _lexical_scores(title, text, language, tokens)
+    if opening.doc.language.covers("domain_words"):
+        desks += _lexical_scores(opening, tokens)
         sharpness *= _OVERLAP
     desks = _BESIDE_VOTES * sharpness * desks + _VOTES * model.votes.total(ids, vote_weights(ids, emphasis))
     desks = np.exp(desks - desks.max())
-    # Vectors barely tell one kind of racing from another, so within a domain the terms say more.
+    # Vectors barely tell one kind of racing from another, so terms weigh more within a domain.
     inner = shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
     shares = inner * ((desks / (members @ inner)) @ members)
-    odds = dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True))
-    return Reading(odds, vector, tokens, "model:domain-encoder" if share else "model:domain")
+    probabilities = dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True))
+    return DomainScores(probabilities, vector, tokens, "model:domain-encoder" if share else "model:domain")
 
 
-def _lexical_scores(title: str, text: str, language: str, tokens: int) -> Vectors:
+def _lexical_scores(opening: Opening, tokens: int) -> Vectors:
     """Log odds for each top level, from the words as they are written."""
-    model, counts = head(), desk_counts(title, text, language)
+    model, counts = head(), word_counts(opening.title_words, opening.doc.tokens, opening.doc.language)
     weights = [_DISASTER_WORDS if desk == "disaster" else _DESK_WORDS for desk in model.desks]
     scores: Vectors = (np.sqrt([counts[desk] for desk in model.desks]) * weights).astype(np.float32)
     weight = np.interp(tokens, *_SPELLING)
-    if weight and len(runs := letter_runs(f"{title} {text}")):
+    if weight and len(runs := letter_runs(f"{opening.title} {opening.text}")):
         scores += weight * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
     return scores
 
 
-def _terms(language: str | None) -> Phrases:
-    if language in ("en", "hi"):
-        return default_taxonomy().terms
-    file = _DATA / "domain_terms.toml"
-    return lexicon(file, language) if language in word_lists(file) else Phrases({})
-
-
-def _term_counts(terms: Phrases, title: str, text: str, names: Sequence[str]) -> Vectors:
+def _term_counts(opening: Opening, names: Sequence[str]) -> Vectors:
     """A term counts less the later it first comes, and more if it comes again or is in the title."""
-    in_title, in_text = terms.find(tokenise(title)), terms.find(words_of(text))
+    text, language = opening.doc.text, opening.doc.language
+    in_taxonomy = language.lists("domain_terms").get("in_taxonomy")
+    terms = default_taxonomy().terms if in_taxonomy else phrases_of(language, "domain_terms")
+    in_title, in_text = terms.find(opening.title_words), terms.find(opening.doc.tokens)
     return np.array([min(len(in_title[name]) + _count(text, in_text[name]), _MAX_TERMS) for name in names], np.float32)
 
 

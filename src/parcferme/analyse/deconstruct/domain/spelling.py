@@ -1,4 +1,4 @@
-"""A short text as runs of letters, which tell of its domain where tokens cut an inflected or borrowed word badly."""
+"""A short text as runs of letters. They help where the subword tokeniser cuts an inflected or borrowed word badly."""
 
 from zlib import crc32
 

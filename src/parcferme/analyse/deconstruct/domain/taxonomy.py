@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from parcferme.analyse.text.language import listed
+from parcferme.analyse.text.language import COMMON, listed, read_lists
 from parcferme.analyse.text.phrases import Phrases
 from parcferme.analyse.text.tokens import key_of
 from parcferme.formats.typed_toml import read_toml
@@ -22,8 +21,7 @@ LabelPath = tuple[str, ...]
 _SINGLE = ("parent", "about", "iptc", "in_america")
 _WORD_LISTS = ("names", "segments", "terms", "unless")
 _LINE_LISTS = ("urls", "examples")
-_FILLERS = frozenset({"news", "latest", "samachar", "समाचार", "न्यूज", "nachrichten", "noticias", "actualites"})
-_CONJUNCTIONS = frozenset({"and", "amp", "und", "et", "y", "और"})
+_IGNORED_WORDS = frozenset(listed(read_lists(COMMON, "sections")["ignored"]))
 _BEFORE_HOST = re.compile(r"^(?:https?://)?(?:www\.)?")
 _MAX_DEPTH = 10
 _MAX_URL_CHARS = 2000
@@ -41,7 +39,7 @@ class Label:
     segments: tuple[str, ...] = ()
     """Short forms that mean it only as a section or a folder."""
     terms: tuple[str, ...] = ()
-    """Words that tell of it in running text."""
+    """Words that point to it in running text."""
     unless: tuple[str, ...] = ()
     """Neighbouring sections, or phrases, which show that its name means something else."""
     in_america: str | None = None
@@ -54,7 +52,7 @@ class Label:
 
 def section_key(name: str) -> str:
     """One spelling for `Cricket News`, `cricket-news` and `cricket`."""
-    return " ".join(word for word in key_of(name).split() if word not in _FILLERS and word not in _CONJUNCTIONS)
+    return " ".join(word for word in key_of(name).split() if word not in _IGNORED_WORDS)
 
 
 class Taxonomy:
@@ -132,7 +130,7 @@ def _merged(old: Label, new: Label) -> Label:
 
 
 def read_labels(toml: str) -> list[Label]:
-    """Read labels in the format of `data/taxonomy.toml`. Raises `ValueError` naming what is wrong."""
+    """Read labels in the format of `lang/common/taxonomy.toml`. Raises `ValueError` naming what is wrong."""
     return [_label(name, table) for name, table in read_toml(toml).items()]
 
 
@@ -162,7 +160,7 @@ def _label(name: str, table: object) -> Label:
 
 @cache
 def default_taxonomy() -> Taxonomy:
-    return Taxonomy(read_labels((Path(__file__).parent / "data" / "taxonomy.toml").read_text(encoding="utf-8")))
+    return Taxonomy(_label(name, table) for name, table in read_lists(COMMON, "taxonomy").items())
 
 
 def taxonomy_for(settings: Settings) -> Taxonomy:

@@ -1,49 +1,41 @@
-"""How much of each desk's everyday vocabulary an article uses."""
+"""How many of each top-level domain's everyday words an article uses."""
 
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
-from parcferme.analyse.text.outgoing import words_of
-from parcferme.analyse.text.tokens import fold, tokenise
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.tokens import Tokens, fold
 
-_FILE = Path(__file__).parent / "data" / "domain_words.toml"
 _READ_WORDS = 600
 # Chosen on the working half of MasakhaNEWS.
 _TITLE_EMPHASIS = 2.0
 _HALF_EMPHASIS_WORDS = 300
 
 
-def desk_counts(title: str, text: str, language: str | None) -> defaultdict[str, float]:
+def word_counts(title: Tokens, text: Tokens, language: Language) -> defaultdict[str, float]:
     """For each top level, its words in the article. One counts less the later it comes, and when it comes again."""
     counts: defaultdict[str, float] = defaultdict(float)
-    desks_of, seen = _vocabulary(language), Counter[str]()
-    heading, body = tokenise(title).folded[:_READ_WORDS], words_of(text).folded[:_READ_WORDS]
-    found = [(word, _TITLE_EMPHASIS) for word in heading if word in desks_of]
-    found += [(word, 1 / (1 + at / _HALF_EMPHASIS_WORDS)) for at, word in enumerate(body) if word in desks_of]
+    domains_of, seen = _vocabulary(language), Counter[str]()
+    heading, body = title.folded[:_READ_WORDS], text.folded[:_READ_WORDS]
+    found = [(word, _TITLE_EMPHASIS) for word in heading if word in domains_of]
+    found += [(word, 1 / (1 + at / _HALF_EMPHASIS_WORDS)) for at, word in enumerate(body) if word in domains_of]
     for word, emphasis in found:
         seen[word] += 1
-        for desk in desks_of[word]:
-            counts[desk] += emphasis / seen[word] / len(desks_of[word])
+        for domain in domains_of[word]:
+            counts[domain] += emphasis / seen[word] / len(domains_of[word])
     return counts
 
 
 @cache
-def desk_words() -> dict[str, dict[str, str]]:
-    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
-
-
-@cache
-def _vocabulary(language: str | None) -> dict[str, set[str]]:
-    lists = {name: fold(words).split() for name, words in desk_words().get(language or "", {}).items()}
+def _vocabulary(language: Language) -> dict[str, set[str]]:
+    lists = {name: fold(words).split() for name, words in language.lists("domain_words").items()}
     endings = [ending.rpartition(">")[::2] for ending in lists.pop("endings", ())]
     listed: defaultdict[str, set[str]] = defaultdict(set)
-    for desk, words in lists.items():
+    for domain, words in lists.items():
         for word in words:
-            listed[word].add(desk)
-    return {form: desks for word, desks in listed.items() for form in _forms(word, endings)} | listed
+            listed[word].add(domain)
+    return {form: domains for word, domains in listed.items() for form in _forms(word, endings)} | listed
 
 
 def _forms(word: str, endings: Sequence[tuple[str, str]]) -> Iterator[str]:

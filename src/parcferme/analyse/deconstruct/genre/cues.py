@@ -1,17 +1,19 @@
 """What an article's layout says of its type: timed entries, or questions with answers."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from parcferme.analyse.deconstruct.genre.register import GROUPS, word_groups
-from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.language import COMMON, read_lists
 from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.spans import as_evidence
 from parcferme.model.evidence import ArticleType, Span
 from parcferme.model.record import FoundType
 
 _CLOCK = re.compile(r"\d{1,2}[:.h]\d\d(?![\d.:%])")
-_QUESTION = re.compile(r"(?:Q|Question|Frage|Pregunta|Fråga|Kysymys|Soru|सवाल|प्रश्न) ?[:.]")
+_QUESTION = re.compile(f"(?:{read_lists(COMMON, 'type_names')['layout']['question']}) ?[:.]")
 _TURN_LABEL = re.compile(r"[A-ZÀ-ÖØ-ÞİŞ][\w.-]{0,20}(?: [A-ZÀ-ÖØ-ÞİŞ][\w.-]{0,20}){0,2} ?: ")
 _QUESTION_MARKS = ("?", "？", "؟")
 # By judgement.
@@ -24,9 +26,9 @@ _LAYOUT_CONFIDENCE = 0.7
 _YOU, _SELF = GROUPS.index("you"), {GROUPS.index("i"), GROUPS.index("we")}
 
 
-def type_from_layout(parsed: Parsed) -> FoundType | None:
-    text = parsed.text
-    blocks = [(paragraph.start, paragraph.end) for paragraph in parsed.paragraphs if paragraph.kind != "row"]
+def type_from_layout(doc: Doc) -> FoundType | None:
+    text = doc.text
+    blocks = [(paragraph.start, paragraph.end) for paragraph in doc.paragraphs if paragraph.kind != "row"]
     timed = [match.span() for start, end in blocks if (match := _CLOCK.match(text, start, end))]
     if len(timed) >= max(_MIN_TIMED_ENTRIES, len(blocks) / _BLOCKS_PER_TIMED_ENTRY):
         return _inferred("live", "timed-entries", timed)
@@ -34,8 +36,9 @@ def type_from_layout(parsed: Parsed) -> FoundType | None:
     return _inferred("interview", "questions-and-answers", asked) if len(asked) >= _MIN_TURNS else None
 
 
-def interview_questions(sentences: Sequence[Sentence], language: str | None) -> list[Span]:
+def interview_questions(doc: Doc) -> list[Span]:
     """The questions of a conversation, or none. An essay asks too, but nobody answers it in the first person."""
+    sentences = doc.sentences
     asks = [sentence.text.endswith(_QUESTION_MARKS) for sentence in sentences]
     turns = [at for at in range(len(asks) - 1) if asks[at] and not asks[at + 1]][:_MAX_TURNS_READ]
     if len(turns) < _MIN_TURNS:
@@ -44,18 +47,19 @@ def interview_questions(sentences: Sequence[Sentence], language: str | None) -> 
     if len(labelled) >= _MIN_TURNS:
         return [(sentences[at].start, sentences[at].end) for at in labelled]
     set_off = [at for at in turns if sentences[at].paragraph != sentences[at + 1].paragraph]
-    if language is None:
+    if not doc.language.covers("register"):
         answered = [at for at in set_off if sentences[at].kind == "prose"]
-    elif len(set_off) > _MIN_TURNS or any(_YOU in word_groups(sentences[at].text, language) for at in turns):
-        answered = [at for at in turns if _speaks_of_self(sentences[at + 1 : at + 1 + _ANSWER_SENTENCES], language)]
+    elif len(set_off) > _MIN_TURNS or any(_YOU in _groups_in(doc, [sentences[at]]) for at in turns):
+        answered = [at for at in turns if _SELF & _groups_in(doc, sentences[at + 1 : at + 1 + _ANSWER_SENTENCES])]
     else:
         return []
     enough = len(answered) >= max(_MIN_TURNS, len(turns) / 3)
     return [(sentences[at].start, sentences[at].end) for at in answered] if enough else []
 
 
-def _speaks_of_self(answer: Sequence[Sentence], language: str) -> bool:
-    return any(_SELF.intersection(word_groups(sentence.text, language)) for sentence in answer)
+def _groups_in(doc: Doc, sentences: Sequence[Sentence]) -> set[int]:
+    first, last = (bisect_left(doc.tokens.starts, edge) for edge in (sentences[0].start, sentences[-1].end))
+    return set(word_groups(doc.tokens.written[first:last], doc.language))
 
 
 def _inferred(value: ArticleType, rule: str, spans: list[Span]) -> FoundType:

@@ -3,32 +3,29 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
-from typing import cast
 
 from parcferme.analyse.deconstruct.domain.address import read_address
 from parcferme.analyse.deconstruct.domain.taxonomy import section_key
 from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.outgoing import word_lists
+from parcferme.analyse.text.language import COMMON, listed, read_lists
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import ArticleType, Indeterminate
 from parcferme.model.record import FoundType
 
-_NAMES = Path(__file__).parent / "data" / "type_names.toml"
 _TITLE_PARTS = re.compile(r"[:|\[\]()]| [-–—] ")
 _HEADLINE_CHARS = 120
-# Confidences by judgement, before the text is heard.
+# Confidences by judgement, before the text is read.
 _DECLARED = 0.85
 _TITLE_WORDING = 0.7
 
 
 def declares_news(parsed: Parsed) -> bool:
-    """News sites mark columns and reviews so too, which makes this a hint and not a type."""
+    """Whether the markup says `NewsArticle`. This is only a hint, as sites put it on columns and reviews too."""
     return any(term.text.endswith("NewsArticle") for term in parsed.metadata.declared.types)
 
 
 def types_in_headline(parsed: Parsed) -> set[ArticleType]:
-    """The types whose name, with any ending, is a word of the title, or of the opening if there is none. A hint."""
+    """The types whose name begins a word of the title, or of the first line if there is no title."""
     headline = f" {key_of(parsed.metadata.title.value or parsed.text[:_HEADLINE_CHARS])}"
     return {kind for name, kind in _names("headline_words").items() if f" {name}" in headline}
 
@@ -49,12 +46,12 @@ def declared_types(parsed: Parsed) -> Iterator[FoundType]:
     parts = [key for part in _TITLE_PARTS.split(title.value) if (key := key_of(part))]
     for kicker in (parts[0], parts[-1]) if len(parts) > 1 else ():
         yield from _from_title(_names("kickers").get(kicker))
-    for kind, openings in word_lists(_NAMES)["title_starts"].items():
+    for kind, openings in _lists("title_starts").items():
         if parts and parts[0].startswith(tuple(f"{opening} " for opening in openings)):
-            yield from _from_title(cast(ArticleType, kind))
-    for kind, endings in word_lists(_NAMES)["title_ends"].items():
+            yield from _from_title(kind)
+    for kind, endings in _lists("title_ends").items():
         if any(f" {part}".endswith(tuple(f" {ending}" for ending in endings)) for part in parts):
-            yield from _from_title(cast(ArticleType, kind))
+            yield from _from_title(kind)
 
 
 def _section_type(name: str) -> ArticleType | None:
@@ -63,9 +60,13 @@ def _section_type(name: str) -> ArticleType | None:
 
 
 @cache
+def _lists(table: str) -> dict[ArticleType, list[str]]:
+    return {kind: listed(entries) for kind, entries in read_lists(COMMON, "type_names")[table].items()}
+
+
+@cache
 def _names(table: str) -> dict[str, ArticleType]:
-    lists = word_lists(_NAMES)[table]
-    return {section_key(name): cast(ArticleType, kind) for kind, names in lists.items() for name in names}
+    return {section_key(name): kind for kind, names in _lists(table).items() for name in names}
 
 
 def _observed(value: ArticleType | None, origin: str) -> Iterator[FoundType]:

@@ -1,44 +1,53 @@
 """How a text is written, as rates that mean the same in every language: person, tense, commands, punctuation."""
 
 import re
-import tomllib
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-_FILE = Path(__file__).parent / "data" / "register.toml"
-_WORD = re.compile(r"[a-z\w\u0900-\u0963\u0966-\u0dff]++")
-_REMEMBERED_WORDS = 8192
-_MIN_STEM_CHARS = 2
-_MARKS = ("?؟？", "!！", '"“”„«»「」', "(（", ":：", ".।。", "%€$£₹®™")
-_NUMBERS = tuple(map(re.compile, (r"1[5-9]\d\d\b", r"20[0-4]\d\b", r"[0-9०-९][0-9०-९]*")))
-"""The last is not written with `+`, which the engine searches for more slowly."""
-_QUOTATION = re.compile(r'["“„«»”「][^"“”„«»「」\n]{0,700}["“”«»」]|‘[^‘’\n]{0,700}’')
-_MIN_QUOTATION_CHARS = 30
-"""By judgement: a shorter one is a name or a term."""
+from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.lexicon import speech_verbs
+from parcferme.analyse.text.tokens import fold_case
+from parcferme.analyse.text.vectors.static import Ids
+
 GROUPS = (
     *("i", "we", "you", "they", "said", "past", "when", "must", "not", "but"),
     *("argue", "public", "if", "do", "sell", "boast", "judge", "work", "define"),
     *("news", "sport", "goods", "firm", "life", "can"),
 )
+_CACHED_WORDS = 8192
+_MIN_STEM_CHARS = 2
+_PUNCTUATION = ("?؟？", "!！", "(（", ":：", ".।。", "%€$£₹®™")
+_NUMBERS = tuple(map(re.compile, (r"1[5-9]\d\d\b", r"20[0-4]\d\b", r"[0-9०-९][0-9०-९]*")))
+"""Past years, recent years and any number. The last avoids `+`, which the engine searches for more slowly."""
+_MIN_QUOTATION_CHARS = 30
+"""By judgement: a shorter one is a name or a term."""
 _PRIOR_WORDS = 30
 """Added to a text's length, so that one word in a short text makes no high rate."""
+_QUOTED_SCALE = 10
+"""Gives the quoted share of a text about the spread of the other rates."""
+
+Floats = NDArray[np.float64]
 
 
 class _Groups:
     """One language's lists. A word that is in none, or under `other`, gets the index after the last group."""
 
-    def __init__(self, lists: dict[str, str]) -> None:
-        self._entries = {
-            entry: (*GROUPS, "other").index(group) for group, entries in lists.items() for entry in entries.split()
-        }
+    def __init__(self, language: Language) -> None:
+        self._entries = dict.fromkeys(map(fold_case, speech_verbs(language)), GROUPS.index("said"))
+        for group, entries in language.lists("register").items():
+            self._entries |= dict.fromkeys(fold_case(entries).split(), (*GROUPS, "other").index(group))
         self._beginnings = tuple(sorted((entry[:-1] for entry in self._entries if entry[-1] == "*"), key=len)[::-1])
         self._endings = tuple(sorted((entry[1:] for entry in self._entries if entry[0] == "*"), key=len)[::-1])
-        self.index = lru_cache(maxsize=_REMEMBERED_WORDS)(self._index)
+        self.index = lru_cache(maxsize=_CACHED_WORDS)(self._index)
 
-    def _index(self, word: str) -> int:
+    def _index(self, written: str) -> int:
+        # Python lowers the dotted capital to two code points.
+        word = fold_case(written.replace("İ", "i"))
         if word in self._entries:
             return self._entries[word]
         if word.startswith(self._beginnings):
@@ -48,45 +57,48 @@ class _Groups:
         return len(GROUPS)
 
 
-@cache
-def _lists() -> dict[str, dict[str, str]]:
-    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
+_groups = cache(_Groups)
 
 
-@cache
-def _groups(language: str) -> _Groups:
-    return _Groups(_lists()[language])
-
-
-def has_lists(language: str | None) -> bool:
-    return language in _lists()
-
-
-def own_voice(text: str) -> str:
-    """The text with its quotations blanked, at the same offsets. A speaker's "I" and "must" are not the writer's."""
-    return _QUOTATION.sub(
-        lambda found: found[0] if len(found[0]) < _MIN_QUOTATION_CHARS else "\0" * len(found[0]), text
-    )
-
-
-def word_groups(text: str, language: str) -> list[int]:
+def word_groups(words: Sequence[str], language: Language) -> list[int]:
     """Each word's index in `GROUPS`, or the length of `GROUPS` if it has none."""
-    # Python lowers the Turkish dotted capital to two code points, and exports often spell a line break as \n.
-    plain = text.replace("İ", "i").replace("\\n", " ").lower()
-    return list(map(_groups(language).index, _WORD.findall(plain)))
+    return list(map(_groups(language).index, words))
 
 
-def word_rates(text: str, language: str) -> NDArray[np.float64]:
+def own_words(opening: Opening) -> tuple[Ids, Ids]:
+    """The offset and group of each word outside quotations. A speaker's "I" and "must" are not the writer's."""
+    tokens = opening.doc.tokens
+    count = bisect_left(tokens.starts, len(opening.text))
+    starts = np.array(tokens.starts[:count], dtype=np.intp)
+    groups = np.array(word_groups(tokens.written[:count], opening.doc.language), dtype=np.intp)
+    is_own = _quotation_edges(opening).searchsorted(starts, side="right") % 2 == 0
+    return starts[is_own], groups[is_own]
+
+
+def word_rates(opening: Opening) -> Floats:
     """The root of each group's count per hundred words."""
-    groups = np.array(word_groups(text, language), dtype=np.intp)
-    counts = np.bincount(groups, minlength=len(GROUPS) + 1)[:-1]
-    rates: NDArray[np.float64] = np.sqrt(100 * counts / (len(groups) + _PRIOR_WORDS))
-    return rates
+    in_title = np.array(word_groups(opening.title_words.written, opening.doc.language), dtype=np.intp)
+    groups = np.concatenate([in_title, own_words(opening)[1]])
+    return _rates(np.bincount(groups, minlength=len(GROUPS) + 1)[:-1], len(groups))
 
 
-def mark_rates(text: str, tokens: int) -> NDArray[np.float64]:
-    """The root of each mark's count per hundred tokens."""
-    marks = [sum(text.count(mark) for mark in kind if mark in text) for kind in _MARKS]
-    counts = np.array(marks + [len(number.findall(text)) for number in _NUMBERS])
-    rates: NDArray[np.float64] = np.sqrt(100 * counts / (tokens + _PRIOR_WORDS))
+def punctuation_rates(opening: Opening) -> Floats:
+    """The roots of the counts of punctuation, numbers and quotations per hundred tokens, and of the quoted share."""
+    text = f"{opening.title}\n{opening.text}"
+    counts = [sum(text.count(mark) for mark in kind if mark in text) for kind in _PUNCTUATION]
+    counts += [len(number.findall(text)) for number in _NUMBERS]
+    edges = _quotation_edges(opening)
+    rates = _rates(np.array([*counts, len(edges)]), len(opening.title_ids) + len(opening.subwords))
+    return np.append(rates, np.sqrt(_QUOTED_SCALE * (edges[1::2] - edges[::2]).sum() / len(text)))
+
+
+def _quotation_edges(opening: Opening) -> Ids:
+    """Where each long quotation starts and ends, in turn."""
+    limit = len(opening.text)
+    spans = [span for span in opening.doc.quotations if span[0] < limit and span[1] - span[0] >= _MIN_QUOTATION_CHARS]
+    return np.array(spans, dtype=np.intp).ravel().clip(max=limit)
+
+
+def _rates(counts: Ids, length: int) -> Floats:
+    rates: Floats = np.sqrt(100 * counts / (length + _PRIOR_WORDS))
     return rates

@@ -1,17 +1,18 @@
 """Where an article's writer stands, from the writer's own sentences and the kind of piece that it is."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
-from parcferme.analyse.deconstruct.stance.judgements import Cues, Judgement, judgements, judging_words
-from parcferme.analyse.deconstruct.stance.portrayal import DATA
-from parcferme.analyse.parse.parsed import Parsed
-from parcferme.analyse.text.outgoing import find_cues, language_of
-from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.deconstruct.stance.judgements import (
+    Cues,
+    Judgement,
+    Voice,
+    judgements,
+    judging_words,
+)
+from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.spans import MAX_EVIDENCE, as_evidence
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.voice import Voice
-from parcferme.model.evidence import Indeterminate, Span, Stance, StanceValue, Unknown
+from parcferme.model.evidence import Indeterminate, Stance, StanceValue, Unknown
 from parcferme.model.record import FoundType
 
 # Set by judgement, on pages of the corpus: no labelled set measures an article's stance.
@@ -31,48 +32,40 @@ _MAX_TARGETS = 3
 _MAX_CONFIDENCE = 0.75
 
 
-def find_stance(
-    parsed: Parsed, sentences: Sequence[Sentence], type: FoundType | Indeterminate, encoder: Encoder | None = None
-) -> Stance | Indeterminate:
-    cues = find_cues(parsed.text, language_of(parsed), DATA / "cues.toml")
+def find_stance(doc: Doc, type: FoundType | Indeterminate, encoder: Encoder | None = None) -> Stance | Indeterminate:
+    cues = doc.find_cues("stance")
     if isinstance(cues, Indeterminate):
         return cues
-    language = language_of(parsed)
-    if language is None or type.value == "interview":
+    if type.value == "interview":
         # An interview's answers stand without quotation marks, so we cannot tell whose words they are.
         return Indeterminate(reason=Unknown.AMBIGUOUS)
     kind = None if isinstance(type, Indeterminate) or type.confidence < _SURE_TYPE else type.value
-    voice = Voice(parsed, sentences, cues["said"])
-    worded = judging_words(parsed.text, cues, voice)
-    if kind not in _TAKES_SIDES and not _judges_often(worded, cues, voice, len(sentences), tells=kind in _TELLS):
+    voice = Voice(doc, cues)
+    worded, arguments = judging_words(doc, cues, voice), len(voice.own(cues["argues"]))
+    # Reports describe a win as "a superb goal", so there praise counts only beside an argument.
+    words = sum(abs(balance) for balance in worded.values() if balance < 0 or arguments or kind not in _TELLS)
+    needed = max(_MIN_JUDGING_WORDS, len(doc.sentences) / _SENTENCES_PER_JUDGING_WORD, len(voice.reported) / 2)
+    if kind not in _TAKES_SIDES and words < needed:
         if type.value in _TAKES_SIDES:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
         told = type if not isinstance(type, Indeterminate) and kind in _TELLS else None
-        return _neutral(cues, voice, len(worded), len(sentences), told)
-    if not worded and not voice.own(cues["argues"]):
+        return _neutral(doc, cues, voice, len(worded) + arguments, told)
+    if not worded and not arguments:
         # The model alone cannot tell bad news about someone from blame.
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-    found = judgements(parsed, sentences, voice, worded, language=language, encoder=encoder)
+    found = judgements(doc, worded, voice, encoder)
     origin = "model:portrayal-encoder" if encoder else "model:portrayal-words"
     if not any(judgement.target for judgement in found):
         origin = "rule:judging-words"
     return _side(found, origin, is_expected=kind in _TAKES_SIDES)
 
 
-def _judges_often(worded: dict[Span, int], cues: Cues, voice: Voice, sentences: int, *, tells: bool) -> bool:
-    # "A superb goal" is how reports tell of a win, so there praise counts only beside an argument.
-    argues = bool(voice.own(cues["argues"]))
-    words = sum(abs(balance) for balance in worded.values() if balance < 0 or argues or not tells)
-    return words >= max(_MIN_JUDGING_WORDS, sentences / _SENTENCES_PER_JUDGING_WORD, len(voice.reported) / 2)
-
-
-def _neutral(cues: Cues, voice: Voice, judging: int, sentences: int, told: FoundType | None) -> Stance | Indeterminate:
-    """Neutral needs signs that the writer reports or explains: finding no judgement is not one."""
-    reporting = {*voice.reported, *voice.sentences_of(voice.unquoted(cues["happened"]))}
-    views = judging + len(voice.own(cues["argues"]))
+def _neutral(doc: Doc, cues: Cues, voice: Voice, views: int, told: FoundType | None) -> Stance | Indeterminate:
+    """Neutral needs signs that the writer reports or explains. A lack of judgements is not enough."""
+    reporting = voice.reported.union(doc.sentences_of(doc.unquoted(cues["happened"])))
     if told is None:
         views += len(voice.own(cues["i"]))
-    needed = views if told else max(views * _REPORTS_PER_VIEW, sentences * _MIN_REPORTING_SHARE)
+    needed = views if told else max(views * _REPORTS_PER_VIEW, len(doc.sentences) * _MIN_REPORTING_SHARE)
     explains = told is not None and told.value in ("reference", "how-to") and not views
     if len(reporting) < max(2, needed) and not explains:
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)

@@ -4,30 +4,26 @@ One small network serves both tiers. It reads a vector for each token and the to
 default tier looks the vectors up by word; the `[models]` tier takes them from the encoder.
 """
 
-import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.text.tokens import fold
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.tokens import fold, tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder, Vectors
-from parcferme.analyse.weights.files import FOLDER, open_weights
+from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
 
 LABELS = ("negative", "neutral", "positive")
-DATA = Path(__file__).parent / "data"
 DISTANCES = np.array([-20, -12, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21])
-"""Tokens from the target at which a new place begins."""
+"""A token's place is its distance from the target, binned at these edges."""
 TARGET_PLACE = 7
 REACH_CHARS = 300
 """Read on each side of the target, which bounds the work. Few sentences are longer."""
 UNKNOWN_WORD, TARGET_WORD = 0, 1
 
-TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0963\u200c\u200d]+|\S")
 Indices = NDArray[np.intp]
 
 
@@ -36,25 +32,30 @@ class Target(NamedTuple):
     span: Span
 
 
-def portrayals(targets: Sequence[Target], language: str, encoder: Encoder | None = None) -> Vectors:
-    """For each target, the probabilities of `LABELS`. The language must have a table in `data/cues.toml`."""
+def portrayals(targets: Sequence[Target], language: Language, encoder: Encoder | None = None) -> Vectors:
+    """For each target, the probabilities of `LABELS`. `can_portray` must hold."""
     if not targets:
         return np.zeros((0, len(LABELS)), dtype=np.float32)
     near = list(map(_surroundings, targets))
     if encoder is None:
-        rows, vectors = _word_table(language)
+        rows, vectors = load_weights("words", word_table, str(language.code))
         ids, places = zip(*(word_ids(target, rows) for target in near), strict=True)
-        return _network("words").chances(vectors[np.concatenate(ids)].astype(np.float32), places)
+        return load_weights("words", _Network).probabilities(vectors[np.concatenate(ids)].astype(np.float32), places)
     read = {sentence: encoder.encode(sentence) for sentence in {target.sentence for target in near}}
-    return _network("encoder").chances(
+    return load_weights("encoder", _Network).probabilities(
         np.concatenate([read[sentence].vectors for sentence, _ in near]),
         [token_places(read[sentence].spans, span) for sentence, span in near],
     )
 
 
-def stands_alone(language: str, encoder: Encoder | None) -> bool:
-    """Outside English the default tier knows a few thousand words, and may miss the one that turns a sentence."""
-    return encoder is not None or language == "en"
+def can_portray(language: Language, encoder: Encoder | None) -> bool:
+    """Without the encoder, the model needs a word table for the language."""
+    return encoder is not None or f"words.{language.code}" in load_weights("words", frozenset)
+
+
+def stands_alone(language: Language, encoder: Encoder | None) -> bool:
+    """Whether a portrayal counts without a judging word. A small word table may miss the word that matters."""
+    return encoder is not None or bool(language.lists("stance").get("has_large_word_table"))
 
 
 def _surroundings(target: Target) -> Target:
@@ -66,7 +67,10 @@ def _surroundings(target: Target) -> Target:
 
 
 def tokens_in(text: str) -> list[str]:
-    return TOKEN.findall(fold(text))
+    """The folded words, and each punctuation mark between them."""
+    tokens = tokenise(text)
+    pairs = zip(tokens.gaps, [*tokens.folded, ""], strict=True)
+    return [token for gap, word in pairs for token in (*fold(gap), word) if token.strip()]
 
 
 def word_ids(target: Target, rows: dict[str, int]) -> tuple[Indices, Indices]:
@@ -87,11 +91,10 @@ def token_places(spans: NDArray[np.int64], target: Span) -> Indices:
 class _Network:
     """Mirrors `training/stance/network.py`, on sentences laid end to end."""
 
-    def __init__(self, file: Path) -> None:
-        with np.load(file) as arrays:
-            self._weights = {name[4:]: arrays[name].astype(np.float32) for name in arrays if name.startswith("net.")}
+    def __init__(self, arrays: Arrays) -> None:
+        self._weights = {name[4:]: arrays[name].astype(np.float32) for name in arrays if name.startswith("net.")}
 
-    def chances(self, vectors: Vectors, sentences: Sequence[Indices]) -> Vectors:
+    def probabilities(self, vectors: Vectors, sentences: Sequence[Indices]) -> Vectors:
         weights, places = self._weights, np.concatenate(sentences)
         starts = np.cumsum([0, *map(len, sentences[:-1])])
         states = self._dense("read", vectors) * weights["gain.weight"][places] + weights["place.weight"][places]
@@ -99,28 +102,22 @@ class _Network:
             before, after = np.roll(states, 1, axis=0), np.roll(states, -1, axis=0)
             before[starts] = after[starts - 1] = 0
             states = states + np.maximum(self._dense(layer, np.hstack([before, states, after])), 0)
-        heed = np.exp((self._dense("heed", states) + weights["heed_place.weight"][places]).clip(-60, 60))
+        attention = np.exp((self._dense("attention", states) + weights["attention_place.weight"][places]).clip(-60, 60))
         pooled = [
             np.add.reduceat(states * share, starts) / np.add.reduceat(share, starts)
-            for share in (heed, (places == TARGET_PLACE).astype(np.float32)[:, None])
+            for share in (attention, (places == TARGET_PLACE).astype(np.float32)[:, None])
         ]
         scores = self._dense("answer", np.hstack(pooled))
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances: Vectors = odds / odds.sum(axis=1, keepdims=True)
-        return chances
+        powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+        probabilities: Vectors = powers / powers.sum(axis=1, keepdims=True)
+        return probabilities
 
     def _dense(self, name: str, rows: Vectors) -> Vectors:
         mapped: Vectors = rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
         return mapped
 
 
-@cache
-def _network(name: str) -> _Network:
-    return _Network(FOLDER / f"{name}.npz")
-
-
-@cache
-def _word_table(language: str) -> tuple[dict[str, int], NDArray[np.int8]]:
-    with open_weights("words") as arrays:
-        words = arrays[f"words.{language}"].tobytes().decode().split("\n")
-        return {word: row for row, word in enumerate(words)}, arrays[f"vectors.{language}"]
+def word_table(arrays: Arrays, code: str) -> tuple[dict[str, int], NDArray[np.int8]]:
+    """A language's words with their rows, and a vector for each row."""
+    words = arrays[f"words.{code}"].tobytes().decode().split("\n")
+    return {word: row for row, word in enumerate(words)}, arrays[f"vectors.{code}"]
