@@ -10,7 +10,18 @@ from parcferme.analyse.deconstruct.llm.request import Reply, ReplyLabel
 from parcferme.analyse.deconstruct.points.passages import Passage, passages
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
-from parcferme.model.evidence import ArticleType, Domain, Point, Purpose, Span, Stance, StanceValue, amended
+from parcferme.analyse.text.names.merging import full_names
+from parcferme.model.evidence import (
+    ArticleType,
+    Domain,
+    Indeterminate,
+    Point,
+    Purpose,
+    Span,
+    Stance,
+    StanceValue,
+    amended,
+)
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Draft, FoundPurpose, FoundType
@@ -62,6 +73,7 @@ class _Ground:
         self.origin = origin
         self.dropped = 0
         self._text = parsed.text
+        self._full_names = full_names(doc.text, () if isinstance(doc.entities, Indeterminate) else doc.entities)
         self._statements = list(passages(doc))
         self._ends = [statement.end for statement in self._statements]
 
@@ -77,6 +89,7 @@ class _Ground:
                 used.update(statement.start for statement in statements)
                 start, end = statements[0].start, statements[-1].end
                 named = point.speaker if point.speaker and self._is_name(point.speaker) else None
+                named = self._full_names.get(named or "", named)
                 ours = statements[0].speaker
                 speaker = (named or ours) if statements[0].by_pronoun else (ours or named)
                 yield Point(

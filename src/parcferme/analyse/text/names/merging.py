@@ -79,6 +79,15 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
     return tuple(sorted(entities, key=lambda entity: (-len(entity.mentions), entity.mentions[0])))
 
 
+def full_names(text: str, entities: Iterable[Entity]) -> dict[str, str]:
+    """For each way in which an entity is written, its name. A surname that two people share stands for itself."""
+    names: dict[str, str] = {}
+    for entity in entities:
+        for written in {text[start:end] for start, end in entity.mentions}:
+            names[written] = written if written in names else entity.name
+    return names
+
+
 @cache
 def _aliases() -> dict[str, str]:
     tables = (read_lists(code, "entities").get("aliases", {}) for code in codes_with("entities"))

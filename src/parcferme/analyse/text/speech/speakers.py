@@ -2,12 +2,12 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
-from parcferme.analyse.text.names.merging import merge_mentions
+from parcferme.analyse.text.names.merging import full_names, merge_mentions
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
 from parcferme.analyse.text.tokens import WORD, fold_case
@@ -52,7 +52,7 @@ class Speakers:
         self._described: str | None = None
         self._since: deque[str] = deque(maxlen=MEMORY_SENTENCES + 1)
         self._pronouns: dict[str, str] = {}
-        self._full_names = _full_names(text, entities or merge_mentions(text, _capitalised_names(text, lexicon)))
+        self._full_names = full_names(text, entities or merge_mentions(text, _capitalised_names(text, lexicon)))
 
     def narrate(self, sentence: str) -> None:
         """Takes note of a sentence that attributes nothing."""
@@ -177,12 +177,3 @@ def _capitalised_names(text: str, lexicon: Lexicon) -> Iterator[Mention]:
         opens_sentence = not text[run.start() - 2 : run.start()].strip(".!?“”:\n ")
         if name and (" " in name or not opens_sentence):
             yield Mention(run.end() - len(name), run.end(), "other")
-
-
-def _full_names(text: str, entities: Iterable[Entity]) -> dict[str, str]:
-    """For each way in which an entity is written, its name. A surname that two people share stands for itself."""
-    names: dict[str, str] = {}
-    for entity in entities:
-        for written in {text[start:end] for start, end in entity.mentions}:
-            names[written] = written if written in names else entity.name
-    return names
