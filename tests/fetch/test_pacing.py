@@ -45,6 +45,6 @@ async def test_idle_hosts_are_forgotten_but_holds_are_not():
     pacer.hold("held", 3600)
     for number in range(10_000):
         await pacer.wait_turn(f"host{number}", 0)
-    assert len(pacer) <= 1024
+    assert len(pacer._hosts) <= 1024
     with pytest.raises(StageFailed):
         await pacer.wait_turn("held", 0)

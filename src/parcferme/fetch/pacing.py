@@ -29,9 +29,6 @@ class Pacer:
         self._hosts: dict[str, _Host] = {}
         self._sweep_at = _FIRST_SWEEP_HOSTS
 
-    def __len__(self) -> int:
-        return len(self._hosts)
-
     async def wait_turn(self, host: str, gap: float) -> None:
         """Return once `gap` seconds have passed since the host's last turn, and any hold is over."""
         state = self._state(host)

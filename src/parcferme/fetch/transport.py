@@ -25,7 +25,7 @@ from parcferme.fetch.target import Target
 from parcferme.fetch.upstream import Upstream
 from parcferme.formats.inflate import ACCEPT_ENCODING, Ending, codings_in, inflate
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import header_text, kept_headers, refreshed, validators
+from parcferme.model.headers import header_text, kept_headers, validators
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
@@ -135,7 +135,8 @@ class Transfer:
                 self._seconds_left = deadline - monotonic()
                 location = response.headers.get("Location")
                 if response.status == 304 and self._earlier and self._earlier.url == self._target.url:
-                    fresh = refreshed(self._earlier, response.headers.items())
+                    # A 304's headers replace the stored ones (RFC 9111, 3.2).
+                    fresh = {**self._earlier.headers, **kept_headers(response.headers.items())}
                     return replace(self._earlier, step=self._step, fetched_at=datetime.now(UTC), headers=fresh)
                 if response.status not in _REDIRECTS or not location:
                     capture = await self._receive(response)

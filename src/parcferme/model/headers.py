@@ -54,11 +54,6 @@ def validators(earlier: Capture) -> dict[str, str]:
     return {name: value for name, value in asks.items() if value and value.isprintable()}
 
 
-def refreshed(earlier: Capture, not_modified: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """A 304's headers replace the stored ones (RFC 9111, 3.2), so the next request has the newest validators."""
-    return {**earlier.headers, **kept_headers(not_modified)}
-
-
 def retry_after(capture: Capture) -> float | None:
     """The seconds that the reply's Retry-After asks for; None if it is absent or unreadable."""
     return retry_after_in(capture.headers, capture.fetched_at)

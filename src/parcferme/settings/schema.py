@@ -154,7 +154,7 @@ class Settings(Frozen):
     @cached_property
     def digest(self) -> str:
         """Identifies the settings that can change what analysis makes of the same bytes."""
-        return sha256(self.model_dump_json(include=_SHAPE_ANALYSIS).encode()).hexdigest()[:12]
+        return sha256(self.model_dump_json(include=_AFFECT_ANALYSIS).encode()).hexdigest()[:12]
 
 
-_SHAPE_ANALYSIS = {"encoder", "labels", "tier", "max_bytes", "sites", "llm_model", "llm_part_chars", "llm_options"}
+_AFFECT_ANALYSIS = {"encoder", "labels", "tier", "max_bytes", "sites", "llm_model", "llm_part_chars", "llm_options"}

@@ -10,7 +10,7 @@ from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Reader, Skip, Source, contain
 from parcferme.sources.base.fan_out import FanOut
-from parcferme.sources.base.names import junk_address, shown
+from parcferme.sources.base.names import junk_address, over_limit, shown
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, head_text, stream_of
 from parcferme.sources.feeds.discovery import (
     MAX_FEEDS,
@@ -80,7 +80,7 @@ def read_fetched(item: Input, capture: Capture, kind: str, settings: Settings, f
 
 def _children(item: Input, capture: Capture, source: Source) -> Iterator[Entry | Skip]:
     if item.depth > MAX_DEPTH:
-        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} lies more than {MAX_DEPTH} containers deep."]))
+        raise StageFailed(over_limit(f"{source.name} lies more than {MAX_DEPTH} containers deep."))
     if source.kind == "robots":
         yield from (linked(link, item.url, item.name, expects="sitemap") for link in declared_sitemaps(capture))
         return

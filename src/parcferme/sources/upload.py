@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from hashlib import sha256
 
 from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
-from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
+from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
 from parcferme.sources.base import names
 from parcferme.sources.base.containers import Skip, Source, contain
+from parcferme.sources.base.names import over_limit
 from parcferme.sources.base.streams import stream_of
 from parcferme.sources.files import capture_of
 from parcferme.sources.read import READERS
@@ -44,7 +44,7 @@ def read_given(given: Sequence[str | Input], name: str) -> Iterator[Entry]:
 def _children(body: bytes, key: str, name: str, settings: Settings) -> Iterator[Entry | Skip]:
     if stream_of(body, name).is_longer_than(limit := max(settings.max_bytes, len(body))):
         message = f"{name} inflates to more than {limit:,} bytes (max_bytes). None of it was admitted."
-        raise StageFailed(Problem(Reason.TOO_LARGE, [message], advice="Give it to `parcferme run` as a file."))
+        raise StageFailed(over_limit(message, advice="Give it to `parcferme run` as a file."))
     stream = stream_of(body, name)
     kind = sniff(stream, suffix_of(name), settings.max_bytes)
     if kind in READERS:

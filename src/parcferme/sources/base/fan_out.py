@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 
 from parcferme.model.inputs import Entry, Input
-from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
+from parcferme.model.problem import StageFailed
 from parcferme.sources.base.containers import Skip
+from parcferme.sources.base.names import over_limit
 
 MAX_LINKS = 1_000_000
 """Over eleven days of fetching from one host, at the usual delay."""
@@ -24,5 +24,5 @@ class FanOut:
             if isinstance(child, Input) and next(links) > MAX_LINKS:
                 observed = f"One address has led to over {MAX_LINKS:,} links; {container.name} was not read to its end."
                 advice = "Narrow the run with --since, or give the inner sitemaps as inputs of their own."
-                raise StageFailed(Problem(Reason.TOO_LARGE, [observed], advice=advice))
+                raise StageFailed(over_limit(observed, advice=advice))
             yield child

@@ -92,6 +92,10 @@ def invalid(message: str) -> Problem:
     return Problem(Reason.INVALID_INPUT, [storable(message)])
 
 
+def over_limit(message: str, advice: str | None = None) -> Problem:
+    return Problem(Reason.TOO_LARGE, [message], advice=advice)
+
+
 def junk_address(text: str, where: str = "") -> Input:
     message = f'{where}{": " if where else ""}"{shown(text)}" is not an http or https address.'
     if MISTYPED_LOGIN.match(text):

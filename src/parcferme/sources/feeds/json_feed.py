@@ -9,7 +9,7 @@ from parcferme.formats.text import storable
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.base.containers import Source
-from parcferme.sources.base.names import invalid
+from parcferme.sources.base.names import invalid, over_limit
 from parcferme.sources.base.streams import Stream, head_text
 from parcferme.sources.feeds.listings import base_of, resolved
 from parcferme.sources.feeds.stories import FeedEntry
@@ -30,7 +30,7 @@ def json_stories(stream: Stream, source: Source) -> Iterator[FeedEntry]:
             elif key == "items":
                 yield _story(value if isinstance(value, dict) else {}, home)
     except RecursionError as error:
-        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} is nested too deeply to be read."])) from error
+        raise StageFailed(over_limit(f"{source.name} is nested too deeply to be read.")) from error
     except ValueError as error:
         if ran_out(error, text):
             raise StageFailed(problem or Problem(Reason.TRUNCATED, [f"{source.name} is cut off."])) from error

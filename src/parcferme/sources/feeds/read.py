@@ -9,10 +9,9 @@ from html import escape, unescape
 
 from parcferme.formats.text import storable
 from parcferme.model.inputs import Entry, Input, Listed, input_id
-from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
+from parcferme.model.problem import StageFailed
 from parcferme.sources.base.containers import Skip, Source
-from parcferme.sources.base.names import invalid, shown
+from parcferme.sources.base.names import invalid, over_limit, shown
 from parcferme.sources.base.streams import Stream, head_text
 from parcferme.sources.feeds.json_feed import json_stories
 from parcferme.sources.feeds.listings import base_of, changed_at, date_in, is_old, linked, read_at, resolved
@@ -51,7 +50,7 @@ def read_feed(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
     try:
         for story in read(stream, source):
             if len(stories) == MAX_ENTRIES:
-                raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} has over {MAX_ENTRIES:,} entries."]))
+                raise StageFailed(over_limit(f"{source.name} has over {MAX_ENTRIES:,} entries."))
             stories.append(story)
     except StageFailed as failure:
         fault = failure

@@ -12,7 +12,7 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Source
-from parcferme.sources.base.names import invalid, shown
+from parcferme.sources.base.names import invalid, over_limit, shown
 from parcferme.sources.base.streams import CHUNK_BYTES, UTF_32_MARKS, Stream, too_large
 from parcferme.sources.feeds.syndication import past_warnings
 
@@ -141,12 +141,12 @@ def _check_rest(pieces: Iterator[str], names: tuple[str, ...], source: Source) -
 def _check_size(element: Element, depth: int, held: int, source: Source) -> None:
     if len(element.attrib) > MAX_ATTRIBUTES:
         message = f"{source.name} has an element with more than {MAX_ATTRIBUTES} attributes."
-        raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+        raise StageFailed(over_limit(message))
     if depth > MAX_DEPTH:
-        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{source.name} nests more than {MAX_DEPTH} elements deep."]))
+        raise StageFailed(over_limit(f"{source.name} nests more than {MAX_DEPTH} elements deep."))
     if held > MAX_HELD_ELEMENTS:
         message = f"{source.name} has more than {MAX_HELD_ELEMENTS:,} elements in or around one entry."
-        raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+        raise StageFailed(over_limit(message))
 
 
 def _first_fault(parser: Any) -> Any:

@@ -8,7 +8,7 @@ from parcferme.model.inputs import Entry
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.sources.base.containers import Skip, Source
-from parcferme.sources.base.names import SURROGATE, address_input, invalid
+from parcferme.sources.base.names import SURROGATE, address_input, invalid, over_limit
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, too_large
 from parcferme.sources.rows.lines import not_utf8
 from parcferme.sources.rows.row import BadRows, row_inputs
@@ -48,7 +48,7 @@ def read_json_rows(stream: Stream, source: Source) -> Iterator[Entry | Skip]:
             try:
                 row, at = DECODER.raw_decode(text, at)
             except RecursionError as error:
-                raise StageFailed(Problem(Reason.TOO_LARGE, [f"{where}: the row is nested too deeply."])) from error
+                raise StageFailed(over_limit(f"{where}: the row is nested too deeply.")) from error
             except ValueError as error:
                 if len(text) - at > limit:
                     oversize = too_large(f"The row at {where}, where reading stopped,", limit)

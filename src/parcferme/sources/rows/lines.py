@@ -11,7 +11,16 @@ from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import MEGABYTE
 from parcferme.sources.base.containers import Skip, Source
-from parcferme.sources.base.names import SCHEME, SURROGATE, address_in, invalid, junk_address, shown, url_input
+from parcferme.sources.base.names import (
+    SCHEME,
+    SURROGATE,
+    address_in,
+    invalid,
+    junk_address,
+    over_limit,
+    shown,
+    url_input,
+)
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, as_text, too_large
 from parcferme.sources.rows.row import BadRows, bad_row, row_inputs
 from parcferme.sources.rows.written_links import (
@@ -142,7 +151,7 @@ def _row(line: str, where: str, source: Source, *, ended: bool) -> Iterator[Inpu
     try:
         row = json.loads(line, strict=False)
     except RecursionError:
-        yield bad_row(where, Problem(Reason.TOO_LARGE, [f"{where}: the row is nested too deeply to be read."]))
+        yield bad_row(where, over_limit(f"{where}: the row is nested too deeply to be read."))
     except ValueError as error:
         cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         yield bad_row(where, invalid(f"{where}: not valid JSON ({cause}): {shown(line)}"))
@@ -162,4 +171,4 @@ def _skip_rest_of_line(text: TextIOWrapper, where: str) -> None:
         if not piece or piece.endswith("\n"):
             return
     message = f"The line at {where} runs on past {MAX_PASSED_CHARS:,} characters; nothing after it was read."
-    raise StageFailed(Problem(Reason.TOO_LARGE, [message]))
+    raise StageFailed(over_limit(message))

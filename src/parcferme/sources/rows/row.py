@@ -18,10 +18,9 @@ from parcferme.formats.typed_toml import package_data
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unwrapped
-from parcferme.sources.base.names import address_in, invalid, shown, url_key, well_formed
+from parcferme.sources.base.names import address_in, invalid, over_limit, shown, url_key, well_formed
 from parcferme.sources.base.streams import too_large
 from parcferme.sources.rows.snippets import is_snippet
 from parcferme.sources.rows.written_links import links_in_value, not_one_address
@@ -205,7 +204,7 @@ def _json_object(mapping: Mapping[Any, Any], where: str, depth: int) -> dict[str
 
 def _json_value(value: object, where: str, depth: int) -> JsonValue:
     if depth > MAX_DEPTH:
-        raise StageFailed(Problem(Reason.TOO_LARGE, [f"{where}: the row is nested more than {MAX_DEPTH} levels deep."]))
+        raise StageFailed(over_limit(f"{where}: the row is nested more than {MAX_DEPTH} levels deep."))
     match value:
         case None | bool():
             return value

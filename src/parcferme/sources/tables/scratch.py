@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from tempfile import TemporaryFile
 from typing import IO
 
-from parcferme.model.problem import Problem, StageFailed
-from parcferme.model.reasons import Reason
+from parcferme.model.problem import StageFailed
+from parcferme.sources.base.names import over_limit
 
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 
@@ -36,4 +36,4 @@ def scratch_file(name: str) -> Iterator[IO[bytes]]:
 def _no_room(name: str, error: Exception) -> StageFailed:
     observed = f"{name} was not read to its end, because a temporary file cannot be written: {error}."
     advice = "Make room in the temporary folder, or name another in TMPDIR (TMP on Windows), and run again."
-    return StageFailed(Problem(Reason.TOO_LARGE, [observed], advice=advice))
+    return StageFailed(over_limit(observed, advice=advice))

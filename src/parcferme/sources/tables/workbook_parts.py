@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.settings.schema import MEGABYTE
-from parcferme.sources.base.names import invalid
+from parcferme.sources.base.names import invalid, over_limit
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, too_large
 from parcferme.sources.rows.unread_types import SAVE_AS_TABLE
 from parcferme.sources.tables.scratch import scratch_file
@@ -61,7 +61,7 @@ class Package:
             nonlocal depth, held
             depth, held, tag = depth + 1, held + 1 if inside else 0, name.rpartition(":")[2]
             if depth > MAX_XML_DEPTH or held > MAX_ELEMENTS:
-                raise StageFailed(Problem(Reason.TOO_LARGE, [f"{self.name}: {part} is nested too deeply or widely."]))
+                raise StageFailed(over_limit(f"{self.name}: {part} is nested too deeply or widely."))
             if inside or tag in tags:
                 bare = {key.rpartition(":")[2]: value for key, value in attributes.items()}
                 inside.append(builder.start(tag, bare))
@@ -113,7 +113,7 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
         while chunk := stream.read(CHUNK_BYTES):
             copy.write(chunk)
             if copy.tell() > MAX_WORKBOOK_BYTES:
-                raise StageFailed(Problem(Reason.TOO_LARGE, [f"{stream.name} is over {MAX_WORKBOOK_BYTES:,} bytes."]))
+                raise StageFailed(over_limit(f"{stream.name} is over {MAX_WORKBOOK_BYTES:,} bytes."))
         copy.flush()  # Otherwise a full disk would be reported below as a damaged workbook.
         packed = copy.tell()
         try:
@@ -124,7 +124,7 @@ def unpacked(stream: Stream, max_bytes: int) -> Iterator[Package]:
             size = sum(part.file_size for part in archive.infolist())
             if size > max(SMALL_WORKBOOK_BYTES, MAX_INFLATION * packed):
                 observed = f"{stream.name} would inflate from {packed:,} to {size:,} bytes, over {MAX_INFLATION} times."
-                raise StageFailed(Problem(Reason.TOO_LARGE, [observed], advice='Save it as "CSV UTF-8".'))
+                raise StageFailed(over_limit(observed, advice='Save it as "CSV UTF-8".'))
             members = {_part_key(member): member for member in archive.namelist()}
             yield Package(archive, stream.name, max_bytes, members)
 
