@@ -39,7 +39,8 @@ class Page:
     @cached_property
     def language_tags(self) -> list[str]:
         """What `<html lang>`, og:locale and Content-Language declare, such as `ne-NP`."""
-        root, meta = self.tree.root, self.tree.css_first('head > meta[http-equiv="content-language" i]')
+        root, head = self.tree.root, self.tree.head
+        meta = head.css_first('meta[http-equiv="content-language" i]') if head else None
         tags = [root.attributes.get("lang") if root else None, *self.metas.get("og:locale", [])[:1]]
         tags += [meta.attributes.get("content") if meta else None, self.content_language]
         return " ".join(filter(None, tags)).replace(",", " ").split()
