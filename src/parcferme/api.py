@@ -43,7 +43,7 @@ def deconstruct_text(text: str, title: str | None = None, url: str | None = None
 
 
 def run(inputs: Given | Iterable[Given], store: str | os.PathLike[str] | None = None, **settings: object) -> "Run":
-    """Send URLs, files, folders, lists or rows down the line, and iterate over their records as they finish.
+    """Process URLs, files, folders, lists or rows, and iterate over their records as they finish.
 
     Any setting can be given by name: `run(urls, store="desk", delay=2)`. The same call again resumes.
     """
@@ -157,7 +157,7 @@ def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
 
 @cache
 def _thread_pools() -> Any:
-    """Those of the libraries that are loaded by now, numpy's among them."""
+    """The thread pools of the libraries loaded so far, including numpy's."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

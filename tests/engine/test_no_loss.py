@@ -10,7 +10,7 @@ from aiohttp import web
 
 import parcferme as library
 from parcferme.engine.progress import RunOptions
-from parcferme.engine.start import Running
+from parcferme.engine.start import start_on
 from parcferme.settings.loading import load_settings
 from parcferme.sources.base.names import url_input
 from parcferme.store.queries.retries import tickets_to_retry
@@ -39,7 +39,7 @@ def test_a_retried_feed_and_its_failed_story_give_one_record(site):
             yield ticket
             time.sleep(0.5)
 
-    retry = Running(one_batch_each, RunOptions(), load_settings(QUICK))
+    retry = start_on(one_batch_each, RunOptions(), load_settings(QUICK))
     assert [done.record.status for done in retry] == ["OK"]
     assert str(retry.progress.accounts.articles) == "1 admitted = 1 OK + 0 suspect + 0 failed + 0 waiting"
 
@@ -47,7 +47,7 @@ def test_a_retried_feed_and_its_failed_story_give_one_record(site):
 def test_an_article_that_was_once_watched_can_still_be_run(site):
     url = site.serve("/story", article())
     as_source = replace(url_input(url, url), expects="source")
-    (watched,) = Running(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK), create_store=True)
+    (watched,) = start_on(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK), create_store=True)
     assert watched.record.fault.reason == "unsupported_type"
     assert [record.status for record in run(url)] == ["OK"]
 
@@ -93,7 +93,7 @@ def test_feeds_have_their_own_account_and_count_in_the_failed_share(site):
 
 def test_watching_an_articles_address_does_not_replace_its_sheet(site):
     url = site.serve("/story", article())
-    (first,) = Running(lambda _: iter([url_input(url, url)]), RunOptions(), load_settings(QUICK), create_store=True)
+    (first,) = start_on(lambda _: iter([url_input(url, url)]), RunOptions(), load_settings(QUICK), create_store=True)
     as_source = replace(url_input(url, url), expects="source")
-    (watched,) = Running(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK))
+    (watched,) = start_on(lambda _: iter([as_source]), RunOptions(), load_settings(QUICK))
     assert (watched.record.status, watched.record) == ("OK", first.record)

@@ -19,7 +19,7 @@ from parcferme.store.ledger import tables
 from parcferme.store.queries import history, trends
 from parcferme.store.queries.left_out import LeftOut, left_out
 from parcferme.store.queries.listing import record_page
-from parcferme.store.queries.provenance import arrivals, known
+from parcferme.store.queries.provenance import inputs_ending_at, known
 from parcferme.store.queries.records import ids_named
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.totals import totals
@@ -137,10 +137,10 @@ def test_spenders_share_one_cap_and_the_first_reply_stands(store):
 def test_nuls_stray_bytes_and_long_names_are_stored_and_can_be_asked_for(store):
     url = f"https://{LONG}.example/a%20_é"
     record = commit_page(store, url, replace(capture_of(article(), url), headers={"etag": "\0\udcff"}))
-    assert arrivals(store, url) == arrivals(store, f"{url}?ref=1") == [(record.id, url)]
+    assert inputs_ending_at(store, url) == inputs_ending_at(store, f"{url}?ref=1") == [(record.id, url)]
     assert record_page(store, Selection(sources=(f"{LONG}.example",))).total == 1
     for odd in ("a\0b", "\udcff"):
-        assert (ids_named(store, odd, odd), known(store, odd), arrivals(store, odd)) == ([], None, [])
+        assert (ids_named(store, odd, odd), known(store, odd), inputs_ending_at(store, odd)) == ([], None, [])
         assert record_page(store, Selection(ids=(odd,), sources=(odd,), domains=(odd,))).total == 0
     assert verify(store).clean
 

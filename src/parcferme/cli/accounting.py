@@ -40,7 +40,7 @@ def progress_bar(accounts: Accounts) -> Iterator[None]:
         line.add_row(ProgressBar(tally.admitted or None, tally.admitted - tally.waiting, width=20), str(tally))
         return line
 
-    # Sheets for the same terminal must pass above the bar; a pipe's records must not be touched.
+    # Sheets on the same terminal print above the bar. Records in a pipe are left alone.
     console = Console(stderr=True, soft_wrap=True)
     with Live(get_renderable=bar, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
         yield

@@ -22,7 +22,7 @@ from parcferme.store.errors import NoStore, StoreError
 
 
 def _handling_broken_pipe(command: Callable[..., None]) -> Callable[..., None]:
-    """`show | head` is not a broken line, which is what typer's own exit code for it would say."""
+    """Exit 130 on a closed pipe, as in `show | head`. Typer would exit 1, which means a broken pipeline."""
 
     @wraps(command)
     def guarded(**arguments: object) -> None:
@@ -57,7 +57,7 @@ for command in (
     canary.canary,
     demo.demo,
 ):
-    summary = (command.__doc__ or "").partition(". ")[0].removesuffix(".")  # Whole: typer's own is cut to one line.
+    summary = (command.__doc__ or "").partition(". ")[0].removesuffix(".")  # Typer would cut it to one line.
     app.command(short_help=f"{summary}.")(_handling_broken_pipe(with_groups(command)))
 
 
@@ -86,7 +86,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Whatever the locale, as records are.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A service manager's stop is as clean as Ctrl-C.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # nohup ignores it.
-        signal.signal(signal.SIGHUP, signal.default_int_handler)  # So is a terminal that closes.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # A closed terminal is a clean stop too.
     try:
         app(prog_name="parcferme")
     except (SettingsError, NoStore) as error:
@@ -104,6 +104,6 @@ def main() -> None:
 
 
 def _leave(code: Exit) -> None:
-    """At once: a thread may still be blocked on stdin, which would abort the interpreter's own shutdown."""
+    """Exit at once. A thread may still be blocked on stdin, which would abort a normal shutdown."""
     sys.stderr.flush()
     os._exit(code)

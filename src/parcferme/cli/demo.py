@@ -1,4 +1,4 @@
-"""`parcferme demo`: our own good and bad pages, served on loopback and sent down the real line."""
+"""`parcferme demo`: our own good and bad pages, served on loopback and processed as in a real run."""
 
 from dataclasses import dataclass
 from importlib.resources import files

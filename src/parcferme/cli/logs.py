@@ -28,7 +28,7 @@ def _plain(value: object) -> object:
 
 
 def tell(text: str, level: int = logging.INFO, **facts: object) -> None:
-    """A closing word: plain text, unless the log is JSON, where one plain line would break its reader."""
+    """Print a message as plain text, or as a log line if the log is JSON, whose reader needs JSON throughout."""
     log = logging.getLogger("parcferme")
     if any(isinstance(handler, _Stderr) and handler.as_json for handler in log.handlers):
         log.log(level, "%s", text, extra={"facts": facts})

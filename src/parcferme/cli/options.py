@@ -1,7 +1,7 @@
 """Options that several commands share, about what they write."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -24,3 +24,8 @@ Readable = Annotated[
     bool | None,
     Option("--readable/--json", help="Print text for a person, or JSON. [default: text at a terminal, JSON in a pipe]"),
 ]
+
+
+def optional(kind: Any, spelling: str, metavar: str | None, help: str) -> Any:
+    """The annotation of an option that is None unless it is given."""
+    return Annotated[kind | None, Option(spelling, metavar=metavar, help=help)]

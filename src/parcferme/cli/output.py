@@ -74,7 +74,7 @@ def watch_output(path: Path | None, *, readable: bool | None) -> Iterator[Path |
             param_hint="--output",
         )
     with _destination(target, in_place=True) as file:
-        if target.is_fifo():  # Its reader would take each close for the end.
+        if target.is_fifo():  # Keep it open: its reader takes a close for the end of the data.
             yield partial(_write_unbuffered, file.fileno())
             return
     yield target
@@ -147,7 +147,8 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
             try:
                 file = stack.enter_context(target.open("ab") if in_place else replacing(target))
             except OSError as error:
-                raise _unwritable(target, error) from error
+                problem = f"{target} cannot be written: {error.strerror}."
+                raise typer.BadParameter(problem, param_hint="--output") from error
             yield file
     elif sys.stdout.isatty():
         with TemporaryFile() as held:
@@ -157,10 +158,6 @@ def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
                 _show(inert(line.decode("utf-8-sig").replace("\r\n", "\n")))
     else:
         yield sys.stdout.buffer
-
-
-def _unwritable(path: Path, error: OSError) -> typer.BadParameter:
-    return typer.BadParameter(f"{path} cannot be written: {error.strerror}.", param_hint="--output")
 
 
 def _readable_writer(*, brief: bool) -> Write:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from parcferme.cli.terminal import inert, wants_text
 
 _ESCAPED = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))}
-"""JSON allows these raw, but they steer a terminal or end a line."""
+"""JSON allows these unescaped, but they control a terminal or end a line."""
 
 
 def print_report(report: BaseModel, lines: Iterable[str], readable: bool | None) -> None:
@@ -26,7 +26,7 @@ def print_json(line: str) -> None:
 
 
 def print_line(line: str) -> None:
-    """Fetched text cannot start a line of its own, and so pass for ours."""
+    """Print on one line, so that fetched text cannot imitate our own output."""
     print(inert(" ".join(line.splitlines())), flush=True)
 
 

@@ -13,7 +13,7 @@ from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
 from parcferme.cli.terminal import inert, say
 from parcferme.engine.progress import Done, RunOptions
-from parcferme.engine.start import Running
+from parcferme.engine.start import start_on
 from parcferme.settings.schema import Settings
 
 
@@ -29,7 +29,7 @@ def retry(
 
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
-    running = Running(lambda processor: tickets_to_retry(processor.store, selection), RunOptions(), settings)
+    running = start_on(lambda processor: tickets_to_retry(processor.store, selection), RunOptions(), settings)
     with record_writer(output, readable=readable) as write:
         raise typer.Exit(follow(running, lambda done: write(done.record), settings.tolerate))
 
@@ -48,7 +48,7 @@ def replay(
         selection = selection_of(opened, filters)
     tickets = partial(selected_tickets, selection=selection, articles_only=True)
     run_options = RunOptions(replay=True, dry_run=dry_run, may_lower_tier="tier" in settings.model_fields_set)
-    running = Running(lambda processor: tickets(processor.store), run_options, settings)
+    running = start_on(lambda processor: tickets(processor.store), run_options, settings)
     changed = 0
     with record_writer(output, readable=False) as write:
 

@@ -1,4 +1,4 @@
-"""The JSON Lines file of a run, which ends up with that run's records alone, in whole lines, or with an error."""
+"""Writes a run's JSON Lines file. It ends with only that run's records, in whole lines, or raises."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from parcferme.watch.appending import append
 
 
 class RunFile:
-    """An earlier file is emptied by the first record, or by a run that ends with none; not by one that cannot start."""
+    """Empties an earlier file at the first record or at the end, so a run that cannot start leaves it alone."""
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self._path, self._descriptor = path, file.fileno()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from parcferme.cli.groups import Group
+from parcferme.cli.options import optional
 from parcferme.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -16,26 +17,18 @@ if TYPE_CHECKING:
 _WORTH_A_NOTICE = 1000  # Records: about a second of indexing.
 
 
-def _several(spelling: str, metavar: str, help: str) -> Any:
-    return Annotated[list[str] | None, typer.Option(spelling, metavar=metavar, help=help)]
-
-
-def _one(spelling: str, metavar: str, help: str) -> Any:
-    return Annotated[str | None, typer.Option(spelling, metavar=metavar, help=help)]
-
-
 Names = Annotated[list[str] | None, typer.Argument(metavar="INPUT", help="Record ids, URLs or paths. [default: all]")]
 _OPTIONS = {
     "names": Names,
-    "status": _several("--status", "STATUS", "ok, suspect or failed."),
-    "stage": _several("--stage", "STAGE", "Only faults at this stage."),
-    "reason": _several("--reason", "REASON", "Only faults with this reason."),
-    "source": _several("--source", "SITE", "Only this registered domain."),
-    "domain": _several("--domain", "LABEL", "Only this domain, such as f1."),
-    "entity": _several("--entity", "NAME", "Only with this entity."),
-    "since": _one("--since", "WHEN", "Only outcomes from this date on, or this recent: 2d."),
-    "until": _one("--until", "WHEN", "Only outcomes up to and on this date."),
-    "search": _one("--search", "WORDS", 'Only with all these words and "phrases".'),
+    "status": optional(list[str], "--status", "STATUS", "ok, suspect or failed."),
+    "stage": optional(list[str], "--stage", "STAGE", "Only faults at this stage."),
+    "reason": optional(list[str], "--reason", "REASON", "Only faults with this reason."),
+    "source": optional(list[str], "--source", "SITE", "Only this registered domain."),
+    "domain": optional(list[str], "--domain", "LABEL", "Only this domain, such as f1."),
+    "entity": optional(list[str], "--entity", "NAME", "Only with this entity."),
+    "since": optional(str, "--since", "WHEN", "Only outcomes from this date on, or this recent: 2d."),
+    "until": optional(str, "--until", "WHEN", "Only outcomes up to and on this date."),
+    "search": optional(str, "--search", "WORDS", 'Only with all these words and "phrases".'),
 }
 Filters = Annotated[Mapping[str, Any], Group(_OPTIONS, dict)]
 

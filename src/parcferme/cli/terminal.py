@@ -1,4 +1,4 @@
-"""Writing to a person's terminal. Fetched text stays text there: it cannot move the cursor or reorder a line."""
+"""Writes to a terminal, replacing control characters so that fetched text cannot move the cursor."""
 
 import io
 import os

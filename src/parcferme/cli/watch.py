@@ -39,7 +39,7 @@ def watch(
     readable: options.Readable = None,
 ) -> None:
     """Poll sources for new articles, and raise an alert when one of them, or the line, breaks."""
-    from parcferme.watch.start import Watching
+    from parcferme.watch.start import start_watch
 
     if settings.webhook and not web_address(settings.webhook.get_secret_value()):
         raise SettingsError("The webhook setting is not an http or https address.")
@@ -52,7 +52,7 @@ def watch(
             raise typer.BadParameter(f"There is no folder {path.parent}.", param_hint=flag)
     start_logging(settings.log_format or "plain")
     with watch_output(output, readable=readable) as destination:
-        watching = Watching(sources, settings, destination, once=once, port=metrics_port, file=metrics_file)
+        watching = start_watch(sources, settings, destination, once=once, port=metrics_port, file=metrics_file)
         if once:
             raise typer.Exit(follow(watching, lambda _: None, settings.tolerate))
         try:

@@ -23,11 +23,11 @@ _MOST_SKIPPED_LINES = 1000  # Held for a run's accounts. The ledger keeps each c
 
 @dataclass(frozen=True, slots=True)
 class Admitted:
-    """What one batch of entries came to."""
+    """The result of admitting one batch of entries."""
 
     tickets: list[Ticket]
     earlier: list[Record]
-    """Of articles that already had their outcome."""
+    """The stored records of articles that need no work."""
     failed_containers: list[Record]
 
 
@@ -43,11 +43,11 @@ class _Container:
 
 
 class Admitter:
-    """One for each stream of entries. It counts in `accounts` all but the statuses of the records that it hands on."""
+    """Admits one stream of entries and updates `accounts`. The caller counts the returned records' statuses."""
 
     def __init__(self, processor: Processor, accounts: Accounts, options: RunOptions) -> None:
         self._processor, self._accounts, self._options = processor, accounts, options
-        settings = processor.scraper.settings
+        settings = processor.settings
         # A watch would pay a failing model for the same article at every poll.
         self._redo = RedoPolicy(settings.refresh, options.retry_passing, None if options.only_new else settings.tier)
         self._open: dict[str, _Container] = {}
@@ -61,7 +61,7 @@ class Admitter:
             self._accounts.containers.admitted += 1
         item = fetched.input
         self._open[item.id] = _Container(ticket.seq, item, fetched.kind, fetched.capture)
-        for entry in read_fetched(item, fetched.capture, fetched.kind, self._processor.scraper.settings, fan_out):
+        for entry in read_fetched(item, fetched.capture, fetched.kind, self._processor.settings, fan_out):
             if fetched.problem and isinstance(entry, ContainerClosed) and entry.id == item.id:
                 entry = replace(entry, problem=fetched.problem)
             yield entry
@@ -81,7 +81,7 @@ class Admitter:
                 admitted = Admitted([], [], [])
                 for entry in batch:
                     if isinstance(entry, Ticket):
-                        # One that is only waiting may be a child that this very run has just admitted.
+                        # Skip a waiting input that this run has already admitted from a container.
                         if entry.seq in unmet or entry.latest:
                             self._queue(entry, admitted)
                     elif isinstance(entry, ContainerClosed):
@@ -102,7 +102,7 @@ class Admitter:
             parent.new += admission.is_new
         self._accounts.repeats += is_repeat
         self._accounts.earlier += admission.decided
-        self._accounts.other_tier += admission.tier not in (None, self._processor.scraper.settings.tier)
+        self._accounts.other_tier += admission.tier not in (None, self._processor.settings.tier)
         if admission.record:
             self._accounts.articles.admitted += 1
             admitted.earlier.append(admission.record)
@@ -119,7 +119,7 @@ class Admitter:
         capture, failure = container.capture, None
         if closed.problem:
             job = Job(container.input, capture.step if capture else Step.READ, (capture,) if capture else ())
-            failure = await processor.diagnosed(failure_record(job, closed.problem, processor.scraper.settings))
+            failure = await processor.diagnosed(failure_record(job, closed.problem, processor.settings))
         counts = (container.admitted, container.new, container.repeats, dict(closed.skipped))
         outcome = ContainerOutcome(container.kind, *counts, failure, capture, closed.skipped_lines)
         await processor.in_ledger(commit_container, processor.run, container.seq, outcome)

@@ -19,7 +19,7 @@ class Batcher(Generic[Request, Reply]):
         *,
         can_wait: Callable[[], bool] = lambda: False,
     ) -> None:
-        """While `can_wait` says that nothing is held up, a batch lingers some times more."""
+        """A batch waits `linger_seconds` for more requests, and repeats that wait while `can_wait` is true."""
         self._can_wait = can_wait
         self._handle, self._linger_seconds, self._most = handle, linger_seconds, most
         self._gathering: tuple[list[Request], asyncio.Task[Sequence[Reply]]] | None = None
@@ -45,7 +45,7 @@ class Batcher(Generic[Request, Reply]):
     def _forget(self, batch: asyncio.Task[Sequence[Reply]]) -> None:
         self._batches.discard(batch)
         if not batch.cancelled():
-            batch.exception()  # Its callers raise it. If the run is stopping and they have gone, their inputs wait.
+            batch.exception()  # Marks it as seen. The callers raise it, unless the run is stopping.
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
         for _ in range(_MOST_WAITS):

@@ -1,4 +1,4 @@
-"""A known race report, sent down the real line. If it fails, the fault is in the line and not in the pages."""
+"""The canary: a known article, processed like any other. If it fails, the pipeline is at fault, not the pages."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -32,7 +32,7 @@ class Canary:
 
     @property
     def stage(self) -> str | None:
-        """Where it was lost. A sheet with too few claims has no fault of its own to say so."""
+        """The stage that failed. A sheet with too few claims has no fault, and counts against deconstruct."""
         return self.record.fault.stage if self.record.fault else None if self.passed else Stage.DECONSTRUCT
 
     def __str__(self) -> str:
@@ -43,20 +43,15 @@ class Canary:
         return f"The canary failed: a known report gave {how} ({self.record.counts})."
 
     def diagnose(self, record: Record) -> Record:
-        """`record`, with what the canary says about its fault."""
-        if record.fault is None:
+        """Add the canary's result to the record's fault."""
+        if (fault := record.fault) is None:
             return record
-        inferred = (
-            "The line works on a known page, so the fault is particular to this input."
-            if self.passed
-            else "The line itself is broken, so this input may well be sound."
-        )
-        fault = record.fault
         if self.passed:
-            fault = amended(fault, observed=(*fault.observed, str(self)), inferred=(*fault.inferred, inferred))
+            works = "The line works on a known page, so the fault is particular to this input."
+            inferred = (*fault.inferred, works)
         else:
-            fault = amended(fault, observed=(*fault.observed, str(self)), inferred=(inferred, *fault.inferred))
-        return amended(record, fault=fault)
+            inferred = ("The line itself is broken, so this input may well be sound.", *fault.inferred)
+        return amended(record, fault=amended(fault, observed=(*fault.observed, str(self)), inferred=inferred))
 
 
 def canary_page() -> bytes:
@@ -66,7 +61,7 @@ def canary_page() -> bytes:
 async def send_canary(settings: Settings, pool: Pool) -> Canary:
     from parcferme.engine.loopback import HOST, StaticPage, serving
 
-    # The user's limits are for other people's servers: a tight one must not pass for a broken line.
+    # Use the default limits, or a tight one that the user set would look like a broken pipeline.
     usual = {name: Settings.model_fields[name].default for name in ("timeout", "max_bytes")}
     own = amended(settings, delay=0, retries=0, render=False, **usual)
     with serving({PATH: StaticPage(canary_page())}) as port:

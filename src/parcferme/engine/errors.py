@@ -1,4 +1,4 @@
-"""Faults of our own set-up, as against faults of a page."""
+"""Errors in our own set-up. A bad page raises none of these."""
 
 
 class LineBroken(RuntimeError):

@@ -10,7 +10,7 @@ from parcferme.model.inputs import Input
 T = TypeVar("T")
 
 _BATCH_BYTES = 8 * 1024 * 1024
-_ENTRY_BYTES = 16 * 1024  # What any entry counts for, so that a batch has at most 512.
+_ENTRY_BYTES = 16 * 1024  # The least that an entry counts as, so that a batch has at most 512.
 _LINGER_SECONDS = 0.05  # A transaction costs as much as admitting twenty inputs.
 
 

@@ -8,9 +8,9 @@ T = TypeVar("T")
 LOCAL = ""
 """The lane of inputs that need no network."""
 ALONE = "!"
-"""The lane of inputs that were in hand when earlier runs died. They go one at a time, so the innocent get through."""
+"""The lane of inputs that were running when runs died. They go one at a time, so only the one to blame fails."""
 CONTAINERS = "#"
-"""The lane of feeds and sitemaps. They wait for room for their children, so they must not hold the children's lanes."""
+"""The lane of inputs that were running when runs died. They go one at a time, so only the faulty one fails."""
 _CONTAINERS_WIDTH = 32
 
 
@@ -21,11 +21,11 @@ class Lanes(Generic[T]):
         self._waiting: dict[str, deque[T]] = {}
         self._active: Counter[str] = Counter()
         self._active_on_hosts = 0
-        # Ordered sets of hosts that could take an input: those with none in hand, and those with some.
+        # Ordered sets of hosts that could take an input: those with no input running, and those with some.
         self._idle: dict[str, None] = {}
         self._busy: dict[str, None] = {}
         self.size = 0
-        """Inputs waiting or in hand."""
+        """Inputs waiting or running."""
 
     @property
     def containers(self) -> int:
@@ -60,7 +60,7 @@ class Lanes(Generic[T]):
                 return lane
         if self._idle and self._active_on_hosts < self._all_hosts_width:
             return next(iter(self._idle))
-        # Half of the room is kept for hosts with nothing in hand, or a few slow ones would fill it all.
+        # Half of the room is kept for idle hosts, or a few slow ones would fill it all.
         if self._busy and self._active_on_hosts * 2 < self._all_hosts_width:
             return next(iter(self._busy))
         return None

@@ -44,7 +44,7 @@ class Llm:
         await self._session.close()
 
     async def improve(self, item: Input, outcome: Outcome, pool: Pool, *, offline: bool) -> Outcome:
-        """If the model fails us, the sheet of the default tier stands, and the record is SUSPECT."""
+        """If the model fails, the default tier's sheet is kept, and the record is SUSPECT."""
         record, started = outcome.record, time.perf_counter()
         if not (record.sheet and record.article):
             return outcome

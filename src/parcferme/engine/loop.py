@@ -1,9 +1,9 @@
-"""The work loop: admitted inputs wait in lanes, and go to the desk as fast as their hosts and the workers allow."""
+"""The work loop: admitted inputs wait in lanes, and are processed as fast as their hosts and the workers allow."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NoReturn
@@ -12,7 +12,7 @@ from parcferme.engine.admitter import Admitter
 from parcferme.engine.lanes import ALONE, CONTAINERS, LOCAL, Lanes
 from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
-from parcferme.engine.processor import Processor, open_processor
+from parcferme.engine.processor import Processor
 from parcferme.engine.progress import Done, Emit, Progress, RunOptions
 from parcferme.engine.scraper import Fetched, Scraper, open_scraper
 from parcferme.engine.tasks import first_error
@@ -33,25 +33,24 @@ log = logging.getLogger("parcferme")
 _BACKLOG_INPUTS = 100_000  # Reading pauses here. Far enough ahead that a list sorted by host still spreads out.
 _DEATHS_BEFORE_GOING_ALONE = 2
 
-Entries = Iterator[Entry | Ticket] | Callable[[Processor], Iterator[Entry | Ticket]]
-"""Or a way to get them from the desk, which on a cluster has the workers read the files."""
+EntriesOrReader = Iterator[Entry | Ticket] | Callable[[Processor], Iterator[Entry | Ticket]]
+"""A reader gets the entries from the processor, which on a cluster has the workers read the files."""
 
 
 @dataclass(frozen=True)
 class Runner:
-    """An open store and line, on which any number of runs can be made."""
+    """An open store and scraper, on which any number of runs can be made."""
 
     store: Store
     scraper: Scraper
 
-    async def work(self, entries: Entries, options: RunOptions, progress: Progress, emit: Emit) -> None:
+    async def work(self, entries: EntriesOrReader, options: RunOptions, progress: Progress, emit: Emit) -> None:
         """One run: returns when each of `entries`, and all that they contain, has its outcome."""
         run = await retrying(partial(runs.start_run, self.store), self.scraper.settings.patience)
         try:
             async with self._processor(run, options) as processor, first_error() as tasks:
-                await _Loop(processor, tasks, options, progress, emit).work(
-                    entries(processor) if callable(entries) else entries
-                )
+                read = entries(processor) if callable(entries) else entries
+                await _Loop(processor, tasks, options, progress, emit).work(read)
         finally:
             try:
                 await self._end(run)
@@ -62,7 +61,7 @@ class Runner:
     async def _end(self, run: str) -> None:
         try:
             ending = asyncio.get_running_loop().run_in_executor(None, runs.end_run, self.store, run)
-        except RuntimeError:  # Python is exiting, and lends no more threads.
+        except RuntimeError:  # Python is exiting, and starts no more threads.
             runs.end_run(self.store, run)
         else:
             await asyncio.shield(ending)
@@ -70,7 +69,7 @@ class Runner:
     @asynccontextmanager
     async def _processor(self, run: str, options: RunOptions) -> AsyncIterator[Processor]:
         if self.scraper.settings.cluster is None:
-            with open_processor(self.store, run, self.scraper) as processor:
+            with closing(Processor(self.store, run, self.scraper)) as processor:
                 yield processor
             return
         try:
@@ -97,7 +96,7 @@ class _Loop:
     ) -> None:
         self._processor, self._tasks, self._options = processor, tasks, options
         self._progress, self._accounts, self._emit = progress, progress.accounts, emit
-        settings = processor.scraper.settings
+        settings = processor.settings
         self._lanes: Lanes[Ticket] = Lanes(
             local_width=processor.local_width,
             host_width=4 if settings.delay >= 0.5 else 16,
@@ -108,13 +107,10 @@ class _Loop:
 
     async def work(self, entries: Iterator[Entry | Ticket]) -> None:
         beating = self._tasks.create_task(self._heartbeat())
-        await self._admit(self._admitter(), entries, may_pause=True)
+        await self._admit(Admitter(self._processor, self._accounts, self._options), entries, may_pause=True)
         while self._lanes.size:
             await self._until_one_finishes()
         beating.cancel()
-
-    def _admitter(self) -> Admitter:
-        return Admitter(self._processor, self._accounts, self._options)
 
     async def _heartbeat(self) -> NoReturn:
         while True:
@@ -126,7 +122,7 @@ class _Loop:
         await self._finished_one.wait()
 
     async def _admit(self, admitter: Admitter, entries: Iterator[Entry | Ticket], *, may_pause: bool) -> None:
-        """Only a `may_pause` reader pauses for the backlog: one that holds a host's turn would wait for itself."""
+        """Pause for the backlog only if `may_pause`: a reader that occupies a host's lane would deadlock."""
         async with aclosing(admitter.admit(entries)) as arriving:
             async for admitted in arriving:
                 for ticket in admitted.tickets:
@@ -157,7 +153,7 @@ class _Loop:
             case Done() as done:
                 await self._report(done, accounts.containers if ticket.is_container else accounts.articles)
             case Fetched() as fetched:
-                admitter = self._admitter()
+                admitter = Admitter(self._processor, self._accounts, self._options)
                 entries = admitter.open_fetched(ticket, fetched, self._fan_out)
                 await self._admit(admitter, entries, may_pause=lane == CONTAINERS)
             case str() as why:

@@ -31,7 +31,7 @@ def serving(replies: Mapping[str, StaticPage]) -> Iterator[int]:
             self.wfile.write(reply.body)
 
         def log_message(self, format: str, *args: object) -> None:
-            """The records say all that there is to say about these requests."""
+            """Log nothing: the records describe these requests."""
 
     with ThreadingTCPServer((HOST, 0), Handler) as server:
         server.daemon_threads = True

@@ -1,4 +1,4 @@
-"""Carries out the moves of recovery that need the network."""
+"""Carries out the recovery actions that need the network."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -40,7 +40,7 @@ class Network:
             capture = await self._fetcher.fetch(
                 action.url, step=action.step, earlier=action.earlier, max_bytes=max_bytes, expects=expects
             )
-        # A request to slow down is for the whole host, not only for the address that drew it.
+        # A request to slow down is for the whole host, not only for the address that got it.
         asked = retry_after(capture)
         if capture.http_status == 429 or (capture.http_status == 503 and asked):
             self._fetcher.hold(capture.url or action.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)

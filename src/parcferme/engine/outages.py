@@ -1,4 +1,4 @@
-"""Waits out an outage of the store. It is our outage, so no article may fail for it."""
+"""Retries calls to the store during an outage, so that no article fails because of it."""
 
 import asyncio
 import logging
@@ -14,14 +14,14 @@ T = TypeVar("T")
 
 notices = logging.getLogger("parcferme.notices")
 
-_FIRST_PAUSE_SECONDS = 0.05  # A deadlock's loser can go again at once.
+_FIRST_PAUSE_SECONDS = 0.05  # A transaction that lost a deadlock can be retried at once.
 _LONGEST_PAUSE_SECONDS = 3.0
 _REPEAT_SECONDS = 30
 _told_at: dict[str, float] = {}
 
 
 def notify(notice: str) -> None:
-    """Say why a run stands still or is slow: in the log if one is kept, else on stderr. Once, however many wait."""
+    """Say why a run is stalled or slow, in the log if there is one, else on stderr. Repeats are dropped."""
     subject, now = notice.partition(": ")[0], time.monotonic()
     if now - _told_at.get(subject, -math.inf) < _REPEAT_SECONDS:
         return

@@ -26,7 +26,7 @@ from parcferme.model.record import Record
 from parcferme.settings.schema import Settings
 
 _START_SECONDS = 120
-_TRIES_AFTER_A_CRASH = 2  # The first death may be the machine's doing, such as a shortage of memory.
+_TRIES_AFTER_A_CRASH = 2  # The first crash may have another cause, such as a shortage of memory.
 _BACKLOG_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -129,7 +129,7 @@ class _Child:
                     self.stage, self.counts = content
                     kind, *content = await self._exchange(None)
         except BaseException:
-            await self.stop()  # Whatever it says next would be about a job that nobody waits for.
+            await self.stop()  # Its next message would belong to the abandoned job.
             raise
         return Analysis(Record.model_validate_json(content[0]), *content[1:])
 

@@ -1,10 +1,9 @@
-"""Sees one ticket through: claims its input, sends it down the line, and commits what comes out."""
+"""Processes one ticket: claims its input, scrapes it, and commits the outcome."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -43,8 +42,9 @@ _DEATHS_BEFORE_FAILING = 5
 
 
 class Processor:
-    def __init__(self, store: Store, run: str, scraper: Scraper, ledger_thread: ThreadPoolExecutor) -> None:
-        self.store, self.run, self.scraper, self._ledger_thread = store, run, scraper, ledger_thread
+    def __init__(self, store: Store, run: str, scraper: Scraper) -> None:
+        self.store, self.run, self.scraper, self.settings = store, run, scraper, scraper.settings
+        self._ledger_thread = ThreadPoolExecutor(1, "parcferme-ledger")
         self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(partial(self.in_ledger, claim, run), 0)
         self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
             partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS, can_wait=scraper.pool.has_backlog
@@ -55,21 +55,20 @@ class Processor:
 
     @property
     def local_width(self) -> int:
-        """How many inputs that need no network to have in hand: enough to keep all busy while a batch is committed."""
-        return _LOCAL_INPUTS_PER_WORKER * worker_count(self.scraper.settings)
+        """How many local inputs to run at once: enough to keep the workers busy during a commit."""
+        return _LOCAL_INPUTS_PER_WORKER * worker_count(self.settings)
 
     def read(self, inputs: Iterable[Given]) -> Iterator[Entry]:
-        return read_inputs(inputs, self.scraper.settings)
+        return read_inputs(inputs, self.settings)
 
     def close(self) -> None:
         for batcher in self._batchers:
             batcher.cancel()
+        self._ledger_thread.shutdown()  # Waits for the transaction in flight, so the run can be ended after it.
 
     async def in_ledger(self, call: Callable[..., T], *arguments: object) -> T:
-        """Call `call(store, *arguments)` on the one thread that writes to the ledger, through any outage."""
-        return await retrying(
-            partial(call, self.store, *arguments), self.scraper.settings.patience, self._ledger_thread
-        )
+        """Call `call(store, *arguments)` on the thread that writes to the ledger, retrying during an outage."""
+        return await retrying(partial(call, self.store, *arguments), self.settings.patience, self._ledger_thread)
 
     async def work_on(self, ticket: Ticket, options: RunOptions) -> Done | Fetched | str:
         if options.replay:
@@ -79,7 +78,7 @@ class Processor:
         return await self.process(ticket)
 
     async def process(self, ticket: Ticket, problem: Problem | None = None) -> Done | Fetched:
-        """A container comes back still claimed, to be read. With a `problem`, the input fails untried."""
+        """A container is returned still claimed, for the caller to read. With a `problem`, the input just fails."""
         while True:
             claimed = await self._claimed(ticket)
             if isinstance(claimed, Record):
@@ -89,13 +88,13 @@ class Processor:
             outcome = await self._outcome_of(claimed)
             if isinstance(outcome, Fetched):
                 return outcome
-            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.scraper.settings.tier)
+            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.settings.tier)
             if committed := await self.commits((ticket.seq, outcome)):
                 return Done(committed.record, kept=committed.kept)
 
     async def replay(self, ticket: Ticket, options: RunOptions) -> Done | str:
         """Analyse the stored bytes again; if there are none, return why. A record that would not change is left."""
-        settings = self.scraper.settings
+        settings = self.settings
         before = await retrying(partial(stored, self.store, ticket), settings.patience)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
@@ -113,7 +112,7 @@ class Processor:
         record = amended(await self.diagnosed(outcome.record), withdrawn=before.record.withdrawn)
         if not options.dry_run:
             if isinstance(claimed := await self._claimed(ticket), Record):
-                return Done(claimed)  # Another run has just given it a newer outcome than these bytes can.
+                return Done(claimed)  # Another run has just given it a newer outcome.
             outcome = replace(outcome, record=record, replayed=True, tier=settings.tier)
             if (committed := await self.commits((ticket.seq, outcome))) is None:
                 return await self.replay(ticket, options)
@@ -138,7 +137,7 @@ class Processor:
             return self.canary
 
     async def _send_canary(self) -> Canary:
-        canary = await send_canary(self.scraper.settings, self.scraper.pool)
+        canary = await send_canary(self.settings, self.scraper.pool)
         await self.in_ledger(note_canary, canary.passed, canary.stage, str(canary))
         return canary
 
@@ -153,7 +152,7 @@ class Processor:
         observed = f"{claimed.earlier_claims} runs died while they had this input in hand."
         problem = Problem(Reason.WORKER_CRASHED, [observed], ["Getting this input may be what kills them."])
         step = Step.FETCH if needs_network(claimed.input) else Step.READ
-        return Outcome(failure_record(Job(claimed.input, step), problem, self.scraper.settings))
+        return Outcome(failure_record(Job(claimed.input, step), problem, self.settings))
 
 
 def _model_failure(record: Record) -> str | None:
@@ -161,15 +160,3 @@ def _model_failure(record: Record) -> str | None:
     last = record.attempts[-1]
     has_failed = last.outcome in (Reason.MODEL_ERROR, Reason.SCHEMA_MISMATCH)
     return " ".join(record.fault.observed) if has_failed and record.fault else None
-
-
-@contextmanager
-def open_processor(
-    store: Store, run: str, scraper: Scraper, kind: Callable[..., Processor] = Processor
-) -> Iterator[Processor]:
-    # Leaving this block waits for the transaction in flight, so that the run can be ended after it.
-    with (
-        ThreadPoolExecutor(1, "parcferme-ledger") as ledger_thread,
-        closing(kind(store, run, scraper, ledger_thread)) as processor,
-    ):
-        yield processor

@@ -1,4 +1,4 @@
-"""What a run is told, and what it tells its caller."""
+"""A run's options, its results and its progress."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,9 +23,9 @@ class RunOptions:
     only_new: bool = False
     """Leave articles that already have an outcome out of the output and the tally, as a poll does."""
     retry_passing: bool = False
-    """Fetch again the articles whose stored failure may have passed, as for someone who asks a second time."""
+    """Fetch again the articles whose stored failure is retryable, as the server does when one is sent again."""
     admitted: Callable[["Store", Sequence[int]], None] | None = None
-    """Is told the ledger's numbers of each group of inputs, repeats included, before work on them starts."""
+    """Called with the ledger's numbers of each group of inputs, repeats included, before work on them starts."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,7 +58,7 @@ class Action:
     wait_seconds: float = 0
     in_browser: bool = False
     earlier: Capture | None = None
-    """The last reply from this address, which serves again if the server says that nothing has changed."""
+    """The last reply from this address. It is reused if the server says that nothing has changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +68,11 @@ class Result:
     pages: tuple[Capture, ...]
     """What was analysed; empty if the transfer itself failed."""
     problem: Problem | None = None
-    """Why it did."""
+    """Why the transfer failed."""
     container_kind: str | None = None
-    """If what arrived before a cut is the start of a container."""
+    """Set if a truncated reply is the start of a container."""
     url: str | None = None
-    """The address at which the move ended, after any redirects."""
+    """The address at which the fetch ended, after any redirects."""
 
     @property
     def record(self) -> Record:
@@ -85,7 +85,7 @@ class Result:
 
 @dataclass
 class Recovery:
-    """The attempts at one input so far."""
+    """Keeps the attempts at one input, and chooses the next."""
 
     settings: Settings
     input: Input
@@ -162,7 +162,7 @@ class Recovery:
         if best.record.fault and best.record.fault.stage is not Stage.INGEST:
             return None  # The same bytes would hang analysis again.
         if best.reason is Reason.TIMEOUT and best.capture and best.capture.body:
-            return None  # The server is there, and drips: each further fetch would cost the whole deadline again.
+            return None  # The server is sending too slowly: each further fetch would cost the whole deadline again.
         asked = retry_after(best.capture) if best.capture else None
         if asked is not None and asked > self.settings.max_wait:
             self._observed.append(
@@ -179,7 +179,7 @@ def _is_better(step: Step, new: Result, old: Result) -> bool:
     if new.record.status is not old.record.status:
         return new.record.status.rank > old.record.status.rank
     if step is Step.REFETCH:
-        return new.capture is not None or old.capture is None  # The latest word, unless it would lose the evidence.
+        return new.capture is not None or old.capture is None  # Prefer the latest, unless only the old one has bytes.
     if new.reason is Reason.PAYWALL and step is not Step.FEED:
         return True
     return step is Step.BROWSER and new.reason in _FOUND_BY_BROWSER and new.reason is not old.reason

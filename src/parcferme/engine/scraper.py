@@ -1,4 +1,4 @@
-"""The line for one input: get its bytes, analyse them, and recover while the table has a step to offer."""
+"""Scrapes one input: gets its bytes, analyses them, and tries each recovery step that applies."""
 
 import asyncio
 import time
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from parcferme.engine.network import Network
     from parcferme.store.store import Store
 
-_WHOLE_PAGE = (200, 203)  # The second is the first by way of a proxy that may have changed it (RFC 9110, 15.3.4).
+_WHOLE_PAGE = (200, 203)  # 203 is a 200 that a proxy may have changed (RFC 9110, 15.3.4).
 _SAYS_NOTHING_OF_LINK = frozenset(
     {
         Reason.UNREACHABLE,
@@ -46,7 +46,7 @@ _SAYS_NOTHING_OF_LINK = frozenset(
         Reason.WORKER_CRASHED,
     }
 )
-"""After these an aggregator's link may yet lead on, so they keep their own reason and advice."""
+"""These do not show that an aggregator's link is unresolvable, so they keep their own reason and advice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +154,7 @@ class Scraper:
 
 
 def _unresolved(best: Result, record: Record) -> Problem | None:
-    """The problem of a link that got no further than an aggregator, with what happened there."""
+    """Return a problem if the link ended at an aggregator and never reached the story."""
     problem = None if best.reason in _SAYS_NOTHING_OF_LINK else unresolved_link(best.url or "")
     if problem and record.fault:
         return replace(problem, observed=(*problem.observed, *record.fault.observed))
@@ -168,7 +168,7 @@ def _container_kind(item: Input, capture: Capture | None) -> str | None:
 
 
 def needs_network(item: Input) -> bool:
-    """Bytes that the user supplied are never fetched again behind their back."""
+    """Bytes that the user supplied are never fetched again."""
     return not (item.problem or item.capture or item.path)
 
 

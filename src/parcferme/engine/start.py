@@ -2,7 +2,7 @@
 
 import asyncio
 import weakref
-from collections.abc import Callable, Coroutine, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -23,15 +23,10 @@ Entries = Callable[["Processor"], Iterator["Entry | Ticket"]]
 class Running(Iterator[Done]):
     """Work starts with the first `next`. If the canary fails, `LineBroken` is raised after the last record."""
 
-    def __init__(
-        self, entries: Entries, options: RunOptions, settings: Settings, *, create_store: bool = False
-    ) -> None:
+    def __init__(self, work: Callable[[Progress, Emit], Coroutine[Any, Any, None]]) -> None:
         self.progress = Progress()
-        self._follow(partial(_work, entries, options, settings, self.progress, create=create_store))
-
-    def _follow(self, work: Callable[[Emit], Coroutine[Any, Any, None]]) -> None:
-        self._work = in_background(work)
-        # Also at Python's exit: a run that merely vanished would count as a death against the inputs in hand.
+        self._work: Generator[Done, None, None] = in_background(partial(work, self.progress))
+        # Also at Python's exit: a run that was not closed would count as a crash against its claimed inputs.
         weakref.finalize(self, self._work.close)
 
     def __next__(self) -> Done:
@@ -46,20 +41,21 @@ class Running(Iterator[Done]):
 
 
 def start_run(inputs: Iterable[Given], settings: Settings) -> Running:
-    return Running(lambda processor: processor.read(inputs), RunOptions(), settings, create_store=True)
+    return start_on(lambda processor: processor.read(inputs), RunOptions(), settings, create_store=True)
 
 
-async def _work(
-    entries: Entries, options: RunOptions, settings: Settings, progress: Progress, emit: Emit, *, create: bool
-) -> None:
-    async with Pool(settings) as pool:
-        from parcferme.engine.loop import open_runner
-        from parcferme.store.queries.records import count_waiting
+def start_on(entries: Entries, options: RunOptions, settings: Settings, *, create_store: bool = False) -> Running:
+    async def work(progress: Progress, emit: Emit) -> None:
+        async with Pool(settings) as pool:
+            from parcferme.engine.loop import open_runner
+            from parcferme.store.queries.records import count_waiting
 
-        async with open_runner(settings, pool, create=create) as runner:
-            await runner.work(entries, options, progress, emit)
-            progress.left_waiting = await asyncio.to_thread(count_waiting, runner.store)
-            if settings.keep_raw is not None and not options.replay:
-                from parcferme.store.upkeep.retention import prune
+            async with open_runner(settings, pool, create=create_store) as runner:
+                await runner.work(entries, options, progress, emit)
+                progress.left_waiting = await asyncio.to_thread(count_waiting, runner.store)
+                if settings.keep_raw is not None and not options.replay:
+                    from parcferme.store.upkeep.retention import prune
 
-                await asyncio.to_thread(prune, runner.store, settings)
+                    await asyncio.to_thread(prune, runner.store, settings)
+
+    return Running(work)

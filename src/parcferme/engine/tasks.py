@@ -16,7 +16,7 @@ async def first_error() -> AsyncIterator[asyncio.TaskGroup]:
 
 
 async def shielded(clean_up: Awaitable[object]) -> None:
-    """A run may be cancelled when it is already ending. That takes effect afterwards, so nothing is left open."""
+    """Finish `clean_up` even if the caller is cancelled, and raise the cancellation afterwards."""
     ending = asyncio.ensure_future(clean_up)
     try:
         await asyncio.shield(ending)

@@ -40,7 +40,7 @@ def main() -> None:
     try:
         _serve(sys.stdin.buffer, channel)
     except (EOFError, BrokenPipeError):
-        os._exit(0)  # The parent has gone, and with it anyone to tell.
+        os._exit(0)  # The parent has gone, so there is nobody to report to.
 
 
 def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:

@@ -26,7 +26,7 @@ _STATE = case((batch_inputs.c.retry_of == inputs.c.latest, WAITING), else_=input
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One thing that was handed in."""
+    """One file, pasted text or JSON body of a batch."""
 
     kind: Literal["file", "pasted", "json"]
     name: str
@@ -125,14 +125,12 @@ def forget_batch(store: Store, batch: str) -> None:
 def unfinished_batches(store: Store) -> dict[str, int]:
     """How many inputs each was handed, oldest first."""
     unfinished = select(batches.c.id, batches.c.submitted).where(batches.c.finished_at.is_(None))
-    with store.database.reading() as connection:
-        return {row.id: row.submitted for row in connection.execute(unfinished.order_by(batches.c.seq))}
+    return {row.id: row.submitted for row in store.database.rows(unfinished.order_by(batches.c.seq))}
 
 
 def parts_of(store: Store, batch: str) -> list[Part]:
     kept = select(batch_parts).where(batch_parts.c.batch == batch).order_by(batch_parts.c.position)
-    with store.database.reading() as connection:
-        return [Part(row.kind, row.name, row.body) for row in connection.execute(kept)]
+    return [Part(row.kind, row.name, row.body) for row in store.database.rows(kept)]
 
 
 def tickets_due(store: Store, batch: str) -> Iterator[Ticket]:
@@ -161,17 +159,14 @@ def record_ids(store: Store, batch: str, limit: int) -> list[str]:
     """In the order in which they were decided. A container that was read whole has no record."""
     has_record = (_STATE != WAITING) & (_IS_ARTICLE | (inputs.c.state != Status.OK))
     ids = _members([batch], inputs.c.id).where(has_record).order_by(inputs.c.outcome).limit(limit)
-    with store.database.reading() as connection:
-        return list(connection.scalars(ids))
+    return store.database.scalars(ids)
 
 
 def count_earlier(store: Store, batch: Batch) -> int:
-    """Its articles that were last read before it was handed in."""
+    """Count the batch's articles that were last read before it was submitted."""
     newest = _members([batch.id], func.count()).join(outcomes, outcomes.c.seq == inputs.c.latest)
     earlier = newest.where(_IS_ARTICLE, _STATE != WAITING, outcomes.c.decided_at < batch.submitted_at)
-    with store.database.reading() as connection:
-        count: int = connection.execute(earlier).scalar_one()
-    return count
+    return store.database.count(earlier)
 
 
 def _members(ids: Sequence[str], *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
@@ -191,15 +186,10 @@ def _counted(connection: Connection, rows: Sequence[AnyRow]) -> list[Batch]:
     return [
         Batch(
             *(row.id, row.name, row.submitted, row.submitted_at, row.finished_at),
-            articles=_account(states[row.id, True]),
-            containers=_account(states[row.id, False]),
+            articles=Account.of(states[row.id, True]),
+            containers=Account.of(states[row.id, False]),
             retryable=retryable[row.id],
             passed_over=PassedOver(**row.passed_over),
         )
         for row in rows
     ]
-
-
-def _account(states: Counter[str]) -> Account:
-    decided = {status.name.lower(): states[status] for status in Status}
-    return Account(admitted=states.total(), waiting=states[WAITING], **decided)

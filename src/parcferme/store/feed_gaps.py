@@ -9,9 +9,8 @@ from sqlalchemy import func, select, update
 
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
-from parcferme.store.blobs.base import BlobDamaged
 from parcferme.store.ledger.delivery_tables import feed_gaps
-from parcferme.store.ledger.rows import AnyRow, distinct_name, load_capture
+from parcferme.store.ledger.rows import distinct_name, load_capture
 from parcferme.store.ledger.tables import ARTICLE, captures, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
@@ -19,7 +18,7 @@ from parcferme.store.store import Store
 
 @dataclass(frozen=True, slots=True)
 class FeedReply:
-    """One that was read whole."""
+    """A reply that was read whole."""
 
     outcome: int
     at: datetime
@@ -65,16 +64,10 @@ def new_replies(store: Store, feed: Polled) -> Iterator[FeedReply]:
         .where(outcomes.c.input == feed.seq, outcomes.c.seq > feed.compared_to, captures.c.page == 0)
         .order_by(outcomes.c.seq.desc())
     )
-    with store.database.reading() as connection:
-        rows = connection.execute(query if feed.compared_to else query.limit(2)).all()
-    return (FeedReply(row.seq, row.decided_at, _capture(store, row)) for row in reversed(rows))
-
-
-def _capture(store: Store, row: AnyRow) -> Capture | None:
-    try:
-        return load_capture(row.sha256, row.details, store.blobs)
-    except BlobDamaged:
-        return None
+    rows = store.database.rows(query if feed.compared_to else query.limit(2))
+    return (
+        FeedReply(row.seq, row.decided_at, load_capture(row.sha256, row.details, store.blobs)) for row in reversed(rows)
+    )
 
 
 def note_compared(store: Store, feed: Polled, outcome: int, listing: Any, gap: Gap | None) -> bool:
@@ -88,9 +81,8 @@ def note_compared(store: Store, feed: Polled, outcome: int, listing: Any, gap: G
 
 
 def gaps_since(store: Store, moment: datetime) -> list[Gap]:
-    """Each feed's latest."""
+    """Return each feed's latest gap, if it ended at or after `moment`."""
     query = select(inputs, feed_gaps.c.missed_from, feed_gaps.c.missed_until)
     recent = query.where(feed_gaps.c.input == inputs.c.seq, feed_gaps.c.missed_until >= moment)
-    with store.database.reading() as connection:
-        rows = connection.execute(recent.order_by(inputs.c.seq))
-        return [Gap(distinct_name(row), row.source, row.missed_from, row.missed_until) for row in rows]
+    rows = store.database.rows(recent.order_by(inputs.c.seq))
+    return [Gap(distinct_name(row), row.source, row.missed_from, row.missed_until) for row in rows]

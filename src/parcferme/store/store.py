@@ -57,9 +57,7 @@ def open_store(settings: Settings, *, create: bool = False, clock: Clock = utc_n
 
 
 def remembered_blobs(database: Database) -> str | None:
-    with database.reading() as connection:
-        location: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == "blobs"))
-    return location
+    return database.scalar(select(facts.c.value).where(facts.c.name == "blobs"))
 
 
 def _folder(name: str, create: bool) -> Path:
@@ -81,8 +79,7 @@ def _blobs(database: Database, named: str | None, folder: Path | None) -> Blobs:
         raise NoPlaceForBlobs("A PostgreSQL store needs a place for raw bytes: --blobs s3://BUCKET/PREFIX or a folder.")
     blobs = _bucket(location) if "://" in location else FolderBlobs(Path(location).expanduser().absolute())
     if named and not remembered and not (folder and (folder / "blobs").exists()):
-        with database.writing() as connection:
-            connection.execute(database.insert_new(facts), {"name": "blobs", "value": blobs.location})
+        database.write(database.insert_new(facts), {"name": "blobs", "value": blobs.location})
     return blobs
 
 

@@ -1,4 +1,4 @@
-"""Writes to a watch's output what the ledger owes it.
+"""Writes a watch's new records from the ledger to its output.
 
 A write to a file is noted in the ledger before and after it, so one that was broken off can be checked against the
 file. A stream cannot be read back: each record is noted after it is written, and a kill in between repeats that one.
@@ -28,7 +28,7 @@ Output = Path | Callable[[Record], None]
 """A file, or what writes one record to a stream."""
 
 _TURN_POLL_SECONDS = 0.1
-_STOP_SECONDS = 3.0  # For what is still owed, and again for the write in hand. A pipe's reader may never read.
+_STOP_SECONDS = 3.0  # For pending records, and again for the current write. A pipe's reader may never read.
 _TICKETS_AT_ONCE = 200
 
 
@@ -53,7 +53,7 @@ class Delivery:
         self._outbox.follow(seqs)
 
     def adopting(self, tickets: Iterator[Ticket]) -> Iterator[Ticket]:
-        """The same tickets. Those that are no other watch's are followed from here on."""
+        """Yield the same tickets, and follow those that no other watch follows."""
         while batch := list(islice(tickets, _TICKETS_AT_ONCE)):
             self._outbox.follow([ticket.seq for ticket in batch], unless_followed=True)
             yield from batch
@@ -62,7 +62,7 @@ class Delivery:
         await asyncio.wrap_future(self._start())
 
     def stop(self) -> None:
-        """Write what can be written soon. The rest stays owed."""
+        """Write what can be written soon. The rest is written at the next start."""
         last = self._start()
         futures.wait([last], _STOP_SECONDS)
         self._stopped.set()

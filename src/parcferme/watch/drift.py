@@ -97,7 +97,7 @@ def _is_marked(seen: Observation, mark: str, limit: float) -> bool:
 def _change(history: Sequence[Observation], mark: str, limit: float) -> _Change | None:
     flags = [_is_marked(seen, mark, limit) for seen in history]
     if not any(flags[-_FEWEST_MARKED:]):
-        return None  # Whatever there was is over.
+        return None  # The latest articles are normal.
     in_all, marked = sum(flags), 0
     best, most = None, _EVIDENCE_OF_CHANGE
     for before in range(len(flags) - 1, _FEWEST_BEFORE - 1, -1):
@@ -112,7 +112,7 @@ def _change(history: Sequence[Observation], mark: str, limit: float) -> _Change 
 
 
 def _never_worked(history: Sequence[Observation]) -> _Change | None:
-    """A source that broke before it had a past to be compared with."""
+    """Detect a source that has failed from the start, and so has no baseline."""
     first = next((at for at, seen in enumerate(history[:_FEWEST_BEFORE]) if seen.reason), len(history))
     after = history[first:]
     marked = sum(seen.reason is not None for seen in after)

@@ -1,4 +1,4 @@
-"""Finds the stage at which a phrase was lost. Raw pages meet only patterns that run in linear time, never a parser."""
+"""Finds the stage at which a phrase was lost. Raw pages are searched with linear-time patterns, never parsed."""
 
 import html
 import re
@@ -40,7 +40,7 @@ class PhraseTrace(Frozen):
 
 
 def folded(text: str) -> str:
-    """What is left when case, quotation marks, spaces, kinds of dash and Unicode forms are set aside."""
+    """Normalise case, dashes and Unicode forms, and drop quotation marks and spaces."""
     bare = _MARK_PILE.sub(r"\1", _IGNORED.sub("", text))
     normal = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", bare).casefold())
     return str(_DASHES.sub("-", _IGNORED.sub("", normal)))

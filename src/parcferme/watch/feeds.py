@@ -30,7 +30,7 @@ def feed_symptoms(store: Store, feeds: Sequence[Feed], alerted: Collection[str])
         if symptom := _failing(store, feed, feed.name in alerted):
             yield symptom
         elif feed.source:
-            # An index's sitemaps fill up and fall silent one by one, so they are heard as one.
+            # An index's sitemaps fill up and fall silent one by one, so they are judged together.
             together[feed.source if "sitemap" in feed.kind else feed.name].append(feed)
     for name, group in together.items():
         latest = max(group, key=lambda feed: feed.polled_at)
@@ -61,7 +61,7 @@ def _failing(store: Store, feed: Feed, alerted: bool) -> Symptom | None:
 
 
 def is_silent(arrived: Sequence[tuple[datetime, int]], until: datetime) -> bool:
-    """Holds each hour since the last arrival against the same hour of the weeks before that arrival."""
+    """Compare each hour since the last arrival with the same hour of the weeks before that arrival."""
     counts: Counter[int] = Counter()
     for moment, new in arrived:
         counts[_hour(moment)] += new
@@ -71,7 +71,7 @@ def is_silent(arrived: Sequence[tuple[datetime, int]], until: datetime) -> bool:
     evidence = 0.0
     for hour in range(last + 1, _hour(until)):
         alike = list(range(start + (hour - start) % _WEEK, last + 1, _WEEK))
-        if not alike and _is_midweek(hour):  # In the first week, other working days must do.
+        if not alike and _is_midweek(hour):  # In the first week, compare with other working days.
             alike = [past for past in range(start + (hour - start) % _DAY, last + 1, _DAY) if _is_midweek(past)]
         if alike:
             # Were the rate the same, each earlier arrival had one chance in len + 1 of falling in this hour instead.

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
@@ -18,10 +18,11 @@ from parcferme.sources.remote import read_fetched
 from parcferme.store.feed_gaps import FeedReply, Gap, Polled, feeds_polled, gaps_since, new_replies, note_compared
 from parcferme.store.store import Store
 from parcferme.store.writes.alerts import Kind, Symptom
+from parcferme.store.writes.identity import as_moment
 
 log = logging.getLogger("parcferme")
 
-_GAP_MEMORY = timedelta(days=1)  # A feed that rolls over each busy hour must not recover and return all day.
+_GAP_MEMORY = timedelta(days=1)  # Or a feed that rolls over each busy hour would alert all day.
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,7 @@ def rolled_over(before: Sequence[Story], after: Sequence[Story], since: datetime
 
 
 def _are_pinned(stayed: Sequence[Story], gone: Sequence[Story]) -> bool:
-    """A feed drops its oldest entries first, so a few that outstay many newer ones are no sign of an overlap."""
+    """Whether the entries that stayed are pinned: few, and older than all those that the feed dropped."""
     kept, dropped = _dates(stayed), _dates(gone)
     return len(kept) == len(stayed) < len(dropped) and max(kept) < min(dropped)
 
@@ -101,13 +102,7 @@ def _stories(feed: Input, capture: Capture, settings: Settings) -> Iterator[Stor
     for entry in read_fetched(feed, capture, "feed", amended(settings, since=None), FanOut()):
         if isinstance(entry, Input) and (listed := entry.listed) and not entry.problem:
             names = ("" if listed.shares_link and listed.guid else entry.id, listed.guid)
-            yield Story(frozenset(input_id(name) for name in names if name), _moment(listed.published))
-
-
-def _moment(when: datetime | date | None) -> datetime | None:
-    if isinstance(when, datetime):
-        return when if when.tzinfo else when.replace(tzinfo=UTC)
-    return datetime.combine(when, time(), UTC) if when else None
+            yield Story(frozenset(input_id(name) for name in names if name), as_moment(listed.published))
 
 
 def _summary(gap: Gap) -> str:

@@ -9,7 +9,7 @@ from parcferme.formats.masking import without_logins
 
 Payload = dict[str, object]
 
-# Slack's mentions need "<", but its imitators act on a bare "@". One inside an address names nobody, bar these four.
+# Slack's mentions need "<", but similar services act on a bare "@". Inside an address, only these four count.
 _MENTION = re.compile(r"(?<![\w/])@|@(?=(?:all|channel|everyone|here)\b)", re.IGNORECASE)
 _ADDRESS = re.compile(r"https?://\S*[^\s.,]", re.IGNORECASE)  # Without the full stop or comma that follows it.
 _QUERY = re.compile(r"([?#]).+")

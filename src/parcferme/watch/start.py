@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,41 +14,23 @@ if TYPE_CHECKING:
     from parcferme.watch.delivery import Output
 
 
-class Watching(Running):
-    """Writes new records to `output`. Unless it is `once`, it ends only when it is closed."""
+def start_watch(
+    sources: Sequence[str], settings: Settings, output: "Output", *, once: bool, port: int | None, file: Path | None
+) -> Running:
+    """Write new records to `output`. Unless it is `once`, the watch ends only when it is closed."""
 
-    def __init__(
-        self,
-        sources: Sequence[str],
-        settings: Settings,
-        output: "Output",
-        *,
-        once: bool,
-        port: int | None,
-        file: Path | None,
-    ) -> None:
-        self.progress = Progress()
-        self._follow(partial(_watch, sources, settings, output, self.progress if once else None, port, file))
+    async def work(progress: Progress, emit: Emit) -> None:
+        async with Pool(settings) as pool:
+            from parcferme.engine.loop import open_runner
+            from parcferme.watch.metrics import serving_metrics
+            from parcferme.watch.watcher import Watcher
 
+            async with open_runner(settings, pool) as runner:
+                with ExitStack() as stack:
+                    if port:
+                        stack.enter_context(serving_metrics(runner.store, port))
+                    watcher = Watcher(runner, sources, emit, file, output)
+                    stack.callback(watcher.stop)
+                    await (watcher.once(progress) if once else watcher.forever())
 
-async def _watch(
-    sources: Sequence[str],
-    settings: Settings,
-    output: "Output",
-    once: Progress | None,
-    port: int | None,
-    file: Path | None,
-    emit: Emit,
-) -> None:
-    async with Pool(settings) as pool:
-        from parcferme.engine.loop import open_runner
-        from parcferme.watch.metrics import serving_metrics
-        from parcferme.watch.watcher import Watcher
-
-        async with open_runner(settings, pool) as runner:
-            with ExitStack() as stack:
-                if port:
-                    stack.enter_context(serving_metrics(runner.store, port))
-                watcher = Watcher(runner, sources, emit, file, output)
-                stack.callback(watcher.stop)
-                await (watcher.once(once) if once else watcher.forever())
+    return Running(work)

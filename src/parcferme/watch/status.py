@@ -1,4 +1,4 @@
-"""The state of the line: coverage, the canary and alerts."""
+"""The status report: coverage, the canary and alerts."""
 
 from parcferme.store.queries.reports import DailyCoverage, daily_coverage
 from parcferme.store.queries.selection import Selection

@@ -13,10 +13,10 @@ from parcferme.watch.feeds import feed_symptoms
 from parcferme.watch.gaps import gap_symptoms
 
 LONGEST_WAIT = timedelta(hours=1)  # Six polls at the default pace.
-BUG_MEMORY = timedelta(days=1)  # A bug that only some pages meet must not recover and return all day.
+BUG_MEMORY = timedelta(days=1)  # Or a bug that only some pages trigger would alert all day.
 _FIRST_LOOK_BACK = timedelta(days=7)
 _DROPPED_AFTER = timedelta(days=1)  # A feed that is left unread this long while others are read is off the list.
-_FEWEST_SOURCES_DOWN = 5  # With half of all sources. Fewer may be chance, and are few enough to name one by one.
+_FEWEST_SOURCES_DOWN = 5  # And at least half of all sources. Fewer get an alert each.
 _OF_FEEDS = (Kind.FEED_FAILING, Kind.FEED_SILENT, Kind.NETWORK)
 
 
@@ -34,7 +34,7 @@ class SymptomFinder:
         newest, sources = history.sources_after(store, self._read_to, now - _FIRST_LOOK_BACK)
         found = [*self._of_line(known, now), *gap_symptoms(store, now)]
         is_broken = any(symptom.kind is Kind.CANARY for symptom in found)
-        if newest == self._read_to or is_broken:  # A broken line says nothing of any source.
+        if newest == self._read_to or is_broken:  # While the pipeline is broken, no source is judged.
             return found + [symptom for symptom in known if symptom.baseline or symptom.kind in _OF_FEEDS]
         found += self._of_feeds(known)
         found += [symptom for symptom in known if symptom.baseline and symptom.source not in sources]
@@ -44,7 +44,7 @@ class SymptomFinder:
         return found
 
     def start_again(self) -> None:
-        """What was last found could not be acted on."""
+        """Read everything again next time, because the last findings could not be acted on."""
         self._read_to = 0
 
     def _of_line(self, known: Sequence[Symptom], now: datetime) -> Iterator[Symptom]:

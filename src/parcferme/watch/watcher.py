@@ -106,7 +106,7 @@ class Watcher:
         started = store.clock()
         await self._runner.work(self._entries(), options, progress, self._on_decided)
         await retrying(partial(find_gaps, store, self._settings, started), self._settings.patience)
-        # A run of their own, afterwards: a feed may list these too, and has then seen to them.
+        # Retries run second, because the poll may already have processed some of them.
         self._last_tries.clear()
         leftovers = Progress(progress.accounts)
         tickets = self._delivery.adopting(chain(self._due(), waiting_tickets(store)))
@@ -180,7 +180,7 @@ class Watcher:
             self._pruned_at = now
 
     async def _run_guarded(self, job: str, work: Callable[[], Awaitable[None]], needs: str = _STORE) -> bool:
-        """Whether it worked. A store that is out cannot keep an alert about itself, so that is posted directly."""
+        """Run `work`, and return whether it worked. An outage is posted directly, as the store cannot keep it."""
         try:
             await work()
         except BrokenPipeError:
@@ -207,7 +207,7 @@ class Watcher:
 
 
 async def _until(event: asyncio.Event) -> None:
-    """Or until a check is due. Python 3.11's `wait_for` loses a cancellation that comes just as the event is set."""
+    """Wait for `event`, or until a check is due."""
     with suppress(TimeoutError):
         async with asyncio.timeout(CHECK_SECONDS):
             await event.wait()

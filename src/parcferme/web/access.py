@@ -1,4 +1,4 @@
-"""Who may ask, from where and how much. It stands in front of every route, so none can forget it."""
+"""Middleware for every route: checks the token, the Host and Origin headers, and the body's size."""
 
 import binascii
 import platform

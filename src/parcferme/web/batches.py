@@ -1,4 +1,4 @@
-"""Runs the ledger's batches on the server's one line, so that pacing holds across them."""
+"""Runs the ledger's batches on the server's one runner, so that pacing holds across them."""
 
 import asyncio
 import logging
@@ -89,7 +89,7 @@ class Batches:
         return tickets
 
     async def retry_own(self, batch_id: str) -> None:
-        """Send a batch's failed and waiting inputs down the line again, within the same batch."""
+        """Process a batch's failed and waiting inputs again, within the same batch."""
         async with self._queue_lock:
             batch = await self.find(batch_id)
             if (work := self._works.get(batch.id)) and not work.error:

@@ -1,4 +1,4 @@
-"""The server's own canary, sent no more often than it is worth."""
+"""The server's own canary, sent at most once a minute."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""What routes work with."""
+"""The services that routes are given."""
 
 from dataclasses import dataclass
 from typing import Annotated

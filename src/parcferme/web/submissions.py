@@ -1,4 +1,4 @@
-"""Reads what callers hand in: once when it arrives, and again if the server restarts before it is done."""
+"""Reads what callers submit: once when it arrives, and again if the server restarts before it is done."""
 
 from collections.abc import Iterator, Sequence
 from typing import assert_never

@@ -1,4 +1,4 @@
-"""The coordinator's link to the scheduler. A task is sent until it is done, through lost workers and schedulers.
+"""The coordinator's link to the scheduler. A task is sent again if its worker or the scheduler is lost.
 
 Each task is tied to one checked worker. Left to itself, Dask would move it away from an open file, or rerun it on a
 worker that has not been checked.
@@ -31,7 +31,7 @@ _ANSWER_SECONDS = 15
 
 
 class WorkersDied(LineBroken):
-    """Each worker that was given a task died with it in hand."""
+    """Every worker that was given the task died while running it."""
 
 
 @dataclass
@@ -40,7 +40,7 @@ class _Worker:
     cores: int
     in_flight: int = 0
     gone: asyncio.Future[bool] = field(default_factory=asyncio.Future)
-    """True if it died; False if we only lost sight of it, with the scheduler."""
+    """True if it died; False if we only lost the connection to the scheduler."""
 
 
 class Link:
@@ -92,7 +92,7 @@ class Link:
             try:
                 either: list[asyncio.Future[Any]] = [result, worker.gone]
                 await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-                # A cancelled result is the work of a scheduler that has gone; it is not our own cancellation.
+                # A cancelled result means that the scheduler has gone, not that we were cancelled.
                 if result.done() and not result.cancelled() and not _is_cluster_trouble(result.exception()):
                     return result.result()
             finally:
@@ -104,7 +104,7 @@ class Link:
         raise WorkersDied(f"{deaths} workers in a row died during the task {task.__name__}. See their logs.")
 
     async def tell_each_worker(self, task: Callable[..., object], *arguments: object) -> None:
-        """As far as they can be reached."""
+        """Run `task` on each worker that can be reached."""
         if self._workers and self._client.status == "running":
             with suppress(OSError):
                 asking = self._client.run(task, *arguments, workers=list(self._workers), on_error="ignore")
@@ -117,7 +117,7 @@ class Link:
         while self._workers:
             self._workers.popitem()[1].gone.set_result(False)
         if client is not None:
-            with suppress(OSError):  # There is nobody left to say goodbye to.
+            with suppress(OSError):  # The scheduler has already gone.
                 async with asyncio.timeout(_CONNECT_SECONDS):
                     await client.close()
 
@@ -125,7 +125,7 @@ class Link:
         workers = self._workers.values()
         if near is None:
             return min(workers, key=lambda worker: worker.in_flight / worker.cores)
-        # By highest hash, so that few hosts move when a worker comes or goes.
+        # Rendezvous hashing, so that few hosts move when a worker comes or goes.
         return self._workers.get(near) or max(workers, key=lambda worker: _hash(f"{near} {worker.address}"))
 
     async def _refresh_workers(self) -> None:
@@ -150,7 +150,7 @@ class Link:
         self._client.subscribe_topic(NOTICES, lambda event: notify(event[1]))
 
     async def _check(self, address: str, facts: dict[str, Any]) -> None:
-        """One that does not answer is on its way out, or not yet in; the next look will tell."""
+        """Accept a worker whose code matches ours. One that does not answer is tried at the next refresh."""
         with suppress(OSError):
             asking = self._client.run(_setup_task(), workers=[address], on_error="return")
             async with asyncio.timeout(_ANSWER_SECONDS):
@@ -175,7 +175,7 @@ def _apply(call: _Call) -> object:
 
 
 def _setup_task() -> Callable[[Any], object]:
-    """Readies a worker and gets its fingerprint. An inner function travels by value, so it needs no parcferme there."""
+    """Readies a worker and gets its fingerprint. An inner function is pickled by value, so any worker can load it."""
 
     def ask(dask_worker: Any) -> object:
         from parcferme.engine.cluster.fingerprint import fingerprint

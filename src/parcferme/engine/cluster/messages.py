@@ -15,7 +15,7 @@ NOTICES = "parcferme-notices"
 
 @dataclass(frozen=True, slots=True)
 class RunContext:
-    """What every task of a run is told."""
+    """Sent with every task of a run."""
 
     run: str
     settings: Settings
@@ -27,7 +27,7 @@ class RunContext:
 
 @dataclass(frozen=True, slots=True)
 class Packed:
-    """A `Done`, with its record as JSON: that is quicker than a pickle, and meets the validator on arrival."""
+    """A `Done`, with its record as JSON: that is quicker than a pickle, and is validated on arrival."""
 
     record: str
     kept: bool = False
@@ -65,4 +65,4 @@ class Chunk:
     entries: list[Entry]
     """Empty at the end."""
     worker: str
-    """Where the file is open at the next entry."""
+    """The worker that has the file open at the next entry."""

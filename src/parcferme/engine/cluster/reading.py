@@ -66,7 +66,7 @@ def with_files_read(entries: Iterable[Entry], settings: Settings) -> Iterator[En
 
 
 def look_at(path: str) -> int | None:
-    """Enough to tell that two machines mean the same file or folder by `path`: its size, or None."""
+    """The file's size, -1 for a folder, or None. It shows whether two machines see the same `path`."""
     try:
         return Path(path).stat().st_size if Path(path).is_file() else -1 if Path(path).is_dir() else None
     except (OSError, ValueError):

@@ -1,11 +1,9 @@
-"""The coordinator's desk on a cluster: it admits inputs and keeps the lanes, and the workers do the rest."""
+"""The coordinator's side of a cluster: it admits inputs and keeps the lanes, and the workers do the rest."""
 
 import asyncio
 import os
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, suppress
-from functools import partial
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from parcferme.engine.batcher import Batcher
@@ -17,7 +15,7 @@ from parcferme.engine.cluster.messages import Bookmark, Packed, RunContext, Tick
 from parcferme.engine.cluster.reading import entries_from, look_at, with_files_read
 from parcferme.engine.errors import LineBroken
 from parcferme.engine.outages import notify
-from parcferme.engine.processor import Processor, open_processor
+from parcferme.engine.processor import Processor
 from parcferme.engine.progress import Done, RunOptions
 from parcferme.engine.scraper import Fetched, Scraper
 from parcferme.engine.tasks import first_error
@@ -30,20 +28,12 @@ from parcferme.store.ledger.rows import Ticket
 from parcferme.store.store import Store
 
 _TICKETS_PER_TASK = 24  # A task, with its claim and commit, has a cost of its own whatever its size.
-_DEATHS_IN_BATCH, _DEATHS_ALONE = 2, 3  # Of workers that hold an input, before it fails.
+_DEATHS_IN_BATCH, _DEATHS_ALONE = 2, 3  # Worker deaths before an input fails.
 
 
 class RemoteProcessor(Processor):
-    def __init__(
-        self,
-        store: Store,
-        run: str,
-        scraper: Scraper,
-        ledger_thread: ThreadPoolExecutor,
-        link: Link,
-        context: RunContext,
-    ) -> None:
-        super().__init__(store, run, scraper, ledger_thread)
+    def __init__(self, store: Store, run: str, scraper: Scraper, link: Link, context: RunContext) -> None:
+        super().__init__(store, run, scraper)
         self._link, self._context, self._loop = link, context, asyncio.get_running_loop()
         self._local = Batcher(self._send, 0, _TICKETS_PER_TASK)
         self._batchers.append(self._local)
@@ -51,7 +41,7 @@ class RemoteProcessor(Processor):
 
     @property
     def local_width(self) -> int:
-        return 2 * _TICKETS_PER_TASK * max(1, sum(self.scraper.settings.workers or count for count in self._link.cores))
+        return 2 * _TICKETS_PER_TASK * max(1, sum(self.settings.workers or count for count in self._link.cores))
 
     async def work_on(self, ticket: Ticket, options: RunOptions) -> Done | Fetched | str:
         reply = await self._from_a_worker(ticket, None if options.replay else ticket.host)
@@ -62,14 +52,14 @@ class RemoteProcessor(Processor):
 
     async def _from_a_worker(self, ticket: Ticket, host: str | None) -> TicketResult | Done:
         with suppress(WorkersDied):
-            # A fetch has its own task, to wait for no other host; and its host's worker, which has the robots.txt.
+            # A fetch goes alone, so no other host delays it, to the worker that has its host's robots.txt.
             return (await self._send([ticket], host))[0] if host else await self._local(ticket)
-        async with self._alone:  # One suspect at a time, so that the innocent get through.
+        async with self._alone:  # One at a time, so that only the input that kills workers fails.
             try:
                 return (await self._send([ticket], host, _DEATHS_ALONE))[0]
             except WorkersDied:
                 if self._context.options.replay:
-                    raise  # Its record stands: a replay has nothing to say against it.
+                    raise  # A replay that crashes must not replace the stored record.
         observed = f"{_DEATHS_IN_BATCH + _DEATHS_ALONE} workers died while they had this input in hand."
         problem = Problem(Reason.WORKER_CRASHED, [observed], ["Getting this input may be what kills them."])
         return await self.process(ticket, problem)
@@ -89,7 +79,7 @@ class RemoteProcessor(Processor):
 
     def read(self, inputs: Iterable[Given]) -> Iterator[Entry]:
         """Runs on the intake's thread."""
-        settings = self.scraper.settings
+        settings = self.settings
         for given in inputs:
             name = os.fsdecode(given) if isinstance(given, str | os.PathLike) else ""
             if name and (size := look_at(name)) is not None:
@@ -98,7 +88,7 @@ class RemoteProcessor(Processor):
                 yield from with_files_read(read_inputs([given], settings), settings)
 
     def _read_on_workers(self, bookmark: Bookmark) -> Iterator[Entry]:
-        settings, worker = self.scraper.settings, None
+        settings, worker = self.settings, None
         while True:
             call = self._link.call(session.read_on, self._context, bookmark, near=worker)
             chunk = asyncio.run_coroutine_threadsafe(call, self._loop).result()
@@ -139,7 +129,7 @@ async def open_remote_processor(
             run, amended(settings, store=place, blobs=blobs), options, fingerprint(), str(marker) if marker else None
         )
         try:
-            with open_processor(store, run, scraper, partial(RemoteProcessor, link=link, context=context)) as processor:
+            with closing(RemoteProcessor(store, run, scraper, link, context)) as processor:
                 async with first_error() as tasks:
                     keeping = tasks.create_task(link.keep())
                     yield processor

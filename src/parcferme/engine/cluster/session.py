@@ -1,4 +1,4 @@
-"""The Dask worker's side: a line of its own, kept open between tasks on one event loop.
+"""The Dask worker's side: one session for each run, kept open between tasks on one event loop.
 
 Analysis still runs in child processes. Dask would count a page's segfault against every task on the worker.
 """
@@ -10,9 +10,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +24,7 @@ from parcferme.engine.cluster.reading import Cursor, without_bytes
 from parcferme.engine.errors import LineBroken
 from parcferme.engine.outages import notices, retrying
 from parcferme.engine.pool import Pool
-from parcferme.engine.processor import Processor, open_processor
+from parcferme.engine.processor import Processor
 from parcferme.engine.progress import Done
 from parcferme.engine.scraper import Fetched, open_scraper
 from parcferme.engine.tasks import first_error
@@ -37,13 +37,13 @@ from parcferme.store.writes.claims import Claim
 
 T = TypeVar("T")
 
-_IDLE_SECONDS = 120  # A coordinator that was killed never says goodbye.
+_IDLE_SECONDS = 120  # A killed coordinator cannot close its sessions.
 _POLL_SECONDS = 1
 _started = threading.Lock()
 
 
 def work_on(context: RunContext, tickets: Sequence[Ticket]) -> tuple[list[TicketResult], Packed | None]:
-    """What became of each ticket, and this worker's canary if it has had cause to send one."""
+    """What became of each ticket, and this worker's canary if it has sent one."""
 
     async def one(processor: Processor, ticket: Ticket) -> TicketResult:
         try:
@@ -77,9 +77,8 @@ def read_on(context: RunContext, bookmark: Bookmark) -> Chunk | None:
         entries = await asyncio.to_thread(cursor.take)
         if entries is None:
             return None
-        stored = await retrying(
-            lambda: without_bytes(entries, session.processor.store.blobs), context.settings.patience
-        )
+        store_bytes = partial(without_bytes, entries, session.processor.store.blobs)
+        stored = await retrying(store_bytes, context.settings.patience)
         if entries:
             session.cursors[bookmark.after(entries)] = cursor
         return Chunk(stored, address)
@@ -126,7 +125,7 @@ class _Session:
 
 # Both are by run, and are touched only on the loop's thread.
 _sessions: dict[str, asyncio.Task[_Session]] = {}
-_ended_runs: deque[str] = deque(maxlen=100)  # A task that was still queued must not open its station again.
+_ended_runs: deque[str] = deque(maxlen=100)  # A task that was still queued must not reopen its session.
 
 
 def _in_session(context: RunContext, work: Callable[[_Session], Coroutine[Any, Any, T]]) -> T:
@@ -173,13 +172,13 @@ async def _open(context: RunContext, worker: Worker) -> _Session:
         pool = await parts.enter_async_context(Pool(settings))
         store = parts.enter_context(await retrying(lambda: open_store(settings), settings.patience))
         scraper = await parts.enter_async_context(open_scraper(settings, pool, store))
-        processor = parts.enter_context(open_processor(store, context.run, scraper, _WorkerProcessor))
+        processor = parts.enter_context(closing(_WorkerProcessor(store, context.run, scraper)))
         return _Session(processor, parts.pop_all(), asyncio.get_running_loop().time())
 
 
 @cache
 def _forward_notices(worker: Worker) -> None:
-    """People watch the coordinator, which may not meet the outage itself."""
+    """Send outage notices to the coordinator, whose output is the one that people read."""
 
     class Forward(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
@@ -211,6 +210,6 @@ def _loop() -> asyncio.AbstractEventLoop:
 @cache
 def _start_loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="parcferme-station", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name="parcferme-session", daemon=True).start()
     loop.call_soon_threadsafe(loop.create_task, _close_idle_sessions())  # If it fails, the loop logs that and goes on.
     return loop

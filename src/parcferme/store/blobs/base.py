@@ -22,7 +22,7 @@ _WRITES_AT_ONCE = 8  # A write is mostly a wait for the disk or the network.
 
 
 class BlobDamaged(StoreError):
-    """A blob is missing, or is no longer the bytes that its name promises."""
+    """A blob is missing, or is no longer matches the hash in its name."""
 
 
 class BlobMissing(BlobDamaged):
@@ -50,27 +50,34 @@ class Blobs(ABC):
             raise BlobDamaged(f"The raw bytes {self._name(digest)} do not match their hash.")
         return body
 
+    def find(self, digest: str) -> bytes | None:
+        """Return None if the bytes were pruned, lost or damaged. `verify` tells which."""
+        try:
+            return self.get(digest)
+        except BlobDamaged:
+            return None
+
     def close(self) -> None:
         self._writers.shutdown(cancel_futures=True)
 
     def prefixes(self) -> Sequence[str]:
-        """In order. Empty ones may be left out."""
+        """List the hash prefixes in order. Those with no blobs may be left out."""
         return PREFIXES
 
     @abstractmethod
     def digests(self, prefix: str) -> list[str]:
-        """In order."""
+        """List the hashes that start with `prefix`, in order."""
 
     @abstractmethod
     def remove(self, digest: str, *, written_before: datetime) -> bool:
-        """Whether it is gone. It stays if it was put since that moment."""
+        """Remove the blob unless it was written since `written_before`. Return whether it is gone."""
 
     @abstractmethod
     def _write(self, digest: str, body: bytes) -> None: ...
 
     @abstractmethod
     def _read(self, digest: str) -> bytes:
-        """Still packed. Raises `BlobMissing`."""
+        """Return the compressed bytes. Raises `BlobMissing`."""
 
     def _name(self, digest: str) -> str:
         return f"{self.location}/{key_of(digest)}"

@@ -12,7 +12,7 @@ from obstore.store import S3Store
 from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of, packed
 from parcferme.store.errors import StoreError, StoreUnavailable
 
-# With no group whole, the client would ask a cloud's metadata address for keys, wherever it is running.
+# Unless one group is fully set, the client would ask a cloud's metadata address for keys, wherever it is running.
 _CREDENTIALS = (
     ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
     ("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"),
@@ -74,7 +74,7 @@ class BucketBlobs(Blobs):
                 return bytes(self._bucket.get(key_of(digest)).bytes())
             except (FileNotFoundError, NotFoundError) as error:
                 if "NoSuchBucket" in str(error):
-                    raise  # A wrong bucket must not pass for pruned bytes.
+                    raise  # A wrong bucket must not look like pruned bytes.
                 raise BlobMissing(f"The raw bytes {self._name(digest)} are missing.") from error
 
     @contextmanager

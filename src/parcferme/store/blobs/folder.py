@@ -30,14 +30,14 @@ class FolderBlobs(Blobs):
         return sorted(name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX))
 
     def remove(self, digest: str, *, written_before: datetime) -> bool:
-        """Whether it is gone. It stays if it was put since that moment, even by a `put` that is under way."""
+        """Safe beside a `put` of the same blob, which keeps it."""
         path, limit = self._path(digest), written_before.timestamp()
         aside = _aside(path)
         try:
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime >= limit:
                     return False
-                path.replace(aside)  # From here on a `put` writes afresh; one just before has left its time.
+                path.replace(aside)  # A later `put` writes a new file; an earlier one has set the mtime.
             with suppress(FileNotFoundError):
                 if aside.stat().st_mtime >= limit:
                     aside.replace(path)
@@ -85,7 +85,7 @@ class FolderBlobs(Blobs):
             raise StoreError(f"Raw bytes cannot be written to {self._folder}: {error.strerror}.") from error
 
     def _prefix_mode(self) -> int:
-        """That of the other shelves. The first is private, unless the folder was made for a group (setgid)."""
+        """Copy the other prefixes' mode. The first is private, unless the folder was made for a group (setgid)."""
         for prefix in PREFIXES:
             with suppress(FileNotFoundError):
                 return stat.S_IMODE((self._folder / prefix).stat().st_mode)

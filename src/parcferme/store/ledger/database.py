@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -15,8 +15,10 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
+    Executable,
     Insert,
     NullPool,
+    Row,
     Table,
     create_engine,
     event,
@@ -42,7 +44,7 @@ _MIGRATION_LOCK = 0x70617263  # Any number that all our processes agree on.
 # Lost connections, deadlocks, too many connections, a server going down or coming up, a primary turned standby.
 _PASSING_SQLSTATES = ("08", "40", "53300", "57P0", "25006")
 _NO_PRIVILEGE = "42501"
-# A refused connection comes with no SQLSTATE. Waiting mends none of these.
+# A refused connection comes with no SQLSTATE. Waiting fixes none of these.
 _REFUSED = re.compile(
     "authentication failed|no password supplied|does not exist|pg_hba|permission denied for|not permitted|invalid "
 )
@@ -73,9 +75,28 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        # Taking the lock first: SQLite refuses, without waiting, a reader that turns into a writer.
+        # Take the lock first: SQLite fails at once if a read transaction tries to write while locked.
         with self._transaction("BEGIN IMMEDIATE", None) as connection:
             yield connection
+
+    def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+        """Like the next four, it runs one statement in a transaction of its own."""
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def scalars(self, query: Executable) -> list[Any]:
+        return [row[0] for row in self.rows(query)]
+
+    def scalar(self, query: Executable) -> Any | None:
+        return next(iter(self.scalars(query)), None)
+
+    def count(self, query: Executable) -> int:
+        return self.scalar(query) or 0
+
+    def write(self, statement: Executable, values: dict[str, Any] | list[dict[str, Any]] | None = None) -> int:
+        """Return how many rows were changed."""
+        with self.writing() as connection:
+            return connection.execute(statement, values).rowcount
 
     def insert_new(self, table: Table) -> Insert:
         """An insert that leaves alone the rows whose key is already there."""
@@ -152,11 +173,9 @@ class Database:
                 migrate(connection)
 
 
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return revision
+def _revision(connection: Connection) -> Any | None:
+    has_version = inspect(connection).has_table("alembic_version")
+    return connection.scalar(text("SELECT version_num FROM alembic_version")) if has_version else None
 
 
 def _sqlite_engine(path: Path) -> Engine:
@@ -183,7 +202,7 @@ def _sqlite_engine(path: Path) -> Engine:
 
 
 def _connect_read_only(path: Path, dialect: Any, record: Any, *_: object) -> Any:
-    """SQLite's locks live beside its log, which a reader cannot make. With no log, we look for changes instead."""
+    """SQLite cannot lock a read-only ledger that has no WAL file, so we check its mtime after each read."""
     options = "mode=ro"
     if not path.with_name(f"{path.name}-wal").exists():
         options += "&immutable=1"

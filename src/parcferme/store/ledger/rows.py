@@ -7,7 +7,7 @@ from sys import intern
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Row, Select, select
+from sqlalchemy import Row, Select, or_, select
 
 from parcferme.formats.addresses import host_of
 from parcferme.formats.masking import masked_name
@@ -16,25 +16,28 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, Listed
 from parcferme.model.problem import Problem
-from parcferme.model.reasons import Reason
-from parcferme.model.record import Record
-from parcferme.store.blobs.base import BlobDamaged, Blobs
+from parcferme.model.reasons import REASONS, Reason
+from parcferme.model.record import Counts, Record
+from parcferme.store.blobs.base import Blobs
 from parcferme.store.ledger.tables import ARTICLE, inputs, outcomes, records
 
 AnyRow = Row[*tuple[Any, ...]]
 TIERS = ("default", "models", "llm")
 """Lowest first."""
+CAN_BE_RETRIED = or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))
+"""False for a folder or a local list, which only a new run can read again."""
+IS_RETRYABLE = outcomes.c.reason.in_([reason for reason, info in REASONS.items() if info.retryable])
 
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """All that a queue holds of an input. The rest stays in the ledger until the input is claimed."""
+    """A queued input. The rest stays in the ledger until the input is claimed."""
 
     seq: int
     latest: int
     """Its newest outcome when it was queued. If that has changed, another run has done the work."""
     open_claims: int
-    """How many runs died while they had it in hand."""
+    """How many runs died while they held its claim."""
     host: str | None
     """None if it needs no network."""
     is_container: bool
@@ -47,9 +50,10 @@ def capture_details(capture: Capture) -> dict[str, Any]:
     return details | {"fetched_at": capture.fetched_at.isoformat(), "headers": dict(capture.headers)}
 
 
-def load_capture(digest: str, details: Mapping[str, Any], blobs: Blobs) -> Capture:
+def load_capture(digest: str, details: Mapping[str, Any], blobs: Blobs) -> Capture | None:
+    """Return None if the bytes are no longer kept."""
     typed = {"step": Step(details["step"]), "fetched_at": datetime.fromisoformat(details["fetched_at"])}
-    return Capture(blobs.get(digest), **{**details, **typed})
+    return None if (body := blobs.find(digest)) is None else Capture(body, **{**details, **typed})
 
 
 def input_details(item: Input) -> dict[str, Any]:
@@ -99,6 +103,10 @@ def is_fetched(row: AnyRow) -> bool:
     return bool(row.url) and row.details.keys().isdisjoint({"path", "capture", "problem"})
 
 
+def counts_of(outcome: AnyRow) -> Counts:
+    return Counts(raw_bytes=outcome.raw_bytes, text_chars=outcome.text_chars, filled_fields=outcome.filled_fields)
+
+
 def tier_of(row: AnyRow) -> str:
     return str(row.tier or TIERS[0])
 
@@ -113,10 +121,7 @@ def _reference(capture: Capture | None) -> dict[str, Any] | None:
 
 
 def _referred(reference: Mapping[str, Any] | None, blobs: Blobs) -> Capture | None:
-    try:
-        return load_capture(reference["sha256"], reference["details"], blobs) if reference else None
-    except BlobDamaged:
-        return None  # Pruned or lost: `verify` tells which.
+    return load_capture(reference["sha256"], reference["details"], blobs) if reference else None
 
 
 def _listed_details(listed: Listed) -> dict[str, Any]:
@@ -144,7 +149,7 @@ def current_records() -> Select[*tuple[Any, ...]]:
 
 
 def load_record(row: AnyRow) -> Record:
-    """The name and columns are the user's latest; they can change without the article being read again."""
+    """Load a record with the user's latest name and columns, which can change without a new outcome."""
     record = Record.model_validate_json(row.record)
     extra = row.details.get("extra", {})
     return record if (record.input, record.extra) == (row.name, extra) else amended(record, input=row.name, extra=extra)

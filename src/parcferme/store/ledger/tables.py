@@ -98,7 +98,7 @@ inputs = Table(
     Column("source", Key, nullable=False),
     Column("container", Text),  # the id of the first that listed it
     Column("fingerprint", Text, nullable=False),
-    Column("details", JSON, nullable=False),  # what else it takes to work on the input
+    Column("details", JSON, nullable=False),  # the input's other fields
     Column("admitted_at", UtcTime, nullable=False),
     Column("state", Text, nullable=False),  # WAITING, SUPERSEDED, or the current outcome's status
     Column("outcome", BigInteger),  # the current one
@@ -123,7 +123,7 @@ entries = Table(
     Column("origin", Text, primary_key=True, index=True),  # the id of the table or feed
     Column("mark", Text, primary_key=True),  # a hash of an entry's guid; for a row, `input` again
     Column("input", Text, nullable=False),  # the input's id
-    Column("updated", UtcTime),  # the latest that the entry has said
+    Column("updated", UtcTime),  # the latest update time that the entry has given
     sqlite_with_rowid=False,
 )
 
@@ -201,7 +201,7 @@ anchors = Table(
     "anchors",
     metadata,
     Column("anchor", Serial, primary_key=True, autoincrement=False),
-    Column("input", BigInteger, nullable=False),  # the first original that took it
+    Column("input", BigInteger, nullable=False),  # the first original that has this anchor
 )
 
 canaries = Table(
@@ -226,7 +226,7 @@ captures = Table(
     Column("place", Text, index=True, default=_place_of_capture),  # of its final address
 )
 
-# Blobs that retention has let go. A capture after `through` needs its bytes again.
+# Blobs that retention has removed. A capture after `through` needs its bytes again.
 pruned = Table(
     "pruned",
     metadata,

@@ -1,4 +1,4 @@
-"""The recent past of sources, feeds and the line, as alerts and polls need it."""
+"""The recent past of sources, feeds and the pipeline, as alerts and polls need it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import exists, func, or_, select
 
-from parcferme.model.reasons import REASONS, Reason
+from parcferme.model.reasons import Reason
 from parcferme.model.record import Status
 from parcferme.store.ledger.delivery_tables import deliveries
-from parcferme.store.ledger.rows import Ticket, distinct_name, is_fetched, ticket_for
+from parcferme.store.ledger.rows import CAN_BE_RETRIED, IS_RETRYABLE, Ticket, distinct_name, is_fetched, ticket_for
 from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
@@ -53,8 +53,7 @@ def sources_after(store: Store, after: int, since: datetime) -> tuple[int, set[s
     """The newest outcome's number, and the sources with an article decided after outcome `after` and since `since`."""
     news = (outcomes.c.seq > after, outcomes.c.decided_at >= since, outcomes.c.is_article, ~outcomes.c.replayed)
     newest = store.database.settled_seq(outcomes)
-    with store.database.reading() as connection:
-        return newest, set(connection.scalars(select(outcomes.c.source).where(*news))) - {""}
+    return newest, set(store.database.scalars(select(outcomes.c.source).where(*news))) - {""}
 
 
 def recent_articles(store: Store, source: str, limit: int, outside: Sequence[Interval] = ()) -> list[Observation]:
@@ -71,26 +70,23 @@ def recent_articles(store: Store, source: str, limit: int, outside: Sequence[Int
         .where(first.c.source == source, first.c.is_article, ~exists().where(same_input, other.c.seq < first.c.seq))
         .where(*(~first.c.decided_at.between(*span) for span in outside))
     )
-    with store.database.reading() as connection:
-        return [Observation(*row) for row in connection.execute(query.order_by(first.c.seq.desc()).limit(limit))][::-1]
+    return [Observation(*row) for row in store.database.rows(query.order_by(first.c.seq.desc()).limit(limit))][::-1]
 
 
 def internal_errors(store: Store, after: int, since: datetime, limit: int) -> list[Observation]:
-    """The first of those after outcome `after` that are still their input's current outcome."""
+    """Return the first internal errors after outcome `after` that are still current."""
     query = (
         select(inputs.c.name, outcomes.c.source, outcomes.c.decided_at, outcomes.c.stage, outcomes.c.reason)
         .join(inputs, inputs.c.seq == outcomes.c.input)
         .where(outcomes.c.seq > after, outcomes.c.decided_at >= since)
         .where(outcomes.c.reason == Reason.INTERNAL_ERROR, outcomes.c.current)
     )
-    with store.database.reading() as connection:
-        return [Observation(*row) for row in connection.execute(query.order_by(outcomes.c.seq).limit(limit))]
+    return [Observation(*row) for row in store.database.rows(query.order_by(outcomes.c.seq).limit(limit))]
 
 
 def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int, list[Observation]]:
     """How many inputs that a poll can take up were admitted before `moment` and still wait, and the first of them."""
-    workable = or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))
-    late = (inputs.c.state == WAITING, inputs.c.admitted_at < moment, workable)
+    late = (inputs.c.state == WAITING, inputs.c.admitted_at < moment, CAN_BE_RETRIED)
     first = select(inputs.c.name, inputs.c.source, inputs.c.admitted_at).where(*late).order_by(inputs.c.seq)
     with store.database.reading() as connection:
         count = connection.execute(select(func.count()).where(*late)).scalar_one()
@@ -100,32 +96,29 @@ def waiting_from_before(store: Store, moment: datetime, limit: int) -> tuple[int
 
 
 def followed_feeds(store: Store, within: timedelta) -> list[Feed]:
-    """Those that were read `within` this long of the latest to be read. Of two with one name, the later."""
+    """Return the feeds read `within` this long of the latest poll. Of two with one name, keep the later."""
     read = select(inputs).where(inputs.c.kind != ARTICLE, inputs.c.checked_at.is_not(None))
-    with store.database.reading() as connection:
-        rows = connection.execute(read.order_by(inputs.c.checked_at, inputs.c.latest))
-        feeds = [Feed(row.seq, distinct_name(row), row.source, row.kind, row.checked_at) for row in rows]
+    rows = store.database.rows(read.order_by(inputs.c.checked_at, inputs.c.latest))
+    feeds = [Feed(row.seq, distinct_name(row), row.source, row.kind, row.checked_at) for row in rows]
     return list({feed.name: feed for feed in feeds if feeds[-1].polled_at - feed.polled_at <= within}.values())
 
 
 def recent_polls(store: Store, feed: Feed, limit: int) -> list[Observation]:
     """Newest first."""
     query = select(outcomes.c.decided_at, outcomes.c.stage, outcomes.c.reason).where(outcomes.c.input == feed.seq)
-    with store.database.reading() as connection:
-        rows = connection.execute(query.order_by(outcomes.c.seq.desc()).limit(limit))
-        return [Observation(feed.name, feed.source, *row) for row in rows]
+    rows = store.database.rows(query.order_by(outcomes.c.seq.desc()).limit(limit))
+    return [Observation(feed.name, feed.source, *row) for row in rows]
 
 
 def arrivals(store: Store, feeds: Sequence[Feed], limit: int) -> list[tuple[datetime, int]]:
     """When polls of `feeds` brought something new, and how much; newest first."""
     new = outcomes.c.children["new"].as_integer()
     query = select(outcomes.c.decided_at, new).where(outcomes.c.input.in_([feed.seq for feed in feeds]), new > 0)
-    with store.database.reading() as connection:
-        return [(at, count) for at, count in connection.execute(query.order_by(outcomes.c.seq.desc()).limit(limit))]
+    return [(at, count) for at, count in store.database.rows(query.order_by(outcomes.c.seq.desc()).limit(limit))]
 
 
 def tickets_due_again(store: Store, waits: Sequence[timedelta], admitted_since: datetime) -> Iterator[Retry]:
-    """Fetched articles whose failure may pass: the nth in a row is followed by the nth of `waits`, the rest by none.
+    """Yield fetched articles that are due a retry. The nth failure in a row is retried after the nth of `waits`.
 
     Those that no watch follows are taken only if they were admitted since `admitted_since`.
     """
@@ -137,12 +130,11 @@ def tickets_due_again(store: Store, waits: Sequence[timedelta], admitted_since: 
         exists().where(deliveries.c.input == inputs.c.seq),
         exists().where(parent.c.id == inputs.c.container, deliveries.c.input == parent.c.seq),
     )
-    passing = [reason for reason, info in REASONS.items() if info.retryable]
     failed = (
         select(inputs, tries.label("tries"))
         .join(outcomes, outcomes.c.seq == inputs.c.latest)
         .where(or_(inputs.c.state == Status.FAILED, inputs.c.latest != inputs.c.outcome), inputs.c.kind == ARTICLE)
-        .where(outcomes.c.status == Status.FAILED, outcomes.c.reason.in_(passing))
+        .where(outcomes.c.status == Status.FAILED, IS_RETRYABLE)
         .where(or_(inputs.c.admitted_at >= admitted_since, is_watched))
     )
     now = store.clock()

@@ -11,7 +11,7 @@ from parcferme.formats.masking import MaskedName
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Counts, Status
-from parcferme.store.ledger.rows import AnyRow
+from parcferme.store.ledger.rows import AnyRow, counts_of
 from parcferme.store.ledger.tables import WAITING, inputs, outcomes
 from parcferme.store.queries.search import not_indexed
 from parcferme.store.queries.selection import Selection
@@ -23,7 +23,7 @@ _OF_INPUT = (inputs.c.id, inputs.c.name, inputs.c.url, inputs.c.kind, inputs.c.a
 
 
 class BadCursor(ValueError):
-    """It is not one that a page gave."""
+    """The cursor did not come from a page of results."""
 
 
 class Summary(Frozen):
@@ -62,7 +62,8 @@ class Page(Frozen):
 def record_page(store: Store, selection: Selection, *, cursor: str | None = None, limit: int = PAGE_ROWS) -> Page:
     """A container that was read whole has no record, and is listed only if containers are asked for."""
     unseen = not_indexed(store) if selection.searches else 0
-    chosen = _current(selection, outcomes.c.seq)
+    # With "= true", SQLite walks `outcomes_coverage` and sorts it, where it could stop after one page.
+    chosen = selection.query(outcomes.c.current != false(), outcomes.c.seq)
     if selection.kind is None:
         chosen = chosen.where(or_(outcomes.c.is_article == true(), outcomes.c.status != Status.OK))
     wanted = _from_cursor(chosen, outcomes.c.seq, cursor, limit)
@@ -84,12 +85,6 @@ def waiting_page(store: Store, selection: Selection, *, cursor: str | None = Non
         total = connection.execute(_count(chosen)).scalar_one()
     items = tuple(Summary(**_admitted(row), status=WAITING) for row in rows[:limit])
     return Page(items=items, total=total, next_cursor=_next(rows, limit), not_indexed=0)
-
-
-def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    # With "= true", SQLite walks `outcomes_coverage` and sorts it, where it could stop after one page.
-    query = select(*columns).select_from(outcomes).where(outcomes.c.current != false(), *selection.conditions())
-    return query.join(inputs, inputs.c.seq == outcomes.c.input) if selection.ids else query
 
 
 def _count(chosen: Select[*tuple[Any, ...]]) -> Select[int]:
@@ -120,5 +115,5 @@ def _decided(row: AnyRow) -> Summary:
         **_admitted(row),
         **{name: getattr(row, name) for name in copied},
         domain=row.domain.strip("/").split("/") if row.domain else None,
-        counts=Counts(raw_bytes=row.raw_bytes, text_chars=row.text_chars, filled_fields=row.filled_fields),
+        counts=counts_of(row),
     )

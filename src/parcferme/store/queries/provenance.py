@@ -12,12 +12,12 @@ from parcferme.formats.masking import Masked, MaskedName
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Attempt, Counts, Fault, Record, Status
-from parcferme.store.ledger.rows import AnyRow, current_records, is_fetched, load_record
+from parcferme.store.ledger.rows import AnyRow, counts_of, current_records, is_fetched, load_record
 from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, captures, inputs, outcomes, place_of, records
 from parcferme.store.store import Store
 
 MOST_OUTCOMES = 100
-"""A feed gains one with each poll."""
+"""A feed gains an outcome with each poll, so only the newest are listed."""
 MOST_MATCHES = 50
 _MOST_SPELLINGS = 500
 
@@ -120,17 +120,15 @@ def versions(store: Store, input_id: str) -> Iterator[Record]:
         found = connection.execute(select(outcomes).where(outcomes.c.input == row.seq).order_by(outcomes.c.seq)).all()
     for outcome, kind in zip(found, _kinds(row, found, after_others=False), strict=True):
         if kind != "worse_refetch" or (outcome.status != Status.FAILED and outcome.seq < (row.outcome or 0)):
-            with store.database.reading() as connection:
-                stored = connection.scalar(select(records.c.record).where(records.c.outcome == outcome.seq))
+            stored = store.database.scalar(select(records.c.record).where(records.c.outcome == outcome.seq))
             if stored:
                 yield Record.model_validate_json(stored)
 
 
 def names_of(store: Store, ids: Sequence[str]) -> dict[str, str]:
-    """Of those of `ids` that the ledger holds, and that are not superseded."""
+    """Map each id to its input's name, leaving out unknown and superseded ones."""
     held = select(inputs.c.id, inputs.c.name).where(inputs.c.id.in_(ids), inputs.c.state != SUPERSEDED)
-    with store.database.reading() as connection:
-        return {row.id: row.name for row in connection.execute(held)}
+    return {row.id: row.name for row in store.database.rows(held)}
 
 
 def inputs_ending_at(store: Store, url: str) -> list[tuple[str, str]]:
@@ -171,9 +169,7 @@ def _outcomes(connection: Connection, row: AnyRow) -> tuple[tuple[PastOutcome, .
             PastOutcome(
                 **{name: getattr(outcome, name) for name in ("decided_at", "current", "status", "title", "children")},
                 kind="withdrawal" if kind == "replay" and record and record.withdrawn else kind,
-                counts=Counts(
-                    **{name: getattr(outcome, name) for name in ("raw_bytes", "text_chars", "filled_fields")}
-                ),
+                counts=counts_of(outcome),
                 attempts=record.attempts if record else (),
                 fault=record.fault if record else None,
             )

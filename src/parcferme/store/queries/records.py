@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Select, func, or_, select
 
 from parcferme.model.record import Record
-from parcferme.store.ledger.rows import AnyRow, Ticket, current_records, load_record, ticket_for
+from parcferme.store.ledger.rows import CAN_BE_RETRIED, AnyRow, Ticket, current_records, load_record, ticket_for
 from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
@@ -32,7 +32,7 @@ def ids_named(store: Store, name: str, input_id: str) -> list[str]:
 
 def selected_tickets(store: Store, selection: Selection, *, articles_only: bool = False) -> Iterator[Ticket]:
     """A folder or local list gets none: it is read again by running it again."""
-    wanted = inputs.c.kind == ARTICLE if articles_only else _can_be_worked_on()
+    wanted = inputs.c.kind == ARTICLE if articles_only else CAN_BE_RETRIED
     chosen = select(inputs).join(outcomes, outcomes.c.seq == inputs.c.outcome).where(wanted, *selection.conditions())
     return map(ticket_for, paged(store, chosen))
 
@@ -40,27 +40,21 @@ def selected_tickets(store: Store, selection: Selection, *, articles_only: bool 
 def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
     """Inputs with no outcome, then stories that have changed and have not been tried since."""
     for unread in (inputs.c.state == WAITING, inputs.c.due_at.is_not(None) & (inputs.c.due_at > inputs.c.checked_at)):
-        waiting = select(inputs).where(unread, _can_be_worked_on())
+        waiting = select(inputs).where(unread, CAN_BE_RETRIED)
         yield from map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
 
 
 def count_waiting(store: Store) -> int:
-    with store.database.reading() as connection:
-        waiting = select(func.count()).select_from(inputs).where(inputs.c.state == WAITING, _can_be_worked_on())
-        return connection.execute(waiting).scalar_one()
+    waiting = select(func.count()).select_from(inputs).where(inputs.c.state == WAITING, CAN_BE_RETRIED)
+    return store.database.count(waiting)
 
 
 def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
     """By `inputs.seq`, page by page, so that memory stays flat and a slow reader holds no transaction open."""
     after = 0
     while True:
-        with store.database.reading() as connection:
-            rows = connection.execute(query.where(inputs.c.seq > after).order_by(inputs.c.seq).limit(_PAGE_ROWS)).all()
+        rows = store.database.rows(query.where(inputs.c.seq > after).order_by(inputs.c.seq).limit(_PAGE_ROWS))
         yield from rows
         if len(rows) < _PAGE_ROWS:
             return
         after = rows[-1].seq
-
-
-def _can_be_worked_on() -> Any:
-    return or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))

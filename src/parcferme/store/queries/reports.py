@@ -2,18 +2,18 @@
 
 from collections import Counter, defaultdict
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Connection, Date, Select, func, select, true
+from sqlalchemy import Connection, Date, Select, func, select, true
 
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.store.ledger.tables import ARTICLE, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
 
-_COLUMN_OF = {Status.OK: "ok", Status.SUSPECT: "suspect", Status.FAILED: "failed"}
+_IS_CURRENT = outcomes.c.current == true()
 
 
 class Account(Frozen):
@@ -22,6 +22,12 @@ class Account(Frozen):
     suspect: int
     failed: int
     waiting: int
+
+    @classmethod
+    def of(cls, states: Counter[str], **more: object) -> Self:
+        """Build it from the number of inputs in each state. `more` holds a subclass's own fields."""
+        decided = {status.name.lower(): states[status] for status in Status}
+        return cls(admitted=states.total(), waiting=states[WAITING], **decided, **more)
 
     def __str__(self) -> str:
         return (
@@ -77,16 +83,16 @@ def coverage(store: Store, selection: Selection) -> Coverage:
 
 
 def daily_coverage(store: Store, selection: Selection) -> DailyCoverage:
-    """Three times the work, because no index is in the order of days."""
+    """Costs three times as much as `coverage`, because no index is in the order of days."""
     by_day: defaultdict[date, Counter[str]] = defaultdict(Counter)
     with store.database.reading() as connection:
         whole = _coverage(connection, selection)
         for day, status, total in connection.execute(_by_day(selection)):
-            by_day[day][_COLUMN_OF[status]] += total
+            by_day[day][status] += total
         for is_article, _, day, total in _waiting(connection, selection):
             if is_article:
-                by_day[day]["waiting"] += total
-    days = tuple(DayCoverage(day=day, **_with_share(by_day[day])) for day in sorted(by_day, reverse=True))
+                by_day[day][WAITING] += total
+    days = tuple(DayCoverage.of(each, day=day, coverage=_share_ok(each)) for day, each in sorted(by_day.items())[::-1])
     return DailyCoverage(**vars(whole), days=days)
 
 
@@ -94,43 +100,39 @@ def _coverage(connection: Connection, selection: Selection) -> Coverage:
     by_source: defaultdict[str, Counter[str]] = defaultdict(Counter)
     by_reason: defaultdict[tuple[Status, Stage, Reason], Counter[bool]] = defaultdict(Counter)
     containers: Counter[str] = Counter()
+    of_ok: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in connection.execute(_by_source_and_reason(selection)):
-        counts = by_source[row.source] if row.is_article else containers
-        counts[_COLUMN_OF[row.status]] += row.total
-        if row.status == Status.OK:
-            counts.update(duplicates=row.duplicates, with_indeterminate=row.with_indeterminate)
-        else:
+        (by_source[row.source] if row.is_article else containers)[row.status] += row.total
+        if row.status != Status.OK:
             by_reason[row.status, row.stage, row.reason][row.is_article] += row.total
+        elif row.is_article:
+            of_ok[row.source].update(duplicates=row.duplicates, with_indeterminate=row.with_indeterminate)
     for is_article, source, _, total in _waiting(connection, selection):
-        (by_source[source] if is_article else containers)["waiting"] += total
-    sources = [SourceCoverage(source=source, **_covered(counts)) for source, counts in by_source.items()]
+        (by_source[source] if is_article else containers)[WAITING] += total
+    sources = [SourceCoverage.of(each, source=name, **_covered(each, of_ok[name])) for name, each in by_source.items()]
     reasons = [
         ReasonCount(status=status, stage=stage, reason=reason, articles=counts[True], containers=counts[False])
         for (status, stage, reason), counts in sorted(by_reason.items(), key=lambda pair: -pair[1].total())
     ]
+    articles = sum(by_source.values(), Counter())
     return Coverage(
-        articles=Covered(**_covered(sum(by_source.values(), Counter()))),
-        containers=Account(**_account(containers)),
+        articles=Covered.of(articles, **_covered(articles, sum(of_ok.values(), Counter()))),
+        containers=Account.of(containers),
         sources=tuple(sorted(sources, key=_worst_first)),
         reasons=tuple(reasons),
     )
 
 
 def _worst_first(source: SourceCoverage) -> tuple[float, int, str]:
-    """Each is credited with two good articles, so that one failure out of one does not lead a site that loses most."""
+    """Add two OK articles to each source, so that a single failure does not rank above a site that loses most."""
     return (source.ok + 2) / (source.admitted + 2), -source.admitted, source.source
-
-
-def _current(selection: Selection, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    query = select(*columns).select_from(outcomes).where(outcomes.c.current == true(), *selection.conditions())
-    return query.join(inputs, inputs.c.seq == outcomes.c.input) if selection.ids else query
 
 
 def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:
     # In the order of the index `outcomes_coverage`, so that nothing is sorted.
     keys = [outcomes.c[name] for name in ("is_article", "source", "status", "stage", "reason")]
-    return _current(
-        selection,
+    return selection.query(
+        _IS_CURRENT,
         *keys,
         func.count().label("total"),
         func.count(outcomes.c.duplicate_of).label("duplicates"),
@@ -140,7 +142,7 @@ def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 def _by_day(selection: Selection) -> Select[*tuple[Any, ...]]:
     keys = (func.date(outcomes.c.decided_at, type_=Date).label("day"), outcomes.c.status)
-    return _current(selection, *keys, func.count()).where(outcomes.c.is_article == true()).group_by(*keys)
+    return selection.query(_IS_CURRENT, *keys, func.count()).where(outcomes.c.is_article == true()).group_by(*keys)
 
 
 def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, str, date, int]]:
@@ -151,15 +153,9 @@ def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, s
     return [(kind == ARTICLE, source, day, total) for kind, source, day, total in connection.execute(query)]
 
 
-def _account(counts: Counter[str]) -> dict[str, Any]:
-    parts = {name: counts[name] for name in ("ok", "suspect", "failed", "waiting")}
-    return {"admitted": sum(parts.values()), **parts}
+def _share_ok(states: Counter[str]) -> float | None:
+    return states[Status.OK] / states.total() if states.total() else None
 
 
-def _with_share(counts: Counter[str]) -> dict[str, Any]:
-    account = _account(counts)
-    return account | {"coverage": account["ok"] / account["admitted"] if account["admitted"] else None}
-
-
-def _covered(counts: Counter[str]) -> dict[str, Any]:
-    return _with_share(counts) | {name: counts[name] for name in ("duplicates", "with_indeterminate")}
+def _covered(states: Counter[str], of_ok: Counter[str]) -> dict[str, Any]:
+    return {"coverage": _share_ok(states)} | {name: of_ok[name] for name in ("duplicates", "with_indeterminate")}

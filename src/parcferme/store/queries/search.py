@@ -66,14 +66,12 @@ def not_indexed(store: Store) -> int:
     """How many records a search cannot find yet."""
     # `current` is left out of the WHERE, which would lead SQLite away from the index of these few rows.
     pending = func.count().filter(outcomes.c.current == true(), outcomes.c.is_article == true())
-    with store.database.reading() as connection:
-        return connection.execute(select(pending).where(outcomes.c.indexed_at.is_(None))).scalar_one()
+    return store.database.count(select(pending).where(outcomes.c.indexed_at.is_(None)))
 
 
 def catch_up(store: Store) -> None:
     """Index all that was committed before this call, even while a run adds more."""
-    with store.database.reading() as connection:
-        newest = connection.scalar(select(func.max(outcomes.c.seq)))
+    newest = store.database.scalar(select(func.max(outcomes.c.seq)))
     while newest and index_some(store, through=newest):
         pass
 

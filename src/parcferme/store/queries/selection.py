@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
@@ -85,6 +86,11 @@ class Selection:
                 yield holds_words(self.text)
             if self.entities:
                 yield names_entity(self.entities)
+
+    def query(self, is_current: ColumnElement[bool], *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        """Select from the chosen outcomes. How `is_current` is spelt decides which index SQLite uses."""
+        query = select(*columns).select_from(outcomes).where(is_current, *self.conditions())
+        return query.join(inputs, inputs.c.seq == outcomes.c.input) if self.ids else query
 
     def waiting_conditions(self) -> Iterator[ColumnElement[bool]]:
         """On `inputs`, for those without an outcome. The dates are those of admission."""

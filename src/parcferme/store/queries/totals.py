@@ -14,7 +14,7 @@ _COUNTS = ("raw_bytes", "text_chars", "filled_fields")
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    """Of the outcomes that agree in the first four fields."""
+    """Totals of the outcomes that share the first four fields."""
 
     is_article: bool
     status: str

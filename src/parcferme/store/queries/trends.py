@@ -33,7 +33,7 @@ class Activity:
     articles: int = 0
     failed: int = 0
     text_chars: int = 0
-    """Of those that did not fail."""
+    """Summed over the articles that did not fail."""
 
     def __add__(self, other: "Activity") -> "Activity":
         return Activity(self.articles + other.articles, self.failed + other.failed, self.text_chars + other.text_chars)
@@ -64,9 +64,8 @@ def failures_over(store: Store, timeline: Timeline) -> dict[tuple[Stage, Reason]
     keys = (outcomes.c.stage, outcomes.c.reason, *_time_keys(timeline))
     query = select(func.count(), *keys).where(outcomes.c.status == Status.FAILED, *_within(timeline)).group_by(*keys)
     series: defaultdict[tuple[Stage, Reason], list[int]] = defaultdict(lambda: [0] * timeline.length)
-    with store.database.reading() as connection:
-        for total, stage, reason, *when in connection.execute(query):
-            series[Stage(stage), Reason(reason)][_index(timeline, *when)] = total
+    for total, stage, reason, *when in store.database.rows(query):
+        series[Stage(stage), Reason(reason)][_index(timeline, *when)] = total
     return dict(series)
 
 
@@ -76,9 +75,8 @@ def activity_over(store: Store, timeline: Timeline, sources: Sequence[str]) -> d
     sums = (func.count(), func.count().filter(failed), func.sum(outcomes.c.text_chars).filter(~failed))
     query = select(*sums, *keys).where(outcomes.c.source.in_(sources), *_within(timeline)).group_by(*keys)
     series = {source: [Activity()] * timeline.length for source in sources}
-    with store.database.reading() as connection:
-        for articles, lost, chars, source, *when in connection.execute(query):
-            series[source][_index(timeline, *when)] = Activity(articles, lost, int(chars or 0))
+    for articles, lost, chars, source, *when in store.database.rows(query):
+        series[source][_index(timeline, *when)] = Activity(articles, lost, int(chars or 0))
     return series
 
 

@@ -1,4 +1,4 @@
-"""The words that search knows a text by. We make them ourselves, so that every database finds the same records."""
+"""Splits text into search words. We do this ourselves, so that every database finds the same records."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ import unicodedata
 import regex
 
 _WORD_CHARS = 64
-"""A longer word is known by its start."""
+"""A longer word is cut to this length."""
 
 # Joiners, soft hyphens, variation selectors, the nukta, and the vowel points that Arabic and Hebrew mostly omit.
 _UNSEEN = regex.compile(
@@ -16,9 +16,9 @@ _ACCENTS = regex.compile(r"[\u0300-\u036f](?<=[\p{Latin}\p{Greek}].)[\u0300-\u03
 _SPELLINGS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\u0901": "\u0902"}
 _RESPELLED = regex.compile(rf"[{''.join(_SPELLINGS)}[\d--0-9]]", regex.V1)
 # These scripts put no space round a word, so each character is a token and a word is found as a phrase.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc]"
 _WORD = regex.compile(
-    rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]*|\p{{L}}\p{{M}}*|\d", regex.V1
+    rf"[[\p{{L}}\p{{N}}]--{UNSPACED}][[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]*|\p{{L}}\p{{M}}*|\d", regex.V1
 )
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _QUOTED_OR_BARE = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')

@@ -13,7 +13,6 @@ from sqlalchemy import Connection, Table, delete, func, insert, null, select, te
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Frozen
 from parcferme.settings.loading import SettingsError
-from parcferme.store.blobs.base import BlobDamaged
 from parcferme.store.ledger.tables import claims, entities, facts, inputs, metadata, outcomes, runs
 from parcferme.store.store import Store, remembered_blobs
 from parcferme.store.upkeep.verify import Verification, verify
@@ -116,17 +115,11 @@ def _copy_blobs(source: Store, target: Store, *, check_present: bool) -> int:
 
 
 def _if_damaged(store: Store, digest: str) -> str | None:
-    try:
-        store.blobs.get(digest)
-    except BlobDamaged:
-        return digest
-    return None
+    return digest if store.blobs.find(digest) is None else None
 
 
 def _send(source: Store, target: Store, digest: str) -> bool:
-    try:
-        body = source.blobs.get(digest)
-    except BlobDamaged:
+    if (body := source.blobs.find(digest)) is None:
         return False  # Just pruned, or lost. If the ledger needs it, the copy's verification names it.
     target.blobs.put([Capture(body, Step.READ, source.clock())])
     return True

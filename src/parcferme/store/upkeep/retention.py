@@ -1,7 +1,7 @@
 """Prunes old raw bytes. Records and the ledger's rows stay.
 
-Outcomes that have come of age since the last call put their blobs in a queue. A queued blob goes unless something
-still holds it. Each step is committed before the next, so a kill loses nothing.
+The blobs of outcomes that have expired since the last call are queued. A queued blob is removed unless something
+still needs it. Each step is committed before the next, so a kill loses nothing.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -54,12 +54,10 @@ def prune(store: Store, settings: Settings) -> int:
 
 
 def pruned_at(store: Store, digest: str, capture_seq: int | None = None) -> datetime | None:
-    """When a missing blob was pruned; None if it was lost. By default, as its newest capture sees it."""
+    """Return when a missing blob was pruned, or None if it was lost. `capture_seq` defaults to the newest."""
     newest = select(func.coalesce(func.max(captures.c.seq), 0)).where(captures.c.sha256 == digest).scalar_subquery()
     covers = pruned.c.through >= (newest if capture_seq is None else capture_seq)
-    with store.database.reading() as connection:
-        when: datetime | None = connection.scalar(select(pruned.c.pruned_at).where(pruned.c.sha256 == digest, covers))
-    return when
+    return store.database.scalar(select(pruned.c.pruned_at).where(pruned.c.sha256 == digest, covers))
 
 
 def referred_blobs(details: Mapping[str, Any]) -> list[str]:
@@ -78,8 +76,7 @@ def _index_inputs(store: Store) -> None:
         for row in paged(store, select(inputs.c.seq, inputs.c.details).where(wanted)):
             batch += [{"sha256": digest, "input": row.seq} for digest in referred_blobs(row.details)]
             if len(batch) >= _BATCH_ROWS:
-                with store.database.writing() as connection:
-                    _add(store, connection, input_blobs, batch)
+                store.database.write(store.database.insert_new(input_blobs), batch)
                 batch = []
     with store.database.writing() as connection:
         _add(store, connection, input_blobs, batch)
@@ -103,7 +100,7 @@ def _queue_expired(store: Store, name: str, kind: ColumnElement[bool], cutoff: d
 
 
 def _queue_returned(store: Store) -> None:
-    """Reading an archive or feed again puts pruned bytes back with no new outcome. A few shelves are swept in turn."""
+    """Reading an archive or feed again puts pruned bytes back with no new outcome. Each call checks a few prefixes."""
     with store.database.reading() as connection:
         if connection.scalar(select(pruned.c.sha256).limit(1)) is None:
             return
@@ -131,15 +128,14 @@ def _prune_queued(store: Store, young: ColumnElement[bool], began: datetime) -> 
                 return removed
             # A live run may have written bytes that the ledger does not point at yet.
             is_shared = connection.scalar(select(exists().where(runs.c.ended_at.is_(None))))
-            # These leave the queue: the younger outcome brings them back when it comes of age.
+            # These leave the queue: the younger outcome queues them again when it expires.
             later = _held(connection, digests, young, young)
             in_use = _held(connection, digests, _is_last_good_reply(), (inputs.c.state == WAITING) | _IS_DUE)
             free = set(digests) - later - in_use
             _mark(store, connection, free)
         limit = began - _COMMIT_GRACE if is_shared else began
         gone = {digest for digest in free if store.blobs.remove(digest, written_before=limit)}
-        with store.database.writing() as connection:
-            connection.execute(delete(prune_queue).where(prune_queue.c.sha256.in_(gone | later)))
+        store.database.write(delete(prune_queue).where(prune_queue.c.sha256.in_(gone | later)))
         removed, after = removed + len(gone), digests[-1]
 
 
@@ -157,7 +153,7 @@ def _held(
 
 
 def _is_last_good_reply() -> ColumnElement[bool]:
-    """It stands in for the container when its server says "not modified"."""
+    """This reply is reused when the container's server says "not modified"."""
     newer, reply = outcomes.alias(), captures.alias()
     superseded = exists().where(
         newer.c.input == outcomes.c.input,

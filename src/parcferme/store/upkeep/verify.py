@@ -50,7 +50,7 @@ class Verification(Frozen):
 
 
 def verify(store: Store, on_fault: Callable[[StoreFault], None] | None = None) -> Verification:
-    """`on_fault` hears of every fault as it is found."""
+    """`on_fault` is called with every fault as it is found."""
     listed: list[StoreFault] = []
     count = 0
     with closing(sqlite3.connect("")) as scratch:  # A temporary file, so that memory does not grow with the blobs.
@@ -172,20 +172,9 @@ def _accounts(store: Store) -> tuple[Account, Account]:
     """From the inputs' states, which can be counted even where an outcome's row makes no sense."""
     tallies: defaultdict[bool, Counter[str]] = defaultdict(Counter)
     keys = (inputs.c.kind, inputs.c.state)
-    with store.database.reading() as connection:
-        for kind, state, total in connection.execute(select(*keys, func.count()).where(_IS_COUNTED).group_by(*keys)):
-            tallies[kind == ARTICLE][state] += total
-    articles, containers = (
-        Account(
-            admitted=tally.total(),
-            ok=tally[Status.OK],
-            suspect=tally[Status.SUSPECT],
-            failed=tally[Status.FAILED],
-            waiting=tally[WAITING],
-        )
-        for tally in (tallies[True], tallies[False])
-    )
-    return articles, containers
+    for kind, state, total in store.database.rows(select(*keys, func.count()).where(_IS_COUNTED).group_by(*keys)):
+        tallies[kind == ARTICLE][state] += total
+    return Account.of(tallies[True]), Account.of(tallies[False])
 
 
 def _balance_faults(store: Store) -> Iterator[StoreFault]:

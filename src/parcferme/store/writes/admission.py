@@ -11,9 +11,9 @@ from sqlalchemy import Connection, select, update
 from parcferme.formats.addresses import source_of, web_address
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import UNREAD, ContainerOpened, Input
-from parcferme.model.reasons import REASONS
 from parcferme.model.record import Record, Status
 from parcferme.store.ledger.rows import (
+    IS_RETRYABLE,
     TIERS,
     AnyRow,
     Ticket,
@@ -31,7 +31,7 @@ from parcferme.store.writes.identity import identify
 
 @dataclass(frozen=True, slots=True)
 class RedoPolicy:
-    """When an input that has its outcome is worked on again. A story that its feed says has changed always is."""
+    """Says when to redo an input that has an outcome. A story that its feed says has changed is always redone."""
 
     refresh: timedelta | None = None
     retry_passing: bool = False
@@ -92,7 +92,7 @@ def admit(
             for stored in connection.execute(current_records().where(inputs.c.seq.in_(decided))):
                 found[decided[stored.seq]] = replace(found[decided[stored.seq]], record=load_record(stored))
         if redo.retry_passing:
-            found |= _passing_failures(connection, [each.seq for each in found.values() if each.decided])
+            found |= _retryable_failures(connection, [each.seq for each in found.values() if each.decided])
     seqs = {row.id: row.seq for row in rows}
     return [found.pop(item.id, Admission(seqs[item.id])) for item in identified.items]
 
@@ -113,14 +113,13 @@ def _admission(row: AnyRow, given: dict[str, Any], redo: RedoPolicy, now: dateti
     return Admission(row.seq, decided=True, tier=tier_of(row))
 
 
-def _passing_failures(connection: Connection, seqs: Sequence[int]) -> dict[str, Admission]:
-    passing = outcomes.c.reason.in_([reason for reason, info in REASONS.items() if info.retryable])
-    failed = select(inputs).join(outcomes, outcomes.c.seq == inputs.c.outcome).where(inputs.c.seq.in_(seqs), passing)
-    return {row.id: Admission(row.seq, ticket_for(row)) for row in connection.execute(failed)}
+def _retryable_failures(connection: Connection, seqs: Sequence[int]) -> dict[str, Admission]:
+    failed = select(inputs).join(outcomes, outcomes.c.seq == inputs.c.outcome).where(inputs.c.seq.in_(seqs))
+    return {row.id: Admission(row.seq, ticket_for(row)) for row in connection.execute(failed.where(IS_RETRYABLE))}
 
 
 def take_up(store: Store, run: str, tickets: Sequence[Ticket], batch_id: int) -> set[int]:
-    """Those of `tickets` that this run has not met yet. If a container lists them later, they are repeats."""
+    """Mark `tickets` as seen by this run, so that a later listing is a repeat. Return those that are new to it."""
     with store.database.writing() as connection:
         return _meet(store, connection, run, [ticket.seq for ticket in tickets], batch_id)
 
@@ -179,7 +178,7 @@ def _user_labels(details: dict[str, Any]) -> dict[str, Any]:
 
 
 def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, Any]) -> AnyRow:
-    """A changed file starts afresh. Otherwise only the user's labels are renewed."""
+    """Reset a changed file to waiting. Otherwise update only the user's name and columns."""
     changes: dict[str, Any] = {}
     if row.fingerprint != given["fingerprint"]:
         # In PostgreSQL, another run may have committed an outcome since the row was read.

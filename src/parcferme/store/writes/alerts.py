@@ -1,4 +1,4 @@
-"""Alerts, and the notices of them that are owed to the webhook."""
+"""Alerts, and their notices, queued for the webhook."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -114,8 +114,7 @@ def alerts_since(store: Store, moment: datetime) -> list[Alert]:
 
 
 def _alerts(store: Store, condition: ColumnElement[bool]) -> list[Alert]:
-    with store.database.reading() as connection:
-        rows = connection.execute(select(alerts).where(condition).order_by(alerts.c.seq)).all()
+    rows = store.database.rows(select(alerts).where(condition).order_by(alerts.c.seq))
     return [
         Alert(row.seq, row.source, row.since, row.opened_at, row.closed_at, _SYMPTOMS.validate_python(row.symptoms))
         for row in rows
@@ -138,8 +137,7 @@ def raise_alert(store: Store, symptom: Symptom, notice: str | None) -> Alert | N
 def set_symptoms(store: Store, alert: Alert, symptoms: Sequence[Symptom]) -> None:
     changes = {"symptoms": _SYMPTOMS.dump_python(tuple(symptoms), mode="json")}
     still_open = update(alerts).where(alerts.c.seq == alert.id, alerts.c.closed_at.is_(None))
-    with store.database.writing() as connection:
-        connection.execute(still_open.values(**changes, since=min(alert.since, *(each.since for each in symptoms))))
+    store.database.write(still_open.values(**changes, since=min(alert.since, *(each.since for each in symptoms))))
 
 
 def close_alert(store: Store, alert: Alert, notice: str | None) -> bool:
@@ -159,19 +157,16 @@ def _queue_notice(connection: Connection, alert: int, text: str | None, now: dat
 
 def undelivered_notices(store: Store) -> list[Notice]:
     """Oldest first."""
-    with store.database.reading() as connection:
-        rows = connection.execute(select(notices).where(notices.c.delivered_at.is_(None)).order_by(notices.c.seq))
-        return [Notice(n.seq, n.alert, masked(n.text), n.written_at, n.tries, n.next_try_at, n.error) for n in rows]
+    rows = store.database.rows(select(notices).where(notices.c.delivered_at.is_(None)).order_by(notices.c.seq))
+    return [Notice(n.seq, n.alert, masked(n.text), n.written_at, n.tries, n.next_try_at, n.error) for n in rows]
 
 
 def claim_notice(store: Store, notice: Notice, next_try_at: datetime) -> bool:
     """Counts a try before it is made. False if another watch has done so first."""
     untouched = update(notices).where(notices.c.seq == notice.id, notices.c.tries == notice.tries)
-    with store.database.writing() as connection:
-        return connection.execute(untouched.values(tries=notice.tries + 1, next_try_at=next_try_at)).rowcount == 1
+    return store.database.write(untouched.values(tries=notice.tries + 1, next_try_at=next_try_at)) == 1
 
 
 def note_delivery(store: Store, notice: Notice, error: str | None) -> None:
     result = {"error": error, "delivered_at": None if error else store.clock()}
-    with store.database.writing() as connection:
-        connection.execute(update(notices).where(notices.c.seq == notice.id).values(result))
+    store.database.write(update(notices).where(notices.c.seq == notice.id).values(result))

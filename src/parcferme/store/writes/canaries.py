@@ -1,4 +1,4 @@
-"""What the canary said, each time that it was sent."""
+"""Stores and reads the canary's results."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,11 +18,9 @@ class CanaryResult:
 
 
 def note_canary(store: Store, passed: bool, stage: str | None, summary: str) -> None:
-    with store.database.writing() as connection:
-        connection.execute(insert(canaries).values(sent_at=store.clock(), passed=passed, stage=stage, summary=summary))
+    store.database.write(insert(canaries).values(sent_at=store.clock(), passed=passed, stage=stage, summary=summary))
 
 
 def latest_canary(store: Store) -> CanaryResult | None:
-    with store.database.reading() as connection:
-        row = connection.execute(select(canaries).order_by(canaries.c.seq.desc()).limit(1)).one_or_none()
-    return CanaryResult(row.sent_at, row.passed, row.stage, row.summary) if row else None
+    newest = store.database.rows(select(canaries).order_by(canaries.c.seq.desc()).limit(1))
+    return next((CanaryResult(row.sent_at, row.passed, row.stage, row.summary) for row in newest), None)

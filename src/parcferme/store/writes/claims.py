@@ -1,4 +1,4 @@
-"""Takes inputs in hand. Only one run at a time holds an input, and each claim is counted when it is made."""
+"""Claims inputs. Only one run at a time holds an input, and each claim is counted when it is made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from sqlalchemy import case, exists, insert, or_, select, tuple_, update
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
 from parcferme.model.record import Record
-from parcferme.store.blobs.base import BlobDamaged
 from parcferme.store.ledger.rows import AnyRow, Ticket, current_records, load_capture, load_input, load_record, tier_of
 from parcferme.store.ledger.tables import ARTICLE, captures, claims, inputs, runs
 from parcferme.store.store import Store
@@ -37,9 +36,9 @@ def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Rec
     seen = {ticket.seq: ticket.latest for ticket in tickets}
     # Every run reads a container for itself: it needs the children for its own output.
     undecided = or_(tuple_(inputs.c.seq, inputs.c.latest).in_(list(seen.items())), inputs.c.kind != ARTICLE)
-    # A run's own claim is no bar: its worker has died, or the reply to the claim was lost.
+    # A run may repeat its own claim, after its worker has died or the reply was lost.
     free = or_(inputs.c.claimed_by.is_(None), inputs.c.claimed_by == run)
-    # Nor does it count again, or an outage of the bucket would use up the input's tries.
+    # A repeated claim is not counted, or an outage of the bucket would use up the input's tries.
     counted = inputs.c.open_claims + case((inputs.c.claimed_by == run, 0), else_=1)
     # A cluster's worker can outlive its run.
     alive = ~exists().where(runs.c.id == run, runs.c.ended_at.is_not(None))
@@ -75,9 +74,6 @@ def stored(store: Store, ticket: Ticket) -> Stored | None:
 
 def _pages(store: Store, row: AnyRow) -> tuple[Capture, ...]:
     of_outcome = select(captures).where(captures.c.outcome == row.outcome, captures.c.page.is_not(None))
-    with store.database.reading() as connection:
-        pages = connection.execute(of_outcome.order_by(captures.c.page)).all()
-    try:
-        return tuple(load_capture(page.sha256, page.details, store.blobs) for page in pages)
-    except BlobDamaged:
-        return ()  # The caller counts the input as having no bytes; `verify` tells pruned from damaged.
+    pages = store.database.rows(of_outcome.order_by(captures.c.page))
+    kept = tuple(filter(None, (load_capture(page.sha256, page.details, store.blobs) for page in pages)))
+    return kept if len(kept) == len(pages) else ()

@@ -55,9 +55,8 @@ def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list
         entries, results = [], {}
         for row in held:
             outcome = given[row.seq]
-            record = (
-                amended(outcome.record, duplicate_of=originals[row.seq]) if row.seq in originals else outcome.record
-            )
+            original = originals.get(row.seq)
+            record = amended(outcome.record, duplicate_of=original) if original else outcome.record
             entry = _NewOutcome(
                 row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier
             )
@@ -100,7 +99,7 @@ def _is_worse(outcome: Outcome, row: AnyRow) -> bool:
 
 
 def _withdrawal(failure: Record, standing: Record) -> Record | None:
-    """`standing` with its mark, if the failure is the first to show that the story has been taken down."""
+    """Mark `standing` as withdrawn, if this failure is the first to show that the story was taken down."""
     if standing.withdrawn or not (failure.raw and failure.raw.http_status in (404, 410)):
         return None
     withdrawn = Withdrawn(noticed_at=failure.raw.fetched_at, http_status=failure.raw.http_status)
@@ -142,7 +141,7 @@ def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_
 
 
 def _is_still_due(entry: _NewOutcome) -> bool:
-    """A replay has not read the changed story, and a passing failure leaves it to be tried again."""
+    """A replay has not read the changed story, and a retryable failure leaves it to be tried again."""
     fault = entry.record.fault if entry.record else None
     return entry.replayed or bool(not entry.current and fault and fault.retryable)
 

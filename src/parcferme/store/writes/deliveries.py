@@ -1,4 +1,4 @@
-"""What the ledger owes to one output: the current record of each input that it follows, once."""
+"""Tracks which records an output still needs: the current one of each input that it follows, once."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Owed:
 
 
 class Outbox:
-    """Any process may add inputs. The other methods need the turn, which one writer has at a time."""
+    """Any process may add inputs. The other methods need `take_turn`, which admits one writer at a time."""
 
     def __init__(self, store: Store, output: str) -> None:
         self._database, self._output, self._writer = store.database, output, uuid4().hex
@@ -69,11 +69,10 @@ class Outbox:
         return True
 
     def end_turn(self) -> None:
-        with self._database.writing() as connection:
-            connection.execute(update(outputs).where(self._row, outputs.c.writer == self._writer).values(writer=None))
+        self._database.write(update(outputs).where(self._row, outputs.c.writer == self._writer).values(writer=None))
 
     def owed(self) -> list[Owed]:
-        """The next few, or none if all are written."""
+        """Return the next few unwritten records, or none if all are written."""
         newest = self._database.settled_seq(outcomes)
         changed = select(deliveries.c.input, deliveries.c.written).where(self._followed, deliveries.c.changed == true())
         while True:
@@ -100,8 +99,7 @@ class Outbox:
 
     def unconfirmed(self) -> Any:
         """What `begin` was last given, unless `confirm` has followed it."""
-        with self._database.reading() as connection:
-            return connection.scalar(select(outputs.c.unconfirmed).where(self._row))
+        return self._database.scalar(select(outputs.c.unconfirmed).where(self._row))
 
     def begin(self, write: Any) -> None:
         with self._database.writing() as connection:

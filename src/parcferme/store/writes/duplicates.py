@@ -1,7 +1,7 @@
 """Finds, among the stored originals, the one that a new article is a copy of.
 
-An original takes a few of its anchors for itself, and a new article looks up all of its own. Each anchor has one owner,
-so a stock phrase never makes a long list of candidates, and the work for an article does not grow with the store.
+An anchor is the hash of a phrase. A few of each original's anchors are indexed, and a new article looks up all of its
+own. An anchor points at one original only, so the work for an article does not grow with the store.
 """
 
 import json
@@ -16,7 +16,7 @@ from parcferme.store.ledger.database import Database
 from parcferme.store.ledger.tables import anchors, inputs, signatures
 
 SAME_SHARE = 0.5
-"""Of four-word runs in common. A wire copy cut by a third, with a paragraph of its own, still has about 0.6."""
+"""The share of four-word runs in common. A wire copy cut by a third, with one new paragraph, has about 0.6."""
 _ANCHORS_TAKEN = 4  # A copy that keeps two thirds of the text has one of them 99 times in 100.
 
 

@@ -8,7 +8,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -46,7 +46,7 @@ def identify(store: Store, connection: Connection, run: str, batch_id: int, batc
     listed = [item for item in batch if isinstance(item, Input) and (_is_row(item) or _is_entry(item))]
     if not listed:
         return Identified(list(batch))
-    if not store.database.is_sqlite:  # Or two runs could give one id to two rows.
+    if not store.database.is_sqlite:  # Without the lock, two runs could give one id to two rows.
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     matcher = _Matcher(connection, run, batch_id, listed, store.clock())
     items = matcher.match(batch)
@@ -72,9 +72,11 @@ def _labels(title: str | None, extra: Mapping[str, Any]) -> tuple[str, str]:
 _NO_LABELS = _labels(None, {})
 
 
-def _updated(listed: Listed) -> datetime | None:
-    when = listed.updated
-    return when if when is None or isinstance(when, datetime) else datetime.combine(when, time(), UTC)
+def as_moment(when: datetime | date | None) -> datetime | None:
+    """A feed's date as a time with a zone. A bare day is its midnight, and no zone means UTC."""
+    if isinstance(when, datetime):
+        return when if when.tzinfo else when.replace(tzinfo=UTC)
+    return datetime.combine(when, time(), UTC) if when else None
 
 
 def _fragment(url: str | None) -> str:
@@ -157,7 +159,7 @@ class _Matcher:
         return next((name for name in names if self._labels.get(name) == labels), None)
 
     def _of_edited_row(self, item: Input, origin: str) -> str | None:
-        """An input that only this table's rows have stood for, and that none of them has claimed in this run."""
+        """Find the input of an edited row: one that only this table lists, and that no row has matched in this run."""
         key = (item.id, origin)
         if key not in self._unclaimed:
             self._unclaimed[key] = iter(sorted(self._inputs_by_origin[key]))
@@ -172,7 +174,7 @@ class _Matcher:
         return next(name for name in names if name not in self._labels)
 
     def _of_entry(self, item: Input, listed: Listed) -> str:
-        origin, mark, updated = item.container or "", input_id("guid", listed.guid), _updated(listed)
+        origin, mark, updated = item.container or "", input_id("guid", listed.guid), as_moment(listed.updated)
         earlier = self._entries.get((item.id, origin, mark))
         ours = self._inputs_by_origin[item.id, origin]
         name = earlier.input if earlier else self._of_new_entry(item, listed, mark, ours)
@@ -191,7 +193,7 @@ class _Matcher:
         return name
 
     def _of_new_entry(self, item: Input, listed: Listed, mark: str, ours: set[str]) -> str:
-        """A new version of the story at its link, unless it only shares that link with others."""
+        """Return the id of the story at this link, or a new id if the entry only shares the link with others."""
         if listed.guid and (same := self._input_by_mark.get((item.id, mark))):
             return same
         first = self._stored.get(item.id)

@@ -9,15 +9,12 @@ from parcferme.store.store import Store
 
 
 def cached_reply(store: Store, question: str) -> str | None:
-    with store.database.reading() as connection:
-        reply: str | None = connection.scalar(select(llm_replies.c.reply).where(llm_replies.c.question == question))
-    return reply
+    return store.database.scalar(select(llm_replies.c.reply).where(llm_replies.c.question == question))
 
 
 def keep_reply(store: Store, question: str, reply: str) -> None:
     row = {"question": question, "reply": reply, "received_at": datetime.now(UTC)}
-    with store.database.writing() as connection:
-        connection.execute(store.database.insert_new(llm_replies), row)
+    store.database.write(store.database.insert_new(llm_replies), row)
 
 
 def spend(store: Store, day: date, tokens: int, cap: int | None = None) -> bool:

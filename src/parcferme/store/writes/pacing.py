@@ -11,7 +11,7 @@ _UNIX_EPOCH_JULIAN_DAY = 2440587.5
 
 
 def take_turn(store: Store, host: str, gap: float) -> tuple[float, float]:
-    """Zeros if the turn is ours. Otherwise the seconds until it may be, and how many of them are a hold."""
+    """Return (0, 0) if we may send a request now. Otherwise the seconds to wait, and how many the host asked for."""
     now = _seconds_now(store)
     is_due = (hosts.c.last_turn + gap <= now, hosts.c.held_until <= now)
     with store.database.writing() as connection:

@@ -18,8 +18,7 @@ _SILENCE_MEANS_DEATH = timedelta(seconds=12 * HEARTBEAT_SECONDS)
 
 def start_run(store: Store) -> str:
     run, now = uuid4().hex[:16], datetime.now(UTC)
-    with store.database.writing() as connection:
-        connection.execute(insert(runs).values(id=run, started_at=now, seen_at=now, **this_process()))
+    store.database.write(insert(runs).values(id=run, started_at=now, seen_at=now, **this_process()))
     heartbeat(store, run)
     return run
 
@@ -38,7 +37,7 @@ def heartbeat(store: Store, run: str) -> None:
 
 
 def end_run(store: Store, run: str) -> None:
-    """A clean stop: the inputs still in hand are not to blame, so their claims are not held against them."""
+    """End a run cleanly. Its open claims are released, and do not count as crashes."""
     with store.database.writing() as connection:
         _end(connection, run, claims_handed_back=1)
 
@@ -70,4 +69,4 @@ def is_dead(run: AnyRow, now: datetime) -> bool:
     except psutil.NoSuchProcess:
         return True
     except psutil.AccessDenied:
-        return False  # Somebody else's process: only its silence can tell.
+        return False  # Somebody else's process: only a missed heartbeat can show that it is dead.

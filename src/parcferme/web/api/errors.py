@@ -1,4 +1,4 @@
-"""How the API says no. Only a failed article has status 422, and only its body is a record."""
+"""The API's error responses. Only a failed article has status 422, and only its body is a record."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any

@@ -70,7 +70,7 @@ def export_records(wanted: Annotated[ExportQuery, Query()], services: InjectedSe
     layout, selection = ExportPlan(wanted.format, wanted.per), wanted.selection()
     headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(services.store, selection)
     records = selected_records(services.store, selection)
-    first = list(islice(records, 1))  # Now, while an unusable store can still be told by the status.
+    first = list(islice(records, 1))  # Read now, so that a store error can still set the status.
     return StreamingResponse(_chunks(chain(first, records), layout), 200, headers, layout.format.media_type)
 
 

@@ -1,4 +1,4 @@
-"""Routes that send inputs down the line, and follow them as batches."""
+"""Routes that submit inputs, and follow them as batches."""
 
 import asyncio
 from datetime import datetime

@@ -24,7 +24,7 @@ class Segment:
     within: tuple[str, ...]
     """The keys of the evidence that covers it."""
     opens: tuple[str, ...]
-    """Those of them of which a span begins here."""
+    """The keys of the evidence that begins here."""
 
 
 @dataclass(frozen=True, slots=True)

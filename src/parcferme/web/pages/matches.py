@@ -1,4 +1,4 @@
-"""Where a search's words stand in a text. The index knows only that they do."""
+"""Finds a search's words in a text. The index stores no positions that we could use."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -8,12 +8,11 @@ from itertools import islice
 import regex
 
 from parcferme.model.evidence import Span
-from parcferme.store.queries.words import phrases_of, words_of
+from parcferme.store.queries.words import UNSPACED, phrases_of, words_of
 
 _LOOKED_AT_CHARS = 100_000
 _BEFORE_CHARS, _SNIPPET_CHARS = 70, 220
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_TOKEN = regex.compile(rf"{_UNSPACED}\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}]--{_UNSPACED}]+", regex.V1)
+_TOKEN = regex.compile(rf"{UNSPACED}\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}]--{UNSPACED}]+", regex.V1)
 _folded = lru_cache(maxsize=20_000)(words_of)
 
 

@@ -1,4 +1,4 @@
-"""The health of the line, and of each source."""
+"""The health of the pipeline, and of each source."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ def overview(services: InjectedServices, period: PeriodName = "all") -> Response
 
 
 def _funnel(report: Coverage) -> Iterator[FunnelStep]:
-    """By the fault's stage, not the bare count: a wall has bytes, but they are no article's."""
+    """Count losses by the fault's stage: a paywall has raw bytes, but is lost at ingest."""
     entered = report.articles.admitted - report.articles.waiting
     for stage, count in _COUNT_OF.items():
         lost = sum(each.articles for each in report.reasons if each.status == Status.FAILED and each.stage == stage)

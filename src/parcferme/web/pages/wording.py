@@ -6,12 +6,6 @@ from urllib.parse import urlencode
 from parcferme.formats.addresses import web_address
 from parcferme.model.record import Status
 
-_STATUS_WORDS: dict[str, str] = {
-    "waiting": "Waiting",
-    Status.OK: "OK",
-    Status.SUSPECT: "Suspect",
-    Status.FAILED: "Failed",
-}
 _SPELT = {"js": "script", "tls": "TLS", "json": "JSON", "amp": "AMP", "llm": "LLM", "ok": "OK"}
 
 
@@ -55,7 +49,7 @@ def words(name: str) -> str:
 
 
 def status_word(status: str) -> str:
-    return _STATUS_WORDS[status]
+    return words(status if status == "waiting" else Status(status).name.lower())
 
 
 def followable(url: str | None) -> str | None:

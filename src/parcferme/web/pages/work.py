@@ -1,4 +1,4 @@
-"""Handing in work, by the Add page or a record's retry button."""
+"""Submits work, from the Add page or a record's retry button."""
 
 import asyncio
 
