@@ -119,7 +119,7 @@ inputs = Table(
 entries = Table(
     "entries",
     metadata,
-    Column("subject", Text, primary_key=True),  # the id that its reader gave it
+    Column("subject", AnyText, primary_key=True),  # the id that its reader gave it
     Column("origin", Text, primary_key=True, index=True),  # the id of the table or feed
     Column("mark", Text, primary_key=True),  # a hash of an entry's guid; for a row, `input` again
     Column("input", Text, nullable=False),  # the input's id
