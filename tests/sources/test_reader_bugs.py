@@ -20,7 +20,7 @@ def bug_on_feeds(head):
     return bug() if "<rss" in head else None  # The canary is spared.
 
 
-@pytest.mark.parametrize(("place", "broken"), [("feeds._entry", bug), ("remote.syndication_kind", bug_on_feeds)])
+@pytest.mark.parametrize(("place", "broken"), [("feeds.read._entry", bug), ("remote.syndication_kind", bug_on_feeds)])
 def test_a_run_outlives_a_bug_in_reading_a_fetched_feed(site, monkeypatch, place, broken):
     monkeypatch.setattr(f"parcferme.sources.{place}", broken)
     feed = site.serve("/feed", rss(item("/story")))
@@ -30,7 +30,7 @@ def test_a_run_outlives_a_bug_in_reading_a_fetched_feed(site, monkeypatch, place
     assert "Traceback" in records[feed].fault.observed[1]
 
 
-@pytest.mark.parametrize("place", ["feeds._entry", "read.refuse_oversize"])
+@pytest.mark.parametrize("place", ["feeds.read._entry", "read.refuse_oversize"])
 def test_a_list_goes_on_past_a_file_that_meets_a_bug(monkeypatch, place):
     monkeypatch.setattr(f"parcferme.sources.{place}", bug)
     Path("feed.xml").write_text(rss(item("https://a.example/1")))
