@@ -4,7 +4,7 @@ from email.utils import format_datetime
 import pytest
 from aiohttp import web
 
-from parcferme.watch.gaps import Story, rolled_over
+from parcferme.watch.gaps import FeedEntry, rolled_over
 from tests.support import pages
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.feeds import item, rss
@@ -13,7 +13,7 @@ START = datetime(2026, 3, 2, tzinfo=UTC)
 
 
 def dated(*hours, name="story"):
-    return [Story(frozenset({f"{name}-{hour}"}), START + timedelta(hours=hour)) for hour in hours]
+    return [FeedEntry(frozenset({f"{name}-{hour}"}), START + timedelta(hours=hour)) for hour in hours]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.web.pages.marking import OPENING_CHARS, Gap, marked
+from parcferme.web.pages.marking import OPENING_CHARS, Omission, marked
 from parcferme.web.pages.matches import matches, snippet
 from parcferme.web.pages.wording import followable, percent
 
@@ -28,7 +28,10 @@ def test_huge_article_keeps_its_opening_and_its_evidence_and_counts_the_rest():
     text = "\n\n".join(["x" * 998] * 200)
     evidence = {"p0": [(150_010, 150_020)]}
     shown = list(marked(text, evidence))
-    assert [each for each in shown if isinstance(each, Gap)] == [Gap(150 - OPENING_CHARS // 1000), Gap(49)]
+    assert [each for each in shown if isinstance(each, Omission)] == [
+        Omission(150 - OPENING_CHARS // 1000),
+        Omission(49),
+    ]
     assert [each.within for each in shown[-2]] == [(), ("p0",), ()]
     assert len(list(marked(text, evidence, whole=True))) == 200
 

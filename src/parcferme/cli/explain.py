@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parcferme.cli import options
-from parcferme.cli.reporting import minute, print_report
+from parcferme.cli.reporting import print_report
 from parcferme.cli.setting_flags import StoreSettings
+from parcferme.formats.times import minute
 
 if TYPE_CHECKING:
     from parcferme.store.queries.provenance import History, PastOutcome

@@ -8,8 +8,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from parcferme.cli.reporting import minute
 from parcferme.cli.terminal import inert
+from parcferme.formats.times import minute
 from parcferme.model.evidence import Domain, Entity, Found, Indeterminate, Point, Stance
 from parcferme.model.record import Fault, Record, Status
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from datetime import datetime
 
 from pydantic import BaseModel
 
@@ -28,7 +27,3 @@ def print_json(line: str) -> None:
 def print_line(line: str) -> None:
     """Print on one line, so that fetched text cannot imitate our own output."""
     print(inert(" ".join(line.splitlines())), flush=True)
-
-
-def minute(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"

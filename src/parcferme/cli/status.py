@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from parcferme.cli import options
-from parcferme.cli.reporting import minute, print_report
+from parcferme.cli.reporting import print_report
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import StoreSettings
+from parcferme.formats.times import minute
 from parcferme.model.record import Status
 
 if TYPE_CHECKING:

@@ -34,6 +34,10 @@ def with_zone(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def minute(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"
+
+
 def read_iso(text: str) -> datetime | date:
     """Parse an ISO date or time. A date without a time stays a date."""
     return date.fromisoformat(text) if len(text) == len("2026-01-31") else datetime.fromisoformat(text)

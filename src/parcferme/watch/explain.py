@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Literal
 
 from parcferme.formats.addresses import source_of, web_address
 from parcferme.formats.masking import MaskedName, masked_name
 from parcferme.formats.text import storable
+from parcferme.formats.times import minute
 from parcferme.model.capture import Step
 from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
@@ -149,7 +149,7 @@ def _state_of(record: Record) -> str:
 
 def _waiting(found: InputState) -> _Findings:
     history = found.history
-    findings = _Findings([f"It was admitted at {_time(history.admitted_at)}."])
+    findings = _Findings([f"It was admitted at {minute(history.admitted_at)}."])
     findings.observed.append("A run has claimed it." if found.is_claimed else "No run has claimed it.")
     if found.deaths > 0:
         findings.observed.append(f"Runs that died with it in hand: {found.deaths}.")
@@ -180,7 +180,7 @@ def _decided(found: InputState, record: Record) -> _Findings:
             findings.command = ("show", history.id, *looks)
     if (last := history.outcomes[-1]).kind == "worse_refetch" and last.fault:
         findings.observed.append(
-            f"A later fetch, at {_time(last.decided_at)}, did worse ({last.fault.reason}); the earlier record stands."
+            f"A later fetch, at {minute(last.decided_at)}, did worse ({last.fault.reason}); the earlier record stands."
         )
     if history.kind == ARTICLE and any(each.kind not in ("first", "worse_refetch") for each in history.outcomes):
         findings.observed.append(f"It has earlier versions, which `parcferme show --history {history.id}` prints.")
@@ -241,9 +241,9 @@ def _container_facts(container: Container) -> str:
     facts = f"The {container.kind} {container.name}"
     if container.last_read is None:
         return f"{facts} has never been read to its end."
-    facts += f" was last tried at {_time(container.last_read)}"
+    facts += f" was last tried at {minute(container.last_read)}"
     if container.failing_since:
-        facts += f", and has been failing since {_time(container.failing_since)} ({container.reason})"
+        facts += f", and has been failing since {minute(container.failing_since)} ({container.reason})"
     if container.children and (skipped := container.children.skipped):
         facts += f"; it skipped {', '.join(f'{count} {why}' for why, count in skipped.items())}"
     return f"{facts}."
@@ -256,7 +256,3 @@ def _near_spellings(url: str) -> Iterator[str]:
         for end in ("", "/"):
             yield f"{start}{place.rstrip('/')}{end}{mark}{query}"
             yield f"{start}{place.rstrip('/')}{end}"
-
-
-def _time(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"

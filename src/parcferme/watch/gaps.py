@@ -26,7 +26,7 @@ _GAP_MEMORY = timedelta(days=1)  # Or a feed that rolls over each busy hour woul
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class FeedEntry:
     keys: frozenset[str]
     """Hashes of its link and its guid. A feed may change either."""
     published: datetime | None
@@ -36,7 +36,7 @@ class Story:
 class _Listing:
     at: datetime
     sha256: str
-    stories: tuple[Story, ...]
+    stories: tuple[FeedEntry, ...]
 
 
 _LISTING: TypeAdapter[_Listing | None] = TypeAdapter(_Listing | None)
@@ -66,7 +66,7 @@ def gap_symptoms(store: Store, now: datetime) -> Iterator[Symptom]:
         yield Symptom(Kind.FEED_GAP, gap.source, Stage.INGEST, gap.since, _summary(gap), (gap.feed,), gap.feed)
 
 
-def rolled_over(before: Sequence[Story], after: Sequence[Story], since: datetime | None = None) -> bool:
+def rolled_over(before: Sequence[FeedEntry], after: Sequence[FeedEntry], since: datetime | None = None) -> bool:
     """Whether `after` fails to reach back to `before`, or to `since`, before which no story is wanted."""
     earlier, later = ({key for story in stories for key in story.keys} for stories in (before, after))
     new = [story for story in after if earlier.isdisjoint(story.keys)]
@@ -79,13 +79,13 @@ def rolled_over(before: Sequence[Story], after: Sequence[Story], since: datetime
     return not (covered and _dates(new) and min(_dates(new)) < max(covered))
 
 
-def _are_pinned(stayed: Sequence[Story], gone: Sequence[Story]) -> bool:
+def _are_pinned(stayed: Sequence[FeedEntry], gone: Sequence[FeedEntry]) -> bool:
     """Whether the entries that stayed are pinned: few, and older than all those that the feed dropped."""
     kept, dropped = _dates(stayed), _dates(gone)
     return len(kept) == len(stayed) < len(dropped) and max(kept) < min(dropped)
 
 
-def _dates(stories: Sequence[Story]) -> list[datetime]:
+def _dates(stories: Sequence[FeedEntry]) -> list[datetime]:
     return [story.published for story in stories if story.published]
 
 
@@ -98,11 +98,11 @@ def _listing(feed: Polled, reply: FeedReply, before: _Listing | None, settings: 
     return _Listing(reply.at, reply.capture.sha256, tuple(_stories(feed.input, reply.capture, settings)))
 
 
-def _stories(feed: Input, capture: Capture, settings: Settings) -> Iterator[Story]:
+def _stories(feed: Input, capture: Capture, settings: Settings) -> Iterator[FeedEntry]:
     for entry in read_fetched(feed, capture, "feed", amended(settings, since=None), FanOut()):
         if isinstance(entry, Input) and (listed := entry.listed) and not entry.problem:
             names = ("" if listed.shares_link and listed.guid else entry.id, listed.guid)
-            yield Story(frozenset(input_id(name) for name in names if name), as_moment(listed.published))
+            yield FeedEntry(frozenset(input_id(name) for name in names if name), as_moment(listed.published))
 
 
 def _summary(gap: Gap) -> str:

@@ -28,12 +28,14 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class Omission:
     left_out: int
     """Paragraphs."""
 
 
-def marked(text: str, evidence: Mapping[str, Sequence[Span]], *, whole: bool = False) -> Iterator[list[Segment] | Gap]:
+def marked(
+    text: str, evidence: Mapping[str, Sequence[Span]], *, whole: bool = False
+) -> Iterator[list[Segment] | Omission]:
     starts: defaultdict[int, list[str]] = defaultdict(list)
     ends: defaultdict[int, list[str]] = defaultdict(list)
     for key, spans in evidence.items():
@@ -49,7 +51,7 @@ def marked(text: str, evidence: Mapping[str, Sequence[Span]], *, whole: bool = F
             left_out += 1
             continue
         if left_out:
-            yield Gap(left_out)
+            yield Omission(left_out)
             left_out = 0
         edges = [begin, *cuts[bisect_right(cuts, begin) : bisect_left(cuts, finish)], finish]
         segments = []
@@ -61,7 +63,7 @@ def marked(text: str, evidence: Mapping[str, Sequence[Span]], *, whole: bool = F
             segments.append(Segment(start, text[start:end], tuple(covering), tuple(starts.get(start, ()))))
         yield segments
     if left_out:
-        yield Gap(left_out)
+        yield Omission(left_out)
 
 
 def _paragraphs(text: str) -> Iterator[Span]:
