@@ -21,11 +21,11 @@ from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
-from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
 from training.openings import opening_of
+from training.plain_text import doc_of_lines
 
 Values = Iterator[ArrayLike]
 
@@ -100,7 +100,7 @@ def _name_lists(arrays: Arrays) -> Lists:
 
 def _names(script: str, *languages: str) -> Values:
     for language in languages:
-        words = tokenise(TEXTS[language])
+        words = doc_of_lines(TEXTS[language], language).tokens
         keys = word_keys(words.written, words.folded, words.gaps, language)
         yield keys.spellings[keys.uses]
         yield keys.gaps[keys.gap_uses]

@@ -18,7 +18,7 @@ from evaluation.pages import NO_ARTICLE_KINDS
 from evaluation.sets import Row
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
-from parcferme.analyse.parse.verdict.odds import Odds, VerdictModel
+from parcferme.analyse.parse.verdict.model import Probabilities, VerdictModel
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.analyse.weights.files import using_weights
@@ -104,7 +104,7 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     models = [train([example for example in examples if example.fold != fold]) for fold in range(len(folders))]
     for model, folder in zip(models, folders, strict=True):
         _save(model, folder)
-    answers = [(example, models[example.fold].odds(example.signals)) for example in examples]
+    answers = [(example, models[example.fold].probabilities(example.signals)) for example in examples]
     return {f"{label}, ROC AUC, out of fold": _roc_auc(answers, label) for label in LABELS}
 
 
@@ -112,7 +112,7 @@ def _save(model: VerdictModel, folder: Path) -> None:
     np.savez_compressed(folder / "verdict.npz", notice=NOTICE, names=model.names, weights=model.weights)
 
 
-def _roc_auc(answers: list[tuple[Example, Odds]], label: str) -> float:
+def _roc_auc(answers: list[tuple[Example, Probabilities]], label: str) -> float:
     """How often an example that has the label gets a higher probability than one that does not."""
     having, lacking = (
         [getattr(given, label) for example, given in answers if getattr(example, label) == truth]

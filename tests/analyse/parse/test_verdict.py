@@ -1,4 +1,4 @@
-"""The page-level odds, and what reading does with them."""
+"""The page-level probabilities, and what reading does with them."""
 
 from random import Random
 
@@ -10,7 +10,7 @@ from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.verdict.odds import Odds, shipped_verdict
+from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
 from parcferme.analyse.parse.verdict.signals import page_signals
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
@@ -59,7 +59,9 @@ def test_listing_under_a_cookie_banner_is_no_wall(item):
 
 @pytest.mark.parametrize(("theirs", "reason"), [(PARAGRAPHS, None), (PARAGRAPHS[:1], Reason.LOW_CONFIDENCE)])
 def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
+    monkeypatch.setattr(
+        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
+    )
     monkeypatch.setattr(
         reading, "second_opinion", lambda page, quick: Body(*join_paragraphs((p, "prose") for p in theirs))
     )
@@ -88,7 +90,9 @@ def test_text_that_only_the_second_extractor_finds_must_read_like_a_story(monkey
 
 
 def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
+    monkeypatch.setattr(
+        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
+    )
     result, steps = read(article() + "<div>" * 300)
     assert result.doubt.reason is Reason.LOW_CONFIDENCE
     assert "was not asked" in result.doubt.observed[-1]
@@ -96,7 +100,9 @@ def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
 
 
 def test_vast_plain_story_is_not_doubted(monkeypatch):
-    monkeypatch.setattr(reading, "odds_of", lambda view: Odds(no_article=0, wrong_text=0.5, no_story=0))
+    monkeypatch.setattr(
+        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
+    )
     text = "".join(f"<p>On day {n}: {PARAGRAPHS[0] * 3}</p>" for n in range(1000))
     result, steps = read(f"<title>The log</title><article><h1>The log</h1>{text}</article>")
     assert (result.doubt, steps) == (None, [None])
@@ -116,10 +122,10 @@ def test_training_recovers_the_rates_it_was_shown():
     ]
     examples += [Example(0, {"prices": 0}, no_story=False)] * 2000
     model = train(examples)
-    assert model.odds({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
-    assert model.odds({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
-    assert model.odds({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)
-    assert model.odds({"prices": 0}).no_story == pytest.approx(0.3, abs=0.03)
+    assert model.probabilities({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
+    assert model.probabilities({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
+    assert model.probabilities({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)
+    assert model.probabilities({"prices": 0}).no_story == pytest.approx(0.3, abs=0.03)
 
 
 def test_cut_pages_keep_the_frame_and_lose_the_story():

@@ -9,7 +9,7 @@ import pytest
 
 import parcferme
 from parcferme.analyse.weights import files
-from parcferme.analyse.weights.files import model_versions, open_weights, using_weights
+from parcferme.analyse.weights.files import model_versions, using_weights
 from parcferme.analyse.weights.manifest import FOLDER, read_manifest
 from training.drift import agree, digest_of, feature_digest
 from training.recipes import RECIPES
@@ -27,7 +27,7 @@ def test_a_file_is_the_one_that_the_manifest_describes(name):
     content, entry = (FOLDER / f"{name}.npz").read_bytes(), read_manifest()[name]
     assert (sha256(content).hexdigest(), len(content)) == (entry["sha256"], entry["bytes"])
     assert model_versions()[name] == entry["sha256"][:12]
-    with open_weights(name) as arrays:
+    with np.load(FOLDER / f"{name}.npz") as arrays:
         notice = str(arrays["notice" if "notice" in arrays else "licence"])
     assert {"MIT": "MIT", "CC-BY-SA-4.0": "CC BY-SA 4.0"}[entry["licence"]] in notice
 
@@ -52,7 +52,7 @@ def test_a_digest_ignores_rounding_and_notices_any_one_feature():
 
 
 def test_another_folders_weights_are_used_and_named_only_inside_the_block(tmp_path):
-    with open_weights("verdict") as arrays:
+    with np.load(FOLDER / "verdict.npz") as arrays:
         weights = arrays["weights"].copy()
         weights[-1, 0] = 100  # The bias of "no article".
         np.savez(tmp_path / "verdict.npz", names=arrays["names"], weights=weights)

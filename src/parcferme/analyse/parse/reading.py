@@ -9,7 +9,7 @@ from parcferme.analyse.parse.embedded.recover import declared_story, reply_story
 from parcferme.analyse.parse.embedded.stories import EmbeddedStory
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Try
-from parcferme.analyse.parse.verdict.odds import UNSURE, Odds, odds_of, shape_doubt
+from parcferme.analyse.parse.verdict.model import UNSURE, Probabilities, probabilities_of, shape_doubt
 from parcferme.analyse.parse.verdict.paywall import is_flagged_paid, trails_off
 from parcferme.analyse.parse.verdict.strangers import scraps_doubt
 from parcferme.analyse.parse.verdict.verdict import doubt, garbling, rejection
@@ -85,9 +85,9 @@ def read_page(page: Page, tries: Tries) -> Extraction:
     elif embedded and not reading.rejection and not embedded.rejection:
         observed = f"The page shows {reading.chars:,} characters of a story whose data holds {embedded.chars:,}."
         reading = replace(reading, doubt=Problem(Reason.EXTRACTOR_MISSED, [observed]))
-    odds = odds_of(reading.view) if reading.chars and not reading.doubt else None
-    if odds:
-        reading = replace(reading, doubt=shape_doubt(odds, reading.view))
+    probabilities = probabilities_of(reading.view) if reading.chars and not reading.doubt else None
+    if probabilities:
+        reading = replace(reading, doubt=shape_doubt(probabilities, reading.view))
     reading.record(tries, None)
     if embedded:
         embedded.record(tries, Step.EMBEDDED_JSON)
@@ -95,8 +95,13 @@ def read_page(page: Page, tries: Tries) -> Extraction:
             return embedded
     if reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED:
         return _rescued(reading, reading.rejection, tries)
-    if odds and not reading.doubt and odds.wrong_text >= UNSURE and not _is_vast_and_plain(reading.view):
-        return _with_second_opinion(reading, odds, tries)
+    if (
+        probabilities
+        and not reading.doubt
+        and probabilities.wrong_text >= UNSURE
+        and not _is_vast_and_plain(reading.view)
+    ):
+        return _with_second_opinion(reading, probabilities, tries)
     return reading
 
 
@@ -186,9 +191,9 @@ def _rescued(first: Extraction, missed: Problem, tries: Tries) -> Extraction:
     return first if cleared else second
 
 
-def _with_second_opinion(first: Extraction, odds: Odds, tries: Tries) -> Extraction:
+def _with_second_opinion(first: Extraction, probabilities: Probabilities, tries: Tries) -> Extraction:
     view, second = first.view, _second_reading(first.view)
-    chance = f"By the page's shape, the chance that the text is wrong is {odds.wrong_text:.0%}."
+    chance = f"By the page's shape, the chance that the text is wrong is {probabilities.wrong_text:.0%}."
     if second is None:
         unsure = Problem(Reason.LOW_CONFIDENCE, [chance, _UNASKED])
         tries.made[-1] = replace(tries.made[-1], problem=unsure)

@@ -9,7 +9,6 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from parcferme.analyse.weights.manifest import FOLDER, VERSION_DIGITS, read_manifest, sha256_of
@@ -30,12 +29,6 @@ def load_weights(name: str, read: Callable[..., Model], *arguments: str) -> Mode
     """The result of `read(arrays, *arguments)` for `NAME.npz`. It is cached for each file, so do not cache it again."""
     model: Model = _load(_file(name), read, arguments)
     return model
-
-
-def open_weights(name: str) -> NpzFile:
-    """The arrays of `NAME.npz`, each read when it is asked for. Use it in a `with` block."""
-    arrays: NpzFile = np.load(_file(name).path)
-    return arrays
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +9,7 @@ from parcferme.analyse.deconstruct.genre.declared import types_in_headline
 from parcferme.analyse.deconstruct.genre.register import GROUPS, word_groups
 from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text.language import Language, codes_with, read_lists
-from parcferme.analyse.weights.files import open_weights
+from parcferme.analyse.weights.manifest import FOLDER
 from tests.support.labelled import RACE, article, opening_of
 
 COLUMN = """Why do we still put up with this? The government says that the railways cannot be saved, but that is simply
@@ -120,7 +121,7 @@ def test_a_declaration_is_surer_when_the_text_agrees():
 
 def test_every_language_has_every_group_and_its_own_weights():
     assert all(set(read_lists(code, "register")) - {"other"} == set(GROUPS) for code in codes_with("register"))
-    with open_weights("genre") as weights:
+    with np.load(FOLDER / "genre.npz") as weights:
         assert set(weights["heads"]) == {*codes_with("register"), "unlisted"}
 
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Tokens, opening_tokens, table, text_vector
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, Tokens, table, text_vector
+from training.openings import opening_of
 
 TOPICS = ["Voters chose a new parliament.", "The doctor treated the patient.", "The team won the football match."]
 
@@ -46,4 +47,4 @@ def test_any_text_gives_ordered_spans_and_a_unit_or_zero_mean(text):
 
 @pytest.mark.parametrize("line", ["The council met, and 3 members left.\n\n", "मंत्री ने इस्तीफ़ा दिया। ", "government "])
 def test_only_the_opening_of_a_long_text_is_read(line):
-    assert OPENING_CHARS - len(line) < opening_tokens(line * 3000).spans[-1, 1] <= OPENING_CHARS
+    assert OPENING_CHARS - len(line) < opening_of(line * 3000).subwords.spans[-1, 1] <= OPENING_CHARS

@@ -4,7 +4,6 @@ Letter case is folded. Translations lie close together, so a classifier trained 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -70,12 +69,6 @@ class Tokens:
         """For each span, such as a sentence's, the first token that ends inside it and the one after the last."""
         first, last = self.spans[:, 1].searchsorted(np.reshape(spans, (-1, 2)), side="right").T
         return first, last
-
-
-@lru_cache(maxsize=1)
-def opening_tokens(text: str) -> Tokens:
-    """Kept, since the type and the domain read them in turn."""
-    return Tokens(text[:OPENING_CHARS])
 
 
 def token_ids(text: str) -> Ids:

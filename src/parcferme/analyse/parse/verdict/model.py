@@ -22,7 +22,7 @@ MAX_FURNITURE_CHARS = 1_500
 
 
 @dataclass(frozen=True, slots=True)
-class Odds:
+class Probabilities:
     no_article: float
     """The probability that the page is a listing, a collection or a product."""
     wrong_text: float
@@ -37,9 +37,9 @@ class VerdictModel:
     weights: NDArray[np.float64]
     """A row for each signal, then the bias; a column for each probability."""
 
-    def odds(self, signals: dict[str, float]) -> Odds:
+    def probabilities(self, signals: dict[str, float]) -> Probabilities:
         scores = np.array([*(signals[name] for name in self.names), 1.0]) @ self.weights
-        return Odds(*((1 + np.tanh(scores / 2)) / 2).tolist())
+        return Probabilities(*((1 + np.tanh(scores / 2)) / 2).tolist())
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "VerdictModel":
@@ -50,17 +50,17 @@ def shipped_verdict() -> VerdictModel:
     return load_weights("verdict", VerdictModel.from_arrays)
 
 
-def odds_of(view: View) -> Odds:
+def probabilities_of(view: View) -> Probabilities:
     """For a view of our own extractor's text, which must not be empty."""
-    return shipped_verdict().odds(page_signals(view))
+    return shipped_verdict().probabilities(page_signals(view))
 
 
-def shape_doubt(odds: Odds, view: View) -> Problem | None:
-    if odds.no_article >= LIKELY_NO_ARTICLE:
-        observed = f"By its layout, address and metadata, the page scores {odds.no_article:.2f} as a listing or a shop."
+def shape_doubt(probabilities: Probabilities, view: View) -> Problem | None:
+    if (score := probabilities.no_article) >= LIKELY_NO_ARTICLE:
+        observed = f"By its layout, address and metadata, the page scores {score:.2f} as a listing or a shop."
         return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It may be something other than one story."])
     # The second extractor is not asked here: on a page with no story, it finds the same text.
-    if odds.no_story >= LIKELY_NO_STORY and len(view.text) <= MAX_FURNITURE_CHARS:
-        observed = f"By its place, shape and words, the text scores {odds.no_story:.2f} as part of the page's frame."
+    if (score := probabilities.no_story) >= LIKELY_NO_STORY and len(view.text) <= MAX_FURNITURE_CHARS:
+        observed = f"By its place, shape and words, the text scores {score:.2f} as part of the page's frame."
         return Problem(Reason.LOW_CONFIDENCE, [observed], ["The story may be missing from the page."])
     return None
