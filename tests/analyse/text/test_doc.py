@@ -61,6 +61,7 @@ def test_every_named_speaker_is_an_entity(article):
     [
         ("The Civil Aviation Authority of Nepal", "Civil Aviation Authority of Nepal", "organisation"),
         ("Analyst Ming-Chi Kuo", "Ming-Chi Kuo", "person"),
+        ("Pakistan's Chief of Army Staff General Asim Munir", "Asim Munir", "person"),
         ("Employee Steve Castro", "Steve Castro", "person"),
     ],
 )

@@ -20,7 +20,7 @@ def name_in(phrase: str, lexicon: Lexicon) -> str | None:
     if lexicon.verb_last:
         return _name_at_end(_TOKEN.findall(first), lexicon)
     # In "the mayor, Ana Ruiz" the name stands second; in "Ana Ruiz, Madrid Mayor", first.
-    name = _heading_name(_TOKEN.findall(first), lexicon) or _name_after_office(_TOKEN.findall(first), lexicon)
+    name = _heading_name(_TOKEN.findall(first), lexicon)
     second = _TOKEN.findall(rest.partition(",")[0])
     described = name is None or is_title(first.rpartition(" ")[2], lexicon)
     if described and 2 <= len(second) <= MAX_NAME_WORDS and all(word[0].isupper() for word in second):
@@ -48,7 +48,8 @@ def without_titles(words: list[str], lexicon: Lexicon) -> list[str]:
         return words
     for index in range(len(words) - 1, -1, -1):
         word = fold_case(words[index])
-        opener = index == 0 and word in lexicon.function_words and word not in lexicon.particles
+        is_grammar = word in lexicon.function_words or word in lexicon.source_before.first_words
+        opener = index == 0 and is_grammar and word not in lexicon.particles
         if opener or is_title(word, lexicon) or word.endswith("'s") or word in lexicon.days:
             return words[index + 1 :]
     return words
@@ -77,16 +78,6 @@ def _heading_name(words: list[str], lexicon: Lexicon) -> str | None:
     if first == end or (not lexicon.capital_nouns and lexicon.has_verb([w for w in words[start:first] if w.islower()])):
         return None
     return _name_in_run(words[first:end], lexicon, determined=determined)
-
-
-def _name_after_office(words: list[str], lexicon: Lexicon) -> str | None:
-    """The name that closes a long office: "Chief of Army Staff General Ana Ruiz"."""
-    office, name = words[:-2], words[-2:]
-    if not office or not is_title(office[-1].rpartition("-")[2], lexicon) or not all(map(_is_capitalised, name)):
-        return None
-    plain = all(fold_case(word) not in lexicon.function_words or word in ("of", "and") for word in office)
-    is_name = not any(is_title(word, lexicon) for word in name) and is_personal(" ".join(name), lexicon)
-    return " ".join(name) if plain and is_name and _is_capitalised(office[0]) else None
 
 
 def _name_in_run(run: list[str], lexicon: Lexicon, *, determined: bool) -> str | None:

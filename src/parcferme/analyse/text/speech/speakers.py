@@ -10,7 +10,7 @@ from parcferme.analyse.text.names.mentions import Mention
 from parcferme.analyse.text.names.merging import full_names, merge_mentions
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
-from parcferme.analyse.text.tokens import WORD, fold_case
+from parcferme.analyse.text.tokens import WORD, fold_case, folded_words
 from parcferme.model.evidence import Entity, EntityKind
 
 MEMORY_SENTENCES = 4
@@ -38,13 +38,7 @@ class Speakers:
     """Keeps track of who has the floor. Give it an article's sentences in order."""
 
     def __init__(self, text: str, lexicon: Lexicon, entities: Sequence[Entity]) -> None:
-        # In a script without capitals, only the tagger shows where a full name begins.
-        people = (
-            text[start:end]
-            for each in entities
-            if each.kind == "person" and lexicon.verb_last
-            for start, end in each.mentions
-        )
+        people = (text[start:end] for each in entities if each.kind == "person" for start, end in each.mentions)
         self._tagged = frozenset(name for name in people if " " in name and "." not in name)
         self._opening = text[:MAX_SEARCHED_CHARS]
         self._lexicon = lexicon
@@ -89,9 +83,19 @@ class Speakers:
         return Speaker(phrase, named=False, is_pronoun=True) if phrase and words == [pronoun] else None
 
     def _name_in(self, phrase: str) -> str | None:
-        words = phrase.split()[-MAX_NAME_WORDS - 1 :] if self._tagged else []
-        endings = (" ".join(without_titles(words[first:], self._lexicon)) for first in range(len(words)))
-        return next(filter(self._tagged.__contains__, endings), None) or name_in(phrase, self._lexicon)
+        """Without capitals, only the tagger shows where a name begins. It also finds one after a long title."""
+        lexicon, words = self._lexicon, phrase.split()[-MAX_NAME_WORDS - 1 :]
+        if lexicon.verb_last:
+            endings = (" ".join(without_titles(words[first:], lexicon)) for first in range(len(words)))
+            return next(filter(self._tagged.__contains__, endings), None) or name_in(phrase, lexicon)
+        if name := name_in(phrase, lexicon):
+            return name
+        if not lexicon.function_words.isdisjoint(folded_words(phrase)[:1]):  # "a friend of Senator Ana Ruiz"
+            return None
+        titled = (
+            " ".join(words[at + 1 :]) for at, word in enumerate(words) if is_title(word.rpartition("-")[2], lexicon)
+        )
+        return next(filter(self._tagged.__contains__, titled), None)
 
     def _is_singular(self, pronoun: str) -> bool:
         return self._lexicon.verb_last or pronoun in self._lexicon.he or pronoun in self._lexicon.she
