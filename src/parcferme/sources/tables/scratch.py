@@ -1,4 +1,4 @@
-"""Temporary files that keep a reader's memory low. A full disk gives a problem that says so."""
+"""Temporary files that keep a reader's memory low. A full disk is reported as the cause."""
 
 import sqlite3
 from collections.abc import Iterator
