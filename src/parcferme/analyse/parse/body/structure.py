@@ -103,7 +103,8 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
     out[thread.start : thread.stop] = True
     likely = features.length * (probability > THRESHOLD)
     comments = features.inherited & CUES["comments"] > 0
-    for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, _next_story(features, likely)):
+    following = _next_story(features, likely) | _next_article(features, likely)
+    for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, following):
         if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
             out |= suspects
     likely[out] = 0
@@ -146,6 +147,21 @@ def _next_story(features: Features, likely: NDArray[np.float64]) -> NDArray[np.b
         starts = page.start[features.nearest(twins)[page.box[later]]]
         if (starts := starts[starts >= page.end[story]]).size:
             return np.asarray(features.place >= starts[0])
+    return np.zeros(len(likely), bool)
+
+
+def _next_article(features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The blocks of a lone `<article>` that follows the story's, has the same markup and opens with an `<h2>`."""
+    page = features.outline
+    articles = page.cues & CUES["<article>"] > 0
+    told = np.flatnonzero(articles & features.holds_headline & (features.by_box(likely) > STORY_CHARS))
+    if told.size:
+        story = told[-1]
+        alike = articles & (page.parent == page.parent[story]) & (page.signature == page.signature[story])
+        later = np.flatnonzero(alike & (page.start >= page.end[story]) & (features.size > 0))
+        # Several such boxes may be the entries of a live blog.
+        if later.size == 1 and features.inherited[page.start[later[0]]] & CUES["<h2>"]:
+            return np.asarray((features.place >= page.start[later[0]]) & (features.place < page.end[later[0]]))
     return np.zeros(len(likely), bool)
 
 

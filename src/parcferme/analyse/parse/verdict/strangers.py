@@ -115,7 +115,8 @@ def _stands_beside_empty_box(view: View) -> str | None:
 
 def _introduces_items(view: View) -> str | None:
     teasers = sum(not is_furniture(run[0]) for run in view.teasers)
-    if teasers >= MIN_TEASERS and len(view.paragraphs) == 1:
+    own = sum(line not in view.teaser_texts for line in view.paragraphs)
+    if teasers >= MIN_TEASERS and (len(view.paragraphs) == 1 or own == 1):
         return f"it introduces {teasers} linked headlines"
     if any(len(block.text) <= MAX_PRICE_CHARS and PRICE.match(block.text) for block in view.content):
         return "a price stands by itself on the page"
