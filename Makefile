@@ -2,14 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint docs pins
+.PHONY: demo quick test lint docs pins
 
 demo: .venv/.base
 	@$(BIN)/parcferme demo
 
+quick: lint
+	$(BIN)/pytest --numprocesses 2 --quiet -m "not slow"
+
 test: .venv/.dev
 	sh scripts/install_test_programs.sh
-	$(BIN)/pytest --numprocesses 2 --quiet
+	@# More processes than cores, because many tests wait for a server.
+	$(BIN)/pytest --numprocesses 3 --dist worksteal --quiet
 
 lint: .venv/.dev
 	$(BIN)/ruff check

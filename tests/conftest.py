@@ -83,6 +83,19 @@ def either_store(request, monkeypatch):
     return request.param
 
 
+SERVER_FIXTURES = {"site", "secure_site", "postgres", "s3_server", "sandbox"}
+SERVER_SUPPORT = {"tests.support.command", "tests.support.served", "tests.support.servers", "tests.support.site"}
+
+
+def pytest_collection_modifyitems(items):
+    """Marks the tests that start a server, a browser or the command, which `make quick` leaves out."""
+    modules = {item.module for item in items}
+    starters = {m for m in modules if SERVER_SUPPORT & {getattr(each, "__module__", "") for each in vars(m).values()}}
+    for item in items:
+        if item.module in starters or SERVER_FIXTURES.intersection(item.fixturenames) or "postgresql" in item.name:
+            item.add_marker("slow")
+
+
 def pytest_sessionfinish(session):
     """A skipped test is a silent failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

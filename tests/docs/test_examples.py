@@ -11,7 +11,7 @@ import pytest
 import parcferme
 from benchmarks.loads import write_warc
 from parcferme.settings.loading import load_settings
-from tests.support.command import at_a_terminal
+from tests.support.command import at_a_terminal, wait_until
 from tests.support.feeds import item, rss
 from tests.support.manual import PAGES, blocks, commands, finished, on_loopback
 from tests.support.pages import article, numbered
@@ -78,10 +78,16 @@ def test_commands_run(page, places):
 @pages_with(lambda page: commands(page, "curl"))
 def test_requests_are_answered(page, places):
     with served() as server:
+        places["http://127.0.0.1:8765"] = server.url("")
         for line in commands(page, "curl"):
-            request = on_loopback(line, places | {"http://127.0.0.1:8765": server.url("")})
-            code, said = finished(f"{request} --silent --show-error --fail-with-body")
-            assert (code, type(json.loads(said))) == (0, dict), f"{line}\n{said}"
+            code, said = finished(f"{on_loopback(line, places)} --silent --show-error --fail-with-body")
+            assert code == 0, f"{line}\n{said}"
+            if " -o " in line:
+                assert "sport" in Path(line.split()[-1]).read_text(encoding="utf-8")
+            elif "submitted" in (reply := json.loads(said)):
+                batch = f"/api/v1/batches/{reply['id']}"
+                wait_until(lambda batch=batch: server.get(batch).json["state"] == "finished")
+                places |= {"/ID/": f"/{reply['id']}/", "=ID&": f"={reply['id']}&"}
 
 
 @pages_with(lambda page: blocks(page, "toml"))

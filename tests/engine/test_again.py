@@ -43,7 +43,7 @@ def test_refresh_keeps_revisions_and_a_failed_refetch_never_replaces_a_sheet(sit
     assert next(run(url, refresh="1h")).sheet.title.value == TITLE
     (revised,) = run(url, refresh="0s")
     assert revised.sheet.title.value == "Okonde loses her win after a protest"
-    site.serve("/story", status=404)
+    site.serve("/story", status=402)
     running = run(url, refresh="0s")
     assert (list(running), running.accounts.kept) == ([revised], 1)
     assert outcomes() == [("OK", 0), ("OK", 1), ("DECONSTRUCTION_FAILED", 0)]

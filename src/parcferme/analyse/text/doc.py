@@ -122,22 +122,9 @@ class Doc:
         """Those that start outside quotations."""
         return [span for span in spans if not holder(self.quotations, span[0])]
 
-    def own(self, spans: Iterable[Span]) -> list[Span]:
-        """Those in the writer's own voice: outside quotations, block quotes and attributions."""
-        return [span for span in self.unquoted(spans) if self.sentence_of(span) not in self._borrowed]
-
     @cached_property
     def _sentence_spans(self) -> list[Span]:
         return [(sentence.start, sentence.end) for sentence in self.sentences]
-
-    @cached_property
-    def _borrowed(self) -> set[Span]:
-        attributed = [(each.start, each.end) for each in self.attributions]
-        return {
-            (sentence.start, sentence.end)
-            for sentence in self.sentences
-            if sentence.kind == "quote" or holder(attributed, sentence.end - 1)
-        }
 
 
 def read_doc(text: str, paragraphs: Sequence[Paragraph], language: str | None) -> Doc:

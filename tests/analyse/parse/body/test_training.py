@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import pytest
 from threadpoolctl import threadpool_limits
 
 from training.body import network, train
@@ -18,6 +19,7 @@ def test_blocks_are_labelled_by_the_body_that_holds_them():
     assert align(texts, "\n".join(texts[1:4])).tolist() == [0, 1, 1, 1, 0]
 
 
+@pytest.mark.slow
 def test_training_gives_models_that_read_sites_they_never_saw(tmp_path, monkeypatch):
     pages = tmp_path / "corpus" / "pages" / "zyte" / "pages"
     pages.mkdir(parents=True)
