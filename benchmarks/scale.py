@@ -37,6 +37,8 @@ SHAPES: dict[str, tuple[Callable[[int], str], tuple[int, int]]] = {
     "story": (paragraphs, (200, 2_000)),
     "paragraphs": (paragraphs, (20_000, 200_000)),
     "table": (table, (5_000, 50_000)),
+    "open marks": (lambda count: "<p>" + "'a " * count + f"</p>{paragraphs(1)}", (4_000, 40_000)),
+    "accents": (lambda count: "<p>a" + "\u0301\u0316" * count + f"</p>{paragraphs(1)}", (8_000, 80_000)),
     "divs": (nested("<div>"), (9_000, 100_000)),
     "spans": (nested("<span>"), (9_000, 100_000)),
     "formatting": (nested("<b><i><a href=/x>"), (3_000, 100_000)),

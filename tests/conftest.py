@@ -84,7 +84,7 @@ def either_store(request, monkeypatch):
 
 
 SERVER_FIXTURES = {"site", "secure_site", "postgres", "s3_server", "sandbox"}
-SERVER_SUPPORT = {"tests.support.command", "tests.support.served", "tests.support.servers", "tests.support.site"}
+SERVER_SUPPORT = {f"tests.support.{name}" for name in ("command", "manual", "served", "servers", "site")}
 
 
 def pytest_collection_modifyitems(items):
