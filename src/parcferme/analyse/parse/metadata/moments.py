@@ -1,27 +1,31 @@
 """Reads dates, with their times and zones, from short strings. Incomplete dates are ignored."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache, lru_cache
 
+from parcferme.analyse.parse.metadata.calendars import CALENDARS, GREGORIAN, Calendar
+from parcferme.analyse.parse.metadata.clocks import clock_at_start
 from parcferme.analyse.parse.vocabulary import any_of, patterns_in_any_language
 from parcferme.analyse.text.language import COMMON, Language, codes_with, in_any_language, read_lists
 from parcferme.analyse.text.tokens import LETTER, fold
 
-YEARS = range(1800, 2100)
 MAX_CHARS = 300
+FIRST_SHORT_YEAR_OF_OTHER_CENTURY = 40
+"""A year of two digits is in this century if it is lower."""
 _ZERO_DAYS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30))
 """What software prints for a date that was never set."""
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?|(?:19|20)\d{6}(?:T\d{4,6}Z?)?", re.ASCII)
 _RUN_TOGETHER = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})", re.ASCII)
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3})?", re.ASCII)
-_MAY_HOLD_YEAR = re.compile(r"\d{4}|\d[./]\d\d|['’-]\d\d")
+_MAY_HOLD_YEAR = re.compile(r"\d{4}|\d[./]\d\d|['’-]\d\d|年|[^\x00-\u024f]\.? ?\d\d")
 _NAME = rf"(?:(?![\d_]){LETTER}){{2,14}}"
-_HOURS_RANGE = re.compile(r"[^T:.]*\d[:.]\d\d ?(?:[AaPp]\.?[Mm]\.? ?)?-\d\d?(?!\d)")
-"""The end of `10:15-11:30` is no zone."""
+_HAN_DIGITS = str.maketrans("〇○零一元二三四五六七八九", "0001123456789")
+_NATIVE_DIGIT = re.compile(r"(?![0-9])\d")
+_WIDE_MARKS = str.maketrans("／：．－＋", "/:.-+")
 _IN_PATH = re.compile(
     r"(?<=[/_-])((?:19|20)\d\d)(?:([/-])(\d\d?|[a-z]{3,9})\2(\d\d?)(?=/|$)|-(\d\d)-(\d\d)(?!\d)|(\d\d)(\d\d)(?=/))"
 )
@@ -38,6 +42,12 @@ class Locale:
     def day_first(self) -> bool:
         by_language = Language(self.language).lists("dates").get("day_first", False)
         return by_language or self.country in in_any_language("dates", "day_first_countries")
+
+    @property
+    def calendars(self) -> tuple[Calendar, ...]:
+        by_language = Language(self.language).lists("dates").get("calendar")
+        by_country = read_lists(COMMON, "dates")["country_calendars"].get(self.country)
+        return GREGORIAN, *(CALENDARS[name] for name in (by_language, by_country) if name)
 
     def hours_ahead(self, zone: str) -> float | None:
         common, own = read_lists(COMMON, "dates"), Language(self.language).lists("dates")
@@ -59,20 +69,28 @@ def day_of(moment: date) -> date:
 
 def read_stamp(text: str, locale: Locale) -> tuple[date, ...]:
     """The readings of a value that is meant to be a date: none, one, or two if it is ambiguous."""
-    text = text.strip()
+    text = _in_ascii_digits(text.strip()[:MAX_CHARS])
     if epoch := _EPOCH.fullmatch(text):
         return (datetime.fromtimestamp(int(epoch[1]), UTC),)
     if digits := _RUN_TOGETHER.fullmatch(text):
         text = "T".join(digits.groups())
-    if _ISO.fullmatch(text) and (moment := _iso(text)):
-        return (moment,) if _is_real(moment) else ()
+    if _ISO.fullmatch(text):
+        if text[4] == "-" and (day := _day(int(text[:4]), int(text[5:7]), int(text[8:10]), locale.calendars)):
+            text = day.isoformat() + text[10:]
+        if moment := _iso(text):
+            return (moment,) if _is_real(moment) else ()
     mentions = dates_in(text, locale)
     return mentions[0].readings if mentions else ()
 
 
 def dates_in(text: str, locale: Locale) -> tuple[DateMention, ...]:
-    text = text[:MAX_CHARS]
+    text = _in_ascii_digits(text[:MAX_CHARS])
     return _mentions(text, locale) if _MAY_HOLD_YEAR.search(text) else ()
+
+
+def _in_ascii_digits(text: str) -> str:
+    """Every character keeps its place."""
+    return text if text.isascii() else _NATIVE_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_WIDE_MARKS))
 
 
 @lru_cache(maxsize=64)  # A byline is searched for its date several times.
@@ -103,50 +121,79 @@ def _iso(text: str) -> date | None:
 
 
 def _is_real(moment: date) -> bool:
-    return moment.year in YEARS and day_of(moment) not in _ZERO_DAYS
+    return moment.year in GREGORIAN.years and day_of(moment) not in _ZERO_DAYS
 
 
-def _day(year: int, month: int | None, day: int) -> date | None:
-    try:
-        found = date(year, month, day) if month else None
-    except ValueError:
-        return None
-    return found if found and _is_real(found) else None
+def _day(year: int, month: int | None, day: int, calendars: Iterable[Calendar] = (GREGORIAN,)) -> date | None:
+    days = (calendar.day(year, month, day) for calendar in calendars if month)
+    return next((found for found in days if found and _is_real(found)), None)
 
 
 def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
-    parts = match.groupdict()
-    year = int(parts["year"])
-    if len(parts["year"]) == 2:
-        year += 2000 if year < 70 else 1900
-    elif year not in YEARS:
-        year -= Language(locale.language).lists("dates").get("era_offset", 0)
+    parts, calendars = match.groupdict(), locale.calendars
+    if match.string[match.end() :].lstrip().startswith(in_any_language("dates", "unconverted_eras")):
+        return
     if "mark" in parts:
-        a, b = int(parts["a"]), int(parts["b"])
-        if len(parts["year"]) == 2 and parts["mark"] != "/" and len(match[0]) != len("31.01.26"):
-            return  # A score or a version number.
-        clock = _clock().match(match.string, match.end())
-        by_zone = clock is not None and clock["zone"] in in_any_language("dates", "day_first_zones")
-        usual, swapped = _day(year, b, a), _day(year, a, b)
-        days = [usual or swapped] if parts["mark"] == "." or locale.day_first or by_zone else [usual, swapped]
+        yield from filter(None, _numeric_days(match, locale))
+        return
+    if "era" in parts:
+        year = _eras()[parts["era"].upper()] + _number(parts["year"]) - 1
     else:
-        month = _month(parts["name"], locale.language) if "name" in parts else int(parts["month"])
-        days = [_day(year, month, int(parts["day"]))]
-    yield from filter(None, days)
+        year = _full_year(parts["year"], locale)
+    if not (name := parts.get("name", "").replace(" ", "")):
+        month: int | None = _number(parts["month"])
+    elif named := _other_months().get(_folded(name)):
+        calendars, month = (named[0],), named[1]
+    else:
+        # Only the Buddhist and Minguo years go with the Gregorian months.
+        calendars = tuple(calendar for calendar in calendars if calendar not in dict(_other_months().values()))
+        month = _month(name, locale.language)
+    if day := _day(year, month, _number(parts["day"]), calendars):
+        yield day
+
+
+def _numeric_days(match: re.Match[str], locale: Locale) -> list[date | None]:
+    """The readings of three numbers, of which the first has at most two digits."""
+    a, b, last = int(match["a"]), int(match["b"]), match["year"]
+    if len(last) == 2:
+        if match["mark"] != "/" and len(match[0]) != len("31.01.26"):
+            return []  # A score or a version number.
+        if Language(locale.language).lists("dates").get("year_first"):
+            # With a second calendar, two digits may be a year of either.
+            is_clear = len(match["a"]) == 2 and CALENDARS["jalali"] not in locale.calendars
+            return [_day(2000 + a, b, int(last))] if is_clear else []
+    year = _full_year(last, locale)
+    clock = clock_at_start(match.string[match.end() :])
+    by_zone = clock is not None and clock.zone in in_any_language("dates", "day_first_zones")
+    usual, swapped = _day(year, b, a, locale.calendars), _day(year, a, b, locale.calendars)
+    return [usual or swapped] if match["mark"] == "." or locale.day_first or by_zone else [usual, swapped]
+
+
+def _full_year(written: str, locale: Locale) -> int:
+    year = _number(written)
+    if len(written) != 2:
+        return year
+    if year < FIRST_SHORT_YEAR_OF_OTHER_CENTURY:
+        return 2000 + year
+    century: int = Language(locale.language).lists("dates").get("short_year_century", 1900 if year >= 70 else 2000)
+    return century + year
+
+
+def _number(written: str) -> int:
+    """Digits of any script, or Chinese numerals under a hundred."""
+    tens, ten, units = written.translate(_HAN_DIGITS).partition("十")
+    return 10 * int(tens[-1:] or 1) + int(units[:1].strip("十") or 0) if ten else int(tens)
 
 
 def _with_time(day: date, rest: str, locale: Locale) -> date:
     """Add the time that follows the date, if it has a zone."""
-    clock = _clock().match(rest)
-    if not clock or _HOURS_RANGE.match(rest):
+    clock = clock_at_start(rest)
+    if clock is None:
         return day
-    hour, minute, second, half, sign, zone_hours, zone_minutes, zone = clock.groups()
-    ahead = int(sign + "1") * (int(zone_hours) + int(zone_minutes or 0) / 60) if sign else locale.hours_ahead(zone)
-    hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
-    if ahead is None or abs(ahead) > 14 or hours > 23 or max(int(minute), int(second or 0)) > 59:
+    ahead = locale.hours_ahead(clock.zone) if clock.zone else clock.hours_ahead
+    if ahead is None or abs(ahead) > 14:
         return day
-    offset = timezone(timedelta(minutes=round(ahead * 60)))
-    return datetime(day.year, day.month, day.day, hours, int(minute), int(second or 0), tzinfo=offset)
+    return datetime.combine(day, clock.time, timezone(timedelta(minutes=round(ahead * 60))))
 
 
 def _month(name: str, language: str | None) -> int | None:
@@ -161,14 +208,32 @@ def _month(name: str, language: str | None) -> int | None:
 
 
 def _folded(text: str) -> str:
-    """Also merges the dotless i with i, which upper-case text does not tell apart."""
-    return fold(text).replace("ı", "i")
+    """Also drops stops, and merges the dotless i with i and the Arabic with the Persian forms of letters."""
+    return fold(text).replace("ı", "i").replace("ي", "ی").replace("ك", "ک").replace(".", "")
 
 
 @cache
 def _months(language: str | None) -> dict[str, int]:
     months = Language(language).lists("dates").get("months", ())
     return {name: month for month, names in enumerate(months, 1) for name in _folded(names).split()}
+
+
+@cache
+def _other_months() -> dict[str, tuple[Calendar, int]]:
+    """The months of other calendars. Their names tell the calendar in any language."""
+    return {
+        name: (CALENDARS[lists["calendar"]], month)
+        for lists in (read_lists(code, "dates") for code in codes_with("dates"))
+        for month, names in enumerate(lists.get("calendar_months", ()), 1)
+        for name in _folded(names).split()
+    }
+
+
+@cache
+def _eras() -> dict[str, int]:
+    return {
+        era: year for code in codes_with("dates") for era, year in read_lists(code, "dates").get("eras", {}).items()
+    }
 
 
 def _words(name: str) -> str:
@@ -178,24 +243,20 @@ def _words(name: str) -> str:
 @cache
 def _spellings() -> list[re.Pattern[str]]:
     day = rf"(?P<day>\d\d?){_words('ordinals')}?"
+    number = "[0-9〇○零一元二三四五六七八九十]"
     spellings = (
+        rf"(?<![a-z])(?P<era>(?-i:{any_of(_eras())})) ?(?P<year>{number}{{1,3}}) ?[年./] ?"
+        rf"(?P<month>{number}{{1,2}}) ?[月./] ?(?P<day>{number}{{1,3}})(?![\d.])日?",
         *patterns_in_any_language("dates", "spellings"),
         r"(?<!\d)(?P<year>\d{4}) ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<day>\d\d?)(?!\d)",
+        r"(?<![\d.])(?P<year>1\d\d)(?P<dash>[-/.])(?P<month>\d\d?)(?P=dash)(?P<day>\d\d?)(?!\d|[-/.]\d)",  # Minguo.
         rf"(?<![\d:]){day}[ /-]*(?:{_words('month_links')} )?(?P<name>{_NAME})"
-        rf"[.,॰]*[ /-]*(?:{_words('year_links')} )?(?P<year>\d{{4}})(?!\d)",
+        rf"[.,،॰]*[ /-]*(?:{_words('year_links')} ?)?(?P<year>\d{{4}})(?!\d)",
         rf"(?<!{LETTER})(?P<name>{_NAME})[.,]? ?{day}(?: ?, ?| )(?P<year>\d{{4}})(?!\d)",
-        rf"(?<!\d)(?P<year>\d{{4}})\.? (?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
+        rf"(?<!\d)(?P<year>\d{{4}})[.,]? (?:{_words('year_links')} )?(?P<name>{_NAME})\.? (?P<day>\d\d?)(?![\d:])",
         r"(?<!\d)(?P<day>\d\d?)(?:-(?=[a-z]{3}-)| (?=[a-z]{3,9},? ?['’]))(?P<name>[a-z]+)[-, '’]+"
         r"(?P<year>\d\d)(?![\d:])",
         r"\b(?P<name>[a-z]{3}) (?P<day>\d\d?) \d\d:\d\d:\d\d (?:[a-z]{3,4} )?(?P<year>\d{4})(?!\d)",  # C's and Java's.
         r"(?<![\d.])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![\d:]|\.\d)",
     )
     return [re.compile(spelling, re.I) for spelling in spellings]
-
-
-@cache
-def _clock() -> re.Pattern[str]:
-    return re.compile(
-        rf"(?:T|[ ,|·-]+(?:{_words('time_links')} )?)(\d\d?)[:.](\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([AaPp])\.?[Mm]\.?)? ?"
-        r"\(?(?:(?:GMT|UTC)?([+-])(\d\d?)(?!\d{3}):?(\d\d)?|(?P<zone>[A-Z]{1,4})\b(?![+-]\d))"
-    )
