@@ -29,8 +29,8 @@ def main_headings(page: Page, site: Site, first: LexborNode | None) -> list[Head
     return _headings(page.tree.tags("h1")[:MAX_HEADINGS], site, first)
 
 
-def lesser_headings(page: Page, site: Site) -> list[Heading]:
-    return _headings(page.tree.css(MARKUP["selectors"]["lesser_headings"])[:MAX_LESSER_HEADINGS], site, None)
+def lesser_headings(page: Page, site: Site, first: LexborNode | None = None) -> list[Heading]:
+    return _headings(page.tree.css(MARKUP["selectors"]["lesser_headings"])[:MAX_LESSER_HEADINGS], site, first)
 
 
 def heads_the_story(heading: LexborNode, first: LexborNode | None) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings
+from parcferme.analyse.parse.metadata.scripts import Script
 from parcferme.analyse.parse.metadata.site import SEPARATOR, Site
 from parcferme.analyse.parse.metadata.strings import clean, key
 from parcferme.analyse.parse.page import Page
@@ -35,11 +36,11 @@ def window_title(page: Page) -> str:
     return clean(element.text()) if element else ""
 
 
-def stated_titles(page: Page, data: LinkedData, site: Site, window: str) -> Iterator[Stated]:
+def stated_titles(page: Page, data: LinkedData, site: Site, window: str, script: Script) -> Iterator[Stated]:
     offered = [(text, "json-ld") for story in data.stories[:2] for text in strings(story.get("headline"))[:1]]
     offered += [(clean(page.metas[name][0]), "meta") for name in MARKUP["metas"]["title"] if name in page.metas]
     for raw, origin in dict.fromkeys([*offered, (window, "page")]):
-        text = _without_site(raw, site)
+        text = script.without_translation(_without_site(raw, site))
         if key(text) and len(text) <= MAX_TITLE_CHARS and not site.is_named(text):
             yield Stated(text, origin, _runs(text))
 

@@ -14,6 +14,7 @@ from parcferme.analyse.parse.metadata.headings import (
     without_kicker,
 )
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
+from parcferme.analyse.parse.metadata.scripts import Script
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.stated_titles import Stated, is_label, stated_titles, suffix_of
 from parcferme.analyse.parse.metadata.strings import key
@@ -24,6 +25,7 @@ from parcferme.model.record import FoundText
 MIN_CUT_CHARS = 60
 """Templates cut a declared headline to what search engines show, 60 to 110 characters."""
 MIN_HEADLINE_WORDS = 5
+STORY_SAMPLE_CHARS = 2000
 MIN_SHARED_WORDS = 0.3
 """The share of a heading's words that a declared title must have, for the two to be about the same story."""
 
@@ -37,12 +39,18 @@ class Headline:
     """What <title> adds to it: as a rule, the site's name."""
 
 
-def choose_headline(page: Page, data: LinkedData, site: Site, window: str, first: LexborNode | None) -> Headline:
-    stated = sorted(stated_titles(page, data, site, window), key=lambda title: is_label(title.text))
-    headings = main_headings(page, site, first)
-    text, origin, confidence, node = _choose(page, site, stated, headings, first)
+def choose_headline(
+    page: Page, data: LinkedData, site: Site, window: str, story: str, first: LexborNode | None
+) -> Headline:
+    script = Script(story)
+    stated = sorted(stated_titles(page, data, site, window, script), key=lambda title: is_label(title.text))
+    headings = [(script.without_translation(text), node) for text, node in main_headings(page, site, first)]
+    if not all(map(script.fits, _texts(stated, headings))):
+        stated, headings = _in_own_script(stated, headings, lesser_headings(page, site, first), script, first)
+    text, origin, confidence, node = _choose(page, site, stated, headings, story, first)
     twice = _stated_twice(stated, data, text)
-    if twice and key(text) not in twice.runs and _may_replace(text, twice.text):
+    is_reworded = twice and key(text) not in twice.runs and not script.differ_only_in_latin(text, twice.text)
+    if twice and is_reworded and _may_replace(text, twice.text):
         text, origin, confidence = twice.text, twice.origin, 0.85
     if sound := next((title for title in stated if _is_misread(text, title.text)), None):
         text, origin = sound.text, sound.origin
@@ -52,8 +60,27 @@ def choose_headline(page: Page, data: LinkedData, site: Site, window: str, first
     return Headline(title, node, suffix_of(window, text, site))
 
 
+def _texts(stated: list[Stated], headings: list[Heading]) -> list[str]:
+    return [title.text for title in stated] + [text for text, _ in headings]
+
+
+def _in_own_script(
+    stated: list[Stated], headings: list[Heading], lesser: list[Heading], script: Script, first: LexborNode | None
+) -> tuple[list[Stated], list[Heading]]:
+    """Leaves out the English titles, if the page has a headline in the story's script."""
+    own_stated = [title for title in stated if script.fits(title.text)]
+    own_headings = [heading for heading in headings if script.fits(heading[0])]
+    if not all(map(is_label, _texts(own_stated, own_headings))):
+        return own_stated, own_headings
+    if all(len(text.split()) < MIN_HEADLINE_WORDS for text in _texts(stated, headings)):
+        return stated, headings  # The name of a product or a work may be the whole headline.
+    above = (heading for heading in lesser[:1] if not is_within(heading[1], first))
+    nearest = [(text, node) for text, node in above if script.fits(text) and not is_label(text)]
+    return ([], nearest) if nearest else (stated, headings)
+
+
 def _choose(
-    page: Page, site: Site, stated: list[Stated], headings: list[Heading], first: LexborNode | None
+    page: Page, site: Site, stated: list[Stated], headings: list[Heading], story: str, first: LexborNode | None
 ) -> tuple[str, str, float, LexborNode | None]:
     if headings and all(is_crumb(node) for _, node in headings):
         # The last breadcrumb is made the h1 for search engines; the reader's headline is further down.
@@ -71,13 +98,21 @@ def _choose(
     shown, nearest = similar or (headings[0] if headings else ("", None))
     if shown and (not stated or (stated[0].origin == "page" and (not is_label(shown) or is_label(stated[0].text)))):
         return without_kicker(shown, nearest, stated) if nearest else shown, "page", 0.7, nearest
-    if nearest and len(shown.split()) >= MIN_HEADLINE_WORDS and heads_the_story(nearest, first):
-        return without_kicker(shown, nearest, stated), "page", 0.7, nearest
+    if nearest and len(shown.split()) >= MIN_HEADLINE_WORDS:
+        is_closer = not is_within(nearest, first) and _is_closer_to_story(shown, stated[0].text, story)
+        if is_closer or heads_the_story(nearest, first):
+            return without_kicker(shown, nearest, stated), "page", 0.7, nearest
     if stated:
         agreed = len({title.origin for title in stated if key(stated[0].text) in title.runs}) > 1
         node = None if is_within(nearest, first) else nearest
         return stated[0].text, stated[0].origin, 0.85 if agreed else 0.7, node
     return "", "page", 0, None
+
+
+def _is_closer_to_story(shown: str, declared: str, story: str) -> bool:
+    """Whether the story has the heading's words and lacks the declared title's, as when that is a translation."""
+    opening = story[:STORY_SAMPLE_CHARS]
+    return _shared_words(declared, opening) < MIN_SHARED_WORDS <= _shared_words(shown, opening)
 
 
 def _is_misread(shown: str, declared: str) -> bool:
