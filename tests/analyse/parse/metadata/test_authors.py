@@ -68,3 +68,23 @@ def test_blog_may_name_itself_but_a_template_may_not():
     post = linked({"@type": "BlogPosting", "author": {"@type": "Organization", "name": "Gridline"}})
     assert read(head=post).authors.value == ("Gridline",)
     assert read(head=meta("author", "Gridline")).authors.value is None
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ({"under": "<p>By Ana Roe and Li Wen</p>", "head": news(author="Ana Roe")}, ("Ana Roe", "Li Wen")),
+        ({"under": "<p>By Ana Roe, Edited by Li Wen</p>", "head": news(author="Ana Roe")}, ("Ana Roe",)),
+        ({"under": "<p>By Ana Roe, Gridline US</p>", "head": news(author="Ana Roe")}, ("Ana Roe",)),
+        ({"under": "<p>By Ana Roe [Edited by: Li Wen]</p>"}, ("Ana Roe",)),
+        ({"under": "<p>By Centre for Road Safety</p>"}, ("Centre for Road Safety",)),
+        ({"under": "<p>Eine Kolumne von Ana Roe</p>"}, ("Ana Roe",)),
+        ({"after": "<div><h3>Written by Ana Roe</h3></div>"}, ("Ana Roe",)),
+        (
+            {"head": meta("og:site_name", "Inkpot") + meta("author", "Ana Roe"), "url": "https://anaroe.example/a"},
+            ("Ana Roe",),
+        ),
+    ],
+)
+def test_the_writers_are_named_in_full(page, names):
+    assert read(**page).authors.value == names

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from parcferme.analyse.parse.metadata.bylines import beside_date, byline_in, credited_otherwise, sign_off
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
 from parcferme.analyse.parse.metadata.moments import Locale
-from parcferme.analyse.parse.metadata.names import names_in
+from parcferme.analyse.parse.metadata.names import is_affiliation, names_in
 from parcferme.analyse.parse.metadata.opening import Opening
 from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
@@ -37,6 +37,8 @@ def choose_authors(
     if set(map(key, linked)) < set(map(key, tagged)) and linked:
         return _found(tagged, "meta", 0.9, linked)
     if linked and not _is_login(linked):
+        if team := writers(_with_co_authors(linked, opening, site, locale)):
+            return _found(team, "page", 0.9, linked)
         return _found(linked, "json-ld", 0.9, tagged)
     others = credited_otherwise(opening.near)
     if shown := _people(byline_in(opening.near, site, locale, others), site):
@@ -46,11 +48,23 @@ def choose_authors(
     if tagged:
         return _found(tagged, "meta", 0.75, [])
     further = byline_in(opening.marked, site, locale, others) or byline_in(opening.signed, site, locale, others)
-    if shown := writers(further or _microdata(page) or sign_off(text, opening.notes)):
+    if shown := writers(
+        further or _microdata(page) or sign_off(text, [*opening.notes, *(line.text for line in opening.closing)])
+    ):
         return _found(shown, "page", 0.65, [])
     if shown := writers(beside_date(page, opening.near, text, locale)):
         return _found(shown, "page", 0.55, [])
     return _owner(page, data, in_data, roles)
+
+
+def _with_co_authors(linked: list[str], opening: Opening, site: Site, locale: Locale) -> list[str]:
+    """The byline's people, if they are the declared authors and more. Some templates declare only the first."""
+    lines = [
+        line for line in opening.near if linked[0].lower() in line.text.lower() and len(line.text) > len(linked[0])
+    ]
+    shown = _people(byline_in(lines, site, locale, set()), site) if lines else []
+    people = [name for name in shown if " " in name and (name.istitle() or name.isupper()) and not is_affiliation(name)]
+    return people if set(map(key, linked)) < set(map(key, people)) else []
 
 
 def _owner(page: Page, data: LinkedData, in_data: list[str], roles: OtherRoles) -> FoundNames | Indeterminate:
@@ -76,7 +90,7 @@ def _is_login(names: list[str]) -> bool:
 def _people(names: Iterable[str], site: Site) -> list[str]:
     distinct: dict[str, str] = {}
     for name in names:
-        if not site.is_named(name):
+        if not site.is_named(name) or site.is_owned_by(name):
             distinct.setdefault(key(name), name)
     return list(distinct.values())
 

@@ -10,7 +10,7 @@ from parcferme.analyse.text.language import in_any_language
 MAX_NAME_WORDS = 5
 MAX_NAME_CHARS = 50
 
-_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|(?<!\S)\S*(?:@|://|www\.)\S*")
+_ASIDE = re.compile(r"\([^()]*\)|(?<=\w )\[[^\[\]]*\]|（[^（）]*）|(?<!\S)\S*(?:@|://|www\.)\S*")
 _NOT_IN_A_NAME = re.compile(r"[\d{}<>\[\]=_#$%?!:©\"…]|\.(?:com|org|net)\b")
 _FIRST_CJK = "\u3000"
 _INITIAL = re.compile(r"\w\.")
@@ -74,7 +74,7 @@ def names_in(byline: str, *, declared: bool) -> list[str]:
     if trailed:
         text = re.split(f" {_any('place_marks')} ", text)[-1]
     uncut, text = text, rules.ending.split(text)[0]
-    if declared and text.lower() in byline_words("institutions"):
+    if text.lower() in byline_words("institutions") and (declared or _is_name(uncut, declared=True)):
         return [uncut]
     if text.lower() in byline_words("not_whole_names"):
         return []

@@ -52,6 +52,12 @@ class Site:
             return False
         return _plain(text) in self._keys or key(text) in self._keys
 
+    def is_owned_by(self, name: str) -> bool:
+        """Whether only the host bears this name, as on a writer's own domain at a blogging platform."""
+        declared = [_plain(own) for own, _ in self._declared]
+        is_apart = all(word not in own for word in map(key, name.split()) for own in declared)
+        return " " in name and bool(declared) and is_apart and _plain(name) in self._host_keys
+
     def resembles(self, text: str) -> bool:
         """A few words around the site's name, such as `Gridline Magazine` on gridline.example."""
         plain = _plain(text)
