@@ -78,6 +78,10 @@ def test_blog_may_name_itself_but_a_template_may_not():
         ({"under": "<p>By Ana Roe, Gridline US</p>", "head": news(author="Ana Roe")}, ("Ana Roe",)),
         ({"under": "<p>By Ana Roe [Edited by: Li Wen]</p>"}, ("Ana Roe",)),
         ({"under": "<p>By Centre for Road Safety</p>"}, ("Centre for Road Safety",)),
+        ({"under": "<p>โดย สมชาย ใจดี</p>"}, ("สมชาย ใจดี",)),
+        ({"under": "<p>نویسنده: سارا احمدی</p>"}, ("سارا احمدی",)),
+        ({"under": "<p>文／王小明</p>"}, ("王小明",)),
+        ({"under": "<p>山田太郎 記者</p>"}, ("山田太郎",)),
         ({"under": "<p>Eine Kolumne von Ana Roe</p>"}, ("Ana Roe",)),
         ({"after": "<div><h3>Written by Ana Roe</h3></div>"}, ("Ana Roe",)),
         (

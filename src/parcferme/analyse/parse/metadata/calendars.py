@@ -13,6 +13,7 @@ class Calendar:
     years: range
     """No two calendars share a year, so a year tells which of a page's calendars is meant."""
     convert: Callable[[int, int, int], date]
+    has_own_months: bool = False
 
     def day(self, year: int, month: int, day: int) -> date | None:
         """None if the calendar has no such day."""
@@ -40,9 +41,9 @@ GREGORIAN = Calendar(range(1800, 2050), date)
 CALENDARS = {
     "minguo": Calendar(range(70, 139), lambda year, month, day: date(year + 1911, month, day)),
     # A later year is a Hijri one: 1420 began in 1999.
-    "jalali": Calendar(range(1300, 1420), _jalali),
+    "jalali": Calendar(range(1300, 1420), _jalali, has_own_months=True),
     # Nepal fixes the months' lengths year by year. The library's later years are estimates.
-    "bikram_sambat": Calendar(range(2050, 2084), _bikram_sambat),
+    "bikram_sambat": Calendar(range(2050, 2084), _bikram_sambat, has_own_months=True),
     # Before 2484 the Thai year began in April.
     "buddhist": Calendar(range(2484, 2593), lambda year, month, day: date(year - 543, month, day)),
 }

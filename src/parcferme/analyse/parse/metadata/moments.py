@@ -143,10 +143,11 @@ def _days(match: re.Match[str], locale: Locale) -> Iterator[date]:
     if not (name := parts.get("name", "").replace(" ", "")):
         month: int | None = _number(parts["month"])
     elif named := _other_months().get(_folded(name)):
-        calendars, month = (named[0],), named[1]
+        # India's lunar calendar has the same names and years as Nepal's solar one, so the name alone is not enough.
+        calendar, month = named
+        calendars = (calendar,) if calendar in calendars or name.isascii() else ()
     else:
-        # Only the Buddhist and Minguo years go with the Gregorian months.
-        calendars = tuple(calendar for calendar in calendars if calendar not in dict(_other_months().values()))
+        calendars = tuple(calendar for calendar in calendars if not calendar.has_own_months)
         month = _month(name, locale.language)
     if day := _day(year, month, _number(parts["day"]), calendars):
         yield day
@@ -159,8 +160,8 @@ def _numeric_days(match: re.Match[str], locale: Locale) -> list[date | None]:
         if match["mark"] != "/" and len(match[0]) != len("31.01.26"):
             return []  # A score or a version number.
         if Language(locale.language).lists("dates").get("year_first"):
-            # With a second calendar, two digits may be a year of either.
-            is_clear = len(match["a"]) == 2 and CALENDARS["jalali"] not in locale.calendars
+            # In Iran the year may be Jalali, and in Hong Kong or Singapore the day may come first.
+            is_clear = len(match["a"]) == 2 and not locale.day_first
             return [_day(2000 + a, b, int(last))] if is_clear else []
     year = _full_year(last, locale)
     clock = clock_at_start(match.string[match.end() :])
@@ -220,7 +221,7 @@ def _months(language: str | None) -> dict[str, int]:
 
 @cache
 def _other_months() -> dict[str, tuple[Calendar, int]]:
-    """The months of other calendars. Their names tell the calendar in any language."""
+    """The months of other calendars."""
     return {
         name: (CALENDARS[lists["calendar"]], month)
         for lists in (read_lists(code, "dates") for code in codes_with("dates"))

@@ -26,7 +26,7 @@ class Grammar:
         link = rf"(?:\s{_any('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
         joiner, label = rf"(?:&|{_any('joiners')})", _any("labels")
         joint = rf"{_any('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
-        lead = rf"(?:{joint}|{_any('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{label} ?(?:[:：ः/]|- ))\s*"
+        lead = rf"(?:{joint}|{_any('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{label} ?(?:[:：ः/／＝]|- ))\s*"
         names = rf"(?:(?!\b(?:{_any('credit_links')}\s|{label} ?:))[^\n|·•;])+"
         name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
         trailing = rf"{name}(?:{_any('role_trails')}|\((?!{_any('bracketed_jobs')}){role}\))"
