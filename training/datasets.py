@@ -9,7 +9,7 @@ from evaluation.sets import Row
 from parcferme.analyse.weights.manifest import sha256_of
 
 PAGE_SETS = ("pages/fundus", "pages/readability", "pages/trafilatura", "pages/wcxb", "pages/zyte")
-"""The other sets of pages only measure."""
+BODY_SETS = (*PAGE_SETS, "pages/fresh", "pages/indic")
 _TEXT_LICENCES = {
     "text/entities/hiner": "CC-BY-SA-4.0",
     "text/stance/newsmtsc": "MIT",
@@ -17,18 +17,18 @@ _TEXT_LICENCES = {
 }
 
 
-def training_pages(corpus: Path) -> Iterator[Row]:
-    return (row for row in read_rows(corpus / "pages") if f"pages/{row['set']}" in PAGE_SETS)
+def training_pages(corpus: Path, sets: tuple[str, ...] = PAGE_SETS) -> Iterator[Row]:
+    return (row for row in read_rows(corpus / "pages") if f"pages/{row['set']}" in sets)
 
 
 def path_of(corpus: Path, name: str) -> Path:
-    return corpus / (name if name in PAGE_SETS else f"{name}.jsonl.gz")
+    return corpus / (name if name.startswith("pages/") else f"{name}.jsonl.gz")
 
 
 def describe_set(corpus: Path, name: str) -> dict[str, str]:
     """For the manifest. A set of pages has the digest of its files' digests, in the order of their paths."""
     path = path_of(corpus, name)
-    if name not in PAGE_SETS:
+    if not name.startswith("pages/"):
         return {"name": name, "split": "working half", "licence": _TEXT_LICENCES[name], "sha256": sha256_of(path)}
     files = [*sorted(path.glob("pages/*.html.gz")), path / "truth.jsonl"]
     digest = sha256("".join(map(sha256_of, files)).encode()).hexdigest()

@@ -11,7 +11,7 @@ from parcferme.analyse.deconstruct.genre.model import TYPES
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS
 from parcferme.analyse.text.names.tagger import KINDS
 from parcferme.settings.schema import ENCODER
-from training.datasets import PAGE_SETS
+from training.datasets import BODY_SETS, PAGE_SETS
 from training.scores import Scoring
 from training.teachers import ENGLISH_TAGGER, MULTILINGUAL_BERT, XLM_R
 from training.verdict import train as verdict
@@ -49,7 +49,7 @@ class Recipe:
 
 
 _RECIPES = (
-    Recipe("body", "training.body.train", (WeightFile("body", _MIT, _ANY, ("body",)),), PAGE_SETS),
+    Recipe("body", "training.body.train", (WeightFile("body", _MIT, _ANY, ("body",)),), BODY_SETS),
     Recipe(
         "verdict",
         "training.verdict.train",

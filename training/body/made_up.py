@@ -107,6 +107,8 @@ class _Writer:
         rows += [[str(place), self.phrase(8, 22), str(self.random.randrange(200))] for place in range(1, 2 * count)]
         self.body.update(" | ".join(row) for row in rows)
         table = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+        if self.random.random() < 0.25:
+            return pick([self.linked_paragraph, self.list_of_links, self.post])()
         return pick([
             f"<h2>{self.keep(self.phrase(10, 45))}</h2><p>{self.keep(self.phrase(90, 200) + '.')}</p>",
             f"<ul>{items}</ul>", f"<ol>{items}</ol>",
@@ -114,6 +116,20 @@ class _Writer:
             f"<blockquote><p>{self.keep('“' + self.phrase(50, 160) + '.”')}</p></blockquote>",
             self.figure(), f"<p><b>{escape(self.phrase(6, 14))}:</b> {self.link(40, 80)}</p>", self.teasers(),
         ])  # fmt: skip
+
+    def linked_paragraph(self) -> str:
+        form = self.random.choice(["<a href=/a>{}</a>", "<a href=/a><strong>{}</strong></a>"])
+        return f"<p>{form.format(self.keep(self.phrase(70, 180) + '.'))}</p>"
+
+    def list_of_links(self) -> str:
+        count, longest = self.random.randrange(3, 9), self.random.choice([25, 25, 60])
+        items = "".join(f"<li><a href=/a>{self.keep(self.phrase(12, longest))}</a></li>" for _ in range(count))
+        return f"<p>{self.keep(self.phrase(35, 120) + ':')}</p><ul>{items}</ul>"
+
+    def post(self) -> str:
+        name = self.random.choice(["twitter-tweet", "bluesky-embed", "instagram-media", "embed", self.name()])
+        signature = self.keep(f"— {self.phrase(8, 18).title()} (@{self.name()}) {self.date()}")
+        return f"<blockquote class='{name}'><p>{self.keep(self.phrase(60, 220))}</p>{signature}</blockquote>"
 
     def next_story(self, tag: str) -> str:
         level = self.random.choice([1, 1, 2])

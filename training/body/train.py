@@ -20,7 +20,7 @@ from training.body.examples import Example, label_page, read_page
 from training.body.lexicon import Lexicon, name_evidence, word_evidence
 from training.body.made_up import MIN_DONOR_PARAGRAPHS, made_up_example
 from training.body.network import fit_network
-from training.datasets import training_pages
+from training.datasets import BODY_SETS, training_pages
 from training.errors import CannotTrain
 
 PASSES = 3
@@ -28,7 +28,9 @@ FOLDS = 5
 NOTICE = """parcferme body model. Licence: MIT.
 It holds numbers only: weights for hashed names and word beginnings, and for the networks. It holds no page's text.
 Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
-adbar/trafilatura, Murrough-Foley/web-content-extraction-benchmark and mozilla/readability, and on trafilatura's output.
+adbar/trafilatura, Murrough-Foley/web-content-extraction-benchmark, mozilla/readability, adbar/htmldate,
+alan-turing-institute/misinformation-crawler and AndreasMadsen/article, on model-labelled pages in South Asian
+languages, and on trafilatura's output.
 The pages belong to their publishers."""
 
 
@@ -36,7 +38,7 @@ def read_examples(corpus: Path, weak_bodies: Path) -> list[Example]:
     """Where the corpus has only snippets, trafilatura's body is the label. It is slow, so `weak_bodies` keeps it."""
     weak = json.loads(weak_bodies.read_text(encoding="utf-8")) if weak_bodies.exists() else {}
     examples = []
-    for row in training_pages(corpus):
+    for row in training_pages(corpus, BODY_SETS):
         if row["kind"] == "article":
             page, key = read_page(corpus / "pages", row), f"{row['set']}/{row['id']}"
             if not row.get("body") and key not in weak:

@@ -7,6 +7,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from parcferme.analyse.parse.streams import place_streamed_parts
 from parcferme.formats.addresses import web_address
 
 JsonObject = dict[str, Any]
@@ -20,6 +21,7 @@ class Page:
         self.url = url
         self.content_language = content_language
         self.tree = LexborHTMLParser(html)
+        place_streamed_parts(self.tree)
         self._resolved: dict[str | None, str | None] = {}
 
     @cached_property

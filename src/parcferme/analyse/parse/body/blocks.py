@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from parcferme.analyse.parse.body.inline import JOINER, LINE_BREAK, InlineReader, floats_above
+from parcferme.analyse.parse.body.looks import Look, is_for_screen_readers, look_of_names, look_of_style
 from parcferme.analyse.parse.body.menus import FRAME_NAME, FRAME_TAGS, Menu, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import ParagraphKind
@@ -14,20 +16,19 @@ CELL_SEPARATOR = " | "
 MAX_CELL_CHARS = 400
 
 # The walk enters the elements whose role is `_BOX` or later.
-_TEXT, _SKIP, _BREAK, _PICTURE, _CONTROL, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _RULE, _UNKNOWN = range(12)
-_PARTING = (_BOX, _RULE)
+_TEXT, _SKIP, _BREAK, _PICTURE, _CONTROL, _RULE, _BOX, _INLINE, _SPAN, _LINK, _STRESS, _LINE, _UNKNOWN = range(13)
 _ROLES = {
     tag: role
     for role, tags in {
         _TEXT: "-text",
-        _SKIP: "-comment script style svg template head title meta link source track rt rp wbr datalist noembed "
+        _SKIP: "-comment script style svg template head title meta link source track rt rtc rp wbr datalist noembed "
         "noframes annotation canvas map",
-        _BOX: "address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset "
-        "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup label legend li main menu nav noscript ol p "
+        _BOX: "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
+        "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav noscript ol p "
         "pre section summary table tbody td tfoot th thead tr ul",
-        _INLINE: "abbr acronym bdi bdo big cite code data del dfn font ins kbd mark math nobr picture q ruby s samp "
-        "small strike sub sup time tt u var",
-        _SPAN: "span",
+        _INLINE: "abbr acronym bdi bdo big cite code data del dfn font ins kbd mark math nobr picture q rb ruby s "
+        "samp small strike time tt u var",
+        _SPAN: "span sub sup",
         _LINK: "a",
         _STRESS: "b strong i em",
         _BREAK: "br",
@@ -44,8 +45,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, ParagraphKind] = {"li": "item", "dt": "item", "dd": "item", "blockquote": "quote", "pre": "code"}
 _KINDS.update(dict.fromkeys(_HEADINGS, "heading"))
 _RUNNING_TEXT = frozenset({"p", "li", "td", "pre", *_HEADINGS})
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_UNSEEN_CLASSES = frozenset({"sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden"})
+_CONTROL_LABELS = frozenset({"button", "label"})
+_JOINED = re.compile(JOINER + r"\s*")
 # Splitting is quicker, but on a text this long its list of words would take many times the text's memory.
 _HUGE_CHARS = 100_000
 _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
@@ -53,8 +54,6 @@ _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _MENU_DEPTHS = {"nav": 1, "ul": 3}
 # How many of a list's ancestors are tested for being the site's frame.
 _FRAME_LEVELS = 8
-# Stands for `<br>` while a block is gathered. The parser lets no NUL into a text node.
-_LINE_BREAK = "\0"
 
 
 @dataclass(slots=True, eq=False)
@@ -126,6 +125,8 @@ def read_layout(page: Page) -> Layout:
     boxes, at = [box], 0
     parts: list[str] = []
     anchors: list[LexborNode] = []
+    inline = InlineReader(page, parts)
+    pop_ups = inline.pop_ups
     inline_names = ""
     depths = dict.fromkeys(_MENU_DEPTHS, 0)
     count = in_link = in_stress = link_chars = stressed_chars = pictures = controls = 0
@@ -133,6 +134,9 @@ def read_layout(page: Page) -> Layout:
     def flush() -> None:
         nonlocal count, inline_names, link_chars, stressed_chars, pictures, controls
         if text := _tidy("".join(parts), box.kind):
+            if count and len(blocks[-1].text) <= 2 and _is_drop_cap(blocks[-1], boxes, text):
+                text = blocks[-1].text + text
+                blocks[-1].hidden = True
             # fmt: off
             blocks.append(Block(box.node, text, box.kind, at, box.hidden, link_chars, stressed_chars,
                                 tuple(anchors), inline_names, pictures, controls))
@@ -170,6 +174,10 @@ def read_layout(page: Page) -> Layout:
                 in_link -= 1
             elif role == _STRESS:
                 in_stress -= 1
+            elif role == _LINE:
+                inline.end_line()
+            if pop_ups and pop_ups[-1] >= len(stack):
+                pop_ups.pop()
             node = node.next
             continue
 
@@ -185,11 +193,13 @@ def read_layout(page: Page) -> Layout:
         elif role >= _BOX:
             child = node.first_child
             if role == _UNKNOWN:
-                role = _INLINE if parts or box.tag in _RUNNING_TEXT else _BOX
-            if parts and role in _PARTING:
-                flush()
-            if child is not None:
-                if role == _BOX:
+                role = _SPAN if _is_within_line(node, tag, box.tag, has_text=bool(parts)) else _BOX
+            if role == _BOX:
+                if parts and floats_above(node.attributes):
+                    child = None
+                elif parts:
+                    flush()
+                if child is not None:
                     names, hidden = _describe(attributes) if (attributes := node.attributes) else ("", False)
                     kind = _KINDS.get(tag, box.kind)
                     box = Box(node, tag, names, at, hidden or box.hidden, kind, count)
@@ -201,20 +211,39 @@ def read_layout(page: Page) -> Layout:
                             parts.append(menu.text)
                             anchors += menu.anchors
                             link_chars, child = len(menu.text), None
-                elif role == _LINK:
+            elif parts or role == _SPAN:
+                attributes = node.attributes
+                names = attributes.get("class") or ""
+                look = inline.look_of(node, tag, attributes, box.tag) if attributes or tag != "span" else None
+                if look is Look.LINE_BREAK and child is None:
+                    flush()
+                elif (look or pop_ups) and inline.read(node, look, names, len(stack)):
+                    child = None
+                elif tag in ("msup", "msub") and inline.read_math(node, tag):
+                    child = None
+                elif role == _LINK and "#" in (attributes.get("href") or "") and inline.is_note_mark(node):
+                    child = None
+                elif look is Look.OWN_LINE:
+                    inline.end_line()
+                    role = role if role in (_LINK, _STRESS) else _LINE
+                elif parts and parts[-1][-1:] != " " and box.kind != "code":
+                    if (before := node.prev) is not None and before.is_element_node:
+                        inline.part_from_sibling(node, before, box.tag)
+                if attributes and not parts and child is not None and tag == "span":
+                    inline_names = _describe(attributes)[0] or inline_names
+                if child is None and pop_ups and pop_ups[-1] >= len(stack):
+                    pop_ups.pop()
+            if child is not None or (role == _BOX and box.node is node):
+                if role == _LINK:
                     in_link += 1
                     anchors.append(node)
                 elif role == _STRESS:
                     in_stress += 1
-                elif role == _SPAN and (attributes := node.attributes):
-                    names, hidden = _describe(attributes)
-                    if hidden:
-                        child = None
-                    elif names and not parts:
-                        inline_names = names
                 stack.append((node, role))
                 node = child
                 continue
+        elif role == _RULE:
+            flush()
         elif role == _PICTURE:
             pictures += 1
         elif role == _CONTROL:
@@ -223,7 +252,7 @@ def read_layout(page: Page) -> Layout:
             if box.kind != "code" and _ends_with_break(parts):
                 flush()
             else:
-                parts.append(_LINE_BREAK)
+                parts.append(LINE_BREAK)
         node = node.next
     flush()
     box.end = len(blocks)
@@ -256,30 +285,47 @@ def _learn_tag(node: LexborNode) -> tuple[str, int]:
 def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
     """An element's names, and whether it hides itself."""
     names = attributes.get("class") or ""
-    unseen = ("sr-only" in names or "reader" in names or "visually" in names) and not _UNSEEN_CLASSES.isdisjoint(
-        names.split()
-    )
+    unseen = is_for_screen_readers(names)
     if len(attributes) == 1 and names:
         return names, unseen
     for key in ("id", "role", "itemprop", "data-testid", "data-component"):
         if key in attributes:
             names = f"{names} {attributes[key] or ''}"
     style = attributes.get("style")
-    return names, unseen or "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))
+    unseen = unseen or "hidden" in attributes or floats_above(attributes)
+    return names, unseen or bool(style and look_of_style(style) is Look.UNSEEN)
+
+
+def _is_within_line(node: LexborNode, tag: str, holder: str, *, has_text: bool) -> bool:
+    """For a custom element, or a button or label. One of those amid a sentence is a term that opens a pop-up."""
+    if tag not in _CONTROL_LABELS:
+        return has_text or holder in _RUNNING_TEXT
+    after = node.next
+    if after is None or holder not in _RUNNING_TEXT:
+        return False
+    return bool((after.text_content or "").strip()) if after.is_text_node else has_text and after.tag != tag
+
+
+def _is_drop_cap(block: Block, boxes: list[Box], rest: str) -> bool:
+    """Whether a block is the first letter of the paragraph after it."""
+    is_named = Look.DROP_CAP in (look_of_names(boxes[block.box].names), look_of_names(block.inline_names))
+    return is_named and block.text[-1].isupper() and not block.hidden and rest[0].isalpha()
 
 
 def _ends_with_break(parts: list[str]) -> bool:
     for part in reversed(parts):
         if not part.isspace():
-            return part == _LINE_BREAK
+            return part == LINE_BREAK
     return False
 
 
 def _tidy(text: str, kind: ParagraphKind) -> str:
+    if JOINER in text:
+        text = _JOINED.sub("", text)
     if kind == "code":
-        return "\n".join(line.rstrip() for line in text.replace(_LINE_BREAK, "\n").splitlines() if line.strip())
-    if _LINE_BREAK in text:
-        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(_LINE_BREAK))))
+        return "\n".join(line.rstrip() for line in text.replace(LINE_BREAK, "\n").splitlines() if line.strip())
+    if LINE_BREAK in text:
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(LINE_BREAK))))
     text = text.strip()
     # The plain space is the only printable one, so most texts need no splitting.
     if "  " in text or not text.isprintable():

@@ -120,6 +120,11 @@ class Features:
         for values in (size, links, ends_sentence, heading, page.marks[:, 4]):
             yield from _beside(values, 1)
         yield from [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
+        # What introduces the block's list or box, and whether the block is the first sentence after the headline.
+        leads_in = np.append(False, (page.letters.ending == 3) & (links < 0.5) & (length > 25))
+        sentences = np.cumsum((length > 80) & (links < 0.5) & (after > 0))
+        yield from [leads_in[:-1], leads_in[page.start[self.kin[0]]], sentences == 1, np.log1p(sentences) / 3]
+        yield ends_sentence & (links > 0.8)
         link_share = self.by_box(length * links) / self._box_length
         pictures, controls = self.by_box(page.marks[:, 4]), self.by_box(page.marks[:, 5])
         times = self.by_box(page.marks[:, 9])

@@ -17,6 +17,9 @@ _CLOCK = re.compile(r"\d\d?:\d\d\b")
 MAX_HEADLINE_CHARS = 250
 # How much of a block's start is compared with the page's description.
 OPENING_CHARS = 40
+MIN_DECLARED_CHARS = 1_000
+# Blocks times characters of the declared body. Each block is sought in all of it.
+MAX_DECLARED_WORK = 30_000_000
 # With more blocks than this, numbers are kept at half their width, which is slower but takes half the memory.
 HUGE_BLOCKS = 20_000
 
@@ -27,7 +30,8 @@ class Outline:
     box: Ints
     """By block. One that opens with a named span has a box of its own for it, after the layout's."""
     marks: Floats
-    """By block: link share, stressed share, hidden, links, pictures, controls, row, repeated, described, timed."""
+    """By block: link share, stressed share, hidden, links, pictures, controls, row, repeated, described, timed,
+    and 1 or -1 if the declared `articleBody` holds it or lacks it."""
     parent: Ints
     start: Ints
     end: Ints
@@ -77,7 +81,7 @@ def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
     copies = Counter(texts)
     descriptions = page.metas.get("og:description", []) + page.metas.get("description", [])
     openings = {" ".join(text.split())[:OPENING_CHARS] for text in descriptions}
-    marks = np.empty((10, len(blocks)), np.float32)
+    marks = np.empty((11, len(blocks)), np.float32)
     marks[0] = [block.link_chars for block in blocks]
     marks[1] = [block.stressed_chars for block in blocks]
     marks[2] = [block.hidden for block in blocks]
@@ -88,9 +92,20 @@ def _marks(page: Page, blocks: list[Block], texts: list[str]) -> Floats:
     marks[7] = [copies[text] > 1 for text in texts]
     marks[8] = [text[:OPENING_CHARS] in openings for text in texts]
     marks[9] = [":" in text and _CLOCK.match(text) is not None for text in texts]
+    marks[10] = _in_declared_body(page, texts)
     marks[:2] = np.minimum(1, marks[:2] / np.fromiter(map(len, texts), np.int64, len(texts)))
     marks[3:6] = np.log1p(np.minimum(marks[3:6], 8))
     return marks.T
+
+
+def _in_declared_body(page: Page, texts: list[str]) -> list[int]:
+    """0 for a short block, and for all if the page declares no body or only a lead."""
+    bodies = [body for entry in page.json_ld if isinstance(body := entry.get("articleBody"), str)]
+    body = max(bodies, key=len, default="")
+    if len(body) < MIN_DECLARED_CHARS or len(body) * len(texts) > MAX_DECLARED_WORK:
+        return [0] * len(texts)
+    # Two samples, as one may hold a link or a character that the declared text writes in another way.
+    return [0 if len(text) < 30 else 1 if text[:24] in body or text[-26:-2] in body else -1 for text in texts]
 
 
 def _find_headline(page: Page, layout: Layout) -> tuple[int, bool]:

@@ -8,6 +8,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.parse.body.amid import with_parts_amid
 from parcferme.analyse.parse.body.asides import (
     MAX_ASIDE_SHARE,
     drop_closing_notes,
@@ -20,22 +21,19 @@ from parcferme.analyse.parse.body.cues import CUES
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.inserts import drop_inserts
 from parcferme.analyse.parse.body.letters import Floats
+from parcferme.analyse.parse.body.next_story import STORY_CHARS, following_stories
 from parcferme.analyse.parse.body.threads import thread_in
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
 # For a paragraph of another make than the story's. Of 0.6 to 0.95, this gained most and lost on no set.
 STRANGER_THRESHOLD = 0.7
-# For a quotation between two chosen blocks. Out of fold, it gains on news and loses on no set.
-QUOTE_THRESHOLD = 0.25
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
 # A paragraph less likely than this is not kept for being of the story's make.
 KIN_FLOOR = 0.05
 # The model was trained on few stories with this many paragraphs of one make, so all of them are kept.
 VAST_STORY_BLOCKS = 1000
-# Hidden text, dialogs and comments are dropped only if this many characters of story remain.
-STORY_CHARS = 200
 MIN_DOUBLED_CHARS = 50
 # Text that comes back more often than this is a refrain, not a copy for another screen size.
 MAX_COPIES = 4
@@ -55,7 +53,7 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
     for block, value in zip(blocks, probability.tolist(), strict=True):
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
-    likely = _with_quotes(blocks, np.flatnonzero(probability > threshold).tolist())
+    likely = with_parts_amid(layout, features, np.flatnonzero(probability > threshold).tolist())
     chosen = _drop_stranded_tail(_drop_stray_lines(blocks, likely, features.outline.headline), features)
     chosen = drop_closing_notes(layout, _drop_pull_quotes(blocks, drop_inserts(layout, chosen)))
     for at in set(likely).difference(chosen):
@@ -103,7 +101,7 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
     out[thread.start : thread.stop] = True
     likely = features.length * (probability > THRESHOLD)
     comments = features.inherited & CUES["comments"] > 0
-    following = _next_story(features, likely) | _next_article(features, likely)
+    following = following_stories(layout, features, likely)
     for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, following):
         if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
             out |= suspects
@@ -131,45 +129,6 @@ def _in_dialog(layout: Layout, features: Features) -> NDArray[np.bool_]:
         box = layout.boxes[at]
         dialog[at] = box.tag == "dialog" or "dialog" in (box.node.attributes.get("role") or "")
     return features.nearest(dialog)[features.outline.box] > 0
-
-
-def _next_story(features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """The blocks of a following story: from the first later box that is like the story's and has an `<h1>`."""
-    page = features.outline
-    told = features.holds_headline & (features.by_box(likely) > STORY_CHARS)
-    later = np.flatnonzero((features.inherited & CUES["<h1>"] > 0) & (features.place > page.headline))
-    if later.size and told.any():
-        story = np.flatnonzero(told)[-1]
-        articles = np.flatnonzero(told & (page.cues & CUES["<article>"] > 0))
-        twins = page.signature == page.signature[story]
-        if articles.size:
-            story, twins = articles[-1], page.cues & CUES["<article>"] > 0
-        starts = page.start[features.nearest(twins)[page.box[later]]]
-        if (starts := starts[starts >= page.end[story]]).size:
-            return np.asarray(features.place >= starts[0])
-    return np.zeros(len(likely), bool)
-
-
-def _next_article(features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """The blocks of a lone `<article>` that follows the story's, has the same markup and opens with an `<h2>`."""
-    page = features.outline
-    articles = page.cues & CUES["<article>"] > 0
-    told = np.flatnonzero(articles & features.holds_headline & (features.by_box(likely) > STORY_CHARS))
-    if told.size:
-        story = told[-1]
-        alike = articles & (page.parent == page.parent[story]) & (page.signature == page.signature[story])
-        later = np.flatnonzero(alike & (page.start >= page.end[story]) & (features.size > 0))
-        # Several such boxes may be the entries of a live blog.
-        if later.size == 1 and features.inherited[page.start[later[0]]] & CUES["<h2>"]:
-            return np.asarray((features.place >= page.start[later[0]]) & (features.place < page.end[later[0]]))
-    return np.zeros(len(likely), bool)
-
-
-def _with_quotes(blocks: list[Block], chosen: list[int]) -> list[int]:
-    """A quotation amid the story is part of it, though its markup is unlike the paragraphs'."""
-    amid = range(chosen[0], chosen[-1]) if chosen else ()
-    quotes = [at for at in amid if blocks[at].kind == "quote" and blocks[at].probability > QUOTE_THRESHOLD]
-    return sorted({*chosen, *quotes}) if quotes else chosen
 
 
 def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> list[int]:
