@@ -16,11 +16,11 @@ from parcferme.analyse.parse.page import Page
 from training.body.labels import align, holders
 
 # The weight of a page that only trafilatura labelled, and of one snippet's block. A labelled page weighs 1.
-WEAK_PAGE_WEIGHT = 0.35
-SNIPPET_WEIGHT = 0.08
+WEAK_PAGE_WEIGHT = 0.45
+SNIPPET_WEIGHT = 0.12
 MIN_ALIGNED = 0.75
-# Sets that hold only news count for more.
-SET_WEIGHTS = {"fundus": 2.0, "zyte": 1.5}
+# Sets that hold only news count for more, but `fresh` has many pages from each of a few old sites.
+SET_WEIGHTS = {"fundus": 2.0, "zyte": 1.5, "wcxb": 1.3, "fresh": 0.6}
 
 
 @dataclass(frozen=True, slots=True)

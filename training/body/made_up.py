@@ -108,7 +108,7 @@ class _Writer:
         self.body.update(" | ".join(row) for row in rows)
         table = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
         if self.random.random() < 0.25:
-            return pick([self.linked_paragraph, self.list_of_links, self.post])()
+            return pick([self.linked_paragraph, self.list_of_links, self.post, self.headlines])()
         return pick([
             f"<h2>{self.keep(self.phrase(10, 45))}</h2><p>{self.keep(self.phrase(90, 200) + '.')}</p>",
             f"<ul>{items}</ul>", f"<ol>{items}</ol>",
@@ -122,9 +122,13 @@ class _Writer:
         return f"<p>{form.format(self.keep(self.phrase(70, 180) + '.'))}</p>"
 
     def list_of_links(self) -> str:
-        count, longest = self.random.randrange(3, 9), self.random.choice([25, 25, 60])
-        items = "".join(f"<li><a href=/a>{self.keep(self.phrase(12, longest))}</a></li>" for _ in range(count))
+        count = self.random.randrange(3, 9)
+        items = "".join(f"<li><a href=/a>{self.keep(self.phrase(12, 35))}</a></li>" for _ in range(count))
         return f"<p>{self.keep(self.phrase(35, 120) + ':')}</p><ul>{items}</ul>"
+
+    def headlines(self) -> str:
+        label = self.random.choice(["<h3>{}</h3>", "<p><b>{}</b></p>", "<p>{}:</p>"]).format(escape(self.phrase(8, 20)))
+        return label + "<ul>" + "".join(f"<li>{self.link(50, 90)}</li>" for _ in range(3)) + "</ul>"
 
     def post(self) -> str:
         name = self.random.choice(["twitter-tweet", "bluesky-embed", "instagram-media", "embed", self.name()])

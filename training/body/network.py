@@ -7,11 +7,11 @@ from parcferme.analyse.parse.body.model import Network
 
 WIDTHS = (96, 32, 1)
 BATCH = 256
-STEPS = 2000
-RATE = 0.004
+STEPS = 4000
+RATE = 0.003
 DECAY = 0.3
 INPUT_DROPOUT = 0.35
-AVERAGING = 0.004
+AVERAGING = 0.0015
 
 
 def fit_network(rows: Floats, labels: Floats, weights: Floats, seed: int) -> Network:
@@ -41,7 +41,7 @@ def fit_network(rows: Floats, labels: Floats, weights: Floats, seed: int) -> Net
             speed += 0.1 * (gradient + 1e-12 - speed)
             spread += 0.01 * (gradient * gradient + 1e-16 - spread)
             parameter -= rate * (speed / (np.sqrt(spread) + 1e-6) + DECAY * parameter)
-            average += AVERAGING * (parameter - average)
+            average += max(AVERAGING, 4 / (step + 3)) * (parameter - average)
     averages[0] /= scale[:, None]
     averages[1] -= centre @ averages[0]
     return tuple(zip(averages[::2], averages[1::2], strict=True))

@@ -89,7 +89,10 @@ def _post(layout: Layout, entry: range) -> list[int]:
     blocks = layout.blocks
     shown = [at for at in entry if not blocks[at].hidden and blocks[at].node.tag != "figcaption"]
     words = [at for at in shown if _is_post_text(blocks[at]) and _in_post(layout, blocks[at], entry)]
-    if not words:
+    # A notice that asks for consent before it loads the post has a switch or a button, and names nobody.
+    has_switch = any(blocks[at].controls or blocks[at].node.tag in ("button", "label") for at in entry)
+    is_signed = any(_HANDLE.search(blocks[at].text) or blocks[at].kind == "quote" for at in shown)
+    if not words or (has_switch and not is_signed):
         return []
     signature = [at for at in shown if at not in words and _HANDLE.search(blocks[at].text)][:1]
     for at in (*words, *signature):
@@ -99,7 +102,8 @@ def _post(layout: Layout, entry: range) -> list[int]:
 
 def _is_post_text(block: Block) -> bool:
     """Dates, counts and "View this post on Instagram" are short, or mostly digits."""
-    return len(block.text) >= MIN_POST_CHARS and sum(map(str.isalpha, block.text)) > len(block.text) / 2
+    is_worded = len(block.text) >= MIN_POST_CHARS and sum(map(str.isalpha, block.text)) > len(block.text) / 2
+    return is_worded and block.kind != "heading"
 
 
 def _in_post(layout: Layout, block: Block, entry: range) -> bool:

@@ -14,6 +14,7 @@ from parcferme.analyse.parse.vocabulary import MARKUP
 STORY_CHARS = 200
 # Blocks at a story's start in which its headline, byline and date stand.
 HEAD_BLOCKS = 5
+MAX_BYLINE_CHARS = 100
 MAX_HEADINGS = 200
 
 _NEXT_NAME = re.compile(MARKUP["names"]["next_story"], re.IGNORECASE)
@@ -83,10 +84,13 @@ def _repeats_head(layout: Layout, features: Features, likely: NDArray[np.float64
     def bylines_below(heading: int) -> set[int]:
         found = set()
         for each in range(heading + 1, min(heading + HEAD_BLOCKS, len(likely))):
-            if likely[each] > 100:
+            if likely[each] > MAX_BYLINE_CHARS or layout.blocks[each].kind == "heading":
                 break
             if features.outline.cues[features.outline.box[each]] & CUES["byline"]:
                 found.add(int(signature[each]))
         return found
 
-    return not bylines_below(at).isdisjoint(bylines_below(headline)) and layout.blocks[at].kind == "heading"
+    # A video or a card amid the story has a date too, but the story's own box goes on below it.
+    holder, below = features.holders[0], at + int((likely[at + 1 :] > 0).argmax()) + 1
+    goes_on = likely[:at][holder[:at] == holder[below]].any()
+    return not goes_on and not bylines_below(at).isdisjoint(bylines_below(headline))

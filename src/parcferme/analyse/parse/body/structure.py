@@ -118,7 +118,10 @@ def _doubtful_strangers(
     usual = (make == np.bincount(make, likely).argmax()) & (probability > STRANGER_THRESHOLD) & (likely > 0)
     strange = (make != make[usual.argmax()]) & (features.place > usual.argmax()) & (likely > 0)
     strange &= (probability < STRANGER_THRESHOLD) & (likely[usual].sum() > STORY_CHARS)
-    strange[strange.copy()] = [layout.blocks[at].kind == "prose" for at in np.flatnonzero(strange).tolist()]
+    # A line that only opens with a named span shares its box with the story's paragraphs.
+    blocks, home = layout.blocks, layout.blocks[usual.argmax()].box
+    places = np.flatnonzero(strange).tolist()
+    strange[places] = [blocks[at].kind == "prose" and blocks[at].box != home for at in places]
     return np.asarray(strange & (likely[strange].sum() < MAX_ASIDE_SHARE * likely.sum()))
 
 
