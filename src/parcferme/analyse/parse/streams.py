@@ -1,7 +1,7 @@
 """Puts the late parts of a streamed page in their places, as the page's scripts would.
 
 React, Solid and their like send a placeholder first. The part follows in a hidden element or a template, and a script
-right after it names both by id.
+after it names both by id.
 """
 
 import re
@@ -21,7 +21,7 @@ _SOLID_PREFIX = "pl-"
 
 
 def place_streamed_parts(tree: LexborHTMLParser) -> None:
-    parts = [(part, names) for script in tree.tags("script") for part, names in _parts_before(script)]
+    parts = _named_parts(tree)
     if not parts:
         return
     slots = {node.id: node for node in tree.css("[id]")}
@@ -39,25 +39,34 @@ def place_streamed_parts(tree: LexborHTMLParser) -> None:
         _detach(part)
 
 
-def _parts_before(script: LexborNode) -> Iterator[tuple[LexborNode, list[str]]]:
-    """The hidden elements right before a script that names them, each with the ids that its place may have."""
-    found, node = [], script.prev
+def _named_parts(tree: LexborHTMLParser) -> list[tuple[LexborNode, list[str]]]:
+    """The hidden elements that a later script names, in document order, each with the ids that its place may have."""
+    parts: dict[str, LexborNode] = {}
+    places: dict[str, list[str]] = {}
+    for script in tree.tags("script"):
+        parts.update(reversed(list(_hidden_before(script))))
+        if len(places) == len(parts):
+            continue
+        named = _QUOTED_ID.findall(script.text()[-CALL_CHARS:])
+        for at, name in enumerate(named):
+            if name in parts and name not in places:
+                beside = [each for each in named[max(0, at - 1) : at + 2] if each not in parts]
+                # In a row of React's calls, both neighbours are placeholders. A part's own has the same number.
+                own = [each for each in beside if each.rpartition(":")[2] == name.rpartition(":")[2]]
+                places[name] = [_SOLID_PREFIX + name, *own, *beside]
+    return [(part, places[name]) for name, part in parts.items() if name in places]
+
+
+def _hidden_before(script: LexborNode) -> Iterator[tuple[str, LexborNode]]:
+    node = script.prev
     while node is not None:
         if node.is_element_node:
-            if node.tag not in ("div", "section", "template") or not node.id:
-                break
-            if node.tag != "template" and "hidden" not in node.attributes:
-                break
-            found.append(node)
+            tag = node.tag
+            is_hidden = tag == "template" or (tag in ("div", "section") and "hidden" in node.attributes)
+            if not (is_hidden and node.id):
+                return
+            yield node.id, node
         node = node.prev
-    named = _QUOTED_ID.findall(script.text()[-CALL_CHARS:]) if found else []
-    for part in reversed(found):
-        if part.id in named:
-            at = named.index(part.id)
-            beside = named[max(0, at - 1) : at + 2]
-            # In a row of React's calls, both neighbours are placeholders. A part's own has the same number.
-            beside.sort(key=lambda name: name.rpartition(":")[2] != named[at].rpartition(":")[2])
-            yield part, [_SOLID_PREFIX + named[at], *(name for name in beside if name != part.id)]
 
 
 def _is_placeholder(slot: LexborNode, part: LexborNode) -> bool:

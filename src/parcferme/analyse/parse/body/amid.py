@@ -1,9 +1,12 @@
 """Finds the parts of a story that look like the links around it: linked paragraphs, lists of links and embedded posts."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
-from parcferme.analyse.parse.body.asides import points_elsewhere
+import numpy as np
+
+from parcferme.analyse.parse.body.asides import MAX_ASIDE_SHARE, points_elsewhere
 from parcferme.analyse.parse.body.blocks import Block, Layout
 from parcferme.analyse.parse.body.cues import CUES, MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
@@ -19,11 +22,16 @@ MIN_SENTENCE_CHARS = 50
 MIN_INTRODUCTION_CHARS = 25
 # Links that are longer than this on average are headlines, not names.
 MAX_NAME_LINK_CHARS = 32
+MIN_HEADLINE_CHARS = 40
+MAX_HEADLINE_CHARS = 150
 MIN_POST_CHARS = 30
 
 _FULL_STOP = re.compile(r"(?<!\.)[.।。۔][\"”’»]?$")
 _POST_NAME = re.compile(MARKUP["names"]["post"])
 _POST_ADDRESS = re.compile(r"/status(?:es)?/\d+|/profile/[^/]+/post/|/@[^/]+/(?:post/|note/|\d{6})|instagram\.com/p/")
+_POST_TOOLS = re.compile(
+    r"(?:[\d.,]++[KM]? ?(?:likes?|re(?:tweets?|posts?|pl(?:y|ies))|views)? ?)+|view .{,20} on \w+", re.I
+)
 _HANDLE = re.compile(r"@\w")
 _ELSEWHERE = CUES["related"] | CUES["promotion"] | CUES["sharing"] | CUES["<aside>"] | CUES["<nav>"] | CUES["byline"]
 
@@ -35,12 +43,14 @@ def with_parts_amid(layout: Layout, features: Features, chosen: list[int]) -> li
     blocks, found = layout.blocks, set(chosen)
     amid = range(chosen[0], chosen[-1])
     found.update(at for at in amid if blocks[at].kind == "quote" and blocks[at].probability > QUOTE_THRESHOLD)
-    make = features.kin[1]
-    makes = set(make[chosen].tolist())
+    make, holder = features.kin[1], features.holders[0]
+    makes, main = set(make[chosen].tolist()), np.bincount(make[chosen], features.length[chosen]).argmax()
+    homes = set(holder[chosen][make[chosen] == main].tolist())
+    paragraphs = [at for at, home in zip(chosen, holder[chosen].tolist(), strict=True) if home in homes]
     if chosen[0] and make[chosen[0] - 1] == make[chosen[0]] and _is_linked_sentence(blocks[chosen[0] - 1]):
         found.add(chosen[0] - 1)
-    for before, after in pairwise([*chosen, len(blocks)]):
-        is_last = before == chosen[-1]
+    for before, after in pairwise([*paragraphs, len(blocks)]):
+        is_last = after == len(blocks)
         if after == before + 1 or (after - before > MAX_GAP_BLOCKS and not is_last):
             continue
         # Past the story's end, only what its last paragraph introduces is part of it.
@@ -51,9 +61,39 @@ def with_parts_amid(layout: Layout, features: Features, chosen: list[int]) -> li
         while at < after and (not is_last or (at == before + 1 and _introduces(blocks[before]))):
             entry = layout.entry_at(at, before)
             if entry.stop <= after and len(entry) <= MAX_GAP_BLOCKS:
-                found.update(_post(layout, entry) or _list_of_links(layout, features, entry, before))
+                if post := _post(layout, entry):
+                    found.difference_update(at for at in entry if _POST_TOOLS.fullmatch(blocks[at].text))
+                found.update(post or _list_of_links(layout, features, entry, before))
             at = max(entry.stop, at + 1)
     return sorted(found)
+
+
+def without_headlines(layout: Layout, chosen: list[int]) -> list[int]:
+    """Drop paragraphs and lists that are only links with other stories' headlines, and the label above such a list."""
+    blocks, dropped = layout.blocks, set()
+    for at in chosen:
+        if not _is_linked_headline(blocks[at]):
+            continue
+        if blocks[at].kind == "prose":
+            dropped.add(at)
+        elif at and at not in dropped:
+            listing = layout.boxes[layout.boxes[blocks[at].box].parent]
+            items, above = range(listing.start, listing.end), blocks[at - 1]
+            if at == listing.start and not _introduces(above) and all(_is_linked_headline(blocks[i]) for i in items):
+                dropped.update(items)
+                if len(above.text) < MIN_INTRODUCTION_CHARS and not _FULL_STOP.search(above.text):
+                    dropped.add(at - 1)
+    is_minor = sum(len(blocks[at].text) for at in dropped) < MAX_ASIDE_SHARE * sum(
+        len(blocks[at].text) for at in chosen
+    )
+    return [at for at in chosen if at not in dropped] if is_minor or len(chosen) - len(dropped) > 2 else chosen
+
+
+def _is_linked_headline(block: Block) -> bool:
+    if block.link_chars < MIN_HEADLINE_CHARS or block.link_share < 0.95 or block.kind not in ("prose", "item"):
+        return False
+    is_one_link = len(block.anchors) == 1 and " " in block.text
+    return is_one_link and len(block.text) < MAX_HEADLINE_CHARS and not _FULL_STOP.search(block.text[-3:])
 
 
 def _is_linked_sentence(block: Block) -> bool:
@@ -88,11 +128,14 @@ def _post(layout: Layout, entry: range) -> list[int]:
     """The words of an embedded post and the line that names its writer, without its counts and buttons."""
     blocks = layout.blocks
     shown = [at for at in entry if not blocks[at].hidden and blocks[at].node.tag != "figcaption"]
-    words = [at for at in shown if _is_post_text(blocks[at]) and _in_post(layout, blocks[at], entry)]
+    is_post = _links_to_post(blocks[entry.start : entry.stop])
+    words = [at for at in shown if (is_post or _in_post(layout, blocks[at], entry)) and _is_post_text(blocks[at])]
+    if not words:
+        return []
     # A notice that asks for consent before it loads the post has a switch or a button, and names nobody.
     has_switch = any(blocks[at].controls or blocks[at].node.tag in ("button", "label") for at in entry)
     is_signed = any(_HANDLE.search(blocks[at].text) or blocks[at].kind == "quote" for at in shown)
-    if not words or (has_switch and not is_signed):
+    if has_switch and not is_signed:
         return []
     signature = [at for at in shown if at not in words and _HANDLE.search(blocks[at].text)][:1]
     for at in (*words, *signature):
@@ -109,9 +152,17 @@ def _is_post_text(block: Block) -> bool:
 def _in_post(layout: Layout, block: Block, entry: range) -> bool:
     box = layout.boxes[block.box]
     while box.start >= entry.start and box.end <= entry.stop and box is not layout.boxes[0]:
-        if _POST_NAME.search(plain_names(f"{box.tag} {box.names[:MAX_NAME_CHARS]}")):
+        if _names_a_post(box.tag, box.names[:MAX_NAME_CHARS]):
             return True
         box = layout.boxes[box.parent]
-    nearby = layout.blocks[entry.start : entry.stop]
-    links = (anchor.attributes.get("href") or "" for each in nearby for anchor in each.anchors)
-    return any(_HANDLE.search(each.text) for each in nearby) and any(map(_POST_ADDRESS.search, links))
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _names_a_post(tag: str, names: str) -> bool:
+    return _POST_NAME.search(plain_names(f"{tag} {names}")) is not None
+
+
+def _links_to_post(blocks: list[Block]) -> bool:
+    links = (anchor.attributes.get("href") or "" for block in blocks for anchor in block.anchors)
+    return any(_HANDLE.search(block.text) for block in blocks) and any(map(_POST_ADDRESS.search, links))

@@ -213,7 +213,7 @@ def read_layout(page: Page) -> Layout:
                             link_chars, child = len(menu.text), None
             elif parts or role == _SPAN:
                 attributes = node.attributes
-                names = attributes.get("class") or ""
+                names = attributes.get("class") or tag
                 look = inline.look_of(node, tag, attributes, box.tag) if attributes or tag != "span" else None
                 if look is Look.LINE_BREAK and child is None:
                     flush()

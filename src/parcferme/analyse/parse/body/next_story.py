@@ -18,7 +18,7 @@ MAX_BYLINE_CHARS = 100
 MAX_HEADINGS = 200
 
 _NEXT_NAME = re.compile(MARKUP["names"]["next_story"], re.IGNORECASE)
-_HEADLINE_TAGS = CUES["<h1>"] | CUES["<h2>"]
+_HEADLINE_TAGS = CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]
 
 
 def following_stories(layout: Layout, features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -57,7 +57,8 @@ def _opens_a_story(
     # The entries of a live blog also have headings and bylines.
     if features.inherited[at] & CUES["live"] or page.marks[max(0, at - 2) : at + 3, 9].any():
         return False
-    if _repeats_head(layout, features, likely, at):
+    is_major = not features.inherited[at] & CUES["<h3>"]
+    if is_major and _repeats_head(layout, features, likely, at):
         return True
     story = boxes[told[-1]]
     if at < story.end:
@@ -69,7 +70,7 @@ def _opens_a_story(
     while box.start >= max(story.end, at - HEAD_BLOCKS):
         if _NEXT_NAME.search(box.names[:MAX_NAME_CHARS]):
             return True
-        if (box.tag, *box.names.split()[:1]) in own and likely[at : box.end].any():
+        if is_major and (box.tag, *box.names.split()[:1]) in own and likely[at : box.end].any():
             holders = {boxes[boxes[block.box].parent].names for block in layout.blocks[at : box.end][:20]}
             if box.tag == "article" and (text_names in holders or box.names == story.names):
                 return True

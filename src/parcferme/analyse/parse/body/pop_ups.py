@@ -11,6 +11,7 @@ from parcferme.analyse.parse.vocabulary import MARKUP
 MAX_TERM_CHARS = 60
 MIN_POP_UP_CHARS = 25
 
+_SPACED_WORD_END = re.compile(r"[0-9A-Za-z\xc0-\u0dff][.,;!?।]?\Z")
 _CONTENT_NAME = re.compile(MARKUP["names"]["pop_up_content"])
 _TERM_NAME = re.compile(MARKUP["names"]["pop_up_term"])
 
@@ -31,7 +32,9 @@ def is_pop_up(node: LexborNode, names: str) -> bool:
         return False
     if in_named and parent.tag not in ("p", "div", "li", "td"):
         return len(before.text().strip()) <= MAX_TERM_CHARS and (is_named or is_long)
-    return is_named and is_long and _follows_term(before, parent, is_spaced=is_spaced)
+    # A term would have a space before it, unless its script has none.
+    is_glued = not is_spaced and before.is_text_node and _SPACED_WORD_END.search(before.text()[-2:]) is not None
+    return is_named and is_long and (is_glued or _follows_term(before, parent, is_spaced=is_spaced))
 
 
 def _follows_term(before: LexborNode | None, parent: LexborNode, *, is_spaced: bool) -> bool:

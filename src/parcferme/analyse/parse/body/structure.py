@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.parse.body.amid import with_parts_amid
+from parcferme.analyse.parse.body.amid import with_parts_amid, without_headlines
 from parcferme.analyse.parse.body.asides import (
     MAX_ASIDE_SHARE,
     drop_closing_notes,
@@ -54,7 +54,8 @@ def choose(layout: Layout, features: Features, probability: Floats) -> list[int]
         block.probability = value
     threshold = max(LAST_RESORT, min(THRESHOLD, 0.7 * probability.max()))
     likely = with_parts_amid(layout, features, np.flatnonzero(probability > threshold).tolist())
-    chosen = _drop_stranded_tail(_drop_stray_lines(blocks, likely, features.outline.headline), features)
+    chosen = without_headlines(layout, _drop_stray_lines(blocks, likely, features.outline.headline))
+    chosen = _drop_stranded_tail(chosen, features)
     chosen = drop_closing_notes(layout, _drop_pull_quotes(blocks, drop_inserts(layout, chosen)))
     for at in set(likely).difference(chosen):
         blocks[at].probability = 0.0
