@@ -9,14 +9,14 @@ import pytest
 from parcferme.analyse.weights.manifest import FOLDER, read_manifest
 from training import __main__ as command
 from training import entries
-from training.datasets import PAGE_SETS
+from training.datasets import BODY_SETS, PAGE_SETS
 from training.verdict import train as verdict
 
 
 @pytest.fixture
 def train(tmp_path, monkeypatch):
     """Runs the command on a corpus of empty sets. It installs into `package`."""
-    for name in PAGE_SETS:
+    for name in BODY_SETS:
         (tmp_path / "corpus" / name).mkdir(parents=True)
         (tmp_path / "corpus" / name / "truth.jsonl").touch()
     (tmp_path / "package").mkdir()

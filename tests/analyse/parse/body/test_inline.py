@@ -13,23 +13,28 @@ def shown(html):
 @pytest.mark.parametrize(
     "term",
     [
-        f"<span class=glossary-wrapper><span class=glossary-text>gilts</span><span class=glossary-info>{MEANING}</span></span>",
+        "<span class=glossary-wrapper><span class=glossary-text>gilts</span>"
+        f"<span class=glossary-info>{MEANING}</span></span>",
         f"<span class=tooltip>gilts<span class=tooltiptext>{MEANING}</span></span>",
         "<span class=tooltip>gilts<span class=tooltip-text>State bonds</span></span>",
         f"<span class=tooltip><span class=tooltip-content>{MEANING}</span>gilts</span>",
         f"<span class=has-tooltip><span>gilts</span><span class=x1>{MEANING}</span></span>",
         f"<span class=term>gilts<span class=popup>{MEANING}</span></span>",
         f"<a href=/g>gilts</a><span class=Term_hoverCard__a1>{MEANING}</span>",
-        f"<span class=rollover-people><a href=/g>gilts</a><span class=rollover-people-block><a href=/s>{MEANING}</a></span></span>",
+        "<span class=rollover-people><a href=/g>gilts</a><span class=rollover-people-block>"
+        f"<a href=/s>{MEANING}</a></span></span>",
         f"<button aria-describedby=t>gilts</button><span id=t role=tooltip>{MEANING}</span>",
         f"<button popovertarget=t>gilts</button><span id=t popover>{MEANING}</span>",
         f"<span class='group relative'>gilts<span class='absolute hidden group-hover:block'>{MEANING}</span></span>",
         f"<abbr>gilts</abbr><tool-tip>{MEANING}</tool-tip>",
-        f"gilts<label for=n class=sidenote-number></label><input id=n type=checkbox><span class=sidenote>{MEANING}</span>",
+        "gilts<label for=n class=sidenote-number></label><input id=n type=checkbox>"
+        f"<span class=sidenote>{MEANING}</span>",
         f"gilts<span class=footnote><sup><a href=#n1>1</a></sup><span class=footnote-content>{MEANING}</span></span>",
-        f"gilts<sup class=modern-footnotes-footnote><a href=javascript:void(0)>1</a></sup><span class=modern-footnotes-footnote__note>{MEANING}</span>",
+        "gilts<sup class=modern-footnotes-footnote><a href=javascript:void(0)>1</a></sup>"
+        f"<span class=modern-footnotes-footnote__note>{MEANING}</span>",
         f"gilts<span class=inline-footnote>{MEANING}</span>",
-        f"<span class=k>gilts<span class=q7>{MEANING}</span></span><style>.k .q7{{display:none}}.k:hover .q7{{display:block}}</style>",
+        f"<span class=k>gilts<span class=q7>{MEANING}</span></span>"
+        f"<style>.k .q7{{display:none}}.k:hover .q7{{display:block}}</style>",
         f"<span class=tooltip title='{MEANING}'>gilts</span>",
         "<a href=/g>gilts<span style='clip: rect(0, 0, 0, 0); position:absolute'>, opens a new tab</span></a>",
         "<a href=/g>gilts<span style='position:absolute;left:-9999px'> (external)</span></a>",

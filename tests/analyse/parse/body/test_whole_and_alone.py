@@ -39,10 +39,13 @@ def text_of(amid="", end="", after="", tag="article"):
     [
         f"<p><a href=/earlier>{WORDS}</a></p>",
         f"<p><strong><a href=/earlier>{WORDS}</a></strong></p>",
-        f"<blockquote class=twitter-tweet><p>{WORDS}</p>— Mirela (@mv) <a href=//x.example/mv/status/1>1 May</a></blockquote>",
+        "<blockquote class=twitter-tweet>"
+        f"<p>{WORDS}</p>— Mirela (@mv) <a href=//x.example/mv/status/1>1 May</a></blockquote>",
         f"<figure class=wp-block-embed><div><blockquote class=bluesky-embed><p>{WORDS}</p></blockquote></div></figure>",
-        f"<blockquote class=instagram-media><div><a href=/p>View this post on Instagram</a><p><a href=/p>{WORDS}</a></div></blockquote>",
-        f"<div class=tweet><a href=/s><div><img src=a>Mirela @mv</div><span>{WORDS}</span></a><div>412 Likes</div></div>",
+        "<blockquote class=instagram-media><div><a href=/p>View this post on Instagram</a><p>"
+        f"<a href=/p>{WORDS}</a></div></blockquote>",
+        f"<div class=tweet><a href=/s><div><img src=a>Mirela @mv</div><span>{WORDS}</span></a>"
+        "<div>412 Likes</div></div>",
         f"<a href=//x.example/mv/status/1><div class=k1><div><img src=a>Mirela @mv</div><div>{WORDS}</div></div></a>",
         f"<div class=comment-embed><a href=/note/1><div><img src=a>Mirela</div><div>{WORDS}</div></a></div>",
         f"<aside class=social-embed><blockquote class=mastodon-embed><p>{WORDS}</p></blockquote></aside>",

@@ -1,4 +1,4 @@
-"""Finds the parts of a story that look like the links around it: linked paragraphs, lists of links and embedded posts."""
+"""Tells the story's own linked paragraphs, lists of links and embedded posts from the links to other stories."""
 
 import re
 from functools import lru_cache

@@ -217,18 +217,17 @@ def read_layout(page: Page) -> Layout:
                 look = inline.look_of(node, tag, attributes, box.tag) if attributes or tag != "span" else None
                 if look is Look.LINE_BREAK and child is None:
                     flush()
-                elif (look or pop_ups) and inline.read(node, look, names, len(stack)):
-                    child = None
-                elif tag in ("msup", "msub") and inline.read_math(node, tag):
-                    child = None
-                elif role == _LINK and "#" in (attributes.get("href") or "") and inline.is_note_mark(node):
+                elif (
+                    ((look or pop_ups) and inline.read(node, look, names, len(stack)))
+                    or (tag in ("msup", "msub") and inline.read_math(node, tag))
+                    or (role == _LINK and "#" in (attributes.get("href") or "") and inline.is_note_mark(node))
+                ):
                     child = None
                 elif look is Look.OWN_LINE:
                     inline.end_line()
                     role = role if role in (_LINK, _STRESS) else _LINE
                 elif parts and parts[-1][-1:] != " " and box.kind != "code":
-                    if (before := node.prev) is not None and before.is_element_node:
-                        inline.part_from_sibling(node, before, box.tag)
+                    inline.part_from_sibling(node, box.tag)
                 if attributes and not parts and child is not None and tag == "span":
                     inline_names = _describe(attributes)[0] or inline_names
                 if child is None and pop_ups and pop_ups[-1] >= len(stack):

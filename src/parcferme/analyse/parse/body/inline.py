@@ -90,8 +90,10 @@ class InlineReader:
         if self._parts:
             self._parts.append(LINE_BREAK if self._parts[-1].rstrip().endswith(tuple(_STOPS)) else " ")
 
-    def part_from_sibling(self, node: LexborNode, before: LexborNode, holder: str) -> None:
+    def part_from_sibling(self, node: LexborNode, holder: str) -> None:
         """Add a space between two touching elements, if they are separate things that a style sheet sets apart."""
+        if (before := node.prev) is None or not before.is_element_node:
+            return
         child = node.first_child
         while child is not None and not child.is_text_node:
             child = child.first_child
