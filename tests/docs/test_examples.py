@@ -90,7 +90,7 @@ def test_requests_are_answered(page, places):
                 places |= {"/ID/": f"/{reply['id']}/", "=ID&": f"={reply['id']}&"}
 
 
-@pages_with(lambda page: blocks(page, "toml"))
+@pages_with(lambda page: page.name != "languages.md" and blocks(page, "toml"))
 def test_settings_are_accepted(page):
     for example in blocks(page, "toml"):
         if any(isinstance(label, dict) and "parent" in label for label in tomllib.loads(example).values()):

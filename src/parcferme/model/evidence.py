@@ -115,6 +115,10 @@ class Entity(Frozen):
     name: Text
     kind: EntityKind
     mentions: tuple[Span, ...] = Field(min_length=1)
+    salience: Share | None = None
+    """How likely the story is to be about it."""
+    confidence: Share | None = None
+    """How likely its name and kind are to be right."""
 
 
 class Point(Frozen):
@@ -126,3 +130,7 @@ class Point(Frozen):
     kind: Literal["claim", "quote", "figure"]
     speaker: Text | None = None
     salience: Share
+    direct: bool | None = None
+    """Whether a quote gives the speaker's own words. Null for other kinds."""
+    words: tuple[Span, ...] | None = None
+    """Where a direct quote's words themselves stand in the article's text, without quotation marks."""

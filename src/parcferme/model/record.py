@@ -265,6 +265,8 @@ class Record(Frozen):
                     yield from field.evidence
         for entity in (self.assessment.entities.value or ()) if self.assessment else ():
             yield from entity.mentions
+        for point in self.sheet.information_points if self.sheet else ():
+            yield from point.words or ()
 
 
 _NO_ARTICLE_DELIVERED = frozenset(

@@ -11,9 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delet
 from parcferme.formats.masking import masked
 from parcferme.model.outcome import Accounts
 from parcferme.model.record import Status
-from parcferme.store.ledger.batch_tables import batch_inputs, batch_parts, batches
 from parcferme.store.ledger.rows import AnyRow, Ticket, ticket_for
-from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, batch_parts, batches, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.queries.reports import Account
 from parcferme.store.store import Store

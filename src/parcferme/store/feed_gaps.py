@@ -9,9 +9,8 @@ from sqlalchemy import func, select, update
 
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
-from parcferme.store.ledger.delivery_tables import feed_gaps
 from parcferme.store.ledger.rows import distinct_name, load_capture
-from parcferme.store.ledger.tables import ARTICLE, captures, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, captures, feed_gaps, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
 

@@ -326,3 +326,78 @@ run_inputs = Table(
     Column("batch", BigInteger, nullable=False),  # lets a batch whose reply was lost be sent again
     sqlite_with_rowid=False,
 )
+
+# What each output of a watch has been given.
+outputs = Table(
+    "outputs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("sources", Text, nullable=False),  # a hash of those that it was last opened with
+    Column("opened_at", UtcTime, nullable=False),
+    Column("starts_after", BigInteger, nullable=False),  # outcomes up to this one are older than the output
+    Column("read_to", BigInteger, nullable=False),  # outcomes up to this one have set `deliveries.changed`
+    Column("unconfirmed", JSON(none_as_null=True)),  # a write that was begun, and may have reached the file
+    # Whose turn it is to write.
+    Column("writer", Text),
+    Column("machine", Text),
+    Column("pid", Integer),
+    Column("process_started", Float),
+    Column("seen_at", UtcTime),
+)
+
+# The inputs that each output follows.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("input", BigInteger, primary_key=True),
+    Column("output", Text, primary_key=True),
+    Column("written", BigInteger, nullable=False),  # only a later outcome than this one is owed
+    Column("changed", Boolean, nullable=False),  # there may be such an outcome
+    Index("deliveries_changed", "output", "input", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
+    sqlite_with_rowid=False,
+)
+
+# Where each feed has left a gap.
+feed_gaps = Table(
+    "feed_gaps",
+    metadata,
+    Column("input", BigInteger, primary_key=True, autoincrement=False),
+    Column("compared_to", BigInteger, nullable=False),  # the outcome of the last poll that was looked at
+    Column("listing", JSON, nullable=False),  # the entries of the last reply that had any
+    # The two polls around the latest gap.
+    Column("missed_from", UtcTime),
+    Column("missed_until", UtcTime),
+)
+
+# Batches sent to the server.
+batches = Table(
+    "batches",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", AnyText, nullable=False, unique=True),
+    Column("name", AnyText, nullable=False),
+    Column("submitted", Integer, nullable=False),
+    Column("submitted_at", UtcTime, nullable=False),
+    Column("finished_at", UtcTime),  # null while there is work left, which a server takes up when it starts
+    Column("passed_over", JSON, nullable=False),  # repeats and skips, which are not inputs of their own
+)
+
+# What was handed in, kept until the batch has finished so that it can be read again after a restart.
+batch_parts = Table(
+    "batch_parts",
+    metadata,
+    Column("batch", AnyText, ForeignKey("batches.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("name", AnyText, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+batch_inputs = Table(
+    "batch_inputs",
+    metadata,
+    Column("batch", AnyText, ForeignKey("batches.id"), primary_key=True),
+    Column("input", BigInteger, ForeignKey("inputs.seq"), primary_key=True, index=True),
+    Column("retry_of", BigInteger),  # the input's newest outcome when the batch was asked to retry it
+    sqlite_with_rowid=False,
+)

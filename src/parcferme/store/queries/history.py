@@ -8,9 +8,8 @@ from sqlalchemy import exists, func, or_, select
 
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Status
-from parcferme.store.ledger.delivery_tables import deliveries
 from parcferme.store.ledger.rows import CAN_BE_RETRIED, IS_RETRYABLE, Ticket, distinct_name, is_fetched, ticket_for
-from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, WAITING, deliveries, inputs, outcomes
 from parcferme.store.queries.records import paged
 from parcferme.store.store import Store
 

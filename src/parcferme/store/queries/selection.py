@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
 
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.store.ledger.batch_tables import batch_inputs
-from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, inputs, outcomes
 
 ZERO_AT: dict[str, ColumnElement[bool]] = {
     "raw_bytes": outcomes.c.raw_bytes == 0,

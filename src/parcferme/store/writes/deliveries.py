@@ -10,9 +10,8 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, literal, or
 from parcferme.formats.times import utc_now
 from parcferme.model.record import Record, Status
 from parcferme.store.errors import StoreUnavailable
-from parcferme.store.ledger.delivery_tables import deliveries, outputs
 from parcferme.store.ledger.rows import current_records, load_record
-from parcferme.store.ledger.tables import WAITING, inputs, outcomes
+from parcferme.store.ledger.tables import WAITING, deliveries, inputs, outcomes, outputs
 from parcferme.store.store import Store
 from parcferme.store.writes.runs import is_dead, this_process
 
