@@ -94,6 +94,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.module in starters or SERVER_FIXTURES.intersection(item.fixturenames) or "postgresql" in item.name:
             item.add_marker("slow")
+    items.sort(key=lambda item: item.path.name != "test_week.py")  # The longest test would otherwise end last, alone.
 
 
 def pytest_sessionfinish(session):

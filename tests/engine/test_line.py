@@ -232,8 +232,8 @@ def test_a_watched_home_page_is_still_given_as_a_page(site):
 @pytest.fixture
 def aggregator(monkeypatch):
     """A server that stands for an aggregator, by the name `localhost`."""
-    rules = links._data() | {"aggregators": [{"address": "localhost/"}]}
-    monkeypatch.setattr(links, "_data", lambda: rules)
+    rules = links.package_data(links.__package__, "links") | {"aggregators": [{"address": "localhost/"}]}
+    monkeypatch.setattr(links, "package_data", lambda *_: rules)
     monkeypatch.setattr(links, "_aggregators", links._aggregators.__wrapped__)
     with Site("localhost") as server:
         yield server
