@@ -10,7 +10,13 @@ from parcferme.analyse.weights.manifest import sha256_of
 
 PAGE_SETS = ("pages/fundus", "pages/readability", "pages/trafilatura", "pages/wcxb", "pages/zyte")
 BODY_SETS = (*PAGE_SETS, "pages/fresh", "pages/indic")
+ARTICLE_SETS = (
+    *(f"pages/{name}" for name in ("fresh", "fundus", "indic", "near_misses", "wild", "zyte")),
+    "text/stories/ntrex",
+)
+"""Where the texts of `evaluation.labelled_articles` come from."""
 _TEXT_LICENCES = {
+    "text/stories/ntrex": "CC-BY-SA-4.0",
     "text/entities/hiner": "CC-BY-SA-4.0",
     "text/stance/newsmtsc": "MIT",
     "text/topic/sib200": "CC-BY-SA-4.0",

@@ -33,31 +33,36 @@ def sheet_sets(selection: Selection) -> Iterator[tuple[str, list[Row]]]:
 
 def figures(selection: Selection) -> Iterator[Figure]:
     for name, rows in sheet_sets(selection):
-        by_language: defaultdict[str, list[Check]] = defaultdict(list)
-        by_field = defaultdict(list)
-        for row in rows:
-            fields = fields_of(row["text"], row["title"])
-            for check in checks(row, fields):
-                language = row["language"] if row["language"] in SHOWN_LANGUAGES else "other"
-                by_language[language].append(check._replace(description=f"{row['id']}: {check.description}"))
-                if (field := _CONFIDENCE_OF.get(check.figure)) and "confidence" in fields.get(field, {}):
-                    given = "right" if check.is_right else "wrong"
-                    by_field[field].append(Answer("right", given, fields[field]["confidence"]))
-        yield from shares(name, (check for of_language in by_language.values() for check in of_language))
-        for field, answers in sorted(by_field.items()):
-            if (error := calibration_error(answers)) is not None:
-                yield Figure(name, f"{field}_calibration_error", error, len(answers))
-        for language, of_language in sorted(by_language.items()):
-            for figure in shares(f"{name} {language}", of_language):
-                yield Figure(figure.set, figure.name, figure.value, figure.cases)  # Its errors are listed above.
+        yield from sheet_figures(name, rows)
+
+
+def sheet_figures(name: str, rows: Iterable[Row]) -> Iterator[Figure]:
+    by_language: defaultdict[str, list[Check]] = defaultdict(list)
+    by_field = defaultdict(list)
+    for row in rows:
+        fields = fields_of(row["text"], row["title"])
+        for check in checks(row, fields):
+            language = row["language"] if row["language"] in SHOWN_LANGUAGES else "other"
+            by_language[language].append(check._replace(description=f"{row['id']}: {check.description}"))
+            if (field := _CONFIDENCE_OF.get(check.figure)) and "confidence" in fields.get(field, {}):
+                given = "right" if check.is_right else "wrong"
+                by_field[field].append(Answer("right", given, fields[field]["confidence"]))
+    yield from shares(name, (check for of_language in by_language.values() for check in of_language))
+    for field, answers in sorted(by_field.items()):
+        if (error := calibration_error(answers)) is not None:
+            yield Figure(name, f"{field}_calibration_error", error, len(answers))
+    for language, of_language in sorted(by_language.items()):
+        for figure in shares(f"{name} {language}", of_language):
+            yield Figure(figure.set, figure.name, figure.value, figure.cases)  # Its errors are listed above.
 
 
 def checks(row: Row, fields: Row) -> Iterator[Check]:
     yield from _name_checks(row, fields)
     yield from _speech_checks(row, fields)
-    yield _summary_check(row, fields)
     top = [point["text"] for point in points_of(fields)[:TOP_POINTS]]
-    yield Check("top_has_main_news", any(_is_among(point, row["main_news"]) for point in top), row["main_news"][0])
+    if main_news := row["main_news"]:
+        yield _summary_check(row, fields)
+        yield Check("top_has_main_news", any(_is_among(point, main_news) for point in top), main_news[0])
     yield from (Check("top_stand_alone", not _is_among(point, row["unfit"]), point) for point in top)
     for field, accepted in (("type", [row["type"]]), ("stance", [row["stance"]]), ("domain", row["domain"])):
         given = value_of(fields, field)
