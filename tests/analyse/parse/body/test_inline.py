@@ -85,3 +85,7 @@ def test_a_sentence_keeps_its_term_and_not_what_pops_up(term):
 )
 def test_words_and_numbers_are_neither_glued_nor_split(html, text):
     assert shown(html) == text
+
+
+def test_a_sentence_is_whole_after_thousands_of_empty_pop_ups():
+    assert shown("<p>It " + "<span class=tooltip></span>" * 20_000 + "fell.") == "It fell."

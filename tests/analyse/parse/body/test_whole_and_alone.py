@@ -27,7 +27,7 @@ BYLINE = "<div class=byline>By Ida Marsh, 3 March 2026</div>"
 def text_of(amid="", end="", after="", tag="article"):
     first, second = ("".join(f"<p>{text}</p>" for text in half) for half in (STORY[:2], STORY[2:]))
     html = (
-        f"<title>{TITLE} | Coast Post</title><header><a href=/>Coast Post</a></header><main><{tag} class='item n1'>"
+        f"<title>{TITLE} | Coast Post</title><header><a href=/>Coast Post</a></header><main><{tag} class='item post-1'>"
         f"<h1>{TITLE}</h1>{BYLINE}<div class=copy>{first}{amid}{second}{end}</div></{tag}>{after}</main>"
         "<footer>© Coast Post</footer>"
     )
@@ -97,6 +97,7 @@ def test_links_to_other_stories_and_pop_ups_are_left_out(amid):
         ("div", f"<div class='item n2'><h2>Bakery to close</h2>{BYLINE}<div class=copy>{OTHER}</div></div>"),
         ("div", f"<div class='item n2'><h1>Bakery to close</h1><div class=copy>{OTHER}</div></div>"),
         ("div", f"<div class='item n2'><h2>Bakery to close</h2><div class=copy>{OTHER}</div></div>"),
+        ("article", f"<article class='more post-2'>{OTHER}</article>"),
         ("div", f"<section class=infinite-scroll><h2>Bakery to close</h2><div class=copy>{OTHER}</div></section>"),
         ("div", f"<div class=next-story><h3>Bakery to close</h3><div class=copy>{OTHER}</div></div>"),
     ],

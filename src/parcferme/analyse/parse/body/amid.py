@@ -12,6 +12,7 @@ from parcferme.analyse.parse.body.cues import CUES, MAX_NAME_CHARS
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.looks import plain_names
 from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.formats.addresses import host_of
 
 # For a quotation between two chosen blocks. Out of fold, it gains on news and loses on no set.
 QUOTE_THRESHOLD = 0.25
@@ -72,14 +73,14 @@ def without_headlines(layout: Layout, chosen: list[int]) -> list[int]:
     """Drop paragraphs and lists that are only links with other stories' headlines, and the label above such a list."""
     blocks, dropped = layout.blocks, set()
     for at in chosen:
-        if not _is_linked_headline(blocks[at]):
+        if not _is_linked_headline(layout, at):
             continue
         if blocks[at].kind == "prose":
             dropped.add(at)
         elif at and at not in dropped:
             listing = layout.boxes[layout.boxes[blocks[at].box].parent]
             items, above = range(listing.start, listing.end), blocks[at - 1]
-            if at == listing.start and not _introduces(above) and all(_is_linked_headline(blocks[i]) for i in items):
+            if at == listing.start and not _introduces(above) and all(_is_linked_headline(layout, i) for i in items):
                 dropped.update(items)
                 if len(above.text) < MIN_INTRODUCTION_CHARS and not _FULL_STOP.search(above.text):
                     dropped.add(at - 1)
@@ -89,11 +90,15 @@ def without_headlines(layout: Layout, chosen: list[int]) -> list[int]:
     return [at for at in chosen if at not in dropped] if is_minor or len(chosen) - len(dropped) > 2 else chosen
 
 
-def _is_linked_headline(block: Block) -> bool:
+def _is_linked_headline(layout: Layout, at: int) -> bool:
+    """A link to another site is rather a source that the story cites."""
+    block = layout.blocks[at]
     if block.link_chars < MIN_HEADLINE_CHARS or block.link_share < 0.95 or block.kind not in ("prose", "item"):
         return False
-    is_one_link = len(block.anchors) == 1 and " " in block.text
-    return is_one_link and len(block.text) < MAX_HEADLINE_CHARS and not _FULL_STOP.search(block.text[-3:])
+    if len(block.anchors) != 1 or len(block.text) >= MAX_HEADLINE_CHARS or _FULL_STOP.search(block.text[-3:]):
+        return False
+    host = host_of(block.anchors[0].attributes.get("href") or "")
+    return not host or host == host_of(layout.url or "")
 
 
 def _is_linked_sentence(block: Block) -> bool:
@@ -108,13 +113,14 @@ def _introduces(block: Block) -> bool:
 
 
 def _list_of_links(layout: Layout, features: Features, entry: range, before: int) -> range:
-    """A list that a sentence introduces, or one of names that stands among the paragraphs."""
+    """A list that a sentence introduces, or a table or a list of names that stands among the paragraphs."""
     items = layout.blocks[entry.start : entry.stop]
     if entry.start != before + 1 or any(item.kind not in ("item", "row") or item.hidden for item in items):
         return range(0)
     if features.inherited[entry.start] & ~features.inherited[before] & _ELSEWHERE:
         return range(0)
-    if _introduces(layout.blocks[before]):
+    is_table = sum(item.kind == "row" and item.link_share < 0.5 for item in items) > 2
+    if is_table or _introduces(layout.blocks[before]):
         return entry
     listing = layout.boxes[layout.boxes[items[0].box].parent]
     is_sibling = listing.parent == layout.boxes[layout.blocks[before].box].parent and not listing.names

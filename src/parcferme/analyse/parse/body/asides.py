@@ -20,8 +20,8 @@ MAX_ASIDE_SHARE = 0.3
 MAX_NOTES = 3
 MAX_NOTE_CHARS = 400
 MAX_APPEAL_CHARS = 1_000
-# A closing line with a link needs this probability. In cross-validation it gains on every set; 0.85 does not.
-LINKED_NOTE_THRESHOLD = 0.7
+# A closing line with a link needs this probability. Out of fold, it does better than 0.7 on zyte and trafilatura.
+LINKED_NOTE_THRESHOLD = 0.85
 
 _ASIDE_NAME = re.compile(MARKUP["names"]["aside"])
 _ARROWS = (">>", "»»", "👉")

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.inline import JOINER, LINE_BREAK, InlineReader, floats_above
 from parcferme.analyse.parse.body.looks import Look, is_for_screen_readers, look_of_names, look_of_style
-from parcferme.analyse.parse.body.menus import FRAME_NAME, FRAME_TAGS, Menu, read_link_list, read_nav
+from parcferme.analyse.parse.body.menus import FRAME_TAGS, Menu, names_a_frame, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import ParagraphKind
 
@@ -45,6 +45,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, ParagraphKind] = {"li": "item", "dt": "item", "dd": "item", "blockquote": "quote", "pre": "code"}
 _KINDS.update(dict.fromkeys(_HEADINGS, "heading"))
 _RUNNING_TEXT = frozenset({"p", "li", "td", "pre", *_HEADINGS})
+_NAMING_ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component")
+_TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "style", "hidden", "popover"})
 _CONTROL_LABELS = frozenset({"button", "label"})
 _JOINED = re.compile(JOINER + r"\s*")
 # Splitting is quicker, but on a text this long its list of words would take many times the text's memory.
@@ -107,6 +109,7 @@ class Layout:
     blocks: list[Block]
     boxes: list[Box]
     """In document order, so a parent comes before its children."""
+    url: str | None = None
 
     def entry_at(self, block: int, neighbour: int) -> range:
         """The blocks of the widest box that holds one block without the other."""
@@ -200,7 +203,12 @@ def read_layout(page: Page) -> Layout:
                 elif parts:
                     flush()
                 if child is not None:
-                    names, hidden = _describe(attributes) if (attributes := node.attributes) else ("", False)
+                    if not (attributes := node.attributes):
+                        names, hidden = "", False
+                    elif len(attributes) == 1 and (names := attributes.get("class") or ""):
+                        hidden = is_for_screen_readers(names)
+                    else:
+                        names, hidden = _describe(attributes)
                     kind = _KINDS.get(tag, box.kind)
                     box = Box(node, tag, names, at, hidden or box.hidden, kind, count)
                     at = len(boxes)
@@ -211,11 +219,11 @@ def read_layout(page: Page) -> Layout:
                             parts.append(menu.text)
                             anchors += menu.anchors
                             link_chars, child = len(menu.text), None
-            elif parts or role == _SPAN:
+            elif parts or (role == _SPAN and child is not None):
                 attributes = node.attributes
                 names = attributes.get("class") or tag
                 look = inline.look_of(node, tag, attributes, box.tag) if attributes or tag != "span" else None
-                if look is Look.LINE_BREAK and child is None:
+                if child is None and look is Look.LINE_BREAK:
                     flush()
                 elif (
                     ((look or pop_ups) and inline.read(node, look, names, len(stack)))
@@ -255,7 +263,7 @@ def read_layout(page: Page) -> Layout:
         node = node.next
     flush()
     box.end = len(blocks)
-    return Layout(blocks, boxes)
+    return Layout(blocks, boxes, page.url)
 
 
 def _read_menu(box: Box, boxes: list[Box]) -> Menu | None:
@@ -265,7 +273,7 @@ def _read_menu(box: Box, boxes: list[Box]) -> Menu | None:
     for _ in range(_FRAME_LEVELS):
         if holder.tag in ("body", "main", "article"):
             break
-        if holder.tag in FRAME_TAGS or FRAME_NAME.search(holder.names):
+        if holder.tag in FRAME_TAGS or names_a_frame(holder.names):
             return read_link_list(box.node)
         holder = boxes[holder.parent]
     return None
@@ -285,9 +293,9 @@ def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
     """An element's names, and whether it hides itself."""
     names = attributes.get("class") or ""
     unseen = is_for_screen_readers(names)
-    if len(attributes) == 1 and names:
+    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return names, unseen
-    for key in ("id", "role", "itemprop", "data-testid", "data-component"):
+    for key in _NAMING_ATTRIBUTES:
         if key in attributes:
             names = f"{names} {attributes[key] or ''}"
     style = attributes.get("style")

@@ -12,9 +12,8 @@ from parcferme.analyse.parse.page import Page
 LINE_BREAK = "\0"
 # Follows a drop cap, and is removed with the space after it. It is a noncharacter, so no text needs it.
 JOINER = "\ufdd0"
-# Elements whose whole text is read here. Each read is of a subtree, so a limit keeps the work linear.
-MAX_CLOSE_READS = 20_000
-MAX_NESTED_READS = 6
+# Marks and pop-ups are read whole, and they can nest. Past this many characters, they are read as plain text.
+MAX_READ_CHARS = 2_000_000
 
 _BY_TAG = {"sup": Look.SUPERSCRIPT, "sub": Look.SUBSCRIPT, "mfrac": Look.FRACTION}
 _SCRIPTED_MATH = {"msup": Look.SUPERSCRIPT, "msub": Look.SUBSCRIPT}
@@ -38,7 +37,7 @@ class InlineReader:
     def __init__(self, page: Page, parts: list[str]) -> None:
         self._parts = parts
         self._sheets = StyleSheets(page)
-        self._reads = 0
+        self._read_chars = 0
         self.pop_ups: list[int] = []
         """The depths of the open elements that are named like a pop-up."""
 
@@ -49,7 +48,9 @@ class InlineReader:
             return Look.UNSEEN
         classes, style = attributes.get("class"), attributes.get("style")
         look = (look_of_style(style) if style else None) or (look_of_names(classes) if classes else None)
-        if classes and holder == "p" and tag == "span" and look in (None, Look.POP_UP):
+        # Style sheets are large, so they are searched only for a span that touches the text before it.
+        is_touching = holder == "p" and tag == "span" and self._parts and self._parts[-1][-1:] != " "
+        if is_touching and classes and look in (None, Look.POP_UP):
             styled = self._sheets.look_of(node, classes)
             look = styled if styled is Look.UNSEEN else look or styled
         return look if look is Look.UNSEEN else _BY_TAG.get(tag, look)
@@ -58,9 +59,9 @@ class InlineReader:
         """Whether the element is dealt with, so that its children are not to be read."""
         if look is Look.UNSEEN:
             return True
-        self._reads += 1
-        if self._reads > MAX_CLOSE_READS or len(self.pop_ups) > MAX_NESTED_READS:
+        if self._read_chars > MAX_READ_CHARS:
             return False
+        self._read_chars += len(node.text())
         if look is Look.POP_UP or self.pop_ups:
             if (self._parts or node.next is not None) and is_pop_up(node, names):
                 return True
@@ -92,15 +93,16 @@ class InlineReader:
 
     def part_from_sibling(self, node: LexborNode, holder: str) -> None:
         """Add a space between two touching elements, if they are separate things that a style sheet sets apart."""
+        left = self._parts[-1]
+        if not (left and (left[-1].isalnum() or left[-1] in _STOPS + "%")):
+            return
         if (before := node.prev) is None or not before.is_element_node:
             return
         child = node.first_child
         while child is not None and not child.is_text_node:
             child = child.first_child
-        left, right = self._parts[-1], (child.text_content or "") if child else ""
-        if not left or (len(left) < 2 and len(right) < 2):
-            return
-        if not (right[:1].isalnum() and (left[-1].isalnum() or left[-1] in _STOPS + "%")):
+        right = (child.text_content or "") if child else ""
+        if not right[:1].isalnum() or (len(left) < 2 and len(right) < 2):
             return
         starts_anew = right[0].isupper() and (left[-1] if left[-1].isalnum() else left[-2:-1]).islower()
         is_figure = holder != "p" and len(self._parts) == 1 and (left[-1].isdigit() or right[0].isdigit())

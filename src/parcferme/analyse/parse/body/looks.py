@@ -66,9 +66,10 @@ def look_of_style(style: str) -> Look | None:
     return next((look for look, pattern in _BY_STYLE.items() if pattern.search(style)), None)
 
 
+@lru_cache(maxsize=8192)
 def is_for_screen_readers(names: str) -> bool:
     # Boxes are many, and these tests are quicker than the pattern.
-    likely = "sr-only" in names or "eader" in names or "isually" in names
+    likely = "sr-only" in names or "reader" in names or "Reader" in names or "isually" in names
     return likely and _FOR_SCREEN_READERS.search(plain_names(names)) is not None
 
 

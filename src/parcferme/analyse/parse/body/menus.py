@@ -1,6 +1,7 @@
 """Reads a menu as one block, in the parser's native code. That saves time, as menus hold many elements."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -12,12 +13,17 @@ MIN_LINKS = 3
 MIN_LINK_SHARE = 0.8
 
 FRAME_TAGS = frozenset({"nav", "header", "footer", "aside"})
-FRAME_NAME = re.compile(MARKUP["names"]["frame"])
+_FRAME_NAME = re.compile(MARKUP["names"]["frame"])
 
 
 class Menu(NamedTuple):
     text: str
     anchors: list[LexborNode]
+
+
+@lru_cache(maxsize=4096)
+def names_a_frame(names: str) -> bool:
+    return _FRAME_NAME.search(names) is not None
 
 
 def read_nav(nav: LexborNode) -> Menu | None:

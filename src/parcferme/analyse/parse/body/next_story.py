@@ -18,6 +18,7 @@ MAX_BYLINE_CHARS = 100
 MAX_HEADINGS = 200
 
 _NEXT_NAME = re.compile(MARKUP["names"]["next_story"], re.IGNORECASE)
+_POST_NUMBER = re.compile(r"(?:^|\s)post-(\d+)(?!\S)")
 _HEADLINE_TAGS = CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]
 
 
@@ -31,7 +32,7 @@ def following_stories(layout: Layout, features: Features, likely: NDArray[np.flo
         is_later = (before - likely > STORY_CHARS) & (before < before[-1])
         headings = np.flatnonzero((features.inherited & _HEADLINE_TAGS > 0) & is_later)[:MAX_HEADINGS].tolist()
         starts = (at for at in headings if _opens_a_story(layout, features, likely, told, at))
-        start = min(_under_next_h1(features, told), next(starts, start))
+        start = min(_under_next_h1(features, told), _next_post(layout, features, likely, told), next(starts, start))
     return np.asarray(features.place >= start)
 
 
@@ -47,6 +48,19 @@ def _under_next_h1(features: Features, told: NDArray[np.intp]) -> int:
         if (starts := starts[starts >= page.end[story]]).size:
             return int(starts[0])
     return len(features.place)
+
+
+def _next_post(layout: Layout, features: Features, likely: NDArray[np.float64], told: NDArray[np.intp]) -> int:
+    """The start of the first later box with another post's number, which WordPress and its like give as `post-7816`."""
+    boxes = layout.boxes
+    for story in (boxes[at] for at in told[::-1] if at < len(boxes)):
+        if (own := _POST_NUMBER.search(story.names)) and likely[story.end :].any():
+            later = np.flatnonzero((features.outline.start >= story.end) & (features.by_box(likely) > 0))
+            for box in (boxes[at] for at in later if at < len(boxes)):
+                if (other := _POST_NUMBER.search(box.names)) and other[1] != own[1]:
+                    return box.start
+            break
+    return len(likely)
 
 
 def _opens_a_story(

@@ -10,6 +10,8 @@ from parcferme.analyse.parse.vocabulary import MARKUP
 # A term is a few words, and what explains it is a phrase or more.
 MAX_TERM_CHARS = 60
 MIN_POP_UP_CHARS = 25
+# Spaces and icons between a term and its pop-up.
+MAX_EMPTY_SIBLINGS = 4
 
 _SPACED_WORD_END = re.compile(r"[0-9A-Za-z\xc0-\u0dff][.,;!?।]?\Z")
 _CONTENT_NAME = re.compile(MARKUP["names"]["pop_up_content"])
@@ -24,7 +26,9 @@ def is_pop_up(node: LexborNode, names: str) -> bool:
     is_named, in_named = (look_of_names(each) is Look.POP_UP for each in (names, _classes(parent)))
     is_long = len(node.text(strip=True)) >= MIN_POP_UP_CHARS
     before, is_spaced = node.prev, False
-    while before is not None and not before.text().strip():
+    for _ in range(MAX_EMPTY_SIBLINGS):
+        if before is None or before.text().strip():
+            break
         before, is_spaced = before.prev, is_spaced or before.is_text_node
     if _CONTENT_NAME.search(names) and (before is not None or (is_long and node.next is not None)):
         return is_long or in_named or _follows_term(before, parent, is_spaced=False)
@@ -39,7 +43,7 @@ def is_pop_up(node: LexborNode, names: str) -> bool:
 
 def _follows_term(before: LexborNode | None, parent: LexborNode, *, is_spaced: bool) -> bool:
     """Whether the element is set right against a short element, or against the few words that open its parent."""
-    if before is None or is_spaced or len(text := before.text()) > MAX_TERM_CHARS or text[-1].isspace():
+    if before is None or is_spaced or len(text := before.text()) > MAX_TERM_CHARS or not text[-1:].strip():
         return False
     return before.is_element_node or (before.prev is None and parent.tag in ("a", "span", "abbr", "dfn", "button"))
 

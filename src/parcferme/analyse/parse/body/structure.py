@@ -26,8 +26,8 @@ from parcferme.analyse.parse.body.threads import thread_in
 
 # Cross-validated body F1 moves by less than 0.002 between 0.5 and 0.65.
 THRESHOLD = 0.5
-# For a paragraph of another make than the story's. Of 0.6 to 0.95, this gained most and lost on no set.
-STRANGER_THRESHOLD = 0.7
+# For a paragraph of another make than the story's. Out of fold, higher values lose on wcxb.
+STRANGER_THRESHOLD = 0.6
 # With no likely block, the best are still returned, at a low confidence, if they reach this.
 LAST_RESORT = 0.15
 # A paragraph less likely than this is not kept for being of the story's make.
