@@ -49,7 +49,14 @@ def ask(site):
 
 
 def texts(record):
-    return [point.text for point in record.sheet.information_points]
+    """Those that the model chose."""
+    return [point.text for point in record.sheet.information_points if point.salience]
+
+
+def test_quotes_and_figures_that_the_model_passes_over_are_kept(ask):
+    points = ask(lambda _: completion(sheet(PARAGRAPHS[0]))).sheet.information_points
+    (quote,) = (point for point in points if point.text == PARAGRAPHS[2])
+    assert (points[0].text, quote.speaker, quote.direct, quote.salience) == (PARAGRAPHS[0], "Amara Okonde", True, 0)
 
 
 def test_only_verbatim_points_and_evidence_get_in_and_the_rest_is_counted(ask):

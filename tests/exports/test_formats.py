@@ -170,7 +170,7 @@ def test_parquet_is_typed_nested_and_batched(good, failed, monkeypatch):
     file = pq.ParquetFile(io.BytesIO(written([dated, amended(failed, extra={"x": 0.5, "mix": ["क"]})], "parquet")))
     sheet, failure = file.read().to_pylist()
     assert file.num_row_groups == 2
-    assert sheet["information_points"] == [dict(point) for point in good.sheet.information_points]
+    assert sheet["information_points"] == [point.model_dump(mode="json") for point in good.sheet.information_points]
     assert (sheet["published"], sheet["fetched_at"]) == ("2026-03-01", good.raw.fetched_at)
     assert (sheet["modified"], sheet["basis"]["modified"]["reason"], failure["basis"]) == (None, "not_stated", None)
     assert [sheet[name] for name in ("n", "x", "mix", "big")] == [1, 1.0, "1", str(2**70)]

@@ -11,6 +11,7 @@ from parcferme.formats.markdown import as_lines, escaped
 from parcferme.model.evidence import Indeterminate, Point
 from parcferme.model.record import Fault, Record, Status
 
+_SHOWN_POINTS = 8
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -42,7 +43,10 @@ def _blocks(record: Record) -> Iterator[str]:
     fields = fields_of(record)
     if record.sheet:
         yield f"**Summary:** {_inline(_shown('summary', fields.pop('summary')))}"
-        yield "\n".join(f"{rank}. {_point(point)}" for rank, point in enumerate(record.sheet.information_points, 1))
+        points = record.sheet.information_points
+        yield "\n".join(f"{rank}. {_point(point)}" for rank, point in enumerate(points[:_SHOWN_POINTS], 1))
+        if len(points) > _SHOWN_POINTS:
+            yield f"And {len(points) - _SHOWN_POINTS:,} more: `parcferme show {record.id}`"
     facts = [(name.replace("_", " ").capitalize(), _shown(name, field)) for name, field in fields.items()]
     facts += [("Note", note) for note in (record.sheet.notes if record.sheet else ())]
     facts += [("Input", record.input), ("Address", record.url if record.url != record.input and record.url else "")]

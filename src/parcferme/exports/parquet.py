@@ -15,7 +15,10 @@ BATCH_ROWS = 2_000
 BATCH_CHARS = 16_000_000
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
-_POINT = {"text": _TEXT, "kind": _TEXT, "speaker": _TEXT, "salience": _REAL, "start": _WHOLE, "end": _WHOLE}
+_POINT = {
+    **{"text": _TEXT, "kind": _TEXT, "speaker": _TEXT, "salience": _REAL, "start": _WHOLE, "end": _WHOLE},
+    **{"direct": pa.bool_(), "words": pa.list_(pa.list_(_WHOLE))},
+}
 _BASIS = pa.struct({"state": _TEXT, "origin": _TEXT, "confidence": _REAL, "reason": _TEXT})
 _NOT_TEXT = {
     **dict.fromkeys(("authors", "domain_path", "stance_targets", "notes"), pa.list_(_TEXT)),

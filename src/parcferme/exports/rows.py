@@ -14,7 +14,7 @@ _OF_SHEET = ("title", "source", "type", "summary", "stance", "purpose", "domain"
 _OF_ARTICLE = ("language", "authors", "published", "modified")
 _OF_ASSESSMENT = ("entities", "time_sensitivity", "source_quality")
 FIELDS = (*_OF_SHEET, *_OF_ARTICLE, *_OF_ASSESSMENT)
-POINT_PARTS = ("kind", "speaker", "salience", "start", "end")
+POINT_PARTS = ("kind", "speaker", "salience", "start", "end", "direct")
 
 _LEADING = ("status", "id", "input", "url", "stage", "reason", "advice")
 _TRAILING = (

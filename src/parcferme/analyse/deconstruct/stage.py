@@ -28,10 +28,10 @@ def deconstruct(parsed: Parsed, doc: Doc, *, taxonomy: Taxonomy, encoder: Encode
         purpose=purpose,
         information_points=selection.points,
         domain=find_domain(parsed, opening, taxonomy=taxonomy, encoder=encoder),
-        notes=tuple(_notes(len(selection.points), selection.candidates)),
+        notes=tuple(_notes(selection.claims_left_out)),
     )
 
 
-def _notes(points: int, candidates: int) -> Iterator[str]:
-    if candidates > points:
-        yield f"The information points are the {points} most salient of {candidates} found in the text."
+def _notes(claims_left_out: int) -> Iterator[str]:
+    if claims_left_out:
+        yield f"Every quote and figure is an information point. Less salient claims left out: {claims_left_out}."

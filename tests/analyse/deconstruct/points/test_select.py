@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parcferme.analyse.deconstruct.points.passages import leans_back
-from parcferme.analyse.deconstruct.points.select import MAX_POINTS, information_points
+from parcferme.analyse.deconstruct.points.select import MAX_CLAIMS, information_points
 from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import lexicon_of
@@ -61,7 +61,7 @@ def test_a_story_of_two_sentences_has_two_points(language, known):
 )
 def test_text_that_states_nothing_has_no_points(language, text, known):
     selection = select(text, language if known else None)
-    assert (selection.points, selection.candidates) == ((), 0)
+    assert (selection.points, selection.claims_left_out) == ((), 0)
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,34 @@ def test_leaning_on_the_sentence_before(language, text, leans):
     assert leans_back(text, folded_words(text), lexicon_of(Language(language))) == leans
 
 
-def test_long_text_is_capped_and_says_how_many_candidates_it_had():
-    selection = select("\n\n".join(f"The depot shipped {count} tonnes of grain." for count in range(300)))
-    assert (len(selection.points), selection.candidates) == (MAX_POINTS, 300)
+def test_every_quote_and_figure_is_kept_and_claims_left_out_are_counted():
+    lines = ["The depot shipped {} tonnes of grain.", '"We need {} more lorries," Ana Ruiz said.', "The F{} was sold."]
+    selection = select("\n\n".join(line.format(count) for count in range(300) for line in lines))
+    kinds = [point.kind for point in selection.points]
+    assert (kinds.count("figure"), kinds.count("quote")) == (300, 300)
+    assert kinds.count("claim") <= MAX_CLAIMS
+
+
+def test_claims_beyond_the_cap_are_counted():
+    selection = select("\n\n".join(f"The depot was closed in {year}." for year in range(1700, 2000)))
+    assert (len(selection.points), selection.claims_left_out) == (MAX_CLAIMS, 300 - MAX_CLAIMS)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("en", '"We were lucky," Ana Ruiz said, "and we know it."', ["We were lucky,", "and we know it."]),
+        ("en", "Ana Ruiz said that the team was lucky.", []),
+        ("en", 'Ana Ruiz said that "The Long Road" was her best film.', []),
+        ("en", 'The bridge closed on Monday.\n\n"Why now?" Ana Ruiz said.', ["Why now?"]),
+        ("en", 'The bridge closed on Monday.\n\n"Never," Ruiz said.', ["Never,"]),
+        ("fr", "« Le pont est sûr », a déclaré Anne Roux.", ["Le pont est sûr"]),
+        ("sv", "– Bron är säker att köra på, säger Eva Lund.", ["Bron är säker att köra på"]),
+    ],
+)
+def test_a_quote_says_where_its_own_words_stand(language, text, words):
+    (quote,) = (point for point in select(text, language).points if point.kind == "quote")
+    assert (quote.direct, [text[start:end] for start, end in quote.words or ()]) == (bool(words), words)
 
 
 def test_a_leaning_figure_takes_in_the_sentence_before_it():

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy
 from parcferme.analyse.deconstruct.llm.request import Reply, ReplyLabel
 from parcferme.analyse.deconstruct.points.passages import Passage, passages
+from parcferme.analyse.deconstruct.points.select import point_of
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.names.merging import full_names
@@ -65,7 +66,18 @@ def grounded(
             f"Dropped as not verbatim in the text: {dropped_points} of the model's points,"
             f" and {ground.dropped} of its labels and names."
         )
-    return amended(draft, information_points=points, notes=tuple(notes), **undeclared)
+    if rest := tuple(_passed_over(draft.information_points, points)):
+        notes.append(f"Quotes and figures that it passed over follow its own, with a salience of 0: {len(rest)}.")
+    return amended(draft, information_points=points + rest, notes=tuple(notes), **undeclared)
+
+
+def _passed_over(ours: Sequence[Point], chosen: Sequence[Point]) -> Iterator[Point]:
+    """The quotes and figures that overlap no chosen point."""
+    spans = sorted((point.start, point.end) for point in chosen)
+    for point in ours:
+        at = bisect_right(spans, point.start, key=lambda span: span[1])
+        if point.kind != "claim" and (at == len(spans) or spans[at][0] >= point.end):
+            yield amended(point, salience=0.0)
 
 
 class _Ground:
@@ -74,7 +86,7 @@ class _Ground:
         self.dropped = 0
         self._text = parsed.text
         self._full_names = full_names(doc.text, () if isinstance(doc.entities, Indeterminate) else doc.entities)
-        self._statements = list(passages(doc))
+        self._statements = passages(doc)
         self._ends = [statement.end for statement in self._statements]
 
     def points(self, replies: Sequence[Reply]) -> Iterator[Point]:
@@ -87,19 +99,14 @@ class _Ground:
             self.dropped += not statements
             if statements and used.isdisjoint(statement.start for statement in statements):
                 used.update(statement.start for statement in statements)
-                start, end = statements[0].start, statements[-1].end
                 named = point.speaker if point.speaker and self._is_name(point.speaker) else None
                 named = self._full_names.get(named or "", named)
                 ours = statements[0].speaker
                 speaker = (named or ours) if statements[0].by_pronoun else (ours or named)
-                yield Point(
-                    text=self._text[start:end],
-                    start=start,
-                    end=end,
-                    kind=point.kind,
-                    speaker=speaker if point.kind == "quote" else None,
-                    salience=round(1 - place / len(ranked), 3),
-                )
+                quoted = tuple(span for statement in statements for span in statement.quoted)
+                kind = "quote" if quoted else point.kind
+                whole = statements[0]._replace(end=statements[-1].end, kind=kind, speaker=speaker, quoted=quoted)
+                yield point_of(whole, self._text, 1 - place / len(ranked))
 
     def label(self, answers: Sequence[ReplyLabel], allowed: Collection[str]) -> dict[str, Any] | None:
         """The value that most parts give with evidence, as a field's keywords."""

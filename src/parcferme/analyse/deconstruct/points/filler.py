@@ -35,7 +35,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool)
 
     What is `quoted` may address its hearers as it likes, and may end in a question if it has stated something first.
     """
-    if not MIN_WORDS <= len(words) <= MAX_WORDS or _is_noise(text, words, lexicon):
+    if not MIN_WORDS <= len(words) <= MAX_WORDS or is_noise(text, words, lexicon):
         return False
     if not quoted and _is_page_furniture(text, words, lexicon):
         return False
@@ -69,7 +69,7 @@ def _holds_a_statement(quotation: str) -> bool:
     )
 
 
-def _is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
+def is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
     distinct = set(words)
     return (
         len(distinct) < max(MIN_WORDS, MIN_DISTINCT_WORD_SHARE * min(len(words), MAX_UNPUNCTUATED_WORDS))

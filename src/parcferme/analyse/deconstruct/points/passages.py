@@ -1,15 +1,17 @@
 """The passages of an article that could be points, each with its kind and speaker."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from parcferme.analyse.deconstruct.points.figures import has_figure
-from parcferme.analyse.deconstruct.points.filler import is_statement
+from parcferme.analyse.deconstruct.points.filler import MIN_WORDS, is_noise, is_statement
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.spans import holder
 from parcferme.analyse.text.speech.attributions import Attribution
 from parcferme.analyse.text.tokens import WORD, folded_words
+from parcferme.model.evidence import Span
 
 MAX_JOINED_CHARS = 420
 """Sentences are joined into one point up to about four lines."""
@@ -30,25 +32,37 @@ class Passage(NamedTuple):
     """It needs the sentence before it, or is only a part of a quotation."""
     by_pronoun: bool = False
     """The speaker is a pronoun whose owner the text does not show."""
+    quoted: tuple[Span, ...] = ()
+    """The speaker's own words, without quotation marks."""
 
 
-def passages(doc: Doc) -> Iterator[Passage]:
-    """The article's statements, in order and without overlaps."""
+def passages(doc: Doc) -> list[Passage]:
+    """The article's statements and quotations, in order and without overlaps. None if it states nothing."""
     lexicon = doc.lexicon
+    found, states_something = [], False
     for start, end, attribution in _pieces(doc):
         piece = doc.text[start:end]
         words = folded_words(piece)
-        if not is_statement(
-            piece, words, lexicon, quoted=bool(attribution and attribution.spoken and attribution.direct)
-        ):
-            continue
         kind = _kind(piece, words, attribution, lexicon)
+        quoted = tuple(_within(attribution.words, start, end)) if attribution and kind == "quote" else ()
+        states = is_statement(piece, words, lexicon, quoted=bool(quoted))
+        if not states and not (quoted and words and (len(words) < MIN_WORDS or not is_noise(piece, words, lexicon))):
+            continue
+        states_something |= states
         who = attribution.speaker if attribution and kind == "quote" else None
         named = who is not None and who.named
         leans = leans_back(piece, words, lexicon) and not (named and _is_speakers_pronoun(words[0], lexicon))
-        partial = attribution is not None and (start, end) != (attribution.start, attribution.end)
+        partial = not states or (attribution is not None and (start, end) != (attribution.start, attribution.end))
         said_by, by_pronoun = (who.text, who.is_pronoun) if who else (None, False)
-        yield Passage(start, end, words, kind, said_by, named, leans or partial, by_pronoun)
+        found.append(Passage(start, end, words, kind, said_by, named, leans or partial, by_pronoun, quoted))
+    return found if states_something else []
+
+
+def _within(spans: tuple[Span, ...], start: int, end: int) -> Iterator[Span]:
+    at = bisect_right(spans, start, key=lambda span: span[1])
+    while at < len(spans) and spans[at][0] < end:
+        yield max(spans[at][0], start), min(spans[at][1], end)
+        at += 1
 
 
 def _kind(text: str, words: list[str], attribution: Attribution | None, lexicon: Lexicon) -> PointKind:

@@ -9,58 +9,62 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 from parcferme.model.evidence import Point
 
-BASE_POINTS = 8
-CANDIDATES_PER_EXTRA_POINT = 5
-MAX_POINTS = 40
+BASE_CLAIMS = 8
+PASSAGES_PER_EXTRA_CLAIM = 5
+MAX_CLAIMS = 40
 REPEAT_SHARE = 0.8
 """A passage repeats a better one when they share this much of their content words and it adds no number."""
 TELLING_WORDS = 8
 """With this many words in common, the share is that of the shorter passage."""
+COMPARED_POINTS = 40
+"""Only a repeat of one of this many leading points is noticed, which keeps the time linear."""
+REPEAT_FACTOR = 0.5
+"""Lowers the salience of a quote or figure that repeats a better point. A claim that does so is dropped."""
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
     points: tuple[Point, ...]
     """Most salient first."""
-    candidates: int
-    """How many different passages qualified, before the cap."""
-
-
-def point_cap(candidates: int) -> int:
-    """Eight points, and one more for every five candidates, up to forty."""
-    return min(BASE_POINTS + candidates // CANDIDATES_PER_EXTRA_POINT, MAX_POINTS)
+    claims_left_out: int
 
 
 def information_points(parsed: Parsed, doc: Doc) -> Selection:
-    """The most salient claims, quotes and figures. A text that states nothing has none."""
-    lexicon = doc.lexicon
+    """Every quote and figure, and the most salient claims. A text that states nothing has none."""
     found = _distinct(passages(doc))
-    if len(found) > BASE_POINTS:
+    if len(found) > BASE_CLAIMS:
         found = _with_antecedents(found, parsed.text)
     ranked = sorted(zip(saliences(parsed, doc, found), found, strict=True), key=lambda pair: -pair[0])
-    cap = point_cap(len(found))
+    max_claims = min(BASE_CLAIMS + len(found) // PASSAGES_PER_EXTRA_CLAIM, MAX_CLAIMS)
     points: list[Point] = []
     told: list[frozenset[str]] = []
-    repeats = 0
+    claims = 0
     for salience, passage in ranked:
-        if len(points) == cap:
-            break
-        topic = frozenset(passage.words) - lexicon.function_words
-        if any(is_repeat(topic, earlier) for earlier in told):
-            repeats += 1
-            continue
-        told.append(topic)
-        points.append(
-            Point(
-                text=parsed.text[passage.start : passage.end],
-                start=passage.start,
-                end=passage.end,
-                kind=passage.kind,
-                speaker=passage.speaker,
-                salience=round(salience, 3),
-            )
-        )
-    return Selection(tuple(points), len(found) - repeats)
+        topic = frozenset(passage.words) - doc.lexicon.function_words
+        repeats = any(is_repeat(topic, earlier) for earlier in told)
+        if passage.kind == "claim":
+            claims += not repeats
+            if repeats or claims > max_claims:
+                continue
+        if not repeats and len(told) < COMPARED_POINTS:
+            told.append(topic)
+        points.append(point_of(passage, parsed.text, salience * REPEAT_FACTOR if repeats else salience))
+    points.sort(key=lambda point: -point.salience)
+    return Selection(tuple(points), max(claims - max_claims, 0))
+
+
+def point_of(passage: Passage, text: str, salience: float) -> Point:
+    is_quote = passage.kind == "quote"
+    return Point(
+        text=text[passage.start : passage.end],
+        start=passage.start,
+        end=passage.end,
+        kind=passage.kind,
+        speaker=passage.speaker if is_quote else None,
+        salience=round(salience, 3),
+        direct=bool(passage.quoted) if is_quote else None,
+        words=passage.quoted if is_quote and passage.quoted else None,
+    )
 
 
 def is_repeat(topic: frozenset[str], earlier: frozenset[str]) -> bool:
@@ -71,9 +75,9 @@ def is_repeat(topic: frozenset[str], earlier: frozenset[str]) -> bool:
 
 
 def _distinct(found: Iterable[Passage]) -> list[Passage]:
-    first: dict[str, Passage] = {}
+    first: dict[tuple[str, str | None], Passage] = {}
     for passage in found:
-        first.setdefault(" ".join(passage.words), passage)
+        first.setdefault((" ".join(passage.words), passage.speaker), passage)
     return list(first.values())
 
 

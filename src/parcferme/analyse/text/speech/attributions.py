@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.clauses import QUOTED
-from parcferme.analyse.text.speech.quotes import Stretch, announced_speaker, stretches
+from parcferme.analyse.text.speech.quotes import Stretch, announced_speaker, stretches, words_said
 from parcferme.analyse.text.speech.speakers import Speaker, Speakers
 from parcferme.analyse.text.story import Story
 from parcferme.model.evidence import Span
@@ -22,10 +22,14 @@ class Attribution(NamedTuple):
     speaker: Speaker | None
     spoken: bool
     """False for a view ("believes"), and for a verb such as "called" whose subject cannot speak."""
-    direct: bool
-    """It holds a quotation."""
+    words: tuple[Span, ...]
+    """The speaker's own words, without quotation marks."""
     is_answer: bool
     """It answers an interviewer's question."""
+
+    @property
+    def direct(self) -> bool:
+        return bool(self.words)
 
 
 def attribute(
@@ -66,12 +70,13 @@ def attribute(
             goes_on = announced or _is_left_open(stretch, paragraph)
             carried = speaker if goes_on and stretch.end == len(paragraph) else None
             if report or answering:
+                said = [(stretch.start, stretch.end)] if answering else words_said(stretch, paragraph, lexicon)
                 yield Attribution(
                     offset + stretch.start,
                     offset + stretch.end,
                     answering or speaker,
                     spoken=_is_speech(stretch, speaker, paragraph, lexicon),
-                    direct=QUOTED in stretch.own_words,
+                    words=tuple((offset + first, offset + last) for first, last in said),
                     is_answer=answering is not None,
                 )
 

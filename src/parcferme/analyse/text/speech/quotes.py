@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.quotations import OPENER
+from parcferme.analyse.text.quotations import CLOSER, OPENER
 from parcferme.analyse.text.speech.clauses import QUOTED, Clause, read_clause
 from parcferme.analyse.text.speech.frames import framed_clause
 from parcferme.analyse.text.tokens import folded_words
@@ -20,6 +20,7 @@ MIN_QUOTED_SHARE = 0.5
 MAX_CLAUSE_CHARS = 4000
 MAX_TAG_OPENING_WORDS = 4
 _EXCLAIMED = re.compile(r"""[?!]”{1,2} $""")
+_QUOTATION = re.compile(f"{QUOTED}+")
 DASHES = ("– ", "— ", "- ", "− ")
 
 
@@ -77,6 +78,29 @@ def announced_speaker(stretch: Stretch, lexicon: Lexicon) -> Span | None:
     if clause is None or clause.speaker is None or not (clause.spoken or clause.uttered):
         return None
     return stretch.start + clause.speaker[0], stretch.start + clause.speaker[1]
+
+
+def words_said(stretch: Stretch, paragraph: str, lexicon: Lexicon) -> list[Span]:
+    """The speaker's own words: those in quotation marks, titles apart, or those after a speech dash."""
+    if lexicon.dash_quotes and paragraph.startswith(DASHES):
+        start, end = max(stretch.start, len(DASHES[0])), stretch.end
+        if stretch.report and stretch.report.speaker and start < stretch.report.speaker[0] < end:
+            end = max(paragraph.rfind(mark, start, stretch.report.speaker[0]) for mark in ",?!–—")
+        return [(start, end)] if start < end else []
+    spans = []
+    for run in _QUOTATION.finditer(stretch.own_words):
+        written = paragraph[stretch.start + run.start() : stretch.start + run.end()]
+        inner = written.removeprefix(OPENER).removesuffix(CLOSER).strip()
+        if inner and not _is_title(inner, lexicon):
+            start = stretch.start + run.start() + written.index(inner)
+            spans.append((start, start + len(inner)))
+    return spans
+
+
+def _is_title(quotation: str, lexicon: Lexicon) -> bool:
+    """The name of a work or a thing has a capital on each word that is no function word."""
+    words = [word for word in quotation.split() if word not in lexicon.function_words]
+    return quotation[0].isupper() and quotation[-1] not in ".,!?" and all(word[0].isupper() for word in words)
 
 
 def _may_attribute(own_words: str, lexicon: Lexicon) -> bool:
