@@ -90,7 +90,8 @@ def _remove_fallback(slot: LexborNode) -> None:
     """What is shown while the part loads stands between the placeholder and a closing comment."""
     if slot.tag != "template" or "P:" in (slot.id or ""):
         return
-    fallback, depth, node = [], 0, slot.next
+    fallback: list[LexborNode] = []
+    depth, node = 0, slot.next
     while node is not None:
         comment = (node.html or "")[4:-3] if node.is_comment_node else ""
         if comment in ("/$", slot.id) and not depth:

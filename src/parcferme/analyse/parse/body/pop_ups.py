@@ -29,7 +29,8 @@ def is_pop_up(node: LexborNode, names: str) -> bool:
     for _ in range(MAX_EMPTY_SIBLINGS):
         if before is None or before.text().strip():
             break
-        before, is_spaced = before.prev, is_spaced or before.is_text_node
+        is_spaced = is_spaced or before.is_text_node
+        before = before.prev
     if _CONTENT_NAME.search(names) and (before is not None or (is_long and node.next is not None)):
         return is_long or in_named or _follows_term(before, parent, is_spaced=False)
     if before is None or (before.is_element_node and _classes(before) == _classes(node) != ""):
