@@ -16,8 +16,14 @@ BATCH_CHARS = 16_000_000
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
 _POINT = {
-    **{"text": _TEXT, "kind": _TEXT, "speaker": _TEXT, "salience": _REAL, "start": _WHOLE, "end": _WHOLE},
-    **{"direct": pa.bool_(), "words": pa.list_(pa.list_(_WHOLE))},
+    "text": _TEXT,
+    "kind": _TEXT,
+    "speaker": _TEXT,
+    "salience": _REAL,
+    "start": _WHOLE,
+    "end": _WHOLE,
+    "direct": pa.bool_(),
+    "words": pa.list_(pa.list_(_WHOLE)),
 }
 _BASIS = pa.struct({"state": _TEXT, "origin": _TEXT, "confidence": _REAL, "reason": _TEXT})
 _NOT_TEXT = {
