@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.genre.model import TYPES
+from parcferme.analyse.deconstruct.points import ratings
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS
 from parcferme.analyse.text.names.tagger import KINDS
 from parcferme.settings.schema import ENCODER
-from training.datasets import BODY_SETS, PAGE_SETS
+from training.datasets import ARTICLE_SETS, BODY_SETS, PAGE_SETS
 from training.scores import Scoring
 from training.teachers import ENGLISH_TAGGER, MULTILINGUAL_BERT, XLM_R
 from training.verdict import train as verdict
@@ -113,6 +114,9 @@ _RECIPES = (
         (*PAGE_SETS, _HINER),
         (MULTILINGUAL_BERT,),
         (*_NAME_LISTS, "torch"),
+    ),
+    Recipe(
+        "sentences", "training.sentences", (WeightFile("sentences", _SHARE_ALIKE, _ANY, ratings.LABELS),), ARTICLE_SETS
     ),
 )
 RECIPES = {recipe.name: recipe for recipe in _RECIPES}

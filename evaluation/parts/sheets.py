@@ -61,7 +61,7 @@ def checks(row: Row, fields: Row) -> Iterator[Check]:
     yield from _speech_checks(row, fields)
     top = [point["text"] for point in points_of(fields)[:TOP_POINTS]]
     if main_news := row["main_news"]:
-        yield _summary_check(row, fields)
+        yield summary_check(row, fields)
         yield Check("top_has_main_news", any(_is_among(point, main_news) for point in top), main_news[0])
     yield from (Check("top_stand_alone", not _is_among(point, row["unfit"]), point) for point in top)
     for field, accepted in (("type", [row["type"]]), ("stance", [row["stance"]]), ("domain", row["domain"])):
@@ -124,7 +124,7 @@ def _is_same_speaker(ours: str, labelled: str, entities: list[Row]) -> bool:
     return any(len(word) > 3 and word in words(labelled.lower()) for word in words(ours.lower()))
 
 
-def _summary_check(row: Row, fields: Row) -> Check:
+def summary_check(row: Row, fields: Row) -> Check:
     """An unfit sentence is fine where the sentence before it is in the summary too."""
     text, spans = fields.get("text", ""), fields.get("summary", {}).get("evidence") or []
     sentences = [text[start:end] for start, end in spans]

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from parcferme.analyse.deconstruct.domain.model import article_tokens
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.genre.model import features as genre_features
+from parcferme.analyse.deconstruct.points.ratings import worded_sentences
+from parcferme.analyse.deconstruct.points.signals import sentence_signals
 from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids, word_table
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
@@ -73,6 +75,13 @@ def _genre() -> Values:
         yield vote_weights(token_ids(text))
 
 
+def _sentences() -> Values:
+    for language, text in TEXTS.items():
+        title, _, body = text.partition("\n\n")
+        doc = doc_of_lines(body, language)
+        yield sentence_signals(doc, title, *worded_sentences(doc))
+
+
 def _targets(text: str) -> list[Target]:
     """The second word of each paragraph."""
     targets = []
@@ -114,6 +123,7 @@ PROBES: dict[str, Callable[[], Values]] = {
     "encoder": _encoder,
     "genre": _genre,
     "latin": partial(_names, "latin", "en", "de", "fr", "es"),
+    "sentences": _sentences,
     "tokens": _tokens,
     "verdict": _verdict,
     "words": _words,

@@ -9,7 +9,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evaluation.cut_pages import cut_pages
 from evaluation.folds import fold_of
@@ -26,6 +25,7 @@ from training.body.examples import read_page
 from training.body.train import fold_folders
 from training.datasets import training_pages
 from training.errors import CannotTrain
+from training.logistic import fit_logistic
 from training.verdict.plain_pages import MIN_DONOR_PARAGRAPHS, plain_page
 
 LABELS = ("no_article", "wrong_text", "no_story")
@@ -35,7 +35,6 @@ PENALTIES = (10.0, 50.0, 10.0)
 """On the squared weights of standardised signals, for each model. Out of fold, a third or three times does as well."""
 PLAIN_PAGE_SHARE = 0.3
 """Of the articles, those that also fill a small made-up page."""
-NEWTON_STEPS = 20
 NOTICE = """parcferme verdict model. Licence: MIT.
 It holds the names of page-level signals and three weights for each. It holds no page's text.
 Trained on pages labelled by the contributors to scrapinghub/article-extraction-benchmark, flairNLP/fundus,
@@ -89,7 +88,7 @@ def train(examples: list[Example]) -> VerdictModel:
     table = np.array([[example.signals[name] for name in names] for example in examples], float)
     labels = np.array([[getattr(example, label) for label in LABELS] for example in examples], float)
     columns = [
-        _fit(table[taught], column[taught] > 0, penalty)
+        fit_logistic(table[taught], column[taught] > 0, penalty)
         for column, taught, penalty in zip(labels.T, ~np.isnan(labels.T), PENALTIES, strict=True)
     ]
     return VerdictModel(names, np.column_stack(columns))
@@ -124,17 +123,3 @@ def _roc_auc(answers: list[tuple[Example, Probabilities]], label: str) -> float:
 def _article_example(fold: int, view: View, f1: float) -> Example:
     is_wrong = f1 < WRONG_F1
     return Example(fold, page_signals(view), False, is_wrong, None if is_wrong else False)
-
-
-def _fit(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
-    """Logistic regression by Newton's method: weights for the raw signals, then the bias."""
-    centre, scale = table.mean(0), table.std(0) + 0.01
-    rows = np.column_stack([(table - centre) / scale, np.ones(len(table))])
-    penalties = np.append(np.full(len(centre), penalty), 0.01)
-    weights = np.zeros(len(penalties))
-    for _ in range(NEWTON_STEPS):
-        probability = (1 + np.tanh(rows @ weights / 2)) / 2
-        curvature = (rows.T * probability * (1 - probability)) @ rows + np.diag(penalties)
-        weights -= np.linalg.solve(curvature, rows.T @ (probability - labels) + penalties * weights)
-    raw = weights[:-1] / scale
-    return np.append(raw, weights[-1] - centre @ raw)

@@ -1,4 +1,7 @@
+import pytest
+
 import parcferme
+from parcferme.analyse.deconstruct.points.select import information_points
 from parcferme.analyse.deconstruct.summary import summarise
 from parcferme.analyse.pipeline import doc_of
 from parcferme.model.evidence import Indeterminate, Unknown
@@ -28,10 +31,32 @@ def test_summary_is_the_storys_own_main_sentences_in_order():
     assert "Subscribe" not in summary.value
 
 
-def test_a_repeated_sentence_is_told_once_and_with_less_confidence():
-    summary = summary_of(f"{LEAD}\n\n{LEAD}")
-    assert summary.value == LEAD
-    assert summary.confidence < summary_of(STORY).confidence
+def test_a_repeated_sentence_is_told_once():
+    assert summary_of(f"{LEAD}\n\n{LEAD}").value == LEAD
+
+
+def test_a_summary_without_the_news_is_less_sure():
+    aside = "But it was not to be. They had hoped for more than that. This came as no surprise to them."
+    assert summary_of(aside).confidence < 0.5 < summary_of(STORY).confidence
+
+
+def test_the_news_is_found_below_an_anecdote():
+    anecdote = "The rain had not stopped since dawn. Nobody in the stands wanted to go home."
+    assert LEAD in summary_of(f"{anecdote}\n\n{STORY}").value
+
+
+@pytest.mark.parametrize(
+    ("language", "title", "leaning", "news"),
+    [
+        ("en", "Mayor closes old bridge", "He closed the old bridge on Monday.", "Mayor Tom Ray has shut a crossing."),
+        ("de", "Alte Brücke gesperrt", "Er hat die alte Brücke gesperrt.", "Der Bürgermeister sperrt eine Straße."),
+        ("hi", "पुराना पुल बंद", "उन्होंने सोमवार को पुराना पुल बंद कर दिया।", "महापौर ने शहर का एक रास्ता रोक दिया है।"),
+    ],
+)
+def test_neither_the_summary_nor_the_first_point_opens_with_a_pronoun(language, title, leaning, news):
+    parsed = plain_article(f"{leaning}\n\n{news}", language, title)
+    assert summarise(parsed, doc_of(parsed)).value == news
+    assert information_points(parsed, doc_of(parsed)).points[0].text == news
 
 
 def test_text_that_states_nothing_has_no_summary():

@@ -31,6 +31,10 @@ _DATELINE = re.compile(
         [^()"“\n]{2,45}\ \([^()\d]{2,25}\)\ ?[-–—]+\ ?                           # Berlin (dpa) -
       | [^(),"“\n]{2,25},\ (?:\S+\ \d\d?|\d\d?\ \S+)\ \([^()\d]{2,25}\):?\       # Pune, Dec 5 (PTI)
       | [A-Z]{2}[A-Z .'’/]{2,25}(?:,\ [\w. ]{2,20}?)?(?:\ ?[—–]\ ?|\ --?\ )      # OSLO, Norway —
+      | \([A-Z][^()\d]{1,25}\)\ ?(?:[-–—]+\ ?)?                                  # (SEATTLE) —
+      | [A-ZÀ-Þ][\w.]+(?:,?[ /][A-ZÀ-Þ][\w.]+){0,2}                      # Albany, NY –
+        (?:\ [-–—]\ |\.-\ |\.[–—]\ ?)(?!.{1,120}\ [-–—]\ )                       # A second dash shows an aside.
+      | (?P<label>[A-Z]{3}[A-Z /]{0,22}|[\u0900-\u0963]+(?:[ /][\u0900-\u0963]+)?)\ ?:\ (?!["“‘])  # NEW DELHI:
     )(?=[A-ZÀ-Þ"“‘\u0904-\u0939])""",
     re.VERBOSE,
 )
@@ -54,6 +58,8 @@ def story_of(text: str, paragraphs: Sequence[Paragraph], sentences: Sequence[Sen
     starts: dict[int, int] = {}
     for index, paragraph in enumerate(paragraphs[:DATELINE_PARAGRAPHS]):
         if paragraph.kind == "prose" and (dateline := _DATELINE.match(text, paragraph.start, paragraph.end)):
+            if dateline["label"] and _names_a_speaker(dateline["label"], text, lexicon):
+                continue
             starts[index] = dateline.end()
             break
     questions, answers = _interview(text, paragraphs)
@@ -61,6 +67,11 @@ def story_of(text: str, paragraphs: Sequence[Paragraph], sentences: Sequence[Sen
     starts |= {turn.paragraph: turn.start for turn in answers}
     told = [sentence for sentence in sentences if sentence.kind in STORY_KINDS]
     return Story(list(_cut(told, starts)) if starts else told, _speakers(questions, answers, lexicon))
+
+
+def _names_a_speaker(label: str, text: str, lexicon: Lexicon) -> bool:
+    """Unlike a place, a speaker's label recurs or has a verb of speech."""
+    return text.count(f"{label}:") > 1 or not lexicon.cue_words.isdisjoint(fold_case(label).split())
 
 
 def _cut(sentences: Sequence[Sentence], starts: dict[int, int]) -> Iterator[Sentence]:

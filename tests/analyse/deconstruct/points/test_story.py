@@ -29,7 +29,10 @@ def interview(host, guest, host_again, guest_again):
 
 @pytest.mark.parametrize(
     "dateline",
-    ["PORT ELLERY, Dec 25 (Newswire) - ", "Kiel (dpa) – ", "Pune, Dec 5 (PTI) ", "LA CROSSE, Wis. — ", "OSLO -- "],
+    [
+        *("PORT ELLERY, Dec 25 (Newswire) - ", "Kiel (dpa) – ", "Pune, Dec 5 (PTI) ", "LA CROSSE, Wis. — ", "OSLO -- "),
+        *("NEW DELHI: ", "(TACOMA) — ", "(KXYZ) ", "Flensburg - ", "Albany, NY – ", "Lima.- ", "Washington, D.C.–"),
+    ],
 )
 def test_a_dateline_is_in_no_point_or_summary(dateline):
     parsed = plain_article(dateline + NEWS, "en")
@@ -37,13 +40,23 @@ def test_a_dateline_is_in_no_point_or_summary(dateline):
     assert summarise(parsed, doc_of(parsed)).value == NEWS
 
 
-def test_a_hindi_agency_dateline_is_left_out():
+@pytest.mark.parametrize("dateline", ["मुंबई, 25 दिसंबर (भाषा) ", "नई दिल्ली: "])
+def test_a_hindi_dateline_is_left_out(dateline):
     news = "रिजर्व बैंक ने शुक्रवार को ब्याज दर घटा दी।"
-    assert list(read(f"मुंबई, 25 दिसंबर (भाषा) {news}", language="hi")) == [news]
+    assert list(read(dateline + news, language="hi")) == [news]
 
 
 @pytest.mark.parametrize(
-    "text", ["Ana Ruiz (pictured) - who won in May - has resigned.", "NASA — which built the probe — has lost it."]
+    "text",
+    [
+        "Ana Ruiz (pictured) - who won in May - has resigned.",
+        "NASA — which built the probe — has lost it.",
+        "Ana Ruiz – Spain's best driver – has resigned.",
+        "Ana Ruiz – Spain's best-paid driver – has resigned.",
+        "Ana Ruiz – Spain's No. 1 driver – has resigned.",
+        "Sony-Ericsson has closed its plant in the north.",
+        "U.S.-China talks have ended without a deal.",
+    ],
 )
 def test_an_aside_is_no_dateline(text):
     assert list(read(text)) == [text]

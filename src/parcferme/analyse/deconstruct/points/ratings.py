@@ -1,0 +1,68 @@
+"""Three logistic models over a sentence's signals: does it tell the main news, is it key, can it stand alone?"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parcferme.analyse.deconstruct.points.signals import sentence_signals
+from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.sentences import Sentence
+from parcferme.analyse.text.tokens import folded_words
+from parcferme.analyse.weights.files import Arrays, load_weights
+
+LABELS = ("main_news", "key", "stands_alone")
+
+
+class Rated(NamedTuple):
+    """A sentence, with the probability of each of `LABELS`."""
+
+    sentence: Sentence
+    words: list[str]
+    main_news: float
+    key: float
+    stands_alone: float
+
+
+class SentenceModel(NamedTuple):
+    weights: NDArray[np.float64]
+    """A row for each signal, then the bias; a column for each label."""
+    summary_weights: NDArray[np.float64]
+    """The same for a summary's signals, and the probability that it is good."""
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "SentenceModel":
+        return cls(arrays["weights"], arrays["summary_weights"])
+
+
+# The points and the summary both ask for an article's ratings.
+_rated: WeakKeyDictionary[Doc, list[Rated]] = WeakKeyDictionary()
+
+
+def sentence_model() -> SentenceModel:
+    return load_weights("sentences", SentenceModel.from_arrays)
+
+
+def rated_sentences(doc: Doc, title: str | None) -> list[Rated]:
+    """The story's sentences that have words, in order."""
+    if doc not in _rated:
+        _rated[doc] = rate(doc, title, sentence_model().weights)
+    return _rated[doc]
+
+
+def rate(doc: Doc, title: str | None, weights: NDArray[np.float64]) -> list[Rated]:
+    sentences, words = worded_sentences(doc)
+    if not sentences:
+        return []
+    rows = probabilities(sentence_signals(doc, title, sentences, words), weights).tolist()
+    return [Rated(sentence, own, *row) for sentence, own, row in zip(sentences, words, rows, strict=True)]
+
+
+def worded_sentences(doc: Doc) -> tuple[list[Sentence], list[list[str]]]:
+    pairs = [(sentence, words) for sentence in doc.story.sentences if (words := folded_words(sentence.text))]
+    return [sentence for sentence, _ in pairs], [words for _, words in pairs]
+
+
+def probabilities(signals: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (1 + np.tanh((signals @ weights[:-1] + weights[-1]) / 2)) / 2
