@@ -27,7 +27,8 @@ def test_known_kinds_of_fault(case):
     text = record.article.text
     assert record.status is Status.OK
     assert record.sheet.title.value == case["title"]
-    assert record.article.published.value.isoformat()[:10] == case["date"]
+    published = record.article.published.value
+    assert (published and published.isoformat()[:10]) == case["date"]
     assert list(record.article.authors.value or []) == case["authors"]
     assert [snippet for snippet in case["with"] if snippet not in text] == []
     assert [snippet for snippet in case["without"] if snippet in text] == []

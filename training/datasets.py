@@ -15,6 +15,7 @@ ARTICLE_SETS = (
     "text/stories/ntrex",
 )
 """Where the texts of `evaluation.labelled_articles` come from."""
+VERDICT_SETS = (*BODY_SETS, "pages/near_misses", "pages/walls", "pages/wild")
 _TEXT_LICENCES = {
     "text/stories/ntrex": "CC-BY-SA-4.0",
     "text/entities/hiner": "CC-BY-SA-4.0",

@@ -10,12 +10,12 @@ from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
 from parcferme.analyse.deconstruct.genre.model import TYPES
 from parcferme.analyse.deconstruct.points import ratings
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS
+from parcferme.analyse.parse.verdict.model import KINDS as PAGE_KINDS
 from parcferme.analyse.text.names.tagger import KINDS
 from parcferme.settings.schema import ENCODER
-from training.datasets import ARTICLE_SETS, BODY_SETS, PAGE_SETS
+from training.datasets import ARTICLE_SETS, BODY_SETS, PAGE_SETS, VERDICT_SETS
 from training.scores import Scoring
 from training.teachers import ENGLISH_TAGGER, MULTILINGUAL_BERT, XLM_R
-from training.verdict import train as verdict
 
 SEED = 0
 """Every recipe starts its random numbers here."""
@@ -54,9 +54,10 @@ _RECIPES = (
     Recipe(
         "verdict",
         "training.verdict.train",
-        (WeightFile("verdict", _MIT, _ANY, verdict.LABELS),),
-        PAGE_SETS,
-        reads=("body",),
+        (WeightFile("verdict", _SHARE_ALIKE, _ANY, PAGE_KINDS),),
+        VERDICT_SETS,
+        packages=("lightgbm", "scipy", "sentencepiece"),
+        reads=("body", "tokens"),
     ),
     Recipe(
         "tokens",

@@ -9,14 +9,14 @@ import pytest
 from parcferme.analyse.weights.manifest import FOLDER, read_manifest
 from training import __main__ as command
 from training import entries
-from training.datasets import BODY_SETS, PAGE_SETS
-from training.verdict import train as verdict
+from training.body import train as body
+from training.datasets import BODY_SETS, VERDICT_SETS
 
 
 @pytest.fixture
 def train(tmp_path, monkeypatch):
     """Runs the command on a corpus of empty sets. It installs into `package`."""
-    for name in BODY_SETS:
+    for name in VERDICT_SETS:
         (tmp_path / "corpus" / name).mkdir(parents=True)
         (tmp_path / "corpus" / name / "truth.jsonl").touch()
     (tmp_path / "package").mkdir()
@@ -36,6 +36,8 @@ def train(tmp_path, monkeypatch):
     [("verdict", "run `python -m training body"), ("body", "too few sites"), ("domain", "hiner.jsonl.gz")],
 )
 def test_a_recipe_says_what_it_lacks(train, capsys, tmp_path, name, cause):
+    if name == "verdict":
+        pytest.importorskip("lightgbm")
     with pytest.raises(SystemExit, match="2"):
         train(name)
     assert cause in capsys.readouterr().err
@@ -44,19 +46,18 @@ def test_a_recipe_says_what_it_lacks(train, capsys, tmp_path, name, cause):
 
 def test_a_built_file_is_installed_with_its_entry(train, tmp_path, monkeypatch):
     def build(corpus, work, out):
-        shutil.copy(FOLDER / "verdict.npz", out)
+        shutil.copy(FOLDER / "body.npz", out)
         return {"accuracy": 0.98765}
 
-    monkeypatch.setattr(verdict, "build", build)
-    train("verdict", "--no-install")
+    monkeypatch.setattr(body, "build", build)
+    train("body", "--no-install")
     assert not any((tmp_path / "package").iterdir())
 
-    train("verdict")
-    assert (tmp_path / "package" / "verdict.npz").read_bytes() == (FOLDER / "verdict.npz").read_bytes()
+    train("body")
+    assert (tmp_path / "package" / "body.npz").read_bytes() == (FOLDER / "body.npz").read_bytes()
     written, before = json.loads((tmp_path / "package" / "manifest.json").read_bytes()), read_manifest()
-    entry = written.pop("verdict")
-    assert entry["sha256"] == before.pop("verdict")["sha256"]
+    entry = written.pop("body")
+    assert entry["sha256"] == before.pop("body")["sha256"]
     assert entry["scores"] == {"accuracy": 0.988}
-    assert entry["reads"] == {"body": before["body"]["sha256"][:12]}
-    assert [data["name"] for data in entry["data"]] == list(PAGE_SETS)
+    assert [data["name"] for data in entry["data"]] == list(BODY_SETS)
     assert written == before

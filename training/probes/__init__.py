@@ -21,7 +21,8 @@ from parcferme.analyse.parse.body.letters import WORD_SLOTS
 from parcferme.analyse.parse.body.outline import read_outline
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
-from parcferme.analyse.parse.verdict.signals import page_signals
+from parcferme.analyse.parse.verdict.evidence import evidence_of
+from parcferme.analyse.parse.verdict.notices import line_features
 from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
@@ -51,7 +52,11 @@ def _body() -> Values:
 
 def _verdict() -> Values:
     for page in _pages():
-        yield np.array(list(page_signals(first_view(page)).values()), float)
+        evidence = evidence_of(first_view(page))
+        yield np.array(list(evidence.signals.values()), float)
+        yield from evidence.word_slots()
+        for line in (line for zone in evidence.lines.values() for line in zone):
+            yield from line_features(line)
 
 
 def _tokens() -> Values:

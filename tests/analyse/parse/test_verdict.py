@@ -1,21 +1,21 @@
 """The page-level probabilities, and what reading does with them."""
 
+import re
 from random import Random
 
-import numpy as np
 import pytest
 
+import parcferme
 from evaluation.cut_pages import cut_pages
 from parcferme.analyse.parse import reading
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
-from parcferme.analyse.parse.verdict.signals import page_signals
+from parcferme.analyse.parse.verdict.evidence import evidence_of
+from parcferme.analyse.parse.verdict.model import shipped_verdict
 from parcferme.model.capture import Step
 from parcferme.model.reasons import Reason
-from tests.support.pages import PARAGRAPHS, article
-from training.verdict.train import Example, train
+from tests.support.pages import PARAGRAPHS, TITLE, article
 
 COOKIES = (
     "<div><p>We use cookies to store information on your device, personalise adverts and measure how you use the site. "
@@ -33,7 +33,7 @@ def goods(form):
 
 
 def test_shipped_weights_are_for_the_signals_of_today():
-    assert shipped_verdict().names == tuple(page_signals(reading.first_view(Page(article(), None))))
+    assert shipped_verdict().names == tuple(evidence_of(reading.first_view(Page(article(), None))).signals)
 
 
 def test_plain_story_is_not_shown_to_the_second_extractor():
@@ -59,9 +59,7 @@ def test_listing_under_a_cookie_banner_is_no_wall(item):
 
 @pytest.mark.parametrize(("theirs", "reason"), [(PARAGRAPHS, None), (PARAGRAPHS[:1], Reason.LOW_CONFIDENCE)])
 def test_unsure_text_is_cleared_only_by_agreement(monkeypatch, theirs, reason):
-    monkeypatch.setattr(
-        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
-    )
+    monkeypatch.setattr(reading, "UNSURE", 0)
     monkeypatch.setattr(
         reading, "second_opinion", lambda page, quick: Body(*join_paragraphs((p, "prose") for p in theirs))
     )
@@ -90,9 +88,7 @@ def test_text_that_only_the_second_extractor_finds_must_read_like_a_story(monkey
 
 
 def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
-    monkeypatch.setattr(
-        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
-    )
+    monkeypatch.setattr(reading, "UNSURE", 0)
     result, steps = read(article() + "<div>" * 300)
     assert result.doubt.reason is Reason.LOW_CONFIDENCE
     assert "was not asked" in result.doubt.observed[-1]
@@ -100,32 +96,52 @@ def test_extractor_out_of_reach_is_reported_as_unasked(monkeypatch):
 
 
 def test_vast_plain_story_is_not_doubted(monkeypatch):
-    monkeypatch.setattr(
-        reading, "probabilities_of", lambda view: Probabilities(no_article=0, wrong_text=0.5, no_story=0)
-    )
+    monkeypatch.setattr(reading, "UNSURE", 0)
     text = "".join(f"<p>On day {n}: {PARAGRAPHS[0] * 3}</p>" for n in range(1000))
     result, steps = read(f"<title>The log</title><article><h1>The log</h1>{text}</article>")
     assert (result.doubt, steps) == (None, [None])
 
 
-def test_training_recovers_the_rates_it_was_shown():
-    random = np.random.default_rng(0)
-    examples = [
-        Example(
-            0,
-            {"prices": prices},
-            random.random() < (0.8 if prices else 0.1),
-            random.random() < 0.3,
-            random.random() < 0.6,
-        )
-        for prices in [0, 7] * 2000
-    ]
-    examples += [Example(0, {"prices": 0}, no_story=False)] * 2000
-    model = train(examples)
-    assert model.probabilities({"prices": 7}).no_article == pytest.approx(0.8, abs=0.03)
-    assert model.probabilities({"prices": 0}).no_article == pytest.approx(0.1, abs=0.03)
-    assert model.probabilities({"prices": 0}).wrong_text == pytest.approx(0.3, abs=0.03)
-    assert model.probabilities({"prices": 0}).no_story == pytest.approx(0.3, abs=0.03)
+def test_fault_gives_the_numbers_and_names_the_sort_of_page():
+    cards = "".join(f'<h2><a href="/{n}">{line[:45]}</a></h2><p>{line}</p>' for n, line in enumerate(PARAGRAPHS * 2))
+    fault = parcferme.deconstruct(f"<title>Gridline</title><h1>Gridline</h1>{cards}", "https://gridline.example/").fault
+    assert fault.reason is Reason.NOT_AN_ARTICLE
+    assert re.search(r"scores 0\.\d\d as an article, and \d\.\d\d as a home page", fault.observed[0])
+    assert fault.inferred == ("It is probably a home page.",)
+
+
+@pytest.mark.parametrize("url", [None, "https://news.example/a", "https://news.example/"])
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_bare_report_is_ok_at_any_address(url, count):
+    html = f"<title>{TITLE}</title><h1>{TITLE}</h1><p>{'<p>'.join(PARAGRAPHS[:count])}"
+    assert parcferme.extract(html, url).suspect is None
+
+
+def test_report_under_a_cookie_dialog_is_ok():
+    result = parcferme.extract(article(paragraphs=PARAGRAPHS[:3]).replace("<body>", f"<body>{COOKIES}"))
+    assert (result.text, result.suspect) == ("\n\n".join(PARAGRAPHS[:3]), None)
+
+
+@pytest.mark.parametrize(
+    "after",
+    ['<p><a href="https://other.example/1">Read the rest</a></p>', '<p>Slide 1 of 9</p><a href="?s=2">Next</a>'],
+)
+def test_free_page_with_a_part_of_its_story_is_no_paywall(after):
+    result = parcferme.extract(article(paragraphs=PARAGRAPHS[:2], after=after), "https://gridline.example/f1/win")
+    assert result.suspect is Reason.TRUNCATED
+    assert PARAGRAPHS[0] in result.text
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "JavaScript is turned off in your browser. Turn it on and reload to use this website.",
+        "Um diese Website anzuzeigen, müssen Sie JavaScript in den Einstellungen Ihres Browsers einschalten.",
+    ],
+)
+def test_bare_notice_that_asks_for_javascript_is_never_text(notice):
+    assert parcferme.extract(f"<title>Gridline</title><p>{notice}</p>").reason is Reason.JS_SHELL
+    assert parcferme.deconstruct_text(notice).fault.reason is Reason.JS_SHELL
 
 
 def test_cut_pages_keep_the_frame_and_lose_the_story():

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import parcferme
+from parcferme.analyse.parse.verdict.model import KINDS
 from parcferme.analyse.weights import files
 from parcferme.analyse.weights.files import model_versions, using_weights
 from parcferme.analyse.weights.manifest import FOLDER, read_manifest
@@ -53,9 +54,9 @@ def test_a_digest_ignores_rounding_and_notices_any_one_feature():
 
 def test_another_folders_weights_are_used_and_named_only_inside_the_block(tmp_path):
     with np.load(FOLDER / "verdict.npz") as arrays:
-        weights = arrays["weights"].copy()
-        weights[-1, 0] = 100  # The bias of "no article".
-        np.savez(tmp_path / "verdict.npz", names=arrays["names"], weights=weights)
+        calibration = arrays["calibration"].copy()
+        calibration[1 + KINDS.index("product")] = 100
+        np.savez(tmp_path / "verdict.npz", **{**arrays, "calibration": calibration})
     shipped = model_versions()
     assert not parcferme.extract(PAGE).suspect
     with using_weights(tmp_path):

@@ -25,6 +25,10 @@ def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-6:]) is not None
 
 
+def trails_off(text: str) -> bool:
+    return text.endswith(("...", "…", "[…]", "[...]", "(…)", "(...)"))
+
+
 def split_paragraphs(text: str) -> list[Piece]:
     """Split at blank lines, and at line breaks that do not come from wrapping."""
     lines = [" ".join(line.split()) for line in printable(text).splitlines()]

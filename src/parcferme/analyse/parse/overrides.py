@@ -12,7 +12,7 @@ from parcferme.analyse.parse.metadata.names import names_in
 from parcferme.analyse.parse.metadata.read import country_of
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Metadata
-from parcferme.analyse.parse.reading import Extraction, Tries, first_view, judged, read_page
+from parcferme.analyse.parse.reading import Extraction, Tries, first_reading, judged, read_page
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.problem import Problem
@@ -45,7 +45,7 @@ def read_with_selectors(page: Page, site: SiteSettings, tries: Tries) -> Extract
         rejection, doubt = (_unless_overruled(problem) for problem in (reading.rejection, reading.doubt))
         reading = replace(reading, rejection=rejection, doubt=doubt)
     else:
-        reading = judged(first_view(page))
+        reading = first_reading(page)
         if not (reading.rejection and reading.rejection.at is Stage.INGEST):  # A wall is not the selector's fault.
             reading = Extraction(reading.view, _missed([("body", site.body)]))
     reading.record(tries, None)

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from parcferme.analyse.parse.bare_text import trails_off
 from parcferme.analyse.parse.body.extract import extract_body
 from parcferme.analyse.parse.body.second_opinion import second_opinion, within_reach
 from parcferme.analyse.parse.embedded.recover import declared_story, reply_story, state_story, story_view
 from parcferme.analyse.parse.embedded.stories import EmbeddedStory
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Try
-from parcferme.analyse.parse.verdict.model import UNSURE, Probabilities, probabilities_of, shape_doubt
-from parcferme.analyse.parse.verdict.paywall import is_flagged_paid, trails_off
-from parcferme.analyse.parse.verdict.strangers import scraps_doubt
-from parcferme.analyse.parse.verdict.verdict import doubt, garbling, rejection
+from parcferme.analyse.parse.verdict.declared import is_flagged_paid
+from parcferme.analyse.parse.verdict.verdict import VAST_CHARS, judge_page, judge_story, scraps_doubt
 from parcferme.analyse.parse.verdict.view import View, words_of
 from parcferme.model.capture import Step
 from parcferme.model.problem import Problem
@@ -26,12 +25,12 @@ FULLER = 2
 """How many times longer another extraction must be to replace an accepted one."""
 PARAGRAPHS_BONUS = 1.2
 """JSON-LD often runs its paragraphs together; a slightly shorter copy that keeps them is better."""
+UNSURE = 0.16
+"""The probability of a wrong text at which the second extractor is asked: about 1 page in 50."""
 MIN_AGREEMENT = 0.75
 """The share of words on which the two extractors must agree to lift a doubt."""
 PLAIN_SHARE = 0.95
 """A very long text that is this share of the page's visible text needs no second opinion."""
-VAST_CHARS = 200_000
-"""The verdict's model was trained on few texts this long, and doubts them for their length alone."""
 
 _UNASKED = "The second extractor was not asked: the page is too large or too deep for it."
 _MAY_BE_EMBEDDED = frozenset(
@@ -60,6 +59,7 @@ class Extraction:
     doubt: Problem | None = None
     embedded_in: str | None = None
     """The origin of the story's own metadata, if it was read from JSON."""
+    wrong_text: float = 0.0
 
     @property
     def chars(self) -> int:
@@ -74,9 +74,16 @@ def first_view(page: Page) -> View:
     return View(page, body, body.blocks)
 
 
+def first_reading(page: Page) -> Extraction:
+    view = first_view(page)
+    verdict = judge_page(view)
+    return Extraction(view, verdict.rejection, verdict.doubt, wrong_text=verdict.wrong_text)
+
+
 def read_page(page: Page, tries: Tries) -> Extraction:
-    reading = judged(first_view(page))
-    if reading.rejection and reading.rejection.reason not in _MAY_BE_EMBEDDED:
+    reading = first_reading(page)
+    is_paywall = reading.doubt and reading.doubt.reason is Reason.PAYWALL
+    if is_paywall or (reading.rejection and reading.rejection.reason not in _MAY_BE_EMBEDDED):
         reading.record(tries, None)
         return reading
     embedded = _embedded(reading)
@@ -85,9 +92,6 @@ def read_page(page: Page, tries: Tries) -> Extraction:
     elif embedded and not reading.rejection and not embedded.rejection:
         observed = f"The page shows {reading.chars:,} characters of a story whose data holds {embedded.chars:,}."
         reading = replace(reading, doubt=Problem(Reason.EXTRACTOR_MISSED, [observed]))
-    probabilities = probabilities_of(reading.view) if reading.chars and not reading.doubt else None
-    if probabilities:
-        reading = replace(reading, doubt=shape_doubt(probabilities, reading.view))
     reading.record(tries, None)
     if embedded:
         embedded.record(tries, Step.EMBEDDED_JSON)
@@ -95,13 +99,8 @@ def read_page(page: Page, tries: Tries) -> Extraction:
             return embedded
     if reading.rejection and reading.rejection.reason is Reason.EXTRACTOR_MISSED:
         return _rescued(reading, reading.rejection, tries)
-    if (
-        probabilities
-        and not reading.doubt
-        and probabilities.wrong_text >= UNSURE
-        and not _is_vast_and_plain(reading.view)
-    ):
-        return _with_second_opinion(reading, probabilities, tries)
+    if reading.chars and not reading.doubt and reading.wrong_text >= UNSURE and not _is_vast_and_plain(reading.view):
+        return _with_second_opinion(reading, tries)
     return reading
 
 
@@ -117,9 +116,9 @@ def read_reply(value: object, url: str | None, tries: Tries) -> Extraction | Pro
 
 
 def judged(view: View) -> Extraction:
-    garbled, unreadable = garbling(view.text)
-    rejected = garbled if unreadable else rejection(view)
-    return Extraction(view, rejected, None if rejected else garbled or doubt(view))
+    """A text that our own extractor did not choose."""
+    verdict = judge_story(view)
+    return Extraction(view, verdict.rejection, verdict.doubt)
 
 
 def _read_story(story: EmbeddedStory, url: str | None, origin: str) -> Extraction | Problem:
@@ -191,9 +190,9 @@ def _rescued(first: Extraction, missed: Problem, tries: Tries) -> Extraction:
     return first if cleared else second
 
 
-def _with_second_opinion(first: Extraction, probabilities: Probabilities, tries: Tries) -> Extraction:
+def _with_second_opinion(first: Extraction, tries: Tries) -> Extraction:
     view, second = first.view, _second_reading(first.view)
-    chance = f"By the page's shape, the chance that the text is wrong is {probabilities.wrong_text:.0%}."
+    chance = f"By the page's shape, the chance that the text is wrong is {first.wrong_text:.0%}."
     if second is None:
         unsure = Problem(Reason.LOW_CONFIDENCE, [chance, _UNASKED])
         tries.made[-1] = replace(tries.made[-1], problem=unsure)

@@ -15,13 +15,13 @@ from parcferme.analyse.parse.next_pages import earlier_pages, join_pages, next_p
 from parcferme.analyse.parse.overrides import read_with_selectors, selected_metadata, selectors_for
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
-from parcferme.analyse.parse.reading import Extraction, Tries, first_view, read_page, read_reply
+from parcferme.analyse.parse.reading import Extraction, Tries, first_reading, read_page, read_reply
 from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
-from parcferme.analyse.parse.verdict.damage import cut_off_problem, garbled_problem
-from parcferme.analyse.parse.verdict.listings import redirect_problem
-from parcferme.analyse.parse.verdict.notices import notice_problem
-from parcferme.analyse.parse.verdict.paywall import is_flagged_paid, paywall_problem
-from parcferme.analyse.parse.verdict.verdict import garbling, text_rejection
+from parcferme.analyse.parse.verdict.address import redirect_problem
+from parcferme.analyse.parse.verdict.damage import cut_off_problem
+from parcferme.analyse.parse.verdict.declared import is_flagged_paid
+from parcferme.analyse.parse.verdict.garbling import garbling
+from parcferme.analyse.parse.verdict.verdict import Verdict, judge_text
 from parcferme.analyse.parse.wrappers import unwrapped
 from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
@@ -66,7 +66,9 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
     metadata, unmatched = _metadata(reading, page), None
     if page and (site := selectors_for(page, settings)):
         metadata, unmatched = selected_metadata(page, site, metadata)
-    doubt = missing or unmatched or reading.doubt
+    # Once the later pages are joined, it no longer matters that the first held only a part of the story.
+    is_joined = len(captures) > 1 and reading.doubt and reading.doubt.reason is Reason.TRUNCATED
+    doubt = missing or unmatched or (cut_off_problem(reading.view) if is_joined else reading.doubt)
     if missing and len(captures) == 1:
         tries.made[-1] = replace(tries.made[-1], problem=missing)
     leads = Leads() if doubt and doubt.reason is Reason.PAYWALL else Leads(following, amp)
@@ -88,8 +90,8 @@ def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText |
         return refused
     # The status alone does not tell a refusal from a challenge or a paywall.
     document = open_document(capture, max_bytes=settings.max_bytes)
-    view = first_view(document) if isinstance(document, Page) else None
-    shown = view and (paywall_problem(view) or notice_problem(view))
+    reading = first_reading(document) if isinstance(document, Page) else None
+    shown = reading and (reading.rejection or reading.doubt)
     if shown and shown.reason in (Reason.BOT_CHALLENGE, Reason.PAYWALL):
         return replace(shown, observed=[*refused.observed, *shown.observed])
     return refused
@@ -104,7 +106,7 @@ def _read(document: Page | JsonReply, url: str | None, settings: Settings, tries
 
 def _metadata(reading: Extraction, page: Page | None) -> Metadata:
     view = reading.view
-    own = read_metadata(view.page, view.text, view.body.first, view.body.last)
+    own = view.metadata
     if reading.embedded_in is None:
         return own
     return merged_metadata(own, read_metadata(page, view.text, None) if page else None, origin=reading.embedded_in)
@@ -128,7 +130,7 @@ def _follow_pages(
         body = joined
         following, missing = next_page(later.view, first_url=first_url, number=number)
         # Other doubts are skipped: they compare the text with the whole story's declared length.
-        damage = damage or garbled_problem(later.view.text) or cut_off_problem(later.view)
+        damage = damage or garbling(later.view.text)[0] or cut_off_problem(later.view)
         tries.add(Step.NEXT_PAGE, missing or damage, len(body.text))
     return body, following, missing or damage
 
@@ -148,11 +150,9 @@ def _parse_text(document: BareText, title: str | None, url: str | None, tries: T
     if headline and (title is None or headline.casefold() == title.casefold()):
         pieces = rest
     text, paragraphs = join_paragraphs(pieces)
-    garbled, unreadable = garbling(text)
-    if not text:
-        problem: Problem | None = Problem(Reason.EMPTY_BODY, ["The text has no visible character."])
-    else:
-        problem = garbled if unreadable else text_rejection([line for line, _ in pieces], headline or "")
+    empty = Verdict(Problem(Reason.EMPTY_BODY, ["The text has no visible character."]))
+    verdict = judge_text(text, [line for line, _ in pieces]) if text else empty
+    problem, garbled = verdict.rejection, verdict.doubt
     tries.add(None, problem or garbled, 0 if problem else len(text))
     if problem:
         return Rejected(problem)

@@ -1,4 +1,4 @@
-"""Text that arrived damaged: wrongly decoded, cut off, or as a view of its source."""
+"""A page that arrived damaged: cut off, or as a view of its source."""
 
 import re
 
@@ -7,43 +7,12 @@ from parcferme.analyse.parse.verdict.view import View
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
-MIN_DAMAGED = 3
-MIN_DAMAGED_SHARE = 0.001
-"""Of the characters. One stray mark in a long story is the publisher's slip."""
-UNREADABLE_SHARE = 0.25
 TAIL_CHARS = 4_000
 SOURCE_REACH = 3
 """Blocks. A browser puts a control or two above the source that it shows."""
 
-# UTF-8 read as Windows-1252: a lead byte, then continuation bytes.
-_CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_LEADS = "ÂÃÅÄÐÑØÙÎàâãäåæçèéëì"
-_MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎ]{_CONTINUATION}|[àâãäåæçèéëì]{_CONTINUATION}{{2}}|à[¤¥]|â€")
-_LOST_LETTERS = re.compile(r"\?{3,} \?{2,}")
 _DOCUMENT_START = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _SHOWN_SOURCE = re.compile(r"(?:\d+ \| )?(?:<!--[^>]*+>\s*+)*+<(?:!doctype html|html)[\s>]", re.IGNORECASE)
-
-
-def garbled_problem(text: str) -> Problem | None:
-    damaged = _damaged_chars(text)
-    if damaged < max(MIN_DAMAGED, MIN_DAMAGED_SHARE * len(text)):
-        return None
-    return Problem(
-        Reason.GARBLED_TEXT,
-        [f"{damaged:,} of {len(text):,} characters are replacement marks or stray symbols."],
-        ["The text was decoded with another encoding than it was written in."],
-    )
-
-
-def is_unreadable(text: str) -> bool:
-    return _damaged_chars(text) > UNREADABLE_SHARE * len(text)
-
-
-def _damaged_chars(text: str) -> int:
-    damaged = text.count("\ufffd")
-    if not text.isascii() and any(lead in text for lead in _LEADS):
-        damaged += sum(map(len, _MOJIBAKE.findall(text)))
-    return damaged + (text.count("?") if "??? ??" in text and _LOST_LETTERS.search(text) else 0)
 
 
 def cut_off_problem(view: View) -> Problem | None:

@@ -1,66 +1,78 @@
-"""Three logistic models over a page's signals: is it no article, is its text wrong, and is its story absent?"""
+"""Says what a page is, with a small network and boosted trees over its measures, words and notices."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from parcferme.analyse.parse.verdict.signals import page_signals
-from parcferme.analyse.parse.verdict.view import View
+from parcferme.analyse.parse.verdict.evidence import Evidence
+from parcferme.analyse.parse.verdict.notices import NoticeModel, softmax, zone_features
+from parcferme.analyse.parse.verdict.trees import Trees
+from parcferme.analyse.text.vectors.static import Vectors
 from parcferme.analyse.weights.files import Arrays, load_weights
-from parcferme.model.problem import Problem
-from parcferme.model.reasons import Reason
 
-LIKELY_NO_ARTICLE = 0.2
-"""Out of fold, this passes 1 listing or shop page in 10 and doubts 1 article in 40; 0.5 passes 1 in 6."""
-UNSURE = 0.16
-"""The probability of a wrong text at which the second extractor is asked: about 1 page in 50."""
-LIKELY_NO_STORY = 0.7
-"""Out of fold, this doubts 6 in 10 of the emptied pages that pass the rules, and 1 brief in 40."""
-MAX_FURNITURE_CHARS = 1_500
-"""5 in 6 emptied pages give less. A longer text that looks out of place is often a story on an odd page."""
+KINDS = (
+    "article", "home", "section", "product", "media", "other_page", "no_story", "excerpt", "paywall", "login",
+    "consent_wall", "bot_challenge", "access_denied", "not_found", "parked", "server_error", "js_shell",
+)  # fmt: skip
+"""`no_story` is an article's page that came without its story, and `excerpt` a free page with only a part of it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Probabilities:
-    no_article: float
-    """The probability that the page is a listing, a collection or a product."""
+    kinds: dict[str, float]
     wrong_text: float
-    """The probability that the text's F1 is under 0.7."""
-    no_story: float
-    """The probability that the page came without its story, and the text is what stands around it."""
+    """That the text's F1 is under 0.7, if the page is an article."""
+    lines: dict[str, Vectors]
+    """For each line that was read, its probability of being each of NOTICES."""
 
 
 @dataclass(frozen=True, slots=True)
 class VerdictModel:
     names: tuple[str, ...]
-    weights: NDArray[np.float64]
-    """A row for each signal, then the bias; a column for each probability."""
+    """Of the signals."""
+    notices: NoticeModel
+    words: Vectors
+    """A row of scores for each word slot."""
+    hidden: Vectors
+    """Here and below, the last row is the bias."""
+    output: Vectors
+    trees: Trees
+    calibration: Vectors
+    """A factor for all scores, then a shift for each kind."""
+    wrong_text: Vectors
 
-    def probabilities(self, signals: dict[str, float]) -> Probabilities:
-        scores = np.array([*(signals[name] for name in self.names), 1.0]) @ self.weights
-        return Probabilities(*((1 + np.tanh(scores / 2)) / 2).tolist())
+    def probabilities(self, evidence: Evidence) -> Probabilities:
+        lines = list(dict.fromkeys(line for zone in evidence.lines.values() for line in zone))
+        read = dict(zip(lines, self.notices.probabilities(lines), strict=True))
+        signals = np.array([evidence.signals[name] for name in self.names], np.float32)
+        slots, values = evidence.word_slots()
+        features = np.concatenate([signals, values @ self.words[slots], zone_features(evidence.lines, read)])
+        kinds = softmax(
+            self.calibration[0] * kind_scores(features, self.hidden, self.output, self.trees) + self.calibration[1:]
+        )
+        wrong_text = (1 + np.tanh(layer(signals, self.wrong_text) / 2)) / 2
+        return Probabilities(dict(zip(KINDS, kinds.tolist(), strict=True)), float(wrong_text), read)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "VerdictModel":
-        return cls(tuple(arrays["names"].tolist()), arrays["weights"])
+        notices = NoticeModel(arrays["notice_weights"], arrays["notice_votes"])
+        trees = Trees(*(arrays[f"tree_{name}"] for name in ("roots", "features", "thresholds", "children")))
+        words, hidden, output = arrays["words"], arrays["hidden"], arrays["output"]
+        names = tuple(arrays["names"].tolist())
+        return cls(names, notices, words, hidden, output, trees, arrays["calibration"], arrays["wrong_text"])
+
+
+def kind_scores(features: Vectors, hidden: Vectors, output: Vectors, trees: Trees) -> Vectors:
+    """The network scores every kind. The trees have an equal say in the odds of an article."""
+    scores = layer(np.maximum(layer(features, hidden), 0), output)
+    scores[0] = (scores[0] + np.logaddexp.reduce(scores[1:]) + trees.score(features)) / 2
+    return scores
+
+
+def layer(inputs: Vectors, weights: Vectors) -> Vectors:
+    outputs: Vectors = inputs @ weights[:-1] + weights[-1]
+    return outputs
 
 
 def shipped_verdict() -> VerdictModel:
     return load_weights("verdict", VerdictModel.from_arrays)
-
-
-def probabilities_of(view: View) -> Probabilities:
-    """For a view of our own extractor's text, which must not be empty."""
-    return shipped_verdict().probabilities(page_signals(view))
-
-
-def shape_doubt(probabilities: Probabilities, view: View) -> Problem | None:
-    if (score := probabilities.no_article) >= LIKELY_NO_ARTICLE:
-        observed = f"By its layout, address and metadata, the page scores {score:.2f} as a listing or a shop."
-        return Problem(Reason.NOT_AN_ARTICLE, [observed], ["It may be something other than one story."])
-    # The second extractor is not asked here: on a page with no story, it finds the same text.
-    if (score := probabilities.no_story) >= LIKELY_NO_STORY and len(view.text) <= MAX_FURNITURE_CHARS:
-        observed = f"By its place, shape and words, the text scores {score:.2f} as part of the page's frame."
-        return Problem(Reason.LOW_CONFIDENCE, [observed], ["The story may be missing from the page."])
-    return None

@@ -1,132 +1,277 @@
-"""Runs the checks in order: first those that reject a text, then those that only flag it."""
+"""Turns the model's probabilities, and the hard evidence, into a rejection, a doubt or a pass."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from parcferme.analyse.parse.verdict.cards import cards_doubt, excerpts_doubt, player_doubt, slides_doubt
-from parcferme.analyse.parse.verdict.consent import worded_consent
-from parcferme.analyse.parse.verdict.damage import (
-    cut_off_problem,
-    garbled_problem,
-    is_unreadable,
-    source_view_problem,
-)
-from parcferme.analyse.parse.verdict.listings import listing_doubt, listing_problem
-from parcferme.analyse.parse.verdict.margins import margin_doubt
-from parcferme.analyse.parse.verdict.notices import notice_problem, worded_notice
-from parcferme.analyse.parse.verdict.openings import opening_doubt
-from parcferme.analyse.parse.verdict.paywall import paywall_doubt, paywall_problem, shortfall, worded_paywall
-from parcferme.analyse.parse.verdict.reporting import MAX_NOTICE_CHARS
-from parcferme.analyse.parse.verdict.strangers import stranger_doubt
-from parcferme.analyse.parse.verdict.view import View, words_of
-from parcferme.analyse.parse.verdict.wording import announced, search
+import numpy as np
+
+from parcferme.analyse.parse.bare_text import ends_sentence
+from parcferme.analyse.parse.verdict.damage import cut_off_problem, source_view_problem
+from parcferme.analyse.parse.verdict.declared import declared_problem
+from parcferme.analyse.parse.verdict.evidence import MAX_LINES, Evidence, evidence_of
+from parcferme.analyse.parse.verdict.garbling import garbling
+from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
+from parcferme.analyse.parse.verdict.notices import NOTICES
+from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, is_furniture, words_of
 from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
+LIKELY_ARTICLE = 0.6
+"""A page passes from this probability. docs/verdict.md has the figures for other thresholds."""
+SURE_ARTICLE = 0.8
+"""A page on which some line reads as a wall's notice must reach this."""
+SURE = 0.8
+"""A wall or a listing that is this probable is rejected. A less probable one keeps its text."""
+LIKELY = 0.5
+PLAIN_NOTICE = 0.95
+"""For a single line."""
+LIKELY_NOTICE = 0.7
+"""For the whole text of a page that is not sure to be an article."""
+SURE_NOTICE = 0.85
+"""For a text with no page around it, which is judged by its wording alone."""
 MIN_STORY_CHARS = 100
 """A one-sentence brief has about this many."""
-MAX_SHELL_CHARS = 400
-"""The prose that a shell may hold: a plea for JavaScript, a slogan."""
 MIN_MISSED_CHARS = 200
-"""The prose that a page must hold before the extractor is blamed for finding none."""
+"""The reporting that a page must hold before the extractor is blamed for finding none."""
+MAX_NOTICE_CHARS = 2_500
+VAST_CHARS = 200_000
+"""The model was trained on few texts this long, and doubts them for their length alone."""
+MIN_RESCUED_CHARS = 600
+MAX_CHALLENGE_BLOCKS = 20
+MAX_EXCERPT_PARAGRAPHS = 3
+MIN_OPEN_BLOCKS = 30
+"""A wall shows a few teasers at most; a page that shows this much withholds nothing."""
+QUOTED_CHARS = 120
 
-_MOUNTS = MARKUP["verdict"]["mounts"]
-_SCRIPTS = 'script:not([type*="ld+json"])'
+_SORTS = {
+    "home": (Reason.NOT_AN_ARTICLE, "a home page"),
+    "section": (Reason.NOT_AN_ARTICLE, "a section or another listing"),
+    "product": (Reason.NOT_AN_ARTICLE, "a product page"),
+    "media": (Reason.NOT_AN_ARTICLE, "a video or audio page with no story"),
+    "other_page": (Reason.NOT_AN_ARTICLE, "an event, profile, form or other page that is no story"),
+    "no_story": (Reason.LOW_CONFIDENCE, "a page that came without its story"),
+    "excerpt": (Reason.TRUNCATED, "a free page with only a part of its story"),
+    "paywall": (Reason.PAYWALL, "a story that is kept for subscribers or registered readers"),
+    "login": (Reason.ACCESS_DENIED, "a login page"),
+    "consent_wall": (Reason.CONSENT_WALL, "a request for consent in place of the story"),
+    "bot_challenge": (Reason.BOT_CHALLENGE, "a test for human visitors"),
+    "access_denied": (Reason.ACCESS_DENIED, "a refusal"),
+    "not_found": (Reason.NOT_FOUND, "an error page for a missing story"),
+    "parked": (Reason.NOT_FOUND, "a parked domain"),
+    "server_error": (Reason.SERVER_ERROR, "a notice of an outage"),
+    "js_shell": (Reason.JS_SHELL, "a frame that scripts fill"),
+}
+_NO_WALLS = (Reason.NOT_AN_ARTICLE, Reason.LOW_CONFIDENCE, Reason.TRUNCATED)
+_WORDED_WALLS = [kind for kind in NOTICES if kind in _SORTS and kind != "excerpt"]
+_CHALLENGE_MARKUP = re.compile(MARKUP["verdict"]["challenge_markup"])
 
 
-def rejection(view: View) -> Problem | None:
-    """Why this reading is not an article."""
-    if problem := source_view_problem(view) or paywall_problem(view):
-        return problem
-    notice = notice_problem(view)
-    if notice and notice.reason is not Reason.CONSENT_WALL:
-        return notice
-    if notice:
-        return (_has_empty_mount(view) and _shell(view)) or notice
-    if problem := listing_problem(view):
-        return problem
-    if len(view.text) <= MAX_SHELL_CHARS and (problem := _absence(view)):
-        return problem
-    return None
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    rejection: Problem | None = None
+    doubt: Problem | None = None
+    wrong_text: float = 0.0
+    """The probability that the extractor chose badly. Only our own extractor's text has one."""
 
 
-def text_rejection(lines: Sequence[str], heading: str) -> Problem | None:
-    """The same for bare text, which has only its wording."""
-    if sum(map(len, lines)) > 2 * MAX_NOTICE_CHARS:
+def judge_page(view: View) -> Verdict:
+    """For our own extractor's text, which may be empty."""
+    garbled, is_unreadable = garbling(view.text)
+    if rejection := garbled if is_unreadable else source_view_problem(view):
+        return Verdict(rejection)
+    evidence = evidence_of(view)
+    found = shipped_verdict().probabilities(evidence)
+    is_sure = found.kinds["article"] >= SURE_ARTICLE
+    is_read = bool(view.text) and not is_sure and len(view.text) <= MAX_NOTICE_CHARS
+    if is_read and (notice := _whole_notice(view.paragraphs, LIKELY_NOTICE)):
+        problem = (_under_banner(view) if notice.reason is Reason.CONSENT_WALL else None) or notice
+        verdict = Verdict(problem) if found.kinds["article"] < LIKELY_ARTICLE else Verdict(doubt=problem)
+    elif view.text and (is_sure or _passes(view, evidence, found)):
+        verdict = Verdict(_missed(view) if view.size < MIN_STORY_CHARS else None, wrong_text=found.wrong_text)
+    else:
+        verdict = _no_article(view, evidence, found)
+    return _with_hard_evidence(verdict, view, garbled)
+
+
+def judge_story(view: View) -> Verdict:
+    """For a text from the page's data, a selector or the second extractor. The model has not learnt their layouts."""
+    if not view.text:
+        return Verdict(_missed(view) or Problem(Reason.EXTRACTOR_MISSED, ["The extractor found 0 characters."]))
+    verdict = judge_text(view.text, view.paragraphs, [block.text for block in view.following[:2]])
+    return _with_hard_evidence(Verdict(verdict.rejection), view, verdict.doubt)
+
+
+def judge_text(text: str, lines: Sequence[str], following: Sequence[str] = ()) -> Verdict:
+    """For a text that has only its wording. `following` is what stands right after it."""
+    garbled, is_unreadable = garbling(text)
+    if is_unreadable:
+        return Verdict(garbled)
+    is_short = len(text) <= MAX_NOTICE_CHARS
+    return Verdict(
+        _whole_notice(lines, SURE_NOTICE) or _prompt([*lines[-3:], *following]) if is_short else None, garbled
+    )
+
+
+def scraps_doubt(view: View) -> Problem | None:
+    """For the second extractor's text, where ours found none. On a page with no story it gathers whatever is there."""
+    prose = " ".join(line for line in view.paragraphs if len(line) >= MIN_PROSE_CHARS and ends_sentence(line))
+    named = words_of(view.heading or view.title)
+    if len(prose) >= max(MIN_RESCUED_CHARS, len(view.text) / 2) and len(named & words_of(prose)) >= len(named) / 4:
         return None
-    if (
-        len(lines) <= 2
-        and (said := announced("needs_scripts", " ".join(lines)))
-        and len(lines[0]) < MAX_SHELL_CHARS / 2
-    ):
-        return Problem(Reason.JS_SHELL, [f'The text says "{said}", and little else.'])
-    return worded_paywall(lines) or worded_notice(lines, heading) or worded_consent(lines, has_button=False)
+    observed = f"Only the second extractor found text: {len(view.text):,} characters, {len(prose):,} of them prose."
+    return Problem(Reason.EXTRACTOR_MISSED, [observed], ["It may be what stands around a missing story."])
 
 
-def garbling(text: str) -> tuple[Problem | None, bool]:
-    """The damage, if any, and whether it leaves nothing to read."""
-    problem = garbled_problem(text)
-    return problem, problem is not None and is_unreadable(text)
+def _with_hard_evidence(verdict: Verdict, view: View, garbled: Problem | None) -> Verdict:
+    if verdict.rejection:
+        return verdict
+    declared = declared_problem(view)
+    if declared and declared.reason is Reason.PAYWALL:
+        return Verdict(declared)
+    is_paywall = verdict.doubt and verdict.doubt.reason is Reason.PAYWALL
+    doubt = verdict.doubt if is_paywall else garbled or cut_off_problem(view) or verdict.doubt or declared
+    return replace(verdict, doubt=doubt)
 
 
-def doubt(view: View) -> Problem | None:
-    """Why an accepted text may still be wrong."""
-    if problem := cut_off_problem(view) or listing_doubt(view) or paywall_doubt(view):
+def _passes(view: View, evidence: Evidence, found: Probabilities) -> bool:
+    kind, probability = _likeliest(found)[0], found.kinds["article"]
+    if kind in _WORDED_WALLS:
+        lines = (line for zone in ("headings", "ending", "next") for line in evidence.lines.get(zone, ()))
+        if any(found.lines[line][NOTICES.index(kind)] >= PLAIN_NOTICE for line in lines):
+            return False
+    if len(view.text) >= VAST_CHARS:
+        probability += found.kinds["other_page"]
+    # A link under a full-length story leads to another story, or to a next page, which is followed.
+    if len(view.paragraphs) > MAX_EXCERPT_PARAGRAPHS and not evidence.signals["trails_off"]:
+        probability += found.kinds["excerpt"]
+    return probability >= LIKELY_ARTICLE
+
+
+def _under_banner(view: View) -> Problem | None:
+    """What a page is if its request for consent only lies over it."""
+    if missed := _missed(view):
+        return missed
+    shown = sum(not block.hidden and not block.chosen and not is_furniture(block) for block in view.blocks)
+    observed = f"Besides a request for consent, the page shows {shown} blocks of text and no story."
+    listing = Problem(Reason.NOT_AN_ARTICLE, [observed], ["It is a listing or a shop under a banner."])
+    return listing if shown >= MIN_OPEN_BLOCKS else None
+
+
+def _no_article(view: View, evidence: Evidence, found: Probabilities) -> Verdict:
+    if len(view.blocks) <= MAX_CHALLENGE_BLOCKS and (mark := _CHALLENGE_MARKUP.search(view.page.html)):
+        observed = f"The markup holds {mark[0]}, and no story."
+        return Verdict(Problem(Reason.BOT_CHALLENGE, [observed], [f"It is {_SORTS['bot_challenge'][1]}."]))
+    if not view.blocks and evidence.signals["captcha"]:
+        return Verdict(Problem(Reason.BOT_CHALLENGE, ["The page holds a captcha, and 0 characters of text."]))
+    kind, probability = _likeliest(found)
+    problem, signals = _described(kind, probability, view, found), evidence.signals
+    is_wall = problem.reason not in _NO_WALLS
+    if problem.reason is Reason.PAYWALL:
+        # No other copy is tried after a paywall, so the name needs a sign besides the page's shape.
+        is_wall = bool(signals["paid"] or signals["wall_below"] or _quotation(kind, found))
+        is_wall = is_wall and probability >= found.kinds["article"] / 2
+    if not view.text:
+        is_wall = is_wall and bool(view.blocks or _quotation(kind, found))
+        return Verdict(_without_text(view, problem, is_likely=probability >= LIKELY, is_wall=is_wall))
+    if kind == "consent_wall" and (banner := _under_banner(view)):
+        return Verdict(banner)
+    if view.size < MIN_STORY_CHARS and kind in ("no_story", "js_shell") and (missed := _missed(view)):
+        return Verdict(missed)
+    if is_wall and probability >= (LIKELY if _is_notice(view, found) else SURE):
+        return Verdict(problem)
+    if kind in ("home", "section") and probability >= SURE and signals["teased"] > 0.5:
+        return Verdict(problem)
+    is_named = problem.reason in _NO_WALLS or (
+        is_wall and (probability >= found.kinds["article"] or _quotation(kind, found))
+    )
+    return Verdict(doubt=problem if is_named else replace(problem, reason=Reason.LOW_CONFIDENCE))
+
+
+def _likeliest(found: Probabilities) -> tuple[str, float]:
+    """The likeliest kind of page that has the likeliest reason, and that reason's probability."""
+    reasons = dict.fromkeys(Reason, 0.0)
+    for kind, (reason, _) in _SORTS.items():
+        reasons[reason] += found.kinds[kind]
+    reason = max(reasons, key=reasons.__getitem__)
+    return max((kind for kind in _SORTS if _SORTS[kind][0] is reason), key=found.kinds.__getitem__), reasons[reason]
+
+
+def _described(kind: str, probability: float, view: View, found: Probabilities) -> Problem:
+    reason, sort = _SORTS[kind]
+    said = _quotation(kind, found)
+    observed = [f'The page says "{said}".'] if said else []
+    observed.append(
+        f"{len(view.page.html):,} characters of markup gave {len(view.text):,} of text. The page scores "
+        f"{found.kinds['article']:.2f} as an article, and {found.kinds[kind]:.2f} as {sort}."
+    )
+    return Problem(reason, observed, [f"It {'is probably' if probability >= LIKELY else 'may be'} {sort}."])
+
+
+def _quotation(kind: str, found: Probabilities) -> str | None:
+    """The line that reads most like this kind of notice, if any does."""
+    scores = {line: row[NOTICES.index(kind)] for line, row in found.lines.items()} if kind in NOTICES else {}
+    line = max(scores, key=scores.__getitem__, default=None)
+    return _shortened(line) if line and scores[line] >= LIKELY / 2 else None
+
+
+def _is_notice(view: View, found: Probabilities) -> bool:
+    """Whether the text is itself the notice, so that there is no story to keep."""
+    own = [line for line in view.paragraphs if line in found.lines]
+    return sum(len(line) * found.lines[line][0] for line in own) < sum(map(len, own)) * (1 - LIKELY) and bool(own)
+
+
+def _without_text(view: View, problem: Problem, *, is_likely: bool, is_wall: bool) -> Problem:
+    """Was there no story to find, or was it missed?"""
+    if is_wall and problem.reason is not Reason.JS_SHELL and (is_likely or not _missed(view)):
         return problem
-    if problem := player_doubt(view) or cards_doubt(view) or excerpts_doubt(view) or slides_doubt(view):
+    is_listing = problem.reason is Reason.NOT_AN_ARTICLE and is_likely and bool(view.blocks)
+    if found := (None if is_listing else _missed(view)) or cut_off_problem(view):
+        return found
+    scripts = len(view.page.tree.css(MARKUP["verdict"]["elements"]["scripts"]))
+    if is_listing or (view.blocks and problem.reason is Reason.JS_SHELL and not scripts):
         return problem
-    if len(view.text) > MAX_NOTICE_CHARS:
-        return opening_doubt(view) or margin_doubt(view)
-    if short := shortfall(view):
-        return Problem(Reason.TRUNCATED, [short], ["Only the opening of the story was sent."])
-    return _half_built(view) or stranger_doubt(view) or opening_doubt(view) or margin_doubt(view)
-
-
-def _absence(view: View) -> Problem | None:
-    """With next to no text: was there none to find, or was it missed?"""
-    pleads = announced("needs_scripts", view.text)
-    if len(view.text) >= MIN_STORY_CHARS and not pleads:
-        return _shell(view) if _is_only_a_slogan(view) else None
-    prose = sum(len(line) for line in view.prose if not search("needs_scripts", line))
-    observed = f"The extractor found {len(view.text)} characters; the page holds {prose:,} of running text."
-    if prose >= max(MIN_MISSED_CHARS, 2 * len(view.text)):
-        return Problem(Reason.EXTRACTOR_MISSED, [observed])
-    if view.text and view.heading and not pleads and not _has_empty_mount(view):
-        return None
-    if problem := (cut_off_problem(view) if not view.text else None) or _shell(view):
-        return problem
-    if not view.blocks:
-        return Problem(Reason.EMPTY_BODY, [f"{len(view.page.html):,} characters of markup hold no text."])
-    if view.text and not pleads:
-        return None
-    return Problem(Reason.EXTRACTOR_MISSED if prose else Reason.NOT_AN_ARTICLE, [observed])
-
-
-def _is_only_a_slogan(view: View) -> bool:
-    """One paragraph beside an empty frame, with no word of the headline in it."""
-    promised = {word for word in words_of(view.heading or view.title) if len(word) > len("the")}
-    return len(view.paragraphs) == 1 and not promised & words_of(view.text) and _has_empty_mount(view)
-
-
-def _shell(view: View) -> Problem | None:
-    scripts = len(view.page.tree.css(_SCRIPTS))
-    if not scripts:
-        return None
     visible = sum(len(block.text) for block in view.content)
     observed = (
         f"{len(view.page.html):,} characters of markup hold {scripts} scripts and {visible:,} characters of text."
     )
-    return Problem(Reason.JS_SHELL, [observed], ["The page is probably built by scripts."])
+    if scripts:
+        return Problem(Reason.JS_SHELL, [observed], ["The page is probably built by scripts."])
+    return Problem(Reason.NOT_AN_ARTICLE if view.blocks else Reason.EMPTY_BODY, [observed])
 
 
-def _has_empty_mount(view: View) -> bool:
-    return any(len(node.text(strip=True)) < MIN_STORY_CHARS / 2 for node in view.page.tree.css(_MOUNTS)[:3])
+def _missed(view: View) -> Problem | None:
+    """Blames the extractor if it left out reporting that the page shows."""
+    own = (block for block in view.content if block.kind != "heading" and block not in view.teased)
+    lines = [block.text for block in own if len(block.text) >= MIN_PROSE_CHARS and block.text not in view.text]
+    lines = lines[: 4 * MAX_LINES]
+    read = shipped_verdict().notices.probabilities(lines)
+    left_out = sum(len(line) for line, row in zip(lines, read, strict=True) if row[0] >= LIKELY)
+    observed = f"The extractor found {len(view.text):,} characters; the page holds {left_out:,} more of running text."
+    return Problem(Reason.EXTRACTOR_MISSED, [observed]) if left_out >= MIN_MISSED_CHARS else None
 
 
-def _half_built(view: View) -> Problem | None:
-    """One paragraph, with a message for browsers without scripts right under it."""
-    if len(view.chosen) != 1 or len(view.text) > MAX_SHELL_CHARS:
+def _whole_notice(lines: Sequence[str], threshold: float) -> Problem | None:
+    """A text that is a wall's notice, with next to no reporting."""
+    read, sizes = shipped_verdict().notices.probabilities(lines), np.array([len(line) for line in lines])
+    means = dict(zip(NOTICES, (sizes @ read / sizes.sum()).tolist(), strict=True))
+    kind = max(_WORDED_WALLS, key=means.__getitem__)
+    if means[kind] < LIKELY or sum(means[each] for each in _WORDED_WALLS) < threshold:
         return None
-    under = view.blocks[view.chosen[0] + 1 : view.chosen[0] + 3]
-    pleads = any(block.node.tag == "noscript" and not search("other_appeal", block.text) for block in under)
-    return _shell(view) if pleads else None
+    reason, sort = _SORTS[kind]
+    said = _shortened(lines[read[:, NOTICES.index(kind)].argmax()])
+    observed = [f'The text says "{said}".', f"Its {sizes.sum():,} characters score {means[kind]:.2f} as such a notice."]
+    return Problem(reason, observed, [f"It is probably {sort}."])
+
+
+def _prompt(ending: Sequence[str]) -> Problem | None:
+    scores = shipped_verdict().notices.probabilities(ending)[:, NOTICES.index("paywall")]
+    said = _shortened(ending[scores.argmax()])
+    observed = f'Where the text ends, it says "{said}". That scores {scores.max():.2f} as a paywall\'s notice.'
+    teaser = Problem(Reason.PAYWALL, [observed], [f"It is probably {_SORTS['paywall'][1]}."])
+    return teaser if scores.max() >= PLAIN_NOTICE else None
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= QUOTED_CHARS else line[:QUOTED_CHARS] + "…"

@@ -1,0 +1,50 @@
+"""What an address says about its page."""
+
+import re
+from math import log1p
+
+from parcferme.formats.addresses import web_address
+from parcferme.model.capture import Capture
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+_HOME_PATH = re.compile(r"/(?:(?:[a-z]{2}(?:[-_][a-z]{2})?|home|index|default)(?:\.\w{3,4}|/)?)?", re.IGNORECASE)
+_STORY_QUERY = re.compile(r"[?&](?!utm_)[^=&]*=\d")
+_SECTION_PATH = re.compile(
+    r"/(?:products?|collections?|shop|store|categor(?:y|ies)|tags?|topics?|authors?|search|[cp]|dp)(?:/|$)"
+)
+_DATED_PATH = re.compile(r"[/-](?:19|20)\d\d[/-]?[01]\d")
+_NUMBERED_PATH = re.compile(r"\d{5}")
+
+
+def redirect_problem(capture: Capture) -> Problem | None:
+    asked, reached = capture.requested_url, capture.url
+    if asked and reached and asked != reached and is_home(reached) and not is_home(asked):
+        observed = f"The request for {asked} ended at {reached}."
+        return Problem(Reason.NOT_FOUND, [observed], ["The site sends requests for lost stories to its home page."])
+    return None
+
+
+def is_home(url: str | None) -> bool:
+    address = web_address(url) if url else None
+    return bool(address and _HOME_PATH.fullmatch(address.pathname) and not _STORY_QUERY.search(address.search))
+
+
+def path_of(url: str | None) -> str:
+    address = web_address(url) if url else None
+    return address.pathname.rstrip("/").lower()[:300] if address else ""
+
+
+def address_signals(url: str | None) -> dict[str, float]:
+    path = path_of(url)
+    slug_words = max(part.count("-") + part.count("_") for part in path.split("/"))
+    return {
+        "no_address": not url,
+        "home_path": is_home(url),
+        "path_size": log1p(len(path)),
+        "path_depth": min(path.count("/"), 6),
+        "slug_words": log1p(slug_words),
+        "section_path": _SECTION_PATH.search(path) is not None,
+        "dated_path": _DATED_PATH.search(path) is not None,
+        "numbered_path": _NUMBERED_PATH.search(path) is not None or _STORY_QUERY.search((url or "")[:300]) is not None,
+    }

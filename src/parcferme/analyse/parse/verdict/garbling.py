@@ -1,0 +1,191 @@
+"""Text that does not read as its language: decoded with the wrong encoding, or scrambled by a paywall."""
+
+import re
+import unicodedata
+from functools import cache
+
+from parcferme.analyse.parse.metadata.language import language_of
+from parcferme.analyse.text.tokens import fold
+from parcferme.analyse.text.vectors.static import token_ids
+from parcferme.model.evidence import Found
+from parcferme.model.problem import Problem
+from parcferme.model.reasons import Reason
+
+MIN_DAMAGED = 3
+MIN_DAMAGED_SHARE = 0.001
+"""Of the characters. One stray mark in a long story is the publisher's slip."""
+UNREADABLE_SHARE = 0.25
+SAMPLE_CHARS = 3_000
+"""A wrong encoding spoils the whole text, so the slower tests read only this much."""
+MIN_ODD_SHARE = 0.3
+"""Of the characters outside ASCII, for the signs that sound text also shows now and then."""
+MIN_COMMON_SHARE = 0.4
+"""Of Cyrillic letters, the ten commonest. Russian has about 0.62."""
+SCRAMBLE_CHARS = 500
+MIN_SCRAMBLED_LETTERS = 120
+MIN_ALTERNATION = 0.1
+"""How much more often vowels and consonants take turns than in shuffled words. Real prose has about 0.2."""
+MIN_TOKENS_PER_LETTER = 0.45
+"""Real prose has about 0.3."""
+SURE_LANGUAGE = 0.85
+
+# UTF-8 read as Windows-1252: a lead byte, then continuation bytes.
+_CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎÏ×]{_CONTINUATION}|[à-í](?![\xa0…’][»…”\xa0]){_CONTINUATION}{{2}}|à[¤¥]|â€")
+_LOST_LETTERS = re.compile(r"\?{3,} \?{2,}|\?{12}")
+_FOREIGN = re.compile(r"[^\x00-\x7f]+")
+_CODE_PAGES = (
+    "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "iso8859_2", "iso8859_5", "koi8_r",
+    "cp437", "cp850", "cp866", "mac_roman", "gb18030", "cp932",
+)  # fmt: skip
+"""The encodings that UTF-8 is mistaken for, besides Windows-1252."""
+_ODD = re.compile(
+    r"(?=[^\xa0·]{4})[\xa1-\u017f]{4,}(?<![íáé]{2})"  # Another script read as Latin.
+    r"|[\u2550-\u256c]+[а-яА-Я]|[\uff61-\uff9f]{1,2}[\u4e00-\u9fff]"
+    r"|(?<=[a-z])[³¹¿±¶¼£¥¾‰¸ˆа-я\u4e00-\u9fff\uac00-\ud7a3]+(?=[a-z])"  # Accented letters read as anything else.
+    r"|(?<=\s)[\u093e-\u094d\u09be-\u09cd]\S*|\S*[\u093e-\u094c]{2}\S*"  # Vowel signs without their consonant.
+)
+_STRAY_LETTERS = {
+    "tr": "ýþðÝÞ",
+    "cs": "øìùèò",
+    "sk": "èòï",
+    "hr": "èæð",
+    "sl": "è",
+    "hu": "õû",
+    "ro": "ºþã",
+    "lt": "ëðþø",
+}
+"""What Windows-1252 makes of a language's own letters."""
+_CYRILLIC = re.compile(r"[\u0400-\u045f]+")
+_SWAPPED_WORD = re.compile(r"\b[а-я][А-Я]{2,}\b")
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_EVERYDAY_HAN = (("gb2312", b"\xd8"), ("big5", b"\xc7"), ("euc_jp", b"\xd0"))
+"""Each standard lists its everyday characters first, below this lead byte."""
+_CASED_WORD = re.compile(r"[a-zа-я]{3,}")
+_MARKS = str.maketrans(
+    dict.fromkeys("bcdfghjklmnpqrstvwxzбвгджзйклмнпрстфхцчшщъь", "0") | dict.fromkeys("aeiouyаеиоуыэюя", "1")
+)
+
+
+def garbling(text: str) -> tuple[Problem | None, bool]:
+    """The damage, if any, and whether it leaves nothing to read."""
+    damaged = _damaged_chars(text)
+    if damaged < max(MIN_DAMAGED, MIN_DAMAGED_SHARE * len(text)):
+        return _scrambled(text), False
+    observed = f"About {damaged:,} of {len(text):,} characters are replacement marks or stray symbols."
+    inferred = "The text was decoded with another encoding than it was written in."
+    return Problem(Reason.GARBLED_TEXT, [observed], [inferred]), damaged > UNREADABLE_SHARE * len(text)
+
+
+def _damaged_chars(text: str) -> int:
+    damaged = text.count("?") if "???" in text and _LOST_LETTERS.search(text) and _is_mostly_lost(text) else 0
+    if text.isascii():
+        return damaged
+    damaged += text.count("\ufffd") + sum(map(len, _MOJIBAKE.findall(text)))
+    sample = text[:SAMPLE_CHARS]
+    foreign = "".join(_FOREIGN.findall(sample))
+    odd = max(_misread_utf8(sample), sum(map(len, _ODD.findall(sample))), _stray_letters(sample))
+    odd = max(odd, _rare_han(foreign), _rare_cyrillic(foreign), _swapped_cases(sample))
+    if odd >= max(MIN_DAMAGED, MIN_ODD_SHARE * len(foreign)):
+        return max(damaged, odd * len(text) // len(sample))
+    return damaged
+
+
+def _is_mostly_lost(text: str) -> bool:
+    return "??? ??" in text or text.count("?") > UNREADABLE_SHARE * len(text)
+
+
+def _misread_utf8(sample: str) -> int:
+    """The characters that turn into sound UTF-8 when they are written in some other encoding."""
+    foreign = " ".join(_FOREIGN.findall(sample))[:200]
+    for encoding in _CODE_PAGES:
+        raw = foreign.encode(encoding, "ignore")
+        mended = raw.decode(errors="ignore")
+        written, kept = len(raw) - raw.count(b" "), len(mended.encode()) - mended.count(" ")
+        # By chance, up to half of a real text's bytes are sound UTF-8.
+        if kept >= max(2 * MIN_DAMAGED, 0.85 * written, 0.7 * len(foreign.replace(" ", ""))) and _is_one_script(mended):
+            return sum(map(len, _FOREIGN.findall(sample)))
+    return 0
+
+
+def _is_one_script(mended: str) -> bool:
+    """Bytes that are UTF-8 only by chance give letters of many scripts, or marks and unassigned characters."""
+    letters = mended.replace(" ", "")
+    names = [unicodedata.name(letter, "?").partition(" ")[0] for letter in letters if letter not in "‘’“”„–—…«»\xa0"]
+    scripts = ["CJK" if name in ("HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH") else name for name in names]
+    commonest = max(set(scripts), key=scripts.count, default="")
+    return commonest not in ("?", "COMBINING", "MODIFIER") and scripts.count(commonest) >= 0.7 * len(scripts)
+
+
+def _rare_han(foreign: str) -> int:
+    """One East Asian encoding read as another gives characters that are hardly ever used."""
+    han = _HAN.findall(foreign[:300])
+    rare = sum(map(_is_rare, han))
+    return rare * len(foreign) // len(foreign[:300]) if rare > max(10, MIN_ODD_SHARE * len(han)) else 0
+
+
+def _rare_cyrillic(foreign: str) -> int:
+    """One Cyrillic encoding read as another swaps the common letters for rare ones."""
+    letters = "".join(_CYRILLIC.findall(foreign[:600])).lower()
+    common = sum(map(letters.count, "аеиіонтрсл"))
+    return len(foreign) if len(letters) >= MIN_SCRAMBLED_LETTERS and common < MIN_COMMON_SHARE * len(letters) else 0
+
+
+def _swapped_cases(sample: str) -> int:
+    """KOI8 and Windows-1251 have their capitals in each other's places."""
+    if len(_SWAPPED_WORD.findall(sample)) < 2:
+        return 0
+    capitals = sum(map(str.isupper, letters := "".join(_CYRILLIC.findall(sample))))
+    return capitals if capitals > len(letters) / 2 else 0
+
+
+@cache
+def _is_rare(character: str) -> bool:
+    return not any(b"" < character.encode(encoding, "ignore") < limit for encoding, limit in _EVERYDAY_HAN)
+
+
+def _stray_letters(sample: str) -> int:
+    counts = {code: sum(map(sample.count, letters)) for code, letters in _STRAY_LETTERS.items()}
+    if max(counts.values()) < max(MIN_DAMAGED, len(sample) / 200):
+        return 0
+    return counts.get(language_of(sample).value or "", 0)
+
+
+def _scrambled(text: str) -> Problem | None:
+    """A paywall leaves the opening readable, so the middle and the end are tested."""
+    tail = text[-SCRAMBLE_CHARS:]
+    samples = (tail, tail.rpartition("\n\n")[2], text[len(text) // 2 :][:SCRAMBLE_CHARS])
+    if sample := next(filter(_is_scrambled, dict.fromkeys(samples)), None):
+        observed = f'A passage of {len(sample)} characters reads as no language: "{" ".join(sample[-60:].split())}".'
+        advice = "If you subscribe, give your cookies for the site in parcferme.toml, and retry."
+        return Problem(Reason.GARBLED_TEXT, [observed], ["A paywall may have scrambled its letters."], advice=advice)
+    return None
+
+
+def _is_scrambled(sample: str) -> bool:
+    if "Lorem ipsum dolor sit" in sample and '"Lorem' not in sample and "“Lorem" not in sample:
+        return True
+    # ROT47, which one publishing system uses, turns i, l, n and o into signs, and r, s and t into capitals.
+    if min(sum(map(sample.count, signs)) for signs in (":=?@", "CDE", "26")) > max(10, len(sample) / 12):
+        return True
+    words = _CASED_WORD.findall(fold(sample))
+    letters = sum(map(len, words))
+    if letters < max(MIN_SCRAMBLED_LETTERS, 0.6 * len(sample)) or _alternation(words) >= MIN_ALTERNATION:
+        return False
+    # Addresses, code and names in capitals are no prose.
+    if sample.count(" ") < len(sample) / 12 or sum(map(str.isupper, sample)) > letters / 4:
+        return False
+    language = language_of(sample)
+    if isinstance(language, Found) and language.confidence >= SURE_LANGUAGE:
+        return False
+    return len(token_ids(" ".join(words))) > MIN_TOKENS_PER_LETTER * letters
+
+
+def _alternation(words: list[str]) -> float:
+    turns = expected = 0.0
+    for word in words:
+        marks = word.translate(_MARKS)
+        vowels = marks.count("1")
+        turns += marks.count("01") + marks.count("10")
+        expected += 2 * vowels * (len(word) - vowels) / len(word)
+    return (turns - expected) / (sum(map(len, words)) - len(words))
