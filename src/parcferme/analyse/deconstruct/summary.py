@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
@@ -19,15 +19,16 @@ from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
 CANDIDATES = 20
-"""Only this many statements are considered, the likeliest key sentences first."""
+"""Only this many passages are considered, the likeliest key sentences first."""
 MAX_SENTENCES = 3
 GIST_WORDS = 45
 """The length of a summary that a person writes."""
 # Chosen on the labelled articles, out of fold, and by ROUGE-1 on the working halves. Their neighbours do about as well.
 LATE_WEIGHT = 0.3
 """What a word counts for late in the text. In the first sentence it counts for one more."""
-ALONE_POWER = 0.6
-LENGTH_COST = 0.005
+BASE_MERIT = 0.4
+"""Added to the chance that a summary is good, so that shared words decide in a text that has no main news."""
+LENGTH_COST = 0.002
 """The share of its score that a summary loses with each word beyond `GIST_WORDS`."""
 
 _SPACE = re.compile(r"\s*")
@@ -49,37 +50,54 @@ def summarise(parsed: Parsed, doc: Doc) -> FoundText | Indeterminate:
 
 
 def choose_sentences(doc: Doc, rated: Sequence[Rated]) -> list[Rated]:
-    """Adds, in turn, the sentence that makes the best summary. A third one must improve it."""
-    lexicon, uses = doc.lexicon, _word_probabilities(doc, rated)
-    ranked = sorted(rated, key=lambda each: -each.key)
-    statements = (each for each in ranked if is_statement(each.sentence.text, each.words, lexicon, quoted=False))
-    remaining = list(islice(statements, CANDIDATES))
-    leaning = {each.sentence for each in remaining if needs_context(doc, each.sentence, each.words)}
-    if len(leaning) == len(remaining):
-        leaning.clear()
+    """Adds, in turn, the passage that makes the best summary. A third sentence must improve it."""
+    uses = _word_probabilities(doc, rated)
 
     def score(summary: Sequence[Rated]) -> float:
         length = sum(len(each.words) for each in summary)
         shared = sum(map(uses.__getitem__, dict.fromkeys(chain.from_iterable(each.words for each in summary))))
         brevity = (1 - LENGTH_COST) ** max(length - GIST_WORDS, 0) / (GIST_WORDS + length)
-        return _tells_the_news(summary) * math.pow(_reads_alone(doc, summary), ALONE_POWER) * shared * brevity
+        return (BASE_MERIT + _tells_the_news(summary) * _reads_alone(doc, summary)) * shared * brevity
 
+    passages = list(islice(_passages(doc, rated), CANDIDATES))
+    if not passages:  # Every statement leans on something that is missing, or stands in a quotation.
+        passages = list(islice(([each] for each in rated if _states(doc, each)), CANDIDATES))
     chosen: list[Rated] = []
-    while len(chosen) < MAX_SENTENCES:
-        options = [
-            (sorted([*chosen, each]), each)
-            for each in remaining
-            if each.sentence not in leaning or any(_follows(doc, earlier, each) for earlier in chosen)
-        ]
-        if not options:
+    while passages:
+        longer = max((_joined(chosen, passage) for passage in passages), key=score)
+        if len(chosen) > 1 and score(longer) <= score(chosen):
             break
-        longer, added = max(options, key=lambda option: score(option[0]))
-        if len(longer) == MAX_SENTENCES and score(longer) <= score(chosen):
-            break
-        chosen, told = longer, frozenset(added.words) - lexicon.light_words
-        others = (each for each in remaining if each is not added)
-        remaining = [each for each in others if not is_repeat(frozenset(each.words) - lexicon.light_words, told)]
+        chosen = longer
+        passages = [passage for passage in passages if _adds_to(chosen, passage, doc.lexicon.light_words)]
     return chosen
+
+
+def _joined(summary: list[Rated], passage: list[Rated]) -> list[Rated]:
+    return sorted(summary + [each for each in passage if each not in summary])
+
+
+def _adds_to(summary: list[Rated], passage: list[Rated], light_words: frozenset[str]) -> bool:
+    """Whether there is room for the passage, and its last sentence says something new."""
+    if not len(summary) < len(_joined(summary, passage)) <= MAX_SENTENCES:
+        return False
+    topic = frozenset(passage[-1].words) - light_words
+    return not any(is_repeat(topic, frozenset(each.words) - light_words) for each in summary)
+
+
+def _passages(doc: Doc, rated: Sequence[Rated]) -> Iterator[list[Rated]]:
+    """Each statement with those before it that it needs, the likeliest key sentences first."""
+    for last in sorted(range(len(rated)), key=lambda at: -rated[at].key):
+        for first in range(last, max(last - MAX_SENTENCES, -1), -1):
+            opener = rated[first]
+            if not _states(doc, opener) or (first < last and not _follows(doc, opener, rated[first + 1])):
+                break
+            if not needs_context(doc, opener.sentence, opener.words):
+                yield list(rated[first : last + 1])
+                break
+
+
+def _states(doc: Doc, rated: Rated) -> bool:
+    return is_statement(rated.sentence.text, rated.words, doc.lexicon, quoted=False)
 
 
 def summary_signals(doc: Doc, summary: Sequence[Rated]) -> NDArray[np.float64]:
