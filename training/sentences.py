@@ -14,8 +14,8 @@ from evaluation.labelled_articles import labelled_articles
 from evaluation.labels import Answer, calibration_error
 from evaluation.parts.sheets import summary_check
 from evaluation.sets import Row
-from parcferme.analyse.deconstruct.points.ratings import probabilities, rate, worded_sentences
-from parcferme.analyse.deconstruct.points.signals import sentence_signals
+from parcferme.analyse.deconstruct.points.ratings import probabilities, rate
+from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.deconstruct.summary import choose_sentences, summary_signals
 from parcferme.analyse.text.spans import holder
 from training.logistic import fit_logistic
@@ -68,9 +68,9 @@ def sentence_examples(rows: list[Row]) -> Examples:
     examples = []
     for row in rows:
         doc = doc_of_lines(row["text"], row["language"])
-        sentences, words = worded_sentences(doc)
-        for sentence, signals in zip(sentences, sentence_signals(doc, row["title"], sentences, words), strict=True):
-            if span := holder(row["sentences"], sentence.start):
+        readings = read_sentences(doc)
+        for reading, signals in zip(readings, sentence_signals(doc, row["title"], readings), strict=True):
+            if span := holder(row["sentences"], reading.sentence.start):
                 labels = (span in row["main_news_spans"], span in row["key_spans"], span not in row["unfit_spans"])
                 examples.append((signals, labels, fold_of(row["site"], FOLDS)))
     return Examples(*map(np.array, zip(*examples, strict=True)))

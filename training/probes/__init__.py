@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from parcferme.analyse.deconstruct.domain.model import article_tokens
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.genre.model import features as genre_features
-from parcferme.analyse.deconstruct.points.ratings import worded_sentences
-from parcferme.analyse.deconstruct.points.signals import sentence_signals
+from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids, word_table
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
@@ -84,7 +83,7 @@ def _sentences() -> Values:
     for language, text in TEXTS.items():
         title, _, body = text.partition("\n\n")
         doc = doc_of_lines(body, language)
-        yield sentence_signals(doc, title, *worded_sentences(doc))
+        yield sentence_signals(doc, title, read_sentences(doc))
 
 
 def _targets(text: str) -> list[Target]:

@@ -78,3 +78,8 @@ def test_the_middle_of_a_quotation_is_passed_over():
 def test_a_text_that_mentions_an_archive_and_a_home_page_gets_its_summary():
     text = "Welcome to the home page of the records office. Archives of the parish are kept here for your use."
     assert parcferme.deconstruct_text(text).sheet.summary.value.endswith("for your use.")
+
+
+def test_news_that_opens_with_a_link_word_comes_with_the_sentence_before():
+    pair = f"Few had given the newcomer any chance at all. But {LEAD}"
+    assert pair in summary_of(f"The rain had not stopped since dawn.\n\n{pair}\n\nParking was free for the day.").value

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.ratings import Rated, probabilities, rated_sentences, sentence_model
 from parcferme.analyse.deconstruct.points.select import is_repeat
-from parcferme.analyse.deconstruct.points.signals import needs_context
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
-CANDIDATES = 20
+CANDIDATES = 10
 """Only this many passages are considered, the likeliest key sentences first."""
 MAX_SENTENCES = 3
 GIST_WORDS = 45
@@ -91,7 +90,7 @@ def _passages(doc: Doc, rated: Sequence[Rated]) -> Iterator[list[Rated]]:
             opener = rated[first]
             if not _states(doc, opener) or (first < last and not _follows(doc, opener, rated[first + 1])):
                 break
-            if not needs_context(doc, opener.sentence, opener.words):
+            if not opener.needs_context:
                 yield list(rated[first : last + 1])
                 break
 

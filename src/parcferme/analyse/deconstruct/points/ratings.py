@@ -6,20 +6,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.deconstruct.points.signals import sentence_signals
+from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.sentences import Sentence
-from parcferme.analyse.text.tokens import folded_words
 from parcferme.analyse.weights.files import Arrays, load_weights
 
 LABELS = ("main_news", "key", "stands_alone")
 
 
 class Rated(NamedTuple):
-    """A sentence, with the probability of each of `LABELS`."""
+    """The fields of a `Reading`, then the probability of each of `LABELS`."""
 
     sentence: Sentence
     words: list[str]
+    worth: float
+    needs_context: bool
     main_news: float
     key: float
     stands_alone: float
@@ -52,16 +53,11 @@ def rated_sentences(doc: Doc, title: str | None) -> list[Rated]:
 
 
 def rate(doc: Doc, title: str | None, weights: NDArray[np.float64]) -> list[Rated]:
-    sentences, words = worded_sentences(doc)
-    if not sentences:
+    readings = read_sentences(doc)
+    if not readings:
         return []
-    rows = probabilities(sentence_signals(doc, title, sentences, words), weights).tolist()
-    return [Rated(sentence, own, *row) for sentence, own, row in zip(sentences, words, rows, strict=True)]
-
-
-def worded_sentences(doc: Doc) -> tuple[list[Sentence], list[list[str]]]:
-    pairs = [(sentence, words) for sentence in doc.story.sentences if (words := folded_words(sentence.text))]
-    return [sentence for sentence, _ in pairs], [words for _, words in pairs]
+    rows = probabilities(sentence_signals(doc, title, readings), weights).tolist()
+    return [Rated(*reading, *row) for reading, row in zip(readings, rows, strict=True)]
 
 
 def probabilities(signals: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:

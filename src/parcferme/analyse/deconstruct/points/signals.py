@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,14 +26,34 @@ _QUOTED = re.compile(r"“[^”]*")
 _STOPS = (".", "।", "。", "۔")
 
 
-def sentence_signals(
-    doc: Doc, title: str | None, sentences: Sequence[Sentence], words: Sequence[list[str]]
-) -> NDArray[np.float64]:
-    """`sentences` are in order, and `words` are their folded words. Neither may be empty."""
-    lexicon = doc.lexicon
-    shapes = np.array([_shape(doc, *pair) for pair in zip(sentences, words, strict=True)])
-    wordings = np.array([_wording(lexicon, each.text, own) for each, own in zip(sentences, words, strict=True)])
-    topics = np.array(list(_topics(lexicon, folded_words(title or ""), words)))
+class Reading(NamedTuple):
+    sentence: Sentence
+    words: list[str]
+    worth: float
+    """Its `check_worthiness`."""
+    needs_context: bool
+    """It opens with a pronoun or a link word, or inside a quotation."""
+
+
+def read_sentences(doc: Doc) -> list[Reading]:
+    """The story's sentences that have words, in order."""
+    return [
+        Reading(
+            sentence,
+            words,
+            check_worthiness(sentence.text, doc.lexicon, words),
+            leans_back(sentence.text, words, doc.lexicon) or _is_in_quotation(doc, sentence),
+        )
+        for sentence in doc.story.sentences
+        if (words := folded_words(sentence.text))
+    ]
+
+
+def sentence_signals(doc: Doc, title: str | None, readings: Sequence[Reading]) -> NDArray[np.float64]:
+    """There must be at least one reading."""
+    shapes = np.array([_shape(doc, each.sentence, each.words) for each in readings], float)
+    wordings = np.array([_wording(doc.lexicon, each) for each in readings], float)
+    topics = np.array(list(_topics(doc.lexicon, folded_words(title or ""), [each.words for each in readings])))
     prose, likeness = shapes[:, 0], topics[:, :2]
     return np.column_stack(
         [
@@ -42,16 +63,11 @@ def sentence_signals(
             likeness / (likeness.max(0) + 0.01),
             _of_the_one_before(np.maximum.accumulate(likeness)),
             _of_the_one_before(shapes[:, 1:3]),
-            np.log1p(np.arange(len(sentences))),
-            np.arange(len(sentences)) == 0,
+            np.log1p(np.arange(len(readings))),
+            np.arange(len(readings)) == 0,
             1 / (np.cumsum(prose) - prose + 1),  # Captions and bylines above the lead do not make it late.
         ]
     )
-
-
-def needs_context(doc: Doc, sentence: Sentence, words: list[str]) -> bool:
-    """Whether it opens with a pronoun or a link word, or inside a quotation. Such a sentence never comes first."""
-    return leans_back(sentence.text, words, doc.lexicon) or _is_in_quotation(doc, sentence)
 
 
 def _is_in_quotation(doc: Doc, sentence: Sentence) -> bool:
@@ -85,12 +101,13 @@ def _shape(doc: Doc, sentence: Sentence, words: list[str]) -> tuple[float, ...]:
     )
 
 
-def _wording(lexicon: Lexicon, text: str, words: list[str]) -> tuple[float, ...]:
+def _wording(lexicon: Lexicon, reading: Reading) -> tuple[float, ...]:
+    text, words = reading.sentence.text, reading.words
     first, opening, distinct = words[0], words[:OPENING_WORDS], set(words)
-    leans, is_caseless = leans_back(text, words, lexicon), lexicon.capital_nouns or text.lower() == text
+    is_caseless = lexicon.capital_nouns or text.lower() == text
     return (
-        leans,
-        leans * math.log(len(words)),
+        reading.needs_context,
+        reading.needs_context * math.log(len(words)),
         lexicon.dangling.length_at(words) > 0,
         sum(at > 0 for at in lexicon.dangling.starts(opening)),
         first in lexicon.determiners,
@@ -105,7 +122,7 @@ def _wording(lexicon: Lexicon, text: str, words: list[str]) -> tuple[float, ...]
         not lexicon.days.isdisjoint(distinct),
         is_caseless,
         not is_caseless and text[1:].islower(),  # It names nobody.
-        check_worthiness(text, lexicon, words),
+        reading.worth,
     )
 
 
