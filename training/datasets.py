@@ -17,6 +17,7 @@ ARTICLE_SETS = (
 """Where the texts of `evaluation.labelled_articles` come from."""
 VERDICT_SETS = (*BODY_SETS, "pages/near_misses", "pages/walls", "pages/wild")
 _TEXT_LICENCES = {
+    "text/article_stance/opinion_pages": "Apache-2.0",
     "text/stories/ntrex": "CC-BY-SA-4.0",
     "text/entities/hiner": "CC-BY-SA-4.0",
     "text/stance/newsmtsc": "MIT",

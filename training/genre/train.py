@@ -1,28 +1,45 @@
-"""Train the type model. WORK keeps the parsed pages."""
+"""Train the type model. WORK keeps the parsed pages.
 
-from collections import Counter
+The linear model and the tokens' votes are fitted five times, each time without a fifth of the sites. Their blend and
+the confidence curves are fitted on what they then say of the texts that they did not see.
+"""
+
+import pickle
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
-from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, all_ids, features
+from evaluation.labels import Answer
+from parcferme.analyse.deconstruct.genre.cues import interview_questions
+from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, all_ids, blend_inputs, features, sureness
 from parcferme.analyse.deconstruct.genre.register import GROUPS
-from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.deconstruct.genre.text import PURPOSES, conversation_odds, purpose_probabilities
+from parcferme.analyse.deconstruct.opening import Opening, read_opening
+from parcferme.analyse.deconstruct.voice import voice_of
 from parcferme.analyse.text.language import codes_with
 from parcferme.analyse.text.vectors.static import WIDTH
-from training.genre.texts import Text, examples, labelled_pages
+from training.blends import FOLDS, fit_blend, fit_calibration, folds_of, held_out_scores, with_confidence
+from training.genre.texts import Text, labelled_texts
 from training.openings import opening_of
+from training.plain_text import doc_of_lines
 from training.vectors.pages import parsed_pages
 from training.vectors.votes import CREDIT, XLM_R, balanced, by_rarity, input_vectors, ridge, stored_votes, summed
 
-LICENCE = (
-    "CC BY-SA 4.0, as is the token table that it reads, whose file holds further credits. Trained on model-labelled "
-    "pages from the evaluation sets of article-extraction-benchmark (Zyte), Fundus, trafilatura, "
-    "web-content-extraction-benchmark and Readability, and on our own examples. It holds none of their text. "
-    f"{CREDIT}"
+SOURCES = (
+    "model-labelled pages from the evaluation sets of article-extraction-benchmark (Zyte), Fundus, trafilatura, "
+    "web-content-extraction-benchmark and Readability, other model-labelled news pages, NTREX (Microsoft; "
+    "CC BY-SA 4.0), Article-Bias-Prediction (Baly et al.; Apache-2.0)"
 )
+LICENCE = (
+    f"CC BY-SA 4.0, as is the token table that it reads, whose file holds further credits. Trained on {SOURCES} and "
+    f"on our own examples. It holds none of their text. {CREDIT}"
+)
+HELD_OUT = "held_out.pickle"
+"""For `training/side`: the type that each text gets from models that did not see it."""
 # Chosen on the working halves of the ftd and core sets.
 LOOSENESS = 0.01
 """The inverse strength of the penalty on weights."""
@@ -34,28 +51,53 @@ VECTOR_SCALE, MARK_SCALE = 0.5, 0.8
 """The spread of these features, where that of the word rates is 1."""
 OFFSET_PRIOR = 100
 """In crops: a language with this many gets half of its measured offset."""
-_LEAD_CHARS, _CENTRING_ROUNDS = 1000, 4
+BLEND_WEIGHTS, BLEND_PENALTY = {"article": 1.5, "opinion_page": 1, "page": 1, "example": 1}, 0.3
+"""The articles are nearest to what users send, so they count most in the blend."""
+_LEAD_CHARS, _READ_CHARS, _CENTRING_ROUNDS = 1000, 12_000, 4
+_LEARNT_AS = {kind: at for at, kind in enumerate(TYPES)} | {"live": TYPES.index("report")}
+"""The model gives neither analysis nor satire, so those texts only lower its confidence."""
 
 
-def crops(text: Text) -> Iterator[Opening]:
+@dataclass(frozen=True, slots=True, eq=False)
+class Crop:
+    text: Text
+    opening: Opening
+    share: float
+    """Of its text's weight."""
+    is_whole: bool
+    inputs: np.ndarray
+    vector: np.ndarray
+    """What the votes are fitted on."""
+
+    @property
+    def is_listed(self) -> bool:
+        return self.text.language in codes_with("register")
+
+
+def openings(text: Text) -> Iterator[Opening]:
     """A page is also used as a short text, and as one without its opening."""
-    yield opening_of(text.text, text.title, text.language)
-    if text.is_page:
+    yield read_opening(doc_of_lines(text.text[:_READ_CHARS], text.language), text.title)
+    if text.source != "example":
         yield opening_of(text.text[:_LEAD_CHARS], text.title, text.language)
     if len(text.text) > 2 * _LEAD_CHARS:
         yield opening_of(text.text[_LEAD_CHARS : _LEAD_CHARS * 5 // 2], "", text.language)
 
 
-def rows_of(texts: list[Text], *, listed: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each crop's features, type and weight, and its language."""
-    rows = []
-    for text in texts:
-        if text.language in codes_with("register") or not listed:
-            parts = list(crops(text))
-            weight = (1 if text.is_page else EXAMPLE_WEIGHT) / len(parts)
-            label = TYPES.index(text.label)
-            rows += [(features(part, with_words=listed), label, weight, text.language) for part in parts]
-    return tuple(map(np.array, zip(*rows, strict=True)))
+def read_crops(corpus: Path, work: Path) -> tuple[list[Crop], np.ndarray]:
+    """Also returns the tokens' input vectors."""
+    vectors, crops = by_rarity(input_vectors(XLM_R), parsed_pages(corpus, work)), []
+    for text in labelled_texts(corpus, work):
+        parts = list(openings(text))
+        for part in parts:
+            inputs = features(part, with_words=text.language in codes_with("register"))
+            vector = summed([(all_ids(part), None)], vectors)[0]
+            crops.append(Crop(text, part, 1 / len(parts), part is parts[0], inputs, vector))
+    return crops, vectors
+
+
+def labels_and_weights(crops: list[Crop], example_weight: float) -> tuple[np.ndarray, np.ndarray]:
+    weights = [crop.share * (example_weight if crop.text.source == "example" else 1) for crop in crops]
+    return np.array([_LEARNT_AS[crop.text.label] for crop in crops]), np.array(weights)
 
 
 def fitted(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray, *, listed: bool) -> np.ndarray:
@@ -84,32 +126,77 @@ def language_offsets(inputs: np.ndarray, labels: np.ndarray, languages: np.ndarr
     return offsets
 
 
-def trained(texts: list[Text]) -> dict[str, np.ndarray]:
-    """A head for each language that has word lists, and one for all others."""
-    inputs, labels, weights, _ = rows_of(texts, listed=False)
-    heads = {UNLISTED: fitted(inputs, labels, weights, listed=False)}
-    inputs, labels, weights, languages = rows_of(texts, listed=True)
+def trained(crops: list[Crop]) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """A head for each language that has word lists and one for all others, and the slopes of the votes."""
+    crops = [crop for crop in crops if crop.text.label in _LEARNT_AS]
+    general = np.array([crop.inputs[: -len(GROUPS)] if crop.is_listed else crop.inputs for crop in crops])
+    heads = {UNLISTED: fitted(general, *labels_and_weights(crops, EXAMPLE_WEIGHT), listed=False)}
+    listed = [crop for crop in crops if crop.is_listed]
+    inputs, languages = np.array([crop.inputs for crop in listed]), np.array([crop.text.language for crop in listed])
+    labels, weights = labels_and_weights(listed, EXAMPLE_WEIGHT)
     offsets = language_offsets(inputs, labels, languages)
     shared = fitted(inputs - [offsets[language] for language in languages], labels, weights, listed=True)
     for language, offset in offsets.items():
         heads[str(language)] = np.vstack([shared[:-1], shared[-1] - offset @ shared[:-1]])
-    return {name: head.astype(np.float32) for name, head in heads.items()}
+    vectors = np.array([crop.vector for crop in crops])
+    slopes = ridge(vectors, *labels_and_weights(crops, VOTES_EXAMPLE_WEIGHT), VOTES_PENALTY)
+    return {name: head.astype(np.float32) for name, head in heads.items()}, slopes
 
 
-def fit_votes(texts: list[Text], vectors: np.ndarray) -> dict[str, np.ndarray]:
-    rows = []
-    for text in texts:
-        parts = list(crops(text))
-        weight = (1 if text.is_page else VOTES_EXAMPLE_WEIGHT) / len(parts)
-        rows += [((all_ids(part), None), TYPES.index(text.label), weight) for part in parts]
-    tokens, labels, weights = zip(*rows, strict=True)
-    slopes = ridge(summed(tokens, vectors), np.array(labels), np.array(weights), VOTES_PENALTY)
-    return stored_votes(vectors, slopes)
+def held_out(crops: list[Crop], usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The blend's weights, and each crop's probabilities from models that did not see its site."""
+    folds = folds_of(crop.text.group for crop in crops)
+    models = [trained([crop for crop, at in zip(crops, folds, strict=True) if at != fold]) for fold in range(FOLDS)]
+    rows, offsets = [], np.zeros((len(crops), len(TYPES)))
+    for crop, fold, offset in zip(crops, folds, offsets, strict=True):
+        heads, slopes = models[fold]
+        head = heads[crop.text.language if crop.is_listed else UNLISTED]
+        linear = crop.inputs @ head[:-1] + head[-1]
+        rows.append(blend_inputs(crop.opening, linear, crop.vector @ slopes, usual, is_listed=crop.is_listed))
+        odds = conversation_odds(interview_questions(crop.opening.doc))
+        offset[TYPES.index("interview")] = sureness(crop.opening) * odds
+    inputs = np.array(rows)
+    right = np.array([[_LEARNT_AS.get(crop.text.label) == at for at in range(len(TYPES))] for crop in crops])
+    weights = np.array([crop.share * BLEND_WEIGHTS[crop.text.source] for crop in crops])
+    known = right.any(axis=1)
+    blend = fit_blend(inputs[known], right[known], weights[known], BLEND_PENALTY, offsets[known])
+    return blend, softmax(inputs @ blend + offsets, axis=1)
 
 
-def build(corpus: Path, work: Path, out: Path) -> None:
-    texts = labelled_pages(corpus, work) + examples()
-    print(Counter(text.label for text in texts))
-    heads = trained(texts)
-    votes = fit_votes(texts, by_rarity(input_vectors(XLM_R), parsed_pages(corpus, work)))
-    np.savez_compressed(out / "genre.npz", heads=list(heads), **heads, **votes, licence=LICENCE)
+def answers(crop: Crop, probabilities: np.ndarray) -> dict[str, Answer]:
+    """The type and the purpose, each with its probability."""
+    kind, truth = TYPES[probabilities.argmax()], crop.text.label
+    purposes = purpose_probabilities(dict(zip(TYPES, probabilities.tolist(), strict=True)), kind)
+    purpose = max(purposes, key=purposes.__getitem__)
+    return {
+        "type": Answer(truth, kind, probabilities.max()),
+        "purpose": Answer(PURPOSES.get(truth, truth), purpose, purposes[purpose]),
+    }
+
+
+def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
+    crops, vectors = read_crops(corpus, work)
+    heads, slopes = trained(crops)
+    usual = np.mean([rates for crop in crops if any(rates := voice_of(crop.opening.doc).rates)], axis=0)
+    blend, probabilities = held_out(crops, usual)
+    found = [(crop.text, answers(crop, row)) for crop, row in zip(crops, probabilities, strict=True) if crop.is_whole]
+    found = [(text, both) for text, both in found if text.source != "example"]
+    curves = {field: fit_calibration([both[field] for _, both in found]) for field in ("type", "purpose")}
+    kinds = [(text.text, both["type"]) for text, both in found]
+    (out / HELD_OUT).write_bytes(pickle.dumps({text: with_confidence(kind, curves["type"]) for text, kind in kinds}))
+    np.savez_compressed(
+        out / "genre.npz",
+        heads=list(heads),
+        **heads,
+        **stored_votes(vectors, slopes),
+        blend=blend,
+        usual_voice=usual,
+        **{f"{field}_curve": curve for field, curve in curves.items()},
+        licence=LICENCE,
+    )
+    scores = {}
+    for field, curve in curves.items():
+        for source in ("article", "opinion_page", "page"):
+            given = [with_confidence(both[field], curve) for text, both in found if text.source == source]
+            scores |= held_out_scores(f"{source}s, {field}", given)
+    return scores

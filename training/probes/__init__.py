@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from parcferme.analyse.deconstruct.domain.model import article_tokens
+from parcferme.analyse.deconstruct.domain.model import article_tokens, desk_inputs, read_subject
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.genre.model import features as genre_features
 from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids, word_table
+from parcferme.analyse.deconstruct.voice import RATES
 from parcferme.analyse.parse.body.blocks import read_layout
 from parcferme.analyse.parse.body.cues import NAME_SLOTS
 from parcferme.analyse.parse.body.features import Features
@@ -23,6 +24,8 @@ from parcferme.analyse.parse.reading import first_view
 from parcferme.analyse.parse.verdict.evidence import evidence_of
 from parcferme.analyse.parse.verdict.notices import line_features
 from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
+from parcferme.analyse.text.phrases import phrases_of
+from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
@@ -73,6 +76,12 @@ def _domain() -> Values:
         yield np.sort(letter_runs(text))
 
 
+def _desks() -> Values:
+    for language, text in TEXTS.items():
+        opening = opening_of(text, language=language)
+        yield desk_inputs(opening, read_subject(opening, None))
+
+
 def _genre() -> Values:
     for language, text in TEXTS.items():
         yield genre_features(opening_of(text, language=language), with_words=True)
@@ -84,6 +93,13 @@ def _sentences() -> Values:
         title, _, body = text.partition("\n\n")
         doc = doc_of_lines(body, language)
         yield sentence_signals(doc, title, read_sentences(doc))
+
+
+def _side() -> Values:
+    """Which sentences are the writer's depends on other models, so this covers the word lists."""
+    for language, text in TEXTS.items():
+        cues = phrases_of(doc_of_lines(text, language).language, "stance").find(tokenise(text))
+        yield [len(cues[name]) for name in RATES]
 
 
 def _targets(text: str) -> list[Target]:
@@ -122,12 +138,14 @@ def _names(script: str, *languages: str) -> Values:
 
 PROBES: dict[str, Callable[[], Values]] = {
     "body": _body,
+    "desks": _desks,
     "devanagari": partial(_names, "devanagari", "hi"),
     "domain": _domain,
     "encoder": _encoder,
     "genre": _genre,
     "latin": partial(_names, "latin", "en", "de", "fr", "es"),
     "sentences": _sentences,
+    "side": _side,
     "tokens": _tokens,
     "verdict": _verdict,
     "words": _words,

@@ -27,6 +27,8 @@ _SIGN_OFF_CHARS = 5
 """Characters that may follow a closing "More to come"."""
 _MIN_CHARS = 200
 """A teaser's length, for languages whose words we cannot count."""
+_SURE_TYPE = 0.5
+"""Below this confidence, a type is more often wrong than right."""
 _CONFIDENCE = 0.7
 _ON_ONE_SIGNAL = 0.55
 
@@ -45,12 +47,14 @@ def judge_time_sensitivity(
         seen: defaultdict[str, list[Span]] = defaultdict(list)
     else:
         seen = _signals(doc, parsed.metadata.title.value or "", cues)
-    if type.value is None and any("news" in term.text.lower() for term in parsed.metadata.declared.types):
+    is_news = any("news" in term.text.lower() for term in parsed.metadata.declared.types)
+    kind = None if _may_be_news(type, seen, is_news=is_news) else type.value
+    if kind is None and is_news:
         seen["declared_news"] = []
-    level = _pace(type.value, seen)
+    level = _pace(kind, seen)
     if level is None:
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL if type.value else Unknown.DEPENDS_ON_INDETERMINATE)
-    signals = [*([f"type:{type.value}"] if type.value else []), *seen]
+    signals = [*([f"type:{kind}"] if kind else []), *seen]
     confidence = _CONFIDENCE if len(signals) > 1 else _ON_ONE_SIGNAL
     if level != "evergreen":
         published = parsed.metadata.published.value
@@ -61,7 +65,7 @@ def judge_time_sensitivity(
         if age < -_CLOCK_SLACK:
             return Indeterminate(reason=Unknown.CONFLICTING)
         is_exact = isinstance(moment, datetime) and moment.tzinfo is not None
-        if is_exact and age <= _JUST_PUBLISHED and type.value in ("report", None) and "same_day" in seen:
+        if is_exact and age <= _JUST_PUBLISHED and kind in ("report", None) and "same_day" in seen:
             level = "breaking"
         level = _aged(level, age)
         signals.append(_age_signal(max(age, timedelta()), is_exact=is_exact))
@@ -91,6 +95,17 @@ def _signals(doc: Doc, title: str, cues: dict[str, list[Span]]) -> defaultdict[s
     if 0 < len(kicker) <= 2 and phrases_of(doc.language, "time").find(kicker)["flash"]:
         seen["flash_title"] = []
     return seen
+
+
+def _may_be_news(type: FoundType | Indeterminate, seen: dict[str, list[Span]], *, is_news: bool) -> bool:
+    """An advisory, a list of closures or a table of results reads like a how-to or a reference, but soon dates."""
+    if isinstance(type, Indeterminate) or type.value not in ("how-to", "reference"):
+        return False
+    if "developing" in seen or "flash_title" in seen:
+        return True
+    is_dated = "same_day" in seen and "dated_event" in seen
+    is_read_from_text = type.state == "INFERRED"
+    return is_read_from_text and (type.confidence < _SURE_TYPE or is_dated or (is_news and type.value == "reference"))
 
 
 def _pace(type: str | None, seen: dict[str, list[Span]]) -> Level | None:

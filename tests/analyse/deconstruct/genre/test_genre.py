@@ -41,9 +41,24 @@ def test_a_neutral_report_is_a_finding_with_evidence(text, language):
     assert all(field.evidence for field in fields)
 
 
-def test_text_without_cues_is_not_neutral():
-    scene = "The cat sat by the door and looked out at the rain. " * 8
-    assert sheet_of(article(scene)).stance.reason == "no_clear_signal"
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"types": ["https://schema.org/SatiricalArticle"]},
+        {"sections": ["Satire"], "types": ["ReportageNewsArticle"]},
+        {"url": "https://example.de/satire/ein-bericht"},
+        {"url": "https://www.satire-daily.example/a-story"},
+        {"url": "https://politics.theonion.com/a-story"},
+    ],
+)
+def test_satire_is_no_report(page):
+    found = sheet_of(article(RACE, **page)).type
+    assert (found.value, found.origin) == ("opinion", "rule:satire")
+
+
+def test_a_report_about_satire_is_a_report():
+    page = {"title": "Satire show ends", "keywords": ["satire"], "url": "https://example.com/tv/satire-show-ends"}
+    assert sheet_of(article(RACE, **page)).type.value == "report"
 
 
 def test_only_the_writers_own_judgements_count():

@@ -1,6 +1,7 @@
 import pytest
 
 from parcferme.analyse.deconstruct.stance import find_stance
+from parcferme.analyse.deconstruct.voice import voice_of
 from parcferme.analyse.pipeline import doc_of
 from parcferme.model.record import FoundType
 from tests.support.labelled import HINDI_RACE, NOT_STATED, RACE, article
@@ -53,8 +54,7 @@ def stance_of(text, kind=None, language="en"):
 )
 def test_a_writer_who_judges_takes_a_side(text, language, value, targets, kind):
     stance = stance_of(text, kind, language)
-    assert (stance.value, set(stance.targets), stance.origin) == (value, targets, "model:portrayal-words")
-    assert stance.confidence < 0.85
+    assert (stance.value, set(stance.targets), stance.origin) == (value, targets, "model:side")
     assert stance.evidence
     assert all(text[start:end] not in SCENE + HINDI_SCENE for start, end in stance.evidence)
 
@@ -82,26 +82,51 @@ def test_a_view_in_the_first_person_is_the_writers():
     view = "I think that the plan by Ann Reed is reckless. I believe Reed is dishonest. I would argue it is a disgrace."
     assert stance_of(f"{SCENE} {view}", "opinion").value == "critical"
     borrowed = view.replace("I think", "Hale thinks").replace("I believe", "He believes").replace("I would", "He would")
-    assert stance_of(f"{SCENE} {borrowed}", "opinion").reason == "no_clear_signal"
+    assert not voice_of(doc_of(article(f"{SCENE} {borrowed}"))).judged
 
 
 def test_a_denied_judgement_does_not_count():
     denied = "Ann Reed is not reckless. Reed was never dishonest. The plan by Reed is hardly absurd."
-    assert stance_of(f"{SCENE} {denied}", "opinion").reason == "no_clear_signal"
+    assert not voice_of(doc_of(article(f"{SCENE} {denied}"))).judged
 
 
-def test_an_opinion_piece_that_only_tells_bad_news_is_neither_neutral_nor_critical():
-    assert stance_of(CRIME, "opinion").reason == "no_clear_signal"
+def test_a_side_is_less_sure_when_the_piece_only_tells_bad_news():
+    assert stance_of(CRIME, "opinion").confidence < 0.7 < stance_of(f"{SCENE} {BLAME}", "opinion").confidence
+
+
+COLUMNS = {
+    "en": "Ann Reed has cut the buses again, and the poor will pay for it. Her plan will hurt the old, ruin the shops "
+    "and leave the villages to die. Reed has broken every promise that she made. We should not accept this failure.",
+    "de": "Anna Roth streicht wieder Busse, und die Armen zahlen dafür. Ihr Plan schadet den Alten, ruiniert die Läden "
+    "und lässt die Dörfer sterben. Roth hat jedes Versprechen gebrochen, das sie uns gab. Wir dürfen dieses Versagen "
+    "nicht hinnehmen, denn es wird nur schlimmer.",
+    "fr": "Anne Roche supprime encore des bus, et ce sont les pauvres qui paient. Son plan nuit aux anciens, ruine les "
+    "commerces et laisse mourir les villages. Roche a trahi ses promesses. Nous ne devons pas accepter cet échec.",
+    "es": "Ana Rojas vuelve a recortar los autobuses, y lo pagarán los pobres. Su plan daña a los mayores, arruina las "
+    "tiendas y deja morir a los pueblos. Rojas ha roto todas sus promesas. No debemos aceptar este fracaso más.",
+    "it": "Anna Rossi taglia ancora gli autobus, e pagano i poveri. Il suo piano danneggia gli anziani, rovina i "
+    "negozi e lascia morire i paesi. Rossi ha tradito ogni promessa. Non dobbiamo accettare questo fallimento.",
+}
+
+
+@pytest.mark.parametrize("language", COLUMNS)
+def test_a_column_is_critical_without_any_listed_word(language):
+    assert stance_of(COLUMNS[language], "opinion", language).value == "critical"
+
+
+def test_a_promotion_is_supportive():
+    offer = "Our new ferry takes you across in ten minutes. Enjoy free coffee and a fine view, and book today."
+    assert stance_of(f"{SCENE} {offer}", "promotion").value == "supportive"
+
+
+def test_the_name_of_an_outlet_does_not_sway_the_stance():
+    first, second = (stance_of(f"{SCENE} {BLAME} Read {name}.", "opinion") for name in ("Fox News", "The Guardian"))
+    assert (first.value, first.confidence) == (second.value, pytest.approx(second.confidence, abs=0.02))
 
 
 def test_a_review_that_names_nobody_has_a_stance_without_targets():
     stance = stance_of(f"{SCENE} The walk over it is delightful. The view is superb.", "review")
-    assert (stance.value, stance.targets, stance.origin) == ("supportive", (), "rule:judging-words")
-
-
-def test_a_personal_piece_of_unknown_type_is_not_neutral_for_naming_two_days():
-    diary = "I walked over it on Monday with my dog. On Friday I took my sister, and I got wet."
-    assert stance_of(f"{SCENE} {diary}").reason == "no_clear_signal"
+    assert (stance.value, stance.targets, stance.origin) == ("supportive", (), "model:side")
 
 
 @pytest.mark.parametrize(
@@ -121,4 +146,3 @@ def test_what_cannot_be_told_has_a_reason(text, kind, language, reason):
 def test_a_very_long_piece_gives_the_same_answer_with_little_evidence():
     stance = stance_of("\n\n".join([f"{SCENE} {BLAME}"] * 200), "opinion")
     assert (stance.value, stance.targets, len(stance.evidence)) == ("critical", ("Ann Reed",), 5)
-    assert stance.confidence < 0.85

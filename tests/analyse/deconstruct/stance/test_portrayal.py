@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, can_portray, portrayals, stands_alone
+from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, can_portray, portrayals
 from parcferme.analyse.text.language import Language, codes_with
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.text.vectors.location import fetch_encoder
@@ -34,7 +34,7 @@ def test_plain_portrayals_are_read_in_every_covered_language(language, encoder):
     found = portrayals(targets, Language(language), encoder).argmax(axis=1)
     truths = np.repeat(range(len(LABELS)), 4)
     assert (found == truths).sum() >= 10
-    if stands_alone(Language(language), encoder):
+    if encoder or language == "en":
         assert abs(found - truths).max() < 2, "praise was taken for blame, or the reverse"
 
 

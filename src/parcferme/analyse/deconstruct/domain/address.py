@@ -21,6 +21,8 @@ class Address:
     """The last segment: usually the story's own slug."""
     suffix: str = ""
     """The host's last label, such as `com` or `in`."""
+    site: str = ""
+    """The registered domain."""
 
 
 def read_address(url: str | None) -> Address:
@@ -32,11 +34,12 @@ def read_address(url: str | None) -> Address:
     if parts.scheme not in ("http", "https", ""):
         return Address()
     host = (parts.hostname or "").rstrip(".")
-    subdomains = host.removesuffix(registered_domain(host)).split(".")[:-1] if host.count(".") > 1 else []
+    site = registered_domain(host) if host.count(".") > 1 else host
+    subdomains = host.removesuffix(site).split(".")[:-1]
     segments = []
     for segment in filter(None, parts.path.split("/")):
         if segment in _NOT_FILING:
             break
         segments.append(unquote(segment))
     last = _EXTENSION.sub("", segments.pop()) if segments else ""
-    return Address((*subdomains, *segments), last, host.rpartition(".")[2])
+    return Address((*subdomains, *segments), last, host.rpartition(".")[2], site)

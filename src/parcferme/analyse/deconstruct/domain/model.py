@@ -1,6 +1,7 @@
 """How likely each built-in domain is, given an article's text. Built by `training/domain`.
 
-A desk is a top-level domain, such as sport or business.
+A desk is a top-level domain, such as sport or business. `training/domain/blend.py` fits how much each kind of
+evidence counts for a desk.
 """
 
 import math
@@ -9,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.domain.taxonomy import default_taxonomy
@@ -31,24 +33,11 @@ _INNER_SHARPNESS = 1.3
 _TITLE_EMPHASIS = 2.0
 _HALF_EMPHASIS_TOKENS = 400
 """How far into the text a token counts half as much as the first."""
-_OWN_TERMS, _BRANCH_TERMS = 0.4, 1.0
-"""Log odds for the root of a label's count of terms, and of the count in its whole top-level domain."""
+_OWN_TERMS = 0.4
+"""Log odds for the root of a label's count of terms."""
 _TERM_FADE_CHARS = 3000
-_DESK_WORDS = 1.5
-"""Log odds for the root of the count of a desk's everyday words."""
-_DISASTER_WORDS = 3.0
-"""The same for a disaster, where the vectors see mostly the setting: a hospital, an airport, a holiday island."""
-_SPELLING = ((50, 100), (7.0, 0.0))
-"""Tokens, and the weight of runs of letters in a text that long. They help with a sentence, and not with an article."""
-_BIG_DESKS = ("politics", "business", "sport", "science-technology", "health", "entertainment")
-_DESK_ODDS = dict.fromkeys(_BIG_DESKS, 1.4) | {"lifestyle": 1.0, "disaster": 0.6}
-"""Log odds for the desks that file most news, which the training data does not reflect."""
-_SHARPNESS = ((20, 300), (1.2, 1.0))
-"""Tokens, and what the log odds of a text that long are multiplied by."""
-_OVERLAP = 0.6
-"""Multiplies the log odds where words and spelling are read too, since they repeat much of what the vectors say."""
-_VOTES, _BESIDE_VOTES = 4.0, 0.72
-"""The weights of the tokens' votes and of all other scores. The second is under 1, since the two mostly agree."""
+_SPELLING_SHARE = ((50, 100), (1.0, 0.0))
+"""Tokens, and how much runs of letters count in a text that long. They help with a sentence, not an article."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
 """Tokens, and the encoder's share of the score in a text that long. It helps only with a few sentences."""
 _ENCODER_CHARS = 500
@@ -72,6 +61,11 @@ class Head:
     votes: Votes
     """For the top levels."""
 
+    @property
+    def members(self) -> Vectors:
+        """The rows of `below` for the top levels."""
+        return self.below[[self.names.index(desk) for desk in self.desks]]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class DomainScores:
@@ -79,6 +73,17 @@ class DomainScores:
     """The probability of each label, those under it included."""
     vector: Vectors
     tokens: int
+    origin: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Subject:
+    """What the vectors and the terms say of each label, at any level."""
+
+    vector: Vectors
+    tokens: int
+    shares: NDArray[np.float64]
+    term_counts: Vectors
     origin: str
 
 
@@ -91,6 +96,10 @@ def _read_head(file: Arrays) -> Head:
     parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
     arrays = {part: file[part].astype(np.float32) for part in parts}
     return Head(names, desks, descent(names), votes=Votes.stored_in(file), **arrays)
+
+
+def _read_blend(file: Arrays) -> NDArray[np.float64]:
+    return file["blend"]
 
 
 def descent(names: Sequence[str]) -> Vectors:
@@ -106,7 +115,7 @@ def article_tokens(opening: Opening) -> tuple[Ids, Vectors]:
     return np.concatenate([heading, body]), emphasis
 
 
-def score_domains(opening: Opening, encoder: Encoder | None) -> DomainScores:
+def read_subject(opening: Opening, encoder: Encoder | None) -> Subject:
     model = head()
     ids, emphasis = article_tokens(opening)
     vector, tokens = table().mean(ids, emphasis), int(np.count_nonzero(ids))
@@ -117,32 +126,47 @@ def score_domains(opening: Opening, encoder: Encoder | None) -> DomainScores:
         scores += share * (model.encoder_weights @ lead + model.encoder_bias - scores)
     counts = _term_counts(opening, model.names)
     scores += _OWN_TERMS * np.sqrt(counts)
-    sharpness = float(np.interp(tokens, *_SHARPNESS))
-    shares = np.exp((scores - scores.max()).astype(np.float64) * sharpness)
-    members = model.below[[model.names.index(desk) for desk in model.desks]]
-    desks = np.log(members @ shares) / sharpness + _BRANCH_TERMS * np.sqrt(members @ counts)
-    desks += [_DESK_ODDS.get(desk, 0) for desk in model.desks]
-    if opening.doc.language.covers("domain_words"):
-        desks += _lexical_scores(opening, tokens)
-        sharpness *= _OVERLAP
-    desks = _BESIDE_VOTES * sharpness * desks + _VOTES * model.votes.total(ids, vote_weights(ids, emphasis))
+    shares = np.exp((scores - scores.max()).astype(np.float64))
+    return Subject(vector, tokens, shares, counts, "model:domain-encoder" if share else "model:domain")
+
+
+def desk_inputs(opening: Opening, subject: Subject) -> NDArray[np.float64]:
+    """A row for each top level, and a column for each kind of evidence."""
+    model, language = head(), opening.doc.language
+    has_words, words, spelling = language.covers("domain_words"), np.zeros(len(model.desks)), np.zeros(len(model.desks))
+    if has_words:
+        counts = word_counts(opening.title_words, opening.doc.tokens, language)
+        words = np.sqrt([counts[desk] for desk in model.desks])
+        share = np.interp(subject.tokens, *_SPELLING_SHARE)
+        if share and len(runs := letter_runs(f"{opening.title} {opening.text}")):
+            spelling = share * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
+    ids, emphasis = article_tokens(opening)
+    vectors = np.log(model.members @ subject.shares)
+    return np.column_stack(
+        [
+            # Words repeat much of what the vectors say, so the vectors get another weight beside them.
+            vectors * has_words,
+            vectors * (not has_words),
+            np.sqrt(model.members @ subject.term_counts),
+            words,
+            # In a disaster the vectors see mostly the setting: a hospital, an airport, a holiday island.
+            words * [desk == "disaster" for desk in model.desks],
+            spelling,
+            model.votes.total(ids, vote_weights(ids, emphasis)),
+        ]
+    )
+
+
+def score_domains(opening: Opening, encoder: Encoder | None) -> DomainScores:
+    model, subject = head(), read_subject(opening, encoder)
+    desks = desk_inputs(opening, subject) @ load_weights("desks", _read_blend)
     desks = np.exp(desks - desks.max())
     # Vectors barely tell one kind of racing from another, so terms weigh more within a domain.
-    inner = shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * np.sqrt(counts, dtype=np.float64) @ model.below)
-    shares = inner * ((desks / (members @ inner)) @ members)
+    terms = np.sqrt(subject.term_counts, dtype=np.float64) @ model.below
+    inner = subject.shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * terms)
+    shares = inner * ((desks / (model.members @ inner)) @ model.members)
     probabilities = dict(zip(model.names, (model.below @ shares / shares.sum()).tolist(), strict=True))
-    return DomainScores(probabilities, vector, tokens, "model:domain-encoder" if share else "model:domain")
-
-
-def _lexical_scores(opening: Opening, tokens: int) -> Vectors:
-    """Log odds for each top level, from the words as they are written."""
-    model, counts = head(), word_counts(opening.title_words, opening.doc.tokens, opening.doc.language)
-    weights = [_DISASTER_WORDS if desk == "disaster" else _DESK_WORDS for desk in model.desks]
-    scores: Vectors = (np.sqrt([counts[desk] for desk in model.desks]) * weights).astype(np.float32)
-    weight = np.interp(tokens, *_SPELLING)
-    if weight and len(runs := letter_runs(f"{opening.title} {opening.text}")):
-        scores += weight * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
-    return scores
+    return DomainScores(probabilities, subject.vector, subject.tokens, subject.origin)
 
 
 def _term_counts(opening: Opening, names: Sequence[str]) -> Vectors:

@@ -1,7 +1,7 @@
 """An article's type and purpose: what the publisher declares, weighed against what the text shows."""
 
 from parcferme.analyse.deconstruct.genre.cues import type_from_layout
-from parcferme.analyse.deconstruct.genre.declared import declared_types
+from parcferme.analyse.deconstruct.genre.declared import declared_types, satire
 from parcferme.analyse.deconstruct.genre.text import ORIGIN, PURPOSES, THIN_CONFIDENCE, TextGenre, text_genre
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
@@ -22,7 +22,7 @@ _GIVES_WAY_TO = {"opinion": {"analysis", "review", "interview"}}
 def find_genre(parsed: Parsed, opening: Opening) -> tuple[FoundType | Indeterminate, FoundPurpose | Indeterminate]:
     """The type and the purpose."""
     text = text_genre(parsed, opening)
-    type = _type(parsed, opening.doc, text)
+    type = satire(parsed) or _type(parsed, opening.doc, text)
     return type, _purpose(type, text)
 
 

@@ -16,12 +16,25 @@ _TITLE_PARTS = re.compile(r"[:|\[\]()]| [-–—] ")
 _HEADLINE_CHARS = 120
 # Confidences by judgement, before the text is read.
 _DECLARED = 0.85
-_TITLE_WORDING = 0.7
+_TITLE_WORDING = _SATIRE = 0.7
 
 
 def declares_news(parsed: Parsed) -> bool:
     """Whether the markup says `NewsArticle`. This is only a hint, as sites put it on columns and reviews too."""
     return any(term.text.endswith("NewsArticle") for term in parsed.metadata.declared.types)
+
+
+def satire(parsed: Parsed) -> FoundType | None:
+    """Satire is filed as opinion. A keyword or a title does not count, as a report on satire has them too."""
+    declared, lists = parsed.metadata.declared, read_lists(COMMON, "type_names")["satire"]
+    address = read_address(parsed.url)
+    names = [term.text.rpartition("/")[2] for term in (*declared.types, *declared.sections)]
+    names += [*address.sections, address.site, parsed.metadata.site_name.value or ""]
+    marks = [f" {key_of(mark)}" for mark in listed(lists["marks"])]
+    words = " " + " ".join(map(key_of, names))
+    if address.site in listed(lists["sites"]) or any(mark in words for mark in marks):
+        return FoundType(state="INFERRED", value="opinion", origin="rule:satire", confidence=_SATIRE)
+    return None
 
 
 def types_in_headline(parsed: Parsed) -> set[ArticleType]:

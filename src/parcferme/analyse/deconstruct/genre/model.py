@@ -1,6 +1,6 @@
 """How likely a text is to be of each type: a linear model over its register and mean vector, and its tokens' votes.
 
-`training/genre` builds the weights. The constants here were chosen on the working halves of the ftd and core sets.
+`training/genre` builds the weights, and fits their blend with the writer's voice on held-out texts.
 """
 
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ import numpy as np
 
 from parcferme.analyse.deconstruct.genre.register import GROUPS, Floats, own_words, punctuation_rates, word_rates
 from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.deconstruct.voice import voice_of
 from parcferme.analyse.text.vectors.static import WIDTH, Ids, Vectors, table
 from parcferme.analyse.text.vectors.votes import Votes, vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
@@ -18,17 +19,14 @@ from parcferme.model.evidence import ArticleType, Span
 TYPES: tuple[ArticleType, ...] = ("report", "opinion", "interview", "review", "how-to", "promotion", "reference")
 UNLISTED = "unlisted"
 """The name of the weights for languages without word lists."""
-_PRIORS: dict[ArticleType, float] = {"promotion": 0.6, "opinion": 0.2, "how-to": -0.2}
-"""Log odds that move the boundaries between types."""
-_VOTES, _BESIDE_VOTES = 3.6, 0.6
-"""The weights of the tokens' votes and of the linear model."""
-_SHARPNESS, _UNLISTED_SHARPNESS = 1.85, 1.3
-"""Multiplies the scores, to calibrate the probabilities."""
 _HALF_SURE_TOKENS = 30
 """The length at which a text's scores are halved."""
 _FOREIGN_TOKENS, _MIN_LISTED_PERCENT = 150, 1
 """By judgement: prose has over ten listed words in a hundred."""
 _EVIDENCE_SENTENCES = 3
+_VOTES_COLUMN = 2
+_EACH_TYPE = np.eye(len(TYPES))
+_TOLD_BY_VOICE = _EACH_TYPE[:, [TYPES.index("opinion"), TYPES.index("report")]]
 
 
 def all_ids(opening: Opening) -> Ids:
@@ -43,11 +41,38 @@ def features(opening: Opening, *, with_words: bool) -> Floats:
 
 def _heads(arrays: Arrays) -> dict[str, Floats]:
     """By language: a row for each feature, then the intercepts."""
-    return {name: _BESIDE_VOTES * arrays[name].astype(np.float64) for name in arrays["heads"].tolist()}
+    return {name: arrays[name].astype(np.float64) for name in arrays["heads"].tolist()}
 
 
 def _weights() -> dict[str, Floats]:
     return load_weights("genre", _heads)
+
+
+def blend_inputs(
+    opening: Opening, linear: Floats, votes: Floats | Vectors, usual: Floats, *, is_listed: bool
+) -> Floats:
+    """A row for each type: the two models' scores, a prior, and the rates that tell an opinion from a report.
+
+    The rates count by how far they are from the `usual` ones, so a language without word lists leans neither way.
+    """
+    rates = voice_of(opening.doc).rates
+    voice = np.kron(_TOLD_BY_VOICE, (rates - usual) * any(rates))
+    return sureness(opening) * np.column_stack([linear * is_listed, linear * (not is_listed), votes, _EACH_TYPE, voice])
+
+
+def sureness(opening: Opening) -> float:
+    tokens = int(np.count_nonzero(all_ids(opening)))
+    return tokens / (tokens + _HALF_SURE_TOKENS)
+
+
+def fitted(name: str) -> Floats:
+    """`blend`, `usual_voice`, `type_curve` or `purpose_curve`."""
+    weights: Floats = load_weights("genre", _array, name)
+    return weights
+
+
+def _array(arrays: Arrays, name: str) -> Floats:
+    return arrays[name]
 
 
 def _votes() -> Votes:
@@ -68,9 +93,7 @@ class TypeScores:
 
     def probabilities(self, hints: Mapping[ArticleType, float]) -> dict[ArticleType, float]:
         """Each type's probability. `hints` adds log odds from the markup, headline and layout."""
-        scores = self.scores + [_PRIORS.get(kind, 0) + hints.get(kind, 0) for kind in TYPES]
-        sharpness = _UNLISTED_SHARPNESS if self.head == UNLISTED else _SHARPNESS
-        scores *= sharpness * self.tokens / (self.tokens + _HALF_SURE_TOKENS)
+        scores = self.scores + [sureness(self.opening) * hints.get(kind, 0) for kind in TYPES]
         powers = np.exp(scores - scores.max())
         return dict(zip(TYPES, (powers / powers.sum()).tolist(), strict=True))
 
@@ -80,7 +103,10 @@ class TypeScores:
         weights = _weights()[self.head][:-1, TYPES.index(kind)]
         vectors = table().vectors(subwords.ids)
         by_token = vectors @ weights[:WIDTH].astype(np.float32) / (np.linalg.norm(vectors.sum(axis=0)) or 1)
-        by_token += _VOTES * self.token_weights * _votes().for_label(subwords.ids, TYPES.index(kind))
+        by_token *= fitted("blend")[int(self.head == UNLISTED)]
+        by_token += (
+            fitted("blend")[_VOTES_COLUMN] * self.token_weights * _votes().for_label(subwords.ids, TYPES.index(kind))
+        )
         support = _sums(by_token, *subwords.within(spans))
         if self.head != UNLISTED:
             starts, groups = own_words(self.opening)
@@ -100,7 +126,8 @@ def score_types(opening: Opening) -> TypeScores:
     listed_percent = (inputs[-len(GROUPS) :] ** 2).sum()
     is_foreign = head != UNLISTED and len(ids) >= _FOREIGN_TOKENS and bool(listed_percent < _MIN_LISTED_PERCENT)
     token_weights = vote_weights(ids)
-    scores = inputs @ weights[:-1] + weights[-1] + _VOTES * _votes().total(ids, token_weights)
+    linear, votes = inputs @ weights[:-1] + weights[-1], _votes().total(ids, token_weights)
+    scores = blend_inputs(opening, linear, votes, fitted("usual_voice"), is_listed=head != UNLISTED) @ fitted("blend")
     tokens = int(np.count_nonzero(ids))
     return TypeScores(opening, head, tokens, scores, token_weights[len(opening.title_ids) :], is_foreign)
 

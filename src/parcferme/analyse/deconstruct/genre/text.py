@@ -1,10 +1,12 @@
 """Type and purpose as the text shows them. The constants were chosen on the working halves of ftd and core."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from parcferme.analyse.deconstruct.calibration import calibrated
 from parcferme.analyse.deconstruct.genre.cues import interview_questions
 from parcferme.analyse.deconstruct.genre.declared import declares_news, types_in_headline
-from parcferme.analyse.deconstruct.genre.model import TypeScores, score_types
+from parcferme.analyse.deconstruct.genre.model import TypeScores, fitted, score_types
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.language import COMMON, listed, read_lists
@@ -27,17 +29,16 @@ PURPOSES: dict[ArticleType, Purpose] = {
 _ANY_PURPOSE = frozenset({"review", "interview"})
 """These count towards a purpose only if they are the type, since adverts and reports resemble them too."""
 THIN_CONFIDENCE = 0.5
-_LANGUAGES = frozenset(listed(read_lists(COMMON, "type_names")["model"]["languages"]))
+LANGUAGES = frozenset(listed(read_lists(COMMON, "type_names")["model"]["languages"]))
 _MIN_TOKENS = 30
 """About one sentence."""
 _THIN_TOKENS = 70
 """About a teaser. Below it no confidence is above `THIN_CONFIDENCE`."""
 _MIN_TYPE_PROBABILITY = 0.3
 _MIN_PURPOSE_PROBABILITY = 0.36
-_MAX_CONFIDENCE = 0.97
 # Log odds.
 _CONVERSATION, _NO_CONVERSATION = 1.0, -2.5
-_NAMED_INTERVIEW, _NAMED_REVIEW = 2.5, 0.7
+_NAMED_INTERVIEW, _NAMED_REVIEW = 3.5, 1.3
 """For the word itself in the headline. News has it too ("orders a review"), so it only tips a close call."""
 _MARKED_AS_NEWS = 1.25
 """Chosen on the model-labelled pages, as the other sets have no markup."""
@@ -57,26 +58,25 @@ class TextGenre:
         value = max(self.probabilities, key=self.probabilities.__getitem__)
         if self.probabilities[value] < _MIN_TYPE_PROBABILITY:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        confidence, evidence = self._confidence(self.probabilities[value]), self._evidence(value)
+        confidence, evidence = self._confidence(self.probabilities[value], "type_curve"), self._evidence(value)
         return FoundType(state="INFERRED", value=value, origin=ORIGIN, confidence=confidence, evidence=evidence)
 
     def purpose(self, type: FoundType | Indeterminate) -> FoundPurpose | Indeterminate:
         """The purpose whose types are likeliest together. It can be clear when the type is not."""
-        totals = dict.fromkeys(PURPOSES.values(), 0.0)
-        ignored = _ANY_PURPOSE - {type.value}
-        counted = {kind: probability for kind, probability in self.probabilities.items() if kind not in ignored}
-        for kind, probability in counted.items():
-            totals[PURPOSES[kind]] += probability / sum(counted.values())
+        totals = purpose_probabilities(self.probabilities, type.value)
         value = max(totals, key=totals.__getitem__)
         if totals[value] < _MIN_PURPOSE_PROBABILITY:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        kind = max((kind for kind in counted if PURPOSES[kind] == value), key=self.probabilities.__getitem__)
+        kind = max(
+            (kind for kind in _counted(self.probabilities, type.value) if PURPOSES[kind] == value),
+            key=self.probabilities.__getitem__,
+        )
         evidence = type.evidence if not isinstance(type, Indeterminate) and type.value == kind else self._evidence(kind)
-        confidence = self._confidence(totals[value])
+        confidence = self._confidence(totals[value], "purpose_curve")
         return FoundPurpose(state="INFERRED", value=value, origin=ORIGIN, confidence=confidence, evidence=evidence)
 
-    def _confidence(self, probability: float) -> float:
-        return round(min(probability, THIN_CONFIDENCE if self.is_thin else _MAX_CONFIDENCE), 2)
+    def _confidence(self, probability: float, curve: str) -> float:
+        return min(calibrated(probability, fitted(curve)), THIN_CONFIDENCE if self.is_thin else 1)
 
     def _evidence(self, kind: ArticleType) -> tuple[Span, ...]:
         if kind == "interview" and self.questions:
@@ -84,9 +84,24 @@ class TextGenre:
         return self.scores.evidence(kind)
 
 
+def purpose_probabilities(types: Mapping[ArticleType, float], given: ArticleType | None) -> dict[Purpose, float]:
+    totals, counted = dict.fromkeys(PURPOSES.values(), 0.0), _counted(types, given)
+    for kind, probability in counted.items():
+        totals[PURPOSES[kind]] += probability / sum(counted.values())
+    return totals
+
+
+def _counted(types: Mapping[ArticleType, float], given: ArticleType | None) -> dict[ArticleType, float]:
+    return {kind: probability for kind, probability in types.items() if kind not in _ANY_PURPOSE - {given}}
+
+
+def conversation_odds(questions: list[Span]) -> float:
+    return _CONVERSATION if questions else _NO_CONVERSATION
+
+
 def text_genre(parsed: Parsed, opening: Opening) -> TextGenre | Indeterminate:
     doc = opening.doc
-    if doc.language.code is not None and doc.language.code not in _LANGUAGES:
+    if doc.language.code is not None and doc.language.code not in LANGUAGES:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     scores = score_types(opening)
     if scores.tokens < _MIN_TOKENS or not doc.sentences:
@@ -96,7 +111,7 @@ def text_genre(parsed: Parsed, opening: Opening) -> TextGenre | Indeterminate:
     questions = interview_questions(doc)
     named = types_in_headline(parsed)
     hints: dict[ArticleType, float] = {
-        "interview": (_CONVERSATION if questions else _NO_CONVERSATION) + _NAMED_INTERVIEW * ("interview" in named),
+        "interview": conversation_odds(questions) + _NAMED_INTERVIEW * ("interview" in named),
         "review": _NAMED_REVIEW * ("review" in named),
         "report": _MARKED_AS_NEWS * declares_news(parsed),
     }

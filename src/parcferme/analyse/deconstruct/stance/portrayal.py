@@ -53,11 +53,6 @@ def can_portray(language: Language, encoder: Encoder | None) -> bool:
     return encoder is not None or f"words.{language.code}" in load_weights("words", frozenset)
 
 
-def stands_alone(language: Language, encoder: Encoder | None) -> bool:
-    """Whether a portrayal counts without a judging word. A small word table may miss the word that matters."""
-    return encoder is not None or bool(language.lists("stance").get("has_large_word_table"))
-
-
 def _surroundings(target: Target) -> Target:
     sentence, (start, end) = target
     if not 0 <= start < end <= len(sentence) or sentence[start:end].isspace():
