@@ -13,7 +13,7 @@ JAPANESE = "沿岸の各地で観測された波の高さは次のとおり。�
 
 def level_of(text, kind, confidence, state="INFERRED", **page):
     parsed = article(text, published=NOW, **page)
-    found = FoundType(state=state, value=kind, origin="model:genre", confidence=confidence, evidence=((0, 9),))
+    found = FoundType(state=state, value=kind, origin="meta", confidence=confidence, evidence=((0, 9),))
     return judge_time_sensitivity(parsed, doc_of(parsed), found, as_of=NOW).value
 
 

@@ -111,7 +111,7 @@ COLUMNS = {
 
 @pytest.mark.parametrize("language", COLUMNS)
 def test_a_column_is_critical_without_any_listed_word(language):
-    assert stance_of(COLUMNS[language], "opinion", language).value == "critical"
+    assert stance_of("\n\n".join([COLUMNS[language]] * 4), "opinion", language).value == "critical"
 
 
 def test_a_promotion_is_supportive():
