@@ -115,6 +115,13 @@ _RECIPES = (
         ("onnxruntime", "scipy", "sentencepiece", "torch", "vaderSentiment"),
     ),
     Recipe(
+        "speech",
+        "training.speech",
+        (WeightFile("speech", _MIT, _ANY, ()),),
+        ARTICLE_SETS,
+        packages=("faker", "scipy"),
+    ),
+    Recipe(
         "latin",
         "training.names.latin",
         (

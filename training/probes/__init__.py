@@ -1,9 +1,10 @@
 """What each model reads of the pages and texts in this folder, which we wrote. `drift.py` makes digests of it."""
 
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,10 +26,14 @@ from parcferme.analyse.parse.verdict.evidence import evidence_of
 from parcferme.analyse.parse.verdict.notices import line_features
 from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
 from parcferme.analyse.text.phrases import phrases_of
+from parcferme.analyse.text.speech.attributions import attribute
+from parcferme.analyse.text.speech.model import Options, SpeechModel
+from parcferme.analyse.text.speech.speakers import Speakers
 from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.model.evidence import Span
 from training.openings import opening_of
 from training.plain_text import doc_of_lines
 
@@ -123,6 +128,26 @@ def _encoder() -> Values:
         yield token_places(Tokens(target.sentence).spans, target.span)
 
 
+def _speech() -> Values:
+    """Without the name taggers, so that retraining one does not outdate this model."""
+    seen: list[str] = []
+
+    class Listener(SpeechModel):
+        def speech_probability(self, features: Sequence[str], _: Span) -> float:
+            seen.extend(features)
+            return 1.0
+
+        def likeliest(self, options: Options, _: Span) -> tuple[str | None, float]:
+            seen.extend(feature for features in options.values() for feature in features)
+            return list(options)[-1], 1.0
+
+    for language, text in TEXTS.items():
+        doc = doc_of_lines(text, language)
+        speakers = Speakers(doc.text, doc.lexicon, (), Listener({}, {}, {}))
+        list(attribute(doc.text, doc.story, doc.quotations, doc.lexicon, speakers))
+    yield np.array([crc32(feature.encode()) for feature in seen])
+
+
 def _name_lists(arrays: Arrays) -> Lists:
     return Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
 
@@ -146,6 +171,7 @@ PROBES: dict[str, Callable[[], Values]] = {
     "latin": partial(_names, "latin", "en", "de", "fr", "es"),
     "sentences": _sentences,
     "side": _side,
+    "speech": _speech,
     "tokens": _tokens,
     "verdict": _verdict,
     "words": _words,

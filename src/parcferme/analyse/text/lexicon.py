@@ -32,6 +32,7 @@ class Lexicon:
         self.verb_second = bool(own.get("verb_second"))  # ... and after any opening phrase
         self.verb_last = bool(own.get("verb_last"))
         self.capital_nouns = bool(own.get("capital_nouns"))
+        self.omits_subjects = bool(own.get("omits_subjects"))  # "dijo" alone means "he said"
         self.dash_quotes = bool(own.get("dash_quotes"))  # a paragraph that opens with a dash is speech
         # Grammar.
         self.determiners = listed("determiners")
@@ -71,7 +72,7 @@ class Lexicon:
         self.speech = phrases("speech")  # report what was said
         self.reporting = phrases("reporting", "utterances")  # report a view or describe an utterance
         self.utterances = listed("utterances")  # those of them that pass on somebody's words
-        self.deeds = listed("deeds")  # ... only before a complementiser: "agreed that", but not "agreed to buy"
+        self.deeds = listed("deeds")  # are speech only before a clause: "claimed it was", not "claimed pole"
         self.findings = listed("findings")  # report what one of the documents says
         self.documents = listed("documents")
         self.addressing = listed("addressing")  # are followed by the hearer
@@ -80,6 +81,14 @@ class Lexicon:
         self.cue_words = self.speech.first_words.union(
             self.reporting.first_words, self.source_before.first_words, self.source_after.first_words
         )
+        self.tag_words = listed("tag_words")  # after a comma, stand for a verb of speech: "..., so Roth"
+        self.clause_words = self.cue_words | self.tag_words
+        self.fronted = listed("fronted")  # open a sentence whose subject follows the verb
+        self.indefinite = listed("indefinite")  # determiners that bring in somebody new
+        self.hearsay = listed("hearsay")  # verb forms that mark reported speech
+        self.subordinators = listed("subordinators")  # prepositions that may open a clause
+        self.passive_phrases = phrases("passive_phrases")  # "accused of": the subject says nothing
+        self.passive_agents = listed("passive_agents")  # after a verb, do the same
         self.answers = listed("answers")  # label an interview's answers, and name nobody
         self.not_speakers = listed("not_speakers")  # before a verb of speech, show that it reports nothing
         # Names.

@@ -134,10 +134,16 @@ def _goes_on(before: str, after: str, language: Language) -> bool:
         return False
     word = before.split()[-1][:-1].lstrip("(“").rpartition("-")[2]
     if word.isdecimal():
-        return len(word) <= 2 and (language.code in _with_ordinal_stops() or before.strip() == f"{word}.")
+        is_ordinal = len(word) <= 2 or (len(word) == 3 and _follows_an_article(before, language))
+        return is_ordinal and (language.code in _with_ordinal_stops() or before.strip() == f"{word}.")
     if word.isupper() and word != "I" and _INITIALS.fullmatch(word):
         return not after.startswith(_openers())
     return word.rpartition(".")[2] in _abbreviations()
+
+
+def _follows_an_article(before: str, language: Language) -> bool:
+    """As in "zum 100. Geburtstag". A number this large may as well end its sentence: "Es kamen 120."."""
+    return "".join(before.lower().split()[-2:-1]) in language.words("sentences", "before_ordinals")
 
 
 @cache

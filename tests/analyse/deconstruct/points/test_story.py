@@ -79,7 +79,7 @@ def test_an_answer_runs_on_to_the_next_question():
 @pytest.mark.parametrize("labels", [("Q:", "A:"), ("Q.", "A."), ("Question:", "Answer:")])
 def test_an_unnamed_answer_loses_its_label_and_gains_no_speaker(labels):
     points = read(*interview(*labels, *labels))
-    assert points[ANSWERS[0]] == ("claim", None)
+    assert points[ANSWERS[0]] == ("quote", None)
     assert not any("Prices" in text for text in points)
 
 

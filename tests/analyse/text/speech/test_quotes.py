@@ -47,7 +47,7 @@ def test_what_nobody_said_is_no_attribution(text):
         ("en", f"Tom Berg won the race. His father watched from the pits.\n\n{SAID} he said.", "he"),
         ("en", f"{SAID} a spokesman for Ana Ruiz said.", "a spokesman for Ana Ruiz"),
         ("en", f"{SAID} Ana Ruiz's engineer said.", "Ana Ruiz's engineer"),
-        ("en", f"{SAID} Ana Ruiz and Tom Berg said.", "Ana Ruiz and Tom Berg"),
+        ("en", f"{SAID} Ana Ruiz and Tom Berg said.", "Ana Ruiz"),
         ("en", f"{SAID} the President of France said.", "the President of France"),
         ("en", "Officials said the bridge was safe.", "Officials"),
         ("en", "The company said it would close the plant.", "The company"),

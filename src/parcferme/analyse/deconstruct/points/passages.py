@@ -66,7 +66,7 @@ def _within(spans: tuple[Span, ...], start: int, end: int) -> Iterator[Span]:
 
 
 def _kind(text: str, words: list[str], attribution: Attribution | None, lexicon: Lexicon) -> PointKind:
-    if attribution and (attribution.is_answer or (attribution.spoken and (attribution.speaker or attribution.direct))):
+    if attribution and attribution.spoken and (attribution.speaker or attribution.direct):
         return "quote"
     if has_figure(text, words, lexicon):
         return "figure"

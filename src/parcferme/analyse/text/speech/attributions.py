@@ -1,17 +1,21 @@
 """Who says what, through a whole article."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.quotations import OPENER
 from parcferme.analyse.text.speech.clauses import QUOTED
-from parcferme.analyse.text.speech.quotes import Stretch, announced_speaker, stretches, words_said
+from parcferme.analyse.text.speech.model import MIN_QUOTED_PROBABILITY, MIN_REPORTED_PROBABILITY
+from parcferme.analyse.text.speech.quotes import Stretch, stretches
 from parcferme.analyse.text.speech.speakers import Speaker, Speakers
 from parcferme.analyse.text.story import Story
+from parcferme.analyse.text.tokens import folded_words
 from parcferme.model.evidence import Span
+
+_QUOTATION_WORDS = (0, 1, 2, 3, 5, 9)
+"""The upper ends of the sizes that the model tells apart."""
 
 
 class Attribution(NamedTuple):
@@ -21,7 +25,7 @@ class Attribution(NamedTuple):
     end: int
     speaker: Speaker | None
     spoken: bool
-    """False for a view ("believes"), and for a verb such as "called" whose subject cannot speak."""
+    """False for a view or a deed that a verb of speech only describes: "hopes to win", "pleaded guilty"."""
     words: tuple[Span, ...]
     """The speaker's own words, without quotation marks."""
     is_answer: bool
@@ -36,65 +40,93 @@ def attribute(
     text: str, story: Story, quotations: Sequence[Span], lexicon: Lexicon, speakers: Speakers
 ) -> Iterator[Attribution]:
     """In the order of the text, without overlaps."""
-    carried, previous = None, -1
-    for index, group in groupby(story.sentences, attrgetter("paragraph")):
-        members = list(group)
-        carried, previous = carried if index == previous + 1 else None, index
-        answering = speakers.resolve(label) if (label := story.answers.get(index)) else None
-        offset, end = members[0].start, members[-1].end
-        paragraph = text[offset:end]
-        spans = [(sentence.start - offset, sentence.end - offset) for sentence in members]
-        inside = quotations[bisect_left(quotations, (offset, 0)) : bisect_left(quotations, (end, 0))]
-        phrase = None
-        speaker: Speaker | None = None
-        for stretch in stretches(
-            paragraph, spans, [(first - offset, last - offset) for first, last in inside], lexicon
-        ):
-            report = stretch.report
-            announced = announced_speaker(stretch, lexicon)
-            if report is None and announced:
-                speaker = speakers.resolve(paragraph[slice(*announced)])
-            elif report is None:
-                speakers.narrate(stretch.own_words)
-                speaker = None
-            elif report.speaker is None:
-                speaker = carried if _stands_alone(stretch) and stretch.end == len(paragraph) else None
-                if speaker is None and not _stands_alone(stretch):
-                    speakers.resolve(None)
-            elif report.speaker != phrase:
-                phrase = report.speaker
-                speaker = speakers.resolve(paragraph[phrase[0] : phrase[1]])
-            if report and not report.spoken:
-                speakers.narrate(stretch.own_words)
-            # A speech goes on in the next paragraph when its quotation is left open, or is yet to come.
-            goes_on = announced or _is_left_open(stretch, paragraph)
-            carried = speaker if goes_on and stretch.end == len(paragraph) else None
-            if report or answering:
-                said = [(stretch.start, stretch.end)] if answering else words_said(stretch, paragraph, lexicon)
+    spoke_in = -2
+    for turn in _turns(text, stretches(text, story.sentences, quotations, lexicon), story):
+        lead = next((each for each in turn if each.clause), turn[0])
+        if lead.paragraph in story.answers:
+            label = story.answers[lead.paragraph]
+            for each in turn:
+                span = each.start, each.end
                 yield Attribution(
-                    offset + stretch.start,
-                    offset + stretch.end,
-                    answering or speaker,
-                    spoken=_is_speech(stretch, speaker, paragraph, lexicon),
-                    words=tuple((offset + first, offset + last) for first, last in said),
-                    is_answer=answering is not None,
+                    *span, speakers.labelled(label) if label else None, spoken=True, words=(span,), is_answer=True
                 )
+            continue
+        if not (lead.clause or lead.said):
+            speakers.narrate(lead)
+            continue
+        probability = 1.0
+        if len(turn) == 1 and not _is_surely_speech(lead):
+            features = _speech_features(text, lead, lead.paragraph - spoke_in, lexicon)
+            probability = speakers.model.speech_probability(features, (lead.start, lead.end))
+        spoken = probability >= (MIN_QUOTED_PROBABILITY if lead.said else MIN_REPORTED_PROBABILITY)
+        if spoken:
+            speaker = speakers.resolve(lead, (turn[0].start, turn[-1].end), probability)
+            spoke_in = turn[-1].paragraph
+        else:
+            speaker = speakers.subject(lead)
+            speakers.narrate(lead)
+        for each in turn:
+            if (each.said and spoken) or (each.clause and each.clause.has_content):
+                yield Attribution(each.start, each.end, speaker, spoken, tuple(each.said), is_answer=False)
 
 
-def _is_speech(stretch: Stretch, speaker: Speaker | None, paragraph: str, lexicon: Lexicon) -> bool:
-    """A verb such as "called" or "pointed" reports speech only if its subject can speak."""
-    report = stretch.report
-    if report is None:
+def _is_surely_speech(stretch: Stretch) -> bool:
+    clause = stretch.clause
+    if clause is None:
         return False
-    if report.spoken or not report.uttered or report.speaker is None:
-        return report.spoken
-    subject = paragraph[slice(*report.speaker)].lower()
-    return (speaker is not None and not speaker.is_pronoun) or subject in lexicon.he or subject in lexicon.she
+    return clause.kind in ("speech", "signature", "tag") if stretch.said else clause.reports_a_clause
 
 
-def _stands_alone(stretch: Stretch) -> bool:
-    return not any(map(str.isalpha, stretch.own_words))
+def _turns(text: str, found: Iterable[Stretch], story: Story) -> Iterator[list[Stretch]]:
+    """Groups the stretches that surely have one speaker. Any other stretch is a group of its own."""
+    turn: list[Stretch] = []
+    attributed = False
+    for stretch in found:
+        is_second_tag = attributed and stretch.clause is not None
+        if turn and (is_second_tag or stretch.paragraph in story.answers or not _goes_on(text, turn[-1], stretch)):
+            yield turn
+            turn, attributed = [], False
+        turn.append(stretch)
+        attributed |= stretch.clause is not None
+    if turn:
+        yield turn
 
 
-def _is_left_open(stretch: Stretch, paragraph: str) -> bool:
-    return stretch.own_words.endswith(QUOTED) and paragraph.endswith((".", "।", "!", "?"))
+def _goes_on(text: str, last: Stretch, stretch: Stretch) -> bool:
+    if not stretch.said or stretch.paragraph > last.paragraph + 1:
+        return False
+    if stretch.paragraph == last.paragraph:
+        is_dashed = not stretch.quotations and not last.quotations
+        return bool(last.said) and (is_dashed or (stretch.stands_alone and last.clause is not None))
+    if last.left_open and last.said:
+        return stretch.own_words.startswith(QUOTED) and (
+            stretch.stands_alone or text[stretch.start] != OPENER or not last.clause
+        )
+    return stretch.stands_alone and last.clause is not None and last.own_words.endswith(":")
+
+
+def _speech_features(text: str, stretch: Stretch, since_speech: int, lexicon: Lexicon) -> list[str]:
+    """`since_speech` counts paragraphs."""
+    clause, own_words = stretch.clause, stretch.own_words
+    quoted = [folded_words(text[start:end]) for start, end in stretch.said]
+    size = bisect_left(_QUOTATION_WORDS, max(map(len, quoted), default=0))
+    kind = clause.kind if clause else "none"
+    signs = [f"size={size}", f"since={min(since_speech, 3)}", *(clause.signs if clause else ())]
+    if quoted:
+        ending = text[stretch.said[-1][1] - 1]
+        signs += [
+            name
+            for name, holds in (
+                ("alone", stretch.stands_alone),
+                ("opens", own_words.startswith(QUOTED)),
+                ("colon", f": {QUOTED}" in own_words),
+                ("stop", not ending.isalnum() and size > 3),
+                ("several", len(quoted) > 1),
+                ("uncovered", not lexicon.covered),
+                ("hearsay", not lexicon.hearsay.isdisjoint(folded_words(own_words))),
+                ("personal", any(not (lexicon.personal | lexicon.collective).isdisjoint(each) for each in quoted)),
+            )
+            if holds
+        ]
+    group = f"{kind}{'+quoted' if quoted else ''}"
+    return ["bias", group, *signs, *(f"{group}:{sign}" for sign in signs)]

@@ -1,9 +1,13 @@
 """Reads who said what from the word order of one sentence."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+from typing import Literal, NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
+from parcferme.analyse.text.speech.descriptions import can_be_cited
+from parcferme.analyse.text.speech.names import MAX_NAME_WORDS
 from parcferme.analyse.text.tokens import WORD, fold_case
 
 QUOTED = "\ue000"
@@ -16,16 +20,25 @@ _TOKEN = re.compile(rf"{QUOTED}+|{WORD.pattern}|[,:;–—]|(?<=[ \u0900-\u0963]
 _PAUSES = frozenset((",", ":", ";", "–", "—", "-", "--", QUOTED))
 
 
-@dataclass(frozen=True, slots=True)
-class Clause:
+ClauseKind = Literal["speech", "source", "utterance", "view", "tag", "signature"]
+
+
+class Clause(NamedTuple):
     speaker: tuple[int, int] | None
-    """A span within the sentence."""
+    cue: int
+    """Where the verb of speech, or the "according to", starts."""
+    kind: ClauseKind
+    """The list that has the cue. A tag's verb is in none."""
     has_content: bool
     """False if nothing was said, or quotations hold all of it."""
-    spoken: bool
-    """False for a view or a description: "believes", "criticised"."""
-    uttered: bool = False
-    """It describes an act of speech, if its subject is somebody who can speak."""
+    signs: tuple[str, ...] = ()
+    """What else shows whether it reports speech, as features for the model."""
+    reports_a_clause: bool = False
+    """The sentence's own subject passes on a whole statement: "Ruiz agreed that it was late"."""
+
+    def moved(self, by: int) -> "Clause":
+        speaker = (self.speaker[0] + by, self.speaker[1] + by) if self.speaker else None
+        return self._replace(speaker=speaker, cue=self.cue + by)
 
 
 def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
@@ -43,8 +56,16 @@ def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
         indexes = [index for index in part if words[index] == QUOTED or words[index] not in _PAUSES]
         return (tokens[indexes[0]].start(), tokens[indexes[-1]].end()) if indexes else None
 
-    speaker, content, spoken = found
-    return Clause(span(speaker), span(content) is not None, spoken, reader.uttered)
+    speaker, content, cue, kind = found
+    signs = tuple(reader.signs(speaker, content, cue))
+    return Clause(
+        span(speaker),
+        tokens[cue].start(),
+        kind,
+        span(content) is not None,
+        signs,
+        reader.reports_a_clause(speaker, cue, kind),
+    )
 
 
 _NOTHING = range(0)
@@ -57,45 +78,144 @@ class _Reader:
         self.words = words
         self.tokens = tokens
         self.lexicon = lexicon
-        self.uttered = False
         self.pauses = [index for index, word in enumerate(words) if word in _PAUSES]
 
-    def read(self) -> tuple[range, range, bool] | None:
+    def read(self) -> tuple[range, range, int, ClauseKind] | None:
         words, lexicon = self.words, self.lexicon
         around = self._around_last_verb if lexicon.verb_last else self._around_verb
-        for cue in lexicon.speech.starts(words):
-            if self._is_active_verb(cue):
-                return *around(cue, cue + lexicon.speech.length_at(words, cue)), True
+        cues = [cue for cue in lexicon.speech.starts(words) if self._is_active_verb(cue) and not self._is_deed(cue)]
+        tag = self._tag()
+        if tag and not any(cue <= tag[1] + 1 for cue in cues):
+            return tag[0], _NOTHING, tag[1], "tag"
+        if len(cues) > 1 and QUOTED not in words:  # In "A warned that B, C said", it is C who speaks.
+            speaker, content = around(cues[-1], cues[-1] + lexicon.speech.length_at(words, cues[-1]))
+            if content and content.start == 0:
+                return speaker, content, cues[-1], "speech"
+        if cues:
+            return *around(cues[0], cues[0] + lexicon.speech.length_at(words, cues[0])), cues[0], "speech"
         for cue in lexicon.source_before.starts(words):
-            return *self._around_source(cue, cue + lexicon.source_before.length_at(words, cue)), True
+            return *self._around_source(cue, cue + lexicon.source_before.length_at(words, cue)), cue, "source"
         for cue in lexicon.source_after.starts(words):
             end = cue - lexicon.verb_last  # A postposition stands between the source and the cue.
-            return range(self._pause_before(cue) + 1, end), range(cue + 1, len(words)), True
+            return range(self._pause_before(cue) + 1, end), range(cue + 1, len(words)), cue, "source"
         for cue in lexicon.reporting.starts(words):
-            if self._is_active_verb(cue):
-                cites_document = words[cue] in lexicon.findings and not lexicon.documents.isdisjoint(words[:cue])
-                is_deed = words[cue] in lexicon.deeds and lexicon.complementisers.isdisjoint(words[cue + 1 : cue + 4])
-                self.uttered = cites_document or (words[cue] in lexicon.utterances and not is_deed)
-                return *around(cue, cue + 1), False
-        return self._unlisted_verb() if lexicon.inverts else None
-
-    def _unlisted_verb(self) -> tuple[range, range, bool] | None:
-        """A word between a quotation and a name is a verb of speech, whichever it is."""
-        words = self.words
-        for pause in self.pauses:
-            verb = pause + 2
-            if words[pause:verb] == [QUOTED, ","] and verb + 1 < len(words):
-                unlisted = self.tokens[verb][0].islower() and words[verb] not in self.lexicon.function_words
-                if unlisted and self.tokens[verb + 1][0][0].isupper():
-                    return self._speaker_after(verb + 1), _NOTHING, True
+            if self._is_active_verb(cue) and not self._is_deed(cue):
+                kind: ClauseKind = "utterance" if words[cue] in lexicon.utterances else "view"
+                return *around(cue, cue + lexicon.reporting.length_at(words, cue)), cue, kind
         return None
+
+    def signs(self, speaker: range, content: range, cue: int) -> Iterator[str]:
+        words, lexicon = self.words, self.lexicon
+        rest = words[cue + 1 : self._pause_after(cue + 1)]
+        subject = [words[index] for index in speaker]
+        yield f"cue={words[cue]}"
+        yield f"next={rest[0] if rest and rest[0] in lexicon.function_words else bool(rest)}"
+        yield f"content={'none' if not content else 'before' if content.start < cue else 'after'}"
+        yield f"that={not lexicon.complementisers.isdisjoint(rest[:6])} verb={lexicon.has_verb(rest)}"
+        yield f"cue={words[cue]} clause={lexicon.has_verb(rest) or not lexicon.complementisers.isdisjoint(rest[:6])}"
+        yield f"verb ahead={lexicon.has_verb(words[: speaker.start])} opens={speaker.start < 2}"
+        if speaker.start and words[speaker.start - 1] in lexicon.conjunctions:
+            yield f"after={words[speaker.start - 1]}"
+        if not subject:
+            yield "no subject"
+        elif subject[0] in lexicon.personal or subject[0] in lexicon.collective:
+            yield "writer"
+        elif subject[0] in lexicon.pronouns or subject[0] in lexicon.relatives:
+            yield f"subject={subject[0]}"
+        elif not lexicon.documents.isdisjoint(subject):
+            yield f"document finds={words[cue] in lexicon.findings}"
+        else:
+            yield f"subject can speak={any(can_be_cited(word, lexicon) for word in subject)}"
+            yield f"subject has capital={self.tokens[speaker[-1]][0][0].isupper()}"
+        if words[cue].endswith(lexicon.participle_endings):
+            yield "participle"
+        if cue and words[cue - 1] in lexicon.auxiliaries:
+            yield "auxiliary"
+
+    def reports_a_clause(self, speaker: range, cue: int, kind: ClauseKind) -> bool:
+        words, lexicon = self.words, self.lexicon
+        if not speaker or speaker.start or words[0] in lexicon.personal or words[0] in lexicon.collective:
+            return False
+        if kind == "view" and (words[cue] not in lexicon.findings or lexicon.documents.isdisjoint(words[:cue])):
+            return False
+        rest = words[cue + 1 : cue + 5]
+        follows_subject = cue == speaker.stop and not lexicon.auxiliaries.isdisjoint(rest[1:])
+        return not lexicon.complementisers.isdisjoint(rest[:1]) or follows_subject
+
+    def _tag(self) -> tuple[range, int] | None:
+        """The speaker and the verb that follow a quotation and a comma. Any verb there is one of speech."""
+        words, lexicon = self.words, self.lexicon
+        for comma in self.pauses:
+            first, end = comma + 1, self._pause_after(comma + 1)
+            if not comma or words[comma] != "," or first == end:
+                continue
+            if words[first] in lexicon.tag_words and self._opens_a_subject(first + 1):
+                return self._speaker_after(first + 1), first
+            follows_quotation = words[comma - 1] == QUOTED and words[first] not in lexicon.source_before.first_words
+            if follows_quotation and not lexicon.verb_last and (tag := self._tag_within(first, end)):
+                return tag
+        return None
+
+    def _tag_within(self, first: int, end: int) -> tuple[range, int] | None:
+        words, lexicon = self.words, self.lexicon
+        opens_sentence = first == 2  # Elsewhere the quotation may be a title.
+        if lexicon.inverts:
+            while first + 1 < end and not lexicon.verb_second and words[first] in lexicon.auxiliaries | lexicon.adverbs:
+                first += 1
+            is_tag = opens_sentence or (first + 1 < end and self.tokens[first + 1][0][0].isupper())
+            return (self._speaker_after(first + 1), first) if is_tag and self._may_be_verb(first) else None
+        if opens_sentence and self._may_be_verb(first) and self._opens_a_subject(first + 1):
+            return self._speaker_after(first + 1), first
+        if not opens_sentence or not lexicon.speech.first_words.isdisjoint(words[first:end]):
+            return None
+        return next(((range(first, at), at) for at in range(first + 1, end) if self._is_tag_verb(at)), None)
+
+    def _opens_a_subject(self, index: int) -> bool:
+        if index == len(self.words):
+            return False
+        word = self.words[index]
+        return self.tokens[index][0][0].isupper() or word in self.lexicon.determiners or word in self.lexicon.pronouns
+
+    def _may_be_verb(self, index: int) -> bool:
+        word = self.words[index]
+        return (
+            self.tokens[index][0].islower()
+            and word not in self.lexicon.function_words
+            and not can_be_cited(word, self.lexicon)
+        )
+
+    def _is_tag_verb(self, index: int) -> bool:
+        after_subject = self.tokens[index - 1][0][0].isupper() or self.words[index - 1] in self.lexicon.pronouns
+        return self._may_be_verb(index) and (after_subject or self._is_lower_case_verb(index))
+
+    def _is_deed(self, cue: int) -> bool:
+        """Whether a verb such as "claimed" or "added" has a mere thing for its object: "claimed pole"."""
+        words, lexicon = self.words, self.lexicon
+        if words[cue] not in lexicon.deeds or QUOTED in words:
+            return False
+        rest = words[cue + 1 : self._pause_after(cue + 1)]
+        if not rest or rest[0] in lexicon.pronouns or not lexicon.complementisers.isdisjoint(rest[:4]):
+            return False
+        if words[cue - 1] in _PAUSES and not words[cue].endswith(lexicon.participle_endings) and lexicon.inverts:
+            return False
+        ends = lexicon.conjunctions | lexicon.relatives | lexicon.complementisers | lexicon.subordinators
+        clause = list(takewhile(lambda word: word not in ends, rest))
+        return not any(
+            lexicon.has_verb([word]) and before not in lexicon.determiners for before, word in pairwise(clause)
+        )
 
     def _is_active_verb(self, cue: int) -> bool:
         lexicon = self.lexicon
-        if cue == 0 or self.tokens[cue][0][0].isupper():
+        if cue == 0:  # Where the subject may be left out, the verb may open the sentence.
+            return lexicon.omits_subjects
+        if self.tokens[cue][0][0].isupper() or lexicon.passive_phrases.length_at(self.words, cue):
+            return False
+        if self.words[cue + 1 : cue + 2] and self.words[cue + 1] in lexicon.passive_agents:
             return False
         previous = self.words[cue - 1]
         if previous in lexicon.negations or previous in lexicon.not_speakers:
+            return False
+        if previous.endswith("'s") and previous[:-2] not in lexicon.pronouns:  # "Epstein's alleged crimes"
             return False
         if lexicon.verb_last:  # A passive names nobody.
             return not "".join(self.words[cue + 1 : cue + 2]).startswith(lexicon.passive_stems)
@@ -140,6 +260,11 @@ class _Reader:
             return self._opening_subject(verb), rest
         if verb and words[verb - 1] in lexicon.conjunctions:
             return self._opening_subject(verb), rest
+        if lexicon.omits_subjects and (verb == 0 or words[verb - 1] in _PAUSES) and self._has_no_subject(after):
+            opening = self._opening_subject(verb) if words[:verb].count(",") > 1 and words[0] != QUOTED else _NOTHING
+            return opening, rest if rest else range(verb)
+        if lexicon.omits_subjects and verb == 0:
+            return _NOTHING, rest
         if self._is_inverted(verb, after):
             speaker = self._speaker_after(after)
             if verb and words[verb - 1] in _PAUSES:
@@ -149,6 +274,10 @@ class _Reader:
         if speaker.start and words[speaker.start - 1] in _PAUSES and self._ends_in_tag(speaker.start, after):
             return speaker, _NOTHING if words[speaker.start - 1] == QUOTED else range(speaker.start)
         return speaker, rest
+
+    def _has_no_subject(self, after: int) -> bool:
+        following = "".join(self.words[after : after + 1])
+        return not following or following in _PAUSES or following in self.lexicon.complementisers
 
     def _is_adverb(self, index: int) -> bool:
         word = self.words[index]
@@ -163,10 +292,17 @@ class _Reader:
             return True
         if words[verb - 1] in _PAUSES:
             # "Smith, the mayor, said ..." has a pair of commas.
-            return words[:verb].count(",") < 2 or (lexicon.inverts and self._pause_after(after) == len(words))
+            is_subject = self.tokens[after][0][0].isupper() or words[after] in lexicon.he | lexicon.she
+            ends = words[self._pause_after(after) :][:1] in ([], [":"])
+            if not lexicon.inverts:
+                ends = is_subject and words[after] not in lexicon.days and len(words) - after <= MAX_NAME_WORDS
+            return words[:verb].count(",") < 2 or ends or (is_subject and lexicon.verb_second)
         first = words[self._pause_before(verb) + 1]
         return lexicon.verb_second and (
-            first in lexicon.prepositions or first in lexicon.adverbs or words[after] in lexicon.he | lexicon.she
+            first in lexicon.prepositions
+            or first in lexicon.adverbs
+            or (verb == 1 and first in lexicon.fronted)
+            or words[after] in lexicon.he | lexicon.she
         )
 
     def _speaker_after(self, start: int) -> range:
@@ -174,7 +310,16 @@ class _Reader:
             start += 1
         end = self._pause_after(start)
         if self.words[end : end + 1] == [","] and self._is_bare_name(end + 1):
-            end = self._pause_after(end + 1)
+            return range(start, self._pause_after(end + 1))
+        if self.lexicon.verb_second:  # "..., sagte Roth und ging"
+            end = next(
+                (
+                    at
+                    for at in range(start + 1, end - 1)
+                    if self.words[at] in self.lexicon.conjunctions and self.tokens[at + 1][0].islower()
+                ),
+                end,
+            )
         return range(start, min(end, start + MAX_SPEAKER_WORDS))
 
     def _is_bare_name(self, start: int) -> bool:
@@ -206,7 +351,9 @@ class _Reader:
         words, lexicon = self.words, self.lexicon
         starts = [0, *(pause + 1 for pause in self.pauses if pause + 2 < verb)]
         fresh = [
-            start for start in starts if start and (words[start] in lexicon.conjunctions or words[start - 1] != ",")
+            start
+            for start in starts
+            if start and (words[start] in lexicon.conjunctions or words[start - 1] not in (",", QUOTED))
         ]
         for start in starts[starts.index(fresh[-1]) if fresh else 0 :]:
             start += words[start] in lexicon.conjunctions

@@ -18,8 +18,6 @@ def description_in(phrase: str, lexicon: Lexicon) -> str | None:
     text = _BREAK.split(phrase, maxsplit=1)[0]
     tokens = list(_TOKEN.finditer(text))
     written = [token[0] for token in tokens]
-    if _are_two_names(written, lexicon):
-        return " ".join(text.split())
     kept = _closing(written, lexicon) if lexicon.verb_last else _opening(written, lexicon)
     return " ".join(text[tokens[kept[0]].start() : tokens[kept[-1]].end()].split()) if kept else None
 
@@ -30,13 +28,6 @@ def can_be_cited(word: str, lexicon: Lexicon) -> bool:
         form in lexicon.sources or form in lexicon.organisations or is_title(form, lexicon)
         for form in (folded, folded.removesuffix("s"))
     )
-
-
-def _are_two_names(written: list[str], lexicon: Lexicon) -> bool:
-    joints = [index for index, word in enumerate(written) if not word[0].isupper()]
-    if len(joints) != 1 or not 0 < joints[0] < len(written) - 1 or len(written) > MAX_HEAD_WORDS:
-        return False
-    return written[joints[0]] in lexicon.joiners and fold_case(written[0]) not in lexicon.function_words
 
 
 def _opening(written: list[str], lexicon: Lexicon) -> range | None:

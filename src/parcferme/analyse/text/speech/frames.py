@@ -14,9 +14,9 @@ from parcferme.analyse.text.speech.clauses import QUOTED, Clause
 def framed_clause(sentence: str) -> Clause | None:
     """The attribution of a sentence whose quotations have been overwritten with QUOTED."""
     for verb, speaker in _frames():
-        if verb.search(sentence):
+        if cue := verb.search(sentence):
             found = speaker.search(sentence.partition(QUOTED)[0])
-            return Clause(found.span("speaker") if found else None, has_content=True, spoken=True)
+            return Clause(found.span("speaker") if found else None, cue.start(), "speech", has_content=True)
     return None
 
 

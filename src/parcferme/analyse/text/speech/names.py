@@ -66,7 +66,10 @@ def _heading_name(words: list[str], lexicon: Lexicon) -> str | None:
     start += determined
     end = _end_of_head(words, folded, start, lexicon)
     following = "".join(folded[end : end + 1])
-    if following in lexicon.conjunctions or (following in lexicon.auxiliaries and not lexicon.verb_second):
+    is_pair = following in lexicon.joiners and "".join(words[end + 1 : end + 2])[:1].isupper()  # The first is named.
+    if (following in lexicon.conjunctions and not is_pair) or (
+        following in lexicon.auxiliaries and not lexicon.verb_second
+    ):
         return None
     while lexicon.inverts and end > start and words[end - 1].islower() and words[start][0].isupper():
         end -= 1

@@ -1,26 +1,29 @@
-"""Follows who is speaking through an article, and gives a name only where the text leaves no doubt."""
+"""Follows who is speaking through an article, and gives a name only where the model is sure of it."""
 
-import re
-from collections import deque
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.names.mentions import Mention
-from parcferme.analyse.text.names.merging import full_names, merge_mentions
+from parcferme.analyse.text.names.merging import full_names
+from parcferme.analyse.text.speech.candidates import Candidates, Use, stems
+from parcferme.analyse.text.speech.clauses import QUOTED
 from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
-from parcferme.analyse.text.speech.names import MAX_NAME_WORDS, is_personal, is_title, name_in, without_titles
-from parcferme.analyse.text.tokens import WORD, fold_case, folded_words
-from parcferme.model.evidence import Entity, EntityKind
+from parcferme.analyse.text.speech.model import MIN_SPEAKER_PROBABILITY, SpeechModel, speech_model
+from parcferme.analyse.text.speech.names import is_title, name_in
+from parcferme.analyse.text.speech.quotes import Stretch
+from parcferme.analyse.text.tokens import WORD, fold_case
+from parcferme.model.evidence import Entity, EntityKind, Span
 
-MEMORY_SENTENCES = 4
-"""How far back a pronoun's owner is looked for."""
 MAX_SEARCHED_CHARS = 20_000
-
-_CAPITAL = "[" + "".join(chr(code) for code in range(0x530) if chr(code).isupper()) + "]"
-_NAME_WORD = rf"{_CAPITAL}(?:\.|\w*(?:['’-]\w+)*)"
-_CAPITALISED_RUN = re.compile(rf"{_NAME_WORD}(?: (?:(?:van|von|de|da|di|del|bin|al) (?:de[rn] )?)?{_NAME_WORD}){{0,7}}")
-_POSSESSIVE = re.compile(r"['’]s$")
+SURE_SPEECH_PROBABILITY = 0.8
+"""Below it, the doubt whether anybody speaks lowers the speaker's probability."""
+_FAMILIES = {"pronoun": "anaphor", "omitted": "anaphor", "alone": "anaphor", "description": "noun", "unread": "noun"}
+"""Forms that share weights."""
+_DISTANCES = (2, 12, 30, 70)
+"""Characters between a name and the verb of speech: the upper ends of the sizes that the model tells apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,150 +37,340 @@ class Speaker:
     """That of the entity whose name `text` is. None in a language whose entities are not found."""
 
 
+class _Phrase(NamedTuple):
+    """The words of a clause that denote its speaker."""
+
+    form: str
+    """"name", "pronoun", "thing" (it, they), "description", "unread", "omitted", "alone" or "uncued"."""
+    text: str = ""
+    span: Span = (0, 0)
+    words: Sequence[str] = ()
+    name: str | None = None
+    description: str | None = None
+    is_sure: bool = False
+    """The name is a person's or an organisation's, so the model is not asked."""
+
+
 class Speakers:
-    """Keeps track of who has the floor. Give it an article's sentences in order."""
+    """Keeps track of who spoke last. Give it an article's stretches in order."""
 
-    def __init__(self, text: str, lexicon: Lexicon, entities: Sequence[Entity]) -> None:
-        people = (text[start:end] for each in entities if each.kind == "person" for start, end in each.mentions)
-        self._tagged = frozenset(name for name in people if " " in name and "." not in name)
-        self._opening = text[:MAX_SEARCHED_CHARS]
-        self._lexicon = lexicon
-        self._last: str | None = None
-        self._described: str | None = None
-        self._since: deque[str] = deque(maxlen=MEMORY_SENTENCES + 1)
-        self._pronouns: dict[str, str] = {}
-        self._full_names = full_names(text, entities or merge_mentions(text, _capitalised_names(text, lexicon)))
+    def __init__(
+        self, text: str, lexicon: Lexicon, entities: Sequence[Entity], model: SpeechModel | None = None
+    ) -> None:
+        self.model = model or speech_model()
+        self._text, self._lexicon = text, lexicon
+        self._candidates = Candidates(text, lexicon, entities)
+        self._full_names = full_names(text, self._candidates.entities.values())
+        self._last: Speaker | None = None
+        self._guess: str | None = None
+        """The likeliest last speaker, even if too unsure to be named."""
+        self._last_stretch = self._last_paragraph = -9
+        self._last_person: str | None = None
+        self._stranger = -9
+        """The last stretch that opened with somebody unnamed, such as "His father"."""
+        self._turns: Counter[str] = Counter()
+        self._genders: dict[str, str | None] = {}
 
-    def narrate(self, sentence: str) -> None:
-        """Takes note of a sentence that attributes nothing."""
-        self._since.append(sentence)
-
-    def resolve(self, phrase: str | None) -> Speaker | None:
-        """The speaker whom `phrase` denotes, at this place in the article."""
-        lexicon = self._lexicon
-        if not lexicon.cue_words:  # A frame found the phrase, and there are no lists to read it by.
-            return Speaker(phrase, named=True) if phrase else None
-        words = WORD.findall(fold_case(phrase or ""))
-        pronoun = words[0] if words and words[0] in lexicon.pronouns else None
-        if lexicon.verb_last and len(words) > 1:
-            pronoun = None
-        description = None
-        if pronoun:
-            name = self._owner_of(pronoun)
-            description = self._described if not self._since and self._is_singular(pronoun) else None
-        else:
-            written = self._name_in(phrase) if phrase else None
-            name = self._in_full(written) if written else None
-            if name and words[0] in lexicon.male_titles | lexicon.female_titles:
-                self._pronouns[name] = "he" if words[0] in lexicon.male_titles else "she"
-            if phrase and not name:
-                description = description_in(phrase, lexicon)
-        self._last = name
-        is_somebody = description and any(is_title(word, lexicon) for word in description.split()[:3])
-        self._described = description if is_somebody else None
-        self._since.clear()
-        if name:
-            return Speaker(name, named=True)
-        if description:
-            return Speaker(description, named=False)
-        return Speaker(phrase, named=False, is_pronoun=True) if phrase and words == [pronoun] else None
-
-    def _name_in(self, phrase: str) -> str | None:
-        """Without capitals, only the tagger shows where a name begins. It also finds one after a long title."""
-        lexicon, words = self._lexicon, phrase.split()[-MAX_NAME_WORDS - 1 :]
-        if lexicon.verb_last:
-            endings = (" ".join(without_titles(words[first:], lexicon)) for first in range(len(words)))
-            return next(filter(self._tagged.__contains__, endings), None) or name_in(phrase, lexicon)
-        if name := name_in(phrase, lexicon):
-            return name
-        if not lexicon.function_words.isdisjoint(folded_words(phrase)[:1]):  # "a friend of Senator Ana Ruiz"
-            return None
-        titled = (
-            " ".join(words[at + 1 :]) for at, word in enumerate(words) if is_title(word.rpartition("-")[2], lexicon)
-        )
-        return next(filter(self._tagged.__contains__, titled), None)
-
-    def _is_singular(self, pronoun: str) -> bool:
-        return self._lexicon.verb_last or pronoun in self._lexicon.he or pronoun in self._lexicon.she
-
-    def _owner_of(self, pronoun: str) -> str | None:
-        lexicon = self._lexicon
-        name = self._person_in_focus() if self._is_singular(pronoun) else None
-        if name is None:
-            return None
-        bare_surname = name == self._last and " " not in name and not name.isupper() and not self._since
-        if not (is_personal(name, lexicon) or name in self._pronouns or bare_surname):
-            return None
-        return name if lexicon.verb_last or self._pronouns.setdefault(name, pronoun) == pronoun else None
-
-    def _person_in_focus(self) -> str | None:
-        """The subject of the last sentence about anybody, provided that it is about nobody else."""
-        for sentence in reversed(self._since):
-            people = self._agents(sentence) if self._lexicon.verb_last else self._people(sentence)
-            if people:
-                keeps_the_floor = (
-                    self._last in self._pronouns and people[0] == self._last and self._opens_with(sentence, self._last)
-                )
-                return people[0] if len(set(people)) == 1 or keeps_the_floor else None
-        return self._last if len(self._since) <= MEMORY_SENTENCES else None
-
-    def _opens_with(self, sentence: str, name: str | None) -> bool:
-        return name is not None and name.rpartition(" ")[2] in WORD.findall(sentence)[:3]
-
-    def _agents(self, sentence: str) -> list[str | None]:
-        parts = re.split(rf" (?:{'|'.join(self._lexicon.agent)}) ", sentence)[:-1]
-        names = [self._name_in(part.rpartition(",")[2]) for part in parts]
-        if not names and any(
-            is_title(word, self._lexicon) and not word.endswith(self._lexicon.plural_endings)
-            for word in WORD.findall(sentence)
-        ):
-            return [None]
-        return [self._in_full(name) if name else None for name in names]
-
-    def _people(self, sentence: str) -> list[str | None]:
-        """Whom a sentence mentions. None stands for somebody unnamed, or named but not as its subject."""
-        lexicon = self._lexicon
-        people: list[str | None] = []
-        for run in _CAPITALISED_RUN.finditer(sentence):
-            words = without_titles(_POSSESSIVE.sub("", run[0]).split(), lexicon)
-            before = fold_case(sentence[: run.start()]).split()
-            if not words or (before and before[-1] in lexicon.not_before_people):
-                continue
-            name = self._in_full(" ".join(words))
-            if name and is_personal(name, lexicon):
-                opens = (
-                    len(before) <= 4 and lexicon.prepositions.isdisjoint(before[:1]) and not _POSSESSIVE.search(run[0])
-                )
-                subject = opens and all(
-                    word not in lexicon.past and not word.endswith(lexicon.past_endings) for word in before
-                )
-                if lexicon.capital_nouns:  # where any two nouns look like a name
-                    subject = run.start() == 0 and run[0] == name and name.count(" ") == 1
-                people.append(name if subject or name in people or name == self._last else None)
-        opening = WORD.findall(fold_case(sentence))[:4]
-        if not people and opening and opening[0] in lexicon.determiners and any(is_title(w, lexicon) for w in opening):
-            return [None]
-        return people
-
-    def _in_full(self, name: str) -> str | None:
-        """The name of the entity that is written so. None for a word that is no name."""
-        if name in self._full_names or " " in name or self._lexicon.verb_last:
-            return self._full_names.get(name, name)
-        lexicon, word = self._lexicon, fold_case(name)
+    def narrate(self, stretch: Stretch) -> None:
+        """Takes note of a stretch in which nobody speaks."""
+        uses = self._candidates.uses(stretch)
+        self._candidates.note(stretch, uses)
+        opening = WORD.findall(fold_case(stretch.own_words[:50]))[:3]
         if (
-            word in lexicon.function_words
-            or word in lexicon.calendar
-            or (name.istitle() and lexicon.dangling.length_at([word]))
+            not self._lexicon.determiners.isdisjoint(opening[:1])
+            and any(is_title(word, self._lexicon) for word in opening)
+            and not any(use.role == "subject" for use in uses)
         ):
+            self._stranger = self._candidates.stretch
+
+    def labelled(self, label: str) -> Speaker:
+        """The speaker of an interview's answer."""
+        name = name_in(label, self._lexicon) if self._lexicon.cue_words else label
+        return Speaker(self._full_names.get(name, name), named=True) if name else Speaker(label, named=False)
+
+    def subject(self, stretch: Stretch) -> Speaker | None:
+        """The holder of a view, as written."""
+        span = stretch.clause.speaker if stretch.clause else None
+        return Speaker(self._text[slice(*span)], named=False) if span else None
+
+    def resolve(self, stretch: Stretch, turn: Span, speech_probability: float) -> Speaker | None:
+        """The speaker of a turn, of which `stretch` is the part that says who speaks."""
+        candidates, clause = self._candidates, stretch.clause
+        uses = candidates.uses(stretch, clause.speaker[1] if clause and clause.speaker else 0)
+        phrase = self._phrase(stretch, uses)
+        if phrase.is_sure:
+            best, probability = phrase.name, 1.0
+        else:
+            best, probability = self.model.likeliest(self._options(stretch, phrase, uses), turn)
+            probability *= min(speech_probability / SURE_SPEECH_PROBABILITY, 1)
+        if best and probability >= MIN_SPEAKER_PROBABILITY and not self._is_ambiguous(best, phrase, uses):
+            speaker: Speaker | None = Speaker(best, named=True)
+            self._turns[best] += 1
+            if gender := self._gender_of(phrase):
+                self._genders[best] = gender
+        else:
+            speaker = self._unnamed(phrase)
+            is_new = not self._lexicon.indefinite.isdisjoint(phrase.words[:1]) and self._lexicon.documents.isdisjoint(
+                phrase.words
+            )
+            if phrase.description and best is None and (is_new or self._is_somebody(phrase)):
+                self._stranger = candidates.stretch + 1
+        if best and candidates.kind(best) in ("person", "untagged"):
+            self._last_person = best
+        candidates.note(stretch, uses)
+        self._last, self._guess = speaker, best
+        self._last_stretch, self._last_paragraph = candidates.stretch, stretch.paragraph
+        return speaker
+
+    def _unnamed(self, phrase: _Phrase) -> Speaker | None:
+        last = self._last
+        if phrase.description:
+            return Speaker(phrase.description, named=False)
+        if last and not last.named and not last.is_pronoun and self._last_stretch == self._candidates.stretch:
+            is_somebody = any(is_title(word, self._lexicon) for word in last.text.split()[:3])
+            if phrase.form == "alone" or (phrase.form == "pronoun" and is_somebody):
+                return last
+        is_pronoun = phrase.form in ("pronoun", "thing") and len(phrase.words) == 1
+        return Speaker(phrase.text, named=False, is_pronoun=True) if is_pronoun else None
+
+    def _phrase(self, stretch: Stretch, uses: Sequence[Use]) -> _Phrase:
+        lexicon, clause = self._lexicon, stretch.clause
+        if clause is None:
+            return _Phrase("alone" if stretch.stands_alone else "uncued")
+        if clause.speaker is None:
+            return _Phrase("omitted")
+        text = self._text[slice(*clause.speaker)]
+        if not lexicon.cue_words:
+            return _Phrase("name", text, name=text, is_sure=True)
+        words = WORD.findall(fold_case(text))
+        if words and words[0] in lexicon.pronouns and not (lexicon.verb_last and len(words) > 1):
+            is_person = lexicon.verb_last or words[0] in lexicon.he or words[0] in lexicon.she
+            return _Phrase("pronoun" if is_person else "thing", text, clause.speaker, words)
+        is_named_there = any(
+            self._candidates.kind(use.name) == "person" and use.role != "oblique" and use.start < clause.cue
+            for use in uses
+        )
+        if (
+            lexicon.omits_subjects
+            and words
+            and words[0] in lexicon.prepositions | lexicon.adverbs
+            and not is_named_there
+        ):
+            return _Phrase("omitted")
+        if named := self._name_in(text, clause.speaker, uses):
+            name, is_sure = named
+            is_sure |= clause.kind == "signature" or not self._candidates.are_tagged
+            return _Phrase("name", text, clause.speaker, words, name, name if name == name.lower() else None, is_sure)
+        description = description_in(text, lexicon)
+        return _Phrase("description" if description else "unread", text, clause.speaker, words, None, description)
+
+    def _name_in(self, text: str, span: Span, uses: Sequence[Use]) -> tuple[str, bool] | None:
+        """The name that heads a phrase, and whether it is surely one that can speak."""
+        kind = self._candidates.kind
+        inside = [use for use in uses if span[0] <= use.start < span[1]]
+        if self._lexicon.verb_last and inside and inside[-1].end == span[1]:
+            return inside[-1].name, kind(inside[-1].name) in ("person", "organisation")
+        written = name_in(text, self._lexicon)
+        if written is None:
+            people = [use for use in inside if kind(use.name) == "person"]
+            is_head = len(people) == 1 and people[0].role not in ("owner", "oblique") and people[0].end == span[1]
+            return (people[0].name, True) if is_head else None
+        last_word = written.split()[-1]
+        end = span[0] + (
+            text.index(written) + len(written) if written in text else text.find(last_word) + len(last_word)
+        )
+        if use := next((use for use in inside if use.start < end and end - len(last_word) < use.end), None):
+            is_cut = len(written) > use.end - use.start and (self._text[use.start - 1] == "-" or " of " in written)
+            return (written, True) if is_cut else (use.name, kind(use.name) in ("person", "organisation"))
+        name = self._in_full(written)
+        return (name, False) if name else None
+
+    def _in_full(self, written: str) -> str | None:
+        """The name of the entity that is written so. Else the words themselves, unless they are no name."""
+        if can_be_cited(written, self._lexicon) and " " not in written and not written.isupper():
             return None
-        is_common = lexicon.capital_nouns or can_be_cited(name, lexicon) or f" {word} " in self._opening
-        return name if name.isupper() or not is_common else None
+        if written in self._full_names or " " in written or self._lexicon.verb_last:
+            return self._full_names.get(written, written)
+        lexicon, word = self._lexicon, fold_case(written)
+        if word in lexicon.function_words or word in lexicon.calendar or lexicon.dangling.length_at([word]):
+            return None
+        is_common = self._text.find(f" {word} ", 0, MAX_SEARCHED_CHARS) >= 0
+        return written if written.isupper() or not is_common else None
 
+    def _options(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> dict[str | None, list[str]]:
+        candidates = self._candidates
+        looks_back = self._may_look_back(stretch, phrase, uses)
+        recent = candidates.recent() if looks_back else []
+        earlier = (self._guess, self._last_person) if looks_back else ()
+        gender = self._gender_of(phrase)
+        offered = filter(None, (phrase.name, *(use.name for use in uses), *earlier, *recent))
+        barred = self._barred(phrase, uses, looks_back=looks_back) - {phrase.name}
+        is_somebody = self._is_somebody(phrase)
+        names = [
+            name
+            for name in dict.fromkeys(offered)
+            if name not in barred
+            and not (gender and self._gender(name) not in (None, gender))
+            and not (is_somebody and candidates.kind(name) not in ("person", "untagged", "other"))
+        ]
+        people = [name for name in recent if name in names and name in candidates.people]
+        wanted = stems(phrase.words[:4], self._lexicon) if phrase.form in ("description", "unread") else frozenset()
+        options: dict[str | None, list[str]] = {None: list(self._nobody_features(stretch, phrase, uses))}
+        for name in names:
+            kind = candidates.kind(name)
+            options[name] = [kind, *self._place_features(name, stretch, phrase, uses)]
+            if looks_back:
+                options[name] += self._history_features(name, stretch, people)
+            if gender and self._gender(name):
+                options[name].append("gender agrees")
+            if wanted:
+                fits = not wanted.isdisjoint(candidates.description(name))
+                options[name] += [f"fits={fits}", f"{kind} fits={fits}", f"{kind} titled={is_somebody}"]
+                options[name] += [
+                    f"{kind} as {word}"
+                    for word in phrase.words[:3]
+                    if word in self._lexicon.sources or word in self._lexicon.organisations
+                ]
+        prefixes = ("", f"{phrase.form}:", *([f"{_FAMILIES[phrase.form]}:"] if phrase.form in _FAMILIES else ()))
+        return {name: [prefix + sign for prefix in prefixes for sign in signs] for name, signs in options.items()}
 
-def _capitalised_names(text: str, lexicon: Lexicon) -> Iterator[Mention]:
-    """Stands in for the tagger in a language that has none."""
-    for run in _CAPITALISED_RUN.finditer(text):
-        name = " ".join(without_titles(run[0].split(), lexicon))
-        opens_sentence = not text[run.start() - 2 : run.start()].strip(".!?“”:\n ")
-        if name and (" " in name or not opens_sentence):
-            yield Mention(run.end() - len(name), run.end(), "other")
+    def _barred(self, phrase: _Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
+        """Whom the stretch mentions in a place that rules them out."""
+        start, end = phrase.span
+        if phrase.form == "pronoun":  # In "he called Ruiz a liar", he is not Ruiz.
+            before = {use.name for use in uses if use.start < start}
+            return {use.name for use in uses if use.start >= end and use.role in ("object", "oblique")} - before
+        inside = [use for use in uses if start <= use.start < end]
+        barred = set()
+        if self._is_somebody(phrase):  # "a spokesman for Ruiz", "Ruiz's lawyer"
+            barred = {use.name for use in inside if use.role in ("owner", "oblique")}
+        if phrase.form == "name" or (phrase.description and not looks_back):
+            possible = {use.name for use in uses if use in inside or (use.start < start and use.role == "subject")}
+            barred |= {use.name for use in uses} - possible
+        return barred
+
+    def _may_look_back(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> bool:
+        """Whether the speaker may be somebody from an earlier sentence."""
+        lexicon = self._lexicon
+        if phrase.form == "uncued":
+            goes_on = stretch.paragraph == self._last_paragraph and self._candidates.stretch == self._last_stretch
+            return goes_on or f": {QUOTED}" in stretch.own_words or stretch.own_words.startswith(QUOTED)
+        if phrase.form == "omitted":
+            return lexicon.omits_subjects or not lexicon.covered
+        if phrase.form not in ("description", "unread"):
+            return phrase.form != "name"
+        words = WORD.findall(fold_case(phrase.description or phrase.text))
+        if not lexicon.indefinite.isdisjoint(words[:1]):
+            return False
+        if any(
+            phrase.span[0] <= use.start < phrase.span[1] and self._candidates.kind(use.name) == "person" for use in uses
+        ):
+            return False
+        return lexicon.verb_last or not lexicon.function_words.isdisjoint(words[:1])
+
+    def _nobody_features(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> Iterator[str]:
+        lexicon, now = self._lexicon, self._candidates.stretch
+        yield "nobody"
+        yield f"nobody cue={stretch.clause.kind if stretch.clause else None}"
+        yield f"nobody last={'guessed' if self._guess else 'unnamed'} gap={min(now - self._last_stretch, 3)}"
+        if now - self._stranger <= 1 and self._stranger > self._last_stretch:
+            yield "nobody stranger"
+        if phrase.words and phrase.words[0] in lexicon.function_words:
+            yield f"nobody opens={phrase.words[0]}"
+        if phrase.description and phrase.description.endswith(("s", *lexicon.plural_endings)):
+            yield "nobody plural"
+        if phrase.text and not any(map(str.isupper, phrase.text[1:])):
+            yield "nobody lower case"
+        if phrase.form == "uncued":
+            size = max(end - start for start, end in stretch.said)
+            yield f"nobody size={bisect_left(_DISTANCES, size)} colon={': ' in stretch.own_words}"
+        if not uses:
+            yield "nobody mentioned"
+
+    def _place_features(self, name: str, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> Iterator[str]:
+        """Where the stretch itself mentions a candidate."""
+        kind, clause = self._candidates.kind(name), stretch.clause
+        if name == phrase.name:
+            yield from ("read as name", f"read as {kind} full={' ' in name} capitals={name != name.lower()}")
+        own = [use for use in uses if use.name == name]
+        if not own:
+            return
+        cue = clause.cue if clause else stretch.said[0][0]
+        start, end = phrase.span
+        use = min(own, key=lambda use: (not start <= use.start < end, abs(use.start - cue)))
+        side = "in phrase" if start <= use.start < end else "before" if use.start < cue else "after"
+        after_cue = self._text.find(" ", cue, use.start) if use.start > cue else -1
+        distance = bisect_left(_DISTANCES, max(cue - use.end, use.start - max(cue, after_cue)))
+        yield from (side, f"{side} {kind}", f"{side} {use.role}", f"{side} {kind} {use.role}")
+        yield f"{side} distance={distance} ahead={use.start < cue}"
+        if use is next(other for other in uses if self._candidates.kind(other.name) == kind):
+            yield f"{side} first {kind}"
+        if side == "in phrase":
+            yield f"opens phrase={use.start == start} ends phrase={use.end >= end}"
+        if self._turns[name]:
+            yield f"{side} has spoken"
+
+    def _history_features(self, name: str, stretch: Stretch, people: Sequence[str]) -> Iterator[str]:
+        """What came before. `people` are the candidates that could be meant, the latest first."""
+        candidates = self._candidates
+        now, is_person = candidates.stretch, candidates.kind(name) == "person"
+        rivals = [candidates.people[other] for other in people if other != name]
+        if name in (self._guess, self._last_person):
+            since = [seen.role for seen in rivals if seen.stretch > self._last_stretch]
+            rival = "subject" if "subject" in since else "other" if since else "none"
+            which = "earlier" if name != self._guess else "last" if self._last and self._last.named else "guessed"
+            yield from (which, f"{which} gap={min(now - self._last_stretch, 3)}", f"{which} rival={rival}")
+            yield f"{which} person={is_person} paragraphs={min(stretch.paragraph - self._last_paragraph, 2)}"
+        if seen := candidates.people.get(name) or candidates.others.get(name):
+            back = min(now - seen.stretch, 3)
+            is_new = seen.stretch > self._last_stretch
+            yield from (f"person={is_person} back={back}", f"person={is_person} new={is_new} {seen.role}")
+            if is_person and name in people:
+                yield f"rank={min(people.index(name), 2)} new={is_new}"
+                yield f"first={seen.first} of={min(seen.people, 2)} back={min(back, 1)}"
+                yield f"rivals={min(len(rivals), 2)}"
+                if all(candidates.counts[name] > candidates.counts[other] for other in people if other != name):
+                    yield "most mentioned"
+        if name in candidates.main:
+            yield f"main person={is_person}"
+        yield f"turns={min(self._turns[name], 2)}"
+
+    def _is_ambiguous(self, name: str, phrase: _Phrase, uses: Sequence[Use]) -> bool:
+        """Whether the words fit a second person as well. Then nobody is named, however sure the model is."""
+        candidates = self._candidates
+        if phrase.form == "name" or name not in candidates.people or any(use.name == name for use in uses):
+            return False
+        gender, seen = self._gender_of(phrase), candidates.people[name]
+        rivals = [
+            other
+            for other in candidates.recent()
+            if other != name
+            and other in candidates.people
+            and not (gender and self._gender(other) not in (None, gender))
+        ]
+        if phrase.description and self._is_somebody(phrase):
+            wanted = stems(phrase.words[:4], self._lexicon)
+            fit = len(wanted & candidates.description(name))
+            return any(len(wanted & candidates.description(other)) >= max(fit, 1) for other in rivals)
+        if phrase.form in ("pronoun", "alone", "omitted") and self._stranger == candidates.stretch > seen.stretch:
+            return True
+        is_new = seen.stretch > self._last_stretch and name != self._last_person and seen.people > 1
+        return is_new and not (
+            seen.first
+            and seen.role == "subject"
+            and not any(candidates.people[other].stretch == seen.stretch for other in rivals)
+        )
+
+    def _is_somebody(self, phrase: _Phrase) -> bool:
+        """Whether a description has a word for a person."""
+        return any(is_title(word, self._lexicon) for word in WORD.findall(phrase.description or ""))
+
+    def _gender_of(self, phrase: _Phrase) -> str | None:
+        word = phrase.words[0] if phrase.form == "pronoun" else None
+        return "he" if word in self._lexicon.he else "she" if word in self._lexicon.she else None
+
+    def _gender(self, name: str) -> str | None:
+        if name not in self._genders:
+            given = self.model.genders.get(name.partition(" ")[0]) if " " in name else None
+            self._genders[name] = self._candidates.titled_gender(name) or given
+        return self._genders[name]

@@ -1,0 +1,56 @@
+"""Two log-linear models over named features: whether a stretch is speech, and which candidate is its speaker."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from math import exp
+
+from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.model.evidence import Span
+
+# The thresholds were chosen on the held-out folds that `training.speech` prints.
+MIN_QUOTED_PROBABILITY = 0.35
+"""That a stretch with words in quotation marks is speech. It is low, since no quotation may be lost."""
+MIN_REPORTED_PROBABILITY = 0.6
+"""The same, for one without."""
+MIN_SPEAKER_PROBABILITY = 0.75
+"""That a stretch is speech, and that the candidate is its speaker. Below it nobody is named."""
+
+Options = Mapping[str | None, Sequence[str]]
+"""The features of each candidate, by name. None stands for nobody."""
+
+
+@dataclass(frozen=True)
+class SpeechModel:
+    speech_weights: Mapping[str, float]
+    speaker_weights: Mapping[str, float]
+    genders: Mapping[str, str]
+    """Gives "he" or "she" for a given name."""
+
+    def speech_probability(self, features: Sequence[str], place: Span) -> float:
+        """Training uses `place`, here and below, to look up the label."""
+        return 1 / (1 + exp(-_score(self.speech_weights, features)))
+
+    def likeliest(self, options: Options, place: Span) -> tuple[str | None, float]:
+        odds = {name: exp(_score(self.speaker_weights, features)) for name, features in options.items()}
+        best = max(odds, key=odds.__getitem__)
+        return best, odds[best] / sum(odds.values())
+
+
+def speech_model() -> SpeechModel:
+    return load_weights("speech", _read)
+
+
+def _read(arrays: Arrays) -> SpeechModel:
+    def lines(key: str) -> list[str]:
+        return arrays[key].tobytes().decode().split("\n")
+
+    speech, speaker = (
+        dict(zip(lines(f"{part}_features"), arrays[f"{part}_weights"].tolist(), strict=True))
+        for part in ("speech", "speaker")
+    )
+    return SpeechModel(speech, speaker, dict.fromkeys(lines("he"), "he") | dict.fromkeys(lines("she"), "she"))
+
+
+def _score(weights: Mapping[str, float], features: Iterable[str]) -> float:
+    return sum(map(weights.get, features, repeat(0.0)))
