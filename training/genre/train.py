@@ -53,6 +53,8 @@ OFFSET_PRIOR = 100
 """In crops: a language with this many gets half of its measured offset."""
 BLEND_WEIGHTS, BLEND_PENALTY = {"article": 1.5, "opinion_page": 1, "page": 1, "example": 1}, 0.3
 """The articles are nearest to what users send, so they count most in the blend."""
+PROMOTION_WEIGHT = 3
+"""Without it the blend misses many promotions. Chosen on the working halves of ftd and core."""
 _LEAD_CHARS, _READ_CHARS, _CENTRING_ROUNDS = 1000, 12_000, 4
 _LEARNT_AS = {kind: at for at, kind in enumerate(TYPES)} | {"live": TYPES.index("report")}
 """The model gives neither analysis nor satire, so those texts only lower its confidence."""
@@ -158,6 +160,7 @@ def held_out(crops: list[Crop], usual: np.ndarray) -> tuple[np.ndarray, np.ndarr
     inputs = np.array(rows)
     right = np.array([[_LEARNT_AS.get(crop.text.label) == at for at in range(len(TYPES))] for crop in crops])
     weights = np.array([crop.share * BLEND_WEIGHTS[crop.text.source] for crop in crops])
+    weights[right[:, TYPES.index("promotion")]] *= PROMOTION_WEIGHT
     known = right.any(axis=1)
     blend = fit_blend(inputs[known], right[known], weights[known], BLEND_PENALTY, offsets[known])
     return blend, softmax(inputs @ blend + offsets, axis=1)

@@ -16,7 +16,7 @@ SIGNS: dict[StanceValue, tuple[int, ...]] = {"supportive": (1,), "critical": (-1
 _MIN_CHARS = 200
 """A teaser's length, for languages whose words we cannot count."""
 _TELLS = ("report", "live", "reference", "how-to")
-_MIN_TARGET_LEAN, _MIN_SHARE_OF_FIRST = 0.5, 0.6
+_MIN_TARGET_LEAN, _MIN_SHARE_OF_FIRST = 1.0, 0.6
 """The sum of an entity's leans that makes it a target. Chosen on the labelled articles."""
 _MAX_TARGETS = 3
 
