@@ -83,3 +83,8 @@ def test_a_text_that_mentions_an_archive_and_a_home_page_gets_its_summary():
 def test_news_that_opens_with_a_link_word_comes_with_the_sentence_before():
     pair = f"Few had given the newcomer any chance at all. But {LEAD}"
     assert pair in summary_of(f"The rain had not stopped since dawn.\n\n{pair}\n\nParking was free for the day.").value
+
+
+def test_a_lead_may_open_with_words_that_point_back_elsewhere():
+    lead = LEAD.replace("Mara Lindqvist", "This year's newcomer Mara Lindqvist")
+    assert summary_of(STORY.replace(LEAD, lead)).value.startswith(lead)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from numpy.typing import NDArray
 from parcferme.analyse.deconstruct.points.claims import check_worthiness
 from parcferme.analyse.deconstruct.points.passages import OPENING_WORDS, leans_back
 from parcferme.analyse.text.doc import Doc
+from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.spans import holder
 from parcferme.analyse.text.speech.quotes import DASHES
-from parcferme.analyse.text.tokens import folded_words
+from parcferme.analyse.text.tokens import fold_case, folded_words
 
 STEM_CHARS = 5
 """Words that start alike count as one, so that a title's "closes" matches "closed"."""
@@ -39,10 +41,7 @@ def read_sentences(doc: Doc) -> list[Reading]:
     """The story's sentences that have words, in order."""
     return [
         Reading(
-            sentence,
-            words,
-            check_worthiness(sentence.text, doc.lexicon, words),
-            leans_back(sentence.text, words, doc.lexicon) or _is_in_quotation(doc, sentence),
+            sentence, words, check_worthiness(sentence.text, doc.lexicon, words), _needs_context(doc, sentence, words)
         )
         for sentence in doc.story.sentences
         if (words := folded_words(sentence.text))
@@ -68,6 +67,13 @@ def sentence_signals(doc: Doc, title: str | None, readings: Sequence[Reading]) -
             1 / (np.cumsum(prose) - prose + 1),  # Captions and bylines above the lead do not make it late.
         ]
     )
+
+
+def _needs_context(doc: Doc, sentence: Sentence, words: list[str]) -> bool:
+    # In the first sentence, "The two Koreas" or "This week" points back to nothing. A pronoun is still unexplained.
+    if sentence is doc.story.sentences[0] and doc.lexicon.pronouns.isdisjoint(words[:OPENING_WORDS]):
+        return False
+    return leans_back(sentence.text, words, doc.lexicon) or _is_in_quotation(doc, sentence)
 
 
 def _is_in_quotation(doc: Doc, sentence: Sentence) -> bool:
@@ -110,6 +116,7 @@ def _wording(lexicon: Lexicon, reading: Reading) -> tuple[float, ...]:
         reading.needs_context * math.log(len(words)),
         lexicon.dangling.length_at(words) > 0,
         sum(at > 0 for at in lexicon.dangling.starts(opening)),
+        min(len(distinct & _back_references(lexicon.language)), 2),
         first in lexicon.determiners,
         first in lexicon.conjunctions or first in lexicon.adverbs,
         first in lexicon.pronouns,
@@ -124,6 +131,12 @@ def _wording(lexicon: Lexicon, reading: Reading) -> tuple[float, ...]:
         not is_caseless and text[1:].islower(),  # It names nobody.
         reading.worth,
     )
+
+
+@cache
+def _back_references(language: Language) -> frozenset[str]:
+    """Words that point to an earlier sentence wherever they stand: "these", "however"."""
+    return frozenset(map(fold_case, language.words("points", "back_references")))
 
 
 def _topics(lexicon: Lexicon, title: list[str], words: Sequence[list[str]]) -> Iterator[tuple[float, ...]]:
