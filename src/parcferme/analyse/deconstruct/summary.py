@@ -101,7 +101,7 @@ def _states(doc: Doc, rated: Rated) -> bool:
 
 def summary_signals(doc: Doc, summary: Sequence[Rated]) -> NDArray[np.float64]:
     """The log-odds that it tells the main news, and that its passages stand alone."""
-    chances = np.clip([_tells_the_news(summary), _reads_alone(doc, summary)], 0.01, 0.99)
+    chances: NDArray[np.float64] = np.clip([_tells_the_news(summary), _reads_alone(doc, summary)], 0.01, 0.99)
     return np.log(chances / (1 - chances))
 
 

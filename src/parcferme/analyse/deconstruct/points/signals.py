@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.points.claims import check_worthiness
+from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.passages import OPENING_WORDS, leans_back
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.language import Language
@@ -39,13 +40,15 @@ class Reading(NamedTuple):
 
 def read_sentences(doc: Doc) -> list[Reading]:
     """The story's sentences that have words, in order."""
-    return [
-        Reading(
-            sentence, words, check_worthiness(sentence.text, doc.lexicon, words), _needs_context(doc, sentence, words)
-        )
-        for sentence in doc.story.sentences
-        if (words := folded_words(sentence.text))
-    ]
+    lexicon, readings, has_begun = doc.lexicon, [], False
+    for sentence in doc.story.sentences:
+        if words := folded_words(sentence.text):
+            # In the first statement, "The two Koreas" or "This week" is complete. A pronoun is still unexplained.
+            may_lean = has_begun or not lexicon.pronouns.isdisjoint(words[:OPENING_WORDS])
+            leans = (may_lean and leans_back(sentence.text, words, lexicon)) or _is_in_quotation(doc, sentence)
+            readings.append(Reading(sentence, words, check_worthiness(sentence.text, lexicon, words), leans))
+            has_begun = has_begun or is_statement(sentence.text, words, lexicon, quoted=False)
+    return readings
 
 
 def sentence_signals(doc: Doc, title: str | None, readings: Sequence[Reading]) -> NDArray[np.float64]:
@@ -67,13 +70,6 @@ def sentence_signals(doc: Doc, title: str | None, readings: Sequence[Reading]) -
             1 / (np.cumsum(prose) - prose + 1),  # Captions and bylines above the lead do not make it late.
         ]
     )
-
-
-def _needs_context(doc: Doc, sentence: Sentence, words: list[str]) -> bool:
-    # In the first sentence, "The two Koreas" or "This week" points back to nothing. A pronoun is still unexplained.
-    if sentence is doc.story.sentences[0] and doc.lexicon.pronouns.isdisjoint(words[:OPENING_WORDS]):
-        return False
-    return leans_back(sentence.text, words, doc.lexicon) or _is_in_quotation(doc, sentence)
 
 
 def _is_in_quotation(doc: Doc, sentence: Sentence) -> bool:
