@@ -43,7 +43,7 @@ _ODD = re.compile(
     r"(?=[^\xa0·]{4})[\xa1-\u017f]{4,}(?<![íáé]{2})"  # Another script read as Latin.
     r"|[\u2550-\u256c]+[а-яА-Я]|[\uff61-\uff9f]{1,2}[\u4e00-\u9fff]"
     r"|(?<=[a-z])[³¹¿±¶¼£¥¾‰¸ˆа-я\u4e00-\u9fff\uac00-\ud7a3]+(?=[a-z])"  # Accented letters read as anything else.
-    r"|(?<=\s)[\u093e-\u094d\u09be-\u09cd]\S*|\S*[\u093e-\u094c]{2}\S*"  # Vowel signs without their consonant.
+    r"|(?<=\s)[\u093e-\u094d\u09be-\u09cd]\S*|[\u093e-\u094c]{2}\S*"  # Vowel signs without their consonant.
 )
 _STRAY_LETTERS = {
     "tr": "ýþðÝÞ",
@@ -84,6 +84,8 @@ def _damaged_chars(text: str) -> int:
     damaged += text.count("\ufffd") + sum(map(len, _MOJIBAKE.findall(text)))
     sample = text[:SAMPLE_CHARS]
     foreign = "".join(_FOREIGN.findall(sample))
+    if not foreign.strip("‘’“”–—…\xa0"):
+        return damaged
     odd = max(_misread_utf8(sample), sum(map(len, _ODD.findall(sample))), _stray_letters(sample))
     odd = max(odd, _rare_han(foreign), _rare_cyrillic(foreign), _swapped_cases(sample))
     if odd >= max(MIN_DAMAGED, MIN_ODD_SHARE * len(foreign)):

@@ -24,7 +24,7 @@ VECTOR_SCALE = 4.0
 def line_features(line: str) -> tuple[Vectors, Ids]:
     """The line's meaning and length, and the slots of its tokens."""
     ids = token_ids(line[:LINE_CHARS].encode(errors="replace").decode())
-    dense = np.append(VECTOR_SCALE * table().mean(ids), np.float32([log1p(len(ids)) / 2, 1]))
+    dense = np.append(VECTOR_SCALE * table().mean(ids), np.array([log1p(len(ids)) / 2, 1], np.float32))
     return dense, np.unique(ids % TOKEN_SLOTS)
 
 

@@ -19,7 +19,7 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 LIKELY_ARTICLE = 0.6
-"""A page passes from this probability. docs/verdict.md has the figures for other thresholds."""
+"""A page passes from this probability. Out of fold on `wild`, 0.75 gains 4 points of precision and loses 3 of recall."""
 SURE_ARTICLE = 0.8
 """A page on which some line reads as a wall's notice must reach this."""
 SURE = 0.8
@@ -260,14 +260,14 @@ def _whole_notice(lines: Sequence[str], threshold: float) -> Problem | None:
     if means[kind] < LIKELY or sum(means[each] for each in _WORDED_WALLS) < threshold:
         return None
     reason, sort = _SORTS[kind]
-    said = _shortened(lines[read[:, NOTICES.index(kind)].argmax()])
+    said = _shortened(lines[int(read[:, NOTICES.index(kind)].argmax())])
     observed = [f'The text says "{said}".', f"Its {sizes.sum():,} characters score {means[kind]:.2f} as such a notice."]
     return Problem(reason, observed, [f"It is probably {sort}."])
 
 
 def _prompt(ending: Sequence[str]) -> Problem | None:
     scores = shipped_verdict().notices.probabilities(ending)[:, NOTICES.index("paywall")]
-    said = _shortened(ending[scores.argmax()])
+    said = _shortened(ending[int(scores.argmax())])
     observed = f'Where the text ends, it says "{said}". That scores {scores.max():.2f} as a paywall\'s notice.'
     teaser = Problem(Reason.PAYWALL, [observed], [f"It is probably {_SORTS['paywall'][1]}."])
     return teaser if scores.max() >= PLAIN_NOTICE else None
