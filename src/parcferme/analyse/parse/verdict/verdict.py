@@ -19,7 +19,7 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 LIKELY_ARTICLE = 0.6
-"""A page passes from this probability. Out of fold on `wild`, 0.75 gains 4 points of precision and loses 3 of recall."""
+"""A page passes from this probability. On `wild`, 0.75 gains about 4 points of precision and loses 3 of recall."""
 SURE_ARTICLE = 0.8
 """A page on which some line reads as a wall's notice must reach this."""
 SURE = 0.8
