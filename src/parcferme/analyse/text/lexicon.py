@@ -83,6 +83,7 @@ class Lexicon:
         )
         self.tag_words = listed("tag_words")  # after a comma, stand for a verb of speech: "..., so Roth"
         self.clause_words = self.cue_words | self.tag_words
+        self.clitics = listed("clitics")  # pronouns that stand before the verb and are not its subject
         self.fronted = listed("fronted")  # open a sentence whose subject follows the verb
         self.indefinite = listed("indefinite")  # determiners that bring in somebody new
         self.hearsay = listed("hearsay")  # verb forms that mark reported speech

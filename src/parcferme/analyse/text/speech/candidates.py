@@ -73,7 +73,10 @@ class Candidates:
 
     def uses(self, stretch: Stretch, end: int = 0) -> list[Use]:
         """`end` takes in a signature that follows the stretch."""
-        first, last = (bisect_left(self._mentions, (at,)) for at in (stretch.start, max(end, stretch.end)))
+        first = bisect_left(self._mentions, (stretch.start,))
+        last = bisect_left(self._mentions, (max(end, stretch.end),), first)
+        if first == last:
+            return []
         outside = (
             mention
             for mention in self._mentions[first:last]
@@ -87,6 +90,8 @@ class Candidates:
 
     def note(self, stretch: Stretch, uses: Sequence[Use]) -> None:
         self.stretch += not stretch.stands_alone
+        if not uses:
+            return
         people = list(dict.fromkeys(use.name for use in uses if self.kind(use.name) == "person"))
         for use in reversed(uses):
             seen = self.people if use.name in people else self.others
@@ -133,8 +138,10 @@ class Candidates:
         start, end = start - stretch.start, end - stretch.start
         if own_words.startswith(("'s", "’s", "' ", "’ ", "-"), end):
             return "owner"
+        following = "".join(WORD.findall(own_words[end : end + 20])[:1]) if own_words.startswith(" ", end) else ""
+        if following in lexicon.organisations and not lexicon.verb_last:  # "the Ruiz campaign"
+            return "owner"
         if lexicon.verb_last:
-            following = "".join(WORD.findall(own_words[end : end + 12])[:1])
             if following in lexicon.agent:
                 return "subject"
             return (

@@ -111,8 +111,9 @@ class _Reader:
         yield f"cue={words[cue]}"
         yield f"next={rest[0] if rest and rest[0] in lexicon.function_words else bool(rest)}"
         yield f"content={'none' if not content else 'before' if content.start < cue else 'after'}"
-        yield f"that={not lexicon.complementisers.isdisjoint(rest[:6])} verb={lexicon.has_verb(rest)}"
-        yield f"cue={words[cue]} clause={lexicon.has_verb(rest) or not lexicon.complementisers.isdisjoint(rest[:6])}"
+        has_that, has_verb = not lexicon.complementisers.isdisjoint(rest[:6]), lexicon.has_verb(rest)
+        yield f"that={has_that} verb={has_verb}"
+        yield f"cue={words[cue]} clause={has_verb or has_that}"
         yield f"verb ahead={lexicon.has_verb(words[: speaker.start])} opens={speaker.start < 2}"
         if speaker.start and words[speaker.start - 1] in lexicon.conjunctions:
             yield f"after={words[speaker.start - 1]}"
@@ -254,7 +255,9 @@ class _Reader:
     def _around_verb(self, cue: int, after: int) -> _Parts:
         words, lexicon = self.words, self.lexicon
         verb, rest = cue, range(after + (words[cue] in lexicon.addressing), len(words))
-        while verb and (words[verb - 1] in lexicon.auxiliaries or self._is_adverb(verb - 1)):
+        while verb and (
+            words[verb - 1] in lexicon.auxiliaries or words[verb - 1] in lexicon.clitics or self._is_adverb(verb - 1)
+        ):
             verb -= 1
         if lexicon.participle_endings and words[cue].endswith(lexicon.participle_endings) and verb == cue:
             return self._opening_subject(verb), rest

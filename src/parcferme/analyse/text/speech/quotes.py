@@ -86,7 +86,10 @@ def _clause(text: str, start: int, own_words: str, quoted: Sequence[Span], lexic
         if last - first > 3 and text[last - 2] in ",?!" and text[last : last + 1] == " ":
             own_words = f"{own_words[: last - start - 1]},{own_words[last - start :]}"
     clause = None
-    if lexicon.cue_words and (quoted or not lexicon.clause_words.isdisjoint(folded_words(own_words))):
+    may_have_tag = f"{QUOTED}, " in own_words
+    if lexicon.cue_words and (
+        may_have_tag or not lexicon.clause_words.isdisjoint(folded_words(own_words.strip(QUOTED)))
+    ):
         clause = read_clause(own_words, lexicon)
     elif not lexicon.covered:
         clause = framed_clause(own_words)

@@ -41,7 +41,7 @@ class _Phrase(NamedTuple):
     """The words of a clause that denote its speaker."""
 
     form: str
-    """"name", "pronoun", "thing" (it, they), "description", "unread", "omitted", "alone" or "uncued"."""
+    """"name", "pronoun", "thing" (it, they), "description", "unread", "omitted", or one without a cue."""
     text: str = ""
     span: Span = (0, 0)
     words: Sequence[str] = ()
@@ -75,10 +75,10 @@ class Speakers:
         """Takes note of a stretch in which nobody speaks."""
         uses = self._candidates.uses(stretch)
         self._candidates.note(stretch, uses)
-        opening = WORD.findall(fold_case(stretch.own_words[:50]))[:3]
+        first, _, rest = stretch.own_words[:50].partition(" ")
         if (
-            not self._lexicon.determiners.isdisjoint(opening[:1])
-            and any(is_title(word, self._lexicon) for word in opening)
+            first.lower() in self._lexicon.determiners
+            and any(is_title(word, self._lexicon) for word in WORD.findall(rest)[:2])
             and not any(use.role == "subject" for use in uses)
         ):
             self._stranger = self._candidates.stretch
@@ -130,13 +130,13 @@ class Speakers:
             is_somebody = any(is_title(word, self._lexicon) for word in last.text.split()[:3])
             if phrase.form == "alone" or (phrase.form == "pronoun" and is_somebody):
                 return last
-        is_pronoun = phrase.form in ("pronoun", "thing") and len(phrase.words) == 1
+        is_pronoun = phrase.form in ("pronoun", "thing") and len(phrase.words) == 1 and phrase.text
         return Speaker(phrase.text, named=False, is_pronoun=True) if is_pronoun else None
 
     def _phrase(self, stretch: Stretch, uses: Sequence[Use]) -> _Phrase:
         lexicon, clause = self._lexicon, stretch.clause
         if clause is None:
-            return _Phrase("alone" if stretch.stands_alone else "uncued")
+            return self._phrase_without_a_cue(stretch, uses)
         if clause.speaker is None:
             return _Phrase("omitted")
         text = self._text[slice(*clause.speaker)]
@@ -157,14 +157,29 @@ class Speakers:
             and not is_named_there
         ):
             return _Phrase("omitted")
-        if named := self._name_in(text, clause.speaker, uses):
+        if named := self._name_in(
+            text, clause.speaker, uses, inverted=clause.cue < clause.speaker[0] and clause.kind != "source"
+        ):
             name, is_sure = named
             is_sure |= clause.kind == "signature" or not self._candidates.are_tagged
             return _Phrase("name", text, clause.speaker, words, name, name if name == name.lower() else None, is_sure)
         description = description_in(text, lexicon)
         return _Phrase("description" if description else "unread", text, clause.speaker, words, None, description)
 
-    def _name_in(self, text: str, span: Span, uses: Sequence[Use]) -> tuple[str, bool] | None:
+    def _phrase_without_a_cue(self, stretch: Stretch, uses: Sequence[Use]) -> _Phrase:
+        if stretch.stands_alone:
+            return _Phrase("alone")
+        lead_in, colon, _ = stretch.own_words.partition(f": {QUOTED}")
+        if not colon:
+            return _Phrase("uncued")
+        span = stretch.start, stretch.start + len(lead_in)
+        opening = WORD.findall(fold_case(lead_in))[:4]
+        pronouns = [word for word in opening if word in self._lexicon.he or word in self._lexicon.she]
+        if pronouns and not any(self._candidates.kind(use.name) == "person" for use in uses):
+            return _Phrase("pronoun", span=span, words=pronouns)
+        return _Phrase("lead-in", span=span, words=opening)
+
+    def _name_in(self, text: str, span: Span, uses: Sequence[Use], *, inverted: bool) -> tuple[str, bool] | None:
         """The name that heads a phrase, and whether it is surely one that can speak."""
         kind = self._candidates.kind
         inside = [use for use in uses if span[0] <= use.start < span[1]]
@@ -173,7 +188,11 @@ class Speakers:
         written = name_in(text, self._lexicon)
         if written is None:
             people = [use for use in inside if kind(use.name) == "person"]
-            is_head = len(people) == 1 and people[0].role not in ("owner", "oblique") and people[0].end == span[1]
+            is_head = (
+                len(people) == 1
+                and people[0].role not in ("owner", "oblique")
+                and (inverted or people[0].end == span[1])
+            )
             return (people[0].name, True) if is_head else None
         last_word = written.split()[-1]
         end = span[0] + (
@@ -204,7 +223,7 @@ class Speakers:
         earlier = (self._guess, self._last_person) if looks_back else ()
         gender = self._gender_of(phrase)
         offered = filter(None, (phrase.name, *(use.name for use in uses), *earlier, *recent))
-        barred = self._barred(phrase, uses, looks_back=looks_back) - {phrase.name}
+        barred = self._barred(stretch, phrase, uses, looks_back=looks_back) - {phrase.name}
         is_somebody = self._is_somebody(phrase)
         names = [
             name
@@ -214,7 +233,11 @@ class Speakers:
             and not (is_somebody and candidates.kind(name) not in ("person", "untagged", "other"))
         ]
         people = [name for name in recent if name in names and name in candidates.people]
-        wanted = stems(phrase.words[:4], self._lexicon) if phrase.form in ("description", "unread") else frozenset()
+        wanted = (
+            stems(phrase.words[:4], self._lexicon)
+            if phrase.form in ("description", "unread", "lead-in")
+            else frozenset()
+        )
         options: dict[str | None, list[str]] = {None: list(self._nobody_features(stretch, phrase, uses))}
         for name in names:
             kind = candidates.kind(name)
@@ -234,16 +257,28 @@ class Speakers:
         prefixes = ("", f"{phrase.form}:", *([f"{_FAMILIES[phrase.form]}:"] if phrase.form in _FAMILIES else ()))
         return {name: [prefix + sign for prefix in prefixes for sign in signs] for name, signs in options.items()}
 
-    def _barred(self, phrase: _Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
+    def _barred(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
         """Whom the stretch mentions in a place that rules them out."""
         start, end = phrase.span
         if phrase.form == "pronoun":  # In "he called Ruiz a liar", he is not Ruiz.
             before = {use.name for use in uses if use.start < start}
             return {use.name for use in uses if use.start >= end and use.role in ("object", "oblique")} - before
+        if phrase.form == "lead-in":
+            return set()
+        lexicon = self._lexicon
         inside = [use for use in uses if start <= use.start < end]
+        is_source = stretch.clause is not None and stretch.clause.kind == "source"
+        is_document = not lexicon.documents.isdisjoint(phrase.words)
         barred = set()
-        if self._is_somebody(phrase):  # "a spokesman for Ruiz", "Ruiz's lawyer"
-            barred = {use.name for use in inside if use.role in ("owner", "oblique")}
+        for use in inside:
+            if self._is_somebody(phrase):  # "a spokesman for Ruiz", "Ruiz's lawyer"
+                is_barred = use.role in ("owner", "oblique")
+            elif self._candidates.kind(use.name) == "person":  # "the Ruiz campaign", "a show hosted by Ruiz"
+                is_barred = not is_source and use.role in ("owner", "oblique")
+            else:  # "some members of Congress"
+                is_barred = not is_document and not lexicon.indefinite.isdisjoint(phrase.words[:1])
+            if is_barred:
+                barred.add(use.name)
         if phrase.form == "name" or (phrase.description and not looks_back):
             possible = {use.name for use in uses if use in inside or (use.start < start and use.role == "subject")}
             barred |= {use.name for use in uses} - possible
@@ -252,9 +287,11 @@ class Speakers:
     def _may_look_back(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> bool:
         """Whether the speaker may be somebody from an earlier sentence."""
         lexicon = self._lexicon
+        if phrase.form == "alone":  # Without a stop it is a heading or a pull quote, which may be anybody's.
+            return stretch.left_open or not self._text[stretch.start : stretch.end].rstrip("” ")[-1:].isalnum()
         if phrase.form == "uncued":
             goes_on = stretch.paragraph == self._last_paragraph and self._candidates.stretch == self._last_stretch
-            return goes_on or f": {QUOTED}" in stretch.own_words or stretch.own_words.startswith(QUOTED)
+            return goes_on or stretch.own_words.startswith(QUOTED)
         if phrase.form == "omitted":
             return lexicon.omits_subjects or not lexicon.covered
         if phrase.form not in ("description", "unread"):
@@ -283,7 +320,7 @@ class Speakers:
             yield "nobody lower case"
         if phrase.form == "uncued":
             size = max(end - start for start, end in stretch.said)
-            yield f"nobody size={bisect_left(_DISTANCES, size)} colon={': ' in stretch.own_words}"
+            yield f"nobody size={bisect_left(_DISTANCES, size)}"
         if not uses:
             yield "nobody mentioned"
 
@@ -336,9 +373,13 @@ class Speakers:
         yield f"turns={min(self._turns[name], 2)}"
 
     def _is_ambiguous(self, name: str, phrase: _Phrase, uses: Sequence[Use]) -> bool:
-        """Whether the words fit a second person as well. Then nobody is named, however sure the model is."""
-        candidates = self._candidates
-        if phrase.form == "name" or name not in candidates.people or any(use.name == name for use in uses):
+        """Whether the words may as well mean somebody else. Then nobody is named, however sure the model is."""
+        candidates, (start, end) = self._candidates, phrase.span
+        if phrase.form == "name" or any(use.name == name and use.start < end and use.end >= start - 2 for use in uses):
+            return False
+        if _FAMILIES.get(phrase.form) == "noun" and not self._answers_to(name, phrase):
+            return True
+        if name not in candidates.people or any(use.name == name for use in uses):
             return False
         gender, seen = self._gender_of(phrase), candidates.people[name]
         rivals = [
@@ -354,12 +395,29 @@ class Speakers:
             return any(len(wanted & candidates.description(other)) >= max(fit, 1) for other in rivals)
         if phrase.form in ("pronoun", "alone", "omitted") and self._stranger == candidates.stretch > seen.stretch:
             return True
+        latest = max(seen.stretch, self._last_stretch if name == self._guess else 0)
+        if any(
+            candidates.people[other].stretch > latest and candidates.people[other].role == "subject" for other in rivals
+        ):
+            return True
         is_new = seen.stretch > self._last_stretch and name != self._last_person and seen.people > 1
         return is_new and not (
             seen.first
             and seen.role == "subject"
             and not any(candidates.people[other].stretch == seen.stretch for other in rivals)
         )
+
+    def _answers_to(self, name: str, phrase: _Phrase) -> bool:
+        """False if the phrase has a proper word, as in "the US president", that the text does not tie to the name."""
+        words = WORD.findall(phrase.description or phrase.text)[1:5]
+        if self._lexicon.capital_nouns:  # "der AfD-Chef"
+            words = [word for word in words if "-" in word and not word[0].isdigit()]
+        proper = [
+            fold_case(word)
+            for word in words
+            if word[0].isupper() and ("-" in word or not is_title(word, self._lexicon))
+        ]
+        return stems(proper, self._lexicon) <= self._candidates.description(name)
 
     def _is_somebody(self, phrase: _Phrase) -> bool:
         """Whether a description has a word for a person."""
