@@ -1,6 +1,7 @@
 """Two things that should hold for every article, and need no labels.
 
-An article's labels do not depend on its style of quotation marks, and each named speaker is one of its entities.
+An article's labels do not depend on its style of quotation marks, and each named speaker is one of its entities,
+where those are decided.
 """
 
 from collections.abc import Iterator
@@ -32,8 +33,9 @@ def figures(selection: Selection) -> Iterator[Figure]:
 def checks(row: Row) -> Iterator[Check]:
     fields = fields_of(row["text"], row["title"])
     entities = {entity["name"] for entity in entities_in(fields)}
+    are_decided = fields.get("entities", {}).get("value") is not None
     for speaker in sorted({quote["speaker"] for quote in points_of(fields, "quote") if quote["speaker"]}):
-        if speaker in entities or is_name(speaker, row):
+        if are_decided and (speaker in entities or is_name(speaker, row)):
             yield Check("speakers_not_entities", speaker in entities, f"{row['id']}: {speaker}")
     # Where „ opens a quotation, “ closes it, so the swap would put the marks the wrong way round.
     if "“" not in row["text"] or "„" in row["text"]:

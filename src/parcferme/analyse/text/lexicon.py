@@ -88,6 +88,8 @@ class Lexicon:
         self.indefinite = listed("indefinite")  # determiners that bring in somebody new
         self.hearsay = listed("hearsay")  # verb forms that mark reported speech
         self.subordinators = listed("subordinators")  # prepositions that may open a clause
+        self.clause_openers = self.subordinators | self.conjunctions | self.relatives | self.complementisers
+        self.before_verbs = self.auxiliaries | self.adverbs
         self.passive_phrases = phrases("passive_phrases")  # "accused of": the subject says nothing
         self.passive_agents = listed("passive_agents")  # after a verb, do the same
         self.answers = listed("answers")  # label an interview's answers, and name nobody
@@ -108,6 +110,7 @@ class Lexicon:
         self.hedges = listed("hedges")
         self.personal = listed("personal")
         self.collective = listed("collective")
+        self.first_person = self.personal | self.collective
         self.dangling = phrases("dangling")  # openings that lean on the sentence before
         self.light_words = self.function_words | self.hedges | self.personal | self.collective  # name no topic
         self.talk_words = self.hedges.union(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.quotations import OPENER
-from parcferme.analyse.text.speech.clauses import QUOTED
+from parcferme.analyse.text.speech.clauses import QUOTED, SURE_KINDS
 from parcferme.analyse.text.speech.model import MIN_QUOTED_PROBABILITY, MIN_REPORTED_PROBABILITY
 from parcferme.analyse.text.speech.quotes import Stretch, stretches
 from parcferme.analyse.text.speech.speakers import Speaker, Speakers
@@ -74,7 +74,7 @@ def _is_surely_speech(stretch: Stretch) -> bool:
     clause = stretch.clause
     if clause is None:
         return False
-    return clause.kind in ("speech", "signature", "tag") if stretch.said else clause.reports_a_clause
+    return clause.kind in SURE_KINDS if stretch.said else clause.reports_a_clause
 
 
 def _turns(text: str, found: Iterable[Stretch], story: Story) -> Iterator[list[Stretch]]:
@@ -124,7 +124,7 @@ def _speech_features(text: str, stretch: Stretch, since_speech: int, lexicon: Le
                 ("several", len(quoted) > 1),
                 ("uncovered", not lexicon.covered),
                 ("hearsay", not lexicon.hearsay.isdisjoint(folded_words(own_words))),
-                ("personal", any(not (lexicon.personal | lexicon.collective).isdisjoint(each) for each in quoted)),
+                ("personal", any(not lexicon.first_person.isdisjoint(each) for each in quoted)),
             )
             if holds
         ]

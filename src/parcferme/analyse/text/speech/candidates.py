@@ -55,6 +55,7 @@ class Candidates:
         self._text, self._lexicon = text, lexicon
         self.are_tagged = bool(entities)
         self.entities = {each.name: each for each in entities or merge_mentions(text, _capitalised(text, lexicon))}
+        self._kinds: dict[str, str] = {name: each.kind for name, each in self.entities.items()}
         self._mentions = sorted((*span, name) for name, each in self.entities.items() for span in each.mentions)
         by_mentions = sorted(self.entities.values(), key=lambda each: -len(each.mentions))
         self.main = list(
@@ -69,7 +70,7 @@ class Candidates:
         self._descriptions: dict[str, frozenset[str]] = {}
 
     def kind(self, name: str) -> str:
-        return self.entities[name].kind if name in self.entities else "untagged"
+        return self._kinds.get(name, "untagged")
 
     def uses(self, stretch: Stretch, end: int = 0) -> list[Use]:
         """`end` takes in a signature that follows the stretch."""

@@ -21,6 +21,8 @@ _PAUSES = frozenset((",", ":", ";", "–", "—", "-", "--", QUOTED))
 
 
 ClauseKind = Literal["speech", "source", "utterance", "view", "tag", "signature"]
+SURE_KINDS = ("speech", "tag", "signature")
+"""With a quotation, these leave no doubt that somebody speaks."""
 
 
 class Clause(NamedTuple):
@@ -41,8 +43,11 @@ class Clause(NamedTuple):
         return self._replace(speaker=speaker, cue=self.cue + by)
 
 
-def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
-    """The main attribution of a sentence whose quotations have been overwritten with QUOTED."""
+def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | None:
+    """The main attribution of a sentence whose quotations have been overwritten with QUOTED.
+
+    `quoted` says whether one of them holds somebody's words, and not a title.
+    """
     tokens = list(_TOKEN.finditer(sentence))
     words = [QUOTED if token[0] == QUOTED else token for token in _TOKEN.findall(fold_case(sentence))]
     if len(words) != len(tokens):  # folding changed the cuts, as it does for a Turkish dotted capital
@@ -53,11 +58,14 @@ def read_clause(sentence: str, lexicon: Lexicon) -> Clause | None:
         return None
 
     def span(part: range) -> tuple[int, int] | None:
-        indexes = [index for index in part if words[index] == QUOTED or words[index] not in _PAUSES]
-        return (tokens[indexes[0]].start(), tokens[indexes[-1]].end()) if indexes else None
+        first = next((at for at in part if words[at] == QUOTED or words[at] not in _PAUSES), None)
+        if first is None:
+            return None
+        last = next(at for at in reversed(part) if words[at] == QUOTED or words[at] not in _PAUSES)
+        return tokens[first].start(), tokens[last].end()
 
     speaker, content, cue, kind = found
-    signs = tuple(reader.signs(speaker, content, cue))
+    signs = () if quoted and kind in SURE_KINDS else tuple(reader.signs(speaker, content, cue))
     return Clause(
         span(speaker),
         tokens[cue].start(),
@@ -161,7 +169,7 @@ class _Reader:
         words, lexicon = self.words, self.lexicon
         opens_sentence = first == 2  # Elsewhere the quotation may be a title.
         if lexicon.inverts:
-            while first + 1 < end and not lexicon.verb_second and words[first] in lexicon.auxiliaries | lexicon.adverbs:
+            while first + 1 < end and not lexicon.verb_second and words[first] in lexicon.before_verbs:
                 first += 1
             is_tag = opens_sentence or (first + 1 < end and self.tokens[first + 1][0][0].isupper())
             return (self._speaker_after(first + 1), first) if is_tag and self._may_be_verb(first) else None
@@ -199,8 +207,7 @@ class _Reader:
             return False
         if words[cue - 1] in _PAUSES and not words[cue].endswith(lexicon.participle_endings) and lexicon.inverts:
             return False
-        ends = lexicon.conjunctions | lexicon.relatives | lexicon.complementisers | lexicon.subordinators
-        clause = list(takewhile(lambda word: word not in ends, rest))
+        clause = list(takewhile(lambda word: word not in lexicon.clause_openers, rest))
         return not any(
             lexicon.has_verb([word]) and before not in lexicon.determiners for before, word in pairwise(clause)
         )

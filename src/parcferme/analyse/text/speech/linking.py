@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
@@ -40,11 +41,14 @@ def link_speakers(
         entities = merge_mentions(text, mentions)
     owners = sorted((end, start, index) for index, entity in enumerate(entities) for start, end in entity.mentions)
 
+    unnamed = {each.speaker for each in attributions if each.spoken and each.speaker and not each.speaker.named}
+    descriptions = {speaker: _as_description(speaker, text, lexicon) for speaker in unnamed}
+
     def linked(speaker: Speaker | None) -> Speaker | None:
         if speaker is None:
             return None
         if not speaker.named:
-            return None if _looks_like_a_name(speaker.text, lexicon) else speaker
+            return descriptions.get(speaker, speaker)
         start, end = places[speaker.text] or (0, 0)
         at = bisect_left(owners, (start + 1,))
         if at == len(owners) or owners[at][1] >= end:
@@ -56,11 +60,14 @@ def link_speakers(
     return entities, tuple(each._replace(speaker=linked(each.speaker)) for each in attributions)
 
 
-def _looks_like_a_name(description: str, lexicon: Lexicon) -> bool:
-    """A reader would take "Prime Minister" or "Harbour Police" for a name, and look for it among the entities."""
-    if lexicon.capital_nouns or fold_case(description).partition(" ")[0] in lexicon.determiners:
-        return False
-    return _CAPITALISED.fullmatch(description) is not None
+def _as_description(speaker: Speaker, text: str, lexicon: Lexicon) -> Speaker | None:
+    """A reader would take "Harbour Police" or "Police" for a name, and look for it among the entities."""
+    words = speaker.text
+    if lexicon.capital_nouns or fold_case(words).partition(" ")[0] in lexicon.function_words:
+        return speaker
+    if words.istitle() and " " not in words and _is_surely_a_name(words, text[:_SEARCHED_CHARS]):
+        return replace(speaker, text=words.lower())
+    return None if _CAPITALISED.fullmatch(words) else speaker
 
 
 def _place_of(name: str, text: str, before: int) -> Span | None:

@@ -18,6 +18,7 @@ from parcferme.model.evidence import Span
 MAX_CLAUSE_CHARS = 4000
 MAX_TAG_OPENING_WORDS = 4
 DASHES = ("– ", "— ", "- ", "− ")
+_LETTER = re.compile(r"[^\W\d_]")
 _EXCLAIMED = re.compile(r"""[?!]”{1,2} $""")
 _SIGNATURE = re.compile(
     r"\s{0,3}(?:[—–―~]|--?) ?(?:([^\n()—–]{1,60}) \(@\w+\) [^\n]{6,25}|([^\W\da-z][^\n“”:!?]{1,90}(?<![.।])))$",
@@ -42,7 +43,7 @@ class Stretch(NamedTuple):
 
     @property
     def stands_alone(self) -> bool:
-        return bool(self.said) and not any(map(str.isalpha, self.own_words))
+        return bool(self.said) and not _LETTER.search(self.own_words)
 
 
 def stretches(
@@ -61,11 +62,10 @@ def stretches(
         for start, end, quoted in _join(_with_tags(text, spans, lexicon), inside):
             own_words = _overwrite(text, start, end, quoted)
             signed = _signature(text, quoted[-1]) if quoted and quoted[-1][0] == start else None
-            clause = signed or _clause(text, start, own_words, quoted, lexicon)
+            said = [words for span in quoted if (words := _within_marks(text, span, lexicon))]
+            clause = signed or _clause(text, start, own_words, quoted, lexicon, has_words=bool(said))
             if dashed:
                 said = _after_dash(text, max(start, opening + len(DASHES[0])), end, clause)
-            else:
-                said = [words for span in quoted if (words := _within_marks(text, span, lexicon))]
             left_open = bool(quoted) and quoted[-1][1] == spans[-1][1] and is_left_open(text, quoted[-1])
             yield Stretch(start, end, index, own_words, quoted, said, clause, left_open and not signed)
 
@@ -79,8 +79,12 @@ def _signature(text: str, quotation: Span) -> Clause | None:
     return Clause(speaker, speaker[0], "signature", has_content=True)
 
 
-def _clause(text: str, start: int, own_words: str, quoted: Sequence[Span], lexicon: Lexicon) -> Clause | None:
+def _clause(
+    text: str, start: int, own_words: str, quoted: Sequence[Span], lexicon: Lexicon, *, has_words: bool
+) -> Clause | None:
     if len(own_words) > MAX_CLAUSE_CHARS:
+        return None
+    if quoted and not _LETTER.search(own_words):
         return None
     for first, last in quoted:  # A comma inside the closing mark is read as if it stood outside.
         if last - first > 3 and text[last - 2] in ",?!" and text[last : last + 1] == " ":
@@ -90,7 +94,7 @@ def _clause(text: str, start: int, own_words: str, quoted: Sequence[Span], lexic
     if lexicon.cue_words and (
         may_have_tag or not lexicon.clause_words.isdisjoint(folded_words(own_words.strip(QUOTED)))
     ):
-        clause = read_clause(own_words, lexicon)
+        clause = read_clause(own_words, lexicon, quoted=has_words)
     elif not lexicon.covered:
         clause = framed_clause(own_words)
     return clause.moved(start) if clause else None

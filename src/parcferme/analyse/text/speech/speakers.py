@@ -4,20 +4,17 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.names.merging import full_names
 from parcferme.analyse.text.speech.candidates import Candidates, Use, stems
 from parcferme.analyse.text.speech.clauses import QUOTED
-from parcferme.analyse.text.speech.descriptions import can_be_cited, description_in
 from parcferme.analyse.text.speech.model import MIN_SPEAKER_PROBABILITY, SpeechModel, speech_model
-from parcferme.analyse.text.speech.names import is_title, name_in
+from parcferme.analyse.text.speech.names import is_title
+from parcferme.analyse.text.speech.phrases import Phrase, PhraseReader
 from parcferme.analyse.text.speech.quotes import Stretch
 from parcferme.analyse.text.tokens import WORD, fold_case
 from parcferme.model.evidence import Entity, EntityKind, Span
 
-MAX_SEARCHED_CHARS = 20_000
 SURE_SPEECH_PROBABILITY = 0.8
 """Below it, the doubt whether anybody speaks lowers the speaker's probability."""
 _FAMILIES = {"pronoun": "anaphor", "omitted": "anaphor", "alone": "anaphor", "description": "noun", "unread": "noun"}
@@ -37,20 +34,6 @@ class Speaker:
     """That of the entity whose name `text` is. None in a language whose entities are not found."""
 
 
-class _Phrase(NamedTuple):
-    """The words of a clause that denote its speaker."""
-
-    form: str
-    """"name", "pronoun", "thing" (it, they), "description", "unread", "omitted", or one without a cue."""
-    text: str = ""
-    span: Span = (0, 0)
-    words: Sequence[str] = ()
-    name: str | None = None
-    description: str | None = None
-    is_sure: bool = False
-    """The name is a person's or an organisation's, so the model is not asked."""
-
-
 class Speakers:
     """Keeps track of who spoke last. Give it an article's stretches in order."""
 
@@ -60,7 +43,7 @@ class Speakers:
         self.model = model or speech_model()
         self._text, self._lexicon = text, lexicon
         self._candidates = Candidates(text, lexicon, entities)
-        self._full_names = full_names(text, self._candidates.entities.values())
+        self._phrases = PhraseReader(text, lexicon, self._candidates)
         self._last: Speaker | None = None
         self._guess: str | None = None
         """The likeliest last speaker, even if too unsure to be named."""
@@ -85,8 +68,8 @@ class Speakers:
 
     def labelled(self, label: str) -> Speaker:
         """The speaker of an interview's answer."""
-        name = name_in(label, self._lexicon) if self._lexicon.cue_words else label
-        return Speaker(self._full_names.get(name, name), named=True) if name else Speaker(label, named=False)
+        name = self._phrases.name_of_label(label)
+        return Speaker(name or label, named=name is not None)
 
     def subject(self, stretch: Stretch) -> Speaker | None:
         """The holder of a view, as written."""
@@ -97,7 +80,7 @@ class Speakers:
         """The speaker of a turn, of which `stretch` is the part that says who speaks."""
         candidates, clause = self._candidates, stretch.clause
         uses = candidates.uses(stretch, clause.speaker[1] if clause and clause.speaker else 0)
-        phrase = self._phrase(stretch, uses)
+        phrase = self._phrases.read(stretch, uses)
         if phrase.is_sure:
             best, probability = phrase.name, 1.0
         else:
@@ -122,7 +105,7 @@ class Speakers:
         self._last_stretch, self._last_paragraph = candidates.stretch, stretch.paragraph
         return speaker
 
-    def _unnamed(self, phrase: _Phrase) -> Speaker | None:
+    def _unnamed(self, phrase: Phrase) -> Speaker | None:
         last = self._last
         if phrase.description:
             return Speaker(phrase.description, named=False)
@@ -133,90 +116,7 @@ class Speakers:
         is_pronoun = phrase.form in ("pronoun", "thing") and len(phrase.words) == 1 and phrase.text
         return Speaker(phrase.text, named=False, is_pronoun=True) if is_pronoun else None
 
-    def _phrase(self, stretch: Stretch, uses: Sequence[Use]) -> _Phrase:
-        lexicon, clause = self._lexicon, stretch.clause
-        if clause is None:
-            return self._phrase_without_a_cue(stretch, uses)
-        if clause.speaker is None:
-            return _Phrase("omitted")
-        text = self._text[slice(*clause.speaker)]
-        if not lexicon.cue_words:
-            return _Phrase("name", text, name=text, is_sure=True)
-        words = WORD.findall(fold_case(text))
-        if words and words[0] in lexicon.pronouns and not (lexicon.verb_last and len(words) > 1):
-            is_person = lexicon.verb_last or words[0] in lexicon.he or words[0] in lexicon.she
-            return _Phrase("pronoun" if is_person else "thing", text, clause.speaker, words)
-        is_named_there = any(
-            self._candidates.kind(use.name) == "person" and use.role != "oblique" and use.start < clause.cue
-            for use in uses
-        )
-        if (
-            lexicon.omits_subjects
-            and words
-            and words[0] in lexicon.prepositions | lexicon.adverbs
-            and not is_named_there
-        ):
-            return _Phrase("omitted")
-        if named := self._name_in(
-            text, clause.speaker, uses, inverted=clause.cue < clause.speaker[0] and clause.kind != "source"
-        ):
-            name, is_sure = named
-            is_sure |= clause.kind == "signature" or not self._candidates.are_tagged
-            return _Phrase("name", text, clause.speaker, words, name, name if name == name.lower() else None, is_sure)
-        description = description_in(text, lexicon)
-        return _Phrase("description" if description else "unread", text, clause.speaker, words, None, description)
-
-    def _phrase_without_a_cue(self, stretch: Stretch, uses: Sequence[Use]) -> _Phrase:
-        if stretch.stands_alone:
-            return _Phrase("alone")
-        lead_in, colon, _ = stretch.own_words.partition(f": {QUOTED}")
-        if not colon:
-            return _Phrase("uncued")
-        span = stretch.start, stretch.start + len(lead_in)
-        opening = WORD.findall(fold_case(lead_in))[:4]
-        pronouns = [word for word in opening if word in self._lexicon.he or word in self._lexicon.she]
-        if pronouns and not any(self._candidates.kind(use.name) == "person" for use in uses):
-            return _Phrase("pronoun", span=span, words=pronouns)
-        return _Phrase("lead-in", span=span, words=opening)
-
-    def _name_in(self, text: str, span: Span, uses: Sequence[Use], *, inverted: bool) -> tuple[str, bool] | None:
-        """The name that heads a phrase, and whether it is surely one that can speak."""
-        kind = self._candidates.kind
-        inside = [use for use in uses if span[0] <= use.start < span[1]]
-        if self._lexicon.verb_last and inside and inside[-1].end == span[1]:
-            return inside[-1].name, kind(inside[-1].name) in ("person", "organisation")
-        written = name_in(text, self._lexicon)
-        if written is None:
-            people = [use for use in inside if kind(use.name) == "person"]
-            is_head = (
-                len(people) == 1
-                and people[0].role not in ("owner", "oblique")
-                and (inverted or people[0].end == span[1])
-            )
-            return (people[0].name, True) if is_head else None
-        last_word = written.split()[-1]
-        end = span[0] + (
-            text.index(written) + len(written) if written in text else text.find(last_word) + len(last_word)
-        )
-        if use := next((use for use in inside if use.start < end and end - len(last_word) < use.end), None):
-            is_cut = len(written) > use.end - use.start and (self._text[use.start - 1] == "-" or " of " in written)
-            return (written, True) if is_cut else (use.name, kind(use.name) in ("person", "organisation"))
-        name = self._in_full(written)
-        return (name, False) if name else None
-
-    def _in_full(self, written: str) -> str | None:
-        """The name of the entity that is written so. Else the words themselves, unless they are no name."""
-        if can_be_cited(written, self._lexicon) and " " not in written and not written.isupper():
-            return None
-        if written in self._full_names or " " in written or self._lexicon.verb_last:
-            return self._full_names.get(written, written)
-        lexicon, word = self._lexicon, fold_case(written)
-        if word in lexicon.function_words or word in lexicon.calendar or lexicon.dangling.length_at([word]):
-            return None
-        is_common = self._text.find(f" {word} ", 0, MAX_SEARCHED_CHARS) >= 0
-        return written if written.isupper() or not is_common else None
-
-    def _options(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> dict[str | None, list[str]]:
+    def _options(self, stretch: Stretch, phrase: Phrase, uses: Sequence[Use]) -> dict[str | None, list[str]]:
         candidates = self._candidates
         looks_back = self._may_look_back(stretch, phrase, uses)
         recent = candidates.recent() if looks_back else []
@@ -257,7 +157,7 @@ class Speakers:
         prefixes = ("", f"{phrase.form}:", *([f"{_FAMILIES[phrase.form]}:"] if phrase.form in _FAMILIES else ()))
         return {name: [prefix + sign for prefix in prefixes for sign in signs] for name, signs in options.items()}
 
-    def _barred(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
+    def _barred(self, stretch: Stretch, phrase: Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
         """Whom the stretch mentions in a place that rules them out."""
         start, end = phrase.span
         if phrase.form == "pronoun":  # In "he called Ruiz a liar", he is not Ruiz.
@@ -284,7 +184,7 @@ class Speakers:
             barred |= {use.name for use in uses} - possible
         return barred
 
-    def _may_look_back(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> bool:
+    def _may_look_back(self, stretch: Stretch, phrase: Phrase, uses: Sequence[Use]) -> bool:
         """Whether the speaker may be somebody from an earlier sentence."""
         lexicon = self._lexicon
         if phrase.form == "alone":  # Without a stop it is a heading or a pull quote, which may be anybody's.
@@ -305,7 +205,7 @@ class Speakers:
             return False
         return lexicon.verb_last or not lexicon.function_words.isdisjoint(words[:1])
 
-    def _nobody_features(self, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> Iterator[str]:
+    def _nobody_features(self, stretch: Stretch, phrase: Phrase, uses: Sequence[Use]) -> Iterator[str]:
         lexicon, now = self._lexicon, self._candidates.stretch
         yield "nobody"
         yield f"nobody cue={stretch.clause.kind if stretch.clause else None}"
@@ -324,7 +224,7 @@ class Speakers:
         if not uses:
             yield "nobody mentioned"
 
-    def _place_features(self, name: str, stretch: Stretch, phrase: _Phrase, uses: Sequence[Use]) -> Iterator[str]:
+    def _place_features(self, name: str, stretch: Stretch, phrase: Phrase, uses: Sequence[Use]) -> Iterator[str]:
         """Where the stretch itself mentions a candidate."""
         kind, clause = self._candidates.kind(name), stretch.clause
         if name == phrase.name:
@@ -372,7 +272,7 @@ class Speakers:
             yield f"main person={is_person}"
         yield f"turns={min(self._turns[name], 2)}"
 
-    def _is_ambiguous(self, name: str, phrase: _Phrase, uses: Sequence[Use]) -> bool:
+    def _is_ambiguous(self, name: str, phrase: Phrase, uses: Sequence[Use]) -> bool:
         """Whether the words may as well mean somebody else. Then nobody is named, however sure the model is."""
         candidates, (start, end) = self._candidates, phrase.span
         if phrase.form == "name" or any(use.name == name and use.start < end and use.end >= start - 2 for use in uses):
@@ -407,7 +307,7 @@ class Speakers:
             and not any(candidates.people[other].stretch == seen.stretch for other in rivals)
         )
 
-    def _answers_to(self, name: str, phrase: _Phrase) -> bool:
+    def _answers_to(self, name: str, phrase: Phrase) -> bool:
         """False if the phrase has a proper word, as in "the US president", that the text does not tie to the name."""
         words = WORD.findall(phrase.description or phrase.text)[1:5]
         if self._lexicon.capital_nouns:  # "der AfD-Chef"
@@ -419,11 +319,11 @@ class Speakers:
         ]
         return stems(proper, self._lexicon) <= self._candidates.description(name)
 
-    def _is_somebody(self, phrase: _Phrase) -> bool:
+    def _is_somebody(self, phrase: Phrase) -> bool:
         """Whether a description has a word for a person."""
         return any(is_title(word, self._lexicon) for word in WORD.findall(phrase.description or ""))
 
-    def _gender_of(self, phrase: _Phrase) -> str | None:
+    def _gender_of(self, phrase: Phrase) -> str | None:
         word = phrase.words[0] if phrase.form == "pronoun" else None
         return "he" if word in self._lexicon.he else "she" if word in self._lexicon.she else None
 
