@@ -26,7 +26,7 @@ LICENCE = (
     "CC BY-SA 4.0). It holds none of their text."
 )
 # Chosen by cross-validation, and on the working half of MasakhaNEWS.
-WEIGHTS = {"article": 1, "lead": 0.4, "sentence": 0.15, "sib200": 0.03}
+WEIGHTS = {"article": 1, "lead": 0.4, "sentence": 0.15, "sib200": 0.05}
 PENALTY = 0.05
 _LEAD_CHARS, _SENTENCES = 400, 2
 

@@ -36,8 +36,8 @@ _HALF_EMPHASIS_TOKENS = 400
 _OWN_TERMS = 0.4
 """Log odds for the root of a label's count of terms."""
 _TERM_FADE_CHARS = 3000
-_SPELLING_SHARE = ((50, 100), (1.0, 0.0))
-"""Tokens, and how much runs of letters count in a text that long. They help with a sentence, not an article."""
+_SHORTNESS = ((50, 100), (1.0, 0.0))
+"""Tokens, and how much runs of letters and the desks' priors count. They help with a sentence, not an article."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
 """Tokens, and the encoder's share of the score in a text that long. It helps only with a few sentences."""
 _ENCODER_CHARS = 500
@@ -134,12 +134,12 @@ def desk_inputs(opening: Opening, subject: Subject) -> NDArray[np.float64]:
     """A row for each top level, and a column for each kind of evidence."""
     model, language = head(), opening.doc.language
     has_words, words, spelling = language.covers("domain_words"), np.zeros(len(model.desks)), np.zeros(len(model.desks))
+    shortness = np.interp(subject.tokens, *_SHORTNESS)
     if has_words:
         counts = word_counts(opening.title_words, opening.doc.tokens, language)
         words = np.sqrt([counts[desk] for desk in model.desks])
-        share = np.interp(subject.tokens, *_SPELLING_SHARE)
-        if share and len(runs := letter_runs(f"{opening.title} {opening.text}")):
-            spelling = share * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
+        if shortness and len(runs := letter_runs(f"{opening.title} {opening.text}")):
+            spelling = shortness * model.spelling[runs].sum(axis=0, dtype=np.float32) / math.sqrt(len(runs))
     ids, emphasis = article_tokens(opening)
     vectors = np.log(model.members @ subject.shares)
     return np.column_stack(
@@ -153,6 +153,7 @@ def desk_inputs(opening: Opening, subject: Subject) -> NDArray[np.float64]:
             words * [desk == "disaster" for desk in model.desks],
             spelling,
             model.votes.total(ids, vote_weights(ids, emphasis)),
+            shortness * np.eye(len(model.desks)),
         ]
     )
 

@@ -29,9 +29,9 @@ def find_stance(doc: Doc, type: FoundType | Indeterminate, encoder: Encoder | No
     if sided < 0.5 or not voice.own:
         # Neutral needs signs that the writer reports or explains. A lack of judgements is not enough.
         told = () if isinstance(type, Indeterminate) or type.value not in _TELLS else type.evidence or voice.own
-        if not (evidence := as_evidence(voice.reporting or told)):
+        evidence, confidence = as_evidence(voice.reporting or told), calibrated(1 - sided, model.neutral_curve)
+        if not evidence or (not told and confidence < 0.5):
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        confidence = calibrated(1 - sided, model.neutral_curve)
         return Stance(state="INFERRED", value="neutral", origin=ORIGIN, confidence=confidence, evidence=evidence)
     tone = read_tone(doc, voice, model.direction, encoder)
     sides = model.side_probabilities(side_features(voice, type, tone))
