@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 import parcferme
 from parcferme.exports import parquet, user_columns
 from parcferme.exports.layout import ExportPlan, Format, Per, layout_for
-from parcferme.exports.rows import COLUMNS
+from parcferme.exports.rows import COLUMNS, rows_of
 from parcferme.exports.writers import write_records
 from parcferme.model.evidence import Indeterminate, amended
 from tests.support.pages import article
@@ -217,3 +217,12 @@ def test_a_withdrawn_story_is_marked_in_each_format(good):
     assert set(table["withdrawn"].to_pylist()) == {None, withdrawn.withdrawn.noticed_at}
     brief = written([good, withdrawn], "markdown").decode()
     assert brief.count("## WITHDRAWN: ") == brief.count("Withdrawn: HTTP 410, noticed 2026-05-18 09:30 UTC") == 1
+
+
+def test_a_brief_shows_the_top_points_and_a_row_per_point_has_them_all():
+    quotes = [f'"We need {count} more lorries this winter," Ana Ruiz said.' for count in range(20, 32)]
+    record = parcferme.deconstruct_text("\n\n".join(quotes), "Depot asks for lorries")
+    brief = written([record], "markdown").decode()
+    assert ("\n8. " in brief, "\n9. " in brief, "And 4 more" in brief) == (True, False, True)
+    rows = rows_of(record, Per.POINT)
+    assert sorted((row["point"], row["point_direct"]) for row in rows) == [(quote, True) for quote in quotes]
