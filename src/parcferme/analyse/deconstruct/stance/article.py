@@ -30,7 +30,7 @@ def find_stance(doc: Doc, type: FoundType | Indeterminate, encoder: Encoder | No
         # Neutral needs signs that the writer reports or explains. A lack of judgements is not enough.
         told = () if isinstance(type, Indeterminate) or type.value not in _TELLS else type.evidence or voice.own
         evidence, confidence = as_evidence(voice.reporting or told), calibrated(1 - sided, model.neutral_curve)
-        if not evidence or (not told and confidence < 0.5):
+        if not evidence:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
         return Stance(state="INFERRED", value="neutral", origin=ORIGIN, confidence=confidence, evidence=evidence)
     tone = read_tone(doc, voice, model.direction, encoder)
