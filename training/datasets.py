@@ -16,10 +16,16 @@ ARTICLE_SETS = (
 )
 """Where the texts of `evaluation.labelled_articles` come from."""
 VERDICT_SETS = (*BODY_SETS, "pages/near_misses", "pages/walls", "pages/wild")
+_NAME_LICENCES = {
+    "CC-BY-4.0": ("btc", "germeval", "ilner", "wikigold"),
+    "CC-BY-SA-4.0": ("bosque", "ewt", "hiner", "pud", "turkish"),
+    "MIT": ("crossner", "factrueval", "idner", "nepali", "redocred"),
+}
+NAME_SETS = {f"text/entities/{name}": licence for licence, names in _NAME_LICENCES.items() for name in names}
 _TEXT_LICENCES = {
+    **NAME_SETS,
     "text/article_stance/opinion_pages": "Apache-2.0",
     "text/stories/ntrex": "CC-BY-SA-4.0",
-    "text/entities/hiner": "CC-BY-SA-4.0",
     "text/stance/newsmtsc": "MIT",
     "text/topic/sib200": "CC-BY-SA-4.0",
 }

@@ -5,11 +5,11 @@ Most rows are single sentences, too short to give a sheet or show their language
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
-from statistics import fmean
 
 import regex
 
 from evaluation.figures import Figure
+from evaluation.labels import Answer, calibration_error
 from evaluation.selection import Selection
 from evaluation.sets import Row, load_set
 from parcferme.analyse.assess.entities import find_entities
@@ -22,6 +22,7 @@ Names = set[tuple[int, int, str]]
 
 MAX_NAME_WORDS = 6
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_ENDING = regex.compile(r"['’]\w+$")
 _STOCK_SENTENCE = "एक गाँव है"
 _KINDS = {"person": "PER", "organisation": "ORG", "place": "LOC"}
 """Other kinds are not scored: neither our events nor the MISC of the sets."""
@@ -49,6 +50,15 @@ def without_punctuation(row: Row) -> Row:
     for start, end, kind in row["entities"]:
         words = list(_WORD.finditer(row["text"], start, end))
         names.append([words[0].start(), words[-1].end(), kind] if words else [start, end, kind])
+    return {**row, "entities": names}
+
+
+def without_endings(row: Row) -> Row:
+    """The Turkish set takes a case ending into the name, as in "Peru'nun". We never do."""
+    names = []
+    for start, end, kind in row["entities"]:
+        ending = _ENDING.search(row["text"], start, end)
+        names.append([start, ending.start() if ending else end, kind])
     return {**row, "entities": names}
 
 
@@ -85,12 +95,15 @@ def figures(selection: Selection) -> Iterator[Figure]:
         precision, recall, f1 = scores(rows, given)
         errors = [error for row, names in zip(rows, given, strict=True) for error in _errors(row, names)]
         yield Figure(name, "span_f1", f1, len(rows), {"baseline": scores(rows, looked_up(known, rows))[2]}, errors)
-        confidences = [field.confidence for field in fields if not isinstance(field, Indeterminate)]
-        yield Figure(name, "coverage", len(confidences) / len(rows), len(rows))
+        covered = sum(not isinstance(field, Indeterminate) for field in fields)
+        yield Figure(name, "coverage", covered / len(rows), len(rows))
         if any(given):
             yield Figure(name, "span_p", precision, len(rows))
             yield Figure(name, "span_r", recall, len(rows))
-            yield Figure(name, "calibration_error", abs(precision - fmean(confidences)), len(confidences))
+            answers = [answer for row, field in zip(rows, fields, strict=True) for answer in _answers(row, field)]
+            yield Figure(name, "calibration_error", calibration_error(answers), len(answers))
+        if name == "turkish":
+            yield Figure(name, "span_f1_without_endings", scores(list(map(without_endings, rows)), given)[2], len(rows))
         if name == "hiner":
             trimmed = list(map(without_punctuation, rows))
             yield Figure(name, "span_f1_without_punctuation", scores(trimmed, given)[2], len(rows))
@@ -101,6 +114,14 @@ def figures(selection: Selection) -> Iterator[Figure]:
 
 def _without_misc(row: Row) -> Row:
     return {**row, "entities": [name for name in row["entities"] if name[2] in _KINDS.values()]}
+
+
+def _answers(row: Row, field: FoundEntities | Indeterminate) -> Iterator[Answer]:
+    """An entity is right if one of its mentions is labelled with its kind."""
+    for entity in field.value or ():
+        if entity.kind in _KINDS:
+            is_right = any([*span, _KINDS[entity.kind]] in row["entities"] for span in entity.mentions)
+            yield Answer("right", "right" if is_right else "wrong", entity.confidence)
 
 
 def _errors(row: Row, given: Names) -> Iterator[str]:

@@ -41,6 +41,9 @@ def sheet_figures(name: str, rows: Iterable[Row]) -> Iterator[Figure]:
     by_field = defaultdict(list)
     for row in rows:
         fields = fields_of(row["text"], row["title"])
+        for check, confidence in name_checks(row, entities_in(fields)):
+            if confidence is not None:
+                by_field["entity"].append(Answer("right", "right" if check.is_right else "wrong", confidence))
         for check in checks(row, fields):
             language = row["language"] if row["language"] in SHOWN_LANGUAGES else "other"
             by_language[language].append(check._replace(description=f"{row['id']}: {check.description}"))
@@ -57,7 +60,7 @@ def sheet_figures(name: str, rows: Iterable[Row]) -> Iterator[Figure]:
 
 
 def checks(row: Row, fields: Row) -> Iterator[Check]:
-    yield from _name_checks(row, fields)
+    yield from (check for check, _ in name_checks(row, entities_in(fields)))
     yield from _speech_checks(row, fields)
     top = [point["text"] for point in points_of(fields)[:TOP_POINTS]]
     if main_news := row["main_news"]:
@@ -79,22 +82,22 @@ def name_keys(entities: Iterable[Row]) -> set[str]:
     return {name_key(form) for entity in entities for form in [entity["name"], *entity["forms"]]}
 
 
-def _name_checks(row: Row, fields: Row) -> Iterator[Check]:
-    """Each labelled entity can be matched once, so a second entry for it is wrong."""
+def name_checks(row: Row, entities: Iterable[Row]) -> Iterator[tuple[Check, float | None]]:
+    """Each with our entity's confidence. A labelled entity can be matched once, so a second entry for it is wrong."""
     missed = list(row["entities"])
     ignored = set(map(name_key, row["other_names"]))
-    for ours in entities_in(fields):
+    for ours in entities:
         key, description = name_key(ours["name"]), f"{ours['name']} ({ours['kind']})"
         if matches := [entity for entity in missed if entity["kind"] == ours["kind"] and key in name_keys([entity])]:
             missed.remove(matches[0])
-            yield Check("names_right", True, description)
+            yield Check("names_right", True, description), ours.get("confidence")
         elif ours["kind"] in SCORED_KINDS and key not in ignored:
-            yield Check("names_right", False, description)
+            yield Check("names_right", False, description), ours.get("confidence")
     for entity in row["entities"]:
         found = Check("names_found", entity not in missed, f"{entity['name']} ({entity['kind']})")
-        yield found
+        yield found, None
         if entity["main"]:
-            yield found._replace(figure="main_names_found")
+            yield found._replace(figure="main_names_found"), None
 
 
 def _speech_checks(row: Row, fields: Row) -> Iterator[Check]:

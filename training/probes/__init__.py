@@ -24,7 +24,10 @@ from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
 from parcferme.analyse.parse.verdict.evidence import evidence_of
 from parcferme.analyse.parse.verdict.notices import line_features
-from parcferme.analyse.text.names.features import Lists, list_inputs, list_marks, word_keys
+from parcferme.analyse.text.names.features import Index, Lists, list_inputs, list_marks, pieces_of, word_keys
+from parcferme.analyse.text.names.merging import merge_mentions
+from parcferme.analyse.text.names.rating import entity_features
+from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.phrases import phrases_of
 from parcferme.analyse.text.speech.attributions import attribute
 from parcferme.analyse.text.speech.model import Options, SpeechModel
@@ -41,6 +44,12 @@ Values = Iterator[ArrayLike]
 
 _HERE = Path(__file__).parent
 TEXTS: dict[str, str] = tomllib.loads((_HERE / "texts.toml").read_text(encoding="utf-8"))
+_OTHER_SCRIPTS = {
+    "ne": "सीता शर्माले पोखरामा नयाँ पुलको उद्घाटन गरिन्।",
+    "ru": "Анна Петрова открыла новый мост в Казани.",
+    "ur": "عائشہ خان نے لاہور میں نئے پل کا افتتاح کیا۔",
+}
+"""Only the name taggers read these."""
 
 
 def _pages() -> Iterator[Page]:
@@ -148,27 +157,40 @@ def _speech() -> Values:
     yield np.array([crc32(feature.encode()) for feature in seen])
 
 
-def _name_lists(arrays: Arrays) -> Lists:
-    return Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
+def _name_tables(arrays: Arrays) -> tuple[Lists, Index]:
+    return Lists(arrays["list_keys"], arrays["list_bits"]), Index(arrays["piece_keys"])
 
 
-def _names(script: str, *languages: str) -> Values:
+def _tagger(script: str, *languages: str) -> Values:
+    lists, pieces = load_weights(script, _name_tables)
     for language in languages:
-        words = doc_of_lines(TEXTS[language], language).tokens
+        words = doc_of_lines((TEXTS | _OTHER_SCRIPTS)[language], language).name_tokens
         keys = word_keys(words.written, words.folded, words.gaps, language)
         yield keys.spellings[keys.uses]
         yield keys.gaps[keys.gap_uses]
-        yield list_inputs(list_marks(keys.spellings[keys.uses, 0], load_weights(script, _name_lists)))
+        yield list_inputs(list_marks(keys.spellings[keys.uses, 0], lists))
+        yield from pieces_of(keys.words, pieces)
+
+
+def _names() -> Values:
+    for language, text in TEXTS.items():
+        doc = doc_of_lines(text, language)
+        yield np.array([candidate.features for candidate in doc.candidates], float)
+        entities = merge_mentions(doc.text, doc.names)
+        yield np.array(entity_features(doc.text, entities, doc.tagged, (), name_rules(doc.language)), float)
 
 
 PROBES: dict[str, Callable[[], Values]] = {
+    "arabic": partial(_tagger, "arabic", "ur"),
     "body": _body,
+    "cyrillic": partial(_tagger, "cyrillic", "ru"),
     "desks": _desks,
-    "devanagari": partial(_names, "devanagari", "hi"),
+    "devanagari": partial(_tagger, "devanagari", "hi", "ne"),
     "domain": _domain,
     "encoder": _encoder,
     "genre": _genre,
-    "latin": partial(_names, "latin", "en", "de", "fr", "es"),
+    "latin": partial(_tagger, "latin", "en", "de", "fr", "es"),
+    "names": _names,
     "sentences": _sentences,
     "side": _side,
     "speech": _speech,

@@ -7,8 +7,10 @@ from functools import cached_property
 
 from parcferme.analyse.text.language import Language, load_language
 from parcferme.analyse.text.lexicon import Lexicon, fitting_lexicon, lexicon_of
+from parcferme.analyse.text.names.candidates import Candidate, candidates_in
 from parcferme.analyse.text.names.mentions import Mention, mentions_in
 from parcferme.analyse.text.names.merging import merge_mentions
+from parcferme.analyse.text.names.rating import rated
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.names.tagger import tagger
 from parcferme.analyse.text.phrases import phrases_of
@@ -65,8 +67,13 @@ class Doc:
         return sum(map(frequent.__contains__, sample)) >= len(sample) * _MIN_FREQUENT_SHARE
 
     @cached_property
-    def names(self) -> tuple[Mention, ...] | Indeterminate:
-        """In the order of the text, without overlaps."""
+    def name_tokens(self) -> Tokens:
+        """The tokens that names are made of."""
+        return name_rules(self.language).finer_tokens(self.text) or self.tokens
+
+    @cached_property
+    def candidates(self) -> list[Candidate] | Indeterminate:
+        """The spellings that may be names."""
         if self.language.code is None:
             return Indeterminate(reason=Unknown.DEPENDS_ON_INDETERMINATE)
         if not self.language.covers("entities"):
@@ -78,20 +85,35 @@ class Doc:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
         if not self.is_in_its_language:
             return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
-        return mentions_in(self.tokens, tagger(rules.tagger).read(self.tokens, self.language), rules)
+        return candidates_in(self.name_tokens, tagger(rules.tagger).read(self.name_tokens, self.language), rules)
 
-    @property
+    @cached_property
+    def tagged(self) -> dict[Mention, float]:
+        """The probability of each of `names`."""
+        return {} if isinstance(self.candidates, Indeterminate) else mentions_in(self.name_tokens, self.candidates)
+
+    @cached_property
+    def names(self) -> tuple[Mention, ...] | Indeterminate:
+        """In the order of the text, without overlaps."""
+        return self.candidates if isinstance(self.candidates, Indeterminate) else tuple(self.tagged)
+
+    @cached_property
     def entities(self) -> tuple[Entity, ...] | Indeterminate:
-        """Those that `names` and the named speakers denote, the most mentioned first."""
-        return self._entities_and_attributions[0]
+        """Those that `names` surely denote and the named speakers, the most mentioned first."""
+        entities, attributions = self.linked
+        if isinstance(entities, Indeterminate):
+            return entities
+        speakers = {each.speaker.text for each in attributions if each.speaker and each.speaker.named}
+        return rated(self.text, entities, self.tagged, speakers, name_rules(self.language))
 
     @property
     def attributions(self) -> tuple[Attribution, ...]:
         """Who says what, in the order of the text. A named speaker has the name of one of `entities`."""
-        return self._entities_and_attributions[1]
+        return self.linked[1]
 
     @cached_property
-    def _entities_and_attributions(self) -> tuple[tuple[Entity, ...] | Indeterminate, tuple[Attribution, ...]]:
+    def linked(self) -> tuple[tuple[Entity, ...] | Indeterminate, tuple[Attribution, ...]]:
+        """All the entities, sure or not, and the attributions."""
         names = self.names
         entities = () if isinstance(names, Indeterminate) else merge_mentions(self.text, names)
         speakers = Speakers(self.text, self.lexicon, entities)

@@ -41,8 +41,9 @@ class Tokens:
         return len(self.written)
 
 
-def tokenise(text: str) -> Tokens:
-    parts = _TOKEN.split(text)
+def tokenise(text: str, token: re.Pattern[str] = _TOKEN) -> Tokens:
+    """`token` has one group, which holds all of a token."""
+    parts = token.split(text)
     offsets = list(accumulate(map(len, parts)))
     written = parts[1::2]
     folded = fold(" ".join(written)).split(" ") if written else []

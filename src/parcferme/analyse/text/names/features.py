@@ -1,4 +1,4 @@
-"""What the tagger sees of each word: hashes of its spelling, and the word lists that it is in."""
+"""What the tagger sees of each word: hashes of its spelling, the word lists that it is in, and its known pieces."""
 
 import re
 import sys
@@ -17,19 +17,27 @@ Floats = NDArray[np.float32]
 GROUPS = (
     *("place", "city", "town", "organisation", "event", "title", "given", "surname", "place_ends", "place_starts"),
     *("organisation_ends", "organisation_starts", "event_ends", "not_alone", "not_a_name", "common", "particle"),
-    *("takes_of", "speaks", "before_place", "lower", "noun", "both"),
+    *("takes_of", "speaks", "before_place", "lower"),
 )
 """The word lists, in the order of their bits. Phrases count only in the first 16."""
 BITS = {group: 1 << at for at, group in enumerate(GROUPS)}
 MAX_PHRASE_WORDS = 4
+MAX_PIECE_LETTERS = 16
+PIECES = 3
+LEFT_OVER = 4
+"""Classes of size. A start leaves none, one, two or more letters over. An end has up to 1, 3, 5 or more letters."""
 SPELLING_KEYS = 6
 """The first hashes of a word, which tell it from others. Two of its shape follow."""
 _BASE, _MIXER = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
 _AFFIXES = ((3, False), (5, False), (2, True), (3, True), (4, True))
-_STEPS = np.arange(max(size for size, _ in _AFFIXES))[:, None]
+_AFFIX_LETTERS = max(size for size, _ in _AFFIXES)
+_STEPS = np.arange(MAX_PIECE_LETTERS)[:, None]
 _POWERS = _BASE ** (_STEPS + 1).astype(np.uint64)
+_INVERSE_POWERS = np.array([[pow(int(_BASE), -step, 2**64)] for step in range(MAX_PIECE_LETTERS)], np.uint64)
+"""They move the sum of a word's last letters to where it would be if the word began with them."""
+_ACRONYM_LETTERS = 4
 _REPEATS = re.compile(r"(.)\1+")
-_MARKS = str.maketrans("।’‘“”„«»—–\xa0\u2011", '.\'\'"""""-- -')
+_MARKS = str.maketrans("۔،।’‘“”„«»—–\xa0\u2011", '.,.\'\'"""""-- -')
 
 
 class Index:
@@ -41,6 +49,9 @@ class Index:
         self._shift = np.uint32(32 - bits)
         sizes = np.bincount(known >> self._shift, minlength=2**bits)
         self._firsts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self._known) - 1
 
     def rows_of(self, keys: Keys) -> NDArray[np.intp]:
         """Each key's place among the known keys, or one past the last."""
@@ -58,17 +69,10 @@ class Lists:
 
     keys: Keys
     bits: Keys
-    leaning_keys: Keys
-    leanings: NDArray[np.uint8]
-    """For a capitalised word, how often of 255 it is in no name and in each kind of name."""
 
     @cached_property
     def index(self) -> Index:
         return Index(self.keys)
-
-    @cached_property
-    def leaning_index(self) -> Index:
-        return Index(self.leaning_keys)
 
 
 def _mixed(values: NDArray[np.uint64]) -> Keys:
@@ -116,8 +120,9 @@ def _punctuation(gap: str, spaced: bool) -> int:
 
 
 class WordKeys(NamedTuple):
-    """Hashes of each different word and gap, and which of them stands at each place in the text."""
+    """Each different word, the hashes of each word and gap, and which of them stands at each place in the text."""
 
+    words: list[str]
     spellings: Keys
     uses: NDArray[np.intp]
     gaps: Keys
@@ -128,11 +133,12 @@ class WordKeys(NamedTuple):
 def word_keys(written: list[str], folded: list[str], gaps: list[str], language: str) -> WordKeys:
     """`gaps` has what stands before each word and after the last."""
     firsts, uses = _distinct(written)
-    spellings = _spelling_keys([written[at] for at in firsts], [folded[at] for at in firsts], language)
+    words = [written[at] for at in firsts]
+    spellings = _spelling_keys(words, [folded[at] for at in firsts], language)
     firsts, gap_uses = _distinct(gaps)
     # The Hindi training text has spaces around its punctuation, so there they tell nothing.
     marks = np.array([_punctuation(gaps[at], language != "hi") for at in firsts], np.uint32)
-    return WordKeys(spellings, uses, np.column_stack([marks, marks + np.uint32(1)]), gap_uses)
+    return WordKeys(words, spellings, uses, np.column_stack([marks, marks + np.uint32(1)]), gap_uses)
 
 
 def _distinct(items: list[str]) -> tuple[list[int], NDArray[np.intp]]:
@@ -142,24 +148,54 @@ def _distinct(items: list[str]) -> tuple[list[int], NDArray[np.intp]]:
     return list(firsts.values()), ((places == np.arange(len(items))).cumsum() - 1).take(places)
 
 
+def _letters(words: list[str], count: int, *, backwards: bool = False) -> NDArray[np.uint64]:
+    """A column for each word: its first or last letters, each weighted by its place, then zeros."""
+    letters = np.frombuffer(f"{' '.join(words)}\0".encode("utf-32-le"), np.uint32)
+    lengths, steps = np.fromiter(map(len, words), np.intp, len(words)), _STEPS[:count]
+    ends = np.cumsum(lengths + 1) - 1
+    places = ends - 1 - steps if backwards else ends - lengths + steps
+    weighted: NDArray[np.uint64] = letters.take(places, mode="clip") * ((lengths > steps) * _POWERS[:count])
+    return weighted
+
+
+def start_hashes(words: list[str]) -> Keys:
+    """A column for each word, with the hashes of its first letter, its first two, and so on."""
+    return _mixed(_letters(words, MAX_PIECE_LETTERS).cumsum(axis=0))
+
+
+def pieces_of(written: list[str], index: Index) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """A piece is a word's longest start or end that has a vector. Gives its row and its class of size.
+
+    Each word has `PIECES`: its start as written; its start in lower case, which shows whether it is an ordinary
+    word too; and its end, which tells what a compound such as "Umweltbundesamt" is.
+    """
+    lower = list(map(str.lower, written))
+    forms = [word.title() if len(word) > _ACRONYM_LETTERS and word.isupper() else word for word in written] + lower
+    ends = [word[1:][-MAX_PIECE_LETTERS:] for word in lower]
+    end_hashes = _mixed(_letters(ends, MAX_PIECE_LETTERS)[::-1].cumsum(axis=0)[::-1] * _INVERSE_POWERS)
+    rows = index.rows_of(np.hstack([start_hashes(forms), end_hashes]))
+    lengths = np.fromiter(map(len, forms + ends), np.intp, rows.shape[1])
+    sizes = ((rows < len(index)) & (lengths > _STEPS)) * (_STEPS + 1)
+    sizes[:, len(forms) :] = np.where(sizes[:, len(forms) :], lengths[len(forms) :] - _STEPS, 0)
+    found = np.where(sizes.any(axis=0), rows[sizes.argmax(axis=0), np.arange(len(lengths))], len(index))
+    left_over = np.minimum(lengths - sizes.max(axis=0), LEFT_OVER - 1)
+    left_over[len(forms) :] = np.minimum(sizes.max(axis=0)[len(forms) :] // 2, LEFT_OVER - 1)
+    return found.reshape(PIECES, -1).T, left_over.reshape(PIECES, -1).T
+
+
 def _spelling_keys(written: list[str], folded: list[str], language: str) -> Keys:
     keys = np.empty((len(written), SPELLING_KEYS + 2), np.uint32)
     keys[:, 0] = word_hashes(folded)
-    letters = np.frombuffer(f"{' '.join(folded)}\0".encode("utf-32-le"), np.uint32)
-    lengths = np.fromiter(map(len, folded), np.intp, len(folded))
-    ends = np.cumsum(lengths + 1) - 1
-    weights = (lengths > _STEPS) * _POWERS
-    heads = letters.take(ends - lengths + _STEPS, mode="clip") * weights
-    tails = letters.take(ends - 1 - _STEPS, mode="clip") * weights
+    heads, tails = _letters(folded, _AFFIX_LETTERS), _letters(folded, _AFFIX_LETTERS, backwards=True)
     for column, (size, at_end) in enumerate(_AFFIXES, 1):
         keys[:, column] = _mixed((tails if at_end else heads)[:size].sum(axis=0) + np.uint64(column))
     keys[:, -2] = _shapes(written)
-    keys[:, -1] = keys[:, -2] + np.uint32(1 + (language == "de"))  # German gives every noun a capital.
+    keys[:, -1] = keys[:, -2] + np.uint32(crc32(language.encode()))  # German gives every noun a capital.
     return keys
 
 
 def list_marks(hashes: Keys, lists: Lists) -> NDArray[np.uint8]:
-    """For each word: its own lists, those of phrases that it opens or goes on with (the first 16), its leaning."""
+    """For each word: its own lists, and those of phrases that it opens or goes on with (the first 16)."""
     bits = np.zeros((len(hashes), 3), "<u4")
     phrases = hashes
     for size in range(1, min(MAX_PHRASE_WORDS, len(hashes)) + 1):
@@ -171,10 +207,8 @@ def list_marks(hashes: Keys, lists: Lists) -> NDArray[np.uint8]:
             bits[starts + step, 2] |= found
         phrases = extended(phrases[:-1], hashes[size:])
     packed = bits.view(np.uint8)
-    leanings = lists.leanings.take(lists.leaning_index.rows_of(hashes), axis=0)
-    return np.hstack([packed[:, :6], packed[:, 8:10], leanings])
+    return np.hstack([packed[:, :6], packed[:, 8:10]])
 
 
 def list_inputs(marks: NDArray[np.uint8]) -> Floats:
-    bits = np.unpackbits(marks[..., :8], axis=-1)
-    return np.concatenate([bits, marks[..., 8:] / np.float32(128)], axis=-1, dtype=np.float32)
+    return np.unpackbits(marks, axis=-1).astype(np.float32)

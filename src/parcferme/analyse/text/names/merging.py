@@ -18,8 +18,14 @@ Key = tuple[str, ...]
 _POSSESSIVE = re.compile(r"['’](?:[sS]|(?<=s.))$")
 _FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
 _DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
+_NASAL = re.compile("[ङञणनम]्(?=[क-भ])")
+"""Hindi writes it as a letter or as a dot: ट्रम्प, ट्रंप."""
+_CASE_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ая]ми|ого|ому|и?[еиоы][им]|[аиу]?[яю]|и?[аеиуыь])\b")
+"""Russian, as folded."""
 _MAX_UNTYPED_WORDS = 3
 """A longer name of unknown kind is seldom a person's."""
+_MAX_QUALIFIER_WORDS = 2
+"""Those that may be left off the front of an organisation's name: "Los Angeles", "US"."""
 _MAX_NAME_CHARS = 200
 """Anything longer is a spotter's slip, not a name."""
 
@@ -64,7 +70,7 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
         written = " ".join(spotted[first:last].split())
         if key := _key(written):
             name = names.get(key) or names.setdefault(key, _Name(key, written))
-            if written.count(" ") > name.written.count(" ") or (name.written.isupper() and written.istitle()):
+            if written.count(" ") > name.written.count(" ") or _is_plainer(written, name.written):
                 name.written = written
             name.kinds[kind] += len(starts)
             name.spans += [(start + first, start + last) for start in starts]
@@ -96,7 +102,15 @@ def _aliases() -> dict[str, str]:
 
 def _key(written: str) -> Key:
     key = key_of(written.replace(".", "") if _DOTTED.fullmatch(written) else written)
-    return tuple(_aliases().get(key, key).split())
+    key = _aliases().get(key, key)
+    return tuple((key if key.isascii() else _CASE_ENDING.sub("", _NASAL.sub("\u0902", key))).split())
+
+
+def _is_plainer(written: str, other: str) -> bool:
+    """Of two spellings of a name: not in capitals, or more likely the Russian nominative."""
+    if _CASE_ENDING.search(other):
+        return (len(written), written[-1] not in "аяь") < (len(other), other[-1] not in "аяь")
+    return other.isupper() and written.istitle()
 
 
 def _trimmed(text: str, kind: EntityKind) -> tuple[int, int, EntityKind]:
@@ -148,7 +162,7 @@ def _merge_acronyms(text: str, names: list[_Name]) -> None:
 
 
 def _merge_variants(names: dict[Key, _Name]) -> None:
-    """Merge "Acme" into "Acme Ltd", and "John Smith" into "John F. Smith", where only one longer name fits."""
+    """Merge "Acme" into "Acme Ltd", "Bulls" into "Chicago Bulls", "Al Lee" into "Al F. Lee", if only one fits."""
     longer: defaultdict[Key, list[_Name]] = defaultdict(list)
     for key, name in names.items():
         if name.kind == "person":
@@ -156,6 +170,9 @@ def _merge_variants(names: dict[Key, _Name]) -> None:
                 longer[key[0], key[-1]].append(name)
         elif len(key) > 1 and key[-1] in name_words("company_form"):
             longer[key[:-1]].append(name)
+        elif name.kind == "organisation" and len(key) > 1 and name_words("small").isdisjoint(key[:2]):
+            for size in range(1, min(len(key), _MAX_QUALIFIER_WORDS + 1)):
+                longer[key[size:]].append(name)
     for key in sorted(longer.keys() & names.keys(), key=lambda key: (len(key), key)):
         (full, *others), short = longer[key], names[key]
         if not others and short.spans and short.kind in ("other", full.kind):
@@ -194,7 +211,8 @@ def _may_be_person(text: str, name: _Name) -> bool:
 
 def _is_short_for(short: _Name, full: _Name) -> bool:
     if "person" in (short.kind, full.kind):
-        return True
+        # A first word that is used alone both earlier and far more often is no given name: "Trump", "Trump Tower".
+        return short.key != full.key[:1] or len(short.spans) <= len(full.spans) + 1 or full.spans[0] < short.spans[0]
     # With no kind to go by, trust only the habit of news: the full name first, then the surname.
     return short.key[-1] == full.key[-1] and full.spans[0] < short.spans[0]
 

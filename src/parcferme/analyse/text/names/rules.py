@@ -13,20 +13,22 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from parcferme.analyse.text.language import Language, in_any_language
-from parcferme.analyse.text.tokens import key_of
+from parcferme.analyse.text.language import Language, in_any_language, listed
+from parcferme.analyse.text.tokens import LETTER, Tokens, key_of, tokenise
 
-_LETTERS = {"devanagari": "[\u0904-\u0939]", "latin": "[A-Za-z]"}
+SCRIPTS = {
+    "arabic": "[\u0620-\u06d3]",
+    "cyrillic": "[\u0400-\u045f]",
+    "devanagari": "[\u0904-\u0939]",
+    "latin": "[A-Za-z\xc0-\u024f]",
+}
+"""The letters that each tagger reads."""
 
 
 @dataclass(frozen=True, slots=True)
 class NameRules:
     tagger: str
     """The name of its weights."""
-    precision: float
-    """The share of mentions with the exact span and kind. `docs/rubrics.md` says which are measured, and how."""
-    min_support: float
-    """What an unlisted name of one word needs: its kind's probabilities, summed over its uses."""
     has_capitals: bool = True
     adjectives_follow: bool = False
     """A name may end in a lower-case word: "Forum économique"."""
@@ -36,10 +38,19 @@ class NameRules:
     """Two names side by side are one, unless either is a person's: "Kestrel Ridge"."""
     genitive_ending: str = ""
     """With "s", "Trumps" is a mention of Trump."""
+    case_endings: str = ""
+    """Postpositions that are written on to a name and are no part of it."""
+
+    def finer_tokens(self, text: str) -> Tokens | None:
+        """The text's tokens, if a name may end within a run of letters in this language."""
+        if not self.case_endings:
+            return None
+        endings = "|".join(listed(self.case_endings))
+        return tokenise(text, re.compile(f"({LETTER}{{2,}}?(?=(?:{endings}){{1,2}}(?!{LETTER}))|{LETTER}++)"))
 
     def is_written_in(self, text: str) -> bool:
         """Whether the text has any letter that the tagger reads."""
-        return re.search(_LETTERS[self.tagger], text) is not None
+        return re.search(SCRIPTS[self.tagger], text) is not None
 
 
 @cache

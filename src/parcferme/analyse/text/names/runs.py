@@ -16,9 +16,10 @@ _MAX_NAME_WORDS = 10
 _LINK_LETTERS = 4
 """A name may end in "européenne", but not in "of" or "pour"."""
 # Probabilities, chosen on the working halves: that a word is in a name, and that it goes on with the name before it.
-_MIN_PROBABILITY = 0.4
+_MIN_PROBABILITY = 0.3
 _MIN_GOING_ON = 0.25
 _PERSON = 0.5
+_SURE_PERSON = 0.8
 _PLACES_AND_BODIES = BITS["place"] | BITS["city"] | BITS["organisation"]
 
 
@@ -31,14 +32,15 @@ def runs_of(tokens: Tokens, probabilities: Floats, lists: list[int], rules: Name
         is_compound = tokens.gaps[at] == "-" and rules.hyphen_joins
         goes_on = going_on[at] or (skipped == 0 and _completes(tokens, probabilities, at, lists, rules))
         is_joined = skipped == 0 and (is_compound or _is_joined(tokens, at, goes_on))
-        if is_joined or (skipped == 1 and _is_linked(tokens, at, lists)):
+        if is_joined or (skipped == 1 and _is_linked(tokens, probabilities, at, lists)):
             runs[-1] = runs[-1][0], at + 1
         else:
             takes_given = (
                 skipped != 0 and probabilities[at, 1] > _MIN_PROBABILITY and _follows_given_name(tokens, at, lists)
             )
             runs.append((at - int(takes_given), at + 1))
-    return [run for first, end in runs if (run := _trimmed(tokens, first, end, lists))]
+    is_person = (probabilities[:, 1:3].sum(axis=1) > _SURE_PERSON).tolist()
+    return [run for first, end in runs if (run := _trimmed(tokens, first, end, lists, is_person=is_person[first]))]
 
 
 def _is_joined(tokens: Tokens, at: int, goes_on: bool) -> bool:
@@ -66,19 +68,29 @@ def _follows_given_name(tokens: Tokens, at: int, lists: list[int]) -> bool:
     return bool(lists[at - 1] & BITS["given"] and lists[at] & BITS["surname"] and not lists[at - 1] & BITS["title"])
 
 
-def _is_linked(tokens: Tokens, at: int, lists: list[int]) -> bool:
-    """Whether the word before joins two halves, as in "Bank of England" and "Charles J. Fillmore"."""
+def _is_linked(tokens: Tokens, probabilities: Floats, at: int, lists: list[int]) -> bool:
+    """Whether the word before joins two halves, as in "Bank of England", "Ana de Armas" and "Charles J. Fillmore"."""
     link, gaps = tokens.written[at - 1], tokens.gaps[at - 1 : at + 1]
     if link == "of":
         return gaps == [" ", " "] and bool(lists[at - 2] & BITS["takes_of"])
+    if gaps == [" ", " "]:
+        return (
+            link.islower()
+            and bool(lists[at - 1] & BITS["particle"])
+            and probabilities[at - 2 : at + 1 : 2, 1:3].sum(axis=1).min() > _PERSON
+        )
     if gaps == ["-", "-"]:
         return link in name_words("links")
     return gaps == [" ", ". "] and len(link) == 1 and link.isupper()
 
 
-def _trimmed(tokens: Tokens, first: int, end: int, lists: list[int]) -> Run | None:
+def _trimmed(tokens: Tokens, first: int, end: int, lists: list[int], *, is_person: bool) -> Run | None:
     written = tokens.written
+    if is_person:  # "Ann Lee of Ohio", "Ann Lee 6-4"
+        end = next((at for at in range(first, end) if written[at] == "of" or written[at].isdigit()), end)
     while first < end and written[end - 1].islower() and len(written[end - 1]) <= _LINK_LETTERS:
+        if is_person and tokens.gaps[end - 1] == "-":  # "Ban Ki-moon"
+            break
         end -= 1
     while end - first > 2 and lists[end - 1] & BITS["title"] and not lists[end - 1] & BITS["surname"]:
         end -= 1

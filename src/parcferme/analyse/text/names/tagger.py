@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from parcferme.analyse.text.language import Language, in_any_language
 from parcferme.analyse.text.names.features import (
+    PIECES,
     Floats,
     Index,
     Keys,
@@ -16,6 +17,7 @@ from parcferme.analyse.text.names.features import (
     WordKeys,
     list_inputs,
     list_marks,
+    pieces_of,
     word_keys,
 )
 from parcferme.analyse.text.names.rules import NameRules, name_rules
@@ -42,7 +44,9 @@ class Tags(NamedTuple):
 
 class Tagger:
     def __init__(self, arrays: Arrays) -> None:
-        self._lists = Lists(arrays["list_keys"], arrays["list_bits"], arrays["leaning_keys"], arrays["leanings"])
+        self._lists = Lists(arrays["list_keys"], arrays["list_bits"])
+        self._pieces, self._vectors = Index(arrays["piece_keys"]), arrays["piece_vectors"]
+        self._from_pieces, self._from_left_over = arrays["from_pieces"], arrays["from_left_over"]
         self._index, self._steps, self._step = Index(arrays["keys"]), arrays["steps"], arrays["step"]
         self._from_lists: Floats = arrays["from_lists"]
         self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
@@ -67,12 +71,16 @@ class Tagger:
 
     def _inputs(self, keys: WordKeys, marks: NDArray[np.uint8]) -> Floats:
         """A row for each word, between `REACH` rows of zeros."""
-        steps = self._summed(keys.spellings).take(keys.uses, axis=0)
-        steps += self._summed(keys.gaps[:, :1]).take(keys.gap_uses[:-1], axis=0)
-        steps += self._summed(keys.gaps[:, 1:]).take(keys.gap_uses[1:], axis=0)
-        states = np.zeros((len(marks) + 2 * REACH, steps.shape[1]), np.float32)
+        pieces, left_over = pieces_of(keys.words, self._pieces)
+        words = self._vectors.take(pieces, axis=0).reshape(len(pieces), -1).astype(np.float32) @ self._from_pieces
+        words += (
+            self._from_left_over[np.arange(PIECES), left_over].sum(axis=1) + self._summed(keys.spellings) * self._step
+        )
+        gaps = self._summed(keys.gaps[:, :1]).take(keys.gap_uses[:-1], axis=0)
+        gaps += self._summed(keys.gaps[:, 1:]).take(keys.gap_uses[1:], axis=0)
+        states = np.zeros((len(marks) + 2 * REACH, words.shape[1]), np.float32)
         np.matmul(list_inputs(marks), self._from_lists, out=states[REACH:-REACH])
-        states[REACH:-REACH] += steps * self._step
+        states[REACH:-REACH] += words.take(keys.uses, axis=0) + gaps * self._step
         return states
 
     def _summed(self, keys: Keys) -> NDArray[np.int16]:
