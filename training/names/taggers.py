@@ -19,7 +19,7 @@ LICENCE = (
     "(Google; Apache-2.0). Hashed lists from Unicode CLDR (Unicode License v3), GeoNames (CC BY 4.0) and Faker (MIT)."
 )
 _SHARED_STEPS = 4000
-_TUNING_STEPS = {"arabic": 250, "cyrillic": 100, "devanagari": 300, "latin": 600}
+_TUNING_STEPS = {"arabic": 250, "cyrillic": 100, "devanagari": 250, "latin": 500}
 _NEWS_SHARE = {"devanagari": 0.3, "latin": 0.55}
 """Of the words that a copy is tuned on. The other scripts have too little news, so theirs is kept for calibration."""
 _MIN_USES = 6

@@ -28,11 +28,50 @@ def kinds(text, language="en"):
         ("es", "La diputada Lucía Romero dejó el PSOE y vive en Bilbao.", "Lucía Romero", "PSOE", "Bilbao"),
         ("it", "Ieri Paolo Ricci ha lasciato la Juventus e vive a Bologna.", "Paolo Ricci", "Juventus", "Bologna"),
         ("pt", "Ontem, Joana Pereira deixou a Unesco e vive em Recife.", "Joana Pereira", "Unesco", "Recife"),
+        (
+            "id",
+            "Budi Santoso meninggalkan Pertamina dan kini tinggal di Surabaya.",
+            "Budi Santoso",
+            "Pertamina",
+            "Surabaya",
+        ),
+        ("tr", "Dün Ayşe Demir, Galatasaray'dan ayrıldı ve İzmir'e taşındı.", "Ayşe Demir", "Galatasaray", "İzmir"),
+        ("ru", "Вчера Анна Петрова покинула «Газпром» и уехала в Берлин.", "Анна Петрова", "Газпром", "Берлин"),
+        ("ur", "عمران احمد نے لاہور میں کہا کہ وہ اقوام متحدہ کو خط لکھیں گے۔", "عمران احمد", "اقوام متحدہ", "لاہور"),
+        ("ne", "सीता शर्माले पोखरामा एमालेको बैठक बोलाएकी छन्।", "सीता शर्मा", "एमाले", "पोखरा"),
         ("hi", "कविता सक्सेना ने कल जबलपुर में कहा कि वह भाजपा छोड़ रही हैं।", "कविता सक्सेना", "भाजपा", "जबलपुर"),
     ],
 )
 def test_each_language_tells_people_organisations_and_places(language, text, person, organisation, place):
     assert kinds(text, language) == {person: "person", organisation: "organisation", place: "place"}
+
+
+def test_each_entity_is_rated_and_the_list_has_their_mean_confidence():
+    text = (
+        "Helen Marsh resigned as head of the harbour board on Monday. Marsh had led it for ten years. "
+        "Staff praised Marsh for her work. A friend from Ottawa sent flowers."
+    )
+    field = find_entities(doc_of(article(text)))
+    marsh, ottawa = field.value
+    assert (marsh.name, ottawa.name) == ("Helen Marsh", "Ottawa")
+    assert marsh.salience > 0.5 > ottawa.salience
+    assert marsh.confidence > 0.85
+    assert field.confidence == pytest.approx((marsh.confidence + ottawa.confidence) / 2, abs=0.001)
+
+
+def test_an_essays_capitalised_terms_are_no_names():
+    text = "We speak of Freedom and of Duty, as Helen Marsh did. But freedom is not duty, and Duty is never Freedom."
+    assert kinds(text) == {"Helen Marsh": "person"}
+
+
+def test_a_common_hindi_noun_is_no_name():
+    text = "जबलपुर के पास वन में आग लग गई। वन में कई पेड़ जल गए और वन के जानवर भाग गए।"
+    assert kinds(text, "hi") == {"जबलपुर": "place"}
+
+
+def test_a_persons_name_is_whole_and_ends_before_their_home():
+    text = "The mayor met Park Ji-won on Monday. She also met Senator Alan Briggs of Vermont."
+    assert kinds(text) == {"Park Ji-won": "person", "Alan Briggs": "person", "Vermont": "place"}
 
 
 def test_an_unknown_company_is_known_by_its_last_word():
