@@ -129,8 +129,8 @@ _RECIPES = (
             for script, languages, sets in (
                 ("arabic", ("ur",), ("ilner",)),
                 ("cyrillic", ("ru",), ("factrueval",)),
-                ("devanagari", ("hi", "ne"), ("hiner", "nepali")),
-                ("latin", ("de", "en", "es", "fr", "id", "it", "pt", "tr"), ("germeval", "gum", "idner")),
+                ("devanagari", ("hi", "ne"), ("nepali",)),
+                ("latin", ("de", "en", "es", "fr", "id", "it", "pt", "tr"), ("germeval", "gum")),
             )
         ),
         (*ARTICLE_SETS, *NAME_SETS),
