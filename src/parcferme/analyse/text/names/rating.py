@@ -10,7 +10,7 @@ from parcferme.analyse.text.names.rules import NameRules
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Entity
 
-_MIN_CONFIDENCE = 0.4
+_MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.3, 0.4
 """Less for a salient name, which is a worse loss. Chosen on the labelled articles, held out by site."""
 _UNTAGGED = 0.3
 """Stands for the probability of a name that only its speech shows. The models weigh that case apart."""
@@ -23,12 +23,13 @@ def rated(
     """A speaker stays, however unsure. An event has no confidence, because no events are labelled."""
     features = entity_features(text, entities, tagged, speakers, rules)
     confidences, saliences = (chances(model, features)[:, 1].round(3).tolist() for model in ("right", "main"))
+    least = _MIN_CONFIDENCE if rules.has_capitals else _MIN_WITHOUT_CAPITALS
     return tuple(
         entity.model_copy(
             update={"confidence": confidence if entity.kind in NAME_KINDS else None, "salience": salience}
         )
         for entity, confidence, salience in zip(entities, confidences, saliences, strict=True)
-        if confidence >= _MIN_CONFIDENCE * (1 - salience) or entity.name in speakers or entity.kind not in NAME_KINDS
+        if confidence >= least * (1 - salience) or entity.name in speakers or entity.kind not in NAME_KINDS
     )
 
 
