@@ -26,9 +26,10 @@ def mentions_in(tokens: Tokens, candidates: list[Candidate]) -> dict[Mention, fl
     shares = chances("kind", [candidate.features for candidate in candidates]).tolist()
     for candidate, (*share, none) in zip(candidates, shares, strict=True):
         probability, kind = max(zip(share, NAME_KINDS, strict=True))
-        if _is_event(tokens.folded[slice(*candidate.runs[0])], is_other=none > probability):
+        words = tokens.folded[slice(*candidate.runs[0])]
+        if _is_event(words, is_other=none > probability):
             probability, kind = none, "event"
-        elif probability < _MIN_PROBABILITY:
+        elif probability < _MIN_PROBABILITY or " ".join(words) in name_words("not_names"):
             continue
         found |= {Mention(*span, kind): probability for span in spans_of(tokens, candidate)}
     return dict(sorted(found.items()))
