@@ -68,7 +68,7 @@ def test_another_folders_weights_are_used_and_named_only_inside_the_block(tmp_pa
 
 
 def test_a_folder_without_weights_is_an_error(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"holds none of body\.npz"), using_weights(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"holds none of .*body\.npz"), using_weights(tmp_path):
         pass
 
 

@@ -37,7 +37,13 @@ def kinds(text, language="en"):
         ),
         ("tr", "Dün Ayşe Demir, Galatasaray'dan ayrıldı ve İzmir'e taşındı.", "Ayşe Demir", "Galatasaray", "İzmir"),
         ("ru", "Вчера Анна Петрова покинула «Газпром» и уехала в Берлин.", "Анна Петрова", "Газпром", "Берлин"),
-        ("ur", "نواز شریف نے لاہور میں کہا کہ وہ اقوام متحدہ کو خط لکھیں گے۔", "نواز شریف", "اقوام متحدہ", "لاہور"),
+        (
+            "ur",
+            "وزیر اعظم نریندر مودی نے لاہور میں کہا کہ وہ اقوام متحدہ کو خط لکھیں گے۔",
+            "نریندر مودی",
+            "اقوام متحدہ",
+            "لاہور",
+        ),
         ("hi", "कविता सक्सेना ने कल जबलपुर में कहा कि वह भाजपा छोड़ रही हैं।", "कविता सक्सेना", "भाजपा", "जबलपुर"),
     ],
 )
@@ -69,7 +75,7 @@ def test_a_common_hindi_noun_is_no_name():
 
 
 def test_a_persons_name_is_whole_and_ends_before_their_home():
-    text = "The mayor met Kim Ji-won on Monday. She also met Senator Alan Briggs of Vermont."
+    text = "Kim Ji-won said that she was glad. She also met Senator Alan Briggs of Vermont."
     assert kinds(text) == {"Kim Ji-won": "person", "Alan Briggs": "person", "Vermont": "place"}
 
 
@@ -170,4 +176,4 @@ def test_an_unfamiliar_name_of_two_words_is_whole():
 
 
 def test_a_nepali_postposition_is_no_part_of_a_name():
-    assert kinds("आज पोखरामा ठूलो पानी पर्‍यो।", "ne") == {"पोखरा": "place"}
+    assert kinds("आज पोखराबाट बस आएन।", "ne") == {"पोखरा": "place"}

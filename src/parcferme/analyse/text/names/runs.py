@@ -92,6 +92,8 @@ def _trimmed(tokens: Tokens, first: int, end: int, lists: list[int], *, is_perso
         if is_person and tokens.gaps[end - 1] == "-":  # "Ban Ki-moon"
             break
         end -= 1
+    while end - first > 1 and not tokens.gaps[end - 1] and tokens.folded[end - 1] in name_words("sure_case_endings"):
+        end -= 1
     while end - first > 2 and lists[end - 1] & BITS["title"] and not lists[end - 1] & BITS["surname"]:
         end -= 1
     while first < end and tokens.gaps[first + 1] != "-":
