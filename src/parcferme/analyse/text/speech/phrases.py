@@ -49,6 +49,8 @@ class PhraseReader:
         if not lexicon.cue_words:
             return Phrase("name", text, name=text, is_sure=True)
         words = WORD.findall(fold_case(text))
+        if lexicon.verb_last and words and words[-1] in lexicon.pronouns:  # The head comes last.
+            text, words = text.rpartition(" ")[2], words[-1:]
         if words and words[0] in lexicon.pronouns and not (lexicon.verb_last and len(words) > 1):
             is_person = lexicon.verb_last or words[0] in lexicon.he or words[0] in lexicon.she
             return Phrase("pronoun" if is_person else "thing", text, clause.speaker, words)
