@@ -75,8 +75,8 @@ def test_a_common_hindi_noun_is_no_name():
 
 
 def test_a_persons_name_is_whole_and_ends_before_their_home():
-    text = "Kim Ji-won said that she was glad. She also met Senator Alan Briggs of Vermont."
-    assert kinds(text) == {"Kim Ji-won": "person", "Alan Briggs": "person", "Vermont": "place"}
+    text = "Kim Jong-un said that he was glad. He also met Senator Alan Briggs of Vermont."
+    assert kinds(text) == {"Kim Jong-un": "person", "Alan Briggs": "person", "Vermont": "place"}
 
 
 def test_an_unknown_company_is_known_by_its_last_word():
