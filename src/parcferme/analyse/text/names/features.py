@@ -154,7 +154,9 @@ def _letters(words: list[str], count: int, *, backwards: bool = False) -> NDArra
     lengths, steps = np.fromiter(map(len, words), np.intp, len(words)), _STEPS[:count]
     ends = np.cumsum(lengths + 1) - 1
     places = ends - 1 - steps if backwards else ends - lengths + steps
-    weighted: NDArray[np.uint64] = letters.take(places, mode="clip") * ((lengths > steps) * _POWERS[:count])
+    weighted: NDArray[np.uint64] = letters.take(places, mode="clip").astype(np.uint64) * (
+        (lengths > steps) * _POWERS[:count]
+    )
     return weighted
 
 

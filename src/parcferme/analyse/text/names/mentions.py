@@ -22,7 +22,7 @@ class Mention(NamedTuple):
 
 def mentions_in(tokens: Tokens, candidates: list[Candidate]) -> dict[Mention, float]:
     """People, organisations, places and events in the order of the text, each with the probability of its kind."""
-    found = {}
+    found: dict[Mention, float] = {}
     shares = chances("kind", [candidate.features for candidate in candidates]).tolist()
     for candidate, (*share, none) in zip(candidates, shares, strict=True):
         probability, kind = max(zip(share, NAME_KINDS, strict=True))
