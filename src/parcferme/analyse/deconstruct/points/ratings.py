@@ -61,4 +61,5 @@ def rate(doc: Doc, title: str | None, weights: NDArray[np.float64]) -> list[Rate
 
 
 def probabilities(signals: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    return (1 + np.tanh((signals @ weights[:-1] + weights[-1]) / 2)) / 2
+    found: NDArray[np.float64] = (1 + np.tanh((signals @ weights[:-1] + weights[-1]) / 2)) / 2
+    return found

@@ -8,7 +8,7 @@ from parcferme.analyse.text.names.mentions import NAME_KINDS, Mention
 from parcferme.analyse.text.names.models import chances, logit
 from parcferme.analyse.text.names.rules import NameRules
 from parcferme.analyse.text.tokens import key_of
-from parcferme.model.evidence import Entity
+from parcferme.model.evidence import Entity, amended
 
 _MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.3, 0.4
 """Less for a salient name, which is a worse loss. Chosen on the labelled articles, held out by site."""
@@ -25,9 +25,7 @@ def rated(
     confidences, saliences = (chances(model, features)[:, 1].round(3).tolist() for model in ("right", "main"))
     least = _MIN_CONFIDENCE if rules.has_capitals else _MIN_WITHOUT_CAPITALS
     return tuple(
-        entity.model_copy(
-            update={"confidence": confidence if entity.kind in NAME_KINDS else None, "salience": salience}
-        )
+        amended(entity, confidence=confidence if entity.kind in NAME_KINDS else None, salience=salience)
         for entity, confidence, salience in zip(entities, confidences, saliences, strict=True)
         if confidence >= least * (1 - salience) or entity.name in speakers or entity.kind not in NAME_KINDS
     )
