@@ -162,6 +162,102 @@ ARTICLES = [
     ),
 ]
 
+# The same kinds, in other words.
+NOT_ARTICLES["consent_wall"] += [
+    notice(
+        "Before the story",
+        "Running a newsroom costs money, and most of ours comes from the advertisements that "
+        "appear beside the reporting.",
+        "To show them, 94 firms would like to store a code in your browser and follow "
+        "which pages you open, here and elsewhere.",
+        "Nothing is stored until you have decided, and the decision can be changed later from the foot of any page.",
+        below="<form><button>I am happy with that</button></form>",
+    ),
+    notice(
+        "पढ़ने के दो तरीके",
+        "हमारी पत्रकारिता का खर्च विज्ञापनों से चलता है और इसी से संवाददाता दूर-दूर तक जा पाते हैं।",
+        "यह विकल्प चुनने पर 140 कंपनियाँ आपके फ़ोन में कुकीज़ रखेंगी और आपकी रुचियों का ब्योरा बनाएँगी।",
+        "आप अपनी मंज़ूरी कभी भी वापस ले सकते हैं।",
+        below="<form><button>मंज़ूर है</button></form>",
+    ),
+]
+NOT_ARTICLES["paywall"] += [
+    story_page(
+        STORY[:3],
+        below="<div><h3>This is where the free part ends</h3><p>Supporters get every word, for 5 "
+        'euros a month.</p><a href="/x">Become one</a> <a href="/login">Sign in</a></div>',
+    ),
+    story_page(
+        STORY[:3],
+        below="<div><p>There are 1,400 more words in this piece. They are yours with a Harbour pass."
+        '</p><a href="/offers">Get one</a></div>',
+    ),
+    story_page(
+        STORY[:2],
+        below="<div><h3>Tell us who you are</h3><p>An email address is all it takes to finish this "
+        'story.</p><form><input type="email"><input type="password"><button>Register</button></form></div>',
+    ),
+    site_page(
+        f"<article><h1>{HEADLINE}</h1><div>By Mara Lindt <span>12 min read</span></div>{paragraphs(STORY[:3])}"
+        '</article><div><p>Become a member for 3 euros a week.</p><a href="/in">Log in</a></div>'
+    ),
+    story_page(
+        HINDI_STORY,
+        below="<div><h3>इसके आगे का हिस्सा ताले में है</h3><p>हर महीने 99 रुपये में सदस्य बनिए और पूरा लेख पढ़िए।</p></div>",
+    ),
+]
+NOT_ARTICLES["bot_challenge"] += [
+    notice(
+        "One small thing first",
+        "Our systems could not tell whether this visit comes from a person or from a program that copies pages.",
+        "Drag the piece into the gap in the picture, and you will be taken to the story.",
+        "If this keeps happening, write to the help desk and quote the reference number 77-A1.",
+    ),
+    notice(
+        "Please wait",
+        "The connection is being examined before the page is sent. Software that collects pages in "
+        "bulk has made this necessary.",
+        "Keep this tab open, and make sure that your browser allows scripts and cookies.",
+        below='<form id="z"><div class="h-captcha" data-sitekey="k"></div></form>',
+    ),
+]
+NOT_ARTICLES["not_found"] += [
+    notice(
+        "Wrong turn",
+        "This story has left the harbour. It was taken down, or it never existed in the first place.",
+        "The front page has everything that is new today, and the search box may turn up the rest.",
+        below=TEASERS,
+    ),
+    notice("रास्ता भटक गए", "इस पते पर कोई खबर नहीं है। हो सकता है कि उसे हटा दिया गया हो या लिंक अधूरा हो।", below=TEASERS),
+]
+NOT_ARTICLES["js_shell"] += [
+    site_page(f'<h1>{HEADLINE}</h1><div id="k2"><p>Fetching the story for you</p></div>{SCRIPT}'),
+    site_page(
+        '<div id="k2"></div><div><p>This site is an application that runs in your browser, and it cannot start '
+        f"because scripts are switched off or have failed to load. Turn them on and try again.</p></div>{SCRIPT}"
+    ),
+]
+ARTICLES += [
+    story_page(STORY[:3], below="<div><p>Like this? Subscribe to our newsletter, free every week.</p></div>"),
+    own_story(
+        "Why websites keep asking whether you are human",
+        "20 April 2026",
+        "Sites ask you to prove you are human "
+        "because half of all traffic is now automated, according to a report published on Monday.",
+        "The report found that bots solve a captcha in under a second, and people in nine.",
+        STORY[4],
+    ),
+    own_story(
+        "अखबार ने पेवॉल हटाया, पाठक बढ़े",
+        "अखबार ने सोमवार को बताया कि उसकी खबरें अब केवल सदस्यों के लिए नहीं रहेंगी और हर पाठक उन्हें मुफ़्त पढ़ सकेगा।",
+        *HINDI_STORY,
+    ),
+    own_story(
+        "Race stopped after security check at gate",
+        "The start was delayed by an hour on Sunday after a security check at the main gate.",
+    ),
+]
+
 
 @pytest.mark.parametrize(
     ("reason", "html"),
@@ -187,6 +283,11 @@ def test_no_other_copy_is_tried_after_a_paywall():
 def test_redirect_to_the_home_page_is_not_found():
     assert verdict(parse_one(story_page(), url="https://harbour.example/", requested_url=URL)) == "not_found"
     assert verdict(parse_one(story_page(), url="https://harbour.example/?p=4021", requested_url=URL)) == "article"
+
+
+def test_notice_in_unknown_words_is_never_ok():
+    lines = ["Your seat in the reading room is being prepared, and an usher will be with you before very long indeed."]
+    assert verdict(parse_one(notice("Patience", *lines))) != "article"
 
 
 @pytest.mark.parametrize("damage", [lambda s: s.encode("cp1252"), lambda s: s.encode().decode("cp1252").encode()])

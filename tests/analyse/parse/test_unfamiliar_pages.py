@@ -1,4 +1,4 @@
-"""Stories on pages with meaningless class names."""
+"""Pages with meaningless class names."""
 # ruff: noqa: E501
 
 import json
@@ -63,6 +63,10 @@ def story(text, after="", title=TITLE, head=""):
     return page(f"<article>{top}{box(text)}</article>{after}", title, head)
 
 
+def notice(heading, text, title=TITLE):
+    return page(box(f"<h1>{heading}</h1>", text), title)
+
+
 def cards(form='<div><h3><a href="/local/{n}">{title}</a></h3><p>{blurb}</p></div>'):
     return "".join(form.format(n=n, title=title, blurb=blurb) for n, (title, blurb) in enumerate(OTHERS))
 
@@ -71,6 +75,69 @@ LEAD, HINDI_LEAD = p(*STORY[:2]), p(*HINDI[:2])
 EMAIL = '<form><input type="email"><input type="password"><button>{}</button></form>'
 VIDEO = '<video controls src="/v/1.mp4"></video>'
 STATE = {"props": {"pageProps": {"piece": {"headline": TITLE, "chunks": [{"t": "p", "v": line} for line in STORY]}}}}
+
+FAULTS = {
+    "pass": ("paywall", story(LEAD, box("<h3>Good reporting costs money</h3>", p("Pick up a Tidemark pass for £3 a month and carry on where you left off."), '<a href="/pass">Get my pass</a>'))),
+    "patrons": ("paywall", story(LEAD + box(p("Our patrons see the whole piece. Become one today."), '<a href="/p">Choose a tier</a>'))),
+    "free account": ("paywall", story(LEAD, box(p("Tell us who you are and the remainder is yours, at no charge."), EMAIL.format("Let me in")))),
+    "meter": ("paywall", story(LEAD, box("<h2>That was your fifth this month</h2>", p("Your allowance resets on 1 April. Or go unlimited for 99p."), "<button>Go unlimited</button>"))),
+    "meter alone": ("paywall", story("", box(p("You have used up this month's three complimentary stories. Plans start at $4."), '<a href="/plans">View plans</a>'))),
+    "words left": ("paywall", story(LEAD, box(p("1,240 more words"), '<a href="/buy">Unlock for 50p</a>'))),
+    "flag and lead": ("paywall truncated low_confidence", story(LEAD, box(p("Tidemark Gold"), '<a href="/gold">Find out more</a>'), head=ld(isAccessibleForFree=False, hasPart={"isAccessibleForFree": False, "cssSelector": ".zz"}))),
+    "hindi teaser": ("paywall", story(HINDI_LEAD, box(p("आगे का हिस्सा केवल हमारे खास पाठकों के लिए है। सिर्फ ₹49 महीना।"), '<a href="/plan">प्लान चुनें</a>'), HINDI_TITLE)),
+    "hindi login": ("paywall", story(HINDI_LEAD, box(p("बाकी खबर देखने के लिए अपना मोबाइल नंबर डालें।"), '<form><input type="tel"><button>ओटीपी भेजें</button></form>'), HINDI_TITLE)),
+    "hindi app": ("paywall truncated", story(HINDI_LEAD, box(p("पूरी खबर ऐप पर पढ़ें"), '<a href="/app">ऐप खोलें</a>'), HINDI_TITLE)),
+    "teaser in data": ("paywall truncated js_shell", page('<div id="q"></div>' + SCRIPT, head=ld(articleBody=f"{STORY[0]} {STORY[1][:70]}…"))),
+    "blurb in data": ("paywall truncated js_shell low_confidence", page('<div id="q"></div>' + SCRIPT, head=ld(articleBody=" ".join(STORY[:2]), wordCount=900))),
+    "choice": ("consent_wall", notice("Two ways in", p("Read for nothing, and let us and 88 advertising firms follow what you look at across the web.", "Or pay a little and be left alone. You can change your mind later under Settings.") + "<button>Fine by me</button><button>I would rather pay</button>")),
+    "hindi consent": ("consent_wall", notice("एक मिनट रुकिए", p("विज्ञापन दिखाने के लिए हम और हमारी सहयोगी कंपनियां आपके फोन में कुछ जानकारी सहेजती हैं। आगे बढ़ने से पहले हमें आपकी इजाज़त चाहिए।") + "<button>ठीक है</button><button>विकल्प देखें</button>", HINDI_TITLE)),
+    "hold": ("bot_challenge", notice("One small thing", p("Something about your connection looks unusual to us. Hold down the circle until it fills, and we will send you on your way.", "Ticket 7f3a-99c1-20be") + SCRIPT, "Tidemark")),
+    "sum": ("bot_challenge", notice("Flesh and blood?", p("Machines have been hammering our servers, so please type the letters from the picture to show that you are a person.") + '<form><img src="/c.png"><input name="a"><button>Go</button></form>', "Tidemark")),
+    "hindi challenge": ("bot_challenge", notice("ज़रा ठहरिए", p("हम जांच रहे हैं कि आप इंसान हैं, कोई मशीन नहीं। इसमें कुछ पल लगेंगे और फिर पन्ना अपने आप खुल जाएगा।") + SCRIPT, "टाइडमार्क")),
+    "adrift": ("not_found", notice("Lost at sea", p("We dredged the whole archive and came up with nothing at that address. Perhaps it sank, or perhaps you mistyped it.", 'Row back to the <a href="/">front page</a>.'), "Tidemark")),
+    "retired": ("not_found", notice("This one has been retired", p("Our licence for the piece you wanted ran out, so we had to take it down. Here is some other reading.") + cards(), "Tidemark")),
+    "hindi lost": ("not_found", notice("अरे, रास्ता भटक गए", p("जिस पते पर आप आए हैं वहां अब कुछ नहीं है। हो सकता है कड़ी पुरानी हो या खबर हटा ली गई हो। मुखपृष्ठ पर लौटें।"), "टाइडमार्क")),
+    "region": ("access_denied low_confidence not_an_article", notice("Not where you are", p("For legal reasons we cannot show Tidemark to visitors from your part of the world. We are sorry, and are working on it."), "Tidemark")),
+    "ad blocker": ("paywall access_denied low_confidence consent_wall", story("", box(p("It looks as if you are hiding our adverts. They pay our reporters, so switch your blocker off and reload to see this story."), "<button>Done</button>"))),
+    "skeleton": ("js_shell", page(f"<h1>{TITLE}</h1>" + box(p("Fetching the story…")) + "<div></div>" * 4 + SCRIPT)),
+    "shell with teasers": ("js_shell not_an_article", page(f'<div id="w9"></div><aside>{cards()}</aside>{SCRIPT}')),
+    "grid": ("not_an_article", notice("Oilskins and sea boots for every season", p("Our range is cut and stitched on the island from waxed cotton, and every seam is taped by hand before it leaves the loft.") + cards('<div><a href="/i/{n}"><img src="/{n}.jpg">Deck coat {n}</a><p>{blurb}</p><span>£{n}9.00</span><button>Pop it in</button></div>'), "Oilskins and sea boots for every season")),
+    "tag": ("not_an_article", notice("Everything we have written about the harbour", p("News, views and pictures from the harbour, gathered in one place and kept up to date by our reporters.") + cards(), "Everything we have written about the harbour")),
+    "tag with buttons": ("not_an_article", notice("Harbour", cards('<article><h2>{title}</h2><time>1 March 2026</time><p>{blurb}</p><a href="/local/{n}">More</a></article>'), "Harbour")),
+    "video": ("not_an_article", story(VIDEO + p("Watch the first trial crossing, filmed from the wheelhouse on Monday night."), box(cards()), head=ld(**{"@type": "VideoObject", "duration": "PT2M"}))),
+    "bare video": ("not_an_article", story('<iframe src="https://player.example/embed/81"></iframe>' + p("Maud Tessaly explains the new timetable. Running time 3:12."))),
+    "insiders": ("paywall", story(p(*STORY[:3]), box("<h3>Enjoying this?</h3>", p("Tidemark Insiders get every word of every investigation. Your first month is on us, then £6."),'<a href="/x">Start now</a> <a href="/in">Already an Insider?</a>'))),
+    "login under a lead": ("paywall", story(LEAD+box(p("You are two paragraphs into a twelve-paragraph story. A free Tidemark login opens the other ten."),EMAIL.format("Open it")))),
+    "plans": ("paywall", story(LEAD, box("<h2>Members get more</h2>", "<ul><li>Weekly £2</li><li>Yearly £80</li></ul>", "<button>Choose</button>", p("Already paying? <a href='/in'>Sign in</a>")))),
+    "five of five": ("paywall", story(p(*STORY[:4]), box(p("You have read 5 of 5 stories this month."), "<a href='/s'>See our offers</a>"))),
+    "hindi meter": ("paywall", story(HINDI_LEAD, box(p("इस महीने की आपकी पांचों खबरें पूरी हुईं। पढ़ते रहने के लिए टाइडमार्क प्लस लें।"), "<button>₹99 में लें</button>"),HINDI_TITLE)),
+    "profile": ("paywall", story(LEAD, box("<h2>Create a profile to see what happens next</h2>",EMAIL.format("Create")))),
+    "blurred filler": ("paywall garbled_text", story(LEAD+'<div style="filter:blur(5px)" aria-hidden="true">'+p("Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt ut labore et dolore magna aliqua.")*3+'</div>', box("<a href='/s'>Get Tidemark Gold</a>"))),
+    "say-so": ("consent_wall", page(box("<h2>Who may see what you read?</h2>", p("Tidemark is paid for by advertising. With your say-so, 214 outside businesses will note which pages you open and pick adverts to suit.", "Nothing is shown until you have made up your mind."), "<form><button>Go ahead</button><button>Show me the list</button></form>"))),
+    "picture game": ("bot_challenge", page(box("<h1>Pick every square with a boat</h1>", p("We get a lot of visits from software. Finish this little game and you can read on."), "<form>"+"<img src=a.png>"*9+"<button>Done</button></form>"))),
+    "old bookmark": ("not_found", notice("Nothing on this shelf", p("The link you followed points to a story that is not in our system. It could be an old bookmark."), "Tidemark | Island news, sport and weather every day")),
+    "hindi withdrawn": ("not_found", notice("यह खबर अब यहां नहीं है", p("शायद इसे संपादक ने वापस ले लिया है। नीचे आज की प्रमुख खबरें देखिए।"), "टाइडमार्क")),
+    "grid without links": ("not_an_article", notice("Sea boots and oilskins in stock now", "<ul>"+cards('<li><img src="/{n}.jpg"><h3>Deck coat {n}</h3><p>{blurb}</p><b>₹{n},499</b><button>Buy</button></li>')+"</ul>", "Sea boots and oilskins in stock now")),
+    "tag as a list": ("not_an_article", notice("Stories tagged harbour board", "<ul>"+cards('<li><a href="/l/{n}"><b>{title}</b></a> {blurb} <i>2 March 2026</i></li>')+"</ul>", "Stories tagged harbour board")),
+    "tag as linked boxes": ("not_an_article", notice("Stories tagged harbour board",cards('<a href="/l/{n}"><h2>{title}</h2><p>{blurb}</p></a>'), "Stories tagged harbour board")),
+    "scripted player": ("not_an_article", story('<div data-video="8812"><img src="/poster.jpg"><button aria-label="Play">▶</button><span>02:41</span></div>'+p("The first night crossing, as seen from the bridge of the Orrin ferry."))),
+    "video with a credit": ("not_an_article", story(VIDEO+p("The first night crossing, as seen from the bridge of the Orrin ferry.", "Filmed by Ines Calloway."), head=ld())),
+    "archive": ("truncated low_confidence not_an_article", story(p(*(f"{line} {blurb[:40]} […]" for line, (_, blurb) in zip(STORY, OTHERS, strict=True))))),
+    "crew": ("paywall", story(p(*STORY[:3]), box("<h3>The chart room is for crew</h3>", p("Come aboard for 5 dollars a month to see the end of this report."), "<a href=/c>Come aboard</a>"))),
+    "email for entry": ("paywall", story(LEAD, box(p("Leave your email and we will open the article for you straight away."), '<form><input type=email><button>Open</button></form>'))),
+    "guests": ("paywall", story(LEAD, box(p("That's all we can show guests. Account holders can see everything."), "<a href=/r>Get an account</a>"))),
+    "hindi fee": ("paywall", story(HINDI_LEAD, box("<h3>यह खास रिपोर्ट है</h3>", p("इसे अंत तक पढ़ना है तो 199 रुपये सालाना में हमसे जुड़िए।"), "<a href=/j>अभी जुड़ें</a>"), HINDI_TITLE)),
+    "open section": ("paywall", story(p(*STORY), box(p("You have come to the end of the open section. Subscribers can see 14 further paragraphs."), "<a href=/s>Options</a>"))),
+    "paid lead alone": ("low_confidence", story(LEAD, head=ld(isAccessibleForFree=False))),
+    "paid part sent empty": ("low_confidence", story(p(*STORY[:4]) + '<div class="z4"></div>', head=ld(isAccessibleForFree=False, hasPart=[{"cssSelector": ".z4"}]))),
+    "time required": ("truncated", story(p(*STORY[:3]), head=ld(timeRequired="PT9M"))),
+    "time on a card": ("truncated", story(p(*STORY[:3]), head='<meta name="twitter:label2" content="Est. reading time"><meta name="twitter:data2" content="8 minutes">')),
+    "price and way in, in another language": ("paywall", story(LEAD, box(p("Hela Tidemark för 49 kr i månaden."), '<a href="/kop">Kom igång</a> <a href="/konto/login">Jag är kund</a>'))),
+    "lost above many teasers": ("not_found", notice("Well, this is awkward", p("That page seems to have wandered off. Try the search box, or go back to the home page.") + "<h2>Latest</h2>" + cards() * 5, "Well, this is awkward")),
+    "lost under a long heading": ("not_found", notice("Sorry, we could not find the page that you asked us for today", cards() * 4, "Tidemark")),
+    "mojibake": ("garbled_text", story(p(*(line.replace("the ", "the “old” ").encode().decode("cp1252", "replace") for line in STORY)))),
+    "hindi mojibake": ("garbled_text", story(p(*(line.encode().decode("latin-1") for line in HINDI)))),
+}  # fmt: skip
 
 COMMENT = "I have taken that boat for {} years and I can tell the board that nobody on it will thank them for this, because the real trouble is the bus at the other end, which never waits."
 NEXT = f"<article><h1>{OTHERS[0][0]}</h1>{p(*(blurb for _, blurb in OTHERS))}</article>"
@@ -120,6 +187,13 @@ STORIES = {
     "on 404s": about("Page not found: council loses its archive", "Ten years of planning decisions return a 404 error after the council moved its website last week.", "The pages no longer exist at their old addresses, and links from search engines are broken, a spokesman admitted."),
     "advice": about("How to claim your ferry refund", "If your boat was cancelled last week, you can claim the fare back until the end of March.", "Take your ticket to the harbour office, or log in to your account and choose the crossing that you missed."),
 }  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_fault_is_named(name):
+    reasons, html = FAULTS[name]
+    result = parcferme.extract(html, URL)
+    assert str(result.reason if isinstance(result, parcferme.Failure) else result.suspect) in reasons.split()
 
 
 @pytest.mark.parametrize("url", [URL, None, "https://tidemark.example/n/7"])

@@ -151,7 +151,7 @@ def _declared_signals(view: View) -> dict[str, float]:
 
 def _wall_signals(view: View) -> dict[str, float]:
     is_short, tree = view.size <= MAX_TEASER_CHARS, view.page.tree
-    below = " ".join(map(_name, _elements_after(view))) if is_short else ""
+    below = " ".join(map(_name, elements_after(view))) if is_short else ""
     found = {name: is_short and tree.css_first(selector) is not None for name, selector in _SIGNS["elements"].items()}
     mounts = tree.css(_SIGNS["mounts"])[:3] if is_short else []
     return found | {
@@ -163,7 +163,7 @@ def _wall_signals(view: View) -> dict[str, float]:
     }
 
 
-def _elements_after(view: View) -> Iterator[LexborNode]:
+def elements_after(view: View) -> Iterator[LexborNode]:
     """The next few elements after the text's last paragraph, and after each of the boxes around it."""
     for box in islice(ancestors(view.body.last), BOX_LEVELS) if view.body.last else ():
         node, room = box.next, 2

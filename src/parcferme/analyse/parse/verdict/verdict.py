@@ -11,6 +11,7 @@ from parcferme.analyse.parse.verdict.damage import cut_off_problem, source_view_
 from parcferme.analyse.parse.verdict.declared import declared_problem
 from parcferme.analyse.parse.verdict.evidence import MAX_LINES, Evidence, evidence_of
 from parcferme.analyse.parse.verdict.garbling import garbling
+from parcferme.analyse.parse.verdict.marks import marked_problem
 from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
 from parcferme.analyse.parse.verdict.notices import NOTICES
 from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, is_furniture, words_of
@@ -88,8 +89,11 @@ def judge_page(view: View) -> Verdict:
     if is_read and (notice := _whole_notice(view.paragraphs, LIKELY_NOTICE)):
         problem = (_under_banner(view) if notice.reason is Reason.CONSENT_WALL else None) or notice
         verdict = Verdict(problem) if found.kinds["article"] < LIKELY_ARTICLE else Verdict(doubt=problem)
+    elif view.text and _ends_at_read_on(view, evidence, found):
+        verdict = Verdict(doubt=_described("excerpt", found.kinds["excerpt"], view, found))
     elif view.text and (is_sure or _passes(view, evidence, found)):
-        verdict = Verdict(_missed(view) if view.size < MIN_STORY_CHARS else None, wrong_text=found.wrong_text)
+        missed = _missed(view) if view.size < MIN_STORY_CHARS else None
+        verdict = Verdict(missed, None if missed else marked_problem(view, evidence.signals), found.wrong_text)
     else:
         verdict = _no_article(view, evidence, found)
     return _with_hard_evidence(verdict, view, garbled)
@@ -146,7 +150,17 @@ def _passes(view: View, evidence: Evidence, found: Probabilities) -> bool:
     # A link under a full-length story leads to another story, or to a next page, which is followed.
     if len(view.paragraphs) > MAX_EXCERPT_PARAGRAPHS and not evidence.signals["trails_off"]:
         probability += found.kinds["excerpt"]
-    return probability >= LIKELY_ARTICLE
+    is_unannounced = kind == "paywall" and not (evidence.signals["paid"] or _quotation(kind, found))
+    return probability >= (LIKELY if is_unannounced else LIKELY_ARTICLE)
+
+
+def _ends_at_read_on(view: View, evidence: Evidence, found: Probabilities) -> bool:
+    """Whether a few paragraphs end at a link to the rest of the story, or to the next slide."""
+    if sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) > MAX_EXCERPT_PARAGRAPHS:
+        return False
+    lines = [*evidence.lines.get("ending", ())[-1:], *evidence.lines.get("next", ())[:1]]
+    scores = (found.lines[line][NOTICES.index("excerpt")] for line in lines)
+    return max(scores, default=0) >= SURE_NOTICE and _likeliest(found)[0] == "excerpt"
 
 
 def _under_banner(view: View) -> Problem | None:
