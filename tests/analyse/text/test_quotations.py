@@ -10,6 +10,7 @@ from parcferme.analyse.text.quotations import quotations, read_quotations, unquo
         ("“It isn’t safe,” she said of the “new” bridge.", ["“It isn’t safe,”", "“new”"]),
         ("“The drivers’ title is ours,” he said.", ["“The drivers’ title is ours,”"]),
         ("“He said ‘go’ and I went,” Ruiz said.", ["“He said ‘go’ and I went,”"]),
+        ("“The clubs’ plan is ‘fair’ and ‘new’ to me,” he said.", ["“The clubs’ plan is ‘fair’ and ‘new’ to me,”"]),
         ("He said: “We go on. Nothing stops us.", ["“We go on. Nothing stops us."]),
         ("“We go on. “Nothing stops us,” he said.", ["“We go on. “Nothing stops us,”"]),
         ("“20 people left,” he said of “40 more”.", ["“20 people left,”", "“40 more”"]),

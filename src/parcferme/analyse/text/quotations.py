@@ -46,6 +46,8 @@ def read_quotations(paragraph: str) -> Quoted:
     # Set if the last quotation may have been closed too early: by a possessive, or by an inner quotation's mark.
     unsure = False
     possessive = None
+    # The last quotation that a possessive may have closed, as its index and that mark. Inner ones may follow it.
+    cut_short: tuple[int, int] | None = None
     for at, opens in _marks(paragraph, opened):
         if opens:
             marks[at] = OPENER
@@ -66,12 +68,21 @@ def read_quotations(paragraph: str) -> Quoted:
             start = opened.pop()
             if not opened and at - start <= MAX_QUOTATION_CHARS:
                 spans.append((start, at + 1))
+                if may_be_possessive:
+                    cut_short = len(spans) - 1, at
             if may_be_possessive:
                 unsure, possessive = True, at
         elif spans and (unsure or spans[-1][1] == at):
             spans[-1] = spans[-1][0], at + 1
             marks.pop(possessive or -1, None)
+            cut_short = None if possessive else cut_short
             unsure, possessive = False, None
+        elif cut_short and paragraph[at] in _SINGLE and paragraph[at - 1] in ".,!?":
+            index, apostrophe = cut_short
+            if at - spans[index][0] <= MAX_QUOTATION_CHARS:
+                spans[index:] = [(spans[index][0], at + 1)]
+                marks.pop(apostrophe, None)
+            cut_short = None
     if opened and len(paragraph) - opened[0] <= MAX_QUOTATION_CHARS:
         spans.append((opened[0], len(paragraph)))
     elif possessive and spans == [(0, possessive + 1)] and paragraph.count(" ", 0, possessive) > _MAX_TERM_WORDS:
