@@ -8,6 +8,7 @@ from functools import cached_property
 from parcferme.analyse.text.language import Language, load_language
 from parcferme.analyse.text.lexicon import Lexicon, fitting_lexicon, lexicon_of
 from parcferme.analyse.text.names.candidates import Candidate, candidates_in
+from parcferme.analyse.text.names.edges import with_mended_edges
 from parcferme.analyse.text.names.mentions import Mention, mentions_in
 from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.names.rating import rated
@@ -90,7 +91,9 @@ class Doc:
     @cached_property
     def tagged(self) -> dict[Mention, float]:
         """The probability of each of `names`."""
-        return {} if isinstance(self.candidates, Indeterminate) else mentions_in(self.name_tokens, self.candidates)
+        if isinstance(self.candidates, Indeterminate):
+            return {}
+        return with_mended_edges(self.text, mentions_in(self.name_tokens, self.candidates))
 
     @cached_property
     def names(self) -> tuple[Mention, ...] | Indeterminate:

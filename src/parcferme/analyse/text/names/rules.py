@@ -6,6 +6,7 @@ Its word lists apply in every language, because names travel:
 - `events`: whole names. `company_heads`: end a company's name. `not_names`: alone, they name nobody in particular.
 - `openers`: as written, they open a sentence and no name. `links`: join the halves of a name, between hyphens.
 - `articles`, `honorific`: dropped from the front of a name. `respect`: dropped from its end.
+- `legal_form`: belongs to the name before it. `numbered`: alone, a name only after an ordinal, as in "6th Avenue".
 - `sure_case_endings`: those of `case_endings` that never end a name itself.
 - `generation`: "Jr" is not the surname. `company_form`: may be left off a name. `small`: may be left out of an acronym.
 """

@@ -1,0 +1,50 @@
+"""Moves the edges of a name where the words beside it, or the article's other names, show that the tagger slipped."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from parcferme.analyse.text.names.mentions import Mention
+from parcferme.analyse.text.names.rules import name_words
+from parcferme.analyse.text.tokens import key_of
+
+_SURE = 0.7
+"""A name at least this probable is never split, and may be a part of one that is. By judgement."""
+_MAX_SPLIT_CHARS = 80
+_ORDINAL = re.compile(r"\b\d{1,3}(?:st|nd|rd|th) $")
+_ORDINAL_CHARS = len("100th ")
+_JOINT = re.compile("[ -]")
+
+
+def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mention, float]:
+    """Takes and gives mentions in the order of the text, each with its probability."""
+    people = {text[start:end] for (start, end, kind), chance in tagged.items() if kind == "person" and chance >= _SURE}
+    people |= {name.rpartition(" ")[2] for name in people}
+    mended: list[tuple[Mention, float]] = []
+    for mention, chance in tagged.items():
+        start, end, kind = mention
+        key, last_end = key_of(text[start:end]), mended[-1][0].end if mended else 0
+        if key in name_words("legal_form"):  # "Acme, Inc."
+            if mended and text[last_end:start] in (" ", ", "):
+                company, company_chance = mended[-1]
+                mended[-1] = Mention(company.start, end, "organisation"), max(chance, company_chance)
+        elif key in name_words("numbered"):  # "6th Avenue"
+            if ordinal := _ORDINAL.search(text, max(last_end, start - _ORDINAL_CHARS), start):
+                mended.append((Mention(ordinal.start(), end, kind), chance))
+        elif kind == "person" and chance < _SURE and end - start <= _MAX_SPLIT_CHARS:
+            mended += ((part, chance) for part in _people_in(text, mention, people))
+        else:
+            mended.append((mention, chance))
+    return dict(mended)
+
+
+def _people_in(text: str, mention: Mention, people: set[str]) -> Iterator[Mention]:
+    """Two, if both halves name somebody elsewhere: "the Ruiz-Okafor plan". Else the mention itself."""
+    start, end, _ = mention
+    for joint in _JOINT.finditer(text, start, end):
+        first, second = text[start : joint.start()], text[joint.end() : end]
+        # Two single words with a space between them are one person's given name and surname.
+        if first in people and second in people and (joint[0] == "-" or " " in first or " " in second):
+            yield mention._replace(end=joint.start())
+            yield mention._replace(start=joint.end())
+            return
+    yield mention
