@@ -46,7 +46,8 @@ def launcher(executable: str, until_exit: ExitStack) -> Iterator[str]:
 
 
 def _become_chromium(executable: str, own_home: str, *arguments: str) -> None:
-    assert sys.platform == "linux", "only root on Linux is given the launcher"
+    if sys.platform != "linux":
+        raise OSError("only Linux lets root start it as another user")
     profile = next(argument for argument in arguments if argument.startswith(_PROFILE))
     home = Path(own_home or profile.removeprefix(_PROFILE))
     program = _within_reach(Path(executable).absolute(), home / "program")
