@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from aiohttp import web
 
 from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
@@ -23,9 +24,17 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and
 
 async def processes_during_a_visit(site, **changes):
     settings = Settings(delay=0, allow_private=True, **changes)
+    seen = []
+
+    async def script(request):
+        """The page's renderer is waiting for this, so it has started and not yet ended."""
+        seen[:] = [facts for process in psutil.Process().children(recursive=True) if (facts := facts_of(process))]
+        return web.Response(text="", content_type="text/javascript")
+
+    page = site.serve("/story", article(after=f'<script src="{site.handle("/look.js", script)}"></script>'))
     async with Fetcher(settings) as fetcher, Browser(settings, fetcher) as browser:
-        assert b"Okonde" in (await browser.render(site.serve("/story", article()))).body
-        return [facts for process in psutil.Process().children(recursive=True) if (facts := facts_of(process))]
+        assert b"Okonde" in (await browser.render(page)).body
+    return seen
 
 
 def facts_of(process):

@@ -36,8 +36,6 @@ def train(tmp_path, monkeypatch):
     [("verdict", "run `python -m training body"), ("body", "too few sites"), ("domain", "hiner.jsonl.gz")],
 )
 def test_a_recipe_says_what_it_lacks(train, capsys, tmp_path, name, cause):
-    if name == "verdict":
-        pytest.importorskip("lightgbm")
     with pytest.raises(SystemExit, match="2"):
         train(name)
     assert cause in capsys.readouterr().err

@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-pytest.importorskip("lightgbm")
-
 from parcferme.analyse.parse.verdict.model import kind_scores
 from parcferme.analyse.parse.verdict.notices import softmax
 from training.verdict.boosting import fit_trees

@@ -151,10 +151,10 @@ async def test_each_incident_of_a_week_raises_one_alert_and_what_can_be_recovere
         assert any(
             record.fault for record in emitted if record.input in dict(map(reversed, by_habit["outage"].stories))
         )
-        walled = sum(record.status == "DECONSTRUCTION_FAILED" for record in records("paywall"))
+        walled = sum(record.fault.reason == "paywall" for record in records("paywall") if record.fault)
         assert parcferme("retry", "--no-render", "--workers", 1, *LOOPBACK).code == 3
         assert [record.status for record in records("outage")] == ["OK"] * len(by_habit["outage"].stories)
-        assert sum(record.status == "DECONSTRUCTION_FAILED" for record in records("paywall")) == walled > 0
+        assert sum(record.fault.reason == "paywall" for record in records("paywall") if record.fault) == walled > 0
 
     assert sum(record.article.text.count("\n\n") == 2 for record in records("redesign")) >= 20
     Path("parcferme.toml").write_text('[sites."127.0.0.1"]\nbody = "article p"\n')
