@@ -36,7 +36,7 @@ from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError, StoreUnavailable
 from parcferme.store.ledger.schema import create_schema, migrate
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003", "0004")
 """Every schema revision that this version knows, oldest first."""
 _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _LOCK_WAIT_SECONDS = 60
