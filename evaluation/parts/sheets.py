@@ -15,6 +15,8 @@ SCORED_KINDS = ("person", "organisation", "place")
 SHOWN_LANGUAGES = ("en", "hi")
 """The others have too few articles to be shown one by one."""
 TOP_POINTS = 5
+MENDED_ON = ("ecb46e3e489d", "7a457a4f7173")
+"""Faults were mended on the pages whose ids hold these, so they no longer measure anything."""
 _CONFIDENCE_OF = {
     "names_right": "entities",
     "summary_good": "summary",
@@ -28,7 +30,8 @@ _CONFIDENCE_OF = {
 def sheet_sets(selection: Selection) -> Iterator[tuple[str, list[Row]]]:
     for file in sorted(selection.corpus.glob("sheets/*.jsonl.gz")):
         if selection.includes(name := file.name.removesuffix(".jsonl.gz")):
-            yield name, selection.sampled(read_jsonl(file))
+            rows = [row for row in read_jsonl(file) if not any(page in row["id"] for page in MENDED_ON)]
+            yield name, selection.sampled(rows)
 
 
 def figures(selection: Selection) -> Iterator[Figure]:
