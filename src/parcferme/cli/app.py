@@ -11,7 +11,22 @@ from typing import Annotated
 
 import typer
 
-from parcferme.cli import audit, canary, copy, demo, explain, export, rerun, run, serve, show, status, verify, watch
+from parcferme.cli import (
+    audit,
+    canary,
+    copy,
+    demo,
+    explain,
+    export,
+    rerun,
+    run,
+    serve,
+    show,
+    status,
+    stories,
+    verify,
+    watch,
+)
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
 from parcferme.cli.terminal import mask_stderr, say, stand_in_for_closed_streams
@@ -45,6 +60,7 @@ for command in (
     run.run,
     watch.watch,
     show.show,
+    stories.stories,
     status.status,
     explain.explain,
     export.export,

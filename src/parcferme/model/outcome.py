@@ -29,6 +29,8 @@ class Outcome:
     """The text's signature, if the text is reliable enough to compare with others."""
     replayed: bool = False
     tier: str = "default"
+    profile: bytes | None = None
+    """What the article is grouped into a story by. Without it, grouping makes it from the stored record."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, insert
 
+from parcferme.store.ledger import story_tables  # noqa: F401 - adds its tables to `metadata`
 from parcferme.store.ledger.tables import metadata
 
 _SEARCH_WORDS = {

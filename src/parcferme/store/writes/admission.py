@@ -27,6 +27,7 @@ from parcferme.store.ledger.rows import (
 from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, inputs, outcomes, run_inputs
 from parcferme.store.store import Store
 from parcferme.store.writes.identity import identify
+from parcferme.store.writes.story_queue import Queued, queue_for_stories
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,4 +203,5 @@ def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, An
     if changes.get("state") and row.outcome:
         connection.execute(update(outcomes).where(outcomes.c.seq == row.outcome).values(current=False))
         changes["outcome"] = None
+        queue_for_stories(connection, [Queued(row.seq)])
     return connection.execute(update(inputs).where(inputs.c.seq == row.seq).values(changes).returning(inputs)).one()

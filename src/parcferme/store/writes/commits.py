@@ -17,6 +17,7 @@ from parcferme.store.ledger.rows import AnyRow, capture_details, current_records
 from parcferme.store.ledger.tables import ARTICLE, WAITING, captures, inputs, outcomes, pruned, records
 from parcferme.store.store import Store
 from parcferme.store.writes.duplicates import find_originals
+from parcferme.store.writes.story_queue import Queued, queue_for_stories
 from parcferme.store.writes.superseded import supersede_mended
 
 
@@ -38,6 +39,7 @@ class _NewOutcome:
     replayed: bool = False
     children: dict[str, Any] | None = None
     tier: str | None = None
+    profile: bytes | None = None
 
 
 def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list[Committed | None]:
@@ -60,6 +62,7 @@ def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list
             entry = _NewOutcome(
                 row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier
             )
+            entry = replace(entry, profile=outcome.profile)
             entries.append(replace(entry, current=False, tier=row.tier) if row.seq in kept else entry)
             results[row.seq] = Committed(record)
         _append(connection, run, store.clock(), entries)
@@ -138,6 +141,13 @@ def _append(connection: Connection, run: str, now: datetime, entries: Sequence[_
     for table, table_rows in ((records, bodies), (captures, received)):
         if table_rows:
             connection.execute(insert(table), table_rows)
+    # An input that has turned out to be a container may have failed as an article before.
+    changed = (entry for entry in entries if entry.current and (entry.held.kind == ARTICLE or _had_failed(entry)))
+    queue_for_stories(connection, (Queued(entry.held.seq, added[entry.held.seq], entry.profile) for entry in changed))
+
+
+def _had_failed(entry: _NewOutcome) -> bool:
+    return bool(entry.held.state == Status.FAILED)
 
 
 def _is_still_due(entry: _NewOutcome) -> bool:

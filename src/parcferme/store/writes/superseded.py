@@ -4,6 +4,7 @@ from sqlalchemy import Connection, delete, exists, select, update
 
 from parcferme.model.record import Status
 from parcferme.store.ledger.tables import SUPERSEDED, WAITING, entries, inputs, outcomes, run_inputs
+from parcferme.store.writes.story_queue import Queued, queue_for_stories
 
 
 def supersede_mended(connection: Connection, run: str, table: str) -> None:
@@ -13,7 +14,7 @@ def supersede_mended(connection: Connection, run: str, table: str) -> None:
     """
     is_met = exists().where(run_inputs.c.run == run, run_inputs.c.input == inputs.c.seq)
     rows = (
-        select(inputs.c.id, inputs.c.name, inputs.c.url, entries.c.subject)
+        select(inputs.c.seq, inputs.c.id, inputs.c.name, inputs.c.url, entries.c.subject)
         .join_from(entries, inputs, inputs.c.id == entries.c.input)
         .where(entries.c.origin == table)
     )
@@ -31,6 +32,7 @@ def supersede_mended(connection: Connection, run: str, table: str) -> None:
             connection.execute(delete(entries).where(*of_input, entries.c.origin == table))
             if not connection.scalar(select(exists().where(*of_input))):  # No other table or feed lists it.
                 _supersede(connection, row.id)
+                queue_for_stories(connection, [Queued(row.seq)])
 
 
 def _supersede(connection: Connection, name: str) -> None:
