@@ -19,7 +19,7 @@ from evaluation.sets import Row
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.speech.attributions import Attribution, attribute
-from parcferme.analyse.text.speech.model import Options, SpeechModel
+from parcferme.analyse.text.speech.model import Options, SpeechModel, with_forms
 from parcferme.analyse.text.speech.speakers import Speakers
 from parcferme.model.evidence import Entity, Indeterminate, Span
 from training.plain_text import doc_of_lines
@@ -48,14 +48,15 @@ class Recorder(SpeechModel):
         self.speech.append(([features, ()], [bool(said), not said]))
         return super().speech_probability(features, place) if self.speech_weights else float(bool(said))
 
-    def likeliest(self, options: Options, place: Span) -> tuple[str | None, float]:
+    def likeliest(self, options: Options, forms: tuple[str, ...], place: Span) -> tuple[str | None, float]:
         said = _labels_at(self.row, place)
         names = [name for name in options if name]
         exact = [name for name in names if _is_right(name, said, self.row)]
         right: Sequence[str | None] = exact or [name for name in names if _is_part(name, said, self.row)] or [None]
         if said:
-            self.speakers.append((list(options.values()), [name in right for name in options]))
-        return super().likeliest(options, place) if self.speaker_weights else (right[0], 1.0)
+            features = [with_forms(signs, forms) for signs in options.values()]
+            self.speakers.append((features, [name in right for name in options]))
+        return super().likeliest(options, forms, place) if self.speaker_weights else (right[0], 1.0)
 
 
 def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
@@ -95,7 +96,7 @@ def _article(row: Row) -> Article:
 def _attributions(article: Article, model: SpeechModel) -> list[Attribution]:
     _, doc, entities = article
     speakers = Speakers(doc.text, doc.lexicon, entities, model)
-    return list(attribute(doc.text, doc.story, doc.quotations, doc.lexicon, speakers))
+    return list(attribute(doc.text, doc.tokens, doc.story, doc.quotations, doc.lexicon, speakers))
 
 
 def _recorded(article: Article, model: SpeechModel) -> Recorder:

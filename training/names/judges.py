@@ -29,7 +29,7 @@ LICENCE = "CC BY-SA 4.0. Trained on the output of the name taggers for model-lab
 _STRENGTH = 0.3
 """scikit-learn's C."""
 
-Case = tuple[int, list[float], int]
+Case = tuple[int, np.ndarray, int]
 """A fold, features and the right answer."""
 
 
@@ -53,6 +53,8 @@ def kind_cases(row: Row, doc: Doc) -> Iterator[Case]:
 def entity_cases(row: Row, doc: Doc) -> Iterator[tuple[str, Case]]:
     """An entity is right if it has a labelled name and kind, and none before it in the list is the same one."""
     entities, attributions = doc.linked
+    if not entities:
+        return
     speakers = {each.speaker.text for each in attributions if each.speaker and each.speaker.named}
     features = entity_features(doc.text, entities, doc.tagged, speakers, name_rules(doc.language))
     unmatched, main = list(row["entities"]), name_keys(each for each in row["entities"] if each["main"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import safe_open
 
-from parcferme.analyse.text.names.features import MAX_PIECE_LETTERS, Keys, start_hashes
+from parcferme.analyse.text.names.features import MAX_PIECE_LETTERS, Keys, piece_hashes
 from parcferme.analyse.text.names.rules import SCRIPTS
 from training.teachers import LABSE, teacher_file
 
@@ -29,7 +29,7 @@ def teacher_pieces() -> Pieces:
     ranks = np.array(
         [at for at, word in enumerate(vocabulary) if wanted.match(word) and len(word) <= MAX_PIECE_LETTERS]
     )
-    keys, firsts = np.unique(start_hashes([vocabulary[rank] for rank in ranks])[-1], return_index=True)
+    keys, firsts = np.unique(piece_hashes([vocabulary[rank] for rank in ranks]), return_index=True)
     ranks = ranks[firsts]
     words = [vocabulary[rank] for rank in ranks]
     with safe_open(teacher_file(LABSE, "model.safetensors"), "np") as model:

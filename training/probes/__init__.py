@@ -30,7 +30,7 @@ from parcferme.analyse.text.names.rating import entity_features
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.phrases import phrases_of
 from parcferme.analyse.text.speech.attributions import attribute
-from parcferme.analyse.text.speech.model import Options, SpeechModel
+from parcferme.analyse.text.speech.model import Options, SpeechModel, with_forms
 from parcferme.analyse.text.speech.speakers import Speakers
 from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
@@ -146,14 +146,14 @@ def _speech() -> Values:
             seen.extend(features)
             return 1.0
 
-        def likeliest(self, options: Options, _: Span) -> tuple[str | None, float]:
-            seen.extend(feature for features in options.values() for feature in features)
+        def likeliest(self, options: Options, forms: tuple[str, ...], _: Span) -> tuple[str | None, float]:
+            seen.extend(feature for features in options.values() for feature in with_forms(features, forms))
             return list(options)[-1], 1.0
 
     for language, text in TEXTS.items():
         doc = doc_of_lines(text, language)
         speakers = Speakers(doc.text, doc.lexicon, (), Listener({}, {}, {}))
-        list(attribute(doc.text, doc.story, doc.quotations, doc.lexicon, speakers))
+        list(attribute(doc.text, doc.tokens, doc.story, doc.quotations, doc.lexicon, speakers))
     yield np.array([crc32(feature.encode()) for feature in seen])
 
 

@@ -120,7 +120,7 @@ class Doc:
         names = self.names
         entities = () if isinstance(names, Indeterminate) else merge_mentions(self.text, names)
         speakers = Speakers(self.text, self.lexicon, entities)
-        attributions = tuple(attribute(self.text, self.story, self.quotations, self.lexicon, speakers))
+        attributions = tuple(attribute(self.text, self.tokens, self.story, self.quotations, self.lexicon, speakers))
         if isinstance(names, Indeterminate):
             return names, attributions
         return link_speakers(self.text, names, entities, attributions, self.lexicon)

@@ -5,18 +5,20 @@ from functools import cache
 
 from parcferme.analyse.text.language import Language, codes_with
 from parcferme.analyse.text.phrases import Phrases
-from parcferme.analyse.text.tokens import fold, fold_case, folded_words
+from parcferme.analyse.text.tokens import fold, fold_case, folded_words, key_of
 
 SAMPLE_CHARS = 800
 MIN_SAMPLE_WORDS = 40
 MIN_FUNCTION_WORD_SHARE = 0.2
 """Prose has about twice this share of its own language's function words, and seldom this much of another's."""
+_CUE_LISTS = ("speech", "reporting", "utterances", "source_before", "source_after", "tag_words")
 
 
 class Lexicon:
     def __init__(self, language: Language) -> None:
         own = language.lists("speech") | language.lists("grammar")
 
+        @cache
         def listed(key: str) -> frozenset[str]:
             topics = ("grammar", "speech", "points")
             return frozenset(fold_case(entry) for topic in topics for entry in language.words(topic, key))
@@ -82,7 +84,9 @@ class Lexicon:
             self.reporting.first_words, self.source_before.first_words, self.source_after.first_words
         )
         self.tag_words = listed("tag_words")  # after a comma, stand for a verb of speech: "..., so Roth"
-        self.clause_words = self.cue_words | self.tag_words
+        # No clause of speech lacks one of these. Each is the longest token of a cue, as `Tokens.folded` has it.
+        cues = (cue for key in _CUE_LISTS for cue in listed(key))
+        self.clause_tokens = frozenset(max(key_of(cue).split(), key=len) for cue in cues)
         self.clitics = listed("clitics")  # pronouns that stand before the verb and are not its subject
         self.fronted = listed("fronted")  # open a sentence whose subject follows the verb
         self.indefinite = listed("indefinite")  # determiners that bring in somebody new

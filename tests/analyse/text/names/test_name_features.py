@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parcferme.analyse.text.names.features import Index, pieces_of, start_hashes
+from parcferme.analyse.text.names.features import Index, piece_hashes, pieces_of
 
 HASHES = st.integers(0, 20) | st.integers(0, 2**32 - 1) | st.just(2**32 - 1)
 
@@ -17,7 +17,7 @@ def test_an_index_finds_each_known_hash_and_no_other(known, others):
 
 
 def test_a_words_pieces_are_its_longest_known_start_and_end():
-    known = sorted(["Um", "Umwelt", "umwelt", "amt", "bundesamt"], key=lambda word: start_hashes([word])[-1, 0])
-    rows, _ = pieces_of(["Umweltbundesamt", "UMWELT", "x"], Index(start_hashes(known)[-1]))
+    known = sorted(["Um", "Umwelt", "umwelt", "amt", "bundesamt"], key=lambda word: piece_hashes([word])[0])
+    rows, _ = pieces_of(["Umweltbundesamt", "UMWELT", "x"], Index(piece_hashes(known)))
     found = [[[*known, None][row] for row in word] for word in rows]
     assert found == [["Umwelt", "umwelt", "bundesamt"], ["Umwelt", "umwelt", None], [None, None, None]]

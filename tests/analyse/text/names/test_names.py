@@ -160,7 +160,7 @@ def test_a_hindi_role_is_no_name_and_a_name_of_three_words_is_whole():
     assert kinds(text, "hi") == {"राजेश कुमार सिंह": "person", "मीनाक्षी त्रिवेदी": "person"}
 
 
-def test_skipping_words_far_from_any_name_changes_no_chance(monkeypatch):
+def test_skipping_words_far_from_any_name_changes_no_probability(monkeypatch):
     words = tokenise(f"{RACE} and then it rained on and on for the rest of the day until Ana Ruiz left al-Hasa.")
     skipping = tagger("latin").read(words, Language("en")).probabilities
     monkeypatch.setitem(tagger.__globals__, "_may_be_names", lambda *_: np.ones(len(words), bool))

@@ -5,6 +5,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parcferme.analyse.text.names.features import BITS
 from parcferme.analyse.text.names.models import logit
@@ -14,6 +15,7 @@ from parcferme.analyse.text.names.tagger import KINDS, Tags
 from parcferme.analyse.text.tokens import Tokens
 
 Name = tuple[str, ...]
+Table = NDArray[np.float64]
 
 _MIN_PROBABILITY_IF_NAMED = 0.03
 """That a word is in a name, if it is a name or part of a person's elsewhere in the article. By judgement."""
@@ -21,79 +23,103 @@ _SURE = 0.7
 """The mean probability above which a name's other uses count as names too. By judgement."""
 _WHOLE_LISTS = [BITS[group] for group in ("place", "city", "organisation", "given", "surname", "title", "not_alone")]
 _HEAD_LISTS = [BITS[group] for group in ("organisation_ends", "place_ends", "event_ends")]
-_NO_SHARES = [0.0] * len(KINDS)
+_WHOLE_BITS, _HEAD_BITS, _NO_NAME_BITS = sum(_WHOLE_LISTS), sum(_HEAD_LISTS), BITS["not_a_name"] | BITS["common"]
 
 
 class Candidate(NamedTuple):
     name: Name
     runs: list[Run]
-    features: list[float]
+    features: Table
 
 
 def candidates_in(tokens: Tokens, tags: Tags, rules: NameRules) -> list[Candidate]:
     by_kind = tags.probabilities[:, 1::2] + tags.probabilities[:, 2::2]
     totals = np.vstack([np.zeros(len(KINDS)), by_kind.cumsum(axis=0, dtype=np.float64)])
     runs = runs_of(tokens, tags.probabilities, tags.lists, rules)
-    runs += _other_uses(tokens, tags, runs, _means(totals, runs))
-    written = {tuple(tokens.written[first:end]) for first, end in runs}
-    last_words = {name[-1] for name in written}
+    if not runs:
+        return []
+    runs += _other_uses(tokens, tags, runs, _means(totals, np.array(runs)).tolist())
+    last_words = {tokens.written[end - 1] for _, end in runs}
     uses: defaultdict[Name, list[Run]] = defaultdict(list)
-    means: defaultdict[Name, list[list[float]]] = defaultdict(list)
-    for (first, end), mean in zip(runs, _means(totals, runs), strict=True):
+    for first, end in runs:
         *rest, last = tokens.written[first:end]
         stem = last.removesuffix(rules.genitive_ending)
-        name = (*rest, stem if stem in last_words else last)
-        uses[name].append((first, end))
-        means[name].append(mean)
-    shares = {name: [sum(column) / len(rows) for column in zip(*rows, strict=True)] for name, rows in means.items()}
-    kin, counts = _kin(shares), Counter(tokens.written)
-    inside, going_on = (1 - tags.probabilities[:, 0]).tolist(), tags.probabilities[:, 2::2].sum(axis=1).tolist()
-    inside.append(0)
-    going_on.append(0)
-    found = []
-    for name, places in uses.items():
-        (first, end), share, is_word = places[0], shares[name], len(name) == 1
-        lists, folded, named = tags.lists[first:end], tokens.folded[first:end], min(sum(share), 1)
-        features = [
-            *map(logit, share),
-            *share,
-            *(map(max, zip(*means[name], strict=True))),
-            *kin[name],
-            logit(named),
-            logit(max(min(inside[first:end]) for first, end in places)),
-            # How sure the tagger is of where the name starts and ends, and that it is one name.
-            min(going_on[first] for first, _ in places),
-            min(going_on[end] for _, end in places),
-            min(inside[first - 1] * (tokens.gaps[first] == " ") for first, _ in places),
-            min(inside[end] * (tokens.gaps[end] == " ") for _, end in places),
-            max(min(going_on[first + 1 : end], default=1) for first, end in places),
-            log(len(places)),
-            log(max(min(counts[word] for word in name) / len(places), 1)),
-            is_word,
-            log(len(name)),
-            is_word and name[0].isupper(),
-            is_word and len(name[0]) < 3,
-            is_word and rules.has_capitals and name[0].lower() in counts,
-            all(not first or tokens.gaps[first].strip(" ,") for first, _ in places),
-            any(first and tokens.folded[first - 1] == "the" for first, _ in places),
-            all(tokens.gaps[end] == "-" for _, end in places),
-            any(map(str.isdigit, name)),
-            is_word
-            and (folded[0] in name_words("not_names") or bool(lists[0] & (BITS["not_a_name"] | BITS["common"]))),
-            folded[-1] in name_words("company_heads"),
-            *(is_word and bool(lists[0] & bit) for bit in _WHOLE_LISTS),
-            *(not is_word and bool(lists[-1] & bit) for bit in _HEAD_LISTS),
-            rules.has_capitals,
-            rules.has_capitals * logit(named),
+        uses[*rest, stem if stem in last_words else last].append((first, end))
+    features = np.hstack(
+        [_use_features(tokens, tags, totals, uses, rules), _spelling_features(tokens, tags, uses, rules)]
+    )
+    return list(map(Candidate, uses, uses.values(), features))
+
+
+def _use_features(tokens: Tokens, tags: Tags, totals: Table, uses: dict[Name, list[Run]], rules: NameRules) -> Table:
+    """A row for each name: what the tagger says of its uses, and what stands beside them."""
+    runs = np.array([run for own in uses.values() for run in own])
+    sizes = np.fromiter(map(len, uses.values()), np.intp, len(uses))
+    groups, (firsts, ends), gaps = sizes.cumsum() - sizes, runs.T, tokens.gaps
+    inside = np.append(1 - tags.probabilities[:, 0], 0)
+    going_on = np.append(tags.probabilities[:, 2::2].sum(axis=1), [0, 0])
+    space_before, space_after, opens, has_hyphen, has_article = np.array(
+        [
+            (
+                gaps[first] == " ",
+                gaps[end] == " ",
+                not first or gaps[first].strip(" ,") != "",
+                gaps[end] == "-",
+                first > 0 and tokens.folded[first - 1] == "the",
+            )
+            for first, end in runs.tolist()
         ]
-        found.append(Candidate(name, places, features))
-    return found
+    ).T
+    means = _means(totals, runs)
+    shares = np.add.reduceat(means, groups) / sizes[:, None]
+    named = logit(np.minimum(shares.sum(axis=1), 1))
+    # How sure the tagger is of where the name starts and ends, and that it is one name.
+    edges = going_on[firsts], going_on[ends], inside[firsts - 1] * space_before, inside[ends] * space_after
+    weakest_word = np.minimum.reduceat(inside, runs.ravel())[::2]
+    weakest_joint = np.where(
+        ends - firsts > 1, np.minimum.reduceat(going_on, np.ravel(runs + np.array([1, 0])))[::2], 1
+    )
+    return np.column_stack(
+        [
+            logit(shares),
+            shares,
+            _kin(list(uses), shares),
+            named,
+            named * rules.has_capitals,
+            np.log(sizes),
+            np.maximum.reduceat(np.column_stack([means, logit(weakest_word), weakest_joint, has_article]), groups),
+            np.minimum.reduceat(np.column_stack([*edges, opens, has_hyphen]), groups),
+        ]
+    )
 
 
-def _means(totals: np.ndarray, runs: list[Run]) -> list[list[float]]:
+def _spelling_features(tokens: Tokens, tags: Tags, uses: dict[Name, list[Run]], rules: NameRules) -> Table:
+    counts, not_names, heads = Counter(tokens.written), name_words("not_names"), name_words("company_heads")
+    rows, last_lists = [], []
+    for name, places in uses.items():
+        last, is_word = places[0][1] - 1, len(name) == 1
+        last_lists.append(tags.lists[last] & (_WHOLE_BITS if is_word else _HEAD_BITS))
+        rows.append(
+            (
+                log(max(min(map(counts.__getitem__, name)) / len(places), 1)),
+                is_word,
+                log(len(name)),
+                is_word and name[0].isupper(),
+                is_word and len(name[0]) < 3,
+                is_word and rules.has_capitals and name[0].lower() in counts,
+                any(map(str.isdigit, name)),
+                is_word and (tokens.folded[last] in not_names or tags.lists[last] & _NO_NAME_BITS > 0),
+                tokens.folded[last] in heads,
+                rules.has_capitals,
+            )
+        )
+    return np.hstack([np.array(rows, float), np.array(last_lists)[:, None] & (_WHOLE_LISTS + _HEAD_LISTS) > 0])
+
+
+def _means(totals: Table, runs: NDArray[np.intp]) -> Table:
     """For each run, the mean probability of each kind."""
-    firsts, ends = np.array(runs, np.intp).reshape(-1, 2).T
-    means: list[list[float]] = ((totals[ends] - totals[firsts]) / (ends - firsts)[:, None]).clip(0, 1).tolist()
+    firsts, ends = runs.T
+    means: Table = ((totals[ends] - totals[firsts]) / (ends - firsts)[:, None]).clip(0, 1)
     return means
 
 
@@ -111,21 +137,18 @@ def _other_uses(tokens: Tokens, tags: Tags, runs: list[Run], means: list[list[fl
     return [(at, at + 1) for at in possible if at not in taken and tokens.written[at] in vouched]
 
 
-def _kin(shares: dict[Name, list[float]]) -> dict[Name, list[float]]:
+def _kin(names: list[Name], shares: Table) -> Table:
     """For each name, the kinds of longer names that end or start with it, and of its own last and first word."""
-    ending: dict[Name, list[float]] = {}
-    starting: dict[Name, list[float]] = {}
-    for name, share in shares.items():
+    rows = {name: row for row, name in enumerate(names)}
+    links = []
+    for row, name in enumerate(names):
         for size in range(1, len(name)):
-            for longer, part in (ending, name[-size:]), (starting, name[:size]):
-                if part in shares:
-                    longer[part] = list(map(max, longer.get(part, _NO_SHARES), share))
-    return {
-        name: [
-            *ending.get(name, _NO_SHARES),
-            *starting.get(name, _NO_SHARES),
-            *(shares.get(name[-1:], _NO_SHARES) if len(name) > 1 else _NO_SHARES),
-            *(shares.get(name[:1], _NO_SHARES) if len(name) > 1 else _NO_SHARES),
-        ]
-        for name in shares
-    }
+            for side, part in enumerate((name[-size:], name[:size])):
+                if part in rows:
+                    links.append((rows[part], side, row))
+                    if size == 1:
+                        links.append((row, side + 2, rows[part]))
+    own, sides, others = np.array(links, np.intp).reshape(-1, 3).T
+    kin = np.zeros((len(names), 4, len(KINDS)))
+    np.maximum.at(kin, (own, sides), shares[others])
+    return kin.reshape(len(names), -1)

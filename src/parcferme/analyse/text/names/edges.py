@@ -17,23 +17,28 @@ _JOINT = re.compile("[ -]")
 
 def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mention, float]:
     """Takes and gives mentions in the order of the text, each with its probability."""
-    people = {text[start:end] for (start, end, kind), chance in tagged.items() if kind == "person" and chance >= _SURE}
+    people = {
+        text[start:end]
+        for (start, end, kind), probability in tagged.items()
+        if kind == "person" and probability >= _SURE
+    }
     people |= {name.rpartition(" ")[2] for name in people}
+    keys = {written: key_of(written) for written in {text[start:end] for start, end, _ in tagged}}
     mended: list[tuple[Mention, float]] = []
-    for mention, chance in tagged.items():
+    for mention, probability in tagged.items():
         start, end, kind = mention
-        key, last_end = key_of(text[start:end]), mended[-1][0].end if mended else 0
+        key, last_end = keys[text[start:end]], mended[-1][0].end if mended else 0
         if key in name_words("legal_form"):  # "Acme, Inc."
             if mended and text[last_end:start] in (" ", ", "):
-                company, company_chance = mended[-1]
-                mended[-1] = Mention(company.start, end, "organisation"), max(chance, company_chance)
+                company, company_probability = mended[-1]
+                mended[-1] = Mention(company.start, end, "organisation"), max(probability, company_probability)
         elif key in name_words("numbered"):  # "6th Avenue"
             if ordinal := _ORDINAL.search(text, max(last_end, start - _ORDINAL_CHARS), start):
-                mended.append((Mention(ordinal.start(), end, kind), chance))
-        elif kind == "person" and chance < _SURE and end - start <= _MAX_SPLIT_CHARS:
-            mended += ((part, chance) for part in _people_in(text, mention, people))
+                mended.append((Mention(ordinal.start(), end, kind), probability))
+        elif kind == "person" and probability < _SURE and end - start <= _MAX_SPLIT_CHARS:
+            mended += ((part, probability) for part in _people_in(text, mention, people))
         else:
-            mended.append((mention, chance))
+            mended.append((mention, probability))
     return dict(mended)
 
 

@@ -29,11 +29,11 @@ LEFT_OVER = 4
 SPELLING_KEYS = 6
 """The first hashes of a word, which tell it from others. Two of its shape follow."""
 _BASE, _MIXER = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
-_AFFIXES = ((3, False), (5, False), (2, True), (3, True), (4, True))
-_AFFIX_LETTERS = max(size for size, _ in _AFFIXES)
-_STEPS = np.arange(MAX_PIECE_LETTERS)[:, None]
-_POWERS = _BASE ** (_STEPS + 1).astype(np.uint64)
-_INVERSE_POWERS = np.array([[pow(int(_BASE), -step, 2**64)] for step in range(MAX_PIECE_LETTERS)], np.uint64)
+_AFFIX_SIDES, _AFFIX_SIZES = np.array([0, 0, 1, 1, 1]), np.array([[3], [5], [2], [3], [4]])
+"""A word's first three and five letters, and its last two, three and four."""
+_AFFIX_SALTS = np.arange(1, SPELLING_KEYS, dtype=np.uint64)[:, None]
+_POWERS = _BASE ** np.arange(1, MAX_PIECE_LETTERS + 1, dtype=np.uint64)
+_INVERSE_POWERS = np.array([pow(int(_BASE), -step, 2**64) for step in range(MAX_PIECE_LETTERS)], np.uint64)
 """They move the sum of a word's last letters to where it would be if the word began with them."""
 _ACRONYM_LETTERS = 4
 _REPEATS = re.compile(r"(.)\1+")
@@ -148,21 +148,27 @@ def _distinct(items: list[str]) -> tuple[list[int], NDArray[np.intp]]:
     return list(firsts.values()), ((places == np.arange(len(items))).cumsum() - 1).take(places)
 
 
-def _letters(words: list[str], count: int, *, backwards: bool = False) -> NDArray[np.uint64]:
-    """A column for each word: its first or last letters, each weighted by its place, then zeros."""
-    letters = np.frombuffer(f"{' '.join(words)}\0".encode("utf-32-le"), np.uint32)
-    lengths, steps = np.fromiter(map(len, words), np.intp, len(words)), _STEPS[:count]
-    ends = np.cumsum(lengths + 1) - 1
-    places = ends - 1 - steps if backwards else ends - lengths + steps
-    weighted: NDArray[np.uint64] = letters.take(places, mode="clip").astype(np.uint64) * (
-        (lengths > steps) * _POWERS[:count]
-    )
-    return weighted
+class _Letters:
+    """The letters of many words in one row, with a space after each word."""
+
+    def __init__(self, words: list[str]) -> None:
+        codes = np.frombuffer(" ".join([*words, ""]).encode("utf-32-le"), np.uint32)
+        self.ends = (codes == ord(" ")).nonzero()[0]
+        self.starts = np.concatenate([[0], self.ends + 1])[:-1]
+        self.lengths = self.ends - self.starts
+        self.steps = np.arange(len(codes)) - self.starts.repeat(self.lengths + 1)
+        """Each letter's place in its word."""
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.cumsum(codes * _POWERS.take(self.steps, mode="clip"), out=self._sums[1:])
+
+    def sums(self, firsts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """Of the letters from `firsts` to `ends`, each weighted by its place in the word."""
+        return self._sums.take(ends) - self._sums.take(firsts)
 
 
-def start_hashes(words: list[str]) -> Keys:
-    """A column for each word, with the hashes of its first letter, its first two, and so on."""
-    return _mixed(_letters(words, MAX_PIECE_LETTERS).cumsum(axis=0))
+def piece_hashes(pieces: list[str]) -> Keys:
+    letters = _Letters(pieces)
+    return _mixed(letters.sums(letters.starts, np.minimum(letters.ends, letters.starts + MAX_PIECE_LETTERS)))
 
 
 def pieces_of(written: list[str], index: Index) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -173,24 +179,29 @@ def pieces_of(written: list[str], index: Index) -> tuple[NDArray[np.intp], NDArr
     """
     lower = list(map(str.lower, written))
     forms = [word.title() if len(word) > _ACRONYM_LETTERS and word.isupper() else word for word in written] + lower
-    ends = [word[1:][-MAX_PIECE_LETTERS:] for word in lower]
-    end_hashes = _mixed(_letters(ends, MAX_PIECE_LETTERS)[::-1].cumsum(axis=0)[::-1] * _INVERSE_POWERS)
-    rows = index.rows_of(np.hstack([start_hashes(forms), end_hashes]))
-    lengths = np.fromiter(map(len, forms + ends), np.intp, rows.shape[1])
-    sizes = ((rows < len(index)) & (lengths > _STEPS)) * (_STEPS + 1)
-    sizes[:, len(forms) :] = np.where(sizes[:, len(forms) :], lengths[len(forms) :] - _STEPS, 0)
-    found = np.where(sizes.any(axis=0), rows[sizes.argmax(axis=0), np.arange(len(lengths))], len(index))
-    left_over = np.minimum(lengths - sizes.max(axis=0), LEFT_OVER - 1)
-    left_over[len(forms) :] = np.minimum(sizes.max(axis=0)[len(forms) :] // 2, LEFT_OVER - 1)
-    return found.reshape(PIECES, -1).T, left_over.reshape(PIECES, -1).T
+    letters = _Letters(forms + [word[1:][-MAX_PIECE_LETTERS:] for word in lower])
+    steps, starts, sizes = letters.steps, letters.starts, letters.lengths + 1
+    # Each place in `forms` stands for the letters before it, and each place in an end for those from it on.
+    places, border = np.arange(len(steps)), sizes[: len(forms)].sum()
+    firsts, ends = places - steps, letters.ends.repeat(sizes)
+    firsts[border:], ends[:border] = places[border:], places[:border]
+    sums = letters.sums(firsts, ends)
+    sums[border:] *= _INVERSE_POWERS.take(steps[border:], mode="clip")
+    rows, lengths = index.rows_of(_mixed(sums)), ends - firsts
+    is_piece = (rows < len(index)) & (lengths <= MAX_PIECE_LETTERS)
+    longest, found = np.divmod(np.maximum.reduceat((lengths * len(index) + rows) * is_piece, starts), len(index))
+    classes = letters.lengths - longest
+    classes[len(forms) :] = longest[len(forms) :] // 2
+    found = np.where(longest, found, len(index))
+    return found.reshape(PIECES, -1).T, np.minimum(classes, LEFT_OVER - 1).reshape(PIECES, -1).T
 
 
 def _spelling_keys(written: list[str], folded: list[str], language: str) -> Keys:
     keys = np.empty((len(written), SPELLING_KEYS + 2), np.uint32)
     keys[:, 0] = word_hashes(folded)
-    heads, tails = _letters(folded, _AFFIX_LETTERS), _letters(folded, _AFFIX_LETTERS, backwards=True)
-    for column, (size, at_end) in enumerate(_AFFIXES, 1):
-        keys[:, column] = _mixed((tails if at_end else heads)[:size].sum(axis=0) + np.uint64(column))
+    both = _Letters(folded + " ".join(folded)[::-1].split(" ")[::-1] if folded else [])
+    starts, ends = (edges.reshape(2, -1)[_AFFIX_SIDES] for edges in (both.starts, both.ends))
+    keys[:, 1:SPELLING_KEYS] = _mixed(both.sums(starts, np.minimum(ends, starts + _AFFIX_SIZES)) + _AFFIX_SALTS).T
     keys[:, -2] = _shapes(written)
     keys[:, -1] = keys[:, -2] + np.uint32(crc32(language.encode()))  # German gives every noun a capital.
     return keys

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from parcferme.analyse.text.names.candidates import Candidate
-from parcferme.analyse.text.names.models import chances
+from parcferme.analyse.text.names.models import probabilities
 from parcferme.analyse.text.names.rules import name_words
 from parcferme.analyse.text.tokens import Tokens
 from parcferme.model.evidence import EntityKind, Span
@@ -23,7 +23,7 @@ class Mention(NamedTuple):
 def mentions_in(tokens: Tokens, candidates: list[Candidate]) -> dict[Mention, float]:
     """People, organisations, places and events in the order of the text, each with the probability of its kind."""
     found: dict[Mention, float] = {}
-    shares = chances("kind", [candidate.features for candidate in candidates]).tolist()
+    shares = probabilities("kind", [candidate.features for candidate in candidates]).tolist()
     for candidate, (*share, none) in zip(candidates, shares, strict=True):
         probability, kind = max(zip(share, NAME_KINDS, strict=True))
         words = tokens.folded[slice(*candidate.runs[0])]

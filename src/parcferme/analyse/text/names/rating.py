@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from math import log, log1p
 
+import numpy as np
+from numpy.typing import NDArray
+
 from parcferme.analyse.text.names.mentions import NAME_KINDS, Mention
-from parcferme.analyse.text.names.models import chances, logit
+from parcferme.analyse.text.names.models import logit, probabilities
 from parcferme.analyse.text.names.rules import NameRules
 from parcferme.analyse.text.tokens import key_of
-from parcferme.model.evidence import Entity, amended
+from parcferme.model.evidence import Entity
 
 _MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.3, 0.4
 """Less for a salient name, which is a worse loss. Chosen on the labelled articles, held out by site."""
@@ -21,11 +24,19 @@ def rated(
     text: str, entities: Sequence[Entity], tagged: Mapping[Mention, float], speakers: Container[str], rules: NameRules
 ) -> tuple[Entity, ...]:
     """A speaker stays, however unsure. An event has no confidence, because no events are labelled."""
+    if not entities:
+        return ()
     features = entity_features(text, entities, tagged, speakers, rules)
-    confidences, saliences = (chances(model, features)[:, 1].round(3).tolist() for model in ("right", "main"))
+    confidences, saliences = (probabilities(model, features)[:, 1].round(3).tolist() for model in ("right", "main"))
     least = _MIN_CONFIDENCE if rules.has_capitals else _MIN_WITHOUT_CAPITALS
     return tuple(
-        amended(entity, confidence=confidence if entity.kind in NAME_KINDS else None, salience=salience)
+        Entity(
+            name=entity.name,
+            kind=entity.kind,
+            mentions=entity.mentions,
+            salience=salience,
+            confidence=confidence if entity.kind in NAME_KINDS else None,
+        )
         for entity, confidence, salience in zip(entities, confidences, saliences, strict=True)
         if confidence >= least * (1 - salience) or entity.name in speakers or entity.kind not in NAME_KINDS
     )
@@ -33,8 +44,8 @@ def rated(
 
 def entity_features(
     text: str, entities: Sequence[Entity], tagged: Mapping[Mention, float], speakers: Container[str], rules: NameRules
-) -> list[list[float]]:
-    """`entities` has the most mentioned first."""
+) -> NDArray[np.float64]:
+    """`entities` has the most mentioned first, and is not empty."""
     by_end = {mention.end: probability for mention, probability in tagged.items()}
     stems = [[word[:_STEM_LETTERS] for word in key_of(entity.name).split()] for entity in entities]
     holders = Counter((entity.kind, stem) for entity, own in zip(entities, stems, strict=True) for stem in set(own))
@@ -46,9 +57,8 @@ def entity_features(
         is_shared = [holders[entity.kind, stem] > 1 for stem in own]
         rows.append(
             [
-                logit(probability),
+                max(found.values(), default=_UNTAGGED),
                 probability,
-                logit(max(found.values(), default=_UNTAGGED)),
                 entity.name not in found,
                 len(found) > 1,
                 entity.name in speakers,
@@ -71,4 +81,5 @@ def entity_features(
             ]
         )
         earlier[entity.kind] += 1
-    return rows
+    table = np.array(rows, float)
+    return np.hstack([logit(table[:, :2]), table[:, 1:]])

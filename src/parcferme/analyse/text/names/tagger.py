@@ -1,6 +1,7 @@
 """A small network that reads each word with four on either side. Trained by `training/names`."""
 
 from functools import cache, reduce
+from itertools import product
 from operator import or_
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from parcferme.analyse.text.language import Language, in_any_language
 from parcferme.analyse.text.names.features import (
+    LEFT_OVER,
     PIECES,
     Floats,
     Index,
@@ -46,7 +48,9 @@ class Tagger:
     def __init__(self, arrays: Arrays) -> None:
         self._lists = Lists(arrays["list_keys"], arrays["list_bits"])
         self._pieces, self._vectors = Index(arrays["piece_keys"]), arrays["piece_vectors"]
-        self._from_pieces, self._from_left_over = arrays["from_pieces"], arrays["from_left_over"]
+        self._from_pieces = arrays["from_pieces"]
+        self._from_left_over = np.array([sum(rows) for rows in product(*arrays["from_left_over"])])
+        """Summed ahead for each combination of the pieces' classes of size."""
         self._index, self._steps, self._step = Index(arrays["keys"]), arrays["steps"], arrays["step"]
         self._from_lists: Floats = arrays["from_lists"]
         self._layers = [(arrays[f"weights{at}"], arrays[f"bias{at}"]) for at in range(len(LAYERS))]
@@ -73,9 +77,8 @@ class Tagger:
         """A row for each word, between `REACH` rows of zeros."""
         pieces, left_over = pieces_of(keys.words, self._pieces)
         words = self._vectors.take(pieces, axis=0).reshape(len(pieces), -1).astype(np.float32) @ self._from_pieces
-        words += (
-            self._from_left_over[np.arange(PIECES), left_over].sum(axis=1) + self._summed(keys.spellings) * self._step
-        )
+        words += self._from_left_over.take(np.ravel_multi_index(tuple(left_over.T), (LEFT_OVER,) * PIECES), axis=0)
+        words += self._summed(keys.spellings) * self._step
         gaps = self._summed(keys.gaps[:, :1]).take(keys.gap_uses[:-1], axis=0)
         gaps += self._summed(keys.gaps[:, 1:]).take(keys.gap_uses[1:], axis=0)
         states = np.zeros((len(marks) + 2 * REACH, words.shape[1]), np.float32)

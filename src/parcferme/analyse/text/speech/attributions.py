@@ -11,7 +11,7 @@ from parcferme.analyse.text.speech.model import MIN_QUOTED_PROBABILITY, MIN_REPO
 from parcferme.analyse.text.speech.quotes import Stretch, stretches
 from parcferme.analyse.text.speech.speakers import Speaker, Speakers
 from parcferme.analyse.text.story import Story
-from parcferme.analyse.text.tokens import folded_words
+from parcferme.analyse.text.tokens import Tokens, folded_words
 from parcferme.model.evidence import Span
 
 _QUOTATION_WORDS = (0, 1, 2, 3, 5, 9)
@@ -37,12 +37,12 @@ class Attribution(NamedTuple):
 
 
 def attribute(
-    text: str, story: Story, quotations: Sequence[Span], lexicon: Lexicon, speakers: Speakers
+    text: str, tokens: Tokens, story: Story, quotations: Sequence[Span], lexicon: Lexicon, speakers: Speakers
 ) -> Iterator[Attribution]:
     """In the order of the text, without overlaps."""
     spoke_in = -2
-    for turn in _turns(text, stretches(text, story.sentences, quotations, lexicon), story):
-        lead = next((each for each in turn if each.clause), turn[0])
+    for turn in _turns(text, stretches(text, tokens, story.sentences, quotations, lexicon), story):
+        lead = turn[0] if len(turn) == 1 else next((each for each in turn if each.clause), turn[0])
         if lead.paragraph in story.answers:
             label = story.answers[lead.paragraph]
             for each in turn:

@@ -1,8 +1,9 @@
 """Reads who said what from the word order of one sentence."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
@@ -16,8 +17,9 @@ MAX_TAG_WORDS = 10
 """The most that may follow "he said" at the end of a sentence without being what he said."""
 MAX_SPEAKER_WORDS = 14
 
-_TOKEN = re.compile(rf"{QUOTED}+|{WORD.pattern}|[,:;–—]|(?<=[ \u0900-\u0963])--?(?= )")
-_PAUSES = frozenset((",", ":", ";", "–", "—", "-", "--", QUOTED))
+_TOKEN = re.compile(rf"({WORD.pattern}|{QUOTED}+|[,:;–—]|(?<=[ \u0900-\u0963])--?(?= ))")
+_MARKS = frozenset((",", ":", ";", "–", "—", "-", "--"))
+_PAUSES = _MARKS | {QUOTED}
 
 
 ClauseKind = Literal["speech", "source", "utterance", "view", "tag", "signature"]
@@ -48,29 +50,28 @@ def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | No
 
     `quoted` says whether one of them holds somebody's words, and not a title.
     """
-    tokens = list(_TOKEN.finditer(sentence))
-    words = [QUOTED if token[0] == QUOTED else token for token in _TOKEN.findall(fold_case(sentence))]
-    if len(words) != len(tokens):  # folding changed the cuts, as it does for a Turkish dotted capital
-        words = [QUOTED if token[0][0] == QUOTED else fold_case(token[0]) for token in tokens]
-    reader = _Reader(words, tokens, lexicon)
+    parts = _TOKEN.split(sentence)
+    written = parts[1::2]
+    if QUOTED in sentence:
+        written = [QUOTED if token[0] == QUOTED else token for token in written]
+    words = fold_case(" ".join(written)).split(" ") if written else []
+    reader = _Reader(words, written, lexicon)
     found = reader.read()
     if found is None:
         return None
+    offsets = list(accumulate(map(len, parts)))
 
     def span(part: range) -> tuple[int, int] | None:
-        first = next((at for at in part if words[at] == QUOTED or words[at] not in _PAUSES), None)
-        if first is None:
-            return None
-        last = next(at for at in reversed(part) if words[at] == QUOTED or words[at] not in _PAUSES)
-        return tokens[first].start(), tokens[last].end()
+        inner = [at for at in part if words[at] not in _MARKS]
+        return (offsets[2 * inner[0]], offsets[2 * inner[-1] + 1]) if inner else None
 
     speaker, content, cue, kind = found
     signs = () if quoted and kind in SURE_KINDS else tuple(reader.signs(speaker, content, cue))
     return Clause(
         span(speaker),
-        tokens[cue].start(),
+        offsets[2 * cue],
         kind,
-        span(content) is not None,
+        not _MARKS.issuperset(words[content.start : max(content.stop, 0)]),
         signs,
         reader.reports_a_clause(speaker, cue, kind),
     )
@@ -82,9 +83,9 @@ _Parts = tuple[range, range]
 
 
 class _Reader:
-    def __init__(self, words: list[str], tokens: list[re.Match[str]], lexicon: Lexicon) -> None:
+    def __init__(self, words: list[str], written: list[str], lexicon: Lexicon) -> None:
         self.words = words
-        self.tokens = tokens
+        self.written = written
         self.lexicon = lexicon
         self.pauses = [index for index, word in enumerate(words) if word in _PAUSES]
 
@@ -135,7 +136,7 @@ class _Reader:
             yield f"document finds={words[cue] in lexicon.findings}"
         else:
             yield f"subject can speak={any(can_be_cited(word, lexicon) for word in subject)}"
-            yield f"subject has capital={self.tokens[speaker[-1]][0][0].isupper()}"
+            yield f"subject has capital={self.written[speaker[-1]][0].isupper()}"
         if words[cue].endswith(lexicon.participle_endings):
             yield "participle"
         if cue and words[cue - 1] in lexicon.auxiliaries:
@@ -171,7 +172,7 @@ class _Reader:
         if lexicon.inverts:
             while first + 1 < end and not lexicon.verb_second and words[first] in lexicon.before_verbs:
                 first += 1
-            is_tag = opens_sentence or (first + 1 < end and self.tokens[first + 1][0][0].isupper())
+            is_tag = opens_sentence or (first + 1 < end and self.written[first + 1][0].isupper())
             return (self._speaker_after(first + 1), first) if is_tag and self._may_be_verb(first) else None
         if opens_sentence and self._may_be_verb(first) and self._opens_a_subject(first + 1):
             return self._speaker_after(first + 1), first
@@ -183,18 +184,18 @@ class _Reader:
         if index == len(self.words):
             return False
         word = self.words[index]
-        return self.tokens[index][0][0].isupper() or word in self.lexicon.determiners or word in self.lexicon.pronouns
+        return self.written[index][0].isupper() or word in self.lexicon.determiners or word in self.lexicon.pronouns
 
     def _may_be_verb(self, index: int) -> bool:
         word = self.words[index]
         return (
-            self.tokens[index][0].islower()
+            self.written[index].islower()
             and word not in self.lexicon.function_words
             and not can_be_cited(word, self.lexicon)
         )
 
     def _is_tag_verb(self, index: int) -> bool:
-        after_subject = self.tokens[index - 1][0][0].isupper() or self.words[index - 1] in self.lexicon.pronouns
+        after_subject = self.written[index - 1][0].isupper() or self.words[index - 1] in self.lexicon.pronouns
         return self._may_be_verb(index) and (after_subject or self._is_lower_case_verb(index))
 
     def _is_deed(self, cue: int) -> bool:
@@ -216,7 +217,7 @@ class _Reader:
         lexicon = self.lexicon
         if cue == 0:  # Where the subject may be left out, the verb may open the sentence.
             return lexicon.omits_subjects
-        if self.tokens[cue][0][0].isupper() or lexicon.passive_phrases.length_at(self.words, cue):
+        if self.written[cue][0].isupper() or lexicon.passive_phrases.length_at(self.words, cue):
             return False
         if self.words[cue + 1 : cue + 2] and self.words[cue + 1] in lexicon.passive_agents:
             return False
@@ -232,10 +233,10 @@ class _Reader:
         return previous not in lexicon.determiners and previous not in lexicon.prepositions
 
     def _pause_before(self, index: int) -> int:
-        return max((pause for pause in self.pauses if pause < index), default=-1)
+        return self.pauses[at - 1] if (at := bisect_left(self.pauses, index)) else -1
 
     def _pause_after(self, index: int) -> int:
-        return next((pause for pause in self.pauses if pause >= index), len(self.words))
+        return self.pauses[at] if (at := bisect_left(self.pauses, index)) < len(self.pauses) else len(self.words)
 
     def _around_source(self, cue: int, after: int) -> _Parts:
         end = self._pause_after(after)
@@ -291,7 +292,7 @@ class _Reader:
 
     def _is_adverb(self, index: int) -> bool:
         word = self.words[index]
-        by_ending = word.endswith(self.lexicon.adverb_endings) and self.tokens[index][0].islower()
+        by_ending = word.endswith(self.lexicon.adverb_endings) and self.written[index].islower()
         return by_ending or word in self.lexicon.adverbs
 
     def _is_inverted(self, verb: int, after: int) -> bool:
@@ -302,7 +303,7 @@ class _Reader:
             return True
         if words[verb - 1] in _PAUSES:
             # "Smith, the mayor, said ..." has a pair of commas.
-            is_subject = self.tokens[after][0][0].isupper() or words[after] in lexicon.he | lexicon.she
+            is_subject = self.written[after][0].isupper() or words[after] in lexicon.he | lexicon.she
             ends = words[self._pause_after(after) :][:1] in ([], [":"])
             if not lexicon.inverts:
                 ends = is_subject and words[after] not in lexicon.days and len(words) - after <= MAX_NAME_WORDS
@@ -326,22 +327,22 @@ class _Reader:
                 (
                     at
                     for at in range(start + 1, end - 1)
-                    if self.words[at] in self.lexicon.conjunctions and self.tokens[at + 1][0].islower()
+                    if self.words[at] in self.lexicon.conjunctions and self.written[at + 1].islower()
                 ),
                 end,
             )
         return range(start, min(end, start + MAX_SPEAKER_WORDS))
 
     def _is_bare_name(self, start: int) -> bool:
-        part = self.tokens[start : self._pause_after(start)]
-        return 2 <= len(part) <= 3 and all(token[0][0].isupper() for token in part)
+        part = self.written[start : self._pause_after(start)]
+        return 2 <= len(part) <= 3 and all(word[0].isupper() for word in part)
 
     def _speaker_before(self, verb: int) -> range:
         words, lexicon = self.words, self.lexicon
         if verb > 1 and words[verb - 1] in lexicon.relatives:
             end = verb - 1 - (words[verb - 2] == ",")
             start = end
-            while start and self.tokens[start - 1][0][0].isupper():
+            while start and self.written[start - 1][0].isupper():
                 start -= 1
             described = start and words[start - 1] in lexicon.genitives
             return range(verb - 1, verb) if described or start == end else range(start, end)
@@ -351,7 +352,7 @@ class _Reader:
             return range(verb - 1, verb)
         start = self._pause_before(verb) + 1
         for index in range(verb - 2, start - 1, -1):
-            joins_names = index > start and words[index] in lexicon.joiners and self.tokens[index - 1][0][0].isupper()
+            joins_names = index > start and words[index] in lexicon.joiners and self.written[index - 1][0].isupper()
             if not joins_names and (words[index] in lexicon.conjunctions or words[index] in lexicon.complementisers):
                 return range(index + 1, verb)
         return range(start, verb)
@@ -378,7 +379,7 @@ class _Reader:
         return _NOTHING
 
     def _is_lower_case_verb(self, index: int) -> bool:
-        return self.tokens[index][0].islower() and self.lexicon.has_verb([self.words[index]])
+        return self.written[index].islower() and self.lexicon.has_verb([self.words[index]])
 
     def _ends_in_tag(self, speaker: int, after: int) -> bool:
         """Whether what was said stands before the speaker, as in "It rained, he said on Monday"."""

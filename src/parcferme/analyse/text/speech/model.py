@@ -1,7 +1,7 @@
 """Two log-linear models over named features: whether a stretch is speech, and which candidate is its speaker."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 from math import exp
 
@@ -26,15 +26,24 @@ class SpeechModel:
     speaker_weights: Mapping[str, float]
     genders: Mapping[str, str]
     """Gives "he" or "she" for a given name."""
+    _summed: dict[tuple[str, ...], dict[str, float]] = field(default_factory=dict, init=False)
 
     def speech_probability(self, features: Sequence[str], place: Span) -> float:
         """Training uses `place`, here and below, to look up the label."""
         return 1 / (1 + exp(-_score(self.speech_weights, features)))
 
-    def likeliest(self, options: Options, place: Span) -> tuple[str | None, float]:
-        odds = {name: exp(_score(self.speaker_weights, features)) for name, features in options.items()}
+    def likeliest(self, options: Options, forms: tuple[str, ...], place: Span) -> tuple[str | None, float]:
+        """Each feature has a weight of its own, and one more for each of the `forms` of the speaker's phrase."""
+        if forms not in self._summed:
+            plain = {name.partition(":")[2] or name for name in self.speaker_weights}
+            self._summed[forms] = {name: _score(self.speaker_weights, with_forms([name], forms)) for name in plain}
+        odds = {name: exp(_score(self._summed[forms], features)) for name, features in options.items()}
         best = max(odds, key=odds.__getitem__)
         return best, odds[best] / sum(odds.values())
+
+
+def with_forms(features: Sequence[str], forms: Sequence[str]) -> list[str]:
+    return [*features, *(f"{form}:{feature}" for form in forms for feature in features)]
 
 
 def speech_model() -> SpeechModel:

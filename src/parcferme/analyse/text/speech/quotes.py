@@ -1,8 +1,9 @@
 """Cuts an article into stretches, and reads what each shows of speech: its quotations and its clause of speech."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.text.speech.clauses import QUOTED, Clause, read_clause
 from parcferme.analyse.text.speech.frames import framed_clause
 from parcferme.analyse.text.speech.unmarked import is_left_open, quotations_by_paragraph
-from parcferme.analyse.text.tokens import folded_words
+from parcferme.analyse.text.tokens import Tokens, folded_words
 from parcferme.model.evidence import Span
 
 MAX_CLAUSE_CHARS = 4000
@@ -47,23 +48,29 @@ class Stretch(NamedTuple):
 
 
 def stretches(
-    text: str, sentences: Sequence[Sentence], quotations: Sequence[Span], lexicon: Lexicon
+    text: str, tokens: Tokens, sentences: Sequence[Sentence], quotations: Sequence[Span], lexicon: Lexicon
 ) -> Iterator[Stretch]:
     """The text cut at those ends of its `sentences` that lie outside quotations."""
     paragraphs = {
         index: [(sentence.start, sentence.end) for sentence in group]
         for index, group in groupby(sentences, attrgetter("paragraph"))
     }
+    cues = list(compress(tokens.starts, map(lexicon.clause_tokens.__contains__, tokens.folded)))
     extents = [(spans[0][0], spans[-1][1]) for spans in paragraphs.values()]
     by_paragraph = quotations_by_paragraph(text, extents, quotations)
     for (index, spans), inside in zip(paragraphs.items(), by_paragraph, strict=True):
         opening = spans[0][0]
         dashed = lexicon.dash_quotes and text.startswith(DASHES, opening)
         for start, end, quoted in _join(_with_tags(text, spans, lexicon), inside):
+            own_cues = cues[bisect_left(cues, start) : bisect_left(cues, end)]
+            if not (quoted or dashed or own_cues) and lexicon.covered:
+                yield Stretch(start, end, index, text[start:end], [], [], None, left_open=False)
+                continue
             own_words = _overwrite(text, start, end, quoted)
+            has_cue = any(own_words[cue - start] != QUOTED for cue in own_cues)
             signed = _signature(text, quoted[-1]) if quoted and quoted[-1][0] == start else None
             said = [words for span in quoted if (words := _within_marks(text, span, lexicon))]
-            clause = signed or _clause(text, start, own_words, quoted, lexicon, has_words=bool(said))
+            clause = signed or _clause(text, start, own_words, quoted, lexicon, has_cue=has_cue, has_words=bool(said))
             if dashed:
                 said = _after_dash(text, max(start, opening + len(DASHES[0])), end, clause)
             left_open = bool(quoted) and quoted[-1][1] == spans[-1][1] and is_left_open(text, quoted[-1])
@@ -80,7 +87,7 @@ def _signature(text: str, quotation: Span) -> Clause | None:
 
 
 def _clause(
-    text: str, start: int, own_words: str, quoted: Sequence[Span], lexicon: Lexicon, *, has_words: bool
+    text: str, start: int, own_words: str, quoted: Sequence[Span], lexicon: Lexicon, *, has_cue: bool, has_words: bool
 ) -> Clause | None:
     if len(own_words) > MAX_CLAUSE_CHARS:
         return None
@@ -90,10 +97,7 @@ def _clause(
         if last - first > 3 and text[last - 2] in ",?!" and text[last : last + 1] == " ":
             own_words = f"{own_words[: last - start - 1]},{own_words[last - start :]}"
     clause = None
-    may_have_tag = f"{QUOTED}, " in own_words
-    if lexicon.cue_words and (
-        may_have_tag or not lexicon.clause_words.isdisjoint(folded_words(own_words.strip(QUOTED)))
-    ):
+    if lexicon.cue_words and (has_cue or f"{QUOTED}, " in own_words):
         clause = read_clause(own_words, lexicon, quoted=has_words)
     elif not lexicon.covered:
         clause = framed_clause(own_words)

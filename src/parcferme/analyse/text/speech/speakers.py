@@ -84,7 +84,8 @@ class Speakers:
         if phrase.is_sure:
             best, probability = phrase.name, 1.0
         else:
-            best, probability = self.model.likeliest(self._options(stretch, phrase, uses), turn)
+            forms = (phrase.form, _FAMILIES[phrase.form]) if phrase.form in _FAMILIES else (phrase.form,)
+            best, probability = self.model.likeliest(self._options(stretch, phrase, uses), forms, turn)
             probability *= min(speech_probability / SURE_SPEECH_PROBABILITY, 1)
         if best and probability >= MIN_SPEAKER_PROBABILITY and not self._is_ambiguous(best, phrase, uses):
             speaker: Speaker | None = Speaker(best, named=True)
@@ -154,8 +155,7 @@ class Speakers:
                     for word in phrase.words[:3]
                     if word in self._lexicon.sources or word in self._lexicon.organisations
                 ]
-        prefixes = ("", f"{phrase.form}:", *([f"{_FAMILIES[phrase.form]}:"] if phrase.form in _FAMILIES else ()))
-        return {name: [prefix + sign for prefix in prefixes for sign in signs] for name, signs in options.items()}
+        return options
 
     def _barred(self, stretch: Stretch, phrase: Phrase, uses: Sequence[Use], *, looks_back: bool) -> set[str]:
         """Whom the stretch mentions in a place that rules them out."""
