@@ -13,6 +13,7 @@ from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
 from parcferme.analyse.parse.stage import parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
+from parcferme.analyse.stated import with_stated
 from parcferme.analyse.text.doc import Doc, read_doc
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.weights.files import model_versions
@@ -66,6 +67,7 @@ class _Pass:
             return parsed.problem
         findings.declared = parsed.metadata.declared
         parsed = with_listing(parsed, job.input.listed, is_feed_text=job.captures[0].step is Step.FEED)
+        parsed, notes = with_stated(parsed, job.input.stated)
         metadata = parsed.metadata
         findings.article = ArticleFields(
             text=parsed.text,
@@ -81,6 +83,8 @@ class _Pass:
         draft = deconstruct(parsed, doc, taxonomy=taxonomy, encoder=encoder)
         if job.replies:
             draft = grounded(draft, parsed, doc, job.replies, taxonomy, str(self._settings.llm_model))
+        if notes:
+            draft = amended(draft, notes=draft.notes + notes)
         findings.filled_fields = draft.filled_fields
         findings.sheet = pass_gate(draft, parsed)
         doubt = doubt_about(parsed)

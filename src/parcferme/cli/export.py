@@ -1,5 +1,7 @@
 """`parcferme export`."""
 
+from dataclasses import replace
+
 import typer
 
 from parcferme.cli import options
@@ -7,7 +9,9 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.output import chosen_layout, export_writer
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import StoreSettings
+from parcferme.cli.stories import group_with_notice
 from parcferme.cli.terminal import say
+from parcferme.exports.layout import Format
 from parcferme.model.record import Status
 
 
@@ -20,18 +24,20 @@ def export(
 ) -> None:
     """Write stored records, failures included, as JSON Lines, JSON, CSV, Parquet or Markdown."""
     from parcferme.store.queries.left_out import left_out
-    from parcferme.store.queries.records import selected_records
+    from parcferme.store.queries.records import stored_records
     from parcferme.store.store import open_store
 
-    layout = chosen_layout(output, format, per)
+    layout = replace(chosen_layout(output, format, per), from_store=True)
     written = dict.fromkeys(Status, 0)
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
+        if layout.format in (Format.CSV, Format.PARQUET):
+            group_with_notice(opened)
         try:
             with export_writer(output, layout) as write:
-                for record in selected_records(opened, selection):
-                    write(record)
-                    written[record.status] += 1
+                for stored in stored_records(opened, selection):
+                    write(stored)
+                    written[stored.record.status] += 1
         except KeyboardInterrupt:
             say("The export was stopped before its end. No file was replaced.")
             raise typer.Exit(Exit.INTERRUPTED) from None

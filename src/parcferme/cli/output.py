@@ -16,9 +16,10 @@ from parcferme.cli.terminal import inert, say, wants_text
 from parcferme.exports.files import replacing
 from parcferme.exports.json_text import JsonLines
 from parcferme.exports.layout import ExportError, ExportPlan, Format, layout_for
-from parcferme.exports.writers import open_writer
+from parcferme.exports.writers import add_to, open_writer
 from parcferme.model.json_line import one_line
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 from parcferme.watch.appending import append
 
 Write = Callable[[Record], None]
@@ -73,7 +74,7 @@ def watch_output(path: Path | None, *, readable: bool | None) -> Iterator[Path |
             f"only JSON Lines can be appended: end the name with .jsonl. `parcferme export` makes {target}.",
             param_hint="--output",
         )
-    with _destination(target, in_place=True) as file:
+    with destination(target, in_place=True) as file:
         if target.is_fifo():  # Keep it open: its reader takes a close for the end of the data.
             yield partial(_write_unbuffered, file.fileno())
             return
@@ -85,10 +86,10 @@ def _write_unbuffered(descriptor: int, record: Record) -> None:
 
 
 @contextmanager
-def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Write]:
+def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Callable[[Record | StoredRecord], None]]:
     """If the block raises, an earlier file stays as it was."""
-    with _destination(path, in_place=False) as file, open_writer(file, layout) as writer:
-        yield writer.add
+    with destination(path, in_place=False) as file, open_writer(file, layout) as writer:
+        yield partial(add_to, writer)
         notices = writer.finish()
         file.flush()
     for notice in notices:
@@ -97,7 +98,7 @@ def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Write]:
 
 @contextmanager
 def _streaming(path: Path | None) -> Iterator[Write]:
-    with _destination(path, in_place=True) as file:
+    with destination(path, in_place=True) as file:
         if not ((target := _file(path)) and target.is_file()):
             yield JsonLines(file).add
             return
@@ -141,7 +142,7 @@ def _file(path: Path | None) -> Path | None:
 
 
 @contextmanager
-def _destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
+def destination(path: Path | None, *, in_place: bool) -> Iterator[BinaryIO]:
     if target := _file(path):
         with ExitStack() as stack:
             try:

@@ -55,6 +55,8 @@ _PACKED = {"gz", "bz2", "xz", "zst", "zip", "tar", "db", "sqlite", "arrow", "fea
 class ExportPlan:
     format: Format = Format.JSONL
     per: Per = Per.ARTICLE
+    from_store: bool = False
+    """Its records are `StoredRecord`s, so a table has the column `story`."""
 
     def __post_init__(self) -> None:
         if self.per is Per.POINT and self.format not in (Format.CSV, Format.PARQUET):

@@ -6,8 +6,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from parcferme.exports.layout import Per
-from parcferme.exports.rows import COLUMNS, FIELDS, Row
+from parcferme.exports.rows import FIELDS, Row
 from parcferme.exports.user_columns import OVERFLOW, UserColumns, as_text
 
 # A row group ends at whichever comes first. Together they bound what is held in memory.
@@ -32,7 +31,7 @@ _NOT_TEXT = {
     **dict.fromkeys(("raw_bytes", "text_chars", "filled_fields", "http_status", "point_rank"), _WHOLE),
     **{f"point_{part}": kind for part, kind in _POINT.items()},
     "retryable": pa.bool_(),
-    **dict.fromkeys(("fetched_at", "withdrawn"), pa.timestamp("us", "UTC")),
+    **dict.fromkeys(("fetched_at", "withdrawn", "published_utc"), pa.timestamp("us", "UTC")),
     "entities": pa.list_(pa.struct({"name": _TEXT, "kind": _TEXT})),
     "information_points": pa.list_(pa.struct(_POINT)),
     "basis": pa.struct(dict.fromkeys(FIELDS, _BASIS)),
@@ -40,8 +39,8 @@ _NOT_TEXT = {
 _USER_TYPES = {bool: pa.bool_(), int: _WHOLE, float: _REAL, str: _TEXT}
 
 
-def write_parquet(file: BinaryIO, rows: Iterable[Row], per: Per, users: UserColumns) -> list[str]:
-    ours = [*COLUMNS[per], "basis", *([OVERFLOW] if users.overflowed else [])]
+def write_parquet(file: BinaryIO, rows: Iterable[Row], names: list[str], users: UserColumns) -> list[str]:
+    ours = [*names, "basis", *([OVERFLOW] if users.overflowed else [])]
     theirs = users.headings(ours)
     schema = pa.schema(
         {name: _NOT_TEXT.get(name, _TEXT) for name in ours}

@@ -3,9 +3,11 @@
 from datetime import date
 from typing import Any
 
-from parcferme.exports.layout import Per
+from parcferme.exports.layout import ExportPlan, Per
+from parcferme.formats.times import in_utc
 from parcferme.model.evidence import Found, Indeterminate
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 
 Row = dict[str, Any]
 Field = Found[Any] | Indeterminate
@@ -16,17 +18,21 @@ _OF_ASSESSMENT = ("entities", "time_sensitivity", "source_quality")
 FIELDS = (*_OF_SHEET, *_OF_ARTICLE, *_OF_ASSESSMENT)
 POINT_PARTS = ("kind", "speaker", "salience", "start", "end", "direct")
 
-_LEADING = ("status", "id", "input", "url", "stage", "reason", "advice")
+_LEADING = ("status", "id", "input", "url", "site", "story", "stage", "reason", "advice")
 _TRAILING = (
     *FIELDS,
-    *("domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
+    *("published_utc", "domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
     *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of", "withdrawn"),
     *("raw_bytes", "text_chars", "filled_fields", "http_status", "fetched_at", "raw_sha256"),
 )
-COLUMNS = {
+_COLUMNS = {
     Per.ARTICLE: (*_LEADING, *_TRAILING, "information_points", "text"),
     Per.POINT: (*_LEADING, "point_rank", "point", *(f"point_{part}" for part in POINT_PARTS), *_TRAILING),
 }
+
+
+def columns_of(layout: ExportPlan) -> list[str]:
+    return [name for name in _COLUMNS[layout.per] if name != "story" or layout.from_store]
 
 
 def fields_of(record: Record) -> dict[str, Field]:
@@ -37,9 +43,10 @@ def fields_of(record: Record) -> dict[str, Field]:
     return {name: getattr(part, name) for part, names in parts if part for name in names}
 
 
-def rows_of(record: Record, per: Per) -> list[Row]:
+def rows_of(stored: StoredRecord, per: Per) -> list[Row]:
     """One row or more. Columns that do not apply are left out; `basis` holds each field's state and origin."""
-    row = _outcome(record) | _findings(record)
+    record = stored.record
+    row = _outcome(record) | _findings(record) | {"site": stored.site, "story": stored.story}
     if not (record.sheet and record.article):
         return [row]
     points = record.sheet.information_points
@@ -48,6 +55,7 @@ def rows_of(record: Record, per: Per) -> list[Row]:
     return [
         row | {"point_rank": rank, "point": point.text} | {f"point_{of}": getattr(point, of) for of in POINT_PARTS}
         for rank, point in enumerate(points, 1)
+        if stored.quotes is None or (point.kind == "quote" and point.start in stored.quotes)
     ]
 
 
@@ -78,6 +86,7 @@ def _findings(record: Record) -> Row:
         return {}
     fields = fields_of(record)
     return {name: plain_value(name, field) for name, field in fields.items()} | {
+        "published_utc": in_utc(record.article.published.value) if record.article else None,
         "domain_path": getattr(record.sheet.domain, "path", None),
         "stance_targets": getattr(record.sheet.stance, "targets", None),
         "notes": record.sheet.notes,

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, BinaryIO
 
-from parcferme.exports.layout import Per
-from parcferme.exports.rows import COLUMNS, Row
+from parcferme.exports.rows import Row
 from parcferme.exports.user_columns import OVERFLOW, UserColumns, as_text
 
 # Excel's limits. It counts a cell in UTF-16 units, and spills a longer one into the rows below.
@@ -21,8 +20,8 @@ _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9]+(?:[.,][0-9]+)*+|\.[0-9]+)(?:[eE][-+]?
 _ONE_TO_A_LINE = {"information_points", "notes", "fault_observed", "fault_inferred"}
 
 
-def write_csv(file: BinaryIO, rows: Iterable[Row], per: Per, users: UserColumns) -> list[str]:
-    ours = [*COLUMNS[per], *([OVERFLOW] if users.overflowed else [])]
+def write_csv(file: BinaryIO, rows: Iterable[Row], columns: list[str], users: UserColumns) -> list[str]:
+    ours = [*columns, *([OVERFLOW] if users.overflowed else [])]
     theirs = users.headings(ours, _never_a_formula)
     file.write(codecs.BOM_UTF8)
     table = csv.writer(codecs.getwriter("utf-8")(file))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import IO, BinaryIO
 
 from parcferme.exports.layout import ExportPlan, Format
-from parcferme.exports.rows import Row, rows_of
+from parcferme.exports.rows import Row, columns_of, rows_of
 from parcferme.exports.user_columns import MAX_COLUMNS, OVERFLOW, UserColumns, as_text
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 
 
 class TableWriter:
@@ -24,13 +25,17 @@ class TableWriter:
             self._write = write_csv
 
     def add(self, record: Record) -> None:
+        self.add_stored(StoredRecord.alone(record))
+
+    def add_stored(self, stored: StoredRecord) -> None:
+        record = stored.record
         further = self._users.add(record.extra)
         own = {"extra": record.extra, OVERFLOW: as_text(further or None)}
         # In one write, so that an interrupt leaves all of a record's rows or none.
-        self._spool.write(pickle.dumps([row | own for row in rows_of(record, self._layout.per)]))
+        self._spool.write(pickle.dumps([row | own for row in rows_of(stored, self._layout.per)]))
 
     def finish(self) -> list[str]:
-        notices = self._write(self._file, self._rows(), self._layout.per, self._users)
+        notices = self._write(self._file, self._rows(), columns_of(self._layout), self._users)
         if self._users.overflowed:
             notices.append(f"You have more than {MAX_COLUMNS:,} columns. The rest are in {OVERFLOW}, as JSON.")
         return notices

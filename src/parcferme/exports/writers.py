@@ -7,7 +7,9 @@ from typing import BinaryIO, Protocol, assert_never
 
 from parcferme.exports.json_text import JsonArray, JsonLines
 from parcferme.exports.layout import ExportPlan, Format
+from parcferme.exports.table import TableWriter
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 
 
 class Writer(Protocol):
@@ -29,17 +31,25 @@ def open_writer(file: BinaryIO, layout: ExportPlan) -> Iterator[Writer]:
 
             yield Brief(file)
         case Format.CSV | Format.PARQUET:
-            from parcferme.exports.table import TableWriter
-
             with TemporaryFile(prefix="parcferme-rows-") as spool:
                 yield TableWriter(file, layout, spool)
         case _:
             assert_never(layout.format)
 
 
-def write_records(records: Iterable[Record], file: BinaryIO, layout: ExportPlan) -> list[str]:
+def add_to(writer: Writer, record: Record | StoredRecord) -> None:
+    """Only a table has a place for what the store knows beside a record."""
+    if isinstance(record, Record):
+        writer.add(record)
+    elif isinstance(writer, TableWriter):
+        writer.add_stored(record)
+    else:
+        writer.add(record.record)
+
+
+def write_records(records: Iterable[Record | StoredRecord], file: BinaryIO, layout: ExportPlan) -> list[str]:
     """Write a whole export, and return what its reader should be told about it."""
     with open_writer(file, layout) as writer:
         for record in records:
-            writer.add(record)
+            add_to(writer, record)
         return writer.finish()

@@ -32,6 +32,17 @@ def source_of(url: str | None) -> str:
     return f"{domain}:{address.port}" if address.port else domain
 
 
+def site_named(name: str) -> str:
+    """The site for a publisher's address, host or name.
+
+    >>> site_named("www.BBC.co.uk"), site_named("Fox  News")
+    ('bbc.co.uk', 'fox news')
+    """
+    name = " ".join(name.lower().split())
+    is_address = " " not in name and ("://" in name or "." in name.strip("."))
+    return (source_of(name if "://" in name else f"http://{name}") if is_address else "") or name
+
+
 @lru_cache(maxsize=4096)
 def registered_domain(host: str) -> str:
     """`news.example.co.uk` gives `example.co.uk`. An IP address or an unlisted suffix gives the host itself."""

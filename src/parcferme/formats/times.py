@@ -34,6 +34,13 @@ def with_zone(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def in_utc(when: datetime | date | None) -> datetime | None:
+    """A time that sorts. A bare date is its midnight, and a time without a zone is taken as UTC."""
+    if isinstance(when, datetime):
+        return with_zone(when).astimezone(UTC)
+    return datetime(when.year, when.month, when.day, tzinfo=UTC) if when else None
+
+
 def minute(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M} UTC"
 

@@ -9,9 +9,11 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from parcferme.formats.addresses import source_of
 from parcferme.formats.masking import masked, masked_name
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
+from parcferme.model.stated import Stated, stated_in
 
 Given = str | os.PathLike[str] | Mapping[str, Any]
 """A URL, a path or a row, as a caller hands it in."""
@@ -73,6 +75,16 @@ class Input:
     def __post_init__(self) -> None:
         # The name goes into records, logs and alerts. Only `url` keeps its secrets, for the request.
         object.__setattr__(self, "name", masked_name(self.name))
+
+    @property
+    def stated(self) -> Stated:
+        """The date, source, authors and HTTP status that `extra` gives."""
+        return stated_in(self.extra)
+
+    @property
+    def site(self) -> str:
+        """What reports count it under: its address's site, else the source that its row names, else ""."""
+        return source_of(self.url) or self.stated.site
 
 
 @dataclass(frozen=True, slots=True)

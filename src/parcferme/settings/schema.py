@@ -121,6 +121,7 @@ class Settings(Frozen):
     labels: NamedLabelsFile | None = Field(
         None, description="A TOML file of [your own domains](rubrics.md#your-own-labels)."
     )
+    aliases: Text | None = Field(None, description="A CSV, XLSX or TOML file of [other names](people.md#aliases).")
     sites: dict[SiteName, SiteSettings] = Field(
         default_factory=dict, description="Tables of [settings for one site](sites.md), by host name."
     )

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from parcferme.formats.addresses import registered_domain, web_address
+from parcferme.formats.links import untracked, unwrapped
 from parcferme.formats.masking import masked
 from parcferme.formats.text import storable
 from parcferme.model.inputs import UNREAD, Input, input_id
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
-from parcferme.sources.base.links import untracked, unwrapped
 
 SHOWN_CHARS = 200
 """How much of a bad value a message quotes: enough to find it again."""

@@ -1,7 +1,6 @@
 """One row (of JSON Lines, a JSON array or a caller's mappings) as an input."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,13 +12,14 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from parcferme.formats.links import unwrapped
 from parcferme.formats.text import storable
 from parcferme.formats.typed_toml import package_data
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
+from parcferme.model.stated import DATE_KEYS, Stated, plain_key
 from parcferme.settings.schema import Settings
-from parcferme.sources.base.links import unwrapped
 from parcferme.sources.base.names import address_in, invalid, over_limit, shown, url_key, well_formed
 from parcferme.sources.base.streams import too_large
 from parcferme.sources.rows.snippets import is_snippet
@@ -80,8 +80,18 @@ def row_input(row: object, where: str, settings: Settings, *, link: str | None =
     key = url_key(url) if url else ""
     if capture:
         digest = sha256(f"{content}\0{draft.title or ''}\0{capture.sha256}".encode()).hexdigest()
-        return replace(draft, id=input_id("row", own_id, key, digest), capture=capture)
+        return with_extra(replace(draft, id=input_id("row", own_id, key, digest), capture=capture), draft.extra)
     return replace(draft, id=input_id("row", own_id, key, "") if own_id else input_id("url", key))
+
+
+def with_extra(item: Input, extra: Mapping[str, JsonValue]) -> Input:
+    """`item` with these columns. If it holds its article, a change in what they state has it analysed again."""
+    item = replace(item, extra=extra)
+    if not item.capture or (stated := item.stated) == Stated():
+        return item
+    is_html = (item.capture.content_type or "").startswith("text/html")
+    capture = replace(item.capture, http_status=stated.status_code) if is_html else item.capture
+    return replace(item, capture=capture, fingerprint=input_id(repr(stated)))
 
 
 def bad_row(where: str, problem: Problem, text: str = "") -> Input:
@@ -155,12 +165,12 @@ def _content_part(row: Mapping[Any, Any], keys: Mapping[str, Any], *, linked: bo
 
 @lru_cache(maxsize=1024)
 def part_and_rank(key: str) -> tuple[str, int] | None:
-    return _spellings().get(re.sub(r"[\s_.:()*-]", "", key.casefold()))
+    return _spellings().get(plain_key(key))
 
 
 @cache
 def _spellings() -> dict[str, tuple[str, int]]:
-    parts = package_data(__package__, "keys")
+    parts = package_data(__package__, "keys") | {"date": DATE_KEYS}
     return {spelling: (part, rank) for part, spellings in parts.items() for rank, spelling in enumerate(spellings)}
 
 

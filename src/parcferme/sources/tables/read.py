@@ -13,7 +13,7 @@ from parcferme.settings.schema import MEGABYTE, Settings
 from parcferme.sources.base.containers import Skip, Source
 from parcferme.sources.base.names import invalid, shown, well_formed
 from parcferme.sources.base.streams import Stream
-from parcferme.sources.rows.row import BadRows, bad_row, row_inputs
+from parcferme.sources.rows.row import BadRows, bad_row, row_inputs, with_extra
 from parcferme.sources.rows.snippets import is_snippet
 from parcferme.sources.tables.cells import Row, column_names
 from parcferme.sources.tables.columns import NoSuchColumn, TableColumns, find_columns, is_heading, no_column
@@ -109,7 +109,7 @@ def _row_inputs(row: Row, layout: TableColumns, where: str, settings: Settings, 
     if not problem and formula and not values.keys() & {"html", "text"} and not addresses:
         problem = invalid(f"{where}: no address can be read from the formula ={shown(formula)}. Put the address there.")
     items = [bad_row(where, problem)] if problem else row_inputs(values, where, settings)
-    return [replace(item, extra=_extra(row, layout, None if problem else item)) for item in items]
+    return [with_extra(item, _extra(row, layout, None if problem else item)) for item in items]
 
 
 def _extra(row: Row, layout: TableColumns, item: Input | None) -> dict[str, JsonValue]:

@@ -162,6 +162,9 @@ outcomes = Table(
     Column("duplicate_of", Text),
     Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
     Column("indexed_at", UtcTime),  # for search; set once, some time after the commit
+    Column("published_at", UtcTime),  # a bare date is its midnight, and a time without a zone is UTC
+    Index("outcomes_by_publication", "published_at"),
+    Index("outcomes_by_language", "language", "published_at"),
     _partial_index("outcomes_not_indexed", "seq", where="indexed_at IS NULL"),
     Index("outcomes_by_source", "source", "seq"),
     # Holds every column that coverage and the metrics are counted from.
@@ -187,8 +190,47 @@ entities = Table(
     metadata,
     Column("name", AnyText, primary_key=True),  # folded
     Column("outcome", BigInteger, primary_key=True),
+    Column("kind", Text, nullable=False),
     sqlite_with_rowid=False,
 )
+quotations = Table(
+    "quotations",
+    metadata,
+    Column("name", AnyText, primary_key=True),  # the speaker's, folded
+    Column("outcome", BigInteger, primary_key=True),
+    Column("start", BigInteger, primary_key=True),
+    Column("kind", Text, nullable=False),  # the speaker's
+    sqlite_with_rowid=False,
+)
+names = Table(
+    "names",
+    metadata,
+    Column("name", AnyText, primary_key=True),  # folded
+    Column("kind", Text, primary_key=True),
+    Column("written", AnyText, nullable=False),
+    Column("articles", BigInteger, nullable=False),  # replaced outcomes too, so only for ranking
+    sqlite_with_rowid=False,
+)
+# The surnames, acronyms and the like that may stand for each name.
+name_forms = Table(
+    "name_forms",
+    metadata,
+    Column("form", AnyText, primary_key=True),
+    Column("name", AnyText, primary_key=True, index=True),
+    Column("kind", Text, primary_key=True),
+    Column("is_guess", Boolean, primary_key=True),  # its initials, whether or not an article uses them
+    sqlite_with_rowid=False,
+)
+# The addresses, paths and ids by which a search finds each outcome.
+handles = Table(
+    "handles",
+    metadata,
+    Column("handle", BigInteger, primary_key=True),  # a hash
+    Column("outcome", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+SEARCH_TABLES = (entities, quotations, names, name_forms, handles)
+"""Filled from the records, together with `search_words`."""
 
 # The MinHash of each article that is no copy, and the index by which its copies find it.
 signatures = Table(

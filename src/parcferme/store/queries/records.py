@@ -1,13 +1,17 @@
 """Reads records, and tickets for more work on them, out of the ledger."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, false, func, or_, select
 
-from parcferme.model.record import Record
+from parcferme.model.record import Record, Status
+from parcferme.model.stored import StoredRecord
 from parcferme.store.ledger.rows import CAN_BE_RETRIED, AnyRow, Ticket, current_records, load_record, ticket_for
-from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes
+from parcferme.store.ledger.story_tables import story_members
+from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes, quotations
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
 
@@ -17,6 +21,35 @@ _PAGE_ROWS = 200
 def selected_records(store: Store, selection: Selection) -> Iterator[Record]:
     """Current records, in order of admission."""
     return map(load_record, paged(store, current_records().where(*selection.conditions())))
+
+
+def stored_records(store: Store, selection: Selection) -> Iterator[StoredRecord]:
+    """`selected_records`, each with its site and story, and narrowed to the quotations of the selection's speakers."""
+    spoken: defaultdict[int, set[int]] = defaultdict(set)
+    if selection.speakers:
+        for outcome, start in store.database.rows(
+            select(quotations.c.outcome, quotations.c.start).where(selection.spoken())
+        ):
+            spoken[outcome].add(start)
+    for row in paged(store, placed_records().where(*selection.conditions())):
+        yield load_stored(row, frozenset(spoken[row.outcome]) if selection.speakers else None)
+
+
+def placed_records() -> Select[*tuple[Any, ...]]:
+    """Rows for `load_stored`."""
+    rows = current_records().add_columns(inputs.c.outcome, outcomes.c.source, story_members.c.story)
+    return rows.outerjoin(story_members, story_members.c.input == inputs.c.seq)
+
+
+def load_stored(row: AnyRow, quotes: frozenset[int] | None) -> StoredRecord:
+    return StoredRecord(load_record(row), row.source or None, row.story, quotes)
+
+
+def count_undated(store: Store, selection: Selection) -> int:
+    """The sheets that `selection` leaves out only because their date of publication is not known."""
+    others = replace(selection, published_since=None, published_until=None)
+    undated = outcomes.c.published_at.is_(None), outcomes.c.filled_fields > 0, outcomes.c.status != Status.FAILED
+    return store.database.count(others.query(outcomes.c.current != false(), func.count()).where(*undated))
 
 
 def ids_named(store: Store, name: str, input_id: str) -> list[str]:

@@ -1,16 +1,20 @@
-"""Finds records by their words and entities. The index is filled after the commit, so that runs do not wait for it."""
+"""Finds records by their words, names and addresses. The index is filled after the commit, so runs do not wait."""
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, false, func, insert, select, text, true, update
+from sqlalchemy import ColumnElement, Connection, false, func, select, text, true, update
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from parcferme.store.ledger.tables import entities, outcomes, records
+from parcferme.formats.addresses import web_address
+from parcferme.formats.links import untracked, unwrapped
+from parcferme.store.ledger.tables import handles, inputs, outcomes, records
+from parcferme.store.queries.name_index import RecordNames, add_names, names_of
 from parcferme.store.queries.words import phrases_of, words_of
 from parcferme.store.store import Store
 
@@ -22,7 +26,6 @@ _STEP_CHARS = 2_000_000
 _PART_WORDS = 3000
 _PART_REPEATS = 255
 """A tsvector holds a megabyte, and 255 places of any one word. A text past either gets several that overlap."""
-_NAME_CHARS = 200
 _AFTER_TITLE = "¶"
 """No query holds it, so no phrase runs from the title into the text."""
 
@@ -57,9 +60,9 @@ def holds_words(query: str) -> ColumnElement[bool]:
     return _TextMatch(outcomes.c.seq, in_fts5, *(" <-> ".join(f"'{word}'" for word in phrase) for phrase in phrases))
 
 
-def names_entity(names: Iterable[str]) -> ColumnElement[bool]:
-    """On `outcomes`: any of these, by its whole name."""
-    return outcomes.c.seq.in_(select(entities.c.outcome).where(entities.c.name.in_([_key(name) for name in names])))
+def is_called(name: str) -> ColumnElement[bool]:
+    """On `outcomes`: the records with this address, path or id, which may be a row's own."""
+    return outcomes.c.seq.in_(select(handles.c.outcome).where(handles.c.handle == _handle(name)))
 
 
 def not_indexed(store: Store) -> int:
@@ -78,44 +81,60 @@ def catch_up(store: Store) -> None:
 
 def index_some(store: Store, *, through: int | None = None) -> int:
     """One short step, oldest first; 0 if there was nothing to do. Several processes may do this at once."""
-    pending = select(outcomes.c.seq, outcomes.c.current).where(outcomes.c.indexed_at.is_(None))
+    pending = select(outcomes.c.seq, outcomes.c.input, outcomes.c.current).where(outcomes.c.indexed_at.is_(None))
     if through:
         pending = pending.where(outcomes.c.seq <= through)
     step = pending.order_by(outcomes.c.seq).limit(_STEP_OUTCOMES).subquery()
-    bodies = select(step.c.seq, records.c.record).outerjoin_from(
-        step, records, (records.c.outcome == step.c.seq) & (step.c.current == true())
+    bodies = (
+        select(step.c.seq, records.c.record, inputs.c.url)
+        .join_from(step, inputs, inputs.c.seq == step.c.input)
+        .outerjoin(records, (records.c.outcome == step.c.seq) & (step.c.current == true()))
     )
-    read: dict[int, str | None] = {}
+    read: dict[int, tuple[str | None, str | None]] = {}
     size = 0
     with store.database.reading() as connection, connection.execute(bodies) as rows:
-        for seq, body in rows:
-            read[seq] = body
+        for seq, body, url in rows:
+            read[seq] = body, url
             if (size := size + len(body or "")) > _STEP_CHARS:
                 break
     if not read:
         return 0
-    found = {seq: _words_and_names(body) for seq, body in read.items() if body}
+    found = {seq: _terms(body, url) for seq, (body, url) in read.items() if body}
     mark = update(outcomes).where(outcomes.c.seq.in_(read), outcomes.c.indexed_at.is_(None))
     with store.database.writing() as connection:
         marked = connection.scalars(mark.values(indexed_at=store.clock()).returning(outcomes.c.seq))
         ours = sorted(seq for seq in marked if seq in found)
-        _add_words(connection, [(seq, found[seq][0]) for seq in ours if found[seq][0]])
-        if named := [{"name": name, "outcome": seq} for seq in ours for name in found[seq][1]]:
-            connection.execute(insert(entities), named)
+        _add_words(connection, [(seq, found[seq].words) for seq in ours if found[seq].words])
+        if called := [{"handle": handle, "outcome": seq} for seq in ours for handle in found[seq].handles]:
+            connection.execute(store.database.insert_new(handles), called)
+        add_names(store.database, connection, {seq: found[seq].names for seq in ours})
     return len(read)
 
 
-def _words_and_names(body: str) -> tuple[list[str], set[str]]:
+class _Terms(NamedTuple):
+    words: list[str]
+    names: RecordNames
+    handles: set[int]
+
+
+def _terms(body: str, admitted_url: str | None) -> _Terms:
     record = json.loads(body)
-    article, sheet, assessment = record["article"], record["sheet"], record["assessment"]
+    article, sheet = record["article"], record["sheet"]
     title = sheet["title"]["value"] if sheet else None
     words = [*words_of(title or ""), _AFTER_TITLE, *words_of(article["text"])] if article else []
-    named = assessment["entities"]["value"] if assessment else None
-    return words, {_key(entity["name"]) for entity in named or ()} - {""}
+    called = {record["id"], record["input"], record["url"], record.get("canonical_url"), admitted_url}
+    return _Terms(words, names_of(record), {_handle(name) for name in called if name})
 
 
-def _key(name: str) -> str:
-    return " ".join(words_of(name))[:_NAME_CHARS]
+def _handle(name: str) -> int:
+    """The same for an address with or without its scheme, `www.`, last slash, fragment and tracking parameters."""
+    name = name.strip().strip('"<>')
+    if address := web_address(unwrapped(name) if "://" in name else f"https://{name}" if "/" in name else ""):
+        query = untracked(address.href.partition("#")[0]).partition("?")[2]
+        route = address.hash if address.hash.startswith(("#!", "#/")) else ""
+        name = f"{address.host.removeprefix('www.')}{address.pathname.rstrip('/')}?{query}{route}"
+    digest = blake2b(name.casefold().encode("utf-8", "surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def _add_words(connection: Connection, texts: Sequence[tuple[int, list[str]]]) -> None:

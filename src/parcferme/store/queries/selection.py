@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, Table, false, func, or_, select, true
 
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
-from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, inputs, outcomes
+from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, entities, inputs, outcomes, quotations
+from parcferme.store.queries.identity import Person
+from parcferme.store.queries.names import name_key
 
 ZERO_AT: dict[str, ColumnElement[bool]] = {
     "raw_bytes": outcomes.c.raw_bytes == 0,
@@ -33,8 +35,17 @@ class Selection:
     until: datetime | None = None
     """When the outcome was decided; `until` is excluded."""
     text: str | None = None
-    """Words and "quoted phrases" that must all be in the title or the text."""
+    """Words and "quoted phrases" that must all be in the title or the text; or a record's address or id."""
     entities: tuple[str, ...] = ()
+    speakers: tuple[str, ...] = ()
+    """Like `entities`, as typed. Each finds its own spelling, and all the names of its entry in `people`."""
+    people: tuple[tuple[str, Person], ...] = ()
+    """Who each typed name is, as `people.identified` finds."""
+    stories: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    published_since: datetime | None = None
+    published_until: datetime | None = None
+    """`published_until` is excluded. With either, so is an article that has no date."""
     kind: str | None = None
     """`article` or `container`."""
     zero: str | None = None
@@ -48,7 +59,7 @@ class Selection:
     @property
     def searches(self) -> bool:
         """Whether it finds only the records that have been indexed."""
-        return self.text is not None or bool(self.entities)
+        return self.text is not None or bool(self.entities or self.speakers)
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         """On `outcomes`, and on `inputs` only if there are `ids`."""
@@ -58,6 +69,7 @@ class Selection:
             (outcomes.c.stage, self.stages),
             (outcomes.c.reason, self.reasons),
             (outcomes.c.source, self.sources),
+            (outcomes.c.language, self.languages),
         ):
             if values:
                 yield column.in_(values)
@@ -69,6 +81,14 @@ class Selection:
             yield outcomes.c.decided_at >= self.since
         if self.until:
             yield outcomes.c.decided_at < self.until
+        if self.published_since:
+            yield outcomes.c.published_at >= self.published_since
+        if self.published_until:
+            yield outcomes.c.published_at < self.published_until
+        if self.stories:
+            from parcferme.store.queries.stories import in_stories
+
+            yield in_stories(self.stories)
         if self.kind:
             yield outcomes.c.is_article == (true() if self.kind == ARTICLE else false())
         if self.zero:
@@ -78,13 +98,22 @@ class Selection:
         if self.indeterminate is not None:
             share = func.coalesce(outcomes.c.indeterminate_share, 0)
             yield share > 0 if self.indeterminate else share == 0
-        if self.searches:
-            from parcferme.store.queries.search import holds_words, names_entity
+        if self.text is not None:
+            from parcferme.store.queries.search import holds_words, is_called
 
-            if self.text is not None:
-                yield holds_words(self.text)
-            if self.entities:
-                yield names_entity(self.entities)
+            yield holds_words(self.text) | is_called(self.text)
+        if self.entities:
+            yield outcomes.c.seq.in_(select(entities.c.outcome).where(self._rows_of(self.entities, entities)))
+        if self.speakers:
+            yield outcomes.c.seq.in_(select(quotations.c.outcome).where(self.spoken()))
+
+    def spoken(self) -> ColumnElement[bool]:
+        """On `quotations`: those of `speakers`."""
+        return self._rows_of(self.speakers, quotations)
+
+    def _rows_of(self, typed: tuple[str, ...], table: Table) -> ColumnElement[bool]:
+        known = (person.rows_in(table) for name, person in self.people if name in typed)
+        return or_(table.c.name.in_([name_key(name) for name in typed]), *known)
 
     def query(self, is_current: ColumnElement[bool], *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         """Select from the chosen outcomes. How `is_current` is spelt decides which index SQLite uses."""
