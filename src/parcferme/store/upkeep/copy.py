@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Table, delete, func, insert, null, select, te
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Frozen
 from parcferme.settings.loading import SettingsError
-from parcferme.store.ledger.tables import claims, entities, facts, inputs, metadata, outcomes, runs
+from parcferme.store.ledger.tables import SEARCH_TABLES, claims, facts, inputs, metadata, outcomes, runs
 from parcferme.store.store import Store, remembered_blobs
 from parcferme.store.upkeep.verify import Verification, verify
 from parcferme.store.writes.runs import end_run
@@ -45,7 +45,8 @@ def copy_store(source: Store, target: Store) -> Copied:
         with source.database.reading() as ours:
             _refuse_other_work(ours, theirs, target)
             _empty(theirs)
-            rows = sum(_copy_rows(table, ours, theirs) for table in metadata.sorted_tables if table is not entities)
+            tables = (table for table in metadata.sorted_tables if table not in SEARCH_TABLES)
+            rows = sum(_copy_rows(table, ours, theirs) for table in tables)
         sent += _copy_blobs(source, target, check_present=False)  # Those written during the first pass.
         unfinished = theirs.scalars(select(runs.c.id).where(runs.c.ended_at.is_(None))).all()
     for run in unfinished:

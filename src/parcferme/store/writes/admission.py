@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, update
 
-from parcferme.formats.addresses import source_of, web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import UNREAD, ContainerOpened, Input
 from parcferme.model.record import Record, Status
@@ -149,7 +149,7 @@ def _columns(item: Input | ContainerOpened) -> dict[str, Any]:
     return shared | {
         "kind": item.expects or ARTICLE,
         "url": item.url,
-        "source": source_of(item.url),
+        "source": item.site,
         "fingerprint": item.fingerprint,
         "details": input_details(item),
     }

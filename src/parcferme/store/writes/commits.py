@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from parcferme.formats.addresses import source_of
+from parcferme.formats.times import in_utc
 from parcferme.model.capture import Capture
 from parcferme.model.evidence import Domain, Indeterminate, amended
 from parcferme.model.inputs import TABLE_KINDS
@@ -183,6 +184,7 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
         "domain": f"/{'/'.join(domain.path)}/" if isinstance(domain, Domain) else None,
         "language": article.language.value if article else None,
         "published": published.date() if isinstance(published, datetime) else published,
+        "published_at": in_utc(published),
         "duplicate_of": record.duplicate_of if record else None,
         "children": entry.children,
     }

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select
 
 from parcferme.model.inputs import ContainerOpened, Input, Listed, input_id
+from parcferme.model.stated import stated_in
 from parcferme.store.ledger.rows import AnyRow
 from parcferme.store.ledger.tables import SUPERSEDED, WAITING, entries, inputs, outcomes, run_inputs
 from parcferme.store.store import Store
@@ -39,7 +40,7 @@ class Identified:
     items: list[Item]
     """The batch, with the ledger's ids."""
     changed: set[str] = field(default_factory=set)
-    """The ids of stories that their feed says have changed since they were read."""
+    """The ids of stories that their feed says have changed since they were read, or whose row states other values."""
 
 
 def identify(store: Store, connection: Connection, run: str, batch_id: int, batch: Sequence[Item]) -> Identified:
@@ -148,6 +149,10 @@ class _Matcher:
         # A pipe or a caller's rows have no file to be known by, so their columns stand for one.
         origin = item.table or input_id(item.container or "", *sorted(item.extra))
         name = self._with_same_labels(item) or self._of_edited_row(item, origin) or self._unused_id(item)
+        row = self._stored.get(name)
+        # A row that holds its article has a fingerprint for this.
+        if row and not (item.capture or row.claimed_by) and stated_in(row.details.get("extra", {})) != item.stated:
+            self.changed.add(name)
         self._labels[name] = labels = _labels(item.title, item.extra)
         self._row_by_labels[item.id, labels] = name
         self._note(_EntryRow(item.id, origin, name, name))
