@@ -96,6 +96,12 @@ def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Callable[[R
         say(notice)
 
 
+def text_output(path: Path | None, text: str) -> None:
+    with _destination(path, in_place=False) as file:
+        file.write(text.encode())
+        file.flush()
+
+
 @contextmanager
 def _streaming(path: Path | None) -> Iterator[Write]:
     with destination(path, in_place=True) as file:

@@ -22,6 +22,7 @@ _FLAGS = {
     "refresh": optional(str, "--refresh", "AGE", "Fetch again the articles whose outcome is this old: 6h."),
     "log_format": optional(str, "--log-format", "NAME", "Log to stderr, as plain or json."),
     "every": optional(str, "--every", "AGE", "Time between polls. [default: 10m]"),
+    "brief_at": optional(str, "--brief-at", "TIME", "Post the brief to the webhook daily: '07:00 Asia/Kolkata'."),
     "host": optional(str, "--host", "H", "Beyond loopback, a token is needed. [default: 127.0.0.1]"),
     "port": optional(int, "--port", "P", "0 takes a free one. [default: 8765]"),
 }

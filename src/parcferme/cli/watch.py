@@ -23,7 +23,7 @@ def watch(
         list[str], typer.Argument(metavar="SOURCE", help="Feeds, sitemaps, home pages, OPML, or lists of these.")
     ],
     settings: Annotated[
-        Settings, from_flags("every", *ANALYSING, *FETCHING, *RUNNING, "since", "refresh", "log_format")
+        Settings, from_flags("every", "brief_at", *ANALYSING, *FETCHING, *RUNNING, "since", "refresh", "log_format")
     ],
     once: Annotated[bool, typer.Option("--once", help="Poll once and exit as run does, for cron.")] = False,
     metrics_port: Annotated[
@@ -43,6 +43,8 @@ def watch(
 
     if settings.webhook and not web_address(settings.webhook.get_secret_value()):
         raise SettingsError("The webhook setting is not an http or https address.")
+    if settings.brief_at and not settings.webhook:
+        raise SettingsError("brief_at needs a webhook to post the brief to: set PARCFERME_WEBHOOK.")
     if "-" in sources and not once:
         raise typer.BadParameter("Standard input cannot be read again at each poll. Name a file.", param_hint="SOURCE")
     for flag, path in (("--output", output), ("--metrics-file", metrics_file)):

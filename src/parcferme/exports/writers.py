@@ -27,9 +27,9 @@ def open_writer(file: BinaryIO, layout: ExportPlan) -> Iterator[Writer]:
         case Format.JSON:
             yield JsonArray(file)
         case Format.MARKDOWN:
-            from parcferme.exports.brief import Brief
+            from parcferme.exports.markdown import MarkdownRecords
 
-            yield Brief(file)
+            yield MarkdownRecords(file)
         case Format.CSV | Format.PARQUET:
             with TemporaryFile(prefix="parcferme-rows-") as spool:
                 yield TableWriter(file, layout, spool)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BeforeValidator
 
@@ -22,6 +24,9 @@ _SECONDS = {
     for spelling in spellings.split()
 }
 _MINUTES_OR_MONTHS = re.compile(r"[\d.]+\s*M(?: ago)?")
+_TIME_OF_DAY = re.compile(
+    r"(?P<hour>[01]?\d|2[0-3])(?:[:.](?P<minute>[0-5]\d)(?::00)?)?\s*(?P<half>am|pm)?(?:\s+(?P<zone>[a-z]\S*))?"
+)
 _LONGEST = timedelta(days=100 * 366)  # Longer durations are cut to this, so that date arithmetic cannot overflow.
 
 
@@ -82,9 +87,39 @@ def read_moment(given: object) -> datetime | timedelta:
         ) from error
 
 
+@dataclass(frozen=True, slots=True)
+class TimeOfDay:
+    at: time
+    zone: str
+
+    def on_day_of(self, moment: datetime) -> datetime:
+        zone = UTC if self.zone == "UTC" else ZoneInfo(self.zone)
+        return datetime.combine(moment.astimezone(zone).date(), self.at, zone)
+
+
+def read_time_of_day(given: object) -> object:
+    """
+    >>> read_time_of_day("6.30 pm asia/kolkata")
+    TimeOfDay(at=datetime.time(18, 30), zone='Asia/Kolkata')
+    """
+    if isinstance(given, TimeOfDay | dict):
+        return given
+    found = _TIME_OF_DAY.fullmatch(str(given).strip().lower())
+    if not found or (found["half"] and not 1 <= int(found["hour"]) <= 12):
+        raise ValueError(f"{given!r} is not a time of day; write it like 07:00, or 07:00 Asia/Kolkata")
+    zone = "UTC"
+    if found["zone"] not in (None, "utc"):
+        zone = {name.lower(): name for name in available_timezones()}.get(found["zone"], "")
+    if not zone:
+        raise ValueError(f"{found['zone']!r} is not a time zone; name one like Europe/Berlin")
+    hour = int(found["hour"]) % 12 + 12 * (found["half"] == "pm") if found["half"] else int(found["hour"])
+    return TimeOfDay(time(hour, int(found["minute"] or 0)), zone)
+
+
 def moment_at(when: datetime | timedelta, now: datetime) -> datetime:
     return now - when if isinstance(when, timedelta) else when
 
 
 Duration = Annotated[timedelta, BeforeValidator(read_duration)]
 When = Annotated[datetime | timedelta, BeforeValidator(read_moment)]
+Daily = Annotated[TimeOfDay, BeforeValidator(read_time_of_day)]

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from parcferme.formats.addresses import web_address
-from parcferme.formats.times import Duration, When
+from parcferme.formats.times import Daily, Duration, When
 from parcferme.model.evidence import Frozen, Share, Text
 from parcferme.model.version import VERSION
 from parcferme.settings.labels_file import NamedLabelsFile
@@ -115,6 +115,9 @@ class Settings(Frozen):
         timedelta(minutes=10), gt=timedelta(0), description="How often `watch` polls. By default, `10m`."
     )
     webhook: SecretStr | None = Field(None, description="Where [alerts](desk.md#alerts) are posted. It is a secret.")
+    brief_at: Daily | None = Field(
+        None, description="When `watch` posts the [daily brief](brief.md#every-day), like `07:00 Asia/Kolkata`."
+    )
     log_format: Literal["plain", "json"] | None = Field(
         None, description="Log to stderr as `plain` or `json`. By default `watch` logs plainly and `run` does not log."
     )

@@ -15,13 +15,29 @@ _ADDRESS = re.compile(r"https?://\S*[^\s.,]", re.IGNORECASE)  # Without the full
 _QUERY = re.compile(r"([?#]).+")
 _DISCORD_UNITS = 2000  # Of UTF-16. It refuses a longer message.
 _DISCORD_SUPPRESS_EMBEDS = 4
+_MESSAGE_BYTES = 13_000  # Teams takes 28 KB, and JSON doubles the bytes of most scripts.
 
 
 def payload(text: str, webhook: str) -> Payload:
+    return _form_for(webhook)(_ADDRESS.sub(lambda found: _without_secrets(found[0]), text))
+
+
+def payloads_in_parts(text: str, webhook: str) -> list[Payload]:
+    """As few messages as the service allows, parted at line ends. The text's addresses must be masked already."""
+    form = _form_for(webhook)
+    encoding, most = ("utf-16-le", 2 * _DISCORD_UNITS - 100) if form is _discord else ("utf-8", _MESSAGE_BYTES)
+    parts = [""]
+    for line in text.splitlines(keepends=True):
+        if parts[-1] and len((parts[-1] + line).encode(encoding)) > most:
+            parts.append("")
+        parts[-1] += line
+    return [form(part) for part in parts]
+
+
+def _form_for(webhook: str) -> Callable[[str], Payload]:
     address = web_address(webhook)
     path = address.pathname if address else ""
-    form = next((form for pattern, form in _SERVICES if re.search(pattern, path)), _slack)
-    return form(_ADDRESS.sub(lambda found: _without_secrets(found[0]), text))
+    return next((form for pattern, form in _SERVICES if re.search(pattern, path)), _slack)
 
 
 def _without_secrets(address: str) -> str:

@@ -29,6 +29,7 @@ from parcferme.store.queries.records import waiting_tickets
 from parcferme.store.upkeep.idle import forget_idle
 from parcferme.store.upkeep.retention import prune
 from parcferme.store.writes.canaries import latest_canary, note_canary
+from parcferme.watch.daily_brief import post_daily_brief
 from parcferme.watch.delivery import Delivery, Output
 from parcferme.watch.gaps import find_gaps
 from parcferme.watch.incidents import Incidents
@@ -67,7 +68,7 @@ class Watcher:
         self._stalled: dict[str, set[str]] = defaultdict(set)
         self._telling = asyncio.Lock()
         self._last_tries: set[str] = set()
-        self._is_delivered = False
+        self._is_delivered = self._has_polled = False
 
     async def once(self, progress: Progress) -> None:
         async with first_error() as tasks:
@@ -111,6 +112,7 @@ class Watcher:
         leftovers = Progress(progress.accounts)
         tickets = self._delivery.adopting(chain(self._due(), waiting_tickets(store)))
         await self._runner.work(tickets, options, leftovers, self._on_decided)
+        self._has_polled = True
         self._canary = leftovers.canary or progress.canary or self._canary
         articles, containers = progress.accounts.articles, progress.accounts.containers
         facts = {"event": "poll", "articles": articles, "containers": containers}
@@ -119,7 +121,7 @@ class Watcher:
             log.info("%d listed articles keep a sheet of another tier. `parcferme run` redoes lower ones.", stale)
 
     async def check(self) -> None:
-        """The canary if it is due, then alerts, their delivery and the metrics file."""
+        """The canary if it is due, then alerts, their delivery, the daily brief and the metrics file."""
         store = self._store
         last = await asyncio.to_thread(latest_canary, store)
         if last is None or not last.passed or store.clock() - last.sent_at >= CANARY_EVERY:
@@ -129,6 +131,8 @@ class Watcher:
         await asyncio.to_thread(self._incidents.check)
         if self._settings.webhook:
             await deliver(store, self._settings.webhook)
+            if self._settings.brief_at and self._has_polled:
+                await post_daily_brief(store, self._settings.webhook, self._settings.brief_at)
         if self._metrics_file:
             await asyncio.to_thread(write_metrics, store, self._metrics_file)
 

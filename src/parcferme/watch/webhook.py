@@ -9,21 +9,34 @@ from pydantic import SecretStr
 
 from parcferme.store.store import Store
 from parcferme.store.writes.alerts import claim_notice, note_delivery, undelivered_notices
-from parcferme.watch.payloads import payload
+from parcferme.watch.payloads import Payload, payload, payloads_in_parts
 
 log = logging.getLogger("parcferme")
 
 _TIMEOUT_SECONDS = 10
+_BETWEEN_PARTS_SECONDS = 1  # Discord limits the rate of one webhook.
 _WAITS = tuple(timedelta(minutes=minutes) for minutes in (1, 2, 5, 15, 30))  # The last repeats until it is delivered.
 
 
 async def post(webhook: SecretStr, text: str) -> str | None:
     """Why it failed, if it did."""
-    address = webhook.get_secret_value()
+    return await _send(webhook, payload(text, webhook.get_secret_value()))
+
+
+async def post_in_parts(webhook: SecretStr, text: str) -> str | None:
+    """For a long text, which is not cut and keeps its links whole. Why it failed, if it did."""
+    for number, part in enumerate(payloads_in_parts(text, webhook.get_secret_value())):
+        await asyncio.sleep(_BETWEEN_PARTS_SECONDS if number else 0)
+        if error := await _send(webhook, part):
+            return error
+    return None
+
+
+async def _send(webhook: SecretStr, body: Payload) -> str | None:
     try:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT_SECONDS), trust_env=True) as session,
-            session.post(address, json=payload(text, address), allow_redirects=False) as reply,
+            session.post(webhook.get_secret_value(), json=body, allow_redirects=False) as reply,
         ):
             return None if 200 <= reply.status < 300 else f"The webhook answered HTTP {reply.status}."
     except TimeoutError:

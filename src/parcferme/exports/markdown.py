@@ -1,6 +1,5 @@
 """Markdown for a person to read: a section for each record, and the count of each status at the end."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -8,14 +7,14 @@ from typing import BinaryIO
 from parcferme.exports.rows import Field, fields_of, plain_value
 from parcferme.exports.user_columns import as_text
 from parcferme.formats.markdown import as_lines, escaped
+from parcferme.formats.text import on_one_line
 from parcferme.model.evidence import Indeterminate, Point
 from parcferme.model.record import Fault, Record, Status
 
 _SHOWN_POINTS = 8
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-class Brief:
+class MarkdownRecords:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._counts: Counter[Status] = Counter()
@@ -86,4 +85,4 @@ def _listed(facts: list[tuple[str, str]]) -> str:
 
 
 def _inline(text: str) -> str:
-    return escaped(_CONTROLS.sub("\ufffd", " ".join(text.split())))
+    return escaped(on_one_line(text).strip())

@@ -1,0 +1,1 @@
+"""One page on the top stories and on what was lost."""
