@@ -9,15 +9,21 @@ from parcferme.model.version import VERSION
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
-    from parcferme.api import Run, deconstruct, deconstruct_text, export, extract, run
+    from parcferme.api.desk import brief, people, quotations, records, stories
+    from parcferme.api.pages import deconstruct, deconstruct_text, extract
+    from parcferme.api.runs import Run, export, run
     from parcferme.model.article import Article, Failure
     from parcferme.model.reasons import Reason, Stage
     from parcferme.model.record import Record, Status
+    from parcferme.model.story import Story
     from parcferme.settings.loading import SettingsError
 else:
     # Loaded on first use: the command must be ready for Ctrl-C before anything slow is imported.
     _HOMES = {
-        **dict.fromkeys(("Run", "deconstruct", "deconstruct_text", "export", "extract", "run"), "api"),
+        **dict.fromkeys(("brief", "people", "quotations", "records", "stories"), "api.desk"),
+        **dict.fromkeys(("deconstruct", "deconstruct_text", "extract"), "api.pages"),
+        **dict.fromkeys(("Run", "export", "run"), "api.runs"),
+        "Story": "model.story",
         **dict.fromkeys(("Article", "Failure"), "model.article"),
         **dict.fromkeys(("Reason", "Stage"), "model.reasons"),
         **dict.fromkeys(("Record", "Status"), "model.record"),
@@ -46,11 +52,17 @@ __all__ = [
     "Stage",
     "Status",
     "StoreError",
+    "Story",
+    "brief",
     "deconstruct",
     "deconstruct_text",
     "export",
     "extract",
+    "people",
+    "quotations",
+    "records",
     "run",
+    "stories",
 ]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -21,7 +21,7 @@ def test_the_demo_ends_each_page_as_it_should():
     ran = parcferme("demo")
     assert ran.code == 0, ran.err
     assert {record.article.language.value for record in ran.records if record.sheet} == {"en", "hi"}
-    assert "8 admitted = 4 OK + 0 suspect + 4 failed + 0 waiting" in ran.err
+    assert "10 admitted = 5 OK + 0 suspect + 5 failed + 0 waiting" in ran.err
 
 
 @pytest.mark.parametrize(("flags", "code"), [((), 3), (("--tolerate", "0.49"), 3), (("--tolerate", "0.5"), 0)])

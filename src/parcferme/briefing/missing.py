@@ -36,7 +36,10 @@ def missing_lines(store: Store, selection: Selection, top: Sequence[Story]) -> l
         lines += [Line("note", ("Lost reports by story, inferred from their titles:",)), *by_story]
     if lost:
         scope = "" if period == selection else ", on any subject"
-        lines += [Line("note", (f"{counted(lost, 'report')} could not be read{scope}. By source:",)), *_by_site(by_site)]
+        lines += [
+            Line("note", (f"{counted(lost, 'report')} could not be read{scope}. By source:",)),
+            *_by_site(by_site),
+        ]
     elif not by_story:
         lines.append(Line("note", ("No report was lost.",)))
     if failed := coverage(store, replace(period, kind="container", statuses=(Status.FAILED,))).containers.failed:

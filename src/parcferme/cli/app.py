@@ -13,6 +13,7 @@ import typer
 
 from parcferme.cli import (
     audit,
+    brief,
     canary,
     copy,
     demo,
@@ -62,6 +63,7 @@ for command in (
     watch.watch,
     show.show,
     stories.stories,
+    brief.brief,
     status.status,
     explain.explain,
     people.people,

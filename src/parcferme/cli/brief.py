@@ -8,7 +8,7 @@ import typer
 from parcferme.cli.output import text_output
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import StoreSettings
-from parcferme.cli.stories import group_with_notice
+from parcferme.cli.terminal import say
 
 
 def brief(
@@ -30,11 +30,12 @@ def brief(
     from parcferme.briefing.formats import writer_for
     from parcferme.briefing.lines import BadBrief
     from parcferme.store.store import open_store
+    from parcferme.watch.choosing import update_stories
 
     try:
         write = writer_for(format or (output.suffix if output else None))
         with open_store(settings) as store:
-            group_with_notice(store)
+            update_stories(store, say)
             lines = compose_brief(store, selection_of(store, filters), WORDS if words is None else words)
     except BadBrief as error:
         raise typer.BadParameter(str(error)) from error

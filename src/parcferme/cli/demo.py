@@ -16,6 +16,7 @@ from parcferme.engine.progress import Done
 from parcferme.engine.start import start_run
 from parcferme.model.reasons import Reason
 from parcferme.settings.loading import load_settings
+from parcferme.settings.schema import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +26,11 @@ class _Page:
     status: int = 200
 
 
+_BRIEF_WORDS = 250
 _PAGES = {
     "/motogp/sarrin-sprint-report": _Page("report-en.html"),
+    "/motogp/duarte-denies-morrow": _Page("second-report.html"),
+    "/motogp/how-duarte-won": _Page("walled-report.html", (Reason.PAYWALL,)),
     "/f1/neelgarh-grand-prix-hindi": _Page("report-hi.html"),
     "/business/brask-buys-battery-maker": _Page("embedded-json.html"),
     # Without a browser, this one fails and says how to get one.
@@ -69,9 +73,21 @@ def demo(
         own = {"delay": 0, "allow_private": True, "browser_sandbox": False}
         settings = load_settings({"store": store or scratch, **own})
         code = follow(start_run(pages, settings), check_and_write, tolerate=1)
+        if code is Exit.OK:
+            say(f"\n{_brief(settings)}")
     if code is Exit.OK and surprises:
         say(f"These pages did not end as they should, so the line is broken: {', '.join(surprises)}")
         code = Exit.BROKEN
     elif code is Exit.OK:
         say("Each page ended as it should; the failures are the demo's bad pages. Next: parcferme run URL")
     raise typer.Exit(code)
+
+
+def _brief(settings: Settings) -> str:
+    from parcferme.briefing.compose import compose_brief
+    from parcferme.briefing.formats import as_text
+    from parcferme.store.queries.selection import Selection
+    from parcferme.store.store import open_store
+
+    with open_store(settings) as store:
+        return as_text(compose_brief(store, Selection(), _BRIEF_WORDS))

@@ -1,0 +1,1 @@
+"""The public library. Each function imports only the parts that it needs, so that start-up stays short."""
