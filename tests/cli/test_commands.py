@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def test_the_demo_ends_each_page_as_it_should():
     assert ran.code == 0, ran.err
     assert {record.article.language.value for record in ran.records if record.sheet} == {"en", "hi"}
     assert "10 admitted = 5 OK + 0 suspect + 5 failed + 0 waiting" in ran.err
+    assert re.search(r"Lost reports by story.*\n• Duarte .*how-duarte-won +\(paywall\)", ran.err)
 
 
 @pytest.mark.parametrize(("flags", "code"), [((), 3), (("--tolerate", "0.49"), 3), (("--tolerate", "0.5"), 0)])

@@ -12,6 +12,7 @@ from sqlalchemy import update
 from parcferme.engine.loop import open_runner
 from parcferme.engine.pool import Pool
 from parcferme.engine.progress import Progress
+from parcferme.model.evidence import amended
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.names import id_of
 from parcferme.sources.read import read_inputs
@@ -66,6 +67,24 @@ async def desk(site):
     async with Pool(settings) as pool, open_runner(settings, pool, clock=lambda: desk.now) as runner:
         desk.runner, desk.store = runner, runner.store
         yield desk
+
+
+async def test_the_brief_is_posted_once_a_day_from_its_hour_on(desk, site):
+    scraper = desk.runner.scraper
+    scraper.settings = amended(scraper.settings, brief_at="7:00 Asia/Kolkata")
+    desk.lists(site.serve("/story", pages.article()))
+    await desk.polls(minutes=80)
+    assert desk.posted == []
+    desk.hook_status = 500
+    await desk.polls()
+    desk.hook_status = 200
+    await desk.polls(minutes=1)
+    assert desk.posted == []
+    await desk.polls(3)
+    (first,) = desk.posted
+    assert pages.TITLE in first and "What is missing" in first
+    await desk.polls(minutes=24 * 60)
+    assert [pages.TITLE in text for text in desk.posted if "News brief" in text] == [True, False]
 
 
 def events(caplog, event):

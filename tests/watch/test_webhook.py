@@ -2,7 +2,7 @@ import pytest
 from aiohttp import web
 from pydantic import SecretStr
 
-from parcferme.watch.payloads import payload
+from parcferme.watch.payloads import payload, payloads_in_parts
 from parcferme.watch.webhook import post
 
 HOSTILE = "<!channel> <users/all> & @ana [safe](//evil.example)"
@@ -57,3 +57,10 @@ async def test_teams_gets_a_card_of_plain_text(site, start):
 async def test_discord_gets_no_more_than_it_takes_with_mentions_off(site):
     body = await posted(site, "/api/webhooks/1/key", "🏁" * 1500)
     assert body == {"content": "🏁" * 999 + "…", "allowed_mentions": {"parse": []}, "flags": 4}
+
+
+def test_a_long_text_goes_to_discord_in_parts_with_its_links_whole():
+    text = "".join(f"Line {number} https://example.com/?p={number}\n" for number in range(200))
+    parts = [part["content"] for part in payloads_in_parts(text, "https://chat.example/api/webhooks/1/key")]
+    assert "".join(parts) == text
+    assert len(parts) > 1 and max(map(len, parts)) <= 2000

@@ -86,8 +86,10 @@ def demo(
 def _brief(settings: Settings) -> str:
     from parcferme.briefing.compose import compose_brief
     from parcferme.briefing.formats import as_text
+    from parcferme.engine.stories import group_stories
     from parcferme.store.queries.selection import Selection
     from parcferme.store.store import open_store
 
     with open_store(settings) as store:
+        group_stories(store)
         return as_text(compose_brief(store, Selection(), _BRIEF_WORDS))

@@ -97,7 +97,7 @@ def export_writer(path: Path | None, layout: ExportPlan) -> Iterator[Callable[[R
 
 
 def text_output(path: Path | None, text: str) -> None:
-    with _destination(path, in_place=False) as file:
+    with destination(path, in_place=False) as file:
         file.write(text.encode())
         file.flush()
 
