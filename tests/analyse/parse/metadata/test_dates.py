@@ -131,3 +131,8 @@ def test_marathi_dates_are_read_from_its_folder(shown, published, modified):
     metadata = read(f"<div>{shown}</div>", story=MARATHI)
     assert metadata.published.value.isoformat() == published
     assert metadata.modified.value == (modified and date.fromisoformat(modified))
+
+
+def test_dateline_beats_a_declared_publication_that_follows_the_last_update():
+    head = news(datePublished="2025-06-12", dateModified="2025-06-10")
+    assert read("<p>November 2, 2022</p>", head=head).published.value == date(2022, 11, 2)

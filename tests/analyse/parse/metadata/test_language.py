@@ -111,3 +111,7 @@ print(record.article.language.value, bool(record.sheet))"""
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
     )
     assert ran.stdout.split() == ["sw", "True"], ran.stderr
+
+
+def test_foreign_notice_at_the_start_does_not_decide():
+    assert language_of(f"{STORY} {HINDI * 12}").value == "hi"

@@ -80,3 +80,10 @@ def test_sound_copy_of_a_wrongly_decoded_heading_is_taken():
     sound = "Corvane siegt für Österreich"
     found = read(head=news(headline=sound), h1=sound.encode().decode("cp1252")).title
     assert (found.value, found.origin) == (sound, "json-ld")
+
+
+@pytest.mark.parametrize("joint", [": ", " - ", " | "])
+@pytest.mark.parametrize("declare", [lambda title: news(headline=title), lambda title: meta("og:title", title)])
+def test_kicker_that_belongs_to_the_declared_title_keeps_its_punctuation(declare, joint):
+    title = f"Endurance{joint}{HEADLINE}"
+    assert read(head=declare(title), h1=f"<span>Endurance</span><span>{HEADLINE}</span>").title.value == title

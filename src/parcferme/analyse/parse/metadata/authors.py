@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from parcferme.analyse.parse.metadata.bylines import beside_date, byline_in, credited_otherwise, sign_off
+from parcferme.analyse.parse.metadata.lines import Line
 from parcferme.analyse.parse.metadata.linked_data import LinkedData, strings, types_of
 from parcferme.analyse.parse.metadata.moments import Locale
 from parcferme.analyse.parse.metadata.names import is_affiliation, names_in
@@ -26,22 +27,25 @@ def choose_authors(
     in_metas = [page.metas[name] for name in MARKUP["metas"]["author"] if name in page.metas]
     if any(len(credits) > MAX_AUTHORS for credits in (in_data, *in_metas)):
         return Indeterminate(reason=Unknown.AMBIGUOUS)
-    roles = OtherRoles(opening.near)
+    named = _people(_declared(in_data), site)
+    named_in_metas = [people for values in in_metas if (people := _people(_declared(values), site))]
+    lines = opening.naming([name for people in (named, *named_in_metas) for name in people if " " in name])
+    roles = OtherRoles(lines)
 
     def writers(names: Iterable[str]) -> list[str]:
         # Sites declare whoever they credit as the author, even if the page shows that person as the editor.
         return [name for name in _people(names, site) if name not in roles]
 
-    linked = writers(_declared(in_data)) or [name for name in _blogger(data) if name not in roles]
-    tagged = next(filter(None, (writers(_declared(values)) for values in in_metas)), [])
+    linked = [name for name in named if name not in roles] or [name for name in _blogger(data) if name not in roles]
+    tagged = next(filter(None, map(writers, named_in_metas)), [])
     if set(map(key, linked)) < set(map(key, tagged)) and linked:
         return _found(tagged, "meta", 0.9, linked)
     if linked and not _is_login(linked):
-        if team := writers(_with_co_authors(linked, opening, site, locale)):
+        if team := writers(_with_co_authors(linked, lines, site, locale)):
             return _found(team, "page", 0.9, linked)
         return _found(linked, "json-ld", 0.9, tagged)
-    others = credited_otherwise(opening.near)
-    if shown := _people(byline_in(opening.near, site, locale, others), site):
+    others = credited_otherwise(lines)
+    if shown := _people(byline_in(lines, site, locale, others), site):
         return _found(shown, "page", 0.8, linked + tagged)
     if linked:
         return _found(linked, "json-ld", 0.6, tagged)
@@ -57,11 +61,9 @@ def choose_authors(
     return _owner(page, data, in_data, roles)
 
 
-def _with_co_authors(linked: list[str], opening: Opening, site: Site, locale: Locale) -> list[str]:
+def _with_co_authors(linked: list[str], near: list[Line], site: Site, locale: Locale) -> list[str]:
     """The byline's people, if they are the declared authors and more. Some templates declare only the first."""
-    lines = [
-        line for line in opening.near if linked[0].lower() in line.text.lower() and len(line.text) > len(linked[0])
-    ]
+    lines = [line for line in near if linked[0].lower() in line.text.lower() and len(line.text) > len(linked[0])]
     shown = _people(byline_in(lines, site, locale, set()), site) if lines else []
     people = [name for name in shown if " " in name and (name.istitle() or name.isupper()) and not is_affiliation(name)]
     return people if set(map(key, linked)) < set(map(key, people)) else []

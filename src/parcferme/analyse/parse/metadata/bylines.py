@@ -6,7 +6,15 @@ from itertools import chain, pairwise
 
 from parcferme.analyse.parse.metadata.lines import MAX_LINE_CHARS, Line
 from parcferme.analyse.parse.metadata.moments import Locale, dates_in
-from parcferme.analyse.parse.metadata.names import byline_words, grammar, is_affiliation, is_agency, is_job, names_in
+from parcferme.analyse.parse.metadata.names import (
+    byline_words,
+    grammar,
+    has_other_credit,
+    is_affiliation,
+    is_agency,
+    is_job,
+    names_in,
+)
 from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.page import Page
@@ -44,7 +52,7 @@ def credited_otherwise(lines: list[Line]) -> set[str]:
         line.text
         for label, line in pairwise(lines)
         if label.text.lower().endswith((":", *byline_words("credit_links")))
-        and grammar().other_credit.search(label.text[-MAX_JOB_CHARS:])
+        and has_other_credit(label.text[-MAX_JOB_CHARS:])
     }
 
 
@@ -60,12 +68,12 @@ def _co_authors(byline: Line, following: list[Line], locale: Locale) -> Iterator
 
 def _by_wording(line: Line, previous: str, locale: Locale) -> list[str]:
     rules, text = grammar(), line.text
-    introduced = rules.lead.fullmatch(previous)
+    introduced = len(previous) <= MAX_JOB_CHARS and rules.lead.fullmatch(previous)
     lead = rules.lead.match(text) or rules.inner_lead.search(text)
-    if lead and rules.other_credit.search(text[max(0, lead.start() - OTHER_CREDIT_REACH_CHARS) : lead.start()]):
+    if lead and has_other_credit(text[max(0, lead.start() - OTHER_CREDIT_REACH_CHARS) : lead.start()]):
         return []
     trailed = not text.isascii() and rules.trail.search(text) and not text.endswith("।")
-    if not lead and (not (introduced or trailed) or rules.other_credit.search(text)):
+    if not lead and (not (introduced or trailed) or has_other_credit(text)):
         return []
     if text.endswith((".", "।")) and len(text.split()) > MAX_SIGNED_SENTENCE_WORDS and not dates_in(text, locale):
         return []  # "By March, Corvane had..."
@@ -96,7 +104,7 @@ def _by_markup(line: Line, locale: Locale) -> list[str]:
         return names
     joined = False
     for piece in line.pieces:
-        if grammar().other_credit.match(piece.text):
+        if grammar().other_credit.match(piece.text.lower()):
             break
         was_joined, joined = joined, _joins(piece.text)
         if names and not (joined or was_joined or piece.marked(_AUTHOR_MARK, 1)):
@@ -137,7 +145,7 @@ def beside_date(page: Page, lines: list[Line], story: str, locale: Locale) -> li
         for name in names_in(text, declared=False)[:1]:
             if name == name.title() and len(name.split()) in (2, 3) and f"{name} " not in story[:STORY_SAMPLE_CHARS]:
                 has_job = len(following) <= MAX_JOB_CHARS and (is_job(following) or following in agencies)
-                if grammar().other_credit.search(following):
+                if has_other_credit(following):
                     continue
                 if (has_job and not is_affiliation(name)) or _has_portrait(page, name):
                     return [name]

@@ -47,7 +47,7 @@ def choose_dates(
     stated += _linked(data.pages, "datePublished", locale)
     in_url = _in_url(page.url)
     shown: list[_Candidate] = []
-    if not (stated and changed and _is_settled(stated + in_url)):
+    if not (stated and changed and _is_settled(stated + in_url)) or _is_restamped(stated, changed):
         shown = list(_shown(opening.near, locale))
         if all(candidate.changed for candidate in shown) and not stated:
             shown += list(_shown(opening.marked, locale)) or _shown(opening.signed, locale)
@@ -82,12 +82,12 @@ def _apart_from(changed: list[_Candidate], unlabelled: list[_Candidate]) -> list
     return [candidate for candidate in unlabelled if days.isdisjoint(map(day_of, candidate.readings))]
 
 
-def _is_restamped(declared: list[_Candidate], datelines: list[_Candidate]) -> bool:
-    """Whether the declared date is later than every dateline, as happens when a site is rebuilt."""
-    if not (declared and datelines):
+def _is_restamped(declared: list[_Candidate], others: list[_Candidate]) -> bool:
+    """Whether the declared date is later than all the others, as happens when a site is rebuilt."""
+    if not (declared and others):
         return False
     stamp = min(map(day_of, declared[0].readings))
-    return all(day_of(day) < stamp and not _agree(day, stamp) for each in datelines for day in each.readings)
+    return all(day_of(day) < stamp and not _agree(day, stamp) for each in others for day in each.readings)
 
 
 def _signed_off(opening: Opening, locale: Locale) -> list[_Candidate]:
@@ -124,23 +124,22 @@ def _in_url(url: str | None) -> list[_Candidate]:
 
 def _choose(candidates: list[_Candidate], related: list[_Candidate]) -> FoundMoment | Indeterminate:
     """The day that most kinds of source agree on. Ties go to the earlier candidate, which is more trusted."""
-    certain = {day_of(other.readings[0]) for other in candidates + related if len(other.readings) == 1}
+    if not candidates:
+        return Indeterminate(reason=Unknown.NOT_STATED)
     options: list[tuple[date, str]] = []
     for candidate in candidates:
         readings = candidate.readings
         if len(readings) > 1:
+            certain = {day_of(other.readings[0]) for other in candidates + related if len(other.readings) == 1}
             readings = tuple(reading for reading in readings if day_of(reading) in certain)
         if len(readings) == 1:
             options.append((readings[0], candidate.origin))
     if not options:
-        return Indeterminate(reason=Unknown.AMBIGUOUS if candidates else Unknown.NOT_STATED)
+        return Indeterminate(reason=Unknown.AMBIGUOUS)
     options = [option for option in options if not _is_new_year_filler(option[0])] or options
-
-    def backers(moment: date) -> set[str]:
-        return {origin for other, origin in options if _agree(moment, other)}
-
-    moment, origin = max(options, key=lambda option: len(backers(option[0])))
-    agreeing = len(backers(moment))
+    backers = [len({origin for other, origin in options if _agree(moment, other)}) for moment, _ in options]
+    agreeing = max(backers)
+    moment, origin = options[backers.index(agreeing)]
     if _is_new_year_filler(moment) and isinstance(moment, datetime) and agreeing == 1:
         return Indeterminate(reason=Unknown.AMBIGUOUS)
     confidence = 0.97 if agreeing > 1 else 0.9 if origin in ("json-ld", "meta") else 0.8
@@ -151,7 +150,7 @@ def _choose(candidates: list[_Candidate], related: list[_Candidate]) -> FoundMom
 
 def _agree(one: date, other: date) -> bool:
     """Dates one day apart agree, because they may be in different zones."""
-    return abs((day_of(one) - day_of(other)).days) <= 1
+    return abs(one.toordinal() - other.toordinal()) <= 1
 
 
 def _is_new_year_filler(moment: date) -> bool:

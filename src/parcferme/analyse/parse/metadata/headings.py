@@ -20,6 +20,7 @@ TRAIL_LEVELS = 4
 
 Heading = tuple[str, LexborNode]
 
+_JOINT = re.compile(" ?[:|] | [-–—/] ")
 _LOGO_MARK = re.compile(MARKUP["names"]["logo"], re.I)
 _KICKER_MARK = re.compile(MARKUP["names"]["kicker"], re.I)
 _HEADLINE_MARK = re.compile(MARKUP["names"]["headline"])
@@ -57,8 +58,11 @@ def is_crumb(heading: LexborNode) -> bool:
 
 def without_kicker(shown: str, heading: LexborNode, stated: list[Stated]) -> str:
     """A heading may hold a kicker, a date or a standfirst too, each in an element of its own."""
-    if stated and all(key(shown) == key(title.text) for title in stated):
-        return shown
+    whole = [title for title in stated if key(title.text) == key(shown)]
+    if whole and whole[0].origin == "json-ld" and _adds_joint(whole[0].text, shown):
+        return whole[0].text
+    if whole and len(whole) == len(stated):
+        return next((title.text for title in whole if _adds_joint(title.text, shown)), shown)
     for node in islice(heading.traverse(include_text=True), 1, MAX_HEADING_NODES):
         part = clean(node.text())
         set_apart = node.tag in ("span", "div", "p") or any(
@@ -70,9 +74,14 @@ def without_kicker(shown: str, heading: LexborNode, stated: list[Stated]) -> str
             return part
         if node.is_element_node and _KICKER_MARK.search(node.attributes.get("class") or ""):
             rest = shown.removeprefix(part).lstrip(" :-–—|")
-            if len(rest) > len(part) and not any(key(shown) == key(title.text) for title in stated):
+            if len(rest) > len(part) and not whole:
                 return rest
     return shown
+
+
+def _adds_joint(declared: str, shown: str) -> bool:
+    """Whether the declared title has a colon or a dash where the heading only starts a new line."""
+    return any(f"{declared[: joint.start()]} {declared[joint.end() :]}" == shown for joint in _JOINT.finditer(declared))
 
 
 def _is_main_part(part: str, shown: str, title: str) -> bool:

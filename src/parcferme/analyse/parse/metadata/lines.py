@@ -1,7 +1,7 @@
 """Reads a part of a page as lines of text with their markup, skipping what belongs to other stories."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -9,14 +9,11 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.strings import clean
-from parcferme.analyse.parse.page import ancestry
 from parcferme.analyse.parse.vocabulary import MARKUP
 
 MAX_DEPTH = 60
-MAX_NODES = 500
+MAX_NODES = 350
 """The most nodes that one reader visits, which bounds its time on any page."""
-LINES_INTO_STORY = 10
-"""A story may begin at its standfirst, above the byline, a note on the author and the dateline."""
 MAX_LINE_CHARS = 200
 """A longer line is prose, not a byline or a dateline, and the rest of it is not read."""
 MAX_MARK_CHARS = 300
@@ -25,6 +22,8 @@ MIN_TEASER_WORDS = 4
 
 _UNSEEN = frozenset(MARKUP["tags"]["unread"])
 _INLINE = frozenset(MARKUP["tags"]["inline"])
+_BOXES = frozenset(("div", "ul", "figure"))
+_SHOWING = frozenset(("-text", "time", "abbr", "meta"))
 _ELSEWHERE = re.compile(MARKUP["names"]["elsewhere"])
 _STAMP_ATTRIBUTES = ("datetime", "content", "value", "title")
 _ABOUT_THE_STORY = re.compile(MARKUP["names"]["about_story"])
@@ -49,11 +48,20 @@ class Line(NamedTuple):
 
 
 class LineReader:
-    def __init__(self, first: LexborNode | None, max_lines: int, last: LexborNode | None = None) -> None:
+    """Reads up to the story's `first` block, or within the story. `holders` are the ids of the story's wrappers."""
+
+    def __init__(
+        self,
+        max_lines: int,
+        holders: Set[int] = frozenset(),
+        *,
+        first: LexborNode | None = None,
+        in_story: bool = False,
+    ) -> None:
         self.lines: list[Line] = []
-        self.reached_story = False
+        self.reached_story = in_story
         self._first = first.mem_id if first else None
-        self._holders = {node.mem_id for end in (first, last) for node in ancestry(end)}
+        self._holders = holders
         self._max_lines = max_lines
         self._nodes_left = MAX_NODES
         self._pieces: list[Piece] = []
@@ -70,29 +78,27 @@ class LineReader:
             self._nodes_left -= 1
             if self._nodes_left < 0 or len(self.lines) >= self._max_lines:
                 return
-            tag = node.tag
-            if node.mem_id == self._first:
+            tag, identity = node.tag, node.mem_id
+            if identity == self._first and not self.reached_story:
                 self._end_line()
-                self.reached_story = True
-                self._max_lines = len(self.lines) + LINES_INTO_STORY
-            if self._chars > MAX_LINE_CHARS and (tag == "-text" or tag in _INLINE):
-                continue
-            if tag == "-text":
-                raw = node.text_content
-                if raw and not raw.isspace() and (text := clean(raw)):
+                self.reached_story, self._max_lines = True, 0
+            elif tag == "-text":
+                if self._chars <= MAX_LINE_CHARS and (text := clean(node.text_content or "")):
                     self._pieces.append(Piece(text, marks))
                     self._chars += len(text)
             elif tag == "br":
                 self._end_line()
-            elif tag not in _UNSEEN and len(marks) < MAX_DEPTH and node.is_element_node:
-                self._element(node, tag, marks)
+            elif tag in _UNSEEN or len(marks) >= MAX_DEPTH or not node.is_element_node:
+                continue
+            elif self._chars <= MAX_LINE_CHARS or tag not in _INLINE:
+                self._element(node, tag, marks, is_holder=identity in self._holders)
 
-    def _element(self, node: LexborNode, tag: str | None, outer: tuple[str, ...]) -> None:
-        own, is_holder = marks_of(node), node.mem_id in self._holders
+    def _element(self, node: LexborNode, tag: str | None, outer: tuple[str, ...], *, is_holder: bool) -> None:
+        # The classes of a wrapper around the whole story say nothing of any one line.
+        own = "" if is_holder and node.mem_id != self._first else marks_of(node)
         if not is_holder and self._is_elsewhere(node, tag, own):
             return
-        # The classes of a wrapper around the whole story say nothing of any one line.
-        marks = (*outer, "" if is_holder and node.mem_id != self._first else own)
+        marks = (*outer, own)
         block = tag not in _INLINE
         if block:
             self._end_line()
@@ -100,7 +106,8 @@ class LineReader:
             attributes = node.attributes
             if stamp := next(filter(None, map(attributes.get, _STAMP_ATTRIBUTES)), None):
                 self._stamps.append(Piece(stamp, marks))
-        self._visit(node.iter(include_text=True), marks)
+        if is_holder or tag not in _BOXES or _may_show(node):
+            self._visit(node.iter(include_text=True, skip_empty=True), marks)
         if block:
             self._end_line()
 
@@ -116,6 +123,11 @@ class LineReader:
             text = " ".join([piece.text for piece in self._pieces])
             self.lines.append(Line(text, self._pieces, self._stamps, self.reached_story))
             self._pieces, self._stamps, self._chars = [], [], 0
+
+
+def _may_show(box: LexborNode) -> bool:
+    """Whether it has text or may have a machine-readable date. Many boxes hold only icons or pictures."""
+    return any(node.tag in _SHOWING for node in box.traverse(include_text=True, skip_empty=True))
 
 
 def is_apart(node: LexborNode) -> bool:

@@ -28,7 +28,7 @@ class LinkedData:
         self.is_news = bool(self.typed("NewsArticle", "LiveBlogPosting"))
 
     def typed(self, *endings: str) -> list[JsonObject]:
-        lowered = tuple(ending.lower() for ending in endings)
+        lowered = tuple(map(str.lower, endings))
         return list({id(node): node for name, node in self._typed_nodes if name.endswith(lowered)}.values())
 
     def follow(self, value: object) -> list[object]:

@@ -75,7 +75,8 @@ def read_stamp(text: str, locale: Locale) -> tuple[date, ...]:
     if digits := _RUN_TOGETHER.fullmatch(text):
         text = "T".join(digits.groups())
     if _ISO.fullmatch(text):
-        if text[4] == "-" and (day := _day(int(text[:4]), int(text[5:7]), int(text[8:10]), locale.calendars)):
+        is_other_calendar = text[4] == "-" and int(text[:4]) not in GREGORIAN.years
+        if is_other_calendar and (day := _day(int(text[:4]), int(text[5:7]), int(text[8:10]), locale.calendars)):
             text = day.isoformat() + text[10:]
         if moment := _iso(text):
             return (moment,) if _is_real(moment) else ()

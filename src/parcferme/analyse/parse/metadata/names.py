@@ -1,7 +1,7 @@
 """Separates the names in a byline from the words around them."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from parcferme.analyse.parse.metadata.strings import clean
 from parcferme.analyse.parse.vocabulary import any_of
@@ -19,39 +19,66 @@ _EDGES = " ,;:|/·•–—-*"
 
 
 class Grammar:
-    """The patterns of bylines. lang/en/bylines.toml explains the lists that they are built from."""
+    """The patterns of bylines. lang/en/bylines.toml explains the lists that they are built from.
+
+    The large ones are compiled when first used, and most pages need few of them.
+    """
 
     def __init__(self) -> None:
-        role = rf"(?<!\w)(?!{_any('not_roles')}){_any('other_roles')}[^\s:：/|()]{{0,12}}"
-        link = rf"(?:\s{_any('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
-        joiner, label = rf"(?:&|{_any('joiners')})", _any("labels")
-        joint = rf"{_any('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
-        lead = rf"(?:{joint}|{_any('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{label} ?(?:[:：ः/／＝]|- ))\s*"
-        names = rf"(?:(?!\b(?:{_any('credit_links')}\s|{label} ?:))[^\n|·•;])+"
-        name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
-        trailing = rf"{name}(?:{_any('role_trails')}|\((?!{_any('bracketed_jobs')}){role}\))"
-        long_lead = any_of(phrase for phrase in byline_words("leads") if " " in phrase)
-        time_end = rf"(?<![a-z]){any_of(in_any_language('dates', 'time_endings'))}"
+        self._role = role = rf"(?<!\w)(?!{_any('not_roles')}){_any('other_roles')}[^\s:：/|()]{{0,12}}"
+        self._link = link = rf"(?:\s{_any('role_links')}(?:\s?:|\s|$)|\s?[:：ः])\s*"
+        self._joiner, self._label = joiner, label = rf"(?:&|{_any('joiners')})", _any("labels")
+        self._joint = joint = rf"{_any('writing_roles')}(?: {joiner} | ?/ ?){role}{link}"
+        self._lead = rf"(?:{joint}|{_any('leads')}(?: ?:|\s|$|(?=[\u0900-\u0dff]))|{label} ?(?:[:：ः/／＝]|- ))\s*"
         capitalised = any_of(form for word in byline_words("main_joiners") for form in (word.title(), word.upper()))
         between = rf"\s(?!{_any('surname_joiners')} \S+$)(?:{_any('joiners')}|{capitalised})\s"
 
-        self.lead = re.compile(lead, re.I)
-        # A lead that comes after a date or a separator.
-        self.inner_lead = re.compile(rf"(?:\d[.,]?|[|·•/–—-]|{time_end}) {lead}|\b{long_lead}(?: ?:)? ", re.I)
-        self.prefix = re.compile(rf"^(?:(?!(?-i:{_any('surname_leads')}) \w+$){lead}|{label}[\s,]+)+", re.I)
+        self.prefix = re.compile(rf"^(?:(?!(?-i:{_any('surname_leads')}) \w+$){self._lead}|{label}[\s,]+)+", re.I)
         # If more Devanagari follows, the word is part of a sentence and not a credit.
         self.trail = re.compile(rf"\s{_any('trails')}(?=$|[,|]|\s(?![\u0900-\u0963])|\s{_any('endings')})")
         self.joiner = re.compile(rf"\s*(?:[,;&/、，|·•]|{between})\s*")
         self.ending = re.compile(rf"\s(?:[–—-]\s|{_any('endings')}(?=[\s:]|$))", re.I)
-        self.other_credit = re.compile(_any("other_credits"), re.I)
         self.desk_credit = re.compile(f"{_any('desk_credits')} ?:", re.I)
-        self.role = re.compile(rf"{role}|{_any('role_trails')}", re.I)
         self.role_lead = re.compile(f"{role}{link}", re.I)
-        # A role with its names, in a text that has a line for each `Piece` and a blank line after each `Line`.
-        self.role_credit = re.compile(rf"{role}{link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I)
-        self.joint_credit = re.compile(joint, re.I)
-        self.sign_off = re.compile(rf"{_any('sign_offs')} ?[:ः-]? ?", re.I)
-        self.weekday = re.compile(rf"(?:^|\s){any_of(in_any_language('dates', 'weekdays'))}[., ]*$", re.I)
+        # These two search lower-case text, which is much faster than ignoring case.
+        self.other_credit = re.compile(_any("other_credits"))
+        self.role_word = re.compile(rf"{_any('other_roles')}[^\s:：/|()]{{0,12}}(?:{link}|\))|{_any('role_trails')}")
+
+    @cached_property
+    def lead(self) -> re.Pattern[str]:
+        return re.compile(self._lead, re.I)
+
+    @cached_property
+    def inner_lead(self) -> re.Pattern[str]:
+        """A lead that comes after a date or a separator."""
+        long_lead = any_of(phrase for phrase in byline_words("leads") if " " in phrase)
+        time_end = rf"(?<![a-z]){any_of(in_any_language('dates', 'time_endings'))}"
+        return re.compile(rf"(?:\d[.,]?|[|·•/–—-]|{time_end}) {self._lead}|\b{long_lead}(?: ?:)? ", re.I)
+
+    @cached_property
+    def role(self) -> re.Pattern[str]:
+        return re.compile(rf"{self._role}|{_any('role_trails')}", re.I)
+
+    @cached_property
+    def role_credit(self) -> re.Pattern[str]:
+        """A role with its names, in a text that has a line for each `Piece` and a blank line after each `Line`."""
+        role, joiner = self._role, self._joiner
+        names = rf"(?:(?!\b(?:{_any('credit_links')}\s|{self._label} ?:))[^\n|·•;])+"
+        name = rf"(?<!\S)(?:(?!{joiner}\s)[^\s,;|]+ ){{0,2}}[^\s,;|]+\s"
+        trailing = rf"{name}(?:{_any('role_trails')}|\((?!{_any('bracketed_jobs')}){role}\))"
+        return re.compile(rf"{role}{self._link}{names}(?:\n+(?:,|{joiner})\n+{names})*|{trailing}", re.I)
+
+    @cached_property
+    def joint_credit(self) -> re.Pattern[str]:
+        return re.compile(self._joint, re.I)
+
+    @cached_property
+    def sign_off(self) -> re.Pattern[str]:
+        return re.compile(rf"{_any('sign_offs')} ?[:ः-]? ?", re.I)
+
+    @cached_property
+    def weekday(self) -> re.Pattern[str]:
+        return re.compile(rf"(?:^|\s){any_of(in_any_language('dates', 'weekdays'))}[., ]*$", re.I)
 
 
 grammar = cache(Grammar)
@@ -62,6 +89,7 @@ def byline_words(name: str) -> frozenset[str]:
     return frozenset(in_any_language("bylines", name))
 
 
+@cache
 def _any(name: str) -> str:
     return any_of(in_any_language("bylines", name))
 
@@ -122,6 +150,15 @@ def _is_name(text: str, *, declared: bool) -> bool:
     return declared or not any(
         word[0].islower() and word not in byline_words("particles") and "'" not in word for word in words
     )
+
+
+def has_other_credit(text: str) -> bool:
+    return bool(grammar().other_credit.search(text.lower()))
+
+
+def has_role_word(text: str) -> bool:
+    """Whether the text may credit a role other than writing. This is far quicker than `Grammar.role_credit`."""
+    return bool(grammar().role_word.search(text.lower().replace("i\u0307", "i")))
 
 
 def is_agency(text: str) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.metadata.date_labels import LABEL_REACH_CHARS, says_changed
-from parcferme.analyse.parse.metadata.lines import LINES_INTO_STORY, Line, LineReader, is_apart
+from parcferme.analyse.parse.metadata.lines import Line, LineReader, is_apart
 from parcferme.analyse.parse.metadata.names import grammar
+from parcferme.analyse.parse.metadata.roles import OtherRoles
 from parcferme.analyse.parse.metadata.strings import clean
 from parcferme.analyse.parse.page import ancestry
 from parcferme.analyse.parse.vocabulary import MARKUP
@@ -16,7 +17,8 @@ from parcferme.analyse.parse.vocabulary import MARKUP
 LINES_BEFORE_HEADLINE = 5
 LINES_AFTER_STORY = 3
 MAX_LINES = 45
-NODES_INTO_STORY = 12
+LINES_INTO_STORY = 10
+"""A story may begin at its standfirst, above the byline, a note on the author and the dateline."""
 NODES_ABOVE = 30
 MAX_MARKED = 12
 LEVELS_AROUND_STORY = 4
@@ -34,22 +36,37 @@ class Opening:
     def near(self) -> list[Line]:
         """From the headline into the story, and then just above the headline."""
         headline, first = self._headline, self._first
-        below = LineReader(first, MAX_LINES, self._last)
-        if headline:
-            below.read(_following(headline, self._scope if first else None))
-        lines = below.lines
-        if first and not below.reached_story:
-            lines = lines[: 2 * LINES_BEFORE_HEADLINE] + self._above(first)
-            lines += LineReader(first, LINES_INTO_STORY, self._last).read(
-                [first, *islice(_following(first, self._scope), NODES_INTO_STORY)]
-            )
+        lines = self._below_headline.lines
+        if first:
+            if not self._below_headline.reached_story:
+                lines = lines[: 2 * LINES_BEFORE_HEADLINE] + self._above(first)
+            story = LineReader(LINES_INTO_STORY, self._wrappers, first=first, in_story=True)
+            lines = lines + story.read(chain([first], _following(first, self._scope)))
         return lines + self._above(headline) if headline else lines
+
+    def naming(self, names: list[str]) -> list[Line]:
+        """As `near`, but only the lines between the headline and the story if they plainly show all these names."""
+        lines = self._below_headline.lines
+        roles = OtherRoles(lines)
+        is_enough = names and self._below_headline.reached_story and all(map(roles.shows_plainly, names))
+        return lines if is_enough else self.near
+
+    @cached_property
+    def _below_headline(self) -> LineReader:
+        reader = LineReader(MAX_LINES, self._wrappers, first=self._first)
+        if self._headline:
+            reader.read(_following(self._headline, self._scope if self._first else None))
+        return reader
+
+    @cached_property
+    def _wrappers(self) -> set[int]:
+        return {node.mem_id for end in (self._first, self._last) for node in ancestry(end)}
 
     @cached_property
     def closing(self) -> list[Line]:
         """The lines right under the story."""
         following = _following(self._last, None) if self._last else ()
-        return LineReader(None, LINES_AFTER_STORY).read(node for node in following if not self._is_apart(node))
+        return LineReader(LINES_AFTER_STORY).read(node for node in following if not self._is_apart(node))
 
     @property
     def notes(self) -> list[str]:
@@ -84,7 +101,7 @@ class Opening:
             steps = ancestry(node, scope)
             if node.mem_id not in self._holders and not any(s.mem_id in read or self._is_apart(s) for s in steps):
                 read.add(node.mem_id)
-                lines += LineReader(None, LINES_BEFORE_HEADLINE).read([*_other_label(node), node])
+                lines += LineReader(LINES_BEFORE_HEADLINE).read([*_other_label(node), node])
         return lines
 
     @cached_property
@@ -113,10 +130,10 @@ class Opening:
         for node in islice(earlier, NODES_ABOVE):
             if len(lines) >= LINES_BEFORE_HEADLINE or (node.parent and node.parent.tag == "body"):
                 break
-            if node.tag == "-text" and node.text().isspace():
+            if node.is_empty_text_node or self._is_apart(node):
                 continue
-            if not self._is_apart(node) and not (node.is_element_node and node.css_first("nav")):
-                lines += reversed(LineReader(None, MAX_LINES).read([node]))
+            if (found := LineReader(MAX_LINES).read([node])) and not (node.is_element_node and node.css_first("nav")):
+                lines += reversed(found)
         return lines[:LINES_BEFORE_HEADLINE][::-1]
 
 
@@ -136,7 +153,7 @@ def _following(start: LexborNode, within: LexborNode | None) -> Iterator[LexborN
     for step in ancestry(start, within):
         node = step.next
         while node is not None:
-            if not (node.tag == "footer" and node.parent and node.parent.tag == "body"):
+            if not node.is_empty_text_node and not (node.tag == "footer" and node.parent and node.parent.tag == "body"):
                 yield node
             node = node.next
 

@@ -17,7 +17,7 @@ MIN_STEM_CHARS = 5
 MAX_ARTICLE_CHARS = 4
 MAX_SPELLING_RATIO = 2
 """Spaces and stops at most double a name's length. Most texts are longer, and need no comparing."""
-SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|[|｜]+ ?")
+SEPARATOR = re.compile(r" (?:[-–—·•»«›>~/]|::|--|//)(?: |$)| [|｜]+ ?|\|[|｜]* ?|｜[|｜]* ?")
 """Sets a site's name or a section apart in a title. A hyphen within a word is not one."""
 
 
@@ -67,6 +67,8 @@ class Site:
         )
 
     def is_home(self, href: str) -> bool:
+        if len(href.partition("//")[2].partition("/")[2].partition("#")[0]) > 2:
+            return False  # It has a path. Most headlines link to their own page, and this is quicker than parsing.
         address = web_address(href, self._url) if href.startswith(("/", "http")) else None
         if address is None:
             return href == "/"

@@ -1,6 +1,5 @@
 """The titles that a page declares, without the site's name."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -36,13 +35,16 @@ def window_title(page: Page) -> str:
     return clean(element.text()) if element else ""
 
 
-def stated_titles(page: Page, data: LinkedData, site: Site, window: str, script: Script) -> Iterator[Stated]:
+def stated_titles(page: Page, data: LinkedData, site: Site, window: str, script: Script) -> list[Stated]:
     offered = [(text, "json-ld") for story in data.stories[:2] for text in strings(story.get("headline"))[:1]]
     offered += [(clean(page.metas[name][0]), "meta") for name in MARKUP["metas"]["title"] if name in page.metas]
-    for raw, origin in dict.fromkeys([*offered, (window, "page")]):
-        text = script.without_translation(_without_site(raw, site))
-        if key(text) and len(text) <= MAX_TITLE_CHARS and not site.is_named(text):
-            yield Stated(text, origin, _runs(text))
+    offered.append((window, "page"))
+    texts = {raw: script.without_translation(_without_site(raw, site)) for raw in dict(offered)}
+    fit = (text for text in set(texts.values()) if len(text) <= MAX_TITLE_CHARS and not site.is_named(text))
+    runs = {text: _runs(text) for text in fit if key(text)}
+    return [
+        Stated(texts[raw], origin, runs[texts[raw]]) for raw, origin in dict.fromkeys(offered) if texts[raw] in runs
+    ]
 
 
 def is_label(text: str) -> bool:
