@@ -150,7 +150,7 @@ def test_a_spent_run_does_not_empty_its_export():
 
 @pytest.mark.parametrize("read", [parcferme.extract, parcferme.deconstruct])
 def test_an_address_in_place_of_a_page_is_pointed_out(read):
-    with pytest.warns(UserWarning, match="Only `parcferme.run` fetches") as caught:
+    with pytest.warns(UserWarning, match="`parcferme.read` fetches") as caught:
         read("https://example.com/story")
     assert caught[0].filename == __file__
 

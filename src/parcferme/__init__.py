@@ -11,6 +11,7 @@ from parcferme.store.errors import StoreError
 if TYPE_CHECKING:
     from parcferme.api.desk import brief, people, quotations, records, stories
     from parcferme.api.pages import deconstruct, deconstruct_text, extract
+    from parcferme.api.reading import aread, read
     from parcferme.api.runs import Run, export, run
     from parcferme.model.article import Article, Failure
     from parcferme.model.reasons import Reason, Stage
@@ -23,6 +24,7 @@ else:
         **dict.fromkeys(("brief", "people", "quotations", "records", "stories"), "api.desk"),
         **dict.fromkeys(("deconstruct", "deconstruct_text", "extract"), "api.pages"),
         **dict.fromkeys(("Run", "export", "run"), "api.runs"),
+        **dict.fromkeys(("aread", "read"), "api.reading"),
         "Story": "model.story",
         **dict.fromkeys(("Article", "Failure"), "model.article"),
         **dict.fromkeys(("Reason", "Stage"), "model.reasons"),
@@ -53,6 +55,7 @@ __all__ = [
     "Status",
     "StoreError",
     "Story",
+    "aread",
     "brief",
     "deconstruct",
     "deconstruct_text",
@@ -60,6 +63,7 @@ __all__ = [
     "extract",
     "people",
     "quotations",
+    "read",
     "records",
     "run",
     "stories",

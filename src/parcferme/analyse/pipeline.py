@@ -75,6 +75,7 @@ class _Pass:
             authors=metadata.authors,
             published=metadata.published,
             modified=metadata.modified,
+            layout=tuple((each.start, each.end, each.kind) for each in parsed.paragraphs if each.kind != "prose"),
         )
 
         self._enter(Stage.DECONSTRUCT)

@@ -27,7 +27,7 @@ _BETWEEN_AUTHORS = re.compile(r"""[;|\n]|['"], ?['"]|^\[['"]|['"]\]$""")
 """Includes the marks of a list that was saved as text, as pandas does."""
 
 
-class _Unusable(ValueError):
+class Unusable(ValueError):
     def __init__(self, why: str, reason: Unknown = Unknown.NO_CLEAR_SIGNAL) -> None:
         super().__init__(why)
         self.reason = reason
@@ -36,7 +36,7 @@ class _Unusable(ValueError):
 def with_stated(parsed: Parsed, stated: Stated) -> tuple[Parsed, tuple[str, ...]]:
     """The article with the row's values, and a note on each that was needed and could not be used."""
     readers: dict[str, tuple[Cell | None, type[Found[Any]], Callable[[JsonValue], object]]] = {
-        "published": (stated.published, FoundMoment, _moment),
+        "published": (stated.published, FoundMoment, stated_moment),
         "authors": (stated.authors, FoundNames, _authors),
         "site_name": (stated.source, FoundText, lambda _: _source(stated)),
     }
@@ -48,7 +48,7 @@ def with_stated(parsed: Parsed, stated: Stated) -> tuple[Parsed, tuple[str, ...]
             continue
         try:
             filled[name] = found(state="OBSERVED", value=read(cell.value), origin="user", confidence=1)
-        except _Unusable as error:
+        except Unusable as error:
             notes.append(_note(cell, str(error)))
             if isinstance(own, Indeterminate):
                 filled[name] = Indeterminate(reason=error.reason)
@@ -63,7 +63,7 @@ def _note(cell: Cell, why: str) -> str:
     return storable(f'The row\'s {cell.key}, "{shown}", {why}. It was not used, and is kept in extra.')
 
 
-def _moment(value: JsonValue) -> date:
+def stated_moment(value: JsonValue) -> date:
     text = str(value).strip().lstrip("'")
     if _EXCEL_DAYS.fullmatch(text):
         days = float(text.replace(",", "."))
@@ -75,9 +75,9 @@ def _moment(value: JsonValue) -> date:
     readings = read_stamp(text.removesuffix(".0"), Locale()) if not isinstance(value, list) else ()
     if len(readings) > 1:
         either = " or ".join(str(day_of(reading)) for reading in readings)
-        raise _Unusable(f"could be {either}: write the year first", Unknown.AMBIGUOUS)
+        raise Unusable(f"could be {either}: write the year first", Unknown.AMBIGUOUS)
     if not readings:
-        raise _Unusable("is not a date with a day, a month and a year, such as 2026-03-14")
+        raise Unusable("is not a date with a day, a month and a year, such as 2026-03-14")
     return readings[0]
 
 
@@ -85,7 +85,7 @@ def _authors(value: JsonValue) -> tuple[str, ...]:
     bylines = (byline for text in _texts(value) for byline in _BETWEEN_AUTHORS.split(text) if not is_blank(byline))
     names = tuple(dict.fromkeys(name for byline in bylines for name in names_in(storable(byline), declared=True)))
     if not names:
-        raise _Unusable("holds no author's name")
+        raise Unusable("holds no author's name")
     return names
 
 
@@ -101,5 +101,5 @@ def _texts(value: JsonValue) -> Iterator[str]:
 
 def _source(stated: Stated) -> str:
     if not (name := stated.source_name):
-        raise _Unusable("is not a publisher's name or address")
+        raise Unusable("is not a publisher's name or address")
     return storable((host_of(name) or name).removeprefix("www.") or name)

@@ -1,69 +1,78 @@
 """The functions that read one page or text, with no network and no store."""
 
-import re
 import time
-import warnings
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from datetime import date
 from functools import cache
 from typing import Any
 
+from pydantic import JsonValue
+
+from parcferme.api.replies import Headers, page_capture, text_capture
 from parcferme.formats.text import storable
 from parcferme.model.article import Article, Failure
 from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.record import Record
+from parcferme.model.stated import is_blank
 from parcferme.settings.loading import current_settings
-from parcferme.sources.base.names import address_in
 
 
-def extract(html: bytes | str, url: str | None = None) -> Article | Failure:
-    """The article in a page, or why there is none. No network, no store."""
+def extract(
+    html: bytes | str, url: str | None = None, *, status: int | None = None, headers: Headers = None
+) -> Article | Failure:
+    """The article in a page, or why there is none. `status` and `headers` are those of the reply that held it."""
     from parcferme.analyse.article import read_article
 
-    return read_article(_page(html, url), current_settings())
+    return read_article(page_capture(html, url, status, headers), current_settings())
 
 
-def deconstruct(html: bytes | str, url: str | None = None) -> Record:
-    """The record of a page: a sheet, or a failure that says where and why. No network, no store."""
-    return _analysed(_page(html, url), url, title=None)
+def deconstruct(
+    html: bytes | str, url: str | None = None, *, status: int | None = None, headers: Headers = None
+) -> Record:
+    """The record of a page: a sheet, or a failure that says where and why."""
+    return _analysed(page_capture(html, url, status, headers), url, None, {})
 
 
-def deconstruct_text(text: str, title: str | None = None, url: str | None = None) -> Record:
-    """The record of an article that is already plain text."""
-    if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}")
-    if not isinstance(title, str | None):
-        raise TypeError(f"title must be a str or None, not {type(title).__name__}")
-    return _analysed(_capture(text, url, "text/plain"), url, title)
+def deconstruct_text(
+    text: str,
+    title: str | None = None,
+    url: str | None = None,
+    *,
+    published: date | str | None = None,
+    source: str | None = None,
+    authors: Iterable[str] | str | None = None,
+) -> Record:
+    """The record of an article that is already plain text. What you know of it gets the origin `user`."""
+    for name, value in (("title", title), ("source", source)):
+        if not isinstance(value, str | None):
+            raise TypeError(f"{name} must be a str or None, not {type(value).__name__}")
+    stated = {"published": _written_date(published), "source": source, "authors": _names(authors)}
+    return _analysed(text_capture(text, url), url, title, {name: value for name, value in stated.items() if value})
 
 
-def _page(html: bytes | str, url: str | None) -> Capture:
-    if isinstance(html, str) and re.fullmatch(r"https?://[^\s<]+", html):
-        warnings.warn("An address was given in place of a page's HTML. Only `parcferme.run` fetches.", stacklevel=3)
-    return _capture(html, url, "text/html")
+def _written_date(published: date | str | None) -> str | None:
+    from parcferme.analyse.stated import Unusable, stated_moment
 
-
-def _capture(content: bytes | str, url: str | None, media_type: str) -> Capture:
-    if not isinstance(url, str | None):
-        raise TypeError(f"url must be a str or None, not {type(url).__name__}")
-    if isinstance(content, str):
-        body, content_type = _utf8(content), f"{media_type}; charset=utf-8"
-    elif isinstance(content, bytes | bytearray | memoryview):
-        body, content_type = bytes(content), None
-    else:
-        raise TypeError(f"html must be bytes or str, not {type(content).__name__}")
-    address = address_in(url.strip()) if url else None
-    return Capture(body, Step.READ, datetime.now(UTC), address, address, content_type=content_type)
-
-
-def _utf8(text: str) -> bytes:
+    if not isinstance(published, date | str | None):
+        raise TypeError(f"published must be a date, a datetime, a str or None, not {type(published).__name__}")
+    written = published.isoformat() if isinstance(published, date) else published
     try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return storable(text).encode()
+        return None if is_blank(written) else stated_moment(written).isoformat()
+    except Unusable as error:
+        raise ValueError(f"published, {written!r:.80}, {error}") from error
 
 
-def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
+def _names(authors: Iterable[str] | str | None) -> JsonValue:
+    if isinstance(authors, str | None):
+        return authors
+    names: list[JsonValue] = list(authors) if isinstance(authors, Iterable) else [None]
+    if all(isinstance(name, str) for name in names):
+        return names
+    raise TypeError(f"authors must be a str, a list of str or None, not {authors!r:.80}")
+
+
+def _analysed(capture: Capture, url: str | None, title: str | None, stated: dict[str, JsonValue]) -> Record:
     from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.records import Job
     from parcferme.engine.prepare import prepare
@@ -71,7 +80,9 @@ def _analysed(capture: Capture, url: str | None, title: str | None) -> Record:
     settings = current_settings()
     prepare(settings)
     name = storable(url) if url else f"sha256:{capture.sha256}"
-    item = Input(input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None)
+    item = Input(
+        input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None, extra=stated
+    )
     # Our matrices are small: further threads only spin, and are billed as CPU time.
     with _thread_pools().limit(limits=1, user_api="blas"):
         return analyse(Job(item, Step.READ, (capture,)), settings, time.perf_counter).record

@@ -1,8 +1,9 @@
 """`run` and `export`."""
 
+import asyncio
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -56,8 +57,11 @@ def _record(given: object) -> Record:
     return given
 
 
-class Run(Iterator[Record]):
-    """What `run` returns. Work starts with the first `next`; a failed canary raises after the last record."""
+class Run(Iterator[Record], AsyncIterator[Record]):
+    """What `run` returns, for `for` or `async for`. Work starts with the first record asked for.
+
+    A failed canary raises after the last record.
+    """
 
     def __init__(self, inputs: Iterable[Given], settings: Settings) -> None:
         from parcferme.engine.start import start_run
@@ -74,6 +78,15 @@ class Run(Iterator[Record]):
         self._used = True
         return next(self._running).record
 
+    async def __anext__(self) -> Record:
+        self._used = True
+        await asyncio.sleep(0)  # A run that always has a record ready must not starve the caller's other tasks.
+        while not (self._running.wait(0) or await asyncio.to_thread(self._running.wait)):
+            pass
+        if record := next(self, None):
+            return record
+        raise StopAsyncIteration
+
     def close(self) -> None:
         """Stop early. What is unfinished stays waiting in the store."""
         self._used = True
@@ -84,3 +97,12 @@ class Run(Iterator[Record]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    async def aclose(self) -> None:
+        await asyncio.to_thread(self.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

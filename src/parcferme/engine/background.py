@@ -1,10 +1,10 @@
 """Turns the asynchronous work loop into a plain iterator, which also works where an event loop is already running."""
 
 import asyncio
-import queue
 import sys
 import threading
-from collections.abc import Callable, Coroutine, Generator
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -15,52 +15,74 @@ Emit = Callable[[T], Coroutine[Any, Any, None]]
 _UNREAD_ITEMS = 64
 _WAKE_SECONDS = 0.2  # On Windows, Ctrl-C cannot break into a wait that has no timeout.
 if sys.platform == "win32":
-    _NEW_LOOP = asyncio.ProactorEventLoop  # Notebooks there choose a kind of loop that cannot start processes.
+    new_loop = asyncio.ProactorEventLoop  # Notebooks there choose a kind of loop that cannot start processes.
 else:
-    _NEW_LOOP = None
+    new_loop = asyncio.SelectorEventLoop
 
 
-def in_background(work: Callable[[Emit[T]], Coroutine[Any, Any, None]]) -> Generator[T, None, None]:
-    """Run `work` on a thread and yield what it emits. Closing the generator cancels it, and waits for its clean-up."""
-    items: queue.SimpleQueue[tuple[T] | None] = queue.SimpleQueue()
-    started: Future[asyncio.Task[Any]] = Future()
-    ended: Future[None] = Future()
-    room = asyncio.Semaphore(_UNREAD_ITEMS)
+class InBackground(Iterator[T]):
+    """Runs `work` on a thread from the first use on, and yields what it emits."""
 
-    async def emit(item: T) -> None:
-        await room.acquire()
-        items.put((item,))
+    def __init__(self, work: Callable[[Emit[T]], Coroutine[Any, Any, None]]) -> None:
+        self._work, self._is_closed = work, False
+        self._items: deque[T] = deque()
+        self._changed, self._room = threading.Condition(), asyncio.Semaphore(_UNREAD_ITEMS)
+        self._task: Future[asyncio.Task[None]] = Future()
+        self._ended: Future[None] = Future()
+        self._thread = threading.Thread(target=self._run_loop, name="parcferme-run", daemon=True)
 
-    async def main() -> None:
-        task = asyncio.create_task(work(emit))
-        started.set_result(task)
+    def __next__(self) -> T:
+        try:
+            while not self.wait():
+                pass
+        except BaseException:  # Ctrl-C
+            self.close()
+            raise
+        if self._is_closed:
+            raise StopIteration
+        if not self._items:
+            self.close()
+            self._ended.result()
+            raise StopIteration
+        self._on_loop(self._room.release)
+        return self._items.popleft()
+
+    def wait(self, seconds: float = _WAKE_SECONDS) -> bool:
+        """Wait a little, and return whether `next` would answer at once. It takes nothing, so it can be given up."""
+        with self._changed:
+            if not (self._is_closed or self._thread.ident):
+                self._thread.start()
+            return self._changed.wait_for(lambda: self._is_closed or bool(self._items) or self._ended.done(), seconds)
+
+    def close(self) -> None:
+        """Cancel the work, and wait for its clean-up."""
+        with self._changed:
+            self._is_closed = True
+        if self._thread.ident:
+            self._on_loop(self._task.result().cancel)
+            self._thread.join()
+
+    async def _emit(self, item: T) -> None:
+        await self._room.acquire()
+        with self._changed:
+            self._items.append(item)
+            self._changed.notify_all()
+
+    async def _main(self) -> None:
+        task = asyncio.create_task(self._work(self._emit))
+        self._task.set_result(task)
         await task
 
-    def run_loop() -> None:
+    def _run_loop(self) -> None:
         try:
-            with asyncio.Runner(loop_factory=_NEW_LOOP) as runner:
-                runner.run(main())
-            ended.set_result(None)
+            with asyncio.Runner(loop_factory=new_loop) as runner:
+                runner.run(self._main())
+            self._ended.set_result(None)
         except BaseException as error:  # noqa: BLE001 - raised again on the reader's thread
-            ended.set_exception(error)
-        items.put(None)
+            self._ended.set_exception(error)
+        with self._changed:
+            self._changed.notify_all()
 
-    def on_loop(call: Callable[[], object]) -> None:
+    def _on_loop(self, call: Callable[[], object]) -> None:
         with suppress(RuntimeError):  # The loop has closed: there is nothing left to wake or cancel.
-            started.result().get_loop().call_soon_threadsafe(call)
-
-    thread = threading.Thread(target=run_loop, name="parcferme-run", daemon=True)
-    thread.start()
-    try:
-        while True:
-            try:
-                wrapped = items.get(timeout=_WAKE_SECONDS)
-            except queue.Empty:
-                continue
-            if wrapped is None:
-                return ended.result()
-            on_loop(room.release)
-            yield wrapped[0]
-    finally:
-        on_loop(started.result().cancel)
-        thread.join()
+            self._task.result().get_loop().call_soon_threadsafe(call)

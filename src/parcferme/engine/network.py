@@ -10,6 +10,7 @@ from parcferme.engine.shared_pacer import SharedPacer
 from parcferme.fetch.browser import Browser
 from parcferme.fetch.http import Fetcher
 from parcferme.fetch.missing import BrowserMissing
+from parcferme.fetch.pacing import Pacer
 from parcferme.model.capture import Capture
 from parcferme.model.headers import retry_after
 from parcferme.settings.schema import Settings
@@ -17,9 +18,10 @@ from parcferme.store.store import Store
 
 
 class Network:
-    def __init__(self, settings: Settings, exempt: tuple[str, int] | None, shared: Store | None) -> None:
-        """With a `shared` store, pacing holds across all who use it."""
-        self._fetcher = Fetcher(settings, exempt=exempt, pacer=SharedPacer(shared, settings) if shared else None)
+    def __init__(self, settings: Settings, exempt: tuple[str, int] | None, shared: Store | Pacer | None) -> None:
+        """Pacing holds across all who use the `shared` store or pacer."""
+        pacer = SharedPacer(shared, settings) if isinstance(shared, Store) else shared
+        self._fetcher = Fetcher(settings, exempt=exempt, pacer=pacer)
         self._browser = Browser(settings, self._fetcher)
         self._open: AsyncExitStack | None = None
 

@@ -31,6 +31,7 @@ from parcferme.store.errors import StoreError
 if TYPE_CHECKING:
     from parcferme.engine.llm import Llm
     from parcferme.engine.network import Network
+    from parcferme.fetch.pacing import Pacer
     from parcferme.store.store import Store
 
 _WHOLE_PAGE = (200, 203)  # 203 is a 200 that a proxy may have changed (RFC 9110, 15.3.4).
@@ -68,6 +69,8 @@ class Scraper:
     """The canary's address."""
     store: "Store | None" = None
     llm: "Llm | None" = None
+    pacer: "Pacer | None" = None
+    """Paces the hosts where there is no store to do it."""
     _network: "Network | None" = None
 
     async def work_on(self, item: Input, earlier: Capture | None = None) -> Outcome | Fetched:
@@ -149,7 +152,7 @@ class Scraper:
         if self._network is None:
             from parcferme.engine.network import Network  # A run over saved pages never pays for the HTTP stack.
 
-            self._network = Network(self.settings, self.exempt, self.store)
+            self._network = Network(self.settings, self.exempt, self.store or self.pacer)
         return await self._network.get(action, fetch_limit(item, self.settings), item.expects)
 
 

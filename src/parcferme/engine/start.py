@@ -2,11 +2,11 @@
 
 import asyncio
 import weakref
-from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from parcferme.engine.background import in_background
+from parcferme.engine.background import InBackground
 from parcferme.engine.errors import LineBroken
 from parcferme.engine.pool import Pool
 from parcferme.engine.progress import Done, Emit, Progress, RunOptions
@@ -25,7 +25,7 @@ class Running(Iterator[Done]):
 
     def __init__(self, work: Callable[[Progress, Emit], Coroutine[Any, Any, None]]) -> None:
         self.progress = Progress()
-        self._work: Generator[Done, None, None] = in_background(partial(work, self.progress))
+        self._work = InBackground[Done](partial(work, self.progress))
         # Also at Python's exit: a run that was not closed would count as a crash against its claimed inputs.
         weakref.finalize(self, self._work.close)
 
@@ -35,6 +35,10 @@ class Running(Iterator[Done]):
         if (canary := self.progress.canary) and not canary.passed:
             raise LineBroken(f"{canary} The fault is in the line, not in the pages.")
         raise StopIteration
+
+    def wait(self, *seconds: float) -> bool:
+        """Wait a little, and return whether `next` would answer at once."""
+        return self._work.wait(*seconds)
 
     def close(self) -> None:
         self._work.close()

@@ -29,6 +29,12 @@ class Pacer:
         self._hosts: dict[str, _Host] = {}
         self._sweep_at = _FIRST_SWEEP_HOSTS
 
+    def with_max_wait(self, max_wait: float) -> "Pacer":
+        """Another pacer that shares this one's turns and holds."""
+        other = Pacer(max_wait=max_wait)
+        other._hosts = self._hosts
+        return other
+
     async def wait_turn(self, host: str, gap: float) -> None:
         """Return once `gap` seconds have passed since the host's last turn, and any hold is over."""
         state = self._state(host)
@@ -81,9 +87,7 @@ class Pacer:
 
     def _forget_idle_hosts(self) -> None:
         now = monotonic()
-        self._hosts = {
-            host: state
-            for host, state in self._hosts.items()
-            if state.waiting or max(state.matters_until, state.held_until) > now
-        }
+        for host, state in list(self._hosts.items()):
+            if not state.waiting and max(state.matters_until, state.held_until) <= now:
+                del self._hosts[host]
         self._sweep_at = max(_FIRST_SWEEP_HOSTS, 2 * len(self._hosts))

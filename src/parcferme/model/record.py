@@ -17,7 +17,9 @@ from pydantic import (
     model_validator,
 )
 
+from parcferme.formats.markdown import ParagraphKind, as_blocks, escaped
 from parcferme.formats.masking import MaskedName, masked, masked_json
+from parcferme.formats.text import on_one_line
 from parcferme.formats.times import read_iso
 from parcferme.model.capture import Step
 from parcferme.model.evidence import (
@@ -105,6 +107,16 @@ class ArticleFields(Frozen):
     authors: Annotated[FoundNames | Indeterminate, _BY_STATE]
     published: Annotated[FoundMoment | Indeterminate, _BY_STATE]
     modified: Annotated[FoundMoment | Indeterminate, _BY_STATE]
+    layout: tuple[tuple[NonNegativeInt, NonNegativeInt, ParagraphKind], ...] | None = None
+    """The start, end and kind of each paragraph that is not prose."""
+
+    def paragraphs(self) -> Iterator[tuple[str, ParagraphKind]]:
+        done = 0
+        for start, end, kind in (*(self.layout or ()), (len(self.text), len(self.text), "prose")):
+            yield from ((prose, "prose") for prose in self.text[done:start].split("\n\n") if prose.strip())
+            if start < end:
+                yield self.text[start:end], kind
+            done = end
 
 
 class Draft(Frozen):
@@ -211,6 +223,25 @@ class Record(Frozen):
         """The record as plain JSON values."""
         return self.model_dump(mode="json")
 
+    def to_markdown(self) -> str:
+        """The story under its title, source and date. Raises `ValueError` if the record failed, and so has none."""
+        if not (self.sheet and self.article):
+            assert self.fault
+            raise ValueError(f"{self.input} has no story: it failed as {self.fault.reason}. {self.fault.advice}")
+        article, published = self.article, self.article.published.value
+        facts = {
+            "Source": self.sheet.source.value,
+            "Authors": ", ".join(article.authors.value or ()),
+            "Published": published and published.isoformat(),
+            "Address": self.url,
+            "Suspect": self.fault and f"{self.fault.reason}. {self.fault.observed[0]}",
+            "Withdrawn": self.withdrawn,
+        }
+        lines = [f"- {label}: {escaped(on_one_line(str(value)))}" for label, value in facts.items() if value]
+        title = self.sheet.title.value
+        parts = (title and f"# {escaped(on_one_line(title))}", "\n".join(lines), *as_blocks(article.paragraphs()))
+        return "\n\n".join(filter(None, parts)) + "\n"
+
     @classmethod
     def from_dict(cls, row: Mapping[str, Any]) -> Self:
         """Read a record back. Raises `ValueError` if it breaks any rule of the schema."""
@@ -267,6 +298,8 @@ class Record(Frozen):
             yield from entity.mentions
         for point in self.sheet.information_points if self.sheet else ():
             yield from point.words or ()
+        for start, end, _ in (self.article.layout or ()) if self.article else ():
+            yield start, end
 
 
 _NO_ARTICLE_DELIVERED = frozenset(
