@@ -87,3 +87,21 @@ def test_sound_copy_of_a_wrongly_decoded_heading_is_taken():
 def test_kicker_that_belongs_to_the_declared_title_keeps_its_punctuation(declare, joint):
     title = f"Endurance{joint}{HEADLINE}"
     assert read(head=declare(title), h1=f"<span>Endurance</span><span>{HEADLINE}</span>").title.value == title
+
+
+ENGLISH = "Corvane wins the rain-hit race at Lake Sarrin after long delay"
+GERMAN = "Das Rennen wurde wegen des Regens für eine Stunde unterbrochen, und Corvane gewinnt am Ende knapp vor Brask."
+VIETNAMESE = "Cuộc đua bị dừng một giờ vì mưa lớn và đội Corvane đã giành chiến thắng tại hồ Sarrin."
+
+
+@pytest.mark.parametrize(
+    ("story", "h1", "title"),
+    [
+        (GERMAN, "Knapp gewonnen im Regen", None),
+        (VIETNAMESE, "Corvane giành chiến thắng tại hồ Sarrin", None),
+        (GERMAN, "Unsere Partner im Überblick", ENGLISH),
+    ],
+)
+@pytest.mark.parametrize("head", [meta("og:title", ENGLISH), news(headline=ENGLISH) + meta("og:title", ENGLISH)])
+def test_headline_in_latin_letters_beats_its_declared_english_version(head, story, h1, title):
+    assert read(head=head, h1=h1, story=story).title.value == (title or h1)

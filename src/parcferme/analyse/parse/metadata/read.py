@@ -25,7 +25,7 @@ def read_metadata(page: Page, text: str, first: LexborNode | None, last: LexborN
     site = Site(page, data, window)
     language = language_of(text, page.language_tags)
     locale = Locale(language.value, country_of(page))
-    headline = choose_headline(page, data, site, window, text, first)
+    headline = choose_headline(page, data, site, window, text, first, language.value)
     opening = Opening(headline.node, first, last)
     published, modified = choose_dates(page, data, opening, locale)
     return Metadata(

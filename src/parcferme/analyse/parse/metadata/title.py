@@ -13,18 +13,21 @@ from parcferme.analyse.parse.metadata.headings import (
     main_headings,
     without_kicker,
 )
+from parcferme.analyse.parse.metadata.language import language_of
 from parcferme.analyse.parse.metadata.linked_data import LinkedData
 from parcferme.analyse.parse.metadata.scripts import Script
 from parcferme.analyse.parse.metadata.site import Site
 from parcferme.analyse.parse.metadata.stated_titles import Stated, is_label, stated_titles, suffix_of
 from parcferme.analyse.parse.metadata.strings import key
 from parcferme.analyse.parse.page import Page
-from parcferme.model.evidence import Indeterminate, Unknown
+from parcferme.model.evidence import Found, Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
 MIN_CUT_CHARS = 60
 """Templates cut a declared headline to what search engines show, 60 to 110 characters."""
 MIN_HEADLINE_WORDS = 5
+MIN_ENGLISH_CONFIDENCE = 0.6
+"""Of 1,551 headlines, four in other languages scored this for English."""
 STORY_SAMPLE_CHARS = 2000
 MIN_SHARED_WORDS = 0.3
 """The share of a heading's words that a declared title must have, for the two to be about the same story."""
@@ -40,13 +43,15 @@ class Headline:
 
 
 def choose_headline(
-    page: Page, data: LinkedData, site: Site, window: str, story: str, first: LexborNode | None
+    page: Page, data: LinkedData, site: Site, window: str, story: str, first: LexborNode | None, language: str | None
 ) -> Headline:
     script = Script(story)
     stated = sorted(stated_titles(page, data, site, window, script), key=lambda title: is_label(title.text))
     headings = [(script.without_translation(text), node) for text, node in main_headings(page, site, first)]
     if not all(map(script.fits, _texts(stated, headings))):
         stated, headings = _in_own_script(stated, headings, lesser_headings(page, site, first), script, first)
+    if headings and language not in (None, "en") and not is_within(headings[0][1], first):
+        stated = [title for title in stated if not _is_english_version(title, headings, story)]
     text, origin, confidence, node = _choose(page, site, stated, headings, story, first)
     twice = _stated_twice(stated, data, text)
     is_reworded = twice and key(text) not in twice.runs and not script.differ_only_in_latin(text, twice.text)
@@ -77,6 +82,19 @@ def _in_own_script(
     above = (heading for heading in lesser[:1] if not is_within(heading[1], first))
     nearest = [(text, node) for text, node in above if script.fits(text) and not is_label(text)]
     return ([], nearest) if nearest else (stated, headings)
+
+
+def _is_english_version(title: Stated, headings: list[Heading], story: str) -> bool:
+    """Whether a declared title is in English, while the nearest heading is not and has the story's words."""
+    shown = headings[0][0]
+    if is_label(shown) or _confirmed(headings, [title]) or not _is_english(title.text):
+        return False
+    return not _is_english(shown) and _shared_words(shown, story[:STORY_SAMPLE_CHARS]) >= MIN_SHARED_WORDS
+
+
+def _is_english(text: str) -> bool:
+    language = language_of(text)
+    return isinstance(language, Found) and language.value == "en" and language.confidence >= MIN_ENGLISH_CONFIDENCE
 
 
 def _choose(
