@@ -18,21 +18,32 @@ _OF_ASSESSMENT = ("entities", "time_sensitivity", "source_quality")
 FIELDS = (*_OF_SHEET, *_OF_ARTICLE, *_OF_ASSESSMENT)
 POINT_PARTS = ("kind", "speaker", "salience", "start", "end", "direct")
 
-_LEADING = ("status", "id", "input", "url", "site", "story", "stage", "reason", "advice")
+_LEADING = ("status", "id", "input", "url", "site", "stage", "reason", "advice")
 _TRAILING = (
     *FIELDS,
     *("published_utc", "domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
     *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of", "withdrawn"),
     *("raw_bytes", "text_chars", "filled_fields", "http_status", "fetched_at", "raw_sha256"),
 )
-_COLUMNS = {
+COLUMNS = {
     Per.ARTICLE: (*_LEADING, *_TRAILING, "information_points", "text"),
     Per.POINT: (*_LEADING, "point_rank", "point", *(f"point_{part}" for part in POINT_PARTS), *_TRAILING),
 }
 
 
 def columns_of(layout: ExportPlan) -> list[str]:
-    return [name for name in _COLUMNS[layout.per] if name != "story" or layout.from_store]
+    names = list(COLUMNS[layout.per])
+    if layout.from_store:
+        names.insert(names.index("site") + 1, "story")
+    return names
+
+
+def stored_rows(stored: StoredRecord, per: Per) -> list[Row]:
+    """Per point, only the quotations that were asked for, if any were."""
+    rows = rows_of(stored.record, per)
+    if per is Per.POINT and stored.quotes is not None:
+        rows = [row for row in rows if row["point_kind"] == "quote" and row["point_start"] in stored.quotes]
+    return [row | {"site": stored.site, "story": stored.story} for row in rows]
 
 
 def fields_of(record: Record) -> dict[str, Field]:
@@ -43,10 +54,9 @@ def fields_of(record: Record) -> dict[str, Field]:
     return {name: getattr(part, name) for part, names in parts if part for name in names}
 
 
-def rows_of(stored: StoredRecord, per: Per) -> list[Row]:
+def rows_of(record: Record, per: Per) -> list[Row]:
     """One row or more. Columns that do not apply are left out; `basis` holds each field's state and origin."""
-    record = stored.record
-    row = _outcome(record) | _findings(record) | {"site": stored.site, "story": stored.story}
+    row = _outcome(record) | _findings(record)
     if not (record.sheet and record.article):
         return [row]
     points = record.sheet.information_points
@@ -55,7 +65,6 @@ def rows_of(stored: StoredRecord, per: Per) -> list[Row]:
     return [
         row | {"point_rank": rank, "point": point.text} | {f"point_{of}": getattr(point, of) for of in POINT_PARTS}
         for rank, point in enumerate(points, 1)
-        if stored.quotes is None or (point.kind == "quote" and point.start in stored.quotes)
     ]
 
 

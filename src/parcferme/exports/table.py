@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, BinaryIO
 
 from parcferme.exports.layout import ExportPlan, Format
-from parcferme.exports.rows import Row, columns_of, rows_of
+from parcferme.exports.rows import Row, columns_of, stored_rows
 from parcferme.exports.user_columns import MAX_COLUMNS, OVERFLOW, UserColumns, as_text
 from parcferme.model.record import Record
 from parcferme.model.stored import StoredRecord
@@ -32,7 +32,7 @@ class TableWriter:
         further = self._users.add(record.extra)
         own = {"extra": record.extra, OVERFLOW: as_text(further or None)}
         # In one write, so that an interrupt leaves all of a record's rows or none.
-        self._spool.write(pickle.dumps([row | own for row in rows_of(stored, self._layout.per)]))
+        self._spool.write(pickle.dumps([row | own for row in stored_rows(stored, self._layout.per)]))
 
     def finish(self) -> list[str]:
         notices = self._write(self._file, self._rows(), columns_of(self._layout), self._users)
