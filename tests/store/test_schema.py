@@ -4,7 +4,7 @@ from parcferme.store.ledger import tables
 from parcferme.store.ledger.schema import migrate
 
 INDEXES = {
-    "sqlite": "SELECT sql FROM sqlite_master WHERE sql LIKE 'CREATE %INDEX%' OR sql LIKE 'CREATE VIRTUAL%'"
+    "sqlite": "SELECT sql FROM sqlite_master WHERE sql LIKE 'CREATE %INDEX %' OR sql LIKE 'CREATE VIRTUAL%'"
     " UNION SELECT name FROM sqlite_master WHERE sql LIKE '%WITHOUT ROWID%'",
     "postgresql": "SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema()",
 }

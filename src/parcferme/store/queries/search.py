@@ -86,20 +86,20 @@ def index_some(store: Store, *, through: int | None = None) -> int:
         pending = pending.where(outcomes.c.seq <= through)
     step = pending.order_by(outcomes.c.seq).limit(_STEP_OUTCOMES).subquery()
     bodies = (
-        select(step.c.seq, records.c.record, inputs.c.url)
+        select(step.c.seq, records.c.record, inputs.c.name, inputs.c.url)
         .join_from(step, inputs, inputs.c.seq == step.c.input)
         .outerjoin(records, (records.c.outcome == step.c.seq) & (step.c.current == true()))
     )
-    read: dict[int, tuple[str | None, str | None]] = {}
+    read: dict[int, tuple[str | None, list[str | None]]] = {}
     size = 0
     with store.database.reading() as connection, connection.execute(bodies) as rows:
-        for seq, body, url in rows:
-            read[seq] = body, url
+        for seq, body, *admitted_as in rows:
+            read[seq] = body, admitted_as
             if (size := size + len(body or "")) > _STEP_CHARS:
                 break
     if not read:
         return 0
-    found = {seq: _terms(body, url) for seq, (body, url) in read.items() if body}
+    found = {seq: _terms(body, admitted_as) for seq, (body, admitted_as) in read.items() if body}
     mark = update(outcomes).where(outcomes.c.seq.in_(read), outcomes.c.indexed_at.is_(None))
     with store.database.writing() as connection:
         marked = connection.scalars(mark.values(indexed_at=store.clock()).returning(outcomes.c.seq))
@@ -117,12 +117,12 @@ class _Terms(NamedTuple):
     handles: set[int]
 
 
-def _terms(body: str, admitted_url: str | None) -> _Terms:
+def _terms(body: str, admitted_as: list[str | None]) -> _Terms:
     record = json.loads(body)
     article, sheet = record["article"], record["sheet"]
     title = sheet["title"]["value"] if sheet else None
     words = [*words_of(title or ""), _AFTER_TITLE, *words_of(article["text"])] if article else []
-    called = {record["id"], record["input"], record["url"], record.get("canonical_url"), admitted_url}
+    called = {record["id"], record["url"], record.get("canonical_url"), *admitted_as}
     return _Terms(words, names_of(record), {_handle(name) for name in called if name})
 
 
