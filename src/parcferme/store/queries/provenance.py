@@ -1,12 +1,13 @@
 """All that the ledger knows of one input: who listed it, and each of its outcomes."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Connection, Text, cast, func, or_, select
+from sqlalchemy import Connection, Text, cast, func, literal_column, or_, select
 
 from parcferme.formats.masking import Masked, MaskedName
 from parcferme.model.evidence import Frozen
@@ -76,6 +77,8 @@ class Received:
     seq: int
     sha256: str
     content_type: str | None
+    step: str
+    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +91,8 @@ class InputState:
     record: Record | None
     received: tuple[Received, ...]
     """The captures of the current outcome."""
+    supplied: str | None
+    """The hash of the bytes that came with the input, from which a retry starts."""
 
 
 def known(store: Store, input_id: str) -> InputState | None:
@@ -109,7 +114,11 @@ def known(store: Store, input_id: str) -> InputState | None:
         is_fetched(row),
         row.open_claims - is_claimed,
         load_record(current) if current else None,
-        tuple(Received(each.seq, each.sha256, each.details["content_type"]) for each in received),
+        tuple(
+            Received(each.seq, each.sha256, each.details["content_type"], each.details["step"], each.size)
+            for each in received
+        ),
+        row.details.get("capture", {}).get("sha256"),
     )
 
 
@@ -155,6 +164,23 @@ def site_containers(store: Store, source: str) -> tuple[Container, ...]:
     wanted = select(inputs).where(inputs.c.id.in_(own.union(listing))).order_by(inputs.c.seq.desc())
     with store.database.reading() as connection:
         return tuple(_container(connection, row) for row in connection.execute(wanted.limit(MOST_MATCHES)).all())
+
+
+def failing_feeds(store: Store) -> dict[str, list[Container]]:
+    """Fetched containers whose last reading failed, under their own site and each site whose articles they listed."""
+    failing = (inputs.c.kind != literal_column(f"'{ARTICLE}'"), inputs.c.state == Status.FAILED, inputs.c.source != "")
+    listed = select(inputs.c.source, inputs.c.container).where(inputs.c.kind == ARTICLE).distinct()
+    by_site: defaultdict[str, list[Container]] = defaultdict(list)
+    with store.database.reading() as connection:
+        rows = connection.execute(select(inputs).where(*failing)).all()
+        feeds = {row.id: _container(connection, row) for row in rows}
+        pairs = {(row.source, row.id) for row in rows}
+        if feeds:
+            of_failing = inputs.c.container.in_(select(inputs.c.id).where(*failing).correlate(None))
+            pairs.update((site, feed) for site, feed in connection.execute(listed.where(of_failing)))
+    for site, feed in sorted(pairs):
+        by_site[site].append(feeds[feed])
+    return dict(by_site)
 
 
 def _outcomes(connection: Connection, row: AnyRow) -> tuple[tuple[PastOutcome, ...], int]:

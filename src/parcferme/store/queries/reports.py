@@ -29,6 +29,15 @@ class Account(Frozen):
         decided = {status.name.lower(): states[status] for status in Status}
         return cls(admitted=states.total(), waiting=states[WAITING], **decided, **more)
 
+    @property
+    def decided(self) -> int:
+        return self.admitted - self.waiting
+
+    @property
+    def sound_share(self) -> float | None:
+        """OK over decided. Unlike coverage, it does not fall while inputs wait."""
+        return self.ok / self.decided if self.decided else None
+
     def __str__(self) -> str:
         return (
             f"{self.admitted} admitted = {self.ok} OK + {self.suspect} suspect"
@@ -125,7 +134,7 @@ def _coverage(connection: Connection, selection: Selection) -> Coverage:
 
 def _worst_first(source: SourceCoverage) -> tuple[float, int, str]:
     """Add two OK articles to each source, so that a single failure does not rank above a site that loses most."""
-    return (source.ok + 2) / (source.admitted + 2), -source.admitted, source.source
+    return (source.ok + 2) / (source.decided + 2), -source.admitted, source.source
 
 
 def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:

@@ -18,7 +18,7 @@ HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """`length` whole hours or days, in UTC."""
+    """`length` steps, each an hour or a number of whole days, in UTC."""
 
     start: datetime
     step: timedelta
@@ -48,15 +48,15 @@ class Activity:
 
 
 def timeline_to(last: datetime, step: timedelta, length: int) -> Timeline:
-    floor = datetime.combine(last.date(), time(last.hour if step == HOUR else 0), UTC)
-    return Timeline(floor - (length - 1) * step, step, length)
+    """It ends with the hour or the day that holds `last`."""
+    end = datetime.combine(last.date(), time(last.hour if step == HOUR else 0), UTC) + min(step, DAY)
+    return Timeline(end - length * step, step, length)
 
 
 def decided_between(store: Store) -> tuple[datetime, datetime] | None:
-    """The times of the first outcome and of the last."""
-    one = select(outcomes.c.decided_at).limit(1)
-    with store.database.reading() as connection:
-        first, last = (connection.scalar(one.order_by(order)) for order in (outcomes.c.seq, outcomes.c.seq.desc()))
+    """The times of the earliest current outcome and of the latest."""
+    when = outcomes.c.decided_at
+    ((first, last),) = store.database.rows(select(func.min(when), func.max(when)).where(outcomes.c.current == true()))
     return (first, last) if first and last else None
 
 
@@ -65,7 +65,7 @@ def failures_over(store: Store, timeline: Timeline) -> dict[tuple[Stage, Reason]
     query = select(func.count(), *keys).where(outcomes.c.status == Status.FAILED, *_within(timeline)).group_by(*keys)
     series: defaultdict[tuple[Stage, Reason], list[int]] = defaultdict(lambda: [0] * timeline.length)
     for total, stage, reason, *when in store.database.rows(query):
-        series[Stage(stage), Reason(reason)][_index(timeline, *when)] = total
+        series[Stage(stage), Reason(reason)][_index(timeline, *when)] += total
     return dict(series)
 
 
@@ -76,7 +76,7 @@ def activity_over(store: Store, timeline: Timeline, sources: Sequence[str]) -> d
     query = select(*sums, *keys).where(outcomes.c.source.in_(sources), *_within(timeline)).group_by(*keys)
     series = {source: [Activity()] * timeline.length for source in sources}
     for articles, lost, chars, source, *when in store.database.rows(query):
-        series[source][_index(timeline, *when)] = Activity(articles, lost, int(chars or 0))
+        series[source][_index(timeline, *when)] += Activity(articles, lost, int(chars or 0))
     return series
 
 

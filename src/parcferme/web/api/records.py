@@ -14,17 +14,17 @@ from parcferme.exports.layout import ExportPlan, Format
 from parcferme.exports.writers import open_writer
 from parcferme.formats.text import storable
 from parcferme.model.record import Record
-from parcferme.store.blobs.base import BlobMissing
 from parcferme.store.queries.listing import Page, record_page, waiting_page
+from parcferme.store.queries.provenance import known
 from parcferme.store.queries.records import selected_records
 from parcferme.store.queries.search import not_indexed
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
-from parcferme.store.upkeep.retention import pruned_at
 from parcferme.watch.explain import Explanation, explain
 from parcferme.watch.status import StatusReport, status_report
 from parcferme.web.api.errors import A_RECORD, Responses, Route, record_reply, refusals
 from parcferme.web.api.requests import ExplainQuery, ExportQuery, Filters, RecordsQuery
+from parcferme.web.raw_bytes import raw_bytes
 from parcferme.web.services import InjectedServices
 
 _CHUNK_RECORDS = 50
@@ -50,18 +50,18 @@ def get_record(id: str, services: InjectedServices) -> Response:
 
 
 @router.get("/records/{id}/raw", response_class=Response, responses=_AS_BYTES | refusals(404, 410))
-def get_raw_bytes(id: str, services: InjectedServices) -> Response:
+def get_raw_bytes(
+    id: str,
+    services: InjectedServices,
+    sha256: Annotated[str | None, Query(description="An attempt's `sha256`, for the bytes that it received.")] = None,
+) -> Response:
     """The bytes that a record was made from, in a form that no browser runs."""
     record = _record(services.store, id)
-    if record.raw is None:
-        raise HTTPException(404, "Nothing was received for that input, so there are no raw bytes.")
-    try:
-        body = services.store.blobs.get(record.raw.sha256)
-    except BlobMissing:
-        if when := pruned_at(services.store, record.raw.sha256):
-            raise HTTPException(410, f"The raw bytes were pruned on {when:%Y-%m-%d} (keep_raw).") from None
-        raise
-    return Response(body, media_type="application/octet-stream", headers=_attachment(f"{record.id}.txt"))
+    facts = known(services.store, record.id)
+    assert facts is not None
+    found = raw_bytes(services.store, facts, sha256)
+    name = f"{record.id}-{found.sha256[:8]}.txt" if sha256 else f"{record.id}.txt"
+    return Response(found.body, media_type="application/octet-stream", headers=_attachment(name))
 
 
 @router.get("/export", response_class=Response, responses=_AS_EXPORT)

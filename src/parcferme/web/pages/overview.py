@@ -1,5 +1,6 @@
 """The health of the pipeline, and of each source."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
@@ -10,7 +11,8 @@ from starlette.exceptions import HTTPException
 
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
-from parcferme.store.queries.reports import Coverage, coverage
+from parcferme.store.queries.provenance import failing_feeds
+from parcferme.store.queries.reports import Coverage, SourceCoverage, coverage
 from parcferme.store.queries.trends import Activity, activity_over, decided_between, failures_over
 from parcferme.store.writes.alerts import open_alerts, undelivered_notices
 from parcferme.store.writes.canaries import latest_canary
@@ -19,7 +21,7 @@ from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.services import InjectedServices
 
 SOURCES_PER_PAGE = 25
-_COUNT_OF = {Stage.INGEST: "Raw bytes", Stage.PARSE: "Text", Stage.DECONSTRUCT: "Filled fields"}
+_COUNT_OF = {Stage.INGEST: "Raw bytes", Stage.PARSE: "Text", Stage.DECONSTRUCT: "Filled fields", Stage.ASSESS: "Assessment"}
 
 router = page_router()
 
@@ -53,9 +55,11 @@ def overview(services: InjectedServices, period: PeriodName = "all") -> Response
 
 def _funnel(report: Coverage) -> Iterator[FunnelStep]:
     """Count losses by the fault's stage: a paywall has raw bytes, but is lost at ingest."""
-    entered = report.articles.admitted - report.articles.waiting
+    entered = report.articles.decided
+    # A fault at assess loses the assessment and leaves the sheet, so its record is only suspect.
+    losses = [each for each in report.reasons if each.status == Status.FAILED or each.stage == Stage.ASSESS]
     for stage, count in _COUNT_OF.items():
-        lost = sum(each.articles for each in report.reasons if each.status == Status.FAILED and each.stage == stage)
+        lost = sum(each.articles for each in losses if each.stage == stage)
         yield FunnelStep(stage, count, entered, lost)
         entered -= lost
 
@@ -68,7 +72,10 @@ def sources(
     number: Annotated[int, Query(alias="page", ge=1)] = 1,
 ) -> Response:
     chosen = period_of(services.store, period)
-    found = [each for each in coverage(services.store, chosen.selection).sources if name.strip().lower() in each.source]
+    failing = failing_feeds(services.store)
+    alerted = {alert.source for alert in open_alerts(services.store)} - {""}
+    ranked = _troubled_first(coverage(services.store, chosen.selection), {*failing, *alerted})
+    found = [each for each in ranked if name.strip().lower() in each.source]
     pages = max(1, ceil(len(found) / SOURCES_PER_PAGE))
     if number > pages:
         raise HTTPException(404, f"The list of sources ends at page {pages}.")
@@ -79,10 +86,19 @@ def sources(
         sources=shown,
         activity=activity,
         totals={source: sum(series, Activity()) for source, series in activity.items()},
-        alerted={alert.source for alert in open_alerts(services.store)} - {""},
+        alerted=alerted,
+        failing=failing,
         period=chosen,
         name=name,
         total=len(found),
         number=number,
         pages=pages,
     )
+
+
+def _troubled_first(report: Coverage, troubled: set[str]) -> list[SourceCoverage]:
+    """A site whose feed is dead sends no articles to fail, so it is listed even if it has none in the period."""
+    silent = sorted(troubled - {each.source for each in report.sources})
+    nothing = {"coverage": None, "duplicates": 0, "with_indeterminate": 0}
+    listed = [*(SourceCoverage.of(Counter(), source=site, **nothing) for site in silent), *report.sources]
+    return sorted(listed, key=lambda each: each.source not in troubled)

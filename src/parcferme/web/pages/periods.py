@@ -1,6 +1,7 @@
-"""The stretch of time that the overview and the sources count, and the one that their charts draw."""
+"""The stretch of time that the overview and the sources count and draw."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 from parcferme.store.queries.selection import Selection
@@ -28,7 +29,14 @@ class Period:
 
     @property
     def unit(self) -> str:
-        return "hour" if self.timeline.step == HOUR else "day"
+        step = self.timeline.step
+        return "hour" if step == HOUR else "day" if step == DAY else f"{step.days} days"
+
+    @property
+    def span(self) -> str:
+        line = self.timeline
+        last = line.at(line.length) - min(line.step, DAY)
+        return f"{self.label(0)} to {moment(last if line.step == HOUR else last.date())}"
 
     def label(self, index: int) -> str:
         at = self.timeline.at(index)
@@ -40,8 +48,11 @@ class Period:
 
 
 def period_of(store: Store, name: PeriodName) -> Period:
-    """Over all time, charts end at the latest outcome, so that a store at rest still shows its last work."""
+    """Over all time, charts run from the first outcome to the latest, so that they agree with the counts."""
     if name != "all":
         return Period(name, timeline_to(store.clock(), *_STEPS[name]))
     first, last = decided_between(store) or (store.clock(),) * 2
-    return Period(name, timeline_to(last, *_STEPS["day" if last - first < DAY - HOUR else "month"]))
+    if last - first < DAY - HOUR:
+        return Period(name, timeline_to(last, *_STEPS["day"]))
+    days, (_, steps) = (last.date() - first.date()).days + 1, _STEPS["month"]
+    return Period(name, timeline_to(last, ceil(days / steps) * DAY, steps))

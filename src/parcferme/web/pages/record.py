@@ -14,6 +14,7 @@ from parcferme.store.queries.provenance import InputState, known
 from parcferme.web.pages.marking import marked
 from parcferme.web.pages.matches import matches
 from parcferme.web.pages.rendering import page, page_router
+from parcferme.web.raw_bytes import pruned_bytes, raw_bytes
 from parcferme.web.services import InjectedServices
 
 MOST_ENTITIES = 200
@@ -43,6 +44,7 @@ def record_page(
         "record" if record.sheet else "failure",
         record=record,
         known=facts,
+        pruned=pruned_bytes(services.store, facts),
         entities=most_named,
         evidence=evidence,
         paragraphs=marked(text, evidence, whole=whole),
@@ -52,19 +54,17 @@ def record_page(
 
 
 @router.get("/records/{record_id}/raw")
-def raw_page(services: InjectedServices, record_id: str) -> Response:
+def raw_page(services: InjectedServices, record_id: str, sha256: str | None = None) -> Response:
     from w3lib.encoding import html_to_unicode
 
-    record = find(services, record_id).record
-    if record is None or record.raw is None:
-        raise HTTPException(404, "No bytes were received for this input.")
+    facts = find(services, record_id)
     try:
-        body = services.store.blobs.get(record.raw.sha256)
+        found = raw_bytes(services.store, facts, sha256)
     except BlobDamaged as error:
-        raise HTTPException(410, f"{error} `parcferme verify` tells whether they were pruned or lost.") from error
-    encoding, text = html_to_unicode(record.raw.content_type, body)
+        raise HTTPException(410, f"{error} `parcferme verify` lists all that are lost or damaged.") from error
+    encoding, text = html_to_unicode(found.content_type, found.body)
     start = text[:RAW_CHARS_SHOWN]
-    return page("raw", record=record, size=len(body), encoding=encoding, text=start, left_out=len(text) - len(start))
+    return page("raw", record=facts.record, found=found, encoding=encoding, text=start, left_out=len(text) - len(start))
 
 
 def find(services: InjectedServices, record_id: str) -> InputState:

@@ -84,7 +84,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("number", "counted", "percent", "moment", "iso", "words", "status_word", "followable"):
+    for name in ("number", "counted", "percent", "moment", "iso", "words", "prose", "status_word", "followable"):
         templates.filters[name] = getattr(wording, name)
     templates.tests["day"] = wording.fits_date_input
     templates.globals.update(link=wording.link, static=_static, REASONS=REASONS, VERSION=VERSION)

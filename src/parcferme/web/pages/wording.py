@@ -1,11 +1,15 @@
 """Values as a reader sees them. Each function is a filter in the templates."""
 
+import re
 from datetime import UTC, date, datetime
 from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
 
 from parcferme.formats.addresses import web_address
 from parcferme.model.record import Status
 
+_CODE = re.compile(r"`([^`\n]+)`")
 _SPELT = {"js": "script", "tls": "TLS", "json": "JSON", "amp": "AMP", "llm": "LLM", "ok": "OK"}
 
 
@@ -46,6 +50,15 @@ def fits_date_input(text: str) -> bool:
 def words(name: str) -> str:
     text = " ".join(_SPELT.get(word, word) for word in name.split("_"))
     return text[:1].upper() + text[1:]
+
+
+def prose(message: str) -> Markup:
+    """One of our own messages, with what it puts in backticks set as code.
+
+    >>> str(prose("Run `retry <id>`."))
+    'Run <code>retry &lt;id&gt;</code>.'
+    """
+    return Markup(_CODE.sub(r"<code>\1</code>", escape(message)))
 
 
 def status_word(status: str) -> str:
