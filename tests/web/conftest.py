@@ -5,9 +5,14 @@ from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+def driver():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(driver):
+    return driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil
-from typing import Annotated
 
-from fastapi import Query, Response
-from starlette.exceptions import HTTPException
+from fastapi import Response
 
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
 from parcferme.store.queries.provenance import failing_feeds
 from parcferme.store.queries.reports import Coverage, SourceCoverage, coverage
 from parcferme.store.queries.trends import Activity, activity_over, decided_between, failures_over
+from parcferme.store.queries.listing import waiting_page
+from parcferme.store.queries.selection import Selection
+from parcferme.store.store import Store
+from parcferme.web.pages.paging import PageNumber, Paging
 from parcferme.store.writes.alerts import open_alerts, undelivered_notices
 from parcferme.store.writes.canaries import latest_canary
 from parcferme.web.pages.periods import PeriodName, period_of
@@ -21,7 +22,12 @@ from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.services import InjectedServices
 
 SOURCES_PER_PAGE = 25
-_COUNT_OF = {Stage.INGEST: "Raw bytes", Stage.PARSE: "Text", Stage.DECONSTRUCT: "Filled fields", Stage.ASSESS: "Assessment"}
+_COUNT_OF = {
+    Stage.INGEST: "Raw bytes",
+    Stage.PARSE: "Text",
+    Stage.DECONSTRUCT: "Filled fields",
+    Stage.ASSESS: "Assessment",
+}
 
 router = page_router()
 
@@ -34,12 +40,12 @@ class FunnelStep:
     lost: int
 
 
-@router.get("/")
+@router.get("/overview")
 def overview(services: InjectedServices, period: PeriodName = "all") -> Response:
     chosen = period_of(services.store, period)
     report = coverage(services.store, chosen.selection)
     canary, alerts = latest_canary(services.store), open_alerts(services.store)
-    if not (report.articles.admitted or report.containers.admitted or alerts or decided_between(services.store)):
+    if is_empty(services.store):
         return page("welcome", settings=services.settings, canary=canary)
     by_reason = failures_over(services.store, chosen.timeline)
     by_stage = {
@@ -51,6 +57,10 @@ def overview(services: InjectedServices, period: PeriodName = "all") -> Response
     failures = {"by_reason": by_reason, "by_stage": by_stage, "peak": max(totals, default=0)}
     line = {"canary": canary, "alerts": alerts, "undelivered": undelivered_notices(services.store)}
     return page("overview", report=report, period=chosen, funnel=list(_funnel(report)), **failures, **line)
+
+
+def is_empty(store: Store) -> bool:
+    return not (decided_between(store) or waiting_page(store, Selection(), limit=1).total or open_alerts(store))
 
 
 def _funnel(report: Coverage) -> Iterator[FunnelStep]:
@@ -65,21 +75,14 @@ def _funnel(report: Coverage) -> Iterator[FunnelStep]:
 
 
 @router.get("/sources")
-def sources(
-    services: InjectedServices,
-    period: PeriodName = "all",
-    name: str = "",
-    number: Annotated[int, Query(alias="page", ge=1)] = 1,
-) -> Response:
+def sources(services: InjectedServices, period: PeriodName = "all", name: str = "", number: PageNumber = 1) -> Response:
     chosen = period_of(services.store, period)
     failing = failing_feeds(services.store)
     alerted = {alert.source for alert in open_alerts(services.store)} - {""}
     ranked = _troubled_first(coverage(services.store, chosen.selection), {*failing, *alerted})
     found = [each for each in ranked if name.strip().lower() in each.source]
-    pages = max(1, ceil(len(found) / SOURCES_PER_PAGE))
-    if number > pages:
-        raise HTTPException(404, f"The list of sources ends at page {pages}.")
-    shown = found[(number - 1) * SOURCES_PER_PAGE :][:SOURCES_PER_PAGE]
+    paging = Paging(number, SOURCES_PER_PAGE, len(found))
+    shown = found[paging.shown]
     activity = activity_over(services.store, chosen.timeline, [each.source for each in shown])
     return page(
         "sources",
@@ -90,9 +93,7 @@ def sources(
         failing=failing,
         period=chosen,
         name=name,
-        total=len(found),
-        number=number,
-        pages=pages,
+        paging=paging,
     )
 
 

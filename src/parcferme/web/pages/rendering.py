@@ -19,6 +19,7 @@ from parcferme.formats.masking import masked
 from parcferme.model.reasons import REASONS
 from parcferme.model.version import VERSION
 from parcferme.store.errors import StoreError
+from parcferme.watch.filters import BadFilter
 from parcferme.web.pages import wording
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -48,6 +49,10 @@ def error_page(status: int, detail: str, headers: Mapping[str, str] | None = Non
     return page("error", status, headers, status=status, heading=heading, detail=masked(detail))
 
 
+def filter_problem(error: BadFilter) -> str:
+    return f"The filter “{error.name}” cannot be used: {error}"
+
+
 class _PageRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -59,6 +64,8 @@ class _PageRoute(APIRoute):
                 return error_page(error.status_code, error.detail, error.headers)
             except RequestValidationError as error:
                 return error_page(400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()))
+            except BadFilter as error:
+                return error_page(400, filter_problem(error))
             except StoreError as error:
                 return error_page(503, str(error))
 
@@ -84,8 +91,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("number", "counted", "percent", "moment", "iso", "words", "prose", "status_word", "followable"):
+    for name in ("number", "counted", "percent", "moment", "in_utc", "iso", "words", "prose", "status_word", "followable"):
         templates.filters[name] = getattr(wording, name)
     templates.tests["day"] = wording.fits_date_input
-    templates.globals.update(link=wording.link, static=_static, REASONS=REASONS, VERSION=VERSION)
+    templates.globals.update({name: getattr(wording, name) for name in ("link", "span_link", "person_link")})
+    templates.globals.update(static=_static, REASONS=REASONS, VERSION=VERSION)
     return templates

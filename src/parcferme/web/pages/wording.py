@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup, escape
 
@@ -35,6 +35,11 @@ def moment(value: date) -> str:
     return f"{day}, {value:%H:%M}{zone}"
 
 
+def in_utc(value: date) -> date:
+    """A bare date, and a time without a zone, stay as they are."""
+    return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
+
+
 def iso(value: datetime) -> str:
     return f"{value.astimezone(UTC):%Y-%m-%dT%H:%M}"
 
@@ -58,7 +63,7 @@ def prose(message: str) -> Markup:
     >>> str(prose("Run `retry <id>`."))
     'Run <code>retry &lt;id&gt;</code>.'
     """
-    return Markup(_CODE.sub(r"<code>\1</code>", escape(message)))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(message))))
 
 
 def status_word(status: str) -> str:
@@ -69,6 +74,15 @@ def followable(url: str | None) -> str | None:
     """The address as a browser reads it, if it is http(s)."""
     address = web_address(url) if url else None
     return address.href if address else None
+
+
+def span_link(record_id: str, start: int, end: int) -> str:
+    """To a record's page, with that span of its text marked."""
+    return f"/records/{quote(record_id, safe='')}?span={start}-{end}#at-{start}"
+
+
+def person_link(name: str) -> str:
+    return link("/people", name=name)
 
 
 def link(path: str, /, *bases: dict[str, object], **changes: object) -> str:

@@ -1,0 +1,44 @@
+"""The filters in a page's address, which the lists of records and stories and the brief share."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from fastapi import Request
+from starlette.datastructures import QueryParams
+
+from parcferme.formats.masking import masked
+from parcferme.store.queries.selection import Selection
+from parcferme.watch.filters import read_filters
+
+_LISTS = ("status", "stage", "reason", "source", "domain", "language", "story")
+_NAMES = ("entity", "speaker")  # A name may hold a comma.
+_SINGLE = ("since", "until", "published_since", "published_until", "kind", "zero", "duplicate", "indeterminate")
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """Masked, because a page repeats what was asked, and that may be a pasted address with a secret in it."""
+
+    q: str
+    filters: dict[str, Any]
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        query = QueryParams([(name, masked(value)) for name, value in request.query_params.multi_items()])
+        lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
+        names = {name: [value for value in query.getlist(name) if value.strip()] for name in _NAMES}
+        return cls(query.get("q", ""), {**lists, **names, **{name: query.get(name, "") for name in (*_SINGLE, "batch")}})
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """For a link to another page."""
+        return {name: value for name, value in {"q": self.q, **self.filters}.items() if value}
+
+    @property
+    def for_api(self) -> dict[str, Any]:
+        return self.filters | {"search": self.q}
+
+    def selection(self, **changes: str) -> Selection:
+        typed = {name: [value] if name in _LISTS else value for name, value in (self.filters | changes).items()}
+        batch = typed.pop("batch")
+        return replace(read_filters(**typed, search=self.q), batches=(batch,) if batch else ())
