@@ -57,7 +57,7 @@ def lit(page):
 
 def test_every_number_on_the_overview_and_sources_leads_to_that_many_records(server, page):
     numbers = {}
-    for path in ("/", "/sources"):
+    for path in ("/overview", "/sources"):
         page.goto(server.url(path))
         links = page.locator("main a:not(nav a)").evaluate_all(
             "all => all.map(a => [a.getAttribute('href'), a.textContent])"
@@ -69,7 +69,7 @@ def test_every_number_on_the_overview_and_sources_leads_to_that_many_records(ser
 
 
 def test_overview_leads_to_a_failure_and_a_retry_mends_it(server, origin, page):
-    page.goto(server.url("/"))
+    page.goto(server.url("/overview"))
     page.get_by_role("link", name="lost at ingest").click()
     page.get_by_role("link", name=origin.url("/late")).click()
     expect(page.locator("h1")).to_have_text("There is no story at this address.")
@@ -151,7 +151,7 @@ def test_export_and_download_links_give_what_the_page_shows(server, page):
 def test_skip_link_comes_first_and_no_page_overflows_a_phone(server, page):
     page.set_viewport_size({"width": 360, "height": 700})
     records = re.findall(r'href="(/records/\w+)', server.get("/records").body.decode())
-    for path in ("/", "/sources", "/records", "/add", "/batches", *records):
+    for path in ("/", "/overview", "/brief", "/people", "/sources", "/records", "/add", "/batches", *records):
         page.goto(server.url(path))
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
     page.keyboard.press("Tab")
@@ -168,7 +168,7 @@ def test_skip_link_comes_first_and_no_page_overflows_a_phone(server, page):
         ("/records/%00/raw", 404, "holds no input"),
         ("/batches/old", 404, "holds no batch"),
         ("/sources?page=99", 404, "ends at page 1"),
-        ("/?period=fortnight", 400, "period"),
+        ("/overview?period=fortnight", 400, "period"),
         ("/records?since=soon", 400, "is not a date"),
         ("/records?cursor=x", 400, "cursor"),
     ],

@@ -41,7 +41,7 @@ def test_pages_show_trouble_first_and_say_when_the_store_is_down():
     with ledger.store as store, served("--workers", "1") as server:
         note_canary(store, False, "parse", "The canary failed.")
         raise_alert(store, Symptom(Kind.FAULTS, "broken.example", "ingest", START, "Two <b>shells</b>.", ()), "Told")
-        overview = server.get("/").body.decode()
+        overview = server.get("/overview").body.decode()
         for said in ("The line is broken", "Two &lt;b&gt;shells", "1 notice not delivered", "2 lost at ingest"):
             assert said in overview
         assert re.findall(r">(\w+\.example)<", server.get("/sources").body.decode()) == [

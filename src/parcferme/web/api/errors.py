@@ -8,9 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
+from parcferme.briefing.lines import BadBrief
 from parcferme.exports.layout import ExportError
 from parcferme.model.evidence import Frozen
 from parcferme.model.record import Record, Status
+from parcferme.settings.loading import SettingsError
 from parcferme.sources.base.names import shown
 from parcferme.store.errors import StoreError
 from parcferme.store.queries.listing import BadCursor
@@ -28,7 +30,7 @@ _MEANINGS: dict[int | str, str] = {
     410: "The bytes were pruned.",
     413: "The body or the batch passes a limit. Nothing was admitted.",
     429: "The queue is full. Nothing was admitted; see `Retry-After`.",
-    503: "The store cannot be used.",
+    503: "The store, or the aliases file, cannot be used.",
     "4XX": "Any other refusal.",
 }
 
@@ -70,9 +72,9 @@ class Route(APIRoute):
                 raise HTTPException(400, " ".join(map(_sentence, error.errors()[:_FAULTS_NAMED]))) from error
             except BadFilter as error:
                 raise HTTPException(400, f"{error.name}: {shown(str(error))}") from error
-            except (BadCursor, EmptyPhrase, ExportError) as error:
+            except (BadBrief, BadCursor, EmptyPhrase, ExportError) as error:
                 raise HTTPException(400, str(error)) from error
-            except StoreError as error:
+            except (SettingsError, StoreError) as error:
                 raise HTTPException(503, str(error)) from error
 
         return translating

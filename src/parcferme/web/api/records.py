@@ -11,13 +11,13 @@ from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
 
 from parcferme.exports.layout import ExportPlan, Format
-from parcferme.exports.writers import open_writer
+from parcferme.exports.writers import add_to, open_writer
 from parcferme.formats.text import storable
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 from parcferme.store.queries.listing import Page, record_page, waiting_page
 from parcferme.store.queries.provenance import known
-from parcferme.store.queries.records import selected_records
-from parcferme.store.queries.search import not_indexed
+from parcferme.store.queries.records import selected_records, stored_records
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
 from parcferme.watch.explain import Explanation, explain
@@ -30,17 +30,19 @@ from parcferme.web.services import InjectedServices
 _CHUNK_RECORDS = 50
 _CHUNK_BYTES = 1024 * 1024
 _AS_BYTES: Responses = {200: {"description": "An attachment.", "content": {"application/octet-stream": {}}}}
-_AS_EXPORT: Responses = {200: {"description": "An attachment.", "content": {each.media_type: {} for each in Format}}}
+AS_EXPORT: Responses = {200: {"description": "An attachment.", "content": {each.media_type: {} for each in Format}}}
 
 log = logging.getLogger("parcferme")
 router = APIRouter(route_class=Route)
 
 
 @router.get("/records")
-def list_records(wanted: Annotated[RecordsQuery, Query()], services: InjectedServices) -> Page:
+def list_records(wanted: Annotated[RecordsQuery, Query()], services: InjectedServices, response: Response) -> Page:
     """Summaries, newest first, with failures among them."""
     page = waiting_page if wanted.waiting else record_page
-    return page(services.store, wanted.selection(), cursor=wanted.cursor, limit=wanted.limit)
+    selection, headers = wanted.selection(services)
+    response.headers.update(headers)
+    return page(services.store, selection, cursor=wanted.cursor, limit=wanted.limit)
 
 
 @router.get("/records/{id}", responses=A_RECORD | refusals(404))
@@ -61,15 +63,15 @@ def get_raw_bytes(
     assert facts is not None
     found = raw_bytes(services.store, facts, sha256)
     name = f"{record.id}-{found.sha256[:8]}.txt" if sha256 else f"{record.id}.txt"
-    return Response(found.body, media_type="application/octet-stream", headers=_attachment(name))
+    return Response(found.body, media_type="application/octet-stream", headers=attachment(name))
 
 
-@router.get("/export", response_class=Response, responses=_AS_EXPORT)
+@router.get("/export", response_class=Response, responses=AS_EXPORT)
 def export_records(wanted: Annotated[ExportQuery, Query()], services: InjectedServices) -> Response:
     """Whole records in order of admission, streamed. A fault on the way breaks the transfer off."""
-    layout, selection = ExportPlan(wanted.format, wanted.per), wanted.selection()
-    headers = _attachment(f"parcferme{layout.format.suffix}") | search_headers(services.store, selection)
-    records = selected_records(services.store, selection)
+    layout, (selection, headers) = ExportPlan(wanted.format, wanted.per, from_store=True), wanted.selection(services)
+    headers |= attachment(f"parcferme{layout.format.suffix}")
+    records = stored_records(services.store, selection)
     first = list(islice(records, 1))  # Read now, so that a store error can still set the status.
     return StreamingResponse(_chunks(chain(first, records), layout), 200, headers, layout.format.media_type)
 
@@ -77,8 +79,8 @@ def export_records(wanted: Annotated[ExportQuery, Query()], services: InjectedSe
 @router.get("/status")
 def get_status(filters: Annotated[Filters, Query()], services: InjectedServices, response: Response) -> StatusReport:
     """The accounts, coverage, the latest canary and open alerts."""
-    selection = filters.selection()
-    response.headers.update(search_headers(services.store, selection))
+    selection, headers = filters.selection(services)
+    response.headers.update(headers)
     return status_report(services.store, selection)
 
 
@@ -86,10 +88,6 @@ def get_status(filters: Annotated[Filters, Query()], services: InjectedServices,
 def explain_input(question: Annotated[ExplainQuery, Query()], services: InjectedServices) -> Explanation:
     """What became of one story. `never_seen` is an answer too."""
     return explain(services.store, question.input, question.expect)
-
-
-def search_headers(store: Store, selection: Selection) -> dict[str, str]:
-    return {"Parcferme-Not-Indexed": str(not_indexed(store))} if selection.searches else {}
 
 
 def _record(store: Store, id: str) -> Record:
@@ -101,15 +99,15 @@ def _record(store: Store, id: str) -> Record:
     raise HTTPException(404, "The store has no record with that id.")
 
 
-def _attachment(name: str) -> dict[str, str]:
+def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
-def _chunks(records: Iterable[Record], layout: ExportPlan) -> Iterator[bytes]:
+def _chunks(records: Iterable[StoredRecord], layout: ExportPlan) -> Iterator[bytes]:
     # A table is written all at once at the end, so it may need the disk.
     with SpooledTemporaryFile(4 * _CHUNK_BYTES) as spool, open_writer(file := cast(BinaryIO, spool), layout) as writer:
         for number, record in enumerate(records, 1):
-            writer.add(record)
+            add_to(writer, record)
             if number % _CHUNK_RECORDS == 0:
                 yield b"".join(_drained(file))  # Also when empty, so that a caller who has left is noticed.
         for notice in writer.finish():

@@ -2,20 +2,26 @@
 
 import math
 from dataclasses import replace
-from typing import Self
+from typing import Literal, Self
+from urllib.parse import quote
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
+from parcferme.briefing.compose import WORDS
 from parcferme.exports.layout import Format, Per
 from parcferme.formats.text import storable
 from parcferme.model.inputs import Input
 from parcferme.settings.schema import Settings
-from parcferme.sources.rows.row import row_input
+from parcferme.sources.rows.row import row_input, with_extra
 from parcferme.store.queries.listing import PAGE_ROWS
+from parcferme.store.queries.search import not_indexed
 from parcferme.store.queries.selection import Selection
-from parcferme.watch.filters import read_filters
+from parcferme.store.queries.stories import Order, not_grouped
+from parcferme.watch.filters import identified, read_filters
+from parcferme.web.services import Services
 
 _DEEPEST = 32
+_NOTICE_CHARS = 300  # Percent-encoded, they still fit the 4 KB of headers that a proxy may allow.
 _LONGEST_NAME = 16 * 1024
 """Servers refuse longer addresses."""
 
@@ -56,6 +62,10 @@ class Article(RequestModel):
     text: str | None = None
     title: str | None = Field(None, max_length=_LONGEST_NAME)
     id: str | None = Field(None, max_length=_LONGEST_NAME, description="Your own. It becomes the record's `input`.")
+    published: str | None = Field(None, max_length=200, description="Used where the page states no date.")
+    source: str | None = Field(None, max_length=_LONGEST_NAME, description="Used where the page names none.")
+    authors: str | list[str] | None = Field(None, description="Used where the page names none.")
+    http_status: int | None = Field(None, ge=100, le=999, description="The status that `html` came with.")
     extra: dict[str, JsonValue] = Field(default_factory=dict, description="Carried into the record untouched.")
 
     @model_validator(mode="after")
@@ -68,7 +78,7 @@ class Article(RequestModel):
 
     def as_input(self, where: str, settings: Settings) -> Input:
         item = row_input(self.model_dump(exclude={"extra"}, exclude_none=True), where, settings)
-        return replace(item, extra={**item.extra, **self.extra})
+        return with_extra(item, {**item.extra, **self.extra})
 
 
 class Articles(RequestModel):
@@ -86,18 +96,31 @@ class Filters(RequestModel):
     reason: list[str] = []
     source: list[str] = Field([], description="A registered domain, or `none`.")
     domain: list[str] = Field([], description="A label such as `f1`. It takes in those below it.")
-    entity: list[str] = Field([], description="An entity's whole name.")
-    search: str = Field("", max_length=2000, description='Words and "phrases", all in the title or the text.')
+    entity: list[str] = Field([], description="Any of an entity's names.")
+    speaker: list[str] = Field([], description="Any name of a person or organisation that is quoted.")
+    story: list[str] = Field([], description="Stories' ids: their articles and lost reports.")
+    language: list[str] = Field([], description="A code such as `hi`.")
+    search: str = Field("", max_length=2000, description='Words and "phrases", all in the text; or an address or id.')
     since: str = Field("", description="Of the outcome: a date, a time, or an age such as `2d`.")
     until: str = Field("", description="A bare date is included.")
+    published_since: str = Field("", description="Of publication. It leaves out articles without a date.")
+    published_until: str = Field("", description="A bare date is included.")
     kind: str = Field("", description="article or container.")
     zero: str = Field("", description="The first count that is zero: raw_bytes, text_chars or filled_fields.")
     duplicate: str = Field("", description="yes or no.")
     indeterminate: str = Field("", description="yes or no: whether the sheet has a field that was not decided.")
 
-    def selection(self) -> Selection:
+    def selection(self, services: Services) -> tuple[Selection, dict[str, str]]:
+        """With the headers that tell the caller what it cannot find."""
         typed = self.model_dump(include=set(Filters.model_fields) - {"id", "batch"})
-        return replace(read_filters(**typed), ids=tuple(self.id), batches=tuple(self.batch))
+        selection = replace(read_filters(**typed), ids=tuple(self.id), batches=tuple(self.batch))
+        selection, notices = identified(services.store, selection, services.settings)
+        headers = {"Parcferme-Notice": quote(" ".join(notices)[:_NOTICE_CHARS], safe=" ',.?")} if notices else {}
+        if selection.searches:
+            headers["Parcferme-Not-Indexed"] = str(not_indexed(services.store))
+        if selection.stories:
+            headers["Parcferme-Not-Grouped"] = str(not_grouped(services.store))
+        return selection, headers
 
 
 class RecordsQuery(Filters):
@@ -109,6 +132,34 @@ class RecordsQuery(Filters):
 class ExportQuery(Filters):
     format: Format = Format.JSONL
     per: Per = Per.ARTICLE
+
+
+class PagedQuery(Filters):
+    limit: int = Field(PAGE_ROWS, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=2**31)
+
+
+class StoriesQuery(PagedQuery):
+    order: Order = Field("sources", description="The most independent sources first, or the latest report.")
+
+
+class PeopleQuery(Filters):
+    limit: int = Field(PAGE_ROWS, ge=1, le=500)
+    name: str = Field("", max_length=1000, description="List only those whom this name could mean.")
+
+
+class QuotationsQuery(PagedQuery):
+    name: str = Field(min_length=1, max_length=1000, description="Any of the speaker's names.")
+
+
+class QuotationsExportQuery(Filters):
+    name: str = Field(min_length=1, max_length=1000, description="Any of the speaker's names.")
+    format: Format = Format.JSONL
+
+
+class BriefQuery(Filters):
+    format: Literal["markdown", "html", "text"] = "markdown"
+    words: int = Field(WORDS, description="About how long it is.")
 
 
 class ExplainQuery(RequestModel):

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
-from parcferme.web.api import monitoring, records, work
+from parcferme.web.api import monitoring, people, records, stories, work
 from parcferme.web.api.errors import ANY_ROUTE
 
 # This only describes the token. `Access` checks it.
@@ -12,6 +12,6 @@ _TOKEN = HTTPBearer(auto_error=False, description="Needed if the server was give
 router = APIRouter(
     responses=ANY_ROUTE, dependencies=[Depends(_TOKEN)], generate_unique_id_function=lambda route: route.name
 )
-router.include_router(work.router, prefix="/api/v1")
-router.include_router(records.router, prefix="/api/v1")
+for part in (work, records, stories, people):
+    router.include_router(part.router, prefix="/api/v1")
 router.include_router(monitoring.router)

@@ -12,7 +12,6 @@ from parcferme.store.batches import Batch, Part, record_ids
 from parcferme.store.queries.listing import PAGE_ROWS
 from parcferme.store.queries.reports import Account
 from parcferme.web.api.errors import A_RECORD, Error, Responses, Route, record_reply, refusals
-from parcferme.web.api.records import search_headers
 from parcferme.web.api.requests import Article, Articles, Filters
 from parcferme.web.services import InjectedServices
 from parcferme.web.submissions import check_count
@@ -102,8 +101,8 @@ async def upload_file(
 @router.post("/retry", status_code=202, responses=refusals(413, 429))
 async def retry(filters: Filters, services: InjectedServices, request: Request, response: Response) -> BatchProgress:
     """Send failures down the line again, as a batch. With no filter, also the inputs that are still waiting."""
-    selection = await asyncio.to_thread(filters.selection)
-    response.headers.update(await asyncio.to_thread(search_headers, services.store, selection))
+    selection, headers = await asyncio.to_thread(filters.selection, services)
+    response.headers.update(headers)
     work = await services.batches.submit_retry(await services.batches.to_retry(selection), "Retry")
     return await _accepted(work.batch, services, request, response)
 

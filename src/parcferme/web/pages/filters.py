@@ -1,4 +1,4 @@
-"""The filters in a page's address, which the lists of records and stories and the brief share."""
+"""The filters in a page's address, which the pages of records, stories, people and the brief share."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -7,8 +7,11 @@ from fastapi import Request
 from starlette.datastructures import QueryParams
 
 from parcferme.formats.masking import masked
+from parcferme.store.queries.records import count_undated
 from parcferme.store.queries.selection import Selection
-from parcferme.watch.filters import read_filters
+from parcferme.watch.filters import identified, read_filters
+from parcferme.web.pages.wording import counted
+from parcferme.web.services import Services
 
 _LISTS = ("status", "stage", "reason", "source", "domain", "language", "story")
 _NAMES = ("entity", "speaker")  # A name may hold a comma.
@@ -27,7 +30,9 @@ class Asked:
         query = QueryParams([(name, masked(value)) for name, value in request.query_params.multi_items()])
         lists = {name: ",".join(filter(None, query.getlist(name))) for name in _LISTS}
         names = {name: [value for value in query.getlist(name) if value.strip()] for name in _NAMES}
-        return cls(query.get("q", ""), {**lists, **names, **{name: query.get(name, "") for name in (*_SINGLE, "batch")}})
+        return cls(
+            query.get("q", ""), {**lists, **names, **{name: query.get(name, "") for name in (*_SINGLE, "batch")}}
+        )
 
     @property
     def given(self) -> dict[str, Any]:
@@ -38,7 +43,13 @@ class Asked:
     def for_api(self) -> dict[str, Any]:
         return self.filters | {"search": self.q}
 
-    def selection(self, **changes: str) -> Selection:
+    def selection(self, services: Services, **changes: str) -> tuple[Selection, list[str]]:
+        """With what the reader should be told about it."""
         typed = {name: [value] if name in _LISTS else value for name, value in (self.filters | changes).items()}
         batch = typed.pop("batch")
-        return replace(read_filters(**typed, search=self.q), batches=(batch,) if batch else ())
+        selection = replace(read_filters(**typed, search=self.q), batches=(batch,) if batch else ())
+        selection, notices = identified(services.store, selection, services.settings)
+        is_dated = selection.published_since or selection.published_until
+        if is_dated and (undated := count_undated(services.store, selection)):
+            notices.append(f"Left out for want of a date of publication: {counted(undated, 'article')}.")
+        return selection, notices

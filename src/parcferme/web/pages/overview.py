@@ -8,15 +8,15 @@ from fastapi import Response
 
 from parcferme.model.reasons import Stage
 from parcferme.model.record import Status
+from parcferme.store.queries.listing import waiting_page
 from parcferme.store.queries.provenance import failing_feeds
 from parcferme.store.queries.reports import Coverage, SourceCoverage, coverage
-from parcferme.store.queries.trends import Activity, activity_over, decided_between, failures_over
-from parcferme.store.queries.listing import waiting_page
 from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.trends import Activity, activity_over, decided_between, failures_over
 from parcferme.store.store import Store
-from parcferme.web.pages.paging import PageNumber, Paging
 from parcferme.store.writes.alerts import open_alerts, undelivered_notices
 from parcferme.store.writes.canaries import latest_canary
+from parcferme.web.pages.paging import PageNumber, Paging
 from parcferme.web.pages.periods import PeriodName, period_of
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.services import InjectedServices

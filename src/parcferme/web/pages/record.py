@@ -11,6 +11,7 @@ from parcferme.model.record import Record
 from parcferme.sources.base.names import shown
 from parcferme.store.blobs.base import BlobDamaged
 from parcferme.store.queries.provenance import InputState, known
+from parcferme.store.queries.stories import find_story, story_ids
 from parcferme.web.pages.marking import marked
 from parcferme.web.pages.matches import matches
 from parcferme.web.pages.rendering import page, page_router
@@ -29,6 +30,7 @@ def record_page(
     services: InjectedServices,
     record_id: str,
     q: Annotated[str, Query(max_length=1000)] = "",
+    span: Annotated[str, Query(pattern=r"^(\d{1,9}-\d{1,9})?$")] = "",
     whole: bool = False,
     retried: bool = False,
 ) -> Response:
@@ -40,6 +42,11 @@ def record_page(
     entities = (record.assessment.entities.value or ()) if record.assessment else ()
     most_named = sorted(entities, key=lambda entity: -len(entity.mentions))[:MOST_ENTITIES]
     evidence = _evidence(record, most_named) | {"search": list(islice(matches(text, q), _MOST_MATCHES))}
+    start, _, end = span.partition("-")
+    # A link names a span, which is marked only while it is still a point: a correction may have moved the text.
+    is_linked = bool(span) and [(int(start), int(end))] in evidence.values()
+    evidence["linked"] = [(int(start), int(end))] if is_linked else []
+    story_id = story_ids(services.store, [record.id]).get(record.id)
     return page(
         "record" if record.sheet else "failure",
         record=record,
@@ -48,6 +55,8 @@ def record_page(
         entities=most_named,
         evidence=evidence,
         paragraphs=marked(text, evidence, whole=whole),
+        story=find_story(services.store, story_id) if story_id else None,
+        has_moved=bool(span) and not is_linked,
         q=q,
         retried=retried,
     )

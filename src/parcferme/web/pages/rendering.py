@@ -15,9 +15,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
+from parcferme.briefing.lines import BadBrief
 from parcferme.formats.masking import masked
 from parcferme.model.reasons import REASONS
 from parcferme.model.version import VERSION
+from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import StoreError
 from parcferme.watch.filters import BadFilter
 from parcferme.web.pages import wording
@@ -44,8 +46,8 @@ def wants_page(headers: Headers) -> bool:
     return "text/html" in headers.get("accept", "")
 
 
-def error_page(status: int, detail: str, headers: Mapping[str, str] | None = None) -> HTMLResponse:
-    heading = _HEADINGS.get(status) or HTTPStatus(status).phrase
+def error_page(status: int, detail: str, headers: Mapping[str, str] | None = None, heading: str = "") -> HTMLResponse:
+    heading = heading or _HEADINGS.get(status) or HTTPStatus(status).phrase
     return page("error", status, headers, status=status, heading=heading, detail=masked(detail))
 
 
@@ -66,6 +68,10 @@ class _PageRoute(APIRoute):
                 return error_page(400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()))
             except BadFilter as error:
                 return error_page(400, filter_problem(error))
+            except BadBrief as error:
+                return error_page(400, str(error))
+            except SettingsError as error:
+                return error_page(503, str(error), heading="A setting cannot be used")
             except StoreError as error:
                 return error_page(503, str(error))
 
@@ -91,7 +97,18 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("number", "counted", "percent", "moment", "in_utc", "iso", "words", "prose", "status_word", "followable"):
+    for name in (
+        "number",
+        "counted",
+        "percent",
+        "moment",
+        "in_utc",
+        "iso",
+        "words",
+        "prose",
+        "status_word",
+        "followable",
+    ):
         templates.filters[name] = getattr(wording, name)
     templates.tests["day"] = wording.fits_date_input
     templates.globals.update({name: getattr(wording, name) for name in ("link", "span_link", "person_link")})

@@ -6,14 +6,14 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from parcferme.web.pages import batches, overview, record, search, stories, story, work
+from parcferme.web.pages import batches, brief, overview, people, record, search, stories, story, work
 from parcferme.web.pages.rendering import STATIC, error_page, wants_page
 
 _OUR_BUG = "This is a bug in parcferme. The server's log has the traceback."
 
 
 def add_pages(app: FastAPI) -> None:
-    for part in (stories, story, overview, search, record, work, batches):
+    for part in (stories, story, people, brief, overview, search, record, work, batches):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for status in (404, 405):

@@ -8,13 +8,13 @@ from fastapi import Query, Request, Response
 
 from parcferme.model.record import Status
 from parcferme.store.queries.listing import record_page, waiting_page
-from parcferme.store.queries.search import not_indexed
 from parcferme.store.queries.selection import Selection
-from parcferme.store.queries.stories import Order, count_stories, list_stories, not_grouped
+from parcferme.store.queries.stories import Order, count_stories, list_stories
 from parcferme.store.queries.story_reports import day_read, headline_reports, records_by_id, whole_day
 from parcferme.store.store import Store
 from parcferme.store.writes.alerts import open_alerts
 from parcferme.store.writes.canaries import latest_canary
+from parcferme.web.indexing import records_behind
 from parcferme.web.pages.filters import Asked
 from parcferme.web.pages.overview import is_empty
 from parcferme.web.pages.paging import PageNumber, Paging
@@ -36,7 +36,7 @@ def stories_page(
     number: PageNumber = 1,
 ) -> Response:
     store, asked, canary = services.store, Asked.of(request), latest_canary(services.store)
-    selection, today = asked.selection(), store.clock().date()
+    selection, notices = asked.selection(services)
     is_latest = day is None and not asked.given
     if is_latest:
         day = day_read(store, selection)
@@ -59,13 +59,14 @@ def stories_page(
         asked=asked,
         order=order,
         day=day,
-        today=today,
+        today=store.clock().date(),
+        notices=notices,
         is_latest=is_latest,
         earlier=earlier,
         later=later,
         failed=0 if asked.given else record_page(store, lost, limit=1).total,
         waiting=waiting_page(store, Selection(), limit=1).total,
-        behind=max(not_grouped(store), not_indexed(store) if selection.searches else 0),
+        behind=records_behind(store, selection),
         alerts=len(open_alerts(store)),
         canary=canary,
     )

@@ -14,6 +14,10 @@ function showEvidence(stepper) {
     chosen = null;
   }
 
+  function offer(link, href) {
+    Object.assign(link, { hidden: !href, href: href ?? "" });
+  }
+
   function show(choice, index) {
     clear();
     chosen = choice;
@@ -27,9 +31,8 @@ function showEvidence(stepper) {
     stepper.hidden = false;
     stepper.querySelector("output").textContent = `${place + 1} of ${places.length} · ${choice.dataset.name}`;
     for (const button of all("[data-step]")) button.hidden = places.length < 2;
-    const elsewhere = stepper.querySelector("[data-elsewhere]");
-    elsewhere.hidden = !choice.dataset.more;
-    elsewhere.href = choice.dataset.more ?? "";
+    offer(stepper.querySelector("[data-elsewhere]"), choice.dataset.more);
+    offer(stepper.querySelector("[data-said]"), choice.dataset.person);
     places[place]?.scrollIntoView({ block: "center" });
   }
 
