@@ -37,14 +37,14 @@ def day_read(store: Store, selection: Selection, *, earliest: bool = False) -> d
 def headline_reports(store: Store, story_ids: Collection[str]) -> dict[str, str]:
     """For each story that has a title, the id of the earliest report that bears it."""
     bearing = (
-        select(stories.c.id, inputs.c.id)
+        select(story_members.c.story, inputs.c.id)
         .join_from(stories, story_members, story_members.c.story == stories.c.id)
         .join(inputs, inputs.c.seq == story_members.c.input)
         .join(outcomes, outcomes.c.seq == inputs.c.outcome)
         .where(stories.c.id.in_(story_ids), outcomes.c.title == stories.c.title)
         .order_by(story_members.c.at.desc(), story_members.c.input.desc())
     )
-    return {story: report for story, report in store.database.rows(bearing)}
+    return {row.story: row.id for row in store.database.rows(bearing)}
 
 
 def records_by_id(store: Store, record_ids: Collection[str]) -> dict[str, Record]:
