@@ -78,8 +78,8 @@ def test_a_persons_quotations_come_by_date_and_each_leads_to_its_span(server, pa
     expect(page.locator(".quotations > h2")).to_have_text(["18 May 2026", "17 May 2026"])
     exported = server.get(page.get_by_role("link", name="CSV").get_attribute("href")).body.decode("utf-8-sig")
     said = page.locator("blockquote a").all_text_contents()
-    assert [row["site"] for row in csv.DictReader(io.StringIO(exported))][0] == "pitwall.example"
-    assert len(list(csv.DictReader(io.StringIO(exported)))) == len(said) == 3
+    sites = [row["site"] for row in csv.DictReader(io.StringIO(exported))]
+    assert (sites, len(said)) == (["pitwall.example", "reprint.example", "gridline.example"], 3)
     page.locator("blockquote a").first.click()
     assert marked(page) == said[0]
     expect(page.locator("#text [data-within~=linked]").first).to_be_in_viewport()

@@ -20,8 +20,8 @@ from parcferme.store.queries.people import could_mean, count_person, list_people
 from parcferme.store.queries.search import not_indexed
 from parcferme.watch.aliases import read_aliases
 from parcferme.web.api.errors import Route, refusals
+from parcferme.web.api.queries import PeopleQuery, QuotationsExportQuery, QuotationsQuery
 from parcferme.web.api.records import AS_EXPORT, attachment
-from parcferme.web.api.requests import PeopleQuery, QuotationsExportQuery, QuotationsQuery
 from parcferme.web.services import InjectedServices, Services
 
 _CHUNK_BYTES = 1024 * 1024

@@ -23,7 +23,7 @@ from parcferme.store.store import Store
 from parcferme.watch.explain import Explanation, explain
 from parcferme.watch.status import StatusReport, status_report
 from parcferme.web.api.errors import A_RECORD, Responses, Route, record_reply, refusals
-from parcferme.web.api.requests import ExplainQuery, ExportQuery, Filters, RecordsQuery
+from parcferme.web.api.queries import ExplainQuery, ExportQuery, Filters, RecordsQuery
 from parcferme.web.raw_bytes import raw_bytes
 from parcferme.web.services import InjectedServices
 

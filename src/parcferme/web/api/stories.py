@@ -10,8 +10,8 @@ from parcferme.model.evidence import Frozen
 from parcferme.model.story import LostReport, Story, StoryChange
 from parcferme.store.queries.stories import changes_of, count_stories, list_stories, lost_reports, not_grouped
 from parcferme.web.api.errors import Responses, Route, refusals
+from parcferme.web.api.queries import BriefQuery, StoriesQuery
 from parcferme.web.api.records import attachment
-from parcferme.web.api.requests import BriefQuery, StoriesQuery
 from parcferme.web.pages.story import held_story
 from parcferme.web.services import InjectedServices
 

@@ -12,7 +12,8 @@ from parcferme.store.batches import Batch, Part, record_ids
 from parcferme.store.queries.listing import PAGE_ROWS
 from parcferme.store.queries.reports import Account
 from parcferme.web.api.errors import A_RECORD, Error, Responses, Route, record_reply, refusals
-from parcferme.web.api.requests import Article, Articles, Filters
+from parcferme.web.api.queries import Filters
+from parcferme.web.api.requests import Article, Articles
 from parcferme.web.services import InjectedServices
 from parcferme.web.submissions import check_count
 
