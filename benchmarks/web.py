@@ -25,6 +25,7 @@ from uuid import uuid4
 import psutil
 
 from parcferme import deconstruct
+from parcferme.engine.stories import group_stories
 from parcferme.formats.times import utc_now
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
@@ -36,6 +37,7 @@ from parcferme.store.queries.listing import record_page
 from parcferme.store.queries.records import selected_records
 from parcferme.store.queries.search import catch_up
 from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.stories import list_stories
 from parcferme.store.store import Store, open_store
 from parcferme.store.writes import runs
 from parcferme.store.writes.admission import admit
@@ -77,6 +79,7 @@ def fill(store: Store, records: int) -> None:
         commit(dated, run, batch)
         runs.end_run(store, run)
     catch_up(store)
+    group_stories(store)
 
 
 def routes(store: Store) -> list[tuple[str, str]]:
@@ -86,6 +89,8 @@ def routes(store: Store) -> list[tuple[str, str]]:
         "failed": failed.id,
         "source": "site7.example",
         "entity": ok.assessment.entities.value[0].name,
+        "speaker": next(point.speaker for point in ok.sheet.information_points if point.speaker),
+        "story": list_stories(store, Selection(), limit=1)[0].id,
         "cursor": record_page(store, Selection(until=utc_now() - timedelta(days=DAYS / 2))).next_cursor,
     }
     lines = Path(__file__).with_name("web_routes.txt").read_text("utf-8").splitlines()

@@ -1,5 +1,7 @@
 """Generated requests against the real server. No generated address ever reaches it."""
 
+import os
+
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -46,13 +48,13 @@ def kept_home(body, home):
 def test_generated_requests_find_no_server_error(monkeypatch, tmp_path):
     noted = tmp_path / "beyond-loopback"
     (tmp_path / "sitecustomize.py").write_text(FENCE.format(noted=str(noted)))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with Site() as site, served(*LOOPBACK, "--no-render", "--workers", "1") as server:
         home = site.serve("/story", article())
         assert server.post("/api/v1/deconstruct", {"url": home}).status == 200
         schema = schemathesis.openapi.from_url(server.url("/openapi.json"))
         operations = [found.ok() for found in schema.get_all_operations()]
-        assert len(operations) == 15
+        assert len(operations) == 21
         for operation in operations:
             try_out(operation, home)
     assert not noted.exists(), noted.read_text()
