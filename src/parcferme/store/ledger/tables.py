@@ -191,6 +191,7 @@ entities = Table(
     Column("name", AnyText, primary_key=True),  # folded
     Column("outcome", BigInteger, primary_key=True),
     Column("kind", Text, nullable=False),
+    Index("entities_by_outcome", "outcome", "kind"),
     sqlite_with_rowid=False,
 )
 quotations = Table(

@@ -4,7 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, exists, false, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Table,
+    and_,
+    case,
+    exists,
+    false,
+    func,
+    or_,
+    select,
+    union_all,
+)
 
 from parcferme.store.ledger.rows import AnyRow
 from parcferme.store.ledger.story_tables import story_members
@@ -56,30 +69,25 @@ class Person:
         for short in self.short_names:
             uses = [table.c.name == short.key, table.c.kind.in_(short.kinds)]
             if short.rivals is not None:
-                by_article = table.c.outcome.in_(_articles(self.keys)) & table.c.outcome.not_in(_articles(short.rivals))
-                story = _story_of(table)
-                uses.append(by_article | (story.in_(_stories(self.keys)) & story.not_in(_stories(short.rivals))))
+                uses.append(table.c.outcome.in_(self._where_clear(table, short)))
             either.append(and_(*uses))
         return or_(*either)
 
-
-def _articles(keys: Iterable[str]) -> Select[int]:
-    """Those that use any of these names."""
-    named = entities.alias()
-    return select(named.c.outcome).where(named.c.name.in_(keys))
-
-
-def _stories(keys: Iterable[str]) -> Select[str]:
-    """Those in which an article uses any of these names."""
-    article, member = outcomes.alias(), story_members.alias()
-    stories = select(member.c.story).join_from(article, member, member.c.input == article.c.input)
-    return stories.where(article.c.seq.in_(_articles(keys)), article.c.current != false(), member.c.story.is_not(None))
-
-
-def _story_of(table: Table) -> ColumnElement[str]:
-    article, member = outcomes.alias(), story_members.alias()
-    stories = select(member.c.story).join_from(article, member, member.c.input == article.c.input)
-    return stories.where(article.c.seq == table.c.outcome).correlate(table).scalar_subquery()
+    def _where_clear(self, table: Table, short: ShortName) -> CompoundSelect[int]:
+        """The articles that use a shared name and that name this one and no rival, or whose story does."""
+        use, named, article, member = (each.alias() for each in (table, entities, outcomes, story_members))
+        using = select(use.c.outcome).where(use.c.name == short.key)
+        # 2 for a rival, 1 for this one: a maximum of 1 means this one alone.
+        is_clear = func.max(case((named.c.name.in_(short.rivals or ()), 2), (named.c.name.in_(self.keys), 1))) == 1
+        by_article = select(named.c.outcome).where(named.c.outcome.in_(using)).group_by(named.c.outcome)
+        grouped = article.join(member, member.c.input == article.c.input)
+        stories = select(member.c.story).select_from(grouped).correlate(None)
+        their_names = stories.join(named, named.c.outcome == article.c.seq).where(
+            member.c.story.in_(stories.where(article.c.seq.in_(using))), article.c.current != false()
+        )
+        clear_stories = their_names.group_by(member.c.story).having(is_clear)
+        by_story = select(article.c.seq).select_from(grouped).where(member.c.story.in_(clear_stories))
+        return union_all(by_article.having(is_clear), by_story)
 
 
 class Identities:
@@ -90,16 +98,16 @@ class Identities:
         self._uses: dict[str, list[AnyRow]] = {}
         self._bearers: dict[str, list[AnyRow]] = {}
         self._forms: dict[str, set[str]] = {}
+        self._roots: dict[str, set[str]] = {}
         self._fullest: dict[str, set[str]] = {}
 
     def load(self, keys: Iterable[str]) -> None:
         """Read what is known of these names and of their longer forms, in few queries."""
-        wanted = set(keys) - self._uses.keys()
+        wanted = {key for key in keys if key not in self._uses}
         while wanted:
             batch = [wanted.pop() for _ in range(min(len(wanted), _AT_ONCE))]
             self._load(batch)
-            longer = {row.name for key in batch for row in self._bearers[key]}
-            wanted |= longer - self._uses.keys()
+            wanted |= {row.name for key in batch for row in self._bearers[key] if row.name not in self._uses}
 
     def is_known(self, key: str) -> bool:
         self.load([key])
@@ -114,7 +122,9 @@ class Identities:
         """The entities that a name may mean."""
         if key in self._aliases.owner:
             return {self._aliases.owner[key]}
-        return {self._aliased(full) for full in self._fullest_names(key)}
+        if key not in self._roots:
+            self._roots[key] = {self._aliased(full) for full in self._fullest_names(key)}
+        return self._roots[key]
 
     def person(self, root: str) -> Person:
         aliases = self._aliases.groups.get(root, ())

@@ -106,7 +106,7 @@ def list_people(store: Store, selection: Selection, aliases: Aliases, *, limit: 
         weights: Counter[str] = Counter()
         for key, articles in rows:
             if identities.is_known(key) and len(roots := identities.roots(key)) == 1:
-                weights[roots.pop()] += articles
+                weights[min(roots)] += articles
         counts = [_counted(connection, identities.person(root), selection) for root, _ in weights.most_common(limit)]
     return sorted(counts, key=lambda each: (-each.articles, -each.quotations, each.person.name))
 

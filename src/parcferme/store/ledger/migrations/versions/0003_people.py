@@ -42,6 +42,7 @@ def _empty_search_index() -> None:
         ("handles", _key("handle", sa.BigInteger), _key("outcome", sa.BigInteger)),
     ):
         op.create_table(name, *columns, sqlite_with_rowid=False)
+    op.create_index("entities_by_outcome", "entities", ["outcome", "kind"])
     if op.get_bind().dialect.name == "sqlite":
         op.execute("INSERT INTO search_words (search_words) VALUES ('delete-all')")
     else:
