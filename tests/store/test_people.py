@@ -107,6 +107,8 @@ def test_a_common_acronym_is_not_given_to_a_rare_name_that_happens_to_fit(desk):
     desk.add("agency", "Federal Investigation Agency", kind="organisation")
     assert desk.found(entity=["Federal Investigation Agency"]) == ["agency"]
     assert desk.meant("FIA") == ["FIA"]
+    desk.add("wire", "AP", "AP Photo", "Associated Press", kind="organisation")
+    assert desk.meant("AP") == ["Associated Press"]
 
 
 def test_middle_names_join_but_sons_and_namesakes_of_other_kinds_do_not(desk):

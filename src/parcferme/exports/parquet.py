@@ -39,8 +39,8 @@ _NOT_TEXT = {
 _USER_TYPES = {bool: pa.bool_(), int: _WHOLE, float: _REAL, str: _TEXT}
 
 
-def write_parquet(file: BinaryIO, rows: Iterable[Row], names: list[str], users: UserColumns) -> list[str]:
-    ours = [*names, "basis", *([OVERFLOW] if users.overflowed else [])]
+def write_parquet(file: BinaryIO, rows: Iterable[Row], wanted: list[str], users: UserColumns) -> list[str]:
+    ours = [*wanted, "basis", *([OVERFLOW] if users.overflowed else [])]
     theirs = users.headings(ours)
     schema = pa.schema(
         {name: _NOT_TEXT.get(name, _TEXT) for name in ours}

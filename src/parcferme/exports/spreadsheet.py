@@ -20,8 +20,8 @@ _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9]+(?:[.,][0-9]+)*+|\.[0-9]+)(?:[eE][-+]?
 _ONE_TO_A_LINE = {"information_points", "notes", "fault_observed", "fault_inferred"}
 
 
-def write_csv(file: BinaryIO, rows: Iterable[Row], columns: list[str], users: UserColumns) -> list[str]:
-    ours = [*columns, *([OVERFLOW] if users.overflowed else [])]
+def write_csv(file: BinaryIO, rows: Iterable[Row], wanted: list[str], users: UserColumns) -> list[str]:
+    ours = [*wanted, *([OVERFLOW] if users.overflowed else [])]
     theirs = users.headings(ours, _never_a_formula)
     file.write(codecs.BOM_UTF8)
     table = csv.writer(codecs.getwriter("utf-8")(file))

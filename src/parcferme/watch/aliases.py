@@ -135,7 +135,7 @@ def _toml_entry(name: str, value: object) -> _Entry:
     aliases = value if isinstance(value, list) else [value]
     if not all(isinstance(alias, str) for alias in aliases):
         raise ValueError(f'the aliases of "{shown(name)}" must be a list of names in quotation marks')
-    return _Entry("", name, aliases)
+    return _Entry("", name, list(map(str, aliases)))
 
 
 def _joined(entries: Iterable[_Entry]) -> Aliases:

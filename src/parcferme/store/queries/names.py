@@ -50,7 +50,8 @@ def initials(name: str) -> set[str]:
     """
     words = name_key(name).split()
     spelt = (words, [word for word in words if word not in _listed("small")])
-    return {letters for each in spelt if len(each) > 1 and (letters := "".join(word[0] for word in each)).isascii()}
+    found = {"".join(word[0] for word in each) for each in spelt if len(each) > 1}
+    return {letters for letters in found if letters.isascii() and letters not in words}  # "AP" is not "AP Photo".
 
 
 def is_acronym(written: str) -> bool:

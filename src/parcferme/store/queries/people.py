@@ -53,7 +53,7 @@ class Quotation:
     def caption(self) -> str:
         """Its day and site, and whether its article was withdrawn."""
         day = f"{self.published:%Y-%m-%d}" if self.published else "no date"
-        return ", ".join(filter(None, (day, self.stored.site, self.stored.record.withdrawn and "WITHDRAWN")))
+        return ", ".join(filter(None, (day, self.stored.site, "WITHDRAWN" if self.stored.record.withdrawn else None)))
 
     def to_dict(self) -> dict[str, Any]:
         record, published, sortable = self.stored.record, self.published, in_utc(self.published)
