@@ -67,7 +67,7 @@ def test_deep_nesting_is_refused(unit):
     "unit", ["<p>a", "<li><span>a", "<tr><td>a<td>b", "<br>", "<svg><path/></svg>", "<!-- <div> -->"]
 )
 def test_unclosed_siblings_are_not_nesting(unit):
-    assert nesting_problem(unit * 20_000) is None
+    assert nesting_problem((unit * 20_000).encode()) is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -134,4 +134,4 @@ def test_any_bytes_give_a_sound_text_or_a_reason(body, content_type):
 
 def test_formatting_that_the_parser_would_copy_without_end_is_refused():
     assert verdict(parse_one("".join(f"<p><b id={n}>a</p>" for n in range(2_500)))) == "too_large"
-    assert nesting_problem('<p><font size="2">a' * 20_000) is None
+    assert nesting_problem(('<p><font size="2">a' * 20_000).encode()) is None

@@ -89,7 +89,8 @@ def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
 
 
 def open_page(html: str, url: str | None, content_language: str = "") -> Page | Problem:
-    return nesting_problem(html) or Page(html, url, content_language)
+    markup = html.encode(errors="ignore")
+    return nesting_problem(markup) or Page(html, url, content_language, markup)
 
 
 def _from_source_view(html: str, url: str | None) -> Page | Problem:

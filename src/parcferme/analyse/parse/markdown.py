@@ -17,6 +17,8 @@ _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\
 _BACKTICKS = re.compile("`+")
 _LIST_REACH = 40  # ancestors; deeper lists are laid out flat
 _SUBHEADING_LEVEL = 2
+_LABEL_REACH = 5_000  # characters past the first words that are like a link's label
+_MAX_MISSING_LABELS = 20  # in a paragraph; each is sought in all the rest of it, so later links are left as plain text
 
 
 class _Piece(NamedTuple):
@@ -113,10 +115,13 @@ def _cells(piece: _Piece, page: Page | None) -> list[str]:
 def _inline(piece: _Piece, page: Page | None) -> str:
     if not (page and piece.block and piece.block.anchors):
         return escaped(piece.text)
-    text, parts, done = piece.text, [], 0
+    text, parts, done, missing = piece.text, [], 0, 0
     for anchor in piece.block.anchors:
         label, href = " ".join(anchor.text().split()), anchor.attributes.get("href") or "#"
         at = _place(text, label, done, anchor) if label else -1
+        missing += at < 0 and bool(label)
+        if missing > _MAX_MISSING_LABELS:
+            break
         address = page.resolve(href) if at >= 0 and not href.startswith("#") else None
         if address:
             before = escaped(text[done:at])
@@ -129,7 +134,8 @@ def _inline(piece: _Piece, page: Page | None) -> str:
 def _place(text: str, label: str, start: int, anchor: LexborNode) -> int:
     """The offset of a link's label. The words before the link distinguish it from the same words unlinked."""
     before = " ".join((anchor.prev.text() if anchor.prev else "").split())[-20:]
-    for lead in (f"{before} ", before) if before else ():
-        if (at := text.find(lead + label, max(0, start - len(lead)))) >= 0:
+    first = text.find(label, start)
+    for lead in (f"{before} ", before) if before and first >= 0 else ():
+        if (at := text.find(lead + label, max(0, first - len(lead)), first + len(label) + _LABEL_REACH)) >= 0:
             return at + len(lead)
-    return text.find(label, start)
+    return first

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.streams import place_streamed_parts
+from parcferme.analyse.parse.tree import parse_html
 from parcferme.formats.addresses import web_address
 
 JsonObject = dict[str, Any]
@@ -16,11 +17,12 @@ _WANTED_LINKS = "link:is([rel~=canonical i], [rel~=amphtml i], [rel~=next i])"
 
 
 class Page:
-    def __init__(self, html: str, url: str | None, content_language: str = "") -> None:
+    def __init__(self, html: str, url: str | None, content_language: str = "", markup: bytes | None = None) -> None:
+        """`markup` is `html` in UTF-8, if the caller has it already."""
         self.html = html
         self.url = url
         self.content_language = content_language
-        self.tree = LexborHTMLParser(html)
+        self.tree = parse_html(markup or html)
         place_streamed_parts(self.tree)
         self._resolved: dict[str | None, str | None] = {}
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from parcferme.analyse.parse.tree import parse_html
+
 # The call ends the script. Before it may stand the function's own code.
 CALL_CHARS = 600
 # Parts can nest, so this also bounds the depth that they add to the tree.
@@ -26,10 +28,11 @@ def place_streamed_parts(tree: LexborHTMLParser) -> None:
         return
     slots = {node.id: node for node in tree.css("[id]")}
     for part, names in parts[:MAX_PARTS]:
-        slot = next((slots[name] for name in names if name in slots and _is_placeholder(slots[name], part)), None)
+        # An element is tested once, as it may be large and named by many parts.
+        named = (slots.pop(name) for name in names if name in slots)
+        slot = next((node for node in named if _is_placeholder(node, part)), None)
         if slot is None:
             continue
-        del slots[slot.id]
         _remove_fallback(slot)
         for child in _content_of(part):
             slot.insert_before(child)
@@ -82,7 +85,7 @@ def _content_of(part: LexborNode) -> list[LexborNode]:
     if part.tag == "template":
         # The tree does not show a template's content, so it is parsed again.
         markup = (part.html or "").removesuffix("</template>").replace("<template", "<div id=part><div", 1)
-        holder = LexborHTMLParser(markup).css_first("#part > div")
+        holder = parse_html(markup).css_first("#part > div")
     return list(holder.iter(include_text=True)) if holder else []
 
 

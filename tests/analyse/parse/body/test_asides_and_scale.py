@@ -56,16 +56,16 @@ def test_tiled_products_equal_plain_ones(count):
 
 def test_formatting_copied_into_many_plain_paragraphs_is_refused():
     styles = "".join(f"<b id={n}>" for n in range(200))
-    assert nesting_problem(f"<p>{styles}" + "<p>a" * 20_000).reason == "too_large"
+    assert nesting_problem((f"<p>{styles}" + "<p>a" * 20_000).encode()).reason == "too_large"
 
 
 def test_formatting_that_wraps_many_paragraphs_is_not_copied():
-    assert nesting_problem("".join(f"<b id={n}>" for n in range(200)) + "<p>a</p>" * 20_000) is None
+    assert nesting_problem(("".join(f"<b id={n}>" for n in range(200)) + "<p>a</p>" * 20_000).encode()) is None
 
 
 @pytest.mark.parametrize("unit", ["<b><i><a href=/x>", "<span><b>a</span>", "<b><i>a</b>", "<a><em>a</a>"])
 def test_formatting_that_the_parser_reopens_counts_as_nesting(unit):
-    assert nesting_problem(unit * 30_000).reason == "too_large"
+    assert nesting_problem((unit * 30_000).encode()).reason == "too_large"
 
 
 @pytest.mark.parametrize(("gap", "is_kept"), [(1, True), (8, False)])

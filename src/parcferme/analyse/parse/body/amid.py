@@ -25,6 +25,7 @@ MIN_INTRODUCTION_CHARS = 25
 MAX_NAME_LINK_CHARS = 32
 MIN_HEADLINE_CHARS = 40
 MAX_HEADLINE_CHARS = 150
+# "View this post on Instagram" is shorter.
 MIN_POST_CHARS = 30
 
 _FULL_STOP = re.compile(r"(?<!\.)[.।。۔][\"”’»]?$")
@@ -44,12 +45,17 @@ def with_parts_amid(layout: Layout, features: Features, chosen: list[int]) -> li
     blocks, found = layout.blocks, set(chosen)
     amid = range(chosen[0], chosen[-1])
     found.update(at for at in amid if blocks[at].kind == "quote" and blocks[at].probability > QUOTE_THRESHOLD)
-    make, holder = features.kin[1], features.holders[0]
-    makes, main = set(make[chosen].tolist()), np.bincount(make[chosen], features.length[chosen]).argmax()
-    homes = set(holder[chosen][make[chosen] == main].tolist())
-    paragraphs = [at for at, home in zip(chosen, holder[chosen].tolist(), strict=True) if home in homes]
-    if chosen[0] and make[chosen[0] - 1] == make[chosen[0]] and _is_linked_sentence(blocks[chosen[0] - 1]):
+    if (
+        chosen[0]
+        and _is_linked_sentence(blocks[chosen[0] - 1])
+        and features.kin[1, chosen[0] - 1] == features.kin[1, chosen[0]]
+    ):
         found.add(chosen[0] - 1)
+    make, places = features.kin[1], np.array(chosen)
+    own_makes, holders = make[places], features.holders[0, places]
+    makes, main = set(own_makes.tolist()), np.bincount(own_makes, features.length[places]).argmax()
+    homes = set(holders[own_makes == main].tolist())
+    paragraphs = [at for at, home in zip(chosen, holders.tolist(), strict=True) if home in homes]
     for before, after in pairwise([*paragraphs, len(blocks)]):
         is_last = after == len(blocks)
         if after == before + 1 or (after - before > MAX_GAP_BLOCKS and not is_last):
@@ -84,6 +90,8 @@ def without_headlines(layout: Layout, chosen: list[int]) -> list[int]:
                 dropped.update(items)
                 if len(above.text) < MIN_INTRODUCTION_CHARS and not _FULL_STOP.search(above.text):
                     dropped.add(at - 1)
+    if not dropped:
+        return chosen
     is_minor = sum(len(blocks[at].text) for at in dropped) < MAX_ASIDE_SHARE * sum(
         len(blocks[at].text) for at in chosen
     )
@@ -134,8 +142,9 @@ def _post(layout: Layout, entry: range) -> list[int]:
     """The words of an embedded post and the line that names its writer, without its counts and buttons."""
     blocks = layout.blocks
     shown = [at for at in entry if not blocks[at].hidden and blocks[at].node.tag != "figcaption"]
-    is_post = _links_to_post(blocks[entry.start : entry.stop])
-    words = [at for at in shown if (is_post or _in_post(layout, blocks[at], entry)) and _is_post_text(blocks[at])]
+    words = [at for at in shown if len(blocks[at].text) >= MIN_POST_CHARS]
+    is_post = bool(words) and _links_to_post(blocks[entry.start : entry.stop])
+    words = [at for at in words if (is_post or _in_post(layout, blocks[at], entry)) and _is_post_text(blocks[at])]
     if not words:
         return []
     # A notice that asks for consent before it loads the post has a switch or a button, and names nobody.
@@ -150,9 +159,8 @@ def _post(layout: Layout, entry: range) -> list[int]:
 
 
 def _is_post_text(block: Block) -> bool:
-    """Dates, counts and "View this post on Instagram" are short, or mostly digits."""
-    is_worded = len(block.text) >= MIN_POST_CHARS and sum(map(str.isalpha, block.text)) > len(block.text) / 2
-    return is_worded and block.kind != "heading"
+    """Dates and counts are mostly digits."""
+    return block.kind != "heading" and sum(map(str.isalpha, block.text)) > len(block.text) / 2
 
 
 def _in_post(layout: Layout, block: Block, entry: range) -> bool:

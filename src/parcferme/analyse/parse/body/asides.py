@@ -48,13 +48,14 @@ def marks_advertisement(text: str) -> bool:
 def in_named_aside(layout: Layout, features: Features, likely: NDArray[np.float64]) -> NDArray[np.bool_]:
     """`likely` is each block's length if it looks like story, else 0."""
     mass, limit = features.by_box(likely), MAX_ASIDE_SHARE * likely.sum()
-    aside = (mass > 0) & (mass < limit) & ~features.holds_headline
-    aside[len(layout.boxes) :] = False
-    names = [layout.boxes[at].names for at in np.flatnonzero(aside).tolist()]
-    named = {name for name in set(names) if _ASIDE_NAME.search(name[:MAX_NAME_CHARS].lower())}
-    aside[aside.copy()] = [name in named for name in names]
-    inside = features.nearest(aside)[features.outline.box] > 0
-    return inside if likely[inside].sum() < 2 * limit else np.zeros_like(inside)
+    minor = ((mass > 0) & (mass < limit) & ~features.holds_headline)[: len(layout.boxes)]
+    boxes = [layout.boxes[at] for at in minor.nonzero()[0].tolist()]
+    named = {names for names in {box.names for box in boxes} if _ASIDE_NAME.search(names[:MAX_NAME_CHARS].lower())}
+    inside = np.zeros(len(likely), np.bool_)
+    for box in boxes:
+        if box.names in named:
+            inside[box.start : box.end] = True
+    return inside if likely @ inside < 2 * limit else np.zeros_like(inside)
 
 
 def drop_closing_notes(layout: Layout, chosen: list[int]) -> list[int]:

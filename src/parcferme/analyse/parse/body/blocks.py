@@ -1,7 +1,10 @@
 """The page's text as blocks in reading order, and the elements that hold them. It takes one linear walk."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 
 from selectolax.lexbor import LexborNode
 
@@ -56,6 +59,9 @@ _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _MENU_DEPTHS = {"nav": 1, "ul": 3}
 # How many of a list's ancestors are tested for being the site's frame.
 _FRAME_LEVELS = 8
+# Past the story's element, reading stops after this many blocks without prose. Pagers and walls' notices stand in them.
+TAIL_BLOCKS = 12
+MIN_TAIL_PROSE_CHARS = 120
 
 
 @dataclass(slots=True, eq=False)
@@ -119,7 +125,8 @@ class Layout:
         return held
 
 
-def read_layout(page: Page) -> Layout:
+def read_layout(page: Page, path: Sequence[LexborNode] = ()) -> Layout:
+    """`path` leads down to the story's element. What stands before that element, or far after it, is not read."""
     root = page.tree.body
     if root is None:
         return Layout([], [])
@@ -132,10 +139,13 @@ def read_layout(page: Page) -> Layout:
     pop_ups = inline.pop_ups
     inline_names = ""
     depths = dict.fromkeys(_MENU_DEPTHS, 0)
+    shortcuts = {outer.mem_id: inner for outer, inner in pairwise(path)}
+    story = path[-1] if path else None
+    last_block = inf
     count = in_link = in_stress = link_chars = stressed_chars = pictures = controls = 0
 
     def flush() -> None:
-        nonlocal count, inline_names, link_chars, stressed_chars, pictures, controls
+        nonlocal count, last_block, inline_names, link_chars, stressed_chars, pictures, controls
         if text := _tidy("".join(parts), box.kind):
             if count and len(blocks[-1].text) <= 2 and _is_drop_cap(blocks[-1], boxes, text):
                 text = blocks[-1].text + text
@@ -146,6 +156,8 @@ def read_layout(page: Page) -> Layout:
             # fmt: on
             count += 1
             pictures = controls = 0
+            if last_block < inf and len(text) >= max(MIN_TAIL_PROSE_CHARS, 2 * link_chars):
+                last_block = count + TAIL_BLOCKS
         parts.clear()
         anchors.clear()
         inline_names, link_chars, stressed_chars = "", 0, 0
@@ -153,7 +165,7 @@ def read_layout(page: Page) -> Layout:
     # One flat loop with local state: this is the hottest code in the package, and recursion would limit depth.
     stack: list[tuple[LexborNode, int]] = []
     known = _KNOWN_TAGS.get
-    node = root.first_child
+    node = path[0] if path else root.first_child
     while True:
         if node is None:
             if not stack:
@@ -181,7 +193,9 @@ def read_layout(page: Page) -> Layout:
                 inline.end_line()
             if pop_ups and pop_ups[-1] >= len(stack):
                 pop_ups.pop()
-            node = node.next
+            if node is story:
+                last_block = count + TAIL_BLOCKS
+            node = node.next if count < last_block else None
             continue
 
         tag, role = known(node.tag_id) or _learn_tag(node)
@@ -194,7 +208,7 @@ def read_layout(page: Page) -> Layout:
                 if in_stress:
                     stressed_chars += len(text.strip())
         elif role >= _BOX:
-            child = node.first_child
+            child = shortcuts.pop(node.mem_id, node.first_child) if shortcuts else node.first_child
             if role == _UNKNOWN:
                 role = _SPAN if _is_within_line(node, tag, box.tag, has_text=bool(parts)) else _BOX
             if role == _BOX:

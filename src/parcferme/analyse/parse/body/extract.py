@@ -7,12 +7,13 @@ from parcferme.analyse.parse.body.body import Body, body_of
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.model import BodyModel, shipped_model
 from parcferme.analyse.parse.body.outline import read_outline
+from parcferme.analyse.parse.body.region import path_to_story
 from parcferme.analyse.parse.body.structure import choose
 from parcferme.analyse.parse.page import Page
 
 
 def extract_body(page: Page, model: BodyModel | None = None) -> Body:
-    layout = read_layout(page)
+    layout = read_layout(page, path_to_story(page))
     blocks = tuple(layout.blocks)
     if not blocks:
         return Body()

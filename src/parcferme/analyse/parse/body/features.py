@@ -1,6 +1,9 @@
-"""The body model's features, for both training and extraction."""
+"""The body model's features, for both training and extraction.
 
-from collections.abc import Iterator
+On a page's hundred blocks, numpy's time goes by the call and not by the number, so like features are made in one call.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -12,11 +15,18 @@ from parcferme.analyse.parse.body.letters import Floats, Ints
 from parcferme.analyse.parse.body.outline import HUGE_BLOCKS, Outline
 
 Numbers = NDArray[Any]
+Rows = Numbers | list[Numbers]
 
-_NAME_CUES = list(CUES).index("<p>")
 # A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
 WRAPPER_SHARE = 0.8
-WINDOW_BLOCKS = (3, 10)
+# The edges of the windows before and after a block, in blocks from its start and from its end.
+WINDOW_EDGES = np.array([[-3], [4], [-10], [11]])
+_OWN_EDGES = np.array([[0], [1], [0], [1]])
+
+_HEADINGS = CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]
+_NAME_CUES = list(CUES).index("<p>")
+_ENDINGS = np.arange(1, 5)[:, None]
+_KIN_ROWS = np.arange(4)[:, None]
 
 
 class Features:
@@ -24,34 +34,33 @@ class Features:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = page = outline
-        self.length = np.minimum(page.letters.length, 3000).astype(np.float64)
+        parent, box = page.parent, page.box
+        self.length = np.minimum(page.letters.length, 3000, dtype=np.float64)
         self.links = page.marks[:, 0]
         self.prose = np.maximum(self.length * (1 - self.links) - 30, 0) + 1e-2
-        self.place = np.arange(len(page.box), dtype=page.box.dtype)
+        self.place, self.own = np.arange(len(box)), np.arange(len(parent))
         self.size = page.end - page.start
-        self.own = np.arange(len(page.parent), dtype=page.parent.dtype)
-        self.jumps = [page.parent]
-        while self.jumps[-1].any():
+        self.jumps = [parent]
+        while np.count_nonzero(self.jumps[-1]):
             self.jumps.append(self.jumps[-1][self.jumps[-1]])
         self.holds_headline = (page.start <= page.headline) & (page.headline < page.end)
-        self.prose_share = self.by_box(self.prose) / self.prose.sum()
-        self.telling = ~self.holds_headline & (self.prose_share < WRAPPER_SHARE)
+        self._box_prose, self._box_length = self.by_box(self.prose), self.by_box(self.length)
+        self.telling = ~self.holds_headline & (self._box_prose < WRAPPER_SHARE * self._box_prose[0])
+        self.inherited = self.down(np.bitwise_or, page.cues * self.telling)[box]
         # Wrappers with nothing else in them are passed over, so that depth of markup does not matter.
-        wider = self.nearest(self.size[page.parent] > self.size)
-        first = np.where(self.size[page.box] > 1, page.box, page.parent[wider[page.box]])
-        second = page.parent[wider[first]]
-        self.holders = (first, second, page.parent[wider[second]])
-        self.shared = self.nearest(self.holds_headline)[page.box]
-        self.article = self.nearest(page.cues & CUES["<article>"] > 0)[page.box]
-        self.inherited = self.down(np.bitwise_or, page.cues * self.telling)[page.box]
-        element = np.where(page.cues[page.parent[page.box]] & CUES["<p>"] > 0, page.parent[page.box], page.box)
-        path = page.signature + 3 * page.signature[page.parent] + 7 * page.signature[page.parent[page.parent]]
-        self.kin = (first, _numbered(path[element]), _numbered(page.signature[element]), _numbered(path[first]))
-        self._running_length, self._box_length = _running(self.length), self.by_box(self.length)
-        self._context_rows = -1
-        self._window_lengths = [(window + 20).astype(np.float32) for window in _windows(self._running_length)]
-        others = (np.bincount(kin, self.length)[kin] - self.length for kin in self.kin)
-        self._kin_lengths = [(length + 20).astype(np.float32) for length in others]
+        wider = parent[self.nearest(self.size[parent] > self.size)]
+        first = np.where(self.size[box] > 1, box, wider[box])
+        self.holders = np.array([first, wider[first], wider[wider[first]], self.nearest(self.holds_headline)[box]])
+        """The three nearest boxes with more than the block in them, and the nearest that has the headline too."""
+        element = np.where(page.cues[parent[box]] & CUES["<p>"], parent[box], box)
+        above = page.signature[parent]
+        path = page.signature + 3 * above + 7 * above[parent]
+        self.kin = _numbered(np.array([first, path[element], page.signature[element], path[first]]) * 4 + _KIN_ROWS)
+        """Numbers that blocks share if they have one holder, one make, like elements, or holders of one make."""
+        self._edges = np.minimum(np.maximum(self.place + WINDOW_EDGES, 0), len(box)), self.place + _OWN_EDGES
+        self._running_length = _running(self.length)
+        self._window_lengths = self._windows(self._running_length) + 20
+        self._kin_lengths = self._by_kin(self.length) - self.length + 20
 
     def by_box(self, values: Numbers) -> Numbers:
         running = _running(values)
@@ -60,8 +69,6 @@ class Features:
 
     def nearest(self, wanted: Numbers) -> Ints:
         """For each box, itself or its nearest ancestor that is wanted; else the root."""
-        if not wanted.any():
-            return np.zeros_like(self.own)
         found = np.where(wanted, self.own, self.outline.parent)
         for _ in self.jumps:
             found = found[found]
@@ -75,14 +82,10 @@ class Features:
 
     def fixed(self) -> Floats:
         """What the block is, and where it stands."""
-        return np.concatenate(self.fixed_parts())
-
-    def fixed_parts(self) -> list[Numbers]:
-        """The same rows in a few tables, those of bits at a byte each."""
         page = self.outline
         near = page.cues[page.box] | (page.cues * self.telling)[page.parent[page.box]]
-        numbers = self._table(chain(self._fixed(), self._pooled(self.prose / self.length)))
-        return [numbers, _bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)]
+        bits = _bits(self.inherited, len(CUES)), _bits(near, _NAME_CUES)
+        return self._table(chain(self._fixed(), self._pooled(self.prose + 1e-3), bits))
 
     def learned(self, name_weights: Floats, word_weights: Floats) -> Floats:
         """The learned weights of the element names around the block, and of the words in it."""
@@ -90,102 +93,102 @@ class Features:
 
     def context(self, probability: Floats) -> Floats:
         """The previous pass's probabilities for the block's neighbours, its boxes and blocks with like markup."""
-        table = self._table(chain(self._context(probability), self._pooled(probability)), self._context_rows)
-        self._context_rows = len(table)
-        return table
+        return self._table(chain(self._context(probability), self._pooled(probability * self.length + 1e-3)))
 
-    def _table(self, rows: Iterator[Numbers], count: int = -1) -> Floats:
-        """With the count of rows known, a huge table is not copied as it grows."""
-        if len(self.place) <= HUGE_BLOCKS:
-            return np.array(list(rows), np.float32)
-        return np.fromiter(rows, np.dtype((np.float16, len(self.place))), count)
+    def _table(self, parts: Iterator[Rows]) -> Floats:
+        width = np.float32 if len(self.place) <= HUGE_BLOCKS else np.float16
+        return np.concatenate([np.asarray(rows, width) for rows in parts])
 
-    def _fixed(self) -> Iterator[Numbers]:
+    def _fixed(self) -> Iterator[Rows]:
         page, length, links = self.outline, self.length, self.links
-        size, ends_sentence = np.log1p(length) / 3, page.letters.ending == 1
-        heading = self.inherited & (CUES["<h1>"] | CUES["<h2>"] | CUES["<h3>"]) > 0
-        after = self.place - page.headline
-        h1s = np.cumsum((self.inherited & CUES["<h1>"] > 0) & (after > 0))
-        yield from [
-            size, np.minimum(length, 400) / 200, length < 25, links > 0.8, *page.marks.T,
-            *np.sqrt(page.letters.shares.T) * 2, *(page.letters.ending == np.arange(1, 5)[:, None]),
+        size, ending, has_headline = np.log1p(length) / 3, page.letters.ending == _ENDINGS, page.headline >= 0
+        after, linked, unlinked = self.place - page.headline, links > 0.8, links < 0.5
+        is_after = after > 0
+        h1s = ((self.inherited & CUES["<h1>"] > 0) & is_after).cumsum()
+        article = self.nearest(page.cues & CUES["<article>"])[page.box]
+        in_article, prose = article > 0, self._box_prose[0]
+        yield [size, np.minimum(length, 400) / 200, length < 25, linked]
+        yield from (page.marks.T, np.sqrt(page.letters.shares.T) * 2, ending)
+        yield [
+            self.size[page.box] > 1, self.place / len(length), after == 0, is_after & has_headline,
+            np.log1p(abs(after)) * (has_headline / 3), np.full(len(length), page.titled), h1s > 0,
+            in_article, self.holds_headline[article] & in_article,
+            np.log1p(self._box_prose[article] * (10 / prose)) * in_article, self.holders[3] == 0,
+            np.full(len(length), np.log1p(prose) / 5),
         ]  # fmt: skip
-        yield from [
-            self.size[page.box] > 1, self.place / len(length), after == 0, (after > 0) & (page.headline >= 0),
-            np.log1p(np.abs(after)) / 3 * (page.headline >= 0), np.full(len(length), page.titled), h1s > 0,
-            self.article > 0, self.holds_headline[self.article] & (self.article > 0),
-            np.log1p(self.prose_share[self.article] * 10) * (self.article > 0), self.shared == 0,
-            np.full(len(length), np.log1p(self.prose.sum()) / 5),
-        ]  # fmt: skip
-        for values in (size, links, ends_sentence, heading, page.marks[:, 4]):
-            yield from _beside(values, 1)
-        yield from [holder == self.kin[0] for holder in _beside(self.kin[0], 1)]
+        yield _by_turns(_beside(np.array([size, links, ending[0], self.inherited & _HEADINGS > 0, page.marks[:, 4]])))
+        holders, first = self.holders[:3], self.holders[0]
         # What introduces the block's list or box, and whether the block is the first sentence after the headline.
-        leads_in = np.append(False, (page.letters.ending == 3) & (links < 0.5) & (length > 25))
-        sentences = np.cumsum((length > 80) & (links < 0.5) & (after > 0))
-        yield from [leads_in[:-1], leads_in[page.start[self.kin[0]]], sentences == 1, np.log1p(sentences) / 3]
-        yield ends_sentence & (links > 0.8)
-        link_share = self.by_box(length * links) / self._box_length
-        pictures, controls = self.by_box(page.marks[:, 4]), self.by_box(page.marks[:, 5])
-        times = self.by_box(page.marks[:, 9])
-        for holder in self.holders:
-            count = self.size[holder]
-            yield from [
-                np.log(count) / 3, link_share[holder], self.holds_headline[holder], pictures[holder] / count,
-                np.minimum(controls[holder], 1), (self.place - page.start[holder]) / count,
-                np.minimum(times[holder], 4) / 2,
-            ]  # fmt: skip
+        leads_in = np.concatenate(([False], ending[2] & unlinked & (length > 25)))
+        sentences = ((length > 80) & unlinked & is_after).cumsum()
+        yield np.array(_beside(first)) == first
+        yield [leads_in[:-1], leads_in[page.start[first]], sentences == 1, np.log1p(sentences) / 3, ending[0] & linked]
+        count = self.size[holders]
+        yield _by_turns([
+            np.log(count) / 3, (self.by_box(length * links) / self._box_length)[holders], self.holds_headline[holders],
+            self.by_box(page.marks[:, 4])[holders] / count, np.minimum(self.by_box(page.marks[:, 5])[holders], 1),
+            (self.place - page.start[holders]) / count, np.minimum(self.by_box(page.marks[:, 9])[holders], 4) / 2,
+        ])  # fmt: skip
 
-    def _learned(self, name_weights: Floats, word_weights: Floats) -> Iterator[Numbers]:
+    def _learned(self, name_weights: Floats, word_weights: Floats) -> Iterator[Rows]:
         page, letters = self.outline, self.outline.letters
-        names, words = name_weights[page.names], word_weights[letters.words]
+        names, words = name_weights.take(page.names), word_weights.take(letters.words)
         low, high = np.minimum.reduceat(names, page.name_starts), np.maximum.reduceat(names, page.name_starts)
         total = np.add.reduceat(words, letters.word_starts)
-        count = np.diff(letters.word_starts, append=len(words))
-        yield from [
+        count = np.concatenate((letters.word_starts[1:], [len(words)])) - letters.word_starts
+        mean = 2 * total / count
+        yield [
             self.down(np.minimum, low * self.telling)[page.box], self.down(np.maximum, high)[page.box],
-            self.down(np.add, (low + high) * self.telling)[page.box] / 3, 2 * total / count, total / np.sqrt(count),
-            np.minimum.reduceat(words, letters.word_starts), words[letters.word_starts], *_beside(2 * total / count, 1),
+            self.down(np.add, (low + high) * self.telling)[page.box] / 3, mean, total / np.sqrt(count),
+            np.minimum.reduceat(words, letters.word_starts), words[letters.word_starts], *_beside(mean),
         ]  # fmt: skip
-        for box in (page.box, page.parent[page.box], *self.holders[:2]):
-            yield from [low[box], high[box]]
+        boxes = np.array([page.box, page.parent[page.box], *self.holders[:2]])
+        yield _by_turns([low[boxes], high[boxes]])
 
-    def _context(self, probability: Floats) -> Iterator[Numbers]:
-        sure = probability > 0.5
+    def _context(self, probability: Floats) -> Iterator[Rows]:
+        sure, holder = probability > 0.5, self.holders[0]
         before = np.maximum.accumulate(np.where(sure, self.place, -1))
         behind = np.minimum.accumulate(np.where(sure, self.place, len(sure))[::-1])[::-1]
-        before, behind = np.append(-1, before[:-1]), np.append(behind[1:], len(sure))
-        yield from [
-            probability, *_beside(probability, 1), *_beside(probability, 2), before < 0, behind == len(sure),
-            np.log(self.place - before) / 2, np.log(behind - self.place) / 2,
-            self.kin[0][before] == self.kin[0], self.kin[0][behind % len(sure)] == self.kin[0],
+        before, behind = np.concatenate(([-1], before[:-1])), np.concatenate((behind[1:], [len(sure)]))
+        yield [probability, *_beside(probability), *_beside(probability, 2), before < 0, behind == len(sure)]
+        yield np.log([self.place - before, behind - self.place]) / 2
+        yield [holder[before] == holder, holder[behind % len(sure)] == holder]
+
+    def _pooled(self, mass: Numbers) -> Iterator[Rows]:
+        """Where the probable text lies relative to each block. `mass` is each block's characters of it."""
+        page, holder = self.outline, self.holders[0]
+        running, running_length, box_length = _running(mass), self._running_length, self._box_length
+        box_mass, total = running[page.end] - running[page.start], running[-1]
+        since_headline = running[:-1] - running[page.headline + 1]
+        other_since_headline = running_length[:-1] - running_length[page.headline + 1] - since_headline
+        yield [running[:-1] / total, since_headline / total]
+        yield np.log1p(np.abs([since_headline, other_since_headline])) / 5
+        yield _by_turns([(box_mass / total)[self.holders], (box_mass / box_length)[self.holders]])
+        kin_mass = self._by_kin(mass)
+        of_most = kin_mass / kin_mass.max(axis=1, keepdims=True)
+        yield _by_turns([of_most, (kin_mass - mass) / self._kin_lengths, np.log1p(kin_mass) / 5])
+        yield self._windows(running) / self._window_lengths
+        # The core is the holder with the most text directly in it: nearly always the story, or a part of it.
+        core = holder[kin_mass[0].argmax()]
+        start, end = page.start[core], page.end[core]
+        joint = self.nearest((page.start <= start) & (page.end >= end))[page.box]
+        yield [
+            self.place < start, self.place >= end, holder == core, box_length[core] / box_length[joint],
+            self.holds_headline[joint], self.size[joint] > self.size[self.holders[3, start]],
         ]  # fmt: skip
 
-    def _pooled(self, belief: Numbers) -> Iterator[Numbers]:
-        """Where the probable text lies relative to each block. `belief` weights the blocks."""
-        page, length = self.outline, self.length
-        mass = belief * length + 1e-3
-        running, running_length = _running(mass), self._running_length
-        total = running[-1]
-        box_mass, box_length = running[page.end] - running[page.start], self._box_length
-        since_headline = running[:-1] - running[page.headline + 1]
-        yield from [running[:-1] / total, since_headline / total, np.log1p(np.abs(since_headline)) / 5]
-        yield np.log1p(np.abs(running_length[:-1] - running_length[page.headline + 1] - since_headline)) / 5
-        share, density = box_mass / total, box_mass / box_length
-        for holder in (*self.holders, self.shared):
-            yield from [share[holder], density[holder]]
-        for kin, others_length in zip(self.kin, self._kin_lengths, strict=True):
-            kin_mass = np.bincount(kin, mass)[kin]
-            others = (kin_mass - mass) / others_length
-            yield from [kin_mass / kin_mass.max(), others, np.log1p(kin_mass) / 5]
-        yield from map(np.divide, _windows(running), self._window_lengths)
-        # The core is the holder with the most text directly in it: nearly always the story, or a part of it.
-        core = np.bincount(self.kin[0], mass).argmax()
-        around_core = (page.start <= page.start[core]) & (page.end >= page.end[core])
-        joint = self.nearest(around_core)[page.box]
-        yield from [self.place < page.start[core], self.place >= page.end[core], self.kin[0] == core]
-        yield from [box_length[core] / box_length[joint], self.holds_headline[joint]]
-        yield self.size[joint] > self.size[self.shared[page.start[core]]]
+    def _by_kin(self, values: Numbers) -> Numbers:
+        return np.bincount(self.kin.ravel(), np.concatenate([values] * len(self.kin)))[self.kin]
+
+    def _windows(self, running: Numbers) -> Numbers:
+        """From running totals, the sums over the blocks just before and just after each block."""
+        sums: Numbers = abs(running[self._edges[0]] - running[self._edges[1]])
+        return sums
+
+
+def _by_turns(tables: Sequence[Numbers]) -> Numbers:
+    """The first row of each table, then the second of each, and so on."""
+    return np.concatenate(tables, axis=1, dtype=np.float32).reshape(-1, tables[0].shape[1])
 
 
 def _bits(values: Ints, count: int) -> Numbers:
@@ -194,27 +197,16 @@ def _bits(values: Ints, count: int) -> Numbers:
 
 def _running(values: Numbers) -> Numbers:
     running = np.zeros(len(values) + 1)
-    values.cumsum(out=running[1:], dtype=np.float64)
+    np.add.accumulate(values, out=running[1:], dtype=np.float64)
     return running
 
 
-def _windows(running: Numbers) -> Iterator[Numbers]:
-    """From running totals, the sums over the blocks just before and just after each block, for each reach."""
-    count, widest = len(running) - 1, max(WINDOW_BLOCKS)
-    padded = np.zeros(len(running) + 2 * widest)
-    padded[widest:-widest], padded[-widest:] = running, running[-1]
-    for reach in WINDOW_BLOCKS:
-        yield running[:-1] - padded[widest - reach : widest - reach + count]
-        yield padded[widest + 1 + reach : widest + 1 + reach + count] - running[1:]
-
-
-def _beside(values: Numbers, step: int) -> list[Numbers]:
+def _beside(values: Numbers, step: int = 1) -> tuple[Numbers, Numbers]:
     """The values of the blocks `step` before and `step` after."""
-    padded = np.zeros(len(values) + 2 * step, values.dtype)
-    padded[step:-step] = values
-    return [padded[: len(values)], padded[2 * step :]]
+    padded = np.zeros((*values.shape[:-1], values.shape[-1] + 2 * step), values.dtype)
+    padded[..., step:-step] = values
+    return padded[..., : -2 * step], padded[..., 2 * step :]
 
 
 def _numbered(keys: Ints) -> Ints:
-    numbers = np.searchsorted(np.sort(keys), keys)
-    return numbers.astype(np.int32) if len(keys) > HUGE_BLOCKS else numbers
+    return np.sort(keys, axis=None).searchsorted(keys)

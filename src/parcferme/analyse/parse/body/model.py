@@ -28,7 +28,7 @@ class BodyModel:
     passes: tuple[Network, ...]
 
     def probabilities(self, features: Features) -> Floats:
-        own = [*features.fixed_parts(), features.learned(self.name_weights, self.word_weights)]
+        own = [features.fixed(), features.learned(self.name_weights, self.word_weights)]
         probability = predict(self.passes[0], own)
         for network, settled in zip(self.passes[1:], SETTLED_DOUBT, strict=False):
             doubtful = features.length @ np.minimum(probability, 1 - probability)

@@ -4,6 +4,7 @@ Blocks are of one *make* if their element, its parent and its grandparent have t
 """
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,8 @@ MAX_PULL_QUOTES = 20
 # Blocks between the story's end and a text of another make, past which that text is dropped. At 3, wcxb loses.
 MAX_TAIL_GAP = 6
 
+_FIGURE_KINDS = CUES["<figure>"] | CUES["<table>"] | CUES["<blockquote>"] | CUES["<pre>"]
+
 
 def choose(layout: Layout, features: Features, probability: Floats) -> list[int]:
     """The indexes of the story's blocks. Sets `probability` and `chosen` on every block."""
@@ -70,13 +73,12 @@ def _join_parts(features: Features, probability: Floats) -> Floats:
     page, holder, make = features.outline, features.holders[0], features.kin[1]
     mass = features.length * probability
     main = np.bincount(make, mass).argmax()
-    named = np.diff(page.name_starts, append=len(page.names)) > 1
     alike = (make == main) & (features.links < 0.3)
-    if alike.sum() < VAST_STORY_BLOCKS:
-        alike &= named[page.parent[page.box]] & (page.letters.ending == 1) & (probability > KIN_FLOOR)
-        alike &= holder != np.bincount(holder, mass).argmax()
-    if not alike.any():
-        return probability
+    if np.count_nonzero(alike) < VAST_STORY_BLOCKS:
+        alike &= (probability > KIN_FLOOR) & (page.letters.ending == 1) & (holder != np.bincount(holder, mass).argmax())
+        if not np.count_nonzero(alike):
+            return probability
+        alike &= (np.diff(page.name_starts, append=len(page.names)) > 1)[page.parent[page.box]]
     level = mass[make == main].sum() / features.length[make == main].sum()
     return np.where(alike, np.maximum(probability, 0.8 * level), probability).astype(np.float32)
 
@@ -85,8 +87,9 @@ def _level_lists(layout: Layout, features: Features, probability: Floats) -> Flo
     """A table or a list is kept or left whole."""
     holder = features.holders[0]
     member = np.array([block.kind in ("row", "item") for block in layout.blocks])
-    listing = [layout.boxes[at].tag in ("ul", "ol", "tbody", "table") for at in holder[member].tolist()]
-    member[member] = listing
+    if not np.count_nonzero(probability[member] > LAST_RESORT):
+        return probability
+    member[member] = [layout.boxes[at].tag in ("ul", "ol", "tbody", "table") for at in holder[member].tolist()]
     weight = features.length * member
     mean = np.bincount(holder, weight * probability)[holder] / (np.bincount(holder, weight)[holder] + 1e-6)
     return np.where(member, mean, probability).astype(np.float32)
@@ -95,8 +98,7 @@ def _level_lists(layout: Layout, features: Features, probability: Floats) -> Flo
 def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArray[np.bool_]:
     page = features.outline
     out = features.inherited & CUES["<figcaption>"] > 0
-    under_picture = (features.inherited & CUES["<figure>"] > 0) & (page.marks[:, 4] > 0)
-    out |= under_picture & (features.inherited & (CUES["<table>"] | CUES["<blockquote>"] | CUES["<pre>"]) == 0)
+    out |= (features.inherited & _FIGURE_KINDS == CUES["<figure>"]) & (page.marks[:, 4] > 0)
     out |= features.place == page.headline
     thread = thread_in(layout, page.headline)
     out[thread.start : thread.stop] = True
@@ -104,7 +106,7 @@ def _intruders(layout: Layout, features: Features, probability: Floats) -> NDArr
     comments = features.inherited & CUES["comments"] > 0
     following = following_stories(layout, features, likely)
     for suspects in (page.marks[:, 2] > 0, _in_dialog(layout, features), comments, following):
-        if likely[~(out | suspects)].sum() > max(STORY_CHARS, 0.25 * likely[suspects].sum()):
+        if np.count_nonzero(suspects) and likely @ ~(out | suspects) > max(STORY_CHARS, 0.25 * (likely @ suspects)):
             out |= suspects
     likely[out] = 0
     out |= in_named_aside(layout, features, likely) | _doubtful_strangers(layout, features, probability, likely)
@@ -115,10 +117,12 @@ def _doubtful_strangers(
     layout: Layout, features: Features, probability: Floats, likely: NDArray[np.float64]
 ) -> NDArray[np.bool_]:
     """Paragraphs of another make, after the story's start, whose probability is under STRANGER_THRESHOLD."""
+    strange = (likely > 0) & (probability < STRANGER_THRESHOLD)
+    if not np.count_nonzero(strange):
+        return strange
     make = features.kin[1]
     usual = (make == np.bincount(make, likely).argmax()) & (probability > STRANGER_THRESHOLD) & (likely > 0)
-    strange = (make != make[usual.argmax()]) & (features.place > usual.argmax()) & (likely > 0)
-    strange &= (probability < STRANGER_THRESHOLD) & (likely[usual].sum() > STORY_CHARS)
+    strange &= (make != make[usual.argmax()]) & (features.place > usual.argmax()) & (likely @ usual > STORY_CHARS)
     # A line that only opens with a named span shares its box with the story's paragraphs.
     blocks, home = layout.blocks, layout.blocks[usual.argmax()].box
     places = np.flatnonzero(strange).tolist()
@@ -127,12 +131,12 @@ def _doubtful_strangers(
 
 
 def _in_dialog(layout: Layout, features: Features) -> NDArray[np.bool_]:
-    dialog = (features.outline.cues & CUES["dialog"] > 0) & ~features.holds_headline
-    dialog[len(layout.boxes) :] = False
-    for at in np.flatnonzero(dialog).tolist():
+    inside = np.zeros(len(layout.blocks), np.bool_)
+    for at in (features.outline.cues[: len(layout.boxes)] & CUES["dialog"]).nonzero()[0].tolist():
         box = layout.boxes[at]
-        dialog[at] = box.tag == "dialog" or "dialog" in (box.node.attributes.get("role") or "")
-    return features.nearest(dialog)[features.outline.box] > 0
+        if not features.holds_headline[at] and (box.tag == "dialog" or "dialog" in box.node.attrs.sget("role")):
+            inside[box.start : box.end] = True
+    return inside
 
 
 def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> list[int]:
@@ -156,7 +160,7 @@ def _drop_stray_lines(blocks: list[Block], chosen: list[int], headline: int) -> 
 
 def _drop_stranded_tail(chosen: list[int], features: Features) -> list[int]:
     """Drop a little text that stands in boxes of its own, far below the last paragraph of the story's make."""
-    if not chosen:
+    if all(after - before <= MAX_TAIL_GAP for before, after in pairwise(chosen)):
         return chosen
     make, holder, length = features.kin[1][chosen], features.holders[0][chosen], features.length[chosen]
     end = int(np.flatnonzero(make == np.bincount(make).argmax())[-1]) + 1
