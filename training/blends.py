@@ -34,15 +34,22 @@ def fit_blend(
     return minimize(loss, np.zeros(scores.shape[2]), jac=True, method="L-BFGS-B").x
 
 
-def fit_calibration(answers: Sequence[Answer]) -> np.ndarray:
+def fit_calibration(answers: Sequence[Answer], signals: Sequence[Sequence[float]] | None = None) -> np.ndarray:
     """The curve that `calibrated` reads. The answers are for held-out texts, with a probability as their confidence."""
-    odds = [[log_odds(answer.confidence)] for answer in answers]
+    odds = [[log_odds(answer.confidence), *(signals[at] if signals else ())] for at, answer in enumerate(answers)]
     model = LogisticRegression(C=10).fit(odds, [answer.is_right for answer in answers])
-    return np.array([model.coef_[0, 0], model.intercept_[0]])
+    return np.append(model.coef_[0], model.intercept_)
 
 
-def with_confidence(answer: Answer, curve: np.ndarray) -> Answer:
-    return replace(answer, confidence=calibrated(answer.confidence, curve))
+def with_confidence(answer: Answer, curve: np.ndarray, signals: Sequence[float] = ()) -> Answer:
+    return replace(answer, confidence=calibrated(answer.confidence, curve, signals))
+
+
+def calibrated_out_of_fold(answers: Sequence[Answer], groups: Iterable[str]) -> list[Answer]:
+    """Each answer with its confidence from a curve that was fitted without its group."""
+    pairs = list(zip(answers, folds_of(groups), strict=True))
+    curves = [fit_calibration([answer for answer, at in pairs if at != fold]) for fold in range(FOLDS)]
+    return [with_confidence(answer, curves[at]) for answer, at in pairs]
 
 
 def held_out_scores(name: str, answers: Sequence[Answer]) -> dict[str, float]:

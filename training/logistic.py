@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.weights.probabilities import logistic
+
 NEWTON_STEPS = 20
 
 
@@ -13,7 +15,7 @@ def fit_logistic(table: NDArray[np.float64], labels: NDArray[np.bool_], penalty:
     penalties = np.append(np.full(len(centre), penalty), 0.01)
     weights = np.zeros(len(penalties))
     for _ in range(NEWTON_STEPS):
-        probability = (1 + np.tanh(rows @ weights / 2)) / 2
+        probability = logistic(rows @ weights)
         curvature = (rows.T * probability * (1 - probability)) @ rows + np.diag(penalties)
         weights -= np.linalg.solve(curvature, rows.T @ (probability - labels) + penalties * weights)
     raw = weights[:-1] / scale

@@ -28,12 +28,22 @@ class Text:
     group: str
     """Texts of one group, such as a site, are held out together."""
     stance: str | None = None
+    url: str | None = None
 
 
 def labelled_texts(corpus: Path, work: Path) -> list[Text]:
     rows = labelled_articles(corpus, work)
     articles = [
-        Text(row["type"], row["language"], row["title"] or "", row["text"], "article", row["site"], row["stance"])
+        Text(
+            row["type"],
+            row["language"],
+            row["title"] or "",
+            row["text"],
+            "article",
+            row["site"],
+            row["stance"],
+            row["url"],
+        )
         for row in rows
     ]
     measured = [row for file in corpus.glob("sheets/*.jsonl.gz") for row in read_jsonl(file)]
@@ -49,7 +59,7 @@ def _pages(corpus: Path, work: Path, left_out: set[str]) -> list[Text]:
         name = f"{row['set']}/{row['id']}"
         if name in types and name not in left_out and (page := by_url.pop(row["url"], None)):
             stance = sides.get(name) or _stance_of(types[name])
-            texts.append(Text(types[name], page.language, page.title, page.text, "page", row["site"], stance))
+            texts.append(Text(types[name], page.language, page.title, page.text, "page", row["site"], stance, page.url))
     return texts
 
 

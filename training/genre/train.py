@@ -14,19 +14,31 @@ from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from evaluation.labels import Answer
+from parcferme.analyse.deconstruct.calibration import after_reading
+from parcferme.analyse.deconstruct.domain.address import read_address
 from parcferme.analyse.deconstruct.genre.cues import interview_questions
-from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, all_ids, blend_inputs, features, sureness
-from parcferme.analyse.deconstruct.genre.register import GROUPS
-from parcferme.analyse.deconstruct.genre.text import PURPOSES, conversation_odds, purpose_probabilities
+from parcferme.analyse.deconstruct.genre.decide import USUAL_PROBABILITY
+from parcferme.analyse.deconstruct.genre.declared import declared_types
+from parcferme.analyse.deconstruct.genre.model import TYPES, UNLISTED, blend_inputs, features, sureness
+from parcferme.analyse.deconstruct.genre.register import GROUPS, own_words
+from parcferme.analyse.deconstruct.genre.text import PURPOSES, conversation_odds, purpose_probabilities, type_signals
 from parcferme.analyse.deconstruct.opening import Opening, read_opening
 from parcferme.analyse.deconstruct.voice import voice_of
 from parcferme.analyse.text.language import codes_with
 from parcferme.analyse.text.vectors.static import WIDTH
-from training.blends import FOLDS, fit_blend, fit_calibration, folds_of, held_out_scores, with_confidence
+from training.blends import (
+    FOLDS,
+    calibrated_out_of_fold,
+    fit_blend,
+    fit_calibration,
+    folds_of,
+    held_out_scores,
+    with_confidence,
+)
 from training.genre.texts import Text, labelled_texts
 from training.openings import opening_of
 from training.plain_text import doc_of_lines
-from training.vectors.pages import parsed_pages
+from training.vectors.pages import Page, parsed_pages
 from training.vectors.votes import CREDIT, XLM_R, balanced, by_rarity, input_vectors, ridge, stored_votes, summed
 
 SOURCES = (
@@ -53,8 +65,8 @@ OFFSET_PRIOR = 100
 """In crops: a language with this many gets half of its measured offset."""
 BLEND_WEIGHTS, BLEND_PENALTY = {"article": 1.5, "opinion_page": 1, "page": 1, "example": 1}, 0.3
 """The articles are nearest to what users send, so they count most in the blend."""
-PROMOTION_WEIGHT = 3
-"""Without it the blend misses many promotions. Chosen on the working halves of ftd and core."""
+PROMOTION_WEIGHT = 2
+"""Without it the blend misses many promotions. At 3 it takes more news of products for promotion."""
 _LEAD_CHARS, _READ_CHARS, _CENTRING_ROUNDS = 1000, 12_000, 4
 _LEARNT_AS = {kind: at for at, kind in enumerate(TYPES)} | {"live": TYPES.index("report")}
 """The model gives neither analysis nor satire, so those texts only lower its confidence."""
@@ -91,8 +103,8 @@ def read_crops(corpus: Path, work: Path) -> tuple[list[Crop], np.ndarray]:
     for text in labelled_texts(corpus, work):
         parts = list(openings(text))
         for part in parts:
-            inputs = features(part, with_words=text.language in codes_with("register"))
-            vector = summed([(all_ids(part), None)], vectors)[0]
+            inputs = features(part, own_words(part) if text.language in codes_with("register") else None)
+            vector = summed([(part.ids, None)], vectors)[0]
             crops.append(Crop(text, part, 1 / len(parts), part is parts[0], inputs, vector))
     return crops, vectors
 
@@ -177,16 +189,36 @@ def answers(crop: Crop, probabilities: np.ndarray) -> dict[str, Answer]:
     }
 
 
+def declared_answers(whole: list[tuple[Crop, np.ndarray]], pages: list[Page]) -> Iterator[tuple[str, Answer]]:
+    """For each page that declares one of `TYPES` and no other type: its site, and that type's probability."""
+    by_url = {page.url: page for page in pages if page.url}
+    for crop, probabilities in whole:
+        page = by_url.get(crop.text.url)
+        declared = list(declared_types(page.declared, page.title, read_address(page.url)).values()) if page else []
+        if len(declared) == 1 and (kind := declared[0].value) in TYPES:
+            probability = after_reading(declared[0].confidence, probabilities[TYPES.index(kind)], USUAL_PROBABILITY)
+            yield crop.text.group, Answer(crop.text.label, kind, probability)
+
+
 def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     crops, vectors = read_crops(corpus, work)
     heads, slopes = trained(crops)
     usual = np.mean([rates for crop in crops if any(rates := voice_of(crop.opening.doc).rates)], axis=0)
     blend, probabilities = held_out(crops, usual)
-    found = [(crop.text, answers(crop, row)) for crop, row in zip(crops, probabilities, strict=True) if crop.is_whole]
-    found = [(text, both) for text, both in found if text.source != "example"]
-    curves = {field: fit_calibration([both[field] for _, both in found]) for field in ("type", "purpose")}
-    kinds = [(text.text, both["type"]) for text, both in found]
-    (out / HELD_OUT).write_bytes(pickle.dumps({text: with_confidence(kind, curves["type"]) for text, kind in kinds}))
+    pairs = zip(crops, probabilities, strict=True)
+    whole = [(crop, row) for crop, row in pairs if crop.is_whole and crop.text.source != "example"]
+    found = [(crop, answers(crop, row)) for crop, row in whole]
+    sites, declared = zip(*declared_answers(whole, parsed_pages(corpus, work)), strict=True)
+    signals = [type_signals(both["type"].given, crop.opening.doc) for crop, both in found]
+    curves = {
+        "type": fit_calibration([both["type"] for _, both in found], signals),
+        "purpose": fit_calibration([both["purpose"] for _, both in found]),
+        "declared": fit_calibration(declared),
+    }
+    for (_, both), of_type in zip(found, signals, strict=True):
+        both["type"] = with_confidence(both["type"], curves["type"], of_type)
+        both["purpose"] = with_confidence(both["purpose"], curves["purpose"])
+    (out / HELD_OUT).write_bytes(pickle.dumps({crop.text.text: both["type"] for crop, both in found}))
     np.savez_compressed(
         out / "genre.npz",
         heads=list(heads),
@@ -197,9 +229,9 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
         **{f"{field}_curve": curve for field, curve in curves.items()},
         licence=LICENCE,
     )
-    scores = {}
-    for field, curve in curves.items():
+    scores = held_out_scores("declared, type", calibrated_out_of_fold(declared, sites))
+    for field in ("type", "purpose"):
         for source in ("article", "opinion_page", "page"):
-            given = [with_confidence(both[field], curve) for text, both in found if text.source == source]
+            given = [both[field] for crop, both in found if crop.text.source == source]
             scores |= held_out_scores(f"{source}s, {field}", given)
     return scores

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from parcferme.analyse.deconstruct.domain.model import article_tokens, desk_inputs, read_subject
 from parcferme.analyse.deconstruct.domain.spelling import letter_runs
 from parcferme.analyse.deconstruct.genre.model import features as genre_features
+from parcferme.analyse.deconstruct.genre.register import own_words
 from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.deconstruct.stance.portrayal import Target, token_places, word_ids, word_table
 from parcferme.analyse.deconstruct.voice import RATES
@@ -98,7 +99,8 @@ def _desks() -> Values:
 
 def _genre() -> Values:
     for language, text in TEXTS.items():
-        yield genre_features(opening_of(text, language=language), with_words=True)
+        opening = opening_of(text, language=language)
+        yield genre_features(opening, own_words(opening))
         yield vote_weights(token_ids(text))
 
 

@@ -99,7 +99,8 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     scales = np.abs(rows).max(axis=1) / STEPS
     steps = np.rint(rows / scales[:, None]).astype(np.int8)
     scales[0] = 0
-    np.savez_compressed(
+    # Not compressed: to inflate it would take a tenth of a second at every start.
+    np.savez(
         out / "tokens.npz",
         vocabulary=np.frombuffer(vocabulary.model, np.uint8),
         steps=steps,

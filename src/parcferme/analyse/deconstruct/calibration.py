@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from parcferme.analyse.weights.probabilities import logistic
+
 _LIMIT = 0.995
 """A few hundred labels cannot show that an answer is surer than this."""
 
@@ -12,7 +14,12 @@ def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
-def calibrated(probability: float, curve: Iterable[float]) -> float:
-    """`curve` is the slope and intercept of Platt scaling."""
-    slope, intercept = curve
-    return round(1 / (1 + math.exp(-slope * log_odds(probability) - intercept)), 2)
+def calibrated(probability: float, curve: Iterable[float], signals: Iterable[float] = ()) -> float:
+    """Platt scaling. `curve` is a slope for the log odds, one for each of `signals`, and the intercept."""
+    inputs = (log_odds(probability), *signals, 1)
+    return round(logistic(float(sum(slope * value for slope, value in zip(curve, inputs, strict=True)))), 2)
+
+
+def after_reading(declared: float, read: float, usual: float) -> float:
+    """By Bayes' rule, how likely a `declared` label is once a model has `read` the text. `usual` changes nothing."""
+    return logistic(log_odds(declared) + log_odds(read) - log_odds(usual))

@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+import numpy as np
+from numpy.typing import NDArray
 
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.tokens import LETTER, Tokens, tokenise
-from parcferme.analyse.text.vectors import static
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, token_ids
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, Vectors, table, token_ids
 from parcferme.model.evidence import Span
 
-_MARK = re.compile("""["“”„‚«»‹›「」『』'‘’`]""")
+_MARKS = '"“”„‚«»‹›「」『』‘’`'
 _LOOSE_MARK = re.compile(f"'(?:(?<!{LETTER}')|(?!{LETTER}))")
+_EVIDENCE_SENTENCES = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,17 +24,33 @@ class Opening:
     text: str
     """The first `OPENING_CHARS` characters. Like the title, it has no quotation marks."""
     title_words: Tokens
-    title_ids: Ids
-    subwords: static.Tokens
+    ids: Ids
+    """The title's subword tokens, then the text's."""
+    vectors: Vectors
+    title_length: int
+    """In tokens."""
+    sentences: list[Span]
+    edges: Ids
+    """The index in `ids` at which each sentence starts, then the one at which the last ends."""
 
-    @property
-    def sentence_spans(self) -> list[Span]:
-        return [(sentence.start, sentence.end) for sentence in self.doc.sentences if sentence.start < OPENING_CHARS]
+    def by_sentence(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
+        """For each sentence, the sum of its tokens' values."""
+        return np.diff(np.concatenate([[0], values.cumsum(dtype=np.float64)])[self.edges])
+
+    def best_sentences(self, support: NDArray[np.float64]) -> tuple[Span, ...]:
+        """The few with most support, if it is above zero, in the order of the text."""
+        best = np.argsort(-support, kind="stable")[:_EVIDENCE_SENTENCES]
+        return tuple(self.sentences[at] for at in sorted(best) if support[at] > 0)
 
 
 def read_opening(doc: Doc, title: str | None) -> Opening:
     title, text = (without_marks(part[:OPENING_CHARS]) for part in (title or "", doc.text))
-    return Opening(doc, title, text, tokenise(title), token_ids(title), static.Tokens(text))
+    sentences = [(each.start, each.end) for each in takewhile(lambda each: each.start < len(text), doc.sentences)]
+    # Tokenising each sentence takes less than half the time of asking for the tokens' offsets.
+    cuts = pairwise([0, *(start for start, _ in sentences), len(text)])
+    parts = [token_ids(title), *(token_ids(text[start:end]) for start, end in cuts)]
+    ids, edges = np.concatenate(parts), np.cumsum(list(map(len, parts)))
+    return Opening(doc, title, text, tokenise(title), ids, table().vectors(ids), len(parts[0]), sentences, edges[1:])
 
 
 def without_marks(text: str) -> str:
@@ -38,4 +58,6 @@ def without_marks(text: str) -> str:
 
     A closing mark and an apostrophe can look alike, so only this makes a model blind to the style of the marks.
     """
-    return _LOOSE_MARK.sub(" ", _MARK.sub("'", text))
+    for mark in _MARKS:
+        text = text.replace(mark, "'")
+    return _LOOSE_MARK.sub(" ", text)

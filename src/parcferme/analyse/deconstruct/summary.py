@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.deconstruct.calibration import log_odds
 from parcferme.analyse.deconstruct.points.filler import is_statement
 from parcferme.analyse.deconstruct.points.ratings import Rated, probabilities, rated_sentences, sentence_model
 from parcferme.analyse.deconstruct.points.select import is_repeat
@@ -17,16 +18,18 @@ from parcferme.analyse.text.doc import Doc
 from parcferme.model.evidence import Indeterminate, Unknown
 from parcferme.model.record import FoundText
 
-CANDIDATES = 10
-"""Only this many passages are considered, the likeliest key sentences first."""
+CANDIDATES = 6
+"""Only this many passages are considered, the likeliest to matter first. Ten do no better."""
 MAX_SENTENCES = 3
 GIST_WORDS = 45
 """The length of a summary that a person writes."""
 # Chosen on the labelled articles, out of fold, and by ROUGE-1 on the working halves. Their neighbours do about as well.
 LATE_WEIGHT = 0.3
 """What a word counts for late in the text. In the first sentence it counts for one more."""
-BASE_MERIT = 0.4
-"""Added to the chance that a summary is good, so that shared words decide in a text that has no main news."""
+EARLY_SENTENCES = 8
+"""A word after these counts as late."""
+BASE_MERIT = 0.1
+"""Added to the main news that a summary is expected to hold, so shared words decide in a text that has none."""
 LENGTH_COST = 0.002
 """The share of its score that a summary loses with each word beyond `GIST_WORDS`."""
 
@@ -50,24 +53,33 @@ def summarise(parsed: Parsed, doc: Doc) -> FoundText | Indeterminate:
 
 def choose_sentences(doc: Doc, rated: Sequence[Rated]) -> list[Rated]:
     """Adds, in turn, the passage that makes the best summary. A third sentence must improve it."""
-    uses = _word_probabilities(doc, rated)
-
-    def score(summary: Sequence[Rated]) -> float:
-        length = sum(len(each.words) for each in summary)
-        shared = sum(map(uses.__getitem__, dict.fromkeys(chain.from_iterable(each.words for each in summary))))
-        brevity = (1 - LENGTH_COST) ** max(length - GIST_WORDS, 0) / (GIST_WORDS + length)
-        return (BASE_MERIT + _tells_the_news(summary) * _reads_alone(doc, summary)) * shared * brevity
-
     passages = list(islice(_passages(doc, rated), CANDIDATES))
     if not passages:  # Every statement leans on something that is missing, or stands in a quotation.
         passages = list(islice(([each] for each in rated if _states(doc, each)), CANDIDATES))
+    words = {each.sentence: frozenset(each.words) for each in chain.from_iterable(passages)}
+    uses = _word_probabilities(doc, rated, frozenset().union(*words.values()))
+
+    def score(summary: Sequence[Rated]) -> float:
+        length = sum(len(each.words) for each in summary)
+        shared = math.fsum(map(uses.__getitem__, frozenset().union(*(words[each.sentence] for each in summary))))
+        brevity = (1 - LENGTH_COST) ** max(length - GIST_WORDS, 0) / (GIST_WORDS + length)
+        news = sum(each.main_news for each in summary)
+        return (BASE_MERIT + news * _reads_alone(doc, summary)) * shared * brevity
+
+    topics = {sentence: distinct - doc.lexicon.light_words for sentence, distinct in words.items()}
     chosen: list[Rated] = []
-    while passages:
-        longer = max((_joined(chosen, passage) for passage in passages), key=score)
-        if len(chosen) > 1 and score(longer) <= score(chosen):
+    best = 0.0
+    while options := [
+        longer
+        for passage in passages
+        if len(chosen) < len(longer := _joined(chosen, passage)) <= MAX_SENTENCES
+        and not any(is_repeat(topics[passage[-1].sentence], topics[each.sentence]) for each in chosen)
+    ]:
+        scores = list(map(score, options))
+        if len(chosen) > 1 and max(scores) <= best:
             break
-        chosen = longer
-        passages = [passage for passage in passages if _adds_to(chosen, passage, doc.lexicon.light_words)]
+        best = max(scores)
+        chosen = options[scores.index(best)]
     return chosen
 
 
@@ -75,17 +87,9 @@ def _joined(summary: list[Rated], passage: list[Rated]) -> list[Rated]:
     return sorted(summary + [each for each in passage if each not in summary])
 
 
-def _adds_to(summary: list[Rated], passage: list[Rated], light_words: frozenset[str]) -> bool:
-    """Whether there is room for the passage, and its last sentence says something new."""
-    if not len(summary) < len(_joined(summary, passage)) <= MAX_SENTENCES:
-        return False
-    topic = frozenset(passage[-1].words) - light_words
-    return not any(is_repeat(topic, frozenset(each.words) - light_words) for each in summary)
-
-
 def _passages(doc: Doc, rated: Sequence[Rated]) -> Iterator[list[Rated]]:
-    """Each statement with those before it that it needs, the likeliest key sentences first."""
-    for last in sorted(range(len(rated)), key=lambda at: -rated[at].key):
+    """Each statement with those before it that it needs, the likeliest to matter first."""
+    for last in sorted(range(len(rated)), key=lambda at: -rated[at].matters):
         for first in range(last, max(last - MAX_SENTENCES, -1), -1):
             opener = rated[first]
             if not _states(doc, opener) or (first < last and not _follows(doc, opener, rated[first + 1])):
@@ -101,12 +105,8 @@ def _states(doc: Doc, rated: Rated) -> bool:
 
 def summary_signals(doc: Doc, summary: Sequence[Rated]) -> NDArray[np.float64]:
     """The log-odds that it tells the main news, and that its passages stand alone."""
-    chances: NDArray[np.float64] = np.clip([_tells_the_news(summary), _reads_alone(doc, summary)], 0.01, 0.99)
-    return np.log(chances / (1 - chances))
-
-
-def _tells_the_news(summary: Sequence[Rated]) -> float:
-    return 1 - math.prod(1 - each.main_news for each in summary)
+    tells_the_news = 1 - math.prod(1 - each.main_news for each in summary)
+    return np.array([log_odds(tells_the_news), log_odds(_reads_alone(doc, summary))])
 
 
 def _reads_alone(doc: Doc, summary: Sequence[Rated]) -> float:
@@ -120,12 +120,12 @@ def _follows(doc: Doc, earlier: Rated, later: Rated) -> bool:
     return _SPACE.fullmatch(doc.text, earlier.sentence.end, later.sentence.start) is not None
 
 
-def _word_probabilities(doc: Doc, rated: Sequence[Rated]) -> dict[str, float]:
-    """How likely each word is to be in a person's summary: more so if it recurs or is early."""
-    counts: defaultdict[str, float] = defaultdict(float)
-    for number, each in enumerate(rated, 1):
-        weight = 1 / number + LATE_WEIGHT
-        for word in each.words:
-            counts[word] += weight
-    per_use, dropped = sum(counts.values()) / GIST_WORDS, doc.lexicon.talk_words
-    return {word: 0 if word in dropped else count / (count + per_use) for word, count in counts.items()}
+def _word_probabilities(doc: Doc, rated: Sequence[Rated], wanted: frozenset[str]) -> dict[str, float]:
+    """How likely each wanted word is to be in a person's summary: more so if it recurs or is early."""
+    everywhere = Counter(chain.from_iterable(each.words for each in rated))
+    counts = {word: LATE_WEIGHT * everywhere[word] for word in wanted - doc.lexicon.talk_words}
+    for number, each in enumerate(rated[:EARLY_SENTENCES], 1):
+        for word in filter(counts.__contains__, each.words):
+            counts[word] += 1 / number
+    per_use = sum(len(each.words) * (1 / number + LATE_WEIGHT) for number, each in enumerate(rated, 1)) / GIST_WORDS
+    return dict.fromkeys(wanted, 0.0) | {word: count / (count + per_use) for word, count in counts.items()}

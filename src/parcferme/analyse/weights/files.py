@@ -31,6 +31,11 @@ def load_weights(name: str, read: Callable[..., Model], *arguments: str) -> Mode
     return model
 
 
+def named_array(arrays: Arrays, name: str) -> NDArray[Any]:
+    """For `load_weights`."""
+    return arrays[name]
+
+
 @contextmanager
 def using_weights(folder: Path) -> Iterator[None]:
     """In this block and thread, each `NAME.npz` in `folder` replaces the shipped file of that name."""

@@ -1,8 +1,10 @@
 import pytest
 
 from parcferme.analyse.deconstruct.points.claims import check_worthiness
+from parcferme.analyse.deconstruct.points.words import Words
 from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import lexicon_of
+from parcferme.analyse.text.tokens import folded_words
 
 
 @pytest.mark.parametrize(
@@ -13,8 +15,6 @@ from parcferme.analyse.text.lexicon import lexicon_of
     ],
 )
 def test_a_fact_is_worth_checking_and_a_wish_is_not(language, fact, wish):
-    assert (
-        check_worthiness(fact, lexicon_of(Language(language)))
-        > 0.5
-        > check_worthiness(wish, lexicon_of(Language(language)))
-    )
+    lexicon = lexicon_of(Language(language))
+    of_fact, of_wish = check_worthiness([fact, wish], Words([folded_words(fact), folded_words(wish)], lexicon), lexicon)
+    assert of_fact > 0.5 > of_wish

@@ -47,4 +47,5 @@ def test_any_text_gives_ordered_spans_and_a_unit_or_zero_mean(text):
 
 @pytest.mark.parametrize("line", ["The council met, and 3 members left.\n\n", "मंत्री ने इस्तीफ़ा दिया। ", "government "])
 def test_only_the_opening_of_a_long_text_is_read(line):
-    assert OPENING_CHARS - len(line) < opening_of(line * 3000).subwords.spans[-1, 1] <= OPENING_CHARS
+    assert np.array_equal(opening_of(line * 3000).ids, opening_of((line * 3000)[:OPENING_CHARS]).ids)
+    assert len(opening_of(line * 3000).ids) > len(opening_of((line * 3000)[: OPENING_CHARS - 2 * len(line)]).ids)

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from parcferme.analyse.deconstruct.calibration import after_reading, calibrated
 from parcferme.analyse.deconstruct.domain import own as domain_own
-from parcferme.analyse.deconstruct.domain.declared import FILED, declared_domain
-from parcferme.analyse.deconstruct.domain.model import head, score_domains
+from parcferme.analyse.deconstruct.domain.declared import TAGGED, declared_domain
+from parcferme.analyse.deconstruct.domain.model import fitted, head, score_domains
 from parcferme.analyse.deconstruct.domain.taxonomy import LabelPath, Taxonomy, default_taxonomy
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.static import Vectors, table
+from parcferme.analyse.text.vectors.static import Vectors
 from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amended
 
 # Chosen on the working halves of SIB-200 and MasakhaNEWS.
@@ -21,11 +22,8 @@ _CEILING = ((10, 24, 150), (0.5, 0.86, 0.95))
 # By judgement.
 _MIN_TOKENS = 5
 _MIN_SHARE_OF_PARENT = 0.7
-_LEAST_PROBABILITY = 0.02
-"""The model is never trusted to rule a label out further than this."""
-_RIVALS = 12
-"""The other top levels, over which a publisher's mistakes are spread."""
-_EVIDENCE_SENTENCES = 3
+USUAL_PROBABILITY = 1 / 13
+"""Of a top level, before the text is read."""
 
 
 def find_domain(
@@ -43,7 +41,7 @@ def find_domain(
     ceiling = float(np.interp(scores.tokens, *_CEILING))
     if isinstance(hint, Domain):
         hint = _weighed(hint, probabilities, ceiling)
-    tops = [name for name in head().names if len(taxonomy.paths[name]) == 1]
+    tops = head().desks
     # Where sections disagree, the text may settle between them.
     top = max([name for name in tops if name in filed_under] or tops, key=probabilities.__getitem__)
     probability = min(probabilities[top], ceiling)
@@ -67,32 +65,28 @@ def find_domain(
 
 
 def _weighed(hint: Domain, probabilities: Mapping[str, float], ceiling: float) -> Domain:
-    """The declared label's confidence after reading the text, by Bayes' rule."""
+    """The declared label's confidence after reading the text."""
     known = [probabilities[name] for name in hint.path if name in probabilities]
     if not known:
         return hint
-    prior = max(known[0], _LEAST_PROBABILITY)
-    right, wrong = prior * hint.confidence, (1 - prior) * (1 - hint.confidence) / _RIVALS
+    confidence = calibrated(after_reading(hint.confidence, known[0], USUAL_PROBABILITY), fitted("declared_curve"))
     is_supported = known[-1] >= known[0] / 2
-    most = max(ceiling, hint.confidence) if is_supported else min(hint.confidence, FILED)
-    return amended(hint, confidence=round(min(right / (right + wrong), most), 2))
+    most = max(ceiling, hint.confidence) if is_supported else min(hint.confidence, TAGGED)
+    return amended(hint, confidence=round(min(confidence, most), 2))
 
 
 def _sharpened(path: LabelPath, probabilities: Mapping[str, float], taxonomy: Taxonomy) -> LabelPath:
     """The deepest label under `path` that takes most of its probability."""
-    enough = probabilities[path[-1]] * _MIN_SHARE_OF_PARENT
-    paths = (taxonomy.paths[name] for name in probabilities if probabilities[name] >= max(enough, 0.5))
+    enough = max(probabilities[path[-1]] * _MIN_SHARE_OF_PARENT, 0.5)
+    paths = (taxonomy.paths[name] for name, probability in probabilities.items() if probability >= enough)
     return max((path, *(deeper for deeper in paths if deeper[: len(path)] == path)), key=len)
 
 
 def _evidence(opening: Opening, direction: Vectors) -> tuple[Span, ...]:
     """The sentences that point most towards the label."""
-    tokens, spans = opening.subwords, opening.sentence_spans
-    running = np.concatenate([[0], np.cumsum(table().vectors(tokens.ids) @ direction)])
-    first, last = tokens.within(spans)
-    support = (running[last] - running[first]) / np.sqrt(last - first + 1)
-    best = [at for at in np.argsort(-support, kind="stable")[:_EVIDENCE_SENTENCES] if support[at] > 0]
-    return tuple(spans[at] for at in sorted(best))
+    return opening.best_sentences(
+        opening.by_sentence(opening.vectors @ direction) / np.sqrt(np.diff(opening.edges) + 1)
+    )
 
 
 def _inferred(path: LabelPath, origin: str, confidence: float, evidence: tuple[Span, ...]) -> Domain:

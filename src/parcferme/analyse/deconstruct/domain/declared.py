@@ -10,10 +10,13 @@ from parcferme.analyse.parse.parsed import Declared, Term
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Domain, Indeterminate, Unknown
 
-# Confidences by judgement: publishers choose a section with more care than keywords.
-FILED = 0.85
-_FILED_TWICE = 0.95
-_TAGGED = 0.6
+# How often the top level was right in the labelled articles, with one more right and one more wrong case added.
+FILED = 0.92
+"""67 of 72. A section that is named twice was right no more often."""
+TAGGED = 0.84
+"""20 of 23."""
+_USERS_OWN = 0.95
+"""By judgement, for an address that the user's own pattern matches."""
 _MAX_TERMS = 50
 """Sections or keywords read from a page; more than this is a site-wide list."""
 # Not at a colon or comma: the last crumb is often the headline, as in "Space: the last cheap flat".
@@ -39,14 +42,15 @@ def declared_domain(
     """The domain, and the top levels that the story's sections name."""
     if label := taxonomy.at_address(url):
         path = taxonomy.paths[label.name]
-        return _domain(path, "url", _FILED_TWICE), frozenset(path[:1])
+        return _domain(path, "url", _USERS_OWN), frozenset(path[:1])
     filed, tagged = _votes(url, declared, taxonomy, title=title)
     return _agreed(filed, tagged), frozenset(vote.path[0] for vote in filed)
 
 
 def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: str) -> tuple[list[_Vote], list[_Vote]]:
     """The labels named by sections, and by keywords."""
-    address, canonical = read_address(url), read_address(declared.canonical_url)
+    address = read_address(url)
+    canonical = address if declared.canonical_url == url else read_address(declared.canonical_url)
     sections = [
         *(Term(name, "url") for name in _folders(address)),
         *(Term(name, term.origin) for term in declared.sections[:_MAX_TERMS] for name in _CRUMBS.split(term.text)),
@@ -56,10 +60,11 @@ def _votes(url: str | None, declared: Declared, taxonomy: Taxonomy, *, title: st
     section_keys = {key_of(term.text) for term in sections}
     # American sites write "sports", never "sport".
     may_be_american = (address.suffix or canonical.suffix) in _MAYBE_AMERICAN and "sport" not in section_keys
-    context = " | ".join(map(key_of, ["", title, address.last, *(term.text for term in keywords), ""]))
+    context = ["", title, address.last, *(term.text for term in keywords), ""]
 
     def means_something_else(label: Label) -> bool:
-        return any(key in section_keys or (" " in key and f" {key} " in context) for key in map(key_of, label.unless))
+        words = " | ".join(map(key_of, context)) if label.unless else ""
+        return any(key in section_keys or (" " in key and f" {key} " in words) for key in map(key_of, label.unless))
 
     def votes(terms: Sequence[Term], *, is_section: bool) -> list[_Vote]:
         found = []
@@ -94,14 +99,13 @@ def _agreed(filed: list[_Vote], tagged: list[_Vote]) -> Domain | Indeterminate:
     if not path:
         return Indeterminate(reason=Unknown.CONFLICTING)
     if not filed:
-        return _domain(path, _origin(path, tagged), _TAGGED)
+        return _domain(path, _origin(path, tagged), TAGGED)
     if all(len(vote.path) <= len(path) for vote in filed):
         # Keywords may sharpen a section, never move the story out of it.
         sharper = common_path(vote.path for vote in tagged if vote.path[: len(path)] == path)
         if len(sharper) > len(path):
-            return _domain(sharper, _origin(sharper, tagged), (FILED + _TAGGED) / 2)
-    origins = {vote.origin for vote in filed if vote.path[: len(path)] == path}
-    return _domain(path, _origin(path, filed), _FILED_TWICE if len(origins) > 1 else FILED)
+            return _domain(sharper, _origin(sharper, tagged), FILED * TAGGED)
+    return _domain(path, _origin(path, filed), FILED)
 
 
 def _origin(path: LabelPath, votes: list[_Vote]) -> str:

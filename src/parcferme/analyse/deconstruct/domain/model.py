@@ -5,9 +5,10 @@ evidence counts for a desk.
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +20,10 @@ from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.text.phrases import phrases_of
 from parcferme.analyse.text.tokens import fold
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.static import Ids, Vectors, table
+from parcferme.analyse.text.vectors.static import Ids, Vectors, unit_vector
 from parcferme.analyse.text.vectors.votes import Votes, vote_weights
-from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.files import Arrays, load_weights, named_array
+from parcferme.analyse.weights.probabilities import softmax
 from parcferme.model.evidence import Span
 
 _MAX_TERMS = 25
@@ -35,7 +37,7 @@ _HALF_EMPHASIS_TOKENS = 400
 """How far into the text a token counts half as much as the first."""
 _OWN_TERMS = 0.4
 """Log odds for the root of a label's count of terms."""
-_TERM_FADE_CHARS = 3000
+_TERM_FADE_CHARS, _TERM_WORDS = 3000, 800
 _SHORTNESS = ((50, 100), (1.0, 0.0))
 """Tokens, and how much runs of letters and the desks' priors count. They help with a sentence, not an article."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
@@ -60,11 +62,8 @@ class Head:
     """For each bucket of letter runs, a weight for each top level."""
     votes: Votes
     """For the top levels."""
-
-    @property
-    def members(self) -> Vectors:
-        """The rows of `below` for the top levels."""
-        return self.below[[self.names.index(desk) for desk in self.desks]]
+    members: Vectors
+    """The rows of `below` for the top levels."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,11 +94,15 @@ def _read_head(file: Arrays) -> Head:
     names, desks = (tuple(file[part].tolist()) for part in ("names", "desks"))
     parts = ("weights", "bias", "encoder_weights", "encoder_bias", "centres", "spelling")
     arrays = {part: file[part].astype(np.float32) for part in parts}
-    return Head(names, desks, descent(names), votes=Votes.stored_in(file), **arrays)
+    below = descent(names)
+    members = below[[names.index(desk) for desk in desks]]
+    return Head(names, desks, below, votes=Votes.stored_in(file), members=members, **arrays)
 
 
-def _read_blend(file: Arrays) -> NDArray[np.float64]:
-    return file["blend"]
+def fitted(name: str) -> NDArray[np.float64]:
+    """`blend` or `declared_curve`."""
+    weights: NDArray[np.float64] = load_weights("desks", named_array, name)
+    return weights
 
 
 def descent(names: Sequence[str]) -> Vectors:
@@ -109,16 +112,14 @@ def descent(names: Sequence[str]) -> Vectors:
 
 def article_tokens(opening: Opening) -> tuple[Ids, Vectors]:
     """The tokens that are read, and the emphasis on each, which favours the title and the lead."""
-    heading, body = opening.title_ids, opening.subwords.ids
-    fading = _HALF_EMPHASIS_TOKENS / (_HALF_EMPHASIS_TOKENS + np.arange(len(body)))
-    emphasis = np.concatenate([np.full(len(heading), _TITLE_EMPHASIS), fading]).astype(np.float32)
-    return np.concatenate([heading, body]), emphasis
+    fading = _HALF_EMPHASIS_TOKENS / (_HALF_EMPHASIS_TOKENS + np.arange(len(opening.ids) - opening.title_length))
+    return opening.ids, np.concatenate([np.full(opening.title_length, _TITLE_EMPHASIS), fading]).astype(np.float32)
 
 
 def read_subject(opening: Opening, encoder: Encoder | None) -> Subject:
     model = head()
     ids, emphasis = article_tokens(opening)
-    vector, tokens = table().mean(ids, emphasis), int(np.count_nonzero(ids))
+    vector, tokens = unit_vector(emphasis @ opening.vectors), int(np.count_nonzero(ids))
     scores = model.weights @ vector + model.bias
     share = float(np.interp(tokens, *_ENCODER_SHARE)) if encoder else 0
     if encoder and share:
@@ -126,7 +127,7 @@ def read_subject(opening: Opening, encoder: Encoder | None) -> Subject:
         scores += share * (model.encoder_weights @ lead + model.encoder_bias - scores)
     counts = _term_counts(opening, model.names)
     scores += _OWN_TERMS * np.sqrt(counts)
-    shares = np.exp((scores - scores.max()).astype(np.float64))
+    shares = softmax(scores.astype(np.float64))
     return Subject(vector, tokens, shares, counts, "model:domain-encoder" if share else "model:domain")
 
 
@@ -160,8 +161,7 @@ def desk_inputs(opening: Opening, subject: Subject) -> NDArray[np.float64]:
 
 def score_domains(opening: Opening, encoder: Encoder | None) -> DomainScores:
     model, subject = head(), read_subject(opening, encoder)
-    desks = desk_inputs(opening, subject) @ load_weights("desks", _read_blend)
-    desks = np.exp(desks - desks.max())
+    desks = softmax(desk_inputs(opening, subject) @ fitted("blend"))
     # Vectors barely tell one kind of racing from another, so terms weigh more within a domain.
     terms = np.sqrt(subject.term_counts, dtype=np.float64) @ model.below
     inner = subject.shares**_INNER_SHARPNESS * np.exp(_INNER_TERMS * terms)
@@ -175,12 +175,15 @@ def _term_counts(opening: Opening, names: Sequence[str]) -> Vectors:
     text, language = opening.doc.text, opening.doc.language
     in_taxonomy = language.lists("domain_terms").get("in_taxonomy")
     terms = default_taxonomy().terms if in_taxonomy else phrases_of(language, "domain_terms")
-    in_title, in_text = terms.find(opening.title_words), terms.find(opening.doc.tokens)
-    return np.array([min(len(in_title[name]) + _count(text, in_text[name]), _MAX_TERMS) for name in names], np.float32)
+    lead = replace(opening.doc.tokens, folded=opening.doc.tokens.folded[:_TERM_WORDS])
+    counts = {name: _count(text, spans) for name, spans in terms.find(lead).items()}
+    for name, spans in terms.find(opening.title_words).items():
+        counts[name] = counts.get(name, 0) + len(spans)
+    return np.minimum(np.fromiter(map(counts.get, names, repeat(0)), np.float32), _MAX_TERMS)
 
 
 def _count(text: str, spans: Sequence[Span]) -> float:
-    seen: Counter[str] = Counter()
+    seen: defaultdict[str, int] = defaultdict(int)
     total = 0.0
     for start, end in spans:
         seen[term := fold(text[start:end])] += 1

@@ -1,6 +1,6 @@
 """How many of each top-level domain's everyday words an article uses."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -16,7 +16,7 @@ _HALF_EMPHASIS_WORDS = 300
 def word_counts(title: Tokens, text: Tokens, language: Language) -> defaultdict[str, float]:
     """For each top level, its words in the article. One counts less the later it comes, and when it comes again."""
     counts: defaultdict[str, float] = defaultdict(float)
-    domains_of, seen = _vocabulary(language), Counter[str]()
+    domains_of, seen = _vocabulary(language), defaultdict[str, int](int)
     heading, body = title.folded[:_READ_WORDS], text.folded[:_READ_WORDS]
     found = [(word, _TITLE_EMPHASIS) for word in heading if word in domains_of]
     found += [(word, 1 / (1 + at / _HALF_EMPHASIS_WORDS)) for at, word in enumerate(body) if word in domains_of]

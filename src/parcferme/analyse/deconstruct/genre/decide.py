@@ -1,45 +1,41 @@
 """An article's type and purpose: what the publisher declares, weighed against what the text shows."""
 
+from parcferme.analyse.deconstruct.calibration import after_reading, calibrated
+from parcferme.analyse.deconstruct.domain.address import read_address
 from parcferme.analyse.deconstruct.genre.cues import type_from_layout
 from parcferme.analyse.deconstruct.genre.declared import declared_types, satire
+from parcferme.analyse.deconstruct.genre.model import fitted
 from parcferme.analyse.deconstruct.genre.text import ORIGIN, PURPOSES, THIN_CONFIDENCE, TextGenre, text_genre
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
-from parcferme.model.evidence import Indeterminate, Unknown
+from parcferme.model.evidence import ArticleType, Indeterminate, Unknown, amended
 from parcferme.model.record import FoundPurpose, FoundType
 
 # By judgement.
-_NEUTRAL_PROBABILITY = 0.2
+USUAL_PROBABILITY = 0.2
 """The text's probability for a declared type that neither raises nor lowers its confidence."""
-_DECLARED_RANGE = (0.5, 0.98)
 _DISPUTED_PURPOSE = 0.6
 _PURPOSE_FOLLOWS_TYPE = 0.95
-# Sites file these more exact types under opinion, so a page that names both has the more exact one.
-_GIVES_WAY_TO = {"opinion": {"analysis", "review", "interview"}}
 
 
 def find_genre(parsed: Parsed, opening: Opening) -> tuple[FoundType | Indeterminate, FoundPurpose | Indeterminate]:
     """The type and the purpose."""
-    text = text_genre(parsed, opening)
-    type = satire(parsed) or _type(parsed, opening.doc, text)
+    text, address = text_genre(parsed, opening), read_address(parsed.url)
+    declared = declared_types(parsed.metadata.declared, parsed.metadata.title.value or "", address)
+    type = satire(parsed, address) or _type(declared, opening.doc, text)
     return type, _purpose(type, text)
 
 
-def _type(parsed: Parsed, doc: Doc, text: TextGenre | Indeterminate) -> FoundType | Indeterminate:
-    declared = list(declared_types(parsed))
-    # Some sites mark every page as reportage, so any other declaration outranks it.
-    declared = [found for found in declared if found.value != "report"] or declared
-    values = {found.value for found in declared}
-    if "promotion" in values:
+def _type(
+    declared: dict[ArticleType, FoundType], doc: Doc, text: TextGenre | Indeterminate
+) -> FoundType | Indeterminate:
+    if len(declared) == 1:
+        (only,) = declared.values()
         # Paid content imitates other types, so its text is ignored.
-        return next(found for found in declared if found.value == "promotion")
-    values -= {value for value in values if values & _GIVES_WAY_TO.get(value, set())}
-    if len(values) == 1:
-        surest = max((found for found in declared if found.value in values), key=lambda found: found.confidence)
-        return _weighed(surest, text)
+        return only if only.value == "promotion" else _weighed(only, text)
     read = type_from_layout(doc) or (text if isinstance(text, Indeterminate) else text.type())
-    return read if not values or read.value in values else Indeterminate(reason=Unknown.CONFLICTING)
+    return read if not declared or read.value in declared else Indeterminate(reason=Unknown.CONFLICTING)
 
 
 def _purpose(type: FoundType | Indeterminate, text: TextGenre | Indeterminate) -> FoundPurpose | Indeterminate:
@@ -66,9 +62,5 @@ def _weighed(declared: FoundType, text: TextGenre | Indeterminate) -> FoundType:
     """A declaration stands, but is surer when the text agrees and less sure when it does not."""
     if isinstance(text, Indeterminate) or text.is_thin or declared.value not in text.probabilities:
         return declared
-    probability = text.probabilities[declared.value]
-    right = declared.confidence * probability / _NEUTRAL_PROBABILITY
-    wrong = (1 - declared.confidence) * (1 - probability) / (1 - _NEUTRAL_PROBABILITY)
-    lowest, highest = _DECLARED_RANGE
-    confidence = round(min(max(right / (right + wrong), lowest), highest), 2)
-    return FoundType(state=declared.state, value=declared.value, origin=declared.origin, confidence=confidence)
+    probability = after_reading(declared.confidence, text.probabilities[declared.value], USUAL_PROBABILITY)
+    return amended(declared, confidence=calibrated(probability, fitted("declared_curve")))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from parcferme.analyse.deconstruct.domain.address import read_address
+from parcferme.analyse.deconstruct.domain.address import Address
 from parcferme.analyse.deconstruct.domain.taxonomy import section_key
-from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.parse.parsed import Declared, Parsed
 from parcferme.analyse.text.language import COMMON, listed, read_lists
 from parcferme.analyse.text.tokens import key_of
-from parcferme.model.evidence import ArticleType, Indeterminate
+from parcferme.model.evidence import ArticleType
 from parcferme.model.record import FoundType
 
 _TITLE_PARTS = re.compile(r"[:|\[\]()]| [-–—] ")
@@ -17,6 +17,8 @@ _HEADLINE_CHARS = 120
 # Confidences by judgement, before the text is read.
 _DECLARED = 0.85
 _TITLE_WORDING = _SATIRE = 0.7
+# Sites file these more exact types under opinion, so a page that names both has the more exact one.
+_GIVES_WAY_TO = {"opinion": {"analysis", "review", "interview"}}
 
 
 def declares_news(parsed: Parsed) -> bool:
@@ -24,17 +26,21 @@ def declares_news(parsed: Parsed) -> bool:
     return any(term.text.endswith("NewsArticle") for term in parsed.metadata.declared.types)
 
 
-def satire(parsed: Parsed) -> FoundType | None:
+def satire(parsed: Parsed, address: Address) -> FoundType | None:
     """Satire is filed as opinion. A keyword or a title does not count, as a report on satire has them too."""
-    declared, lists = parsed.metadata.declared, read_lists(COMMON, "type_names")["satire"]
-    address = read_address(parsed.url)
+    declared, lists = parsed.metadata.declared, _satire_lists()
     names = [term.text.rpartition("/")[2] for term in (*declared.types, *declared.sections)]
     names += [*address.sections, address.site, parsed.metadata.site_name.value or ""]
-    marks = [f" {key_of(mark)}" for mark in listed(lists["marks"])]
-    words = " " + " ".join(map(key_of, names))
-    if address.site in listed(lists["sites"]) or any(mark in words for mark in marks):
+    words = f" {key_of(' '.join(names))}"
+    if address.site in lists["sites"] or any(mark in words for mark in lists["marks"]):
         return FoundType(state="INFERRED", value="opinion", origin="rule:satire", confidence=_SATIRE)
     return None
+
+
+@cache
+def _satire_lists() -> dict[str, set[str]]:
+    lists = read_lists(COMMON, "type_names")["satire"]
+    return {"sites": set(listed(lists["sites"])), "marks": {f" {key_of(mark)}" for mark in listed(lists["marks"])}}
 
 
 def types_in_headline(parsed: Parsed) -> set[ArticleType]:
@@ -43,9 +49,20 @@ def types_in_headline(parsed: Parsed) -> set[ArticleType]:
     return {kind for name, kind in _names("headline_words").items() if f" {name}" in headline}
 
 
-def declared_types(parsed: Parsed) -> Iterator[FoundType]:
+def declared_types(declared: Declared, title: str, address: Address) -> dict[ArticleType, FoundType]:
+    """The types that the page gives itself, each with its surest declaration. More than one is a conflict."""
+    found: dict[ArticleType, FoundType] = {}
+    for each in sorted(_declarations(declared, title, address), key=lambda each: -each.confidence):
+        found.setdefault(each.value, each)
+    if "promotion" in found:
+        return {"promotion": found["promotion"]}
+    # Some sites mark every page as reportage, so any other declaration outranks it.
+    found = {kind: each for kind, each in found.items() if kind != "report"} or found
+    return {kind: each for kind, each in found.items() if not found.keys() & _GIVES_WAY_TO.get(kind, set())}
+
+
+def _declarations(declared: Declared, title: str, address: Address) -> Iterator[FoundType]:
     """Each type that the page's markup, sections, address or title names."""
-    declared, address = parsed.metadata.declared, read_address(parsed.url)
     for term in declared.types:
         name = term.text.rpartition("/")[2]
         yield from _observed(_names("schema").get(section_key(name)) or _section_type(name), term.origin)
@@ -53,17 +70,14 @@ def declared_types(parsed: Parsed) -> Iterator[FoundType]:
         yield from _observed(_section_type(term.text), term.origin)
     for folder in address.sections:
         yield from _observed(_section_type(folder), "url")
-    title = parsed.metadata.title
-    if isinstance(title, Indeterminate):
-        return
-    parts = [key for part in _TITLE_PARTS.split(title.value) if (key := key_of(part))]
+    parts = [key for part in _TITLE_PARTS.split(title) if (key := key_of(part))]
     for kicker in (parts[0], parts[-1]) if len(parts) > 1 else ():
         yield from _from_title(_names("kickers").get(kicker))
-    for kind, openings in _lists("title_starts").items():
-        if parts and parts[0].startswith(tuple(f"{opening} " for opening in openings)):
+    for kind, openings in _lists("title_starts", "{} ").items():
+        if parts and parts[0].startswith(openings):
             yield from _from_title(kind)
-    for kind, endings in _lists("title_ends").items():
-        if any(f" {part}".endswith(tuple(f" {ending}" for ending in endings)) for part in parts):
+    for kind, endings in _lists("title_ends", " {}").items():
+        if any(f" {part}".endswith(endings) for part in parts):
             yield from _from_title(kind)
 
 
@@ -73,8 +87,9 @@ def _section_type(name: str) -> ArticleType | None:
 
 
 @cache
-def _lists(table: str) -> dict[ArticleType, list[str]]:
-    return {kind: listed(entries) for kind, entries in read_lists(COMMON, "type_names")[table].items()}
+def _lists(table: str, form: str = "{}") -> dict[ArticleType, tuple[str, ...]]:
+    lists = read_lists(COMMON, "type_names")[table]
+    return {kind: tuple(map(form.format, listed(entries))) for kind, entries in lists.items()}
 
 
 @cache

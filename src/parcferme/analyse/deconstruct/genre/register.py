@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ GROUPS = (
     *("argue", "public", "if", "do", "sell", "boast", "judge", "work", "define"),
     *("news", "sport", "goods", "firm", "life", "can"),
 )
-_CACHED_WORDS = 8192
+_CACHED_WORDS = 32_768
 _MIN_STEM_CHARS = 2
 _PUNCTUATION = ("?؟？", "!！", "(（", ":：", ".।。", "%€$£₹®™")
 _NUMBERS = tuple(map(re.compile, (r"1[5-9]\d\d\b", r"20[0-4]\d\b", r"[0-9०-९][0-9०-९]*")))
@@ -65,20 +66,26 @@ def word_groups(words: Sequence[str], language: Language) -> list[int]:
     return list(map(_groups(language).index, words))
 
 
-def own_words(opening: Opening) -> tuple[Ids, Ids]:
+class OwnWords(NamedTuple):
     """The offset and group of each word outside quotations. A speaker's "I" and "must" are not the writer's."""
+
+    starts: Ids
+    groups: Ids
+
+
+def own_words(opening: Opening) -> OwnWords:
     tokens = opening.doc.tokens
     count = bisect_left(tokens.starts, len(opening.text))
-    starts = np.array(tokens.starts[:count], dtype=np.intp)
-    groups = np.array(word_groups(tokens.written[:count], opening.doc.language), dtype=np.intp)
+    starts = np.fromiter(tokens.starts, np.intp, count)
+    groups = np.fromiter(map(_groups(opening.doc.language).index, tokens.written), np.intp, count)
     is_own = _quotation_edges(opening).searchsorted(starts, side="right") % 2 == 0
-    return starts[is_own], groups[is_own]
+    return OwnWords(starts[is_own], groups[is_own])
 
 
-def word_rates(opening: Opening) -> Floats:
+def word_rates(opening: Opening, words: OwnWords) -> Floats:
     """The root of each group's count per hundred words."""
     in_title = np.array(word_groups(opening.title_words.written, opening.doc.language), dtype=np.intp)
-    groups = np.concatenate([in_title, own_words(opening)[1]])
+    groups = np.concatenate([in_title, words.groups])
     return _rates(np.bincount(groups, minlength=len(GROUPS) + 1)[:-1], len(groups))
 
 
@@ -88,7 +95,7 @@ def punctuation_rates(opening: Opening) -> Floats:
     counts = [sum(text.count(mark) for mark in kind if mark in text) for kind in _PUNCTUATION]
     counts += [len(number.findall(text)) for number in _NUMBERS]
     edges = _quotation_edges(opening)
-    rates = _rates(np.array([*counts, len(edges)]), len(opening.title_ids) + len(opening.subwords))
+    rates = _rates(np.array([*counts, len(edges)]), len(opening.ids))
     return np.append(rates, np.sqrt(_QUOTED_SCALE * (edges[1::2] - edges[::2]).sum() / len(text)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import log
 
 from parcferme.analyse.deconstruct.calibration import calibrated
 from parcferme.analyse.deconstruct.genre.cues import interview_questions
@@ -9,6 +10,7 @@ from parcferme.analyse.deconstruct.genre.declared import declares_news, types_in
 from parcferme.analyse.deconstruct.genre.model import TypeScores, fitted, score_types
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
+from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.language import COMMON, listed, read_lists
 from parcferme.analyse.text.spans import as_evidence
 from parcferme.model.evidence import ArticleType, Indeterminate, Purpose, Span, Unknown
@@ -34,6 +36,7 @@ _MIN_TOKENS = 30
 """About one sentence."""
 _THIN_TOKENS = 70
 """About a teaser. Below it no confidence is above `THIN_CONFIDENCE`."""
+_SHORT_REPORT_CHARS, _LONG_REPORT_TIMES = 2000, 5
 _MIN_TYPE_PROBABILITY = 0.3
 _MIN_PURPOSE_PROBABILITY = 0.36
 # Log odds.
@@ -58,7 +61,8 @@ class TextGenre:
         value = max(self.probabilities, key=self.probabilities.__getitem__)
         if self.probabilities[value] < _MIN_TYPE_PROBABILITY:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
-        confidence, evidence = self._confidence(self.probabilities[value], "type_curve"), self._evidence(value)
+        signals, evidence = type_signals(value, self.scores.opening.doc), self._evidence(value)
+        confidence = self._confidence(self.probabilities[value], "type_curve", signals)
         return FoundType(state="INFERRED", value=value, origin=ORIGIN, confidence=confidence, evidence=evidence)
 
     def purpose(self, type: FoundType | Indeterminate) -> FoundPurpose | Indeterminate:
@@ -75,13 +79,19 @@ class TextGenre:
         confidence = self._confidence(totals[value], "purpose_curve")
         return FoundPurpose(state="INFERRED", value=value, origin=ORIGIN, confidence=confidence, evidence=evidence)
 
-    def _confidence(self, probability: float, curve: str) -> float:
-        return min(calibrated(probability, fitted(curve)), THIN_CONFIDENCE if self.is_thin else 1)
+    def _confidence(self, probability: float, curve: str, signals: tuple[float, ...] = ()) -> float:
+        return min(calibrated(probability, fitted(curve), signals), THIN_CONFIDENCE if self.is_thin else 1)
 
     def _evidence(self, kind: ArticleType) -> tuple[Span, ...]:
         if kind == "interview" and self.questions:
             return as_evidence(self.questions)
         return self.scores.evidence(kind)
+
+
+def type_signals(kind: ArticleType, doc: Doc) -> tuple[float, ...]:
+    """What bears on a type's confidence beside its probability: a long report is often an analysis."""
+    is_report = kind == "report"
+    return is_report, is_report * log(min(max(len(doc.text) / _SHORT_REPORT_CHARS, 1), _LONG_REPORT_TIMES))
 
 
 def purpose_probabilities(types: Mapping[ArticleType, float], given: ArticleType | None) -> dict[Purpose, float]:
@@ -104,7 +114,7 @@ def text_genre(parsed: Parsed, opening: Opening) -> TextGenre | Indeterminate:
     if doc.language.code is not None and doc.language.code not in LANGUAGES:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
     scores = score_types(opening)
-    if scores.tokens < _MIN_TOKENS or not doc.sentences:
+    if scores.tokens < _MIN_TOKENS or not opening.sentences:
         return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
     if scores.is_foreign:
         return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)

@@ -1,11 +1,15 @@
 """How much a sentence asserts that could be checked."""
 
-import math
 import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.points.figures import DIGIT
+from parcferme.analyse.deconstruct.points.words import Words
 from parcferme.analyse.text.lexicon import Lexicon
-from parcferme.analyse.text.tokens import folded_words
+from parcferme.analyse.weights.probabilities import logistic
 
 # Log-odds of each signal. They are round numbers set by judgement and checked against ClaimBuster, not fitted.
 BASE = -2.0
@@ -22,22 +26,20 @@ FULL_LENGTH_WORDS = 18
 _INNER_CAPITAL = re.compile(r" [A-ZÀ-ÖØ-ÞА-Я]\w")
 
 
-def check_worthiness(text: str, lexicon: Lexicon, words: list[str] | None = None) -> float:
-    """From 0 to 1: high for numbers, events and comparisons; low for wishes, opinions and questions.
-
-    A caller that has the sentence's `words` already may pass them.
-    """
-    words = folded_words(text) if words is None else words
-    distinct = set(words)
-    odds = BASE + LENGTH * min(len(words) / FULL_LENGTH_WORDS, 1)
-    if DIGIT.search(text):
-        odds += NUMBER
-    elif not lexicon.numbers.isdisjoint(distinct):
-        odds += NUMBER * 2 / 3
-    odds += MEASURE * min(len(distinct & lexicon.measures), 3)
-    odds += PAST_EVENT * (not lexicon.covered or lexicon.tells_of_the_past(words))
-    odds += NAME * bool(_INNER_CAPITAL.search(text))
-    odds += HEDGE * min(len(distinct & lexicon.hedges), 3)
-    odds += PERSONAL * (not lexicon.personal.isdisjoint(distinct))
-    odds += QUESTION * text.endswith("?")
-    return 1 / (1 + math.exp(-odds))
+def check_worthiness(texts: Sequence[str], words: Words, lexicon: Lexicon) -> NDArray[np.float64]:
+    """From 0 to 1 for each sentence: high for numbers, events and comparisons; low for wishes and questions."""
+    counts = words.counts
+    marks = [(bool(DIGIT.search(text)), bool(_INNER_CAPITAL.search(text)), text.endswith("?")) for text in texts]
+    has_digit, has_name, asks = np.array(marks).T
+    odds: NDArray[np.float64] = (
+        BASE
+        + LENGTH * np.minimum(words.lengths / FULL_LENGTH_WORDS, 1)
+        + NUMBER * np.maximum(has_digit, (counts["numbers"] > 0) * 2 / 3)
+        + MEASURE * np.minimum(counts["measures"], 3)
+        + PAST_EVENT * ((counts["past"] > 0) | (not lexicon.covered))
+        + NAME * has_name
+        + HEDGE * np.minimum(counts["hedges"], 3)
+        + PERSONAL * (counts["personal"] > 0)
+        + QUESTION * asks
+    )
+    return logistic(odds)

@@ -10,20 +10,27 @@ from parcferme.analyse.deconstruct.points.signals import read_sentences, sentenc
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.sentences import Sentence
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import logistic
 
 LABELS = ("main_news", "key", "stands_alone")
+MAIN_NEWS_WEIGHT = 4
+"""Against a key sentence. Out of fold, 10 puts the main news among the first five points no more often."""
 
 
 class Rated(NamedTuple):
-    """The fields of a `Reading`, then the probability of each of `LABELS`."""
+    """The fields of a `Reading`, its `check_worthiness`, then the probability of each of `LABELS`."""
 
     sentence: Sentence
     words: list[str]
-    worth: float
     needs_context: bool
+    worth: float
     main_news: float
     key: float
     stands_alone: float
+
+    @property
+    def matters(self) -> float:
+        return MAIN_NEWS_WEIGHT * self.main_news + self.key
 
 
 class SentenceModel(NamedTuple):
@@ -56,10 +63,10 @@ def rate(doc: Doc, title: str | None, weights: NDArray[np.float64]) -> list[Rate
     readings = read_sentences(doc)
     if not readings:
         return []
-    rows = probabilities(sentence_signals(doc, title, readings), weights).tolist()
+    signals = sentence_signals(doc, title, readings)
+    rows = np.column_stack([signals[:, 0], probabilities(signals, weights)]).tolist()
     return [Rated(*reading, *row) for reading, row in zip(readings, rows, strict=True)]
 
 
 def probabilities(signals: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    found: NDArray[np.float64] = (1 + np.tanh((signals @ weights[:-1] + weights[-1]) / 2)) / 2
-    return found
+    return logistic(np.asarray(signals @ weights[:-1] + weights[-1]))

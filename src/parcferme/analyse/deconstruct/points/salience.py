@@ -8,8 +8,6 @@ from parcferme.analyse.deconstruct.points.ratings import Rated, rated_sentences
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 
-MAIN_NEWS_WEIGHT = 4
-"""Against a key sentence. Out of fold, 10 puts the main news among the first five points no more often."""
 ALONE_POWER = 3
 """Out of fold, a lower power puts more unfit sentences among the first five points, and a higher one less news."""
 CONTEXT_FACTOR = 0.01
@@ -34,6 +32,5 @@ def saliences(parsed: Parsed, doc: Doc, found: Sequence[Passage]) -> list[float]
 
 
 def _merit(sentences: Sequence[Rated]) -> float:
-    matters = max(MAIN_NEWS_WEIGHT * each.main_news + each.key for each in sentences)
-    merit = matters * min(each.stands_alone for each in sentences) ** ALONE_POWER
+    merit = max(each.matters for each in sentences) * min(each.stands_alone for each in sentences) ** ALONE_POWER
     return merit * CONTEXT_FACTOR if sentences[0].needs_context else merit

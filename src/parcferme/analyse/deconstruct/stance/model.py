@@ -15,6 +15,7 @@ from parcferme.analyse.deconstruct.stance.tone import Tone
 from parcferme.analyse.deconstruct.voice import Voice
 from parcferme.analyse.text.vectors.static import Vectors
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import logistic, softmax
 from parcferme.model.evidence import Indeterminate, StanceValue
 from parcferme.model.record import FoundType
 
@@ -39,11 +40,10 @@ class SideModel:
         return cls(**{name: arrays[name] for name in cls.__slots__})
 
     def probability_of_a_side(self, features: Floats) -> float:
-        return float(1 / (1 + np.exp(-features @ self.sided[:-1] - self.sided[-1])))
+        return logistic(float(features @ self.sided[:-1] + self.sided[-1]))
 
     def side_probabilities(self, features: Floats) -> dict[StanceValue, float]:
-        powers = np.exp(features @ self.sides[:-1] + self.sides[-1])
-        return dict(zip(SIDES, (powers / powers.sum()).tolist(), strict=True))
+        return dict(zip(SIDES, softmax(features @ self.sides[:-1] + self.sides[-1]).tolist(), strict=True))
 
 
 def side_model() -> SideModel:

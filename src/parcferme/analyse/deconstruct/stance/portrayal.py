@@ -14,6 +14,7 @@ from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.tokens import fold, tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder, Vectors
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import softmax
 from parcferme.model.evidence import Span
 
 LABELS = ("negative", "neutral", "positive")
@@ -102,10 +103,7 @@ class _Network:
             np.add.reduceat(states * share, starts) / np.add.reduceat(share, starts)
             for share in (attention, (places == TARGET_PLACE).astype(np.float32)[:, None])
         ]
-        scores = self._dense("answer", np.hstack(pooled))
-        powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-        probabilities: Vectors = powers / powers.sum(axis=1, keepdims=True)
-        return probabilities
+        return softmax(self._dense("answer", np.hstack(pooled)))
 
     def _dense(self, name: str, rows: Vectors) -> Vectors:
         mapped: Vectors = rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

@@ -13,7 +13,7 @@ from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
 
 WIDTH = 128
-OPENING_CHARS = 4000
+OPENING_CHARS = 2500
 """The type and domain models read only this much of a text."""
 _CHUNK_TOKENS = 4096
 """Rows that are converted to floats at once. It bounds the memory that a long text takes."""
@@ -46,7 +46,12 @@ class Table:
         for at in range(0, len(ids), _CHUNK_TOKENS):
             steps = self._steps.take(ids[at : at + _CHUNK_TOKENS], axis=0)
             total += weights[at : at + _CHUNK_TOKENS] @ steps.astype(np.float32)
-        return total / (np.linalg.norm(total) or np.float32(1))
+        return unit_vector(total)
+
+
+def unit_vector(vector: Vectors) -> Vectors:
+    """At length 1, unless it is zero."""
+    return vector / (np.linalg.norm(vector) or np.float32(1))
 
 
 def table() -> Table:

@@ -21,7 +21,8 @@ _PRIOR_TOKENS = 10
 def vote_weights(ids: Ids, emphasis: Vectors | None = None) -> Vectors:
     """The weight of each token of a text. A token that occurs n times counts the square root of n times in all."""
     emphasis = np.ones(len(ids), np.float32) if emphasis is None else emphasis
-    repeats = np.bincount(ids, emphasis)[ids]
+    ranks = np.sort(ids).searchsorted(ids)  # Counting by id would fill an array as long as the vocabulary.
+    repeats = np.bincount(ranks, emphasis)[ranks]
     weights: Vectors = emphasis / np.sqrt(repeats) / (emphasis.sum() + _PRIOR_TOKENS) ** _LENGTH_POWER
     return weights.astype(np.float32)
 
