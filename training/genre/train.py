@@ -63,7 +63,7 @@ VECTOR_SCALE, MARK_SCALE = 0.5, 0.8
 """The spread of these features, where that of the word rates is 1."""
 OFFSET_PRIOR = 100
 """In crops: a language with this many gets half of its measured offset."""
-BLEND_WEIGHTS, BLEND_PENALTY = {"article": 1.5, "opinion_page": 1, "page": 1, "example": 1}, 0.3
+BLEND_WEIGHTS, BLEND_PENALTY = {"article": 4, "opinion_page": 1, "page": 1, "example": 1}, 0.3
 """The articles are nearest to what users send, so they count most in the blend."""
 PROMOTION_WEIGHT = 2
 """Without it the blend misses many promotions. At 3 it takes more news of products for promotion."""
@@ -190,12 +190,15 @@ def answers(crop: Crop, probabilities: np.ndarray) -> dict[str, Answer]:
 
 
 def declared_answers(whole: list[tuple[Crop, np.ndarray]], pages: list[Page]) -> Iterator[tuple[str, Answer]]:
-    """For each page that declares one of `TYPES` and no other type: its site, and that type's probability."""
+    """For each page that declares one of `TYPES` and no other type: its site, and that type's probability.
+
+    A declared promotion is left out, as a press release is one whatever it reads like.
+    """
     by_url = {page.url: page for page in pages if page.url}
     for crop, probabilities in whole:
         page = by_url.get(crop.text.url)
         declared = list(declared_types(page.declared, page.title, read_address(page.url)).values()) if page else []
-        if len(declared) == 1 and (kind := declared[0].value) in TYPES:
+        if len(declared) == 1 and (kind := declared[0].value) in TYPES and kind != "promotion":
             probability = after_reading(declared[0].confidence, probabilities[TYPES.index(kind)], USUAL_PROBABILITY)
             yield crop.text.group, Answer(crop.text.label, kind, probability)
 

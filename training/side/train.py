@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from evaluation.labels import Answer
 from parcferme.analyse.deconstruct.stance.article import why_unreadable
-from parcferme.analyse.deconstruct.stance.model import SIDES, SideModel, side_features, voice_features
+from parcferme.analyse.deconstruct.stance.model import SIDES, SideModel, neutral_signals, side_features, voice_features
 from parcferme.analyse.deconstruct.stance.tone import read_tone
 from parcferme.analyse.deconstruct.voice import voice_of
 from parcferme.analyse.text.vectors.static import WIDTH, table, text_vector, token_ids
@@ -38,6 +38,7 @@ class Example:
     text: Text
     voice: np.ndarray
     side: np.ndarray
+    signals: tuple[float, ...]
 
 
 def valence_direction(texts: list[Text]) -> np.ndarray:
@@ -56,7 +57,8 @@ def read_examples(texts: list[Text], types: dict[str, Answer], direction: np.nda
         kind = FoundType(state="OBSERVED", value=answer.given, origin="meta", confidence=answer.confidence)
         if not why_unreadable(doc, kind) and (voice := voice_of(doc)).own:
             tone = read_tone(doc, voice, direction, None)
-            examples.append(Example(text, voice_features(voice, kind), side_features(voice, kind, tone)))
+            features = voice_features(voice, kind), side_features(voice, kind, tone)
+            examples.append(Example(text, *features, neutral_signals(kind)))
     return examples
 
 
@@ -91,12 +93,16 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     examples = read_examples(texts, pickle.loads(kept.read_bytes()), direction)
     in_fold = list(zip(examples, folds_of(one.text.group for one in examples), strict=True))
     models = [trained([one for one, at in in_fold if at != fold], direction) for fold in range(FOLDS)]
-    found = [(one.text, answer_of(models[at], one)) for one, at in in_fold if one.text.stance != SIDED]
-    read = [answer for text, answer in found if text.source != "page"]
-    neutral, side = (fit_calibration([a for a in read if (a.given == "neutral") is wanted]) for wanted in (True, False))
+    answers = [(one, answer_of(models[at], one)) for one, at in in_fold if one.text.stance != SIDED]
+    read = [(answer, one.signals) for one, answer in answers if one.text.source != "page"]
+    neutral = fit_calibration(*zip(*(pair for pair in read if pair[0].given == "neutral"), strict=True))
+    side = fit_calibration([answer for answer, _ in read if answer.given != "neutral"])
     model = replace(trained(examples, direction), neutral_curve=neutral, side_curve=side)
     np.savez_compressed(out / "side.npz", **{name: getattr(model, name) for name in model.__slots__}, licence=LICENCE)
-    found = [(text, with_confidence(answer, neutral if answer.given == "neutral" else side)) for text, answer in found]
+    found = [
+        (one.text, with_confidence(a, neutral, one.signals) if a.given == "neutral" else with_confidence(a, side))
+        for one, a in answers
+    ]
     scores = held_out_scores("articles, stance", [answer for text, answer in found if text.source == "article"])
     for language in ("de", "en", "es", "fr", "hi"):
         scores |= held_out_scores(

@@ -2,7 +2,7 @@
 
 from parcferme.analyse.deconstruct.calibration import calibrated
 from parcferme.analyse.deconstruct.genre.text import LANGUAGES
-from parcferme.analyse.deconstruct.stance.model import side_features, side_model, voice_features
+from parcferme.analyse.deconstruct.stance.model import neutral_signals, side_features, side_model, voice_features
 from parcferme.analyse.deconstruct.stance.tone import Tone, read_tone
 from parcferme.analyse.deconstruct.voice import Voice, voice_of
 from parcferme.analyse.text.doc import MIN_WORDS, Doc
@@ -29,8 +29,8 @@ def find_stance(doc: Doc, type: FoundType | Indeterminate, encoder: Encoder | No
     if sided < 0.5 or not voice.own:
         # Neutral needs signs that the writer reports or explains. A lack of judgements is not enough.
         told = () if isinstance(type, Indeterminate) or type.value not in _TELLS else type.evidence or voice.own
-        evidence, confidence = as_evidence(voice.reporting or told), calibrated(1 - sided, model.neutral_curve)
-        if not evidence:
+        confidence = calibrated(1 - sided, model.neutral_curve, neutral_signals(type))
+        if not (evidence := as_evidence(voice.reporting or told)):
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
         return Stance(state="INFERRED", value="neutral", origin=ORIGIN, confidence=confidence, evidence=evidence)
     tone = read_tone(doc, voice, model.direction, encoder)

@@ -54,6 +54,11 @@ def voice_features(voice: Voice, type: FoundType | Indeterminate) -> Floats:
     return np.array([*_type_features(type), *voice.rates, log(min(len(voice.own), _LONG_SENTENCES) + 1)])
 
 
+def neutral_signals(type: FoundType | Indeterminate) -> tuple[float, ...]:
+    """What bears on the confidence of `neutral` beside its probability: a column seldom takes no side."""
+    return (type.value in ("opinion", "review"),)
+
+
 def side_features(voice: Voice, type: FoundType | Indeterminate, tone: Tone) -> Floats:
     praise, blame, *_ = voice.rates
     return np.array([*_type_features(type), praise, blame, min(praise, blame), *tone.features])

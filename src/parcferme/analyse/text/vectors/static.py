@@ -13,8 +13,8 @@ from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
 
 WIDTH = 128
-OPENING_CHARS = 2500
-"""The type and domain models read only this much of a text."""
+OPENING_CHARS = 3200
+"""The type and domain models read only this much of a text. With 2,500, more columns pass for reports."""
 _CHUNK_TOKENS = 4096
 """Rows that are converted to floats at once. It bounds the memory that a long text takes."""
 
