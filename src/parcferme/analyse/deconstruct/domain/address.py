@@ -34,7 +34,8 @@ def read_address(url: str | None) -> Address:
     if parts.scheme not in ("http", "https", ""):
         return Address()
     host = (parts.hostname or "").rstrip(".")
-    site = registered_domain(host) if host.count(".") > 1 else host
+    # Most hosts need no list of public suffixes, which is slow to load.
+    site = bare if (bare := host.removeprefix("www.")).count(".") < 2 else registered_domain(host)
     subdomains = host.removesuffix(site).split(".")[:-1]
     segments = []
     for segment in filter(None, parts.path.split("/")):
