@@ -25,6 +25,7 @@ NAME_SETS = {f"text/entities/{name}": licence for licence, names in _NAME_LICENC
 _TEXT_LICENCES = {
     **NAME_SETS,
     "text/article_stance/opinion_pages": "Apache-2.0",
+    "text/stories/meantime": "Apache-2.0",
     "text/stories/ntrex": "CC-BY-SA-4.0",
     "text/stance/newsmtsc": "MIT",
     "text/topic/sib200": "CC-BY-SA-4.0",

@@ -148,5 +148,13 @@ _RECIPES = (
     Recipe(
         "sentences", "training.sentences", (WeightFile("sentences", _SHARE_ALIKE, _ANY, ratings.LABELS),), ARTICLE_SETS
     ),
+    Recipe(
+        "stories",
+        "training.stories",
+        (WeightFile("stories", _SHARE_ALIKE, _ANY, ()),),
+        ("text/article_stance/opinion_pages", "text/stories/meantime", "text/stories/ntrex", _SIB200),
+        packages=("anyascii", "sentencepiece"),
+        reads=("tokens",),
+    ),
 )
 RECIPES = {recipe.name: recipe for recipe in _RECIPES}

@@ -25,6 +25,8 @@ from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.reading import first_view
 from parcferme.analyse.parse.verdict.evidence import evidence_of
 from parcferme.analyse.parse.verdict.notices import line_features
+from parcferme.analyse.stories.articles import text_meaning
+from parcferme.analyse.stories.terms import sound_of, words_in
 from parcferme.analyse.text.names.features import Index, Lists, list_inputs, list_marks, pieces_of, word_keys
 from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.names.rating import entity_features
@@ -182,6 +184,12 @@ def _names() -> Values:
         yield np.array(entity_features(doc.text, entities, doc.tagged, (), name_rules(doc.language)), float)
 
 
+def _stories() -> Values:
+    for text in TEXTS.values():
+        yield text_meaning(*text.split("\n", 1))
+        yield np.array([crc32(sound_of(word).encode()) for word in words_in(text)])
+
+
 PROBES: dict[str, Callable[[], Values]] = {
     "arabic": partial(_tagger, "arabic", "ur"),
     "body": _body,
@@ -196,6 +204,7 @@ PROBES: dict[str, Callable[[], Values]] = {
     "sentences": _sentences,
     "side": _side,
     "speech": _speech,
+    "stories": _stories,
     "tokens": _tokens,
     "verdict": _verdict,
     "words": _words,

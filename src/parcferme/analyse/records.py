@@ -76,6 +76,7 @@ class Analysis:
     record: Record
     leads: Leads
     signature: Signature | None = None
+    profile: bytes | None = None
 
 
 def build_record(

@@ -15,6 +15,7 @@ from parcferme.engine.pool import Pool
 from parcferme.engine.processor import Processor
 from parcferme.engine.progress import Done, Emit, Progress, RunOptions
 from parcferme.engine.scraper import Fetched, Scraper, open_scraper
+from parcferme.engine.stories import group_some
 from parcferme.engine.tasks import first_error
 from parcferme.formats.times import Clock, utc_now
 from parcferme.model.inputs import Entry
@@ -26,10 +27,12 @@ from parcferme.sources.base.fan_out import FanOut
 from parcferme.store.errors import StoreError
 from parcferme.store.ledger.rows import Ticket
 from parcferme.store.store import Store, open_store
+from parcferme.store.stories.pending import Reach, last_queued
 from parcferme.store.writes import runs
 
 log = logging.getLogger("parcferme")
 
+_GROUPING_SECONDS = 5
 _BACKLOG_INPUTS = 100_000  # Reading pauses here. Far enough ahead that a list sorted by host still spreads out.
 _DEATHS_BEFORE_GOING_ALONE = 2
 
@@ -107,10 +110,27 @@ class _Loop:
 
     async def work(self, entries: Iterator[Entry | Ticket]) -> None:
         beating = self._tasks.create_task(self._heartbeat())
+        grouping = self._tasks.create_task(self._keep_grouping())
         await self._admit(Admitter(self._processor, self._accounts, self._options), entries, may_pause=True)
         while self._lanes.size:
             await self._until_one_finishes()
+        grouping.cancel()
+        await self._group(overtaking=True)
         beating.cancel()
+
+    async def _keep_grouping(self) -> NoReturn:
+        """Inputs are grouped in order of admission, so the stories do not depend on which worker finished first."""
+        while True:
+            await asyncio.sleep(_GROUPING_SECONDS)
+            await self._group(overtaking=False)
+
+    async def _group(self, *, overtaking: bool) -> None:
+        """An older store's records are left to the first command that reads stories, so that no run waits for them."""
+        if self._options.dry_run:
+            return
+        last = await self._processor.in_ledger(last_queued)
+        while last and await self._processor.in_ledger(group_some, Reach(last, backlog=False, overtaking=overtaking)):
+            pass
 
     async def _heartbeat(self) -> NoReturn:
         while True:

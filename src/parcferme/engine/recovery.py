@@ -131,7 +131,8 @@ class Recovery:
             fault = amended(fault, observed=(*fault.observed, *observed), advice=self._advice or fault.advice)
             record = amended(record, fault=fault)
         captures = tuple(result.capture for result in self._results if result.capture)
-        return Outcome(record, captures, self.best.pages, self.best.analysis.signature)
+        analysis = self.best.analysis
+        return Outcome(record, captures, self.best.pages, analysis.signature, profile=analysis.profile)
 
     def _action_for(self, step: Step) -> Action | None:
         taken = [action for action in self._actions if action.step is step]

@@ -99,7 +99,7 @@ class Scraper:
 
     async def replay(self, item: Input, pages: tuple[Capture, ...], *, offline: bool = True) -> Outcome:
         analysis = await self.pool.analyse(Job(replace(item, capture=None), Step.REPLAY, pages))
-        outcome = Outcome(analysis.record, pages, pages, analysis.signature)
+        outcome = Outcome(analysis.record, pages, pages, analysis.signature, profile=analysis.profile)
         return await self.llm.improve(item, outcome, self.pool, offline=offline) if self.llm else outcome
 
     async def close(self) -> None:

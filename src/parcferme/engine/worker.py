@@ -47,6 +47,7 @@ def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
     gc.disable()  # Imports make many objects and no garbage.
     from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.signature import signature_of
+    from parcferme.analyse.stories.articles import packed_profile
 
     def send(*message: object) -> None:
         channel.write(framed(message))
@@ -60,7 +61,8 @@ def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
         job = pickle.loads(_next_payload(jobs))
         with _ended_after(deadline_seconds(settings) + _ORPHAN_GRACE_SECONDS):
             analysis = analyse(job, settings, time.perf_counter, lambda stage, counts: send("stage", stage, counts))
-        send("done", analysis.record.model_dump_json(), analysis.leads, signature_of(analysis.record))
+        record = analysis.record
+        send("done", record.model_dump_json(), analysis.leads, signature_of(record), packed_profile(record))
 
 
 @contextmanager

@@ -5,14 +5,16 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
+    ARRAY,
     URL,
+    ColumnElement,
     Connection,
     Engine,
     Executable,
@@ -20,10 +22,12 @@ from sqlalchemy import (
     NullPool,
     Row,
     Table,
+    any_,
     create_engine,
     event,
     func,
     inspect,
+    literal,
     make_url,
     select,
     text,
@@ -35,6 +39,9 @@ from parcferme.settings.extras import needs_extra
 from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError, StoreUnavailable
 from parcferme.store.ledger.schema import create_schema, migrate
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 REVISIONS = ("0001", "0002", "0003", "0004")
 """Every schema revision that this version knows, oldest first."""
@@ -100,11 +107,20 @@ class Database:
 
     def insert_new(self, table: Table) -> Insert:
         """An insert that leaves alone the rows whose key is already there."""
-        if self.is_sqlite:
-            return sqlite.insert(table).on_conflict_do_nothing()
-        from sqlalchemy.dialects import postgresql
+        return self._insert(table).on_conflict_do_nothing()
 
-        return postgresql.insert(table).on_conflict_do_nothing()
+    def upsert(self, table: Table) -> Insert:
+        """An insert that replaces the rows whose key is already there."""
+        statement = self._insert(table)
+        others = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
+        return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+
+    def among(self, column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
+        """`IN`, with one parameter for all the values: thousands of separate ones cost more to bind than to look up."""
+        listed = sorted(values)
+        if self.is_sqlite:
+            return column.in_(select(func.json_each(_AS_JSON(listed)).table_valued("value")))
+        return column == any_(literal(listed, ARRAY(column.type)))
 
     def settled_seq(self, table: Table) -> int:
         """The newest row's number, once no row before it can still appear: PostgreSQL commits them in any order."""
@@ -123,6 +139,13 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def _insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
+        if self.is_sqlite:
+            return sqlite.insert(table)
+        from sqlalchemy.dialects import postgresql
+
+        return postgresql.insert(table)
 
     @contextmanager
     def _transaction(self, sqlite_begin: str, postgresql_isolation: str | None) -> Iterator[Connection]:

@@ -10,7 +10,7 @@ story_queue = Table(
     metadata,
     Column("seq", Serial, primary_key=True),
     Column("input", BigInteger, nullable=False, index=True),
-    Column("outcome", BigInteger),  # that `profile` describes
+    Column("outcome", BigInteger),  # that `profile` describes; 0 in the rows that the migration added
     Column("profile", LargeBinary),  # null if it has to be made from the stored record
 )
 
@@ -26,6 +26,7 @@ stories = Table(
     Column("independent_sources", Integer, nullable=False),
     Column("articles", Integer, nullable=False),
     Column("sample", JSON, nullable=False),  # the inputs that new articles are compared with
+    Column("counted", JSON, nullable=False),  # what `independent_sources` was counted from
     Index("stories_by_sources", "independent_sources", "articles", "last", "id"),
     Index("stories_by_time", "last", "id", "articles"),
     sqlite_with_rowid=False,
@@ -50,6 +51,15 @@ story_keys = Table(
     metadata,
     Column("key", Serial, primary_key=True, autoincrement=False),
     Column("inputs", LargeBinary, nullable=False),
+)
+
+# One row: how many recent stories began with each term.
+story_terms = Table(
+    "story_terms",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("counts", LargeBinary, nullable=False),
+    Column("stories", JSON, nullable=False),
 )
 
 story_changes = Table(

@@ -203,5 +203,6 @@ def _brought_up_to_date(connection: Connection, row: AnyRow, given: dict[str, An
     if changes.get("state") and row.outcome:
         connection.execute(update(outcomes).where(outcomes.c.seq == row.outcome).values(current=False))
         changes["outcome"] = None
-        queue_for_stories(connection, [Queued(row.seq)])
+    if row.outcome and (changes.get("state") or (row.state == Status.FAILED and changes.keys() & {"details", "kind"})):
+        queue_for_stories(connection, [Queued(row.seq)])  # A failed input joins a story by its row's title.
     return connection.execute(update(inputs).where(inputs.c.seq == row.seq).values(changes).returning(inputs)).one()

@@ -4,12 +4,11 @@ An anchor is the hash of a phrase. A few of each original's anchors are indexed,
 own. An anchor points at one original only, so the work for an article does not grow with the store.
 """
 
-import json
 from collections.abc import Mapping
 from operator import eq
 from typing import NamedTuple
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, any_, delete, func, literal, select
+from sqlalchemy import Connection, delete, select
 
 from parcferme.model.outcome import Signature
 from parcferme.store.ledger.database import Database
@@ -63,16 +62,9 @@ def _owners(database: Database, connection: Connection, wanted: set[int]) -> dic
         .select_from(anchors)
         .join(inputs, inputs.c.seq == anchors.c.input)
         .outerjoin(signatures, signatures.c.input == anchors.c.input)
-        .where(_among(database, sorted(wanted)))
+        .where(database.among(anchors.c.anchor, wanted))
     )
     return {row.anchor: _Owner(row.id, row.minhash) for row in connection.execute(owned)}
-
-
-def _among(database: Database, numbers: list[int]) -> ColumnElement[bool]:
-    """One parameter for them all: thousands of separate ones cost more to bind than to look up."""
-    if database.is_sqlite:
-        return anchors.c.anchor.in_(select(func.json_each(json.dumps(numbers)).table_valued("value")))
-    return anchors.c.anchor == any_(literal(numbers, ARRAY(BigInteger)))
 
 
 def _shared(one: bytes, other: bytes) -> float:

@@ -33,6 +33,7 @@ def upgrade() -> None:
         _required("independent_sources", sa.Integer),
         _required("articles", sa.Integer),
         _required("sample", sa.JSON),
+        _required("counted", sa.JSON),
         sa.Index("stories_by_sources", "independent_sources", "articles", "last", "id"),
         sa.Index("stories_by_time", "last", "id", "articles"),
         sqlite_with_rowid=False,
@@ -53,6 +54,12 @@ def upgrade() -> None:
         _required("inputs", sa.LargeBinary),
     )
     op.create_table(
+        "story_terms",
+        _required("id", sa.Integer, primary_key=True, autoincrement=False),
+        _required("counts", sa.LargeBinary),
+        _required("stories", sa.JSON),
+    )
+    op.create_table(
         "story_changes",
         _required("seq", SERIAL, primary_key=True),
         _required("kind", sa.Text),
@@ -61,6 +68,6 @@ def upgrade() -> None:
         _required("at", sa.DateTime),
     )
     op.execute(
-        "INSERT INTO story_queue (input) SELECT seq FROM inputs"
+        "INSERT INTO story_queue (input, outcome) SELECT seq, 0 FROM inputs"
         " WHERE kind = 'article' AND outcome IS NOT NULL ORDER BY seq"
     )

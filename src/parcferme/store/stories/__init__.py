@@ -1,0 +1,1 @@
+"""Reads and writes what grouping needs. The decisions are in `analyse.stories`."""
