@@ -21,7 +21,10 @@ Table = NDArray[np.float64]
 Pair = tuple[Sequence[float], bool]
 
 SETS = ("ntrex", "meantime")
-NOTICE = "Fitted on NTREX and SIB-200 (CC BY-SA 4.0) and on MEANTIME and Article-Bias-Prediction (Apache-2.0). Licence: CC BY-SA 4.0."
+NOTICE = (
+    "Fitted on NTREX and SIB-200 (CC BY-SA 4.0) and on MEANTIME and Article-Bias-Prediction (Apache-2.0)."
+    " Licence: CC BY-SA 4.0."
+)
 # The shares of what the projection shrinks, beside the differences between translations of an article.
 SENTENCE_SHARE, SUBJECT_SHARE, RIDGE = 0.5, 3.0, 0.5
 PENALTY = 5.0

@@ -16,7 +16,9 @@ from parcferme.model.inputs import input_id
 
 NEAREST_SHARE = 0.3
 """An article's margin with a story is this much that with its nearest article, and the rest the mean."""
-_CANDIDATES, _CANDIDATE_STORIES, _CANDIDATE_FAILURES = 14, 3, 20
+_CANDIDATES, _CANDIDATE_STORIES, _CANDIDATE_FAILURES = 15, 3, 20
+_BY_ONE_KEY = 5
+"""Past this many candidates, one that shares a single key is not worth comparing."""
 _NEAR = -0.03
 """A candidate's story is looked at above this margin, and a story splits only where no pair across reaches it."""
 _MOST_CHECKED_FOR_SPLIT = 200
@@ -84,13 +86,17 @@ class _Grouper:
     def _candidates(self, keys: Sequence[int]) -> tuple[list[int], list[int]]:
         """The articles and the failed inputs that share most keys. A key that few reports have counts most."""
         votes: defaultdict[int, float] = defaultdict(float)
+        repeated = set()
         for posting in self._board.postings(keys):
             vote = 1 / (2 + len(posting))
             for entry in posting:
+                if entry in votes:
+                    repeated.add(entry)
                 votes[entry] += vote
         ranked = sorted(votes, key=votes.__getitem__, reverse=True)
         failures = [-entry for entry in ranked if entry < 0][:_CANDIDATE_FAILURES]
-        return [entry for entry in ranked if entry > 0][: _CANDIDATES + 1], failures
+        articles = [entry for entry in ranked if entry > 0][:_CANDIDATES]
+        return articles[:_BY_ONE_KEY] + [entry for entry in articles[_BY_ONE_KEY:] if entry in repeated], failures
 
     def _comparer(self, article: Member) -> Comparer:
         return Comparer(self._board.profile(article), article.site, self._commonness)

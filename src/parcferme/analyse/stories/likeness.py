@@ -1,6 +1,6 @@
 """Whether two reports are of one event, as a margin: above 0 means that they are. Its unit is a cosine of words.
 
-The thresholds were chosen on the working half of the labelled stories; `python -m evaluation --only stories` scores them.
+The thresholds were chosen on the working half of the labelled stories; docs/stories.md has the scores.
 """
 
 import math
@@ -33,52 +33,11 @@ TITLE_MATCH, TITLE_SHARE, TITLE_WORDS = 0.18, 0.35, 3
 _SAME_RESULTS, _SAME_HEADLINE = 0.3, 0.7
 _HOPELESS = -0.1
 _WELL_KNOWN = frozenset(
-    [
-        "ar",
-        "bg",
-        "ca",
-        "cs",
-        "da",
-        "de",
-        "el",
-        "en",
-        "es",
-        "et",
-        "fa",
-        "fi",
-        "fr",
-        "gl",
-        "he",
-        "hi",
-        "hr",
-        "hu",
-        "id",
-        "it",
-        "ja",
-        "ko",
-        "lt",
-        "lv",
-        "mk",
-        "mr",
-        "ms",
-        "nl",
-        "no",
-        "pl",
-        "pt",
-        "ro",
-        "ru",
-        "sk",
-        "sl",
-        "sq",
-        "sr",
-        "sv",
-        "th",
-        "tr",
-        "uk",
-        "ur",
-        "vi",
-        "zh",
-    ]
+    (
+        *("ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "gl", "he", "hi", "hr", "hu"),
+        *("id", "it", "ja", "ko", "lt", "lv", "mk", "mr", "ms", "nl", "no", "pl", "pt", "ro", "ru", "sk", "sl", "sq"),
+        *("sr", "sv", "th", "tr", "uk", "ur", "vi", "zh"),
+    )
 )
 _UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my")
 

@@ -18,13 +18,14 @@ from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, captures
 from parcferme.store.queries.reports import Account
 from parcferme.store.store import Store
 from parcferme.store.upkeep.retention import pruned_at, referred_blobs
+from parcferme.store.upkeep.story_faults import story_faults
 
 MOST_FAULTS_LISTED = 1000
 _PAGE_ROWS = 200
 _NEVER_PRUNED = 2**62  # In place of a capture's number, for bytes that a waiting input needs.
 _IS_COUNTED = inputs.c.state != SUPERSEDED
 
-Check = Literal["accounts", "outcome", "record", "duplicate", "blob"]
+Check = Literal["accounts", "outcome", "record", "duplicate", "story", "blob"]
 
 
 class StoreFault(Frozen):
@@ -90,6 +91,8 @@ class _Checker:
                 with self._store.database.reading() as connection:
                     faults, after = check_page(connection, after)
                 yield from faults
+        for input_id, message in story_faults(self._store):
+            yield StoreFault(check="story", input=input_id, message=message)
         yield from self._blob_faults()
 
     def strays(self) -> int:
