@@ -17,7 +17,7 @@ from parcferme.model.inputs import input_id
 NEAREST_SHARE = 0.3
 """An article's margin with a story is this much that with its nearest article, and the rest the mean."""
 _CANDIDATES, _CANDIDATE_STORIES, _CANDIDATE_FAILURES = 15, 3, 20
-_BY_ONE_KEY = 5
+_BY_ONE_KEY = 6
 """Past this many candidates, one that shares a single key is not worth comparing."""
 _NEAR = -0.03
 """A candidate's story is looked at above this margin, and a story splits only where no pair across reaches it."""

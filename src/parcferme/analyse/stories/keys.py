@@ -21,7 +21,7 @@ def index_keys(profile: Profile) -> list[int]:
     periods = [profile.at // _PERIOD << _TERM_BITS]
     if _was_read_late(profile):
         periods.append(profile.read_at // _PERIOD << _TERM_BITS | _READ_LATE)
-    return _keys(periods, _terms(profile, words=12, anchors=3, directions=4))
+    return _keys(periods, _terms(profile, words=12, anchors=4, directions=6))
 
 
 def lookup_keys(profile: Profile) -> list[int]:
@@ -30,7 +30,7 @@ def lookup_keys(profile: Profile) -> list[int]:
         periods |= {period | _READ_LATE for period in periods}
     elif _was_read_late(profile):
         periods |= _periods_around(profile.read_at)
-    return _keys(periods, _terms(profile, words=20, anchors=6, directions=10))
+    return _keys(periods, _terms(profile, words=20, anchors=8, directions=10))
 
 
 def _was_read_late(profile: Profile) -> bool:
