@@ -33,7 +33,7 @@ def test_a_run_groups_its_articles_and_the_failures_that_have_a_title(site):
         site.serve("/check", wall("Just a moment...", "Checking your browser before you continue."), status=403),
         write_rows([{"id": "in-row", "url": site.serve("/in-row", status=404), "title": LOST_TITLE}, *ROWS]),
     )
-    ran = parcferme("run", *inputs, *LOOPBACK, "--no-browser")
+    ran = parcferme("run", *inputs, *LOOPBACK, "--no-render")
     names = {record.id: record.input.rpartition("/")[2] for record in ran.records}
     assert len(names) == 10, ran.err
     with open_store(load_settings({})) as store:
@@ -66,12 +66,12 @@ def test_two_runs_at_once_and_a_cluster_give_the_stories_of_one_local_run(postgr
     shared = ("--store", postgres.new_database(), "--blobs", s3.new_prefix())
     for run in [start("run", rows, *shared) for _ in range(2)]:
         assert "6 OK" in run.communicate()[1]
-    assert shape(printed_stories(*shared)) == expected
+    assert shape(printed_stories(*shared[:2])) == expected
 
     shared = ("--store", postgres.new_database(), "--blobs", s3.new_prefix())
     with Cluster() as cluster:
         assert parcferme("run", rows, "--cluster", cluster.address, *shared).code == 0
-    assert shape(printed_stories(*shared)) == expected
+    assert shape(printed_stories(*shared[:2])) == expected
 
 
 @pytest.mark.parametrize("schema", ["0001", "0002"])
