@@ -2,8 +2,8 @@ import csv
 import json
 from pathlib import Path
 
-from tests.support.command import parcferme
-from tests.support.pages import PARAGRAPHS, TITLE
+from tests.support.command import LOOPBACK, parcferme
+from tests.support.pages import PARAGRAPHS, TITLE, article
 
 TEXT = "\n\n".join((*PARAGRAPHS, '"I had no grip at all in the last ten laps," Nils Lindqvar said.'))
 
@@ -42,3 +42,12 @@ def test_rows_reach_the_filters_the_exports_and_a_persons_quotations():
     parcferme("people", "--source", "Fox News", "--story", said[1]["story"], "-o", "people.csv")
     listed = {row["name"]: (row["articles"], row["quotations"]) for row in table("people.csv")}
     assert listed["Nils Lindqvar"] == ("1", "1")
+
+
+def test_a_mended_date_reaches_the_record_of_a_row_that_is_fetched(site):
+    site.serve("/story", article())
+    url = site.url("/story")
+    for typed, wanted in (("03/04/2026", None), ("2026-04-03", "2026-04-03")):
+        Path("rows.csv").write_text(f"url,published\n{url},{typed}\n")
+        (record,) = parcferme("run", "rows.csv", "--workers", "1", *LOOPBACK).records
+        assert record.to_dict()["article"]["published"]["value"] == wanted

@@ -32,7 +32,7 @@ def short_forms(name: str, kind: str) -> set[str]:
     """The keys of the names that may stand for this one, other than its initials.
 
     >>> sorted(short_forms("Ursula von der Leyen", "person"))
-    ['der leyen', 'leyen', 'u leyen', 'ursula leyen', 'von der leyen']
+    ['der leyen', 'leyen', 'u leyen', 'ursula leyen', 'ursula vd leyen', 'von der leyen']
     """
     words = [key for word in name.split() if (key := " ".join(words_of(word)))]
     forms: Iterable[list[str]] = ()
