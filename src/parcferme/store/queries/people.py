@@ -97,7 +97,8 @@ def list_people(store: Store, selection: Selection, aliases: Aliases, *, limit: 
         uses = select(names.c.name, names.c.articles).where(names.c.kind.in_((PERSON, ORGANISATION)))
         uses = uses.order_by(names.c.articles.desc(), names.c.name)
     else:
-        uses = _within(selection, entities, entities.c.name, func.count()).group_by(entities.c.name)
+        is_chosen = entities.c.outcome.in_(selection.query(_IS_CURRENT, outcomes.c.seq))
+        uses = select(entities.c.name, func.count()).where(is_chosen).group_by(entities.c.name)
         uses = uses.where(entities.c.kind.in_((PERSON, ORGANISATION))).order_by(func.count().desc(), entities.c.name)
     with store.database.reading() as connection:
         identities = Identities(connection, aliases)
@@ -142,4 +143,5 @@ def _counted(connection: Connection, person: Person, selection: Selection) -> Pe
 
 def _within(selection: Selection, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     """Select from the rows of `table` whose outcome is chosen."""
-    return selection.query(_IS_CURRENT, *columns).join(table, table.c.outcome == outcomes.c.seq)
+    # With "+ 0", SQLite starts from the person's rows, and not from every outcome that a filter chooses.
+    return selection.query(_IS_CURRENT, *columns).join(table, table.c.outcome + 0 == outcomes.c.seq)
