@@ -52,9 +52,9 @@ def test_the_front_page_leads_to_a_story_with_each_report_marked(server, page):
     expect(top).to_contain_text("1 probably lost")
     top.locator("h2 a").click()
     reports = page.locator(".reports > li")
-    expect(reports.locator("h3")).to_have_text([TITLE, TITLE, desk.THIRD_TITLE, desk.FOURTH_TITLE, desk.SECOND_TITLE])
+    expect(reports.locator("h3")).to_have_text([TITLE, desk.THIRD_TITLE, desk.FOURTH_TITLE, desk.SECOND_TITLE, TITLE])
     marks = [each.locator(".badge").all_text_contents() for each in reports.all()]
-    assert marks == [[], ["Copy"], ["Corrected"], ["Withdrawn"], []]
+    assert marks == [[], ["Corrected"], ["Withdrawn"], [], ["Copy"]]
     assert reports.nth(0).bounding_box()["y"] == reports.nth(1).bounding_box()["y"]
     kinds = page.locator(".timeline li:not(.is-change)").evaluate_all("all => all.map(li => li.className.slice(3))")
     assert (kinds[:6], sorted(kinds[6:])) == (["report"] * 3 + ["lost"] + ["report"] * 2, ["corrected", "withdrawn"])
@@ -83,6 +83,7 @@ def test_a_persons_quotations_come_by_date_and_each_leads_to_its_span(server, pa
     page.locator("blockquote a").first.click()
     assert marked(page) == said[0]
     expect(page.locator("#text [data-within~=linked]").first).to_be_in_viewport()
+    expect(page.locator("main header")).to_contain_text("Its story has 5 reports from 4 independent sources")
     page.get_by_role("link", name="Nils Lindqvar", exact=True).click()
     expect(page.locator("blockquote")).to_contain_text("one lap too long")
     page.get_by_label("Published up to").fill("2026-05-17")
