@@ -45,7 +45,8 @@ class Asked:
 
     def selection(self, services: Services, **changes: str) -> tuple[Selection, list[str]]:
         """With what the reader should be told about it."""
-        typed = {name: [value] if name in _LISTS else value for name, value in (self.filters | changes).items()}
+        typed = self.filters | changes
+        typed |= {name: [typed[name]] for name in _LISTS}
         batch = typed.pop("batch")
         selection = replace(read_filters(**typed, search=self.q), batches=(batch,) if batch else ())
         selection, notices = identified(services.store, selection, services.settings)
