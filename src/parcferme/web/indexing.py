@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import NoReturn
 
-from parcferme.engine.stories import group_stories
+from parcferme.engine.stories import group_some
 from parcferme.store.errors import StoreError
 from parcferme.store.queries.search import index_some, not_indexed
 from parcferme.store.queries.selection import Selection
@@ -25,10 +25,10 @@ def records_behind(store: Store, selection: Selection) -> int:
 
 
 async def keep_indexing(store: Store) -> None:
-    await asyncio.gather(_repeat(index_some, store, "Indexing for search"), _repeat(group_stories, store, "Grouping"))
+    await asyncio.gather(_repeat(index_some, store, "Indexing for search"), _repeat(group_some, store, "Grouping"))
 
 
-async def _repeat(step: Callable[[Store], int | None], store: Store, work: str) -> NoReturn:
+async def _repeat(step: Callable[[Store], int], store: Store, work: str) -> NoReturn:
     while True:
         try:
             pause = _BETWEEN_STEPS_SECONDS if await asyncio.to_thread(step, store) else _IDLE_SECONDS
