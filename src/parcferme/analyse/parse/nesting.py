@@ -29,7 +29,7 @@ _TAG_REST = r"""((?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+)>?"""
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(?:(script|style|textarea|title)(?=[\s>])|(/?)([a-z][^\s/>]*+))"
     + _TAG_REST
-    + r"(?(1).*?(?:</\1|\Z)))",
+    + r"(?(1)(?:[^<]++|<(?!/\1))*+))",
     re.DOTALL | re.IGNORECASE,
 )
 _ONE_TAG = re.compile(f"</?[a-zA-Z]{_TAG_REST}".encode())
@@ -111,12 +111,12 @@ def _may_be_crowded(markup: bytes, starts: NDArray[np.intp]) -> bool:
     four_bytes_on = np.ndarray(len(markup) - 4, "<u4", markup, offset=1, strides=(1,))
     lower_names = four_bytes_on[np.minimum(starts, len(markup) - 5)] | 0x20202020
     is_long = np.concatenate((starts[1:], [len(markup)])) - starts > LONG_TAG_BYTES
-    attributes = end = 0
+    tags, end = [], 0
     for start in starts[is_long | (lower_names == _HTML) | (lower_names == _BODY)].tolist():
         if start >= end and (tag := _ONE_TAG.match(markup, start)):
-            attributes += len(_ATTRIBUTE.findall(tag[1].decode()))
+            tags.append(tag[1])
             end = tag.end()
-    return attributes > MAX_NAMES
+    return sum(map(len, tags)) > MAX_NAMES and sum(len(_ATTRIBUTE.findall(tag.decode())) for tag in tags) > MAX_NAMES
 
 
 def _refusal(observed: str) -> Problem:

@@ -116,6 +116,8 @@ class Layout:
     boxes: list[Box]
     """In document order, so a parent comes before its children."""
     url: str | None = None
+    is_region: bool = False
+    """Whether only the region around the story was read."""
 
     def entry_at(self, block: int, neighbour: int) -> range:
         """The blocks of the widest box that holds one block without the other."""
@@ -277,7 +279,7 @@ def read_layout(page: Page, path: Sequence[LexborNode] = ()) -> Layout:
         node = node.next
     flush()
     box.end = len(blocks)
-    return Layout(blocks, boxes, page.url)
+    return Layout(blocks, boxes, page.url, bool(path))
 
 
 def _read_menu(box: Box, boxes: list[Box]) -> Menu | None:

@@ -19,6 +19,8 @@ Rows = Numbers | list[Numbers]
 
 # A box with more of the page's prose than this wraps the page: "has-sidebar" on it says nothing of its text.
 WRAPPER_SHARE = 0.8
+# The same, where the prose far from the story was not read.
+REGION_WRAPPER_SHARE = 0.9
 # The edges of the windows before and after a block, in blocks from its start and from its end.
 WINDOW_EDGES = np.array([[-3], [4], [-10], [11]])
 _OWN_EDGES = np.array([[0], [1], [0], [1]])
@@ -45,7 +47,8 @@ class Features:
             self.jumps.append(self.jumps[-1][self.jumps[-1]])
         self.holds_headline = (page.start <= page.headline) & (page.headline < page.end)
         self._box_prose, self._box_length = self.by_box(self.prose), self.by_box(self.length)
-        self.telling = ~self.holds_headline & (self._box_prose < WRAPPER_SHARE * self._box_prose[0])
+        wrapper_share = REGION_WRAPPER_SHARE if page.is_region else WRAPPER_SHARE
+        self.telling = ~self.holds_headline & (self._box_prose < wrapper_share * self._box_prose[0])
         self.inherited = self.down(np.bitwise_or, page.cues * self.telling)[box]
         # Wrappers with nothing else in them are passed over, so that depth of markup does not matter.
         wider = parent[self.nearest(self.size[parent] > self.size)]

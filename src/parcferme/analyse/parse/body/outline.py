@@ -44,6 +44,7 @@ class Outline:
     """The index of its block, or -1."""
     titled: bool
     """Whether the headline agrees with the page's declared title."""
+    is_region: bool
 
 
 def read_outline(page: Page, layout: Layout) -> Outline:
@@ -73,7 +74,7 @@ def read_outline(page: Page, layout: Layout) -> Outline:
         read_letters(texts), np.array(box_of, index), marks,
         np.array(parent, index), np.array(start, index), np.array(end, index),
         np.bitwise_or.reduceat(cues, name_starts), np.add.reduceat(names * names, name_starts), names, name_starts,
-        headline, titled,
+        headline, titled, layout.is_region,
     )  # fmt: skip
 
 
