@@ -38,8 +38,8 @@ _TOLD_BY_VOICE = _EACH_TYPE[:, [TYPES.index("opinion"), TYPES.index("report")]]
 
 def features(opening: Opening, words: OwnWords | None) -> Floats:
     """`words` adds the rates of the word groups, which need a `register.toml` for the language."""
-    general = [unit_vector(_total_vector(opening)), punctuation_rates(opening)]
-    return np.concatenate([*general, word_rates(opening, words)] if words else general)
+    general: Floats = np.concatenate([unit_vector(_total_vector(opening)), punctuation_rates(opening)])
+    return np.concatenate([general, word_rates(opening, words)]) if words else general
 
 
 def _total_vector(opening: Opening) -> Vectors:
@@ -64,7 +64,8 @@ def blend_inputs(
     """
     rates = voice_of(opening.doc).rates
     voice = np.multiply.outer(_TOLD_BY_VOICE, (rates - usual) * any(rates)).reshape(len(TYPES), -1)
-    return sureness(opening) * np.column_stack([linear * is_listed, linear * (not is_listed), votes, _EACH_TYPE, voice])
+    rows: Floats = np.column_stack([linear * is_listed, linear * (not is_listed), votes, _EACH_TYPE, voice])
+    return sureness(opening) * rows
 
 
 def sureness(opening: Opening) -> float:

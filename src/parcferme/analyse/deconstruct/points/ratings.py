@@ -1,11 +1,13 @@
 """Three logistic models over a sentence's signals: does it tell the main news, is it key, can it stand alone?"""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.deconstruct.points.passages import Passage
 from parcferme.analyse.deconstruct.points.signals import read_sentences, sentence_signals
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.sentences import Sentence
@@ -52,15 +54,15 @@ def sentence_model() -> SentenceModel:
     return load_weights("sentences", SentenceModel.from_arrays)
 
 
-def rated_sentences(doc: Doc, title: str | None) -> list[Rated]:
+def rated_sentences(doc: Doc, title: str | None, passages: Iterable[Passage] = ()) -> list[Rated]:
     """The story's sentences that have words, in order."""
     if doc not in _rated:
-        _rated[doc] = rate(doc, title, sentence_model().weights)
+        _rated[doc] = rate(doc, title, sentence_model().weights, passages)
     return _rated[doc]
 
 
-def rate(doc: Doc, title: str | None, weights: NDArray[np.float64]) -> list[Rated]:
-    readings = read_sentences(doc)
+def rate(doc: Doc, title: str | None, weights: NDArray[np.float64], passages: Iterable[Passage] = ()) -> list[Rated]:
+    readings = read_sentences(doc, passages)
     if not readings:
         return []
     signals = sentence_signals(doc, title, readings)

@@ -18,7 +18,7 @@ WORTH_SHARE = 0.15
 
 def saliences(parsed: Parsed, doc: Doc, found: Sequence[Passage]) -> list[float]:
     """A score from 0 to 1 for each passage. It ranks the passages of one article, and is not a probability."""
-    rated = rated_sentences(doc, parsed.metadata.title.value)
+    rated = rated_sentences(doc, parsed.metadata.title.value, found)
     starts = [each.sentence.start for each in rated]
     held = [rated[bisect_left(starts, passage.start) : bisect_left(starts, passage.end)] for passage in found]
     merits = list(map(_merit, held))

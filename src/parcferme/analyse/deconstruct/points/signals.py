@@ -1,7 +1,7 @@
 """What the sentence model reads: a row of numbers for each sentence, with the same meaning in every language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from parcferme.analyse.deconstruct.points.claims import check_worthiness
 from parcferme.analyse.deconstruct.points.filler import is_statement
-from parcferme.analyse.deconstruct.points.passages import OPENING_WORDS, leans_back
+from parcferme.analyse.deconstruct.points.passages import OPENING_WORDS, Passage, leans_back
 from parcferme.analyse.deconstruct.points.words import Words, numbered
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.lexicon import Lexicon
@@ -35,11 +35,12 @@ class Reading(NamedTuple):
     """It opens with a pronoun or a link word, or inside a quotation."""
 
 
-def read_sentences(doc: Doc) -> list[Reading]:
-    """The story's sentences that have words, in order."""
+def read_sentences(doc: Doc, passages: Iterable[Passage] = ()) -> list[Reading]:
+    """The story's sentences that have words, in order. Most are also `passages`, whose words are reused."""
+    known = {(passage.start, passage.end): passage.words for passage in passages}
     lexicon, readings, has_begun = doc.lexicon, [], False
     for sentence in doc.story.sentences:
-        if words := folded_words(sentence.text):
+        if words := known.get((sentence.start, sentence.end)) or folded_words(sentence.text):
             # In the first statement, "The two Koreas" or "This week" is complete. A pronoun is still unexplained.
             may_lean = has_begun or not lexicon.pronouns.isdisjoint(words[:OPENING_WORDS])
             leans = _is_in_quotation(doc, sentence) or (may_lean and leans_back(sentence.text, words, lexicon))
