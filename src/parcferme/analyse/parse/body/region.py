@@ -19,10 +19,13 @@ def path_to_story(page: Page) -> list[LexborNode]:
 
     Empty if the whole page must be read. On news pages, a third of the blocks lie outside that element.
     """
-    headline, paragraphs, sizes = None, [], []
+    headline, before_headline = None, 0
+    paragraphs: list[LexborNode] = []
+    sizes = []
     for node in page.tree.css("h1, p")[:MAX_PARAGRAPHS]:
         if node.tag == "h1":
-            headline = headline or (node, len(paragraphs))
+            if headline is None:
+                headline, before_headline = node, len(paragraphs)
         elif (size := len(node.text(strip=True))) >= MIN_PARAGRAPH_CHARS:
             paragraphs.append(node)
             sizes.append(size)
@@ -30,7 +33,7 @@ def path_to_story(page: Page) -> list[LexborNode]:
     if headline is None or not totals or totals[-1] < MIN_STORY_CHARS:
         return []
     middle = bisect_left(totals, totals[-1] / 2)
-    if middle < headline[1]:
+    if middle < before_headline:
         return []
-    around = {node.mem_id for node in ancestry(headline[0])}
+    around = {node.mem_id for node in ancestry(headline)}
     return [node for node in ancestry(paragraphs[middle], page.tree.body) if node.mem_id in around][::-1]
