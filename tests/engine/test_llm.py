@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import parcferme
 from parcferme import Status
-from parcferme.analyse.deconstruct.llm.request import parts_of
+from parcferme.formats.text import parts_of
 from tests.support.command import parcferme as command
 from tests.support.llama import llama_server
 from tests.support.pages import PARAGRAPHS, TITLE, article

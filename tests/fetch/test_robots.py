@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from parcferme.fetch import robots
+from parcferme.fetch import robots, site_cache
 from parcferme.fetch.http import Fetcher
 from parcferme.model.capture import Step
 from parcferme.model.problem import StageFailed
@@ -98,8 +98,8 @@ async def test_one_download_serves_all_callers_until_it_expires(site, monkeypatc
         await asyncio.gather(*(outcome(client, site.url(f"/{number}")) for number in range(10)))
         await outcome(client, site.url())
         assert site.count("/robots.txt") == 1
-        tomorrow = robots.monotonic() + 24 * 3600
-        monkeypatch.setattr(robots, "monotonic", lambda: tomorrow)
+        tomorrow = site_cache.monotonic() + 24 * 3600
+        monkeypatch.setattr(site_cache, "monotonic", lambda: tomorrow)
         await outcome(client, site.url())
     assert site.count("/robots.txt") == 2
 

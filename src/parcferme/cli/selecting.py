@@ -32,6 +32,7 @@ _OPTIONS = {
     "aliases": optional(str, "--aliases", "FILE", "Other names for --entity and --speaker: CSV, XLSX or TOML."),
     "story": optional(list[str], "--story", "ID", "Only this story's articles and lost reports."),
     "language": optional(list[str], "--language", "CODE", "Only in this language, such as hi."),
+    "reserved": optional(list[str], "--reserved", "SIGNAL", "none, any, tdm, noai, ai-input, ai-train or search."),
     "since": optional(str, "--since", "WHEN", "Only outcomes from this date on, or this recent: 2d."),
     "until": optional(str, "--until", "WHEN", "Only outcomes up to and on this date."),
     "published_since": optional(str, "--published-since", "WHEN", "Only articles published from this date on."),

@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 import aiohttp
 
 from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
-from parcferme.analyse.deconstruct.llm.request import Reply, parts_of, question, read_reply
+from parcferme.analyse.deconstruct.llm.request import Reply, question, read_reply
 from parcferme.analyse.records import Job, failure_record
 from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
 from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS
 from parcferme.fetch.chat import ChatFailed, Completion, complete
+from parcferme.formats.text import parts_of
 from parcferme.model.capture import Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input
@@ -26,6 +27,7 @@ from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Status
+from parcferme.settings.rights import why_withheld
 from parcferme.settings.schema import Settings
 from parcferme.store.store import Store
 from parcferme.store.writes.llm import cached_reply, keep_reply, spend
@@ -48,6 +50,9 @@ class Llm:
         record, started = outcome.record, time.perf_counter()
         if not (record.sheet and record.article):
             return outcome
+        if why := why_withheld(record, self._settings):
+            notes = (*record.sheet.notes, f"No language model was asked, so this is the default tier's sheet. {why}")
+            return replace(outcome, record=amended(record, sheet=amended(record.sheet, notes=notes)))
         job = Job(replace(item, capture=None), Step.LLM, outcome.pages)
         try:
             replies = await self._replies(record.sheet.title.value, record.article.text, offline)

@@ -48,6 +48,9 @@ class Network:
             self._fetcher.hold(capture.url or action.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)
         return capture
 
+    async def with_wishes(self, capture: Capture, url: str) -> Capture:
+        return await self._fetcher.with_wishes(capture, url)
+
     async def close(self) -> None:
         if self._open:
             await self._open.aclose()

@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import gc
 import os
 import threading
 from concurrent.futures import Future
@@ -109,6 +110,9 @@ class _Readers:
     def _stop(self) -> None:
         if os.getpid() == self._pid:
             asyncio.run_coroutine_threadsafe(self._close(self._readers), self.loop).result()
+        else:  # A forked process must not finalise its parent's connections, as it shares them.
+            self._never_freed = self
+            gc.freeze()
 
 
 @cache

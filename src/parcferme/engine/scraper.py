@@ -124,6 +124,8 @@ class Scraper:
                 kind = _container_kind(item, capture)
             if capture and kind and not received:
                 return Fetched(item, capture, kind)
+            if capture and not received:
+                capture = await self._with_wishes(item, capture)
         except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
@@ -139,6 +141,14 @@ class Scraper:
             job = replace(job, captures=(*recovery.best.pages, capture))
         analysis = await self.pool.analyse(replace(job, is_canary=self.exempt is not None))
         return Result(analysis, capture, pages=job.captures, url=url)
+
+    async def _with_wishes(self, item: Input, capture: Capture) -> Capture:
+        """A site that gave no page is asked for nothing more."""
+        url = item.url if capture.step is Step.FEED else capture.url
+        is_page = capture.http_status in _WHOLE_PAGE or capture.step is Step.FEED
+        if self._network and url and is_page and needs_network(item) and not (item.expects or self.exempt):
+            return await self._network.with_wishes(capture, url)
+        return capture
 
     async def _get(self, item: Input, action: Action) -> Capture:
         if item.problem:

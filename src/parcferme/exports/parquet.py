@@ -31,6 +31,7 @@ _NOT_TEXT = {
     **dict.fromkeys(("raw_bytes", "text_chars", "filled_fields", "http_status", "point_rank"), _WHOLE),
     **{f"point_{part}": kind for part, kind in _POINT.items()},
     "retryable": pa.bool_(),
+    "reservations": pa.list_(_TEXT),
     **dict.fromkeys(("fetched_at", "withdrawn", "published_utc"), pa.timestamp("us", "UTC")),
     "entities": pa.list_(pa.struct({"name": _TEXT, "kind": _TEXT})),
     "information_points": pa.list_(pa.struct(_POINT)),

@@ -22,7 +22,7 @@ _LEADING = ("status", "id", "input", "url", "site", "stage", "reason", "advice")
 _TRAILING = (
     *FIELDS,
     *("published_utc", "domain_path", "stance_targets", "notes", "indeterminate_fields", "inferred_fields"),
-    *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of", "withdrawn"),
+    *("fault_observed", "fault_inferred", "retryable", "domain_hint", "duplicate_of", "withdrawn", "reservations"),
     *("raw_bytes", "text_chars", "filled_fields", "http_status", "fetched_at", "raw_sha256"),
 )
 COLUMNS = {
@@ -81,6 +81,8 @@ def _outcome(record: Record) -> Row:
     row |= {"duplicate_of": record.duplicate_of, **dict(record.counts)}
     if record.withdrawn:
         row["withdrawn"] = record.withdrawn.noticed_at
+    if record.reservations is not None:
+        row["reservations"] = list(dict.fromkeys(each.signal for each in record.reservations))
     if raw := record.raw:
         row |= {"http_status": raw.http_status, "fetched_at": raw.fetched_at, "raw_sha256": raw.sha256}
     if fault := record.fault:

@@ -1,6 +1,8 @@
 """Fetches pages over HTTP, obeying robots.txt and the delay between requests to a host."""
 
 import ssl
+from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from parcferme.fetch.accept import accept_for
@@ -11,10 +13,12 @@ from parcferme.fetch.robots import MAX_ROBOTS_BYTES, Robots
 from parcferme.fetch.target import Target
 from parcferme.fetch.transport import Connections, Limits, Transfer, open_session
 from parcferme.fetch.upstream import Upstream
+from parcferme.fetch.wishes import TdmFiles
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import retry_after
+from parcferme.model.headers import kept_headers, retry_after
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
+from parcferme.model.reservations import site_header
 from parcferme.settings.schema import Settings
 
 
@@ -33,6 +37,7 @@ class Fetcher:
         self.upstream = Upstream(self.guard, self.resolver)
         self._pacer = Pacer(max_wait=settings.max_wait) if pacer is None else pacer
         self._robots = Robots(settings.user_agent, self._download_robots)
+        self._tdm_files = TdmFiles(partial(self.fetch, step=Step.FETCH, max_bytes=MAX_ROBOTS_BYTES))
 
     async def __aenter__(self) -> Self:
         settings, tls = self._settings, ssl.create_default_context()
@@ -41,7 +46,8 @@ class Fetcher:
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
-        await self._robots.close()
+        await self._tdm_files.cache.close()
+        await self._robots.cache.close()
         await self._connections.direct.close()
         await self._connections.proxied.close()
         await self.resolver.close()
@@ -66,6 +72,15 @@ class Fetcher:
             self._connections, target, step=step, limits=limits, admit=self.admit, earlier=earlier, accept=accept
         )
         return await transfer.run()
+
+    async def with_wishes(self, capture: Capture, url: str) -> Capture:
+        """`capture`, with what the files of its site say of `url`. A replay then needs no network to know them."""
+        target = Target.parse(url)
+        said = {site_header("robots.txt", "content-signal"): await self._robots.content_signal(target)}
+        for name, value in (await self._tdm_files.statement(target)).items():
+            said[site_header("tdmrep.json", name)] = value
+        own = kept_headers(capture.headers.items())
+        return replace(capture, headers=own | {name: value for name, value in said.items() if value})
 
     def hold(self, url: str, seconds: float) -> None:
         """Pause the host of `url` for everyone. While more than `max_wait` is left, its fetches fail at once."""

@@ -1,43 +1,35 @@
 """robots.txt (RFC 9309): what a reply means, and a cache of that for each origin."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from operator import attrgetter
-from time import monotonic
 from typing import NamedTuple
 from urllib.parse import quote
 
-from cachetools import TLRUCache
 from protego import Protego
 
+from parcferme.fetch.site_cache import RULES_SECONDS, Cached, SiteCache
 from parcferme.fetch.target import Target
+from parcferme.fetch.wishes import SignalLine, content_signal, signal_lines
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
+from parcferme.model.reservations import UNREAD
 
 MAX_ROBOTS_BYTES = 500 * 1024
 """RFC 9309 (2.5) requires a crawler to read at least this much."""
-RULES_SECONDS = 24 * 3600
-"""How long rules are cached (RFC 9309, 2.4)."""
 FAILURE_SECONDS = 0.25
 """How long a failure is cached: long enough to cover a burst of requests, and shorter than any retry delay."""
-CACHE_BYTES = 16 * 1024 * 1024
-"""The total size of cached files: some thousands of ordinary ones, or 32 of the largest."""
 
-_ENTRY_BYTES = 1024
-"""Added to each file's size, so that empty files count towards the limit too."""
 _PRODUCT_TOKEN = re.compile(r"[^/\s]*")
 _OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 """Python ends a line at these too; RFC 9309 (2.2) only at CR and LF."""
 _AGENT_LINE = re.compile(r"[ \t]*user-agent[ \t]*:[ \t]*(\*(?![^\s#])|[^\s/#*]*)", re.IGNORECASE)
 
 
-class _Cached(NamedTuple):
-    answer: Protego | Problem
-    seconds: float
-    size: int
+class _Rules(NamedTuple):
+    access: Protego
+    signals: list[SignalLine]
 
 
 class Robots:
@@ -46,46 +38,29 @@ class Robots:
     def __init__(self, user_agent: str, download: Callable[[Target], Awaitable[Capture]]) -> None:
         self._token = _PRODUCT_TOKEN.findall(user_agent)[0]
         self._download = download
-        self._cache: TLRUCache[str, _Cached] = TLRUCache(
-            CACHE_BYTES, lambda _, entry, now: now + entry.seconds, lambda: monotonic(), attrgetter("size")
-        )
-        self._loading: dict[str, asyncio.Task[_Cached]] = {}
+        self.cache = SiteCache(self._load)
 
     async def permit(self, target: Target) -> float | None:
         """Fail unless `target` may be fetched. Returns the Crawl-delay, if the site sets one."""
-        rules = (await self._entry(target.origin)).answer
+        rules = await self.cache.get(target.origin)
         if isinstance(rules, Problem):
             raise StageFailed(rules)
-        if not rules.can_fetch(target.url.partition("#")[0], self._token):
+        if not rules.access.can_fetch(target.url.partition("#")[0], self._token):
             path = target.url.removeprefix(target.origin)
             observed = f"{target.origin}/robots.txt disallows {path} for {self._token}. The page was not requested."
             raise StageFailed(Problem(Reason.ROBOTS_DISALLOWED, [observed]))
-        return rules.crawl_delay(self._token)
+        return rules.access.crawl_delay(self._token)
 
-    async def close(self) -> None:
-        if loading := list(self._loading.values()):
-            for task in loading:
-                task.cancel()
-            await asyncio.wait(loading)
+    async def content_signal(self, target: Target) -> str:
+        rules = await self.cache.get(target.origin)
+        return UNREAD if isinstance(rules, Problem) else content_signal(rules.signals, target)
 
-    async def _entry(self, origin: str) -> _Cached:
-        if entry := self._cache.get(origin):
-            return entry
-        if origin not in self._loading:
-            self._loading[origin] = asyncio.create_task(self._load(origin))
-        # One caller giving up must not cancel the download for the others.
-        return await asyncio.shield(self._loading[origin])
-
-    async def _load(self, origin: str) -> _Cached:
+    async def _load(self, origin: str) -> Cached[_Rules | Problem]:
         try:
             text = await self._read(Target.parse(f"{origin}/robots.txt"))
-            entry = _Cached(_parse(text, self._token), RULES_SECONDS, _ENTRY_BYTES + len(text))
         except StageFailed as failure:
-            entry = _Cached(failure.problem, FAILURE_SECONDS, _ENTRY_BYTES)
-        finally:
-            del self._loading[origin]
-        self._cache[origin] = entry
-        return entry
+            return Cached(failure.problem, FAILURE_SECONDS)
+        return Cached(_parse(text, self._token), RULES_SECONDS, len(text))
 
     async def _read(self, robots: Target) -> str:
         """The rules in force; none where the RFC calls the file unavailable."""
@@ -105,13 +80,13 @@ class Robots:
         return _rules_in(capture)
 
 
-def _parse(text: str, token: str) -> Protego:
+def _parse(text: str, token: str) -> _Rules:
     """Rewrite the User-agent lines first: Protego would match `parc` to us, and would not match `parcferme/1.0`."""
     lines = _OTHER_BREAKS.sub(lambda found: quote(found[0]), text).splitlines()
     for number, line in enumerate(lines):
         if named := _AGENT_LINE.match(line):
             lines[number] = f"User-agent: {named[1] if named[1].lower() in ('*', token.lower()) else '(other)'}"
-    return Protego.parse("\n".join(lines))
+    return _Rules(Protego.parse("\n".join(lines)), signal_lines(lines, token))
 
 
 def _succeeded(capture: Capture) -> bool:

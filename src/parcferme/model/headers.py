@@ -16,11 +16,14 @@ _KEPT = frozenset(
         "content-disposition",
         "content-language",
         "content-range",
+        "content-signal",
         "date",
         "etag",
         "last-modified",
         "retry-after",
         "server",
+        "tdm-policy",
+        "tdm-reservation",
         "www-authenticate",
         "x-amzn-waf-action",
         "x-datadome",
@@ -28,7 +31,7 @@ _KEPT = frozenset(
         "x-vercel-mitigated",
     }
 )
-_LISTS = frozenset({"cache-control", "content-language", "www-authenticate", "x-robots-tag"})
+_LISTS = frozenset({"cache-control", "content-language", "content-signal", "www-authenticate", "x-robots-tag"})
 """Several lines of these are one list (RFC 9110, 5.3)."""
 _MAX_VALUE_CHARS = 1024
 """Keeps a ledger row small; the kept headers are normally a few dozen characters."""

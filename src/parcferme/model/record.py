@@ -38,6 +38,7 @@ from parcferme.model.evidence import (
     TimeSensitivity,
 )
 from parcferme.model.reasons import REASONS, Reason, Stage
+from parcferme.model.reservations import Reservation
 
 
 def _keep_precision(value: object) -> object:
@@ -209,6 +210,8 @@ class Record(Frozen):
     url: MaskedName | None
     duplicate_of: str | None = None
     withdrawn: Withdrawn | None = None
+    reservations: tuple[Reservation, ...] | None = None
+    """Null if no page or reply was there to look at."""
     extra: Annotated[dict[str, JsonValue], AfterValidator(masked_json)] = Field(default_factory=dict)
     counts: Counts
     raw: Raw | None
@@ -260,7 +263,7 @@ class Record(Frozen):
         if self.status is Status.FAILED:
             if self.sheet or self.assessment:
                 yield "a failed record has no sheet and no assessment"
-            if self.article and self.fault and self.fault.reason in _NO_ARTICLE_DELIVERED:
+            if self.article and self.fault and self.fault.reason in NO_ARTICLE_DELIVERED:
                 yield f"the words of a page that failed as {self.fault.reason} are not an article's text"
             return
         if not (self.sheet and self.article and self.raw):
@@ -302,6 +305,6 @@ class Record(Frozen):
             yield start, end
 
 
-_NO_ARTICLE_DELIVERED = frozenset(
+NO_ARTICLE_DELIVERED = frozenset(
     {Reason.PAYWALL, Reason.CONSENT_WALL, Reason.BOT_CHALLENGE, Reason.ACCESS_DENIED, Reason.NOT_FOUND, Reason.JS_SHELL}
 )

@@ -101,6 +101,9 @@ class Settings(Frozen):
     llm_options: dict[str, JsonValue] = Field(
         default_factory=dict, description="Further keys for each request, such as `temperature`."
     )
+    ai_input_rights: Annotated[tuple[Text, ...], BeforeValidator(_comma_separated)] = Field(
+        (), description="Sites whose [`ai-input=no`](wishes.md) you hold the right to pass over, or `all`."
+    )
     host: Text = Field("127.0.0.1", description="The address that `serve` listens on.")
     port: int = Field(8765, ge=0, le=65535, description="Its port.")
     token: SecretStr | None = Field(

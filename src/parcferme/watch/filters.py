@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from parcferme.formats.addresses import site_named
 from parcferme.formats.text import storable
 from parcferme.formats.times import in_utc, moment_at, read_moment, utc_now
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
+from parcferme.model.reservations import Signal
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.names import address_in, id_of, masked_address, shown
 from parcferme.store.queries.people import could_mean, resolve
@@ -28,6 +29,11 @@ Word = TypeVar("Word", bound=StrEnum)
 NO_SOURCE = "none"
 """Stands for the source of inputs without an address."""
 _MOST_VALUES = 100
+_RESERVED = {
+    spelling.replace("-", "_"): signal
+    for signal in ("none", "any", *get_args(Signal))
+    for spelling in (signal.removesuffix("=no").removesuffix("-reservation"), signal)
+}
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
@@ -51,6 +57,7 @@ def read_filters(
     speaker: Sequence[str] | None = None,
     story: Sequence[str] | None = None,
     language: Sequence[str] | None = None,
+    reserved: Sequence[str] | None = None,
     search: str | None = None,
     since: str | None = None,
     until: str | None = None,
@@ -72,6 +79,7 @@ def read_filters(
         speakers=_names(speaker, "speaker"),
         stories=tuple(_split(story, "story")),
         languages=tuple(map(_language, _split(language, "language"))),
+        reserved=tuple(str(_one_of(_RESERVED, each, "reserved")) for each in _split(reserved, "reserved")),
         text=_searchable(search, "search") if search and search.strip() else None,
         since=_moment(since, "since"),
         until=_moment(until, "until", is_end=True),

@@ -1,6 +1,6 @@
 """What the parse stage hands on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from parcferme.analyse.text.spans import Paragraph
@@ -30,6 +30,8 @@ class Declared:
     description: str | None = None
     canonical_url: str | None = None
     image: str | None = None
+    wishes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The `<meta>` tags that may hold a publisher's reservations, by name."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -163,6 +163,7 @@ outcomes = Table(
     Column("children", JSON(none_as_null=True)),  # a container's counts: admitted, new, repeats, skipped
     Column("indexed_at", UtcTime),  # for search; set once, some time after the commit
     Column("published_at", UtcTime),  # a bare date is its midnight, and a time without a zone is UTC
+    Column("reserved", Text),  # the signals, as /noai/search=no/; "/" for none, and null if they were not looked for
     Index("outcomes_by_publication", "published_at"),
     Index("outcomes_by_language", "language", "published_at"),
     _partial_index("outcomes_not_indexed", "seq", where="indexed_at IS NULL"),

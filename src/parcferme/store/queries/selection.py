@@ -46,6 +46,8 @@ class Selection:
     published_since: datetime | None = None
     published_until: datetime | None = None
     """`published_until` is excluded. With either, so is an article that has no date."""
+    reserved: tuple[str, ...] = ()
+    """Publishers' signals, `any` or `none`. A record that does not say is in none of these."""
     kind: str | None = None
     """`article` or `container`."""
     zero: str | None = None
@@ -89,6 +91,9 @@ class Selection:
             from parcferme.store.queries.stories import in_stories
 
             yield in_stories(self.stories)
+        if self.reserved:
+            patterns = {"none": "/", "any": "/%/"}
+            yield or_(*(outcomes.c.reserved.like(patterns.get(each, f"%/{each}/%")) for each in self.reserved))
         if self.kind:
             yield outcomes.c.is_article == (true() if self.kind == ARTICLE else false())
         if self.zero:

@@ -161,6 +161,7 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
     record = entry.record
     fault, sheet, article = (record.fault, record.sheet, record.article) if record else (None, None, None)
     domain = sheet.domain if sheet else fault.domain_hint if fault else None
+    reserved = record.reservations if record else None
     published = article.published.value if article else None
     parts = (article, sheet, record.assessment) if record and sheet else ()
     fields = [field for part in parts if part for field in vars(part).values() if hasattr(field, "state")]
@@ -184,6 +185,7 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
         "domain": f"/{'/'.join(domain.path)}/" if isinstance(domain, Domain) else None,
         "language": article.language.value if article else None,
         "published": published.date() if isinstance(published, datetime) else published,
+        "reserved": None if reserved is None else "".join(f"/{each.signal}" for each in reserved) + "/",
         "published_at": in_utc(published),
         "duplicate_of": record.duplicate_of if record else None,
         "children": entry.children,

@@ -9,6 +9,7 @@ from parcferme.analyse.parse.metadata.strings import CUT_MARK, clean
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.parse.parsed import Declared, Term
 from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.model.reservations import META_NAMES
 
 MAX_TERMS = 40
 MAX_TERM_CHARS = 60
@@ -37,6 +38,7 @@ def declared_by(page: Page, data: LinkedData) -> Declared:
         description=description.text if description else None,
         canonical_url=page.rels.get("canonical") or _first_address(page, page.metas.get("og:url", ())),
         image=_first_address(page, _images(page, data)),
+        wishes={name: ", ".join(dict.fromkeys(page.metas[name])) for name in META_NAMES if name in page.metas},
     )
 
 

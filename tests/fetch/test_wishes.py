@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+import parcferme
+from parcferme.fetch.target import Target
+from parcferme.fetch.wishes import content_signal, signal_lines
+from tests.support import pages
+from tests.support.command import parcferme as command
+
+OWN = {"allow_private": True, "delay": 0, "render": False, "workers": 1}
+TDM_FILE = "/.well-known/tdmrep.json"
+
+
+def said(record):
+    return {(each.signal, each.origin) for each in record.reservations}
+
+
+@pytest.mark.parametrize(
+    ("robots", "signal"),
+    [
+        ("User-agent: *\nContent-Signal: search=yes, AI-Input = No # why\nAllow: /", "ai-input=no, search=yes"),
+        ("Content-Signal: ai-train=no\nUser-agent: other\nDisallow: /", "ai-train=no"),
+        ("User-agent: other\nContent-Signal: ai-input=no\nUser-agent: *\nAllow: /", ""),
+        ("User-agent: other\nUser-agent: *\n\ncontent-signal: ai-input=no", "ai-input=no"),
+        (
+            "User-agent: parcferme\nContent-Signal: ai-input=yes\nUser-agent: *\nContent-Signal: ai-input=no",
+            "ai-input=yes",
+        ),
+        ("User-agent: *\nContent-Signal: /news/ ai-input=no\nContent-Signal: ai-input=yes", "ai-input=no"),
+        ("User-agent: *\nContent-Signal: /blog/ ai-input=no\nContent-Signal: /*/race$ search=no", "search=no"),
+        ("# Content-Signal: ai-input=no", ""),
+    ],
+)
+def test_a_content_signal_is_read_by_group_and_path(robots, signal):
+    lines = signal_lines(robots.splitlines(), "parcferme")
+    assert content_signal(lines, Target.parse("https://example.com/news/race")) == signal
+
+
+@pytest.mark.parametrize(
+    ("head", "headers", "expected"),
+    [
+        ("", {}, set()),
+        ('<meta name="ROBOTS" content="index, NoAI">', {}, {("noai", "meta")}),
+        ('<meta name="robots" content="noimageai">', {"X-Robots-Tag": "noai"}, {("noai", "header")}),
+        ('<meta name="tdm-reservation" content="1">' * 2, {}, {("tdm-reservation", "meta")}),
+        ("", {"TDM-Reservation": "1"}, {("tdm-reservation", "header")}),
+        ('<meta name="tdm-reservation" content="0">', {"TDM-Reservation": "1"}, set()),
+    ],
+)
+def test_a_page_and_its_headers(head, headers, expected):
+    assert said(parcferme.deconstruct(pages.article(head=head), headers=headers)) == expected
+
+
+def test_a_supplied_text_says_nothing_of_its_publishers_wishes():
+    assert parcferme.deconstruct_text(" ".join(pages.PARAGRAPHS)).reservations is None
+
+
+def test_a_sites_files_are_read_once_kept_through_a_replay_and_filtered_on(site):
+    rules = [
+        {"location": "/free/*", "tdm-reservation": 0},
+        {"location": "/", "tdm-reservation": 1, "tdm-policy": "https://example.com/terms"},
+    ]
+    site.serve(TDM_FILE, json.dumps(rules), content_type="application/json")
+    site.serve("/robots.txt", "User-agent: *\nContent-Signal: /news/ ai-train=no", content_type="text/plain")
+    free, reserved = site.serve("/free/race", pages.numbered(1)), site.serve("/news/race", pages.numbered(2))
+    list(parcferme.run([free, reserved], **OWN))
+    assert command("replay").code == 0
+    assert [record.url for record in command("export", "--reserved", "none").records] == [free]
+    for signal in ("any", "TDM", "ai-train", "ai-train=no"):
+        (record,) = parcferme.records(reserved=signal)
+    assert said(record) == {("tdm-reservation", "tdmrep.json"), ("ai-train=no", "robots.txt")}
+    assert (record.reservations[0].policy, site.count(TDM_FILE)) == ("https://example.com/terms", 1)
+    assert list(parcferme.records(reserved="noai")) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "is_known"), [("<html>Home</html>", 200, True), ("[{", 200, False), ("", 503, False)]
+)
+def test_a_file_that_cannot_be_read_is_unknown_and_loses_no_article(site, body, status, is_known):
+    site.serve(TDM_FILE, body, status)
+    record = parcferme.read(site.serve("/race", pages.article()), **OWN)
+    assert (record.status, said(record)) == ("OK", set() if is_known else {("unknown", "tdmrep.json")})
+
+
+@pytest.mark.parametrize("holds_right", [False, True])
+def test_the_llm_tier_honours_ai_input_no(site, holds_right):
+    site.serve("/robots.txt", "User-agent: *\nContent-Signal: ai-input=no", content_type="text/plain")
+    model = {"tier": "llm", "llm_url": site.url("/v1"), "llm_model": "mock"}
+    rights = site.url() if holds_right else None
+    record = parcferme.read(site.serve("/race", pages.article()), **OWN, **model, ai_input_rights=rights)
+    assert site.count("/v1/chat/completions") == holds_right
+    assert any("ai-input=no" in note for note in record.sheet.notes) is not holds_right
