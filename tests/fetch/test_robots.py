@@ -105,7 +105,7 @@ async def test_one_download_serves_all_callers_until_it_expires(site, monkeypatc
 
 
 async def test_cache_is_bounded(site, monkeypatch):
-    monkeypatch.setattr(robots, "CACHE_BYTES", 1500)
+    monkeypatch.setattr(site_cache, "CACHE_BYTES", 1500)
     with Site() as other:
         async with fetcher() as client:
             for server in (site, other, site):
