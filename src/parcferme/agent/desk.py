@@ -131,7 +131,7 @@ class Desk:
         return [self._outline(record) for record in sorted(records, key=lambda record: ids.index(record.id))]
 
     def _outline(self, record: Record) -> dict[str, Any]:
-        outline = {"id": record.id, "url": record.url, "status": record.status, "withdrawn": record.withdrawn}
+        outline: dict[str, Any] = record.model_dump(include={"id", "url", "status", "withdrawn"})
         outline |= {"reason": record.fault and record.fault.reason, "withheld": why_withheld(record, self.settings)}
         if record.sheet and record.article and not outline["withheld"]:
             outline |= {name: getattr(record.sheet, name).value for name in ("title", "source", "summary")}

@@ -15,6 +15,7 @@ META_NAMES = ("robots", "tdm-reservation", "tdm-policy", "content-signal")
 UNREAD = "unread"
 """Stands for the statement of a site's file that could not be fetched."""
 
+_SITE_FILES: tuple[Place, ...] = ("tdmrep.json", "robots.txt")
 _REFUSALS: dict[str, Signal] = {"ai-input": "ai-input=no", "ai-train": "ai-train=no", "search": "search=no"}
 _SIGNAL = re.compile(r"([a-z_-]{1,20})\s{0,9}=\s{0,9}([a-z]+)")
 _NOAI = re.compile(r"(?<![\w-])noai(?![\w-])", re.IGNORECASE)
@@ -43,18 +44,18 @@ def content_signals(statement: str) -> dict[str, str]:
 
 def reservations_in(headers: Mapping[str, str], metas: Mapping[str, str]) -> tuple[Reservation, ...]:
     """`metas` holds the page's `<meta>` tags by name."""
-    places: dict[Place, Mapping[str, str]] = {"header": headers, "meta": metas}
-    for place in ("tdmrep.json", "robots.txt"):
+    places: dict[Place, Mapping[str, str]] = {"meta": metas, "header": headers}
+    for place in _SITE_FILES:
         prefix = site_header(place, "")
-        places = {place: {name.removeprefix(prefix): headers[name] for name in headers if prefix in name}} | places
+        places[place] = {name.removeprefix(prefix): said for name, said in headers.items() if name.startswith(prefix)}
     return (*_tdm(places), *_others(places))
 
 
 def _tdm(places: Mapping[Place, Mapping[str, str]]) -> Iterator[Reservation]:
     """In the TDM Reservation Protocol, a page overrides its header, and a header the site's file."""
-    latest_first = [(place, said.get("tdm-reservation", "").strip(), said) for place, said in reversed(places.items())]
-    policies = (web_address(said.get("tdm-policy", "")) for _, _, said in latest_first)
-    place, value = next(((place, value) for place, value, _ in latest_first if value in ("0", "1", UNREAD)), (None, ""))
+    statements = [(place, said.get("tdm-reservation", "").strip(), said) for place, said in places.items()]
+    policies = (web_address(said.get("tdm-policy", "")) for _, _, said in statements)
+    place, value = next(((place, value) for place, value, _ in statements if value in ("0", "1", UNREAD)), (None, ""))
     if place and value == "1":
         yield Reservation(signal="tdm-reservation", origin=place, policy=next((p.href for p in policies if p), None))
     elif place == "tdmrep.json" and value == UNREAD:
