@@ -22,10 +22,15 @@ from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.weights.files import using_weights
 from parcferme.model.evidence import Indeterminate
 from training.errors import CannotTrain
+from training.names.gazetteer import gazetteer_arrays
 from training.names.news import FOLDS, fold_folder, news
 from training.plain_text import doc_of_lines
 
-LICENCE = "CC BY-SA 4.0. Trained on the output of the name taggers for model-labelled articles."
+LICENCE = (
+    "CC BY-SA 4.0. "
+    "Trained on the output of the name taggers for model-labelled articles. The hashed names are from the sets that "
+    "docs/credits.md lists for names, Unicode CLDR (Unicode License v3), GeoNames (CC BY 4.0) and Faker (MIT)."
+)
 _STRENGTH = 0.3
 """scikit-learn's C."""
 
@@ -76,7 +81,7 @@ def fitted(cases: list[Case], without: int | None) -> np.ndarray:
     return weights if weights.shape[1] > 1 else np.hstack([np.zeros_like(weights), weights])
 
 
-def save(cases: dict[str, list[Case]], work: Path, out: Path, **others: float) -> None:
+def save(cases: dict[str, list[Case]], work: Path, out: Path, **others: np.ndarray | float) -> None:
     for fold in (None, *range(FOLDS)):
         models = {name: fitted(of_model, fold) for name, of_model in cases.items()}
         np.savez((out if fold is None else fold_folder(work, fold)) / "names.npz", **models, **others, licence=LICENCE)
@@ -109,13 +114,15 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     if not all((fold_folder(work, fold) / "latin.npz").exists() for fold in range(FOLDS)):
         raise CannotTrain(f"{work} lacks the taggers' folds; run python -m training taggers CORPUS WORK first")
     articles = news(corpus, work)
+    known = gazetteer_arrays(corpus)
+    save({}, work, out, **known)
     cases = {"kind": [case for row, doc in held_out(articles, work) for case in kind_cases(row, doc)]}
-    save(cases, work, out)
+    save(cases, work, out, **known)
     counts = []
     for row, doc in held_out(articles, work):
         counts.append((len(doc.linked[0]), len(row["entities"])))
         for model, case in entity_cases(row, doc):
             cases.setdefault(model, []).append(case)
     empty = [not labelled for found, labelled in counts if not found]
-    save(cases, work, out, empty=(sum(empty) + 1) / (len(empty) + 2))
+    save(cases, work, out, **known, empty=(sum(empty) + 1) / (len(empty) + 2))
     return scores(articles, work)

@@ -86,7 +86,8 @@ class Doc:
             return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
         if not self.is_in_its_language:
             return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
-        return candidates_in(self.name_tokens, tagger(rules.tagger).read(self.name_tokens, self.language), rules)
+        tags = tagger(rules.tagger).read(self.name_tokens, self.language)
+        return candidates_in(self.name_tokens, tags, rules)
 
     @cached_property
     def tagged(self) -> dict[Mention, float]:

@@ -23,6 +23,8 @@ def names(marked):
     [
         ("[Kestrel|l], [Inc|o]. grew. [Kestrel|o] hired.", {"Kestrel, Inc": 2}),
         ("[Kestrel|o] is now an [LLC|o].", {"Kestrel": 1}),
+        ("In [Washington|l], [D.C.|l] today.", {"Washington, D.C.": 1}),
+        ("[Ana Preston|p] sat. All saw [Preston|l?].", {"Ana Preston": 2}),
         ("On 6th [Avenue|l], or any [Street|l].", {"6th Avenue": 1}),
         ("Her 2nd [Leeds|l] show.", {"Leeds": 1}),
         ("[Ana Ruiz|p] and [Ben Okafor|p] back the [Ruiz-Okafor|p?] plan.", {"Ana Ruiz": 2, "Ben Okafor": 2}),

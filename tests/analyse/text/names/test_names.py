@@ -44,6 +44,8 @@ def kinds(text, language="en"):
             "اقوام متحدہ",
             "لاہور",
         ),
+        ("ur", "عمران احمد نے لاہور میں کہا کہ وہ اقوام متحدہ کو خط لکھیں گے۔", "عمران احمد", "اقوام متحدہ", "لاہور"),
+        ("ne", "सीता शर्माले पोखरामा एमालेको बैठक बोलाएकी छन्।", "सीता शर्मा", "एमाले", "पोखरा"),
         ("hi", "कविता सक्सेना ने कल जबलपुर में कहा कि वह भाजपा छोड़ रही हैं।", "कविता सक्सेना", "भाजपा", "जबलपुर"),
     ],
 )
@@ -75,8 +77,8 @@ def test_a_common_hindi_noun_is_no_name():
 
 
 def test_a_persons_name_is_whole_and_ends_before_their_home():
-    text = "Kim Jong-un said that he was glad. He also met Senator Alan Briggs of Vermont."
-    assert kinds(text) == {"Kim Jong-un": "person", "Alan Briggs": "person", "Vermont": "place"}
+    text = "The mayor met Park Ji-won on Monday. She also met Senator Alan Briggs of Vermont."
+    assert kinds(text) == {"Park Ji-won": "person", "Alan Briggs": "person", "Vermont": "place"}
 
 
 def test_an_unknown_company_is_known_by_its_last_word():
@@ -128,8 +130,8 @@ def test_a_text_that_cannot_be_read_says_why(text, language, reason):
 def test_a_long_text_has_no_seams():
     paragraph = RACE + "\n\n"
     size = len(tokenise(paragraph))
-    chances = tagger("latin").read(tokenise(paragraph * 150), Language("en")).probabilities.reshape(150, size, -1)
-    assert np.allclose(chances[1:-1], chances[1], atol=1e-4)
+    probabilities = tagger("latin").read(tokenise(paragraph * 150), Language("en")).probabilities.reshape(150, size, -1)
+    assert np.allclose(probabilities[1:-1], probabilities[1], atol=1e-4)
 
 
 def test_every_tagger_has_its_licence():
@@ -176,4 +178,5 @@ def test_an_unfamiliar_name_of_two_words_is_whole():
 
 
 def test_a_nepali_postposition_is_no_part_of_a_name():
+    assert kinds("आज पोखरामा ठूलो पानी पर्‍यो।", "ne") == {"पोखरा": "place"}
     assert kinds("आज पोखराबाट बस आएन।", "ne") == {"पोखरा": "place"}

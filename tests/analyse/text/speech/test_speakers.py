@@ -40,6 +40,21 @@ CASES = {
         — Helen Marsh (@hmarsh) May 3, 2026""",
         {"will reopen": "Helen Marsh"},
     ),
+    "hearer after a role": (
+        "en",
+        """"The pool will stay open all winter," Helen Marsh, a member of the board, told Sky News.""",
+        {"stay open": "Helen Marsh"},
+    ),
+    "role without its closing comma": (
+        "en",
+        """"The pool will stay open all winter," Helen Marsh, a teacher in Leeds said.""",
+        {"stay open": "Helen Marsh"},
+    ),
+    "organisation after an article": (
+        "en",
+        """According to the Pentagon, the base will close at the end of the year.""",
+        {"will close": "Pentagon"},
+    ),
     "title": (
         "en",
         """Health minister Helen Marsh visited the new clinic in Leeds on Monday.

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.text.names.features import BITS
+from parcferme.analyse.text.names.bounds import Run
+from parcferme.analyse.text.names.features import BITS, GOING_ON
+from parcferme.analyse.text.names.gazetteer import gazetteer
 from parcferme.analyse.text.names.models import logit
 from parcferme.analyse.text.names.rules import NameRules, name_words
-from parcferme.analyse.text.names.runs import Run, runs_of
+from parcferme.analyse.text.names.runs import runs_of
 from parcferme.analyse.text.names.tagger import KINDS, Tags
 from parcferme.analyse.text.tokens import Tokens
 
@@ -21,8 +23,13 @@ _MIN_PROBABILITY_IF_NAMED = 0.03
 """That a word is in a name, if it is a name or part of a person's elsewhere in the article. By judgement."""
 _SURE = 0.7
 """The mean probability above which a name's other uses count as names too. By judgement."""
+_SPORT_WORDS = 4
+"""So many different words of sport surely show a report on it. By judgement."""
 _WHOLE_LISTS = [BITS[group] for group in ("place", "city", "organisation", "given", "surname", "title", "not_alone")]
-_HEAD_LISTS = [BITS[group] for group in ("organisation_ends", "place_ends", "event_ends")]
+_HEAD_LISTS = [
+    *(BITS[group] for group in ("organisation_ends", "place_ends", "event_ends")),
+    *(BITS[group] << GOING_ON for group in ("place", "city", "organisation")),
+]
 _WHOLE_BITS, _HEAD_BITS, _NO_NAME_BITS = sum(_WHOLE_LISTS), sum(_HEAD_LISTS), BITS["not_a_name"] | BITS["common"]
 
 
@@ -79,8 +86,10 @@ def _use_features(tokens: Tokens, tags: Tags, totals: Table, uses: dict[Name, li
     weakest_joint = np.where(
         ends - firsts > 1, np.minimum.reduceat(going_on, np.ravel(runs + np.array([1, 0])))[::2], 1
     )
+    sport = min(len(name_words("sport").intersection(tokens.folded)), _SPORT_WORDS) / _SPORT_WORDS
     return np.column_stack(
         [
+            shares * sport**2,
             logit(shares),
             shares,
             _kin(list(uses), shares),
@@ -108,12 +117,18 @@ def _spelling_features(tokens: Tokens, tags: Tags, uses: dict[Name, list[Run]], 
                 is_word and len(name[0]) < 3,
                 is_word and rules.has_capitals and name[0].lower() in counts,
                 any(map(str.isdigit, name)),
+                not is_word and any(map(str.islower, name)),
                 is_word and (tokens.folded[last] in not_names or tags.lists[last] & _NO_NAME_BITS > 0),
                 tokens.folded[last] in heads,
+                tokens.folded[last].endswith(rules.heads),
                 rules.has_capitals,
             )
         )
-    return np.hstack([np.array(rows, float), np.array(last_lists)[:, None] & (_WHOLE_LISTS + _HEAD_LISTS) > 0])
+    known = gazetteer().shares([tokens.folded[slice(*places[0])] for places in uses.values()])
+    table = np.array(rows, float)
+    return np.hstack(
+        [table, known, known * table[:, 1:2], np.array(last_lists)[:, None] & (_WHOLE_LISTS + _HEAD_LISTS) > 0]
+    )
 
 
 def _means(totals: Table, runs: NDArray[np.intp]) -> Table:
@@ -134,7 +149,8 @@ def _other_uses(tokens: Tokens, tags: Tags, runs: list[Run], means: list[list[fl
         if len(tokens.written[at]) > 1 and not tags.lists[at] & BITS["common"]
     }
     possible = np.flatnonzero(tags.probabilities[:, 0] < 1 - _MIN_PROBABILITY_IF_NAMED).tolist()
-    return [(at, at + 1) for at in possible if at not in taken and tokens.written[at] in vouched]
+    others = (at for at in possible if at not in taken and tokens.written[at] in vouched)
+    return [(at, at + 1) for at in others if tokens.gaps[at] or not at]  # A case ending has no gap before it.
 
 
 def _kin(names: list[Name], shares: Table) -> Table:

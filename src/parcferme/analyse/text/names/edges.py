@@ -22,7 +22,8 @@ def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mentio
         for (start, end, kind), probability in tagged.items()
         if kind == "person" and probability >= _SURE
     }
-    people |= {name.rpartition(" ")[2] for name in people}
+    surnames = {name.rpartition(" ")[2] for name in people if " " in name}
+    people |= surnames
     keys = {written: key_of(written) for written in {text[start:end] for start, end, _ in tagged}}
     mended: list[tuple[Mention, float]] = []
     for mention, probability in tagged.items():
@@ -32,9 +33,13 @@ def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mentio
             if mended and text[last_end:start] in (" ", ", "):
                 company, company_probability = mended[-1]
                 mended[-1] = Mention(company.start, end, "organisation"), max(probability, company_probability)
+        elif key in name_words("district") and mended and text[last_end:start] in (" ", ", "):  # "Washington, D.C."
+            mended[-1] = Mention(mended[-1][0].start, end, "place"), max(probability, mended[-1][1])
         elif key in name_words("numbered"):  # "6th Avenue"
             if ordinal := _ORDINAL.search(text, max(last_end, start - _ORDINAL_CHARS), start):
                 mended.append((Mention(ordinal.start(), end, kind), probability))
+        elif kind != "person" and probability < _SURE and text[start:end] in surnames:
+            mended.append((Mention(start, end, "person"), probability))
         elif kind == "person" and probability < _SURE and end - start <= _MAX_SPLIT_CHARS:
             mended += ((part, probability) for part in _people_in(text, mention, people))
         else:

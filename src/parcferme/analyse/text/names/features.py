@@ -4,7 +4,7 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 from zlib import crc32
 
@@ -21,6 +21,8 @@ GROUPS = (
 )
 """The word lists, in the order of their bits. Phrases count only in the first 16."""
 BITS = {group: 1 << at for at, group in enumerate(GROUPS)}
+GOING_ON = 48
+"""In a word's marks, the shift of the bits for the listed phrases that it goes on with."""
 MAX_PHRASE_WORDS = 4
 MAX_PIECE_LETTERS = 16
 PIECES = 3
@@ -71,8 +73,13 @@ class Lists:
     bits: Keys
 
     @cached_property
-    def index(self) -> Index:
+    def _index(self) -> Index:
         return Index(self.keys)
+
+    def bits_of(self, hashes: Keys) -> Keys:
+        rows = self._index.rows_of(hashes)
+        bits: Keys = self.bits.take(rows, mode="clip") * (rows < len(self.keys))
+        return bits
 
 
 def _mixed(values: NDArray[np.uint64]) -> Keys:
@@ -209,16 +216,15 @@ def _spelling_keys(written: list[str], folded: list[str], language: str) -> Keys
 
 def list_marks(hashes: Keys, lists: Lists) -> NDArray[np.uint8]:
     """For each word: its own lists, and those of phrases that it opens or goes on with (the first 16)."""
+    phrases = [hashes]
+    for size in range(1, MAX_PHRASE_WORDS):
+        phrases.append(extended(phrases[-1][:-1], hashes[size:]))
+    found = lists.bits_of(np.concatenate(phrases))
     bits = np.zeros((len(hashes), 3), "<u4")
-    phrases = hashes
-    for size in range(1, min(MAX_PHRASE_WORDS, len(hashes)) + 1):
-        rows = lists.index.rows_of(phrases)
-        starts = np.flatnonzero(rows < len(lists.keys))
-        found = lists.bits[rows[starts]]
-        bits[starts, min(size - 1, 1)] |= found
+    for size, of_size in enumerate(np.split(found, list(accumulate(map(len, phrases[:-1])))), 1):
+        bits[: len(of_size), min(size - 1, 1)] |= of_size
         for step in range(1, size):
-            bits[starts + step, 2] |= found
-        phrases = extended(phrases[:-1], hashes[size:])
+            bits[step : step + len(of_size), 2] |= of_size
     packed = bits.view(np.uint8)
     return np.hstack([packed[:, :6], packed[:, 8:10]])
 

@@ -11,7 +11,13 @@ from parcferme.model.evidence import EntityKind, Span
 NAME_KINDS: tuple[EntityKind, ...] = ("person", "organisation", "place")
 """The answers of the `kind` model, before its last: that the words are none of these."""
 _MIN_PROBABILITY = 0.25
-"""Low, because a doubtful form may yet be merged into a sure name. `rating.py` leaves out the rest."""
+"""Low, because a doubtful form may yet be merged into a sure name, and lower for a frequent one.
+
+`rating.py` leaves out the rest.
+"""
+
+_FAMILY_FIRST = 0.7
+"""The least probability that a name of that form is a person's. By judgement."""
 
 
 class Mention(NamedTuple):
@@ -29,7 +35,9 @@ def mentions_in(tokens: Tokens, candidates: list[Candidate]) -> dict[Mention, fl
         words = tokens.folded[slice(*candidate.runs[0])]
         if _is_event(words, is_other=none > probability):
             probability, kind = none, "event"
-        elif probability < _MIN_PROBABILITY or " ".join(words) in name_words("not_names"):
+        elif _is_family_first(tokens, candidate):
+            probability, kind = max(share[0], _FAMILY_FIRST), "person"
+        elif probability * len(candidate.runs) ** 0.5 < _MIN_PROBABILITY or " ".join(words) in name_words("not_names"):
             continue
         found |= {Mention(*span, kind): probability for span in spans_of(tokens, candidate)}
     return dict(sorted(found.items()))
@@ -43,6 +51,13 @@ def spans_of(tokens: Tokens, candidate: Candidate) -> list[Span]:
         is_dotted = end - first > 1 and tokens.gaps[end - 1] == "." and len(last) == 1 and tokens.gaps[end][:1] == "."
         spans.append((tokens.starts[first], tokens.starts[end - 1] + len(last) + is_dotted))
     return spans
+
+
+def _is_family_first(tokens: Tokens, candidate: Candidate) -> bool:
+    """As in "Park Ji-won", whose surname the tagger may take for an ordinary word."""
+    first, end = candidate.runs[0]
+    is_hyphenated = end - first == 3 and tokens.gaps[end - 1] == "-" and tokens.written[end - 1].islower()
+    return is_hyphenated and tokens.folded[first] in name_words("family_first")
 
 
 def _is_event(words: list[str], *, is_other: bool) -> bool:

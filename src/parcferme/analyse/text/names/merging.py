@@ -20,6 +20,10 @@ _FIRST_WORD = re.compile(r"(\S+?)\.?\s+(?=\S)")
 _DOTTED = re.compile(r"(?:[A-Z]\.)+[A-Z]\.?")
 _NASAL = re.compile("[ङञणनम]्(?=[क-भ])")
 """Hindi writes it as a letter or as a dot: ट्रम्प, ट्रंप."""
+_VOWELS = str.maketrans("ीूैॉईऊऐ", "िुेाइउए", "्")
+"""Hindi spells a foreign name with long or short vowels: बोलिविया, बोलीविया."""
+_ADJECTIVE_ENDING = re.compile(r"(?<=ische|liche|tsche)[mnrs](?= )")
+"""German: "der Europäischen Kommission"."""
 _CASE_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ая]ми|ого|ому|и?[еиоы][им]|[аиу]?[яю]|и?[аеиуыь])\b")
 """Russian, as folded."""
 _MAX_UNTYPED_WORDS = 3
@@ -100,10 +104,15 @@ def _aliases() -> dict[str, str]:
     return {key_of(alias): key_of(name) for table in tables for name in table for alias in listed(table[name])}
 
 
+@cache
+def _nicknames() -> dict[str, list[str]]:
+    return {name: listed(short) for name, short in read_lists("en", "entities")["nicknames"].items()}
+
+
 def _key(written: str) -> Key:
     key = key_of(written.replace(".", "") if _DOTTED.fullmatch(written) else written)
-    key = _aliases().get(key, key)
-    return tuple((key if key.isascii() else _CASE_ENDING.sub("", _NASAL.sub("\u0902", key))).split())
+    key = _ADJECTIVE_ENDING.sub("", _aliases().get(key, key))
+    return tuple((key if key.isascii() else _CASE_ENDING.sub("", _NASAL.sub("\u0902", key)).translate(_VOWELS)).split())
 
 
 def _is_plainer(written: str, other: str) -> bool:
@@ -168,6 +177,8 @@ def _merge_variants(names: dict[Key, _Name]) -> None:
         if name.kind == "person":
             if len(key) > 2 and key[-1] not in name_words("generation"):
                 longer[key[0], key[-1]].append(name)
+            for nickname in _nicknames().get(key[0], ()) if len(key) > 1 else ():
+                longer[nickname, key[-1]].append(name)
         elif len(key) > 1 and key[-1] in name_words("company_form"):
             longer[key[:-1]].append(name)
         elif name.kind == "organisation" and len(key) > 1 and name_words("small").isdisjoint(key[:2]):

@@ -13,8 +13,8 @@ from parcferme.analyse.text.names.rules import NameRules
 from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Entity
 
-_MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.3, 0.4
-"""Less for a salient name, which is a worse loss. Chosen on the labelled articles, held out by site."""
+_MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.37, 0.45
+"""Less for a salient name, which is a worse loss. They trade names found for names right, about one for one."""
 _UNTAGGED = 0.3
 """Stands for the probability of a name that only its speech shows. The models weigh that case apart."""
 _STEM_LETTERS = 5

@@ -6,14 +6,19 @@ Its word lists apply in every language, because names travel:
 - `events`: whole names. `company_heads`: end a company's name. `not_names`: alone, they name nobody in particular.
 - `openers`: as written, they open a sentence and no name. `links`: join the halves of a name, between hyphens.
 - `articles`, `honorific`: dropped from the front of a name. `respect`: dropped from its end.
-- `legal_form`: belongs to the name before it. `numbered`: alone, a name only after an ordinal, as in "6th Avenue".
+- `legal_form`, `district`: belong to the name before it. `numbered`: alone, a name only after an ordinal, as in "6th Avenue".
+- `joiners`: may stand between two names or within one. `between_names`: never stand within one.
+- `after_names`: say what the name before them is, and are no part of it.
+- `domain_ends`: after a dot, belong to the name. `contracted`: after an apostrophe, do not.
+- `family_first`: surnames that stand before a hyphenated given name. `sport`: show a report in which places are teams.
 - `sure_case_endings`: those of `case_endings` that never end a name itself.
+- `agent_endings`: those that never end a person's name.
 - `generation`: "Jr" is not the surname. `company_form`: may be left off a name. `small`: may be left out of an acronym.
 """
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from parcferme.analyse.text.language import Language, in_any_language, listed
 from parcferme.analyse.text.tokens import LETTER, Tokens, key_of, tokenise
@@ -27,7 +32,7 @@ SCRIPTS = {
 """The letters that each tagger reads."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NameRules:
     tagger: str
     """The name of its weights."""
@@ -38,10 +43,18 @@ class NameRules:
     """A hyphen stands within a name, and seldom between two as in "India-China talks"."""
     joins_neighbours: bool = False
     """Two names side by side are one, unless either is a person's: "Kestrel Ridge"."""
+    inner_apostrophes: bool = False
+    """An apostrophe may stand within a name. Elsewhere it sets off an article or a case ending."""
     genitive_ending: str = ""
     """With "s", "Trumps" is a mention of Trump."""
+    compound_heads: str = ""
+    """A compound that ends in one may name a body or a place: "Justizministerium", "Robert-Koch-Institut"."""
     case_endings: str = ""
     """Postpositions that are written on to a name and are no part of it."""
+
+    @cached_property
+    def heads(self) -> tuple[str, ...]:
+        return tuple(map(key_of, listed(self.compound_heads)))
 
     def finer_tokens(self, text: str) -> Tokens | None:
         """The text's tokens, if a name may end within a run of letters in this language."""

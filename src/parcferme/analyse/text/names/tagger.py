@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.text.language import Language, in_any_language
+from parcferme.analyse.text.language import Language
+from parcferme.analyse.text.lexicon import lexicon_of
 from parcferme.analyse.text.names.features import (
     LEFT_OVER,
     PIECES,
@@ -22,7 +23,7 @@ from parcferme.analyse.text.names.features import (
     pieces_of,
     word_keys,
 )
-from parcferme.analyse.text.names.rules import NameRules, name_rules
+from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.tokens import Tokens
 from parcferme.analyse.weights.files import Arrays, load_weights
 
@@ -33,6 +34,7 @@ KINDS = ("PER", "ORG", "LOC", "MISC")
 LAYERS = ((-2, -1, 0, 1, 2), (-2, 0, 2), (0,))
 """The neighbours that each layer reads."""
 REACH = sum(max(offsets) for offsets in LAYERS)
+_LINK_LETTERS = 3
 _CHUNK_WORDS = 4096
 """Read at once, so that a book needs no more working memory than an article."""
 
@@ -41,7 +43,7 @@ class Tags(NamedTuple):
     probabilities: Floats
     """For each word, the probability of being in no name, then of beginning and of continuing each kind."""
     lists: list[int]
-    """For each word, the bits of the word lists that it is in."""
+    """For each word, the bits of the word lists that it is in: its `list_marks` as one number."""
 
 
 class Tagger:
@@ -57,9 +59,9 @@ class Tagger:
 
     def read(self, tokens: Tokens, language: Language) -> Tags:
         """Words that are too far from any possible name to bear on it are skipped, and are in no name and no list."""
-        probabilities, lists = np.zeros((len(tokens), 1 + 2 * len(KINDS)), np.float32), np.zeros(len(tokens), np.uint32)
+        probabilities, lists = np.zeros((len(tokens), 1 + 2 * len(KINDS)), np.float32), np.zeros(len(tokens), np.uint64)
         probabilities[:, 0] = 1
-        wanted, gaps = _may_be_names(tokens, name_rules(language)), ["\n", *tokens.gaps[1:-1], "\n"]
+        wanted, gaps = _may_be_names(tokens, language), ["\n", *tokens.gaps[1:-1], "\n"]
         near = np.flatnonzero(_within(wanted, -REACH, REACH))
         for at in range(0, len(near), _CHUNK_WORDS):
             first = max(at - 2 * REACH, 0)
@@ -68,7 +70,7 @@ class Tagger:
             written, folded = [tokens.written[place] for place in places], [tokens.folded[place] for place in places]
             keys = word_keys(written, folded, [gaps[place] for place in (*places, places[-1] + 1)], language.code or "")
             marks = list_marks(keys.spellings[keys.uses, 0], self._lists)
-            lists[read[own]] = np.ascontiguousarray(marks[own, :4]).view("<u4").ravel()
+            lists[read[own]] = marks[own].view("<u8").ravel()
             rows = np.flatnonzero(wanted[read[own]]) + own.start
             probabilities[read[rows]] = self._probabilities(self._inputs(keys, marks), rows + REACH)
         return Tags(probabilities, lists.tolist())
@@ -111,13 +113,21 @@ class Tagger:
         return shares.T
 
 
-def _may_be_names(tokens: Tokens, rules: NameRules) -> Flags:
+def _may_be_names(tokens: Tokens, language: Language) -> Flags:
     """Most words in lower case cannot be. Those that can: "al-Shabab", "Bank of the West", "Forum économique"."""
+    rules, openers = name_rules(language), _openers(language)
     marked = ~np.fromiter(map(str.islower, tokens.written), bool, len(tokens))
     hyphens = np.fromiter(map({"-", "\xad"}.__contains__, tokens.gaps), bool, len(tokens) + 1)
-    alone = np.flatnonzero(marked & ~(_within(marked, -1, -1) | _within(marked, 1, 1) | hyphens[1:])).tolist()
-    marked[[at for at in alone if tokens.written[at] in _openers() or tokens.written[at].isdigit()]] = False
-    goes_on = _within(marked, -2, -1) & (_within(marked, 1, 2) | hyphens[:-1] | rules.adjectives_follow)
+    # A number or a sentence's opener is in no name unless a word with a capital is next to it.
+    weak = np.zeros(len(tokens), bool)
+    weak[[at for at in marked.nonzero()[0].tolist() if (word := tokens.written[at]) in openers or word.isdigit()]] = (
+        True
+    )
+    strong = marked & ~weak
+    marked = strong | (weak & (_within(strong, -1, 1) | hyphens[1:]))
+    is_short = np.fromiter(map(len, tokens.written), np.intp, len(tokens)) <= _LINK_LETTERS
+    links = is_short & _within(marked, 1, 2)
+    goes_on = _within(marked, -2, -1) & (links | hyphens[:-1] | rules.adjectives_follow)
     wanted: Flags = marked | goes_on | (hyphens[1:] & _within(marked, 1, 2))
     return wanted
 
@@ -130,8 +140,13 @@ def _within(flags: Flags, first: int, last: int) -> Flags:
 
 
 @cache
-def _openers() -> frozenset[str]:
-    return frozenset(in_any_language("entities", "openers"))
+def _openers(language: Language) -> frozenset[str]:
+    """Not the auxiliaries, of which some are names: "May", "Will"."""
+    lexicon = lexicon_of(language)
+    capitalised = (
+        map(str.title, lexicon.function_words - lexicon.auxiliaries) if name_rules(language).has_capitals else ()
+    )
+    return frozenset({*language.words("entities", "openers"), *capitalised})
 
 
 def tagger(script: str) -> Tagger:

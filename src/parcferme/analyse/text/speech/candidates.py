@@ -72,7 +72,7 @@ class Candidates:
     def kind(self, name: str) -> str:
         return self._kinds.get(name, "untagged")
 
-    def uses(self, stretch: Stretch, end: int = 0) -> list[Use]:
+    def uses(self, stretch: Stretch, end: int = 0, *, with_places: bool = True) -> list[Use]:
         """`end` takes in a signature that follows the stretch."""
         first = bisect_left(self._mentions, (stretch.start,))
         last = bisect_left(self._mentions, (max(end, stretch.end),), first)
@@ -82,6 +82,7 @@ class Candidates:
             mention
             for mention in self._mentions[first:last]
             if not stretch.own_words.startswith(QUOTED, mention[0] - stretch.start)
+            and (with_places or self._kinds[mention[2]] not in ("place", "event"))
             and not self._is_common_noun(*mention)
         )
         uses: list[Use] = []

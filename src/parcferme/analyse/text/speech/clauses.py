@@ -299,6 +299,8 @@ class _Reader:
         words, lexicon = self.words, self.lexicon
         if after == len(words) or words[after] in _PAUSES or words[after] in lexicon.complementisers:
             return False
+        if words[after - 1] in lexicon.addressing:  # What follows "told" is the hearer.
+            return False
         if verb == 0 or (QUOTED in words[max(0, verb - 2) : verb] and words[verb - 1] in _PAUSES):
             return True
         if words[verb - 1] in _PAUSES:
@@ -355,6 +357,8 @@ class _Reader:
             joins_names = index > start and words[index] in lexicon.joiners and self.written[index - 1][0].isupper()
             if not joins_names and (words[index] in lexicon.conjunctions or words[index] in lexicon.complementisers):
                 return range(index + 1, verb)
+        if words[:2] == [QUOTED, ","] and start > 2 and self._is_bare_name(2) and not self.written[start][0].isupper():
+            return range(2, self._pause_after(2))  # "“...,” Ana Ruiz, a teacher in Leeds said."
         return range(start, verb)
 
     def _opening_subject(self, verb: int) -> range:

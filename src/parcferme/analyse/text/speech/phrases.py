@@ -101,7 +101,7 @@ class PhraseReader:
                 and people[0].role not in ("owner", "oblique")
                 and (inverted or people[0].end == span[1])
             )
-            return (people[0].name, True) if is_head else None
+            return (people[0].name, True) if is_head else self._heading_body(span, inside)
         last_word = written.split()[-1]
         end = span[0] + (
             text.index(written) + len(written) if written in text else text.find(last_word) + len(last_word)
@@ -111,6 +111,16 @@ class PhraseReader:
             return (written, True) if is_cut else (use.name, kind(use.name) in ("person", "organisation"))
         name = self._in_full(written)
         return (name, False) if name else None
+
+    def _heading_body(self, span: Span, inside: Sequence[Use]) -> tuple[str, bool] | None:
+        """An organisation that is the whole phrase ("the Pentagon"), or ends it ("the finance blog Kestrel")."""
+        lexicon = self._lexicon
+        if len(inside) != 1 or self._candidates.kind((use := inside[0]).name) != "organisation":
+            return None
+        ahead = WORD.findall(fold_case(self._text[span[0] : use.start]))
+        ahead = ahead[1:] if not lexicon.determiners.isdisjoint(ahead[:1]) else ahead
+        is_head = use.end >= span[1] - 1 and lexicon.function_words.isdisjoint(ahead) and not lexicon.has_verb(ahead)
+        return (use.name, not ahead) if is_head else None
 
     def _in_full(self, written: str) -> str | None:
         """The name of the entity that is written so. Else the words themselves, unless they are no name."""

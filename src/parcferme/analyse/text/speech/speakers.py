@@ -56,7 +56,7 @@ class Speakers:
 
     def narrate(self, stretch: Stretch) -> None:
         """Takes note of a stretch in which nobody speaks."""
-        uses = self._candidates.uses(stretch)
+        uses = self._candidates.uses(stretch, with_places=False)
         self._candidates.note(stretch, uses)
         first, _, rest = stretch.own_words[:50].partition(" ")
         if (
@@ -131,7 +131,10 @@ class Speakers:
             for name in dict.fromkeys(offered)
             if name not in barred
             and not (gender and self._gender(name) not in (None, gender))
-            and not (is_somebody and candidates.kind(name) not in ("person", "untagged", "other"))
+            and not (
+                (is_somebody or phrase.form == "pronoun")
+                and candidates.kind(name) not in ("person", "untagged", "other")
+            )
         ]
         people = [name for name in recent if name in names and name in candidates.people]
         wanted = (
