@@ -11,7 +11,8 @@ _EDGE = 0.005
 def logit(probability: ArrayLike) -> NDArray[np.float64]:
     """Bounded, so that a certain tagger can still be overruled."""
     share = np.asarray(probability, float)
-    return np.log((share + _EDGE) / (1 - share + _EDGE))
+    logits: NDArray[np.float64] = np.log((share + _EDGE) / (1 - share + _EDGE))
+    return logits
 
 
 def probabilities(model: str, features: ArrayLike) -> NDArray[np.float64]:

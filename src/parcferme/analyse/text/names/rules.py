@@ -6,7 +6,8 @@ Its word lists apply in every language, because names travel:
 - `events`: whole names. `company_heads`: end a company's name. `not_names`: alone, they name nobody in particular.
 - `openers`: as written, they open a sentence and no name. `links`: join the halves of a name, between hyphens.
 - `articles`, `honorific`: dropped from the front of a name. `respect`: dropped from its end.
-- `legal_form`, `district`: belong to the name before it. `numbered`: alone, a name only after an ordinal, as in "6th Avenue".
+- `legal_form`, `district`: belong to the name before it.
+- `numbered`: alone, a name only after an ordinal, as in "6th Avenue".
 - `joiners`: may stand between two names or within one. `between_names`: never stand within one.
 - `after_names`: say what the name before them is, and are no part of it.
 - `domain_ends`: after a dot, belong to the name. `contracted`: after an apostrophe, do not.
