@@ -73,11 +73,15 @@ def _marks(store: Store, reports: Sequence[Record], lead: Record) -> list[Line]:
         elif report.id in changed:
             noticed = f" changed its text, noticed {minute(changed[report.id])}."
             marks.append(Line("warning", ("Corrected: ", link_to(report), noticed)))
-        elif report.article and _correction_notice().search(report.article.text):
+        elif has_correction_notice(report):
             marks.append(Line("warning", ("Corrected: ", link_to(report), " carries a notice of correction.")))
     if len(marks) > _NAMED:
         marks[_NAMED:] = [Line("warning", (f"And {len(marks) - _NAMED:,} more corrected or withdrawn.",))]
     return marks
+
+
+def has_correction_notice(report: Record) -> bool:
+    return bool(report.article and _correction_notice().search(report.article.text))
 
 
 @cache

@@ -9,7 +9,6 @@ from parcferme.cli.exits import Exit
 from parcferme.cli.output import chosen_layout, export_writer
 from parcferme.cli.selecting import Filters, selection_of
 from parcferme.cli.setting_flags import StoreSettings
-from parcferme.cli.stories import group_with_notice
 from parcferme.cli.terminal import say
 from parcferme.exports.layout import Format
 from parcferme.model.record import Status
@@ -26,13 +25,14 @@ def export(
     from parcferme.store.queries.left_out import left_out
     from parcferme.store.queries.records import stored_records
     from parcferme.store.store import open_store
+    from parcferme.watch.choosing import update_stories
 
     layout = replace(chosen_layout(output, format, per), from_store=True)
     written = dict.fromkeys(Status, 0)
     with open_store(settings) as opened:
         selection = selection_of(opened, filters)
         if layout.format in (Format.CSV, Format.PARQUET):
-            group_with_notice(opened)
+            update_stories(opened, say)
         try:
             with export_writer(output, layout) as write:
                 for stored in stored_records(opened, selection):

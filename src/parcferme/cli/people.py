@@ -11,9 +11,8 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.output import chosen_layout, destination
 from parcferme.cli.reporting import print_json, print_line
-from parcferme.cli.selecting import FiltersAlone, alias_settings, index_with_notice, selection_of
+from parcferme.cli.selecting import FiltersAlone, alias_settings, selection_of
 from parcferme.cli.setting_flags import StoreSettings
-from parcferme.cli.stories import group_with_notice
 from parcferme.cli.terminal import say, wants_text
 from parcferme.exports.layout import Format
 
@@ -50,12 +49,13 @@ def people(
     """List the people and organisations most in the news, or one's quotations. The latest published come first."""
     from parcferme.store.store import open_store
     from parcferme.watch.aliases import read_aliases
+    from parcferme.watch.choosing import update_index, update_stories
 
     file_format = chosen_layout(output, format, None).format if output or format else None
     aliases = read_aliases(alias_settings(filters))
     with open_store(settings) as opened:
-        index_with_notice(opened)
-        group_with_notice(opened)
+        update_index(opened, say)
+        update_stories(opened, say)
         selection = selection_of(opened, filters)
         # A name needs no quotation marks, and one --speaker means the same.
         typed = " ".join(name or (selection.speakers if len(selection.speakers) == 1 else ()))

@@ -1,7 +1,6 @@
 """The options by which commands choose stored records."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,8 +14,6 @@ from parcferme.settings.schema import Settings
 if TYPE_CHECKING:
     from parcferme.store.queries.selection import Selection
     from parcferme.store.store import Store
-
-_WORTH_A_NOTICE = 1000  # Records: about a second of indexing.
 
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="INPUT", help="Record ids, URLs or paths. [default: all]")]
@@ -46,50 +43,16 @@ FiltersAlone = Annotated[Mapping[str, Any], Group({name: _OPTIONS[name] for name
 
 def selection_of(store: "Store", filters: Filters) -> "Selection":
     """First brings up to date the index and the stories that the filters read."""
-    from parcferme.store.queries.records import count_undated
-    from parcferme.watch.filters import BadFilter, identified, ids_meant, read_filters
+    from parcferme.watch.choosing import choose
+    from parcferme.watch.filters import BadFilter
 
+    typed = {name: value for name, value in filters.items() if name != "aliases"}
     try:
-        selection = read_filters(**{name: value for name, value in filters.items() if name not in ("names", "aliases")})
-        selection = replace(selection, ids=ids_meant(store, filters.get("names") or ()))
-        if selection.searches:
-            index_with_notice(store)
-        if selection.stories or selection.entities or selection.speakers:
-            _check_stories(store, selection.stories)
-        if selection.entities or selection.speakers:
-            selection, notices = identified(store, selection, alias_settings(filters))
-            for notice in notices:
-                say(notice)
+        return choose(store, alias_settings(filters), say, **typed)
     except BadFilter as error:
         option = None if error.name == "inputs" else f"--{error.name.replace('_', '-')}"
         raise typer.BadParameter(str(error), param_hint=option) from error
-    if (selection.published_since or selection.published_until) and (undated := count_undated(store, selection)):
-        say(f"Left out for want of a date of publication: {undated:,} articles.")
-    return selection
 
 
 def alias_settings(filters: Filters) -> Settings:
     return load_settings({"aliases": filters.get("aliases")})
-
-
-def index_with_notice(store: "Store") -> None:
-    from parcferme.store.queries.search import catch_up, not_indexed
-
-    if (behind := not_indexed(store)) >= _WORTH_A_NOTICE:
-        say(f"Indexing {behind:,} records for search.")
-    catch_up(store)
-    if behind := not_indexed(store):
-        say(f"Not searched: {behind:,} records that a run has just added.")
-
-
-def _check_stories(store: "Store", ids: tuple[str, ...]) -> None:
-    """Groups what is new, since a story also decides whose a bare surname is."""
-    from parcferme.cli.stories import group_with_notice
-    from parcferme.store.queries.stories import find_story
-
-    group_with_notice(store)
-    for story in ids:
-        if find_story(store, story) is None:
-            raise typer.BadParameter(
-                f"there is no story {story!r}. `parcferme stories` lists them.", param_hint="--story"
-            )

@@ -1,7 +1,6 @@
 """`parcferme stories`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from parcferme.cli import options
 from parcferme.cli.reporting import print_report
@@ -11,10 +10,6 @@ from parcferme.cli.terminal import say
 from parcferme.formats.times import minute
 from parcferme.model.story import Story
 
-if TYPE_CHECKING:
-    from parcferme.store.store import Store
-
-_WORTH_A_NOTICE = 500  # Records: a second or two of grouping.
 _SITES_SHOWN = 8
 
 
@@ -22,23 +17,15 @@ def stories(filters: Filters, settings: StoreSettings, readable: options.Readabl
     """List the stories, those with the most independent sources first. Filters choose a story by any of its reports."""
     from parcferme.store.queries.stories import list_stories
     from parcferme.store.store import open_store
+    from parcferme.watch.choosing import update_stories
 
     with open_store(settings) as opened:
-        group_with_notice(opened)
+        update_stories(opened, say)
         found = list_stories(opened, selection_of(opened, filters))
     for story in found:
         print_report(story, _lines(story), readable)
     articles, lost = sum(len(story.articles) for story in found), sum(len(story.lost) for story in found)
     say(f"Stories: {len(found):,}. Articles in them: {articles:,}. Lost reports that seem to belong to them: {lost:,}.")
-
-
-def group_with_notice(store: "Store") -> None:
-    from parcferme.engine.stories import group_stories
-    from parcferme.store.queries.stories import not_grouped
-
-    if (behind := not_grouped(store)) >= _WORTH_A_NOTICE:
-        say(f"Grouping {behind:,} records into stories.")
-    group_stories(store)
 
 
 def _lines(story: Story) -> Iterator[str]:

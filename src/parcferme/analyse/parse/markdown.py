@@ -1,22 +1,19 @@
 """An article's paragraphs as Markdown. The page's own characters are escaped, so they never become markup."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from parcferme.analyse.parse.body.blocks import CELL_SEPARATOR, Block
+from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.page import Page, ancestry
 from parcferme.analyse.text.spans import Paragraph, ParagraphKind
-from parcferme.formats.markdown import as_lines, escaped
+from parcferme.formats.markdown import CELL_SEPARATOR, as_code, as_lines, as_paragraph, as_table, escaped
 
 _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
-_BACKTICKS = re.compile("`+")
 _LIST_REACH = 40  # ancestors; deeper lists are laid out flat
-_SUBHEADING_LEVEL = 2
 _LABEL_REACH = 5_000  # characters past the first words that are like a link's label
 _MAX_MISSING_LABELS = 20  # in a paragraph; each is sought in all the rest of it, so later links are left as plain text
 
@@ -34,7 +31,7 @@ def to_markdown(
     parts = []
     for (kind, _), run in groupby(_pieces(text, paragraphs, blocks), _group):
         if kind == "row":
-            parts.append(_table(list(run), page))
+            parts.append(as_table(_row(piece, page) for piece in run))
         elif kind == "item":
             parts.append("\n".join(_items(run, page)))
         else:
@@ -60,13 +57,8 @@ def _group(piece: _Piece) -> tuple[ParagraphKind, int]:
 
 def _paragraph(piece: _Piece, page: Page | None) -> str:
     if piece.kind == "code":
-        fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(piece.text))])
-        return f"{fence}\n{piece.text}\n{fence}"
-    if piece.kind == "heading":
-        level = piece.block.heading_level if piece.block else 0
-        return "#" * (level or _SUBHEADING_LEVEL) + " " + _inline(piece, page).replace("\n", " ")
-    lines = as_lines(_inline(piece, page))
-    return "> " + lines.replace("\n", "\n> ") if piece.kind == "quote" else lines
+        return as_code(piece.text)
+    return as_paragraph(_inline(piece, page), piece.kind, piece.block.heading_level if piece.block else 0)
 
 
 def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
@@ -94,22 +86,10 @@ def _items(pieces: Iterator[_Piece], page: Page | None) -> Iterator[str]:
         yield lead + as_lines(_inline(piece, page)).replace("\n", "\n" + indent)
 
 
-def _table(pieces: Sequence[_Piece], page: Page | None) -> str:
-    rows = [_cells(piece, page) for piece in pieces]
-    width = max(map(len, rows))
-    rows[0] += [""] * (width - len(rows[0]))  # Readers drop the cells that the first row has no column for.
-    rows.insert(1, ["---"] * width)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
-
-
-def _cells(piece: _Piece, page: Page | None) -> list[str]:
-    cells = _inline(piece, page).replace("\n", " ").split(escaped(CELL_SEPARATOR))
+def _row(piece: _Piece, page: Page | None) -> str:
     # The text leaves out a row's empty first cells; without them, values would sit under the wrong heading.
-    for cell in piece.block.node.iter() if piece.block else ():
-        if cell.text(strip=True):
-            break
-        cells.insert(0, "")
-    return cells
+    empty = takewhile(lambda cell: not cell.text(strip=True), piece.block.node.iter() if piece.block else ())
+    return escaped(CELL_SEPARATOR) * len(list(empty)) + _inline(piece, page)
 
 
 def _inline(piece: _Piece, page: Page | None) -> str:

@@ -3,14 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
+from parcferme.formats.markdown import ParagraphKind as ParagraphKind
 from parcferme.model.evidence import Span
 
 MAX_EVIDENCE = 5
 """Spans kept for one finding: enough to check it at a glance."""
-
-ParagraphKind = Literal["prose", "heading", "item", "quote", "row", "code"]
 
 
 @dataclass(frozen=True, slots=True)

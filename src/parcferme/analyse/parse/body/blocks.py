@@ -13,8 +13,8 @@ from parcferme.analyse.parse.body.looks import Look, is_for_screen_readers, look
 from parcferme.analyse.parse.body.menus import FRAME_TAGS, Menu, names_a_frame, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import ParagraphKind
+from parcferme.formats.markdown import CELL_SEPARATOR
 
-CELL_SEPARATOR = " | "
 # A table cell with more characters than this lays out the page; it is not a value in a row.
 MAX_CELL_CHARS = 400
 
