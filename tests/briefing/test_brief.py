@@ -108,8 +108,8 @@ def test_many_stories_fit_the_length_and_the_rest_are_counted():
     for number in range(40):
         made = ["".join(rng.choices("bdklmnrst", k=1)) + "".join(rng.choices("aelnorsu", k=7)) for _ in range(4)]
         text = " ".join(HARBOUR).replace("Anselmouth", made[0].title()).replace("Greta Vollan", made[1].title())
-        ledger.wait(days=30)
-        ledger.add(f"https://site{number}.example/", pages.article(f"{made[2]} {made[3]}", text.split(". ")))
+        head = f'<meta property="article:published_time" content="{2010 + number // 4}-0{1 + 2 * (number % 4)}-14">'
+        ledger.add(f"https://site{number}.example/", pages.article(f"{made[2]} {made[3]}", text.split(". "), head))
     brief = parcferme.brief(since="2020")
     assert 850 <= len(brief.split()) <= 1050
     shown = brief.count("\n## ") - 1

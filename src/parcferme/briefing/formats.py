@@ -63,7 +63,16 @@ def as_html(lines: Sequence[Line]) -> str:
 
 
 def as_text(lines: Sequence[Line]) -> str:
-    texts = (_PLAIN.get(line.kind, "{}").format("".join(map(_plain_part, line.parts))) for line in lines)
+    """An address is not repeated while its label still stands for it."""
+    addresses: dict[str, str] = {}
+
+    def written(part: str | Link) -> str:
+        if not (isinstance(part, Link) and part.url) or addresses.get(part.label) == part.url:
+            return _label(part)
+        addresses[part.label] = part.url
+        return f"{_label(part)} {part.url} "  # The space keeps a comma or bracket out of the address.
+
+    texts = (_PLAIN.get(line.kind, "{}").format("".join(map(written, line.parts))) for line in lines)
     return "\n".join(texts) + "\n"
 
 
@@ -75,10 +84,6 @@ def _markdown_part(part: str | Link) -> str:
 def _html_part(part: str | Link) -> str:
     label = escape(_label(part), quote=False)
     return f'<a href="{escape(part.url)}">{label}</a>' if isinstance(part, Link) and part.url else label
-
-
-def _plain_part(part: str | Link) -> str:
-    return f"{_label(part)} {on_one_line(part.url)} " if isinstance(part, Link) and part.url else _label(part)
 
 
 def _label(part: str | Link) -> str:

@@ -1,5 +1,6 @@
 """`parcferme demo`: our own good and bad pages, served on loopback and processed as in a real run."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.resources import files
 from tempfile import TemporaryDirectory
@@ -24,13 +25,15 @@ class _Page:
     file: str
     expected: tuple[Reason | None, ...] = (None,)
     status: int = 200
+    site: int = 0
+    """Each site has a port of its own, and so is a source of its own."""
 
 
 _BRIEF_WORDS = 250
 _PAGES = {
     "/motogp/sarrin-sprint-report": _Page("report-en.html"),
-    "/motogp/duarte-denies-morrow": _Page("second-report.html"),
-    "/motogp/how-duarte-won": _Page("walled-report.html", (Reason.PAYWALL,)),
+    "/motogp/duarte-denies-morrow": _Page("second-report.html", site=1),
+    "/motogp/how-duarte-won": _Page("walled-report.html", (Reason.PAYWALL,), site=2),
     "/f1/neelgarh-grand-prix-hindi": _Page("report-hi.html"),
     "/business/brask-buys-battery-maker": _Page("embedded-json.html"),
     # Without a browser, this one fails and says how to get one.
@@ -57,11 +60,12 @@ def demo(
     replies["/parts/rally.txt"] = StaticPage((folder / "rally-part.html").read_bytes())
     surprises = []
     with (
-        serving(replies) as port,
+        ExitStack() as servers,
         TemporaryDirectory(prefix="parcferme-demo-") as scratch,
         record_writer(output, readable=readable) as write,
     ):
-        pages = {f"http://{HOST}:{port}{path}": page for path, page in _PAGES.items()}
+        ports = {site: servers.enter_context(serving(replies)) for site in {page.site for page in _PAGES.values()}}
+        pages = {f"http://{HOST}:{ports[page.site]}{path}": page for path, page in _PAGES.items()}
 
         def check_and_write(done: Done) -> None:
             record = done.record

@@ -10,7 +10,7 @@ from fastapi import Response
 from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
-from parcferme.briefing.story import _correction_notice
+from parcferme.briefing.story import has_correction_notice
 from parcferme.model.record import Record
 from parcferme.model.story import LostReport, Story, StoryChange
 from parcferme.sources.base.names import shown
@@ -83,13 +83,9 @@ def _reports(store: Store, ids: Sequence[str]) -> list[Report]:
     # A run may have replaced a sheet with a failure since the story was grouped.
     sheets = [records[name] for name in ids if name in placed and name in records and records[name].sheet]
     return [
-        Report(each, placed[each.id].site, placed[each.id].at, changed.get(each.id), _has_notice(each))
+        Report(each, placed[each.id].site, placed[each.id].at, changed.get(each.id), has_correction_notice(each))
         for each in sheets
     ]
-
-
-def _has_notice(record: Record) -> bool:
-    return bool(record.article and _correction_notice().search(record.article.text))
 
 
 def _events(reports: Sequence[Report], lost: Sequence[LostReport], changes: Sequence[StoryChange]) -> Iterator[Event]:
