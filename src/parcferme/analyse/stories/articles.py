@@ -26,7 +26,7 @@ _DIRECTIONS, _NEAREST_DIRECTIONS = 1024, 10
 _COMMONEST, _RAREST, _NUMBER_RARITY = 8.0, 15.0, 16.0
 _COMMON_SHARE = 0.12
 """This share of a text's words counts for nothing, also in a language in which the table finds every word rare."""
-_NAME_RARITY = 17.0
+_NAME_RARITY = 28.0
 """In a script without capitals the tagger misses many names, so a word this rare is taken for one."""
 _NAME_WEIGHT, _TITLE_WEIGHT, _REPEAT_POWER = 1.5, 3.0, 0.6
 _PLACE_WEIGHTS = [0.15 + 0.85 * 100 / (100 + place) for place in range(_READ_CHARS)]

@@ -56,15 +56,15 @@ class _Grouper:
         board = self._board
         earlier = next(iter(board.members([seq])), None)
         former = board.groups([earlier.story])[0] if earlier and earlier.story and not earlier.lost_title else None
+        sample = list(former.sample) if former else []
         if earlier:
-            if report:
-                report = _first_read(report, board.profile(earlier))
+            report = report and _first_read(report, board.profile(earlier))
             board.drop(earlier)
         if report:
             board.put(report)
         if report and earlier and former and not report.lost_title and self._stays(report, earlier, former):
             board.move(report, former)
-            board.resample(former)
+            former.sample = sample
             self._gather_lost(report, self._comparer(report), self._candidates(lookup_keys(board.profile(report)))[1])
         else:
             if former:

@@ -39,6 +39,7 @@ _WELL_KNOWN = frozenset(
         *("sr", "sv", "th", "tr", "uk", "ur", "vi", "zh"),
     )
 )
+_CASELESS_LANGUAGES = ("ar", "fa", "he", "hi", "ko", "mr", "ur")
 _UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my")
 
 
@@ -71,10 +72,12 @@ class Comparer:
             return APART
         return _cosine(self._words, failed.words) - TITLE_MATCH - _for_days(days)
 
-    def translation_signals(self, other: Profile) -> tuple[float, float, bool]:
-        """Names are not spelt by their sound in an unspaced script, so fewer shared anchors are expected there."""
-        is_unspaced = self._profile.language in _UNSPACED_LANGUAGES or other.language in _UNSPACED_LANGUAGES
-        return self._meaning_shared(other), math.sqrt(_cosine(self._anchors, other.anchors)), is_unspaced
+    def translation_signals(self, other: Profile) -> tuple[float, float, bool, bool]:
+        """Fewer shared anchors are expected where names have no capitals, and fewer still without spaces."""
+        languages = {self._profile.language, other.language}
+        is_unspaced = not languages.isdisjoint(_UNSPACED_LANGUAGES)
+        is_caseless = not (is_unspaced or languages.isdisjoint(_CASELESS_LANGUAGES))
+        return self._meaning_shared(other), math.sqrt(_cosine(self._anchors, other.anchors)), is_unspaced, is_caseless
 
     def _meaning_shared(self, other: Profile) -> float:
         theirs = array("b", other.meaning)
