@@ -58,7 +58,7 @@ class Comparer:
         if other.language == self._profile.language:
             if margin > _HOPELESS:
                 margin += PER_MEANING * (self._meaning_shared(other) - USUAL_MEANING)
-        else:
+        elif self._has_any_sign_of(other):
             doubt = TRANSLATION_DOUBT if {other.language, self._profile.language} <= _WELL_KNOWN else LITTLE_KNOWN_DOUBT
             *weights, bias = _translation_weights()
             odds = sum(map(mul, weights, self.translation_signals(other))) + bias
@@ -78,6 +78,11 @@ class Comparer:
         is_unspaced = not languages.isdisjoint(_UNSPACED_LANGUAGES)
         is_caseless = not (is_unspaced or languages.isdisjoint(_CASELESS_LANGUAGES))
         return self._meaning_shared(other), math.sqrt(_cosine(self._anchors, other.anchors)), is_unspaced, is_caseless
+
+    def _has_any_sign_of(self, other: Profile) -> bool:
+        """A quick test that spares most candidates in another language the comparison of vectors."""
+        has_direction = not set(self._profile.directions).isdisjoint(other.directions)
+        return has_direction or _cosine(self._anchors, other.anchors) > 0
 
     def _meaning_shared(self, other: Profile) -> float:
         theirs = array("b", other.meaning)
