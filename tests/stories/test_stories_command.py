@@ -45,7 +45,7 @@ def test_a_run_groups_its_articles_and_the_failures_that_have_a_title(site):
     assert printed_stories("--search", "bakers") == [strike]
     assert printed_stories("--story", ferry["id"]) == [ferry]
     assert f"{strike['id']}  {strike['title']}" in parcferme("stories", "--readable").out
-    assert parcferme("copy", "copied").code == 0
+    assert parcferme("copy", "--to", "copied").code == 0
     assert printed_stories("--store", "copied") == printed_stories()
 
 
