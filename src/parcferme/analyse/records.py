@@ -96,6 +96,7 @@ def build_record(
         id=job.input.id,
         input=job.input.name,
         url=url,
+        canonical_url=findings.declared.canonical_url if findings.declared and not url else None,
         reservations=_reservations(first, findings.declared),
         extra=dict(job.input.extra),
         counts=counts,

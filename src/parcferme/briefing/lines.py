@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from parcferme.formats.addresses import source_of, web_address
+from parcferme.formats.addresses import web_address
 from parcferme.model.record import Record
+from parcferme.model.stored import StoredRecord
 
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")  # Chinese and Japanese have no spaces.
 
@@ -19,7 +20,7 @@ class BadBrief(ValueError):
 class Link:
     label: str
     url: str | None
-    """An http or https address, or None for a saved page."""
+    """An http or https address, if there is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +31,10 @@ class Line:
 
 
 def link_to(report: Record) -> Link:
-    """Named by its publisher, else by its site. A saved page has only a name."""
-    address = web_address(report.url) if report.url else None
+    """Named by its publisher, else by its site. A saved page links to the address that it declares."""
+    address = web_address(report.url or report.canonical_url or "")
     publisher = report.sheet.source.value if report.sheet else None
-    return Link(publisher or source_of(report.url) or report.input, address.href if address else None)
+    return Link(publisher or StoredRecord.alone(report).site or report.input, address.href if address else None)
 
 
 def count_words(lines: Iterable[Line]) -> int:

@@ -7,6 +7,7 @@ from functools import cache
 
 from parcferme.analyse.text.language import in_any_language
 from parcferme.briefing.lines import Line, Link, count_words, counted, link_to
+from parcferme.formats.addresses import source_of
 from parcferme.formats.times import minute
 from parcferme.model.evidence import Point
 from parcferme.model.record import Record, Status
@@ -59,7 +60,7 @@ def _rank(report: Record, story: Story) -> tuple[bool, bool, bool]:
 def _sources(story: Story, reports: Sequence[Record]) -> Line:
     counts = f"{counted(story.independent_sources, 'independent source')}, {counted(len(story.articles), 'report')}"
     lost = f", {len(story.lost):,} probably lost" if story.lost else ""
-    links = list({link.label: link for link in map(link_to, reports)}.values())
+    links = list({(link.label, source_of(link.url)): link for link in map(link_to, reports)}.values())
     parts: list[str | Link] = [part for link in links[:_NAMED] for part in (", ", link)]
     return Line("note", (f"{counts}{lost}: ", *parts[1:], " and others." if len(links) > _NAMED else "."))
 

@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from parcferme.formats.addresses import site_named, source_of
 from parcferme.formats.markdown import ParagraphKind, as_blocks, escaped
 from parcferme.formats.masking import MaskedName, masked, masked_json
 from parcferme.formats.text import on_one_line
@@ -208,6 +209,8 @@ class Record(Frozen):
     id: Text
     input: MaskedName
     url: MaskedName | None
+    canonical_url: MaskedName | None = None
+    """The address that the page gives as its own. It is kept only for a page that came without one."""
     duplicate_of: str | None = None
     withdrawn: Withdrawn | None = None
     reservations: tuple[Reservation, ...] | None = None
@@ -221,6 +224,12 @@ class Record(Frozen):
     assessment: Assessment | None
     fault: Fault | None
     versions: Versions
+
+    @property
+    def declared_site(self) -> str:
+        """For a page that came without an address: its canonical address's site, else its source's name, else ""."""
+        named = self.sheet.source.value if self.sheet else None
+        return source_of(self.canonical_url) or site_named(named or "")
 
     def to_dict(self) -> dict[str, Any]:
         """The record as plain JSON values."""
@@ -236,7 +245,7 @@ class Record(Frozen):
             "Source": self.sheet.source.value,
             "Authors": ", ".join(article.authors.value or ()),
             "Published": published and published.isoformat(),
-            "Address": self.url,
+            "Address": self.url or self.canonical_url,
             "Suspect": self.fault and f"{self.fault.reason}. {self.fault.observed[0]}",
             "Withdrawn": self.withdrawn,
         }

@@ -22,4 +22,5 @@ class StoredRecord:
         """Without a store, there is no story."""
         # A lost story often ends on another site's login or consent page, which is not its source.
         asked_for = "" if record.sheet else source_of(record.input)
-        return cls(record, asked_for or source_of(record.url) or stated_in(record.extra).site or None)
+        site = asked_for or source_of(record.url) or stated_in(record.extra).site or record.declared_site
+        return cls(record, site or None)

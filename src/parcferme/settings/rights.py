@@ -13,7 +13,7 @@ def why_withheld(record: Record, settings: Settings) -> str | None:
     if refusal is None:
         return None
     rights = {ALL_SITES if site.lower() == ALL_SITES else site_named(site) for site in settings.ai_input_rights}
-    if rights & {ALL_SITES, source_of(record.url)}:
+    if rights & {ALL_SITES, source_of(record.url) or record.declared_site}:
         return None
     return (
         f"Its publisher says ai-input=no ({refusal.origin})."

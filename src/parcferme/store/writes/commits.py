@@ -163,6 +163,7 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
     domain = sheet.domain if sheet else fault.domain_hint if fault else None
     reserved = record.reservations if record else None
     published = article.published.value if article else None
+    declared = record.declared_site if record else ""
     parts = (article, sheet, record.assessment) if record and sheet else ()
     fields = [field for part in parts if part for field in vars(part).values() if hasattr(field, "state")]
     return {
@@ -174,7 +175,7 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
         "stage": fault.stage if fault else None,
         "reason": fault.reason if fault else None,
         # A lost story often ends on another site's login or consent page, which is not its source.
-        "source": (source_of(record.url) if record and sheet else "") or entry.held.source,
+        "source": (source_of(record.url) if record and sheet else "") or entry.held.source or declared,
         "raw_bytes": record.counts.raw_bytes if record else sum(len(capture.body) for capture in entry.captures),
         "text_chars": record.counts.text_chars if record else 0,
         "filled_fields": record.counts.filled_fields if record else 0,
