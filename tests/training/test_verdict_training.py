@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from parcferme.analyse.parse.verdict.model import kind_scores
-from parcferme.analyse.parse.verdict.notices import softmax
+from parcferme.analyse.weights.probabilities import softmax
 from training.verdict.boosting import fit_trees
 from training.verdict.network import fit_network
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from parcferme.analyse.parse.verdict.trees import DEPTH, Trees
 from parcferme.analyse.text.vectors.static import Vectors
 
-ROUNDS = 500
+ROUNDS = 300
 _SETTINGS = {
-    "objective": "binary", "learning_rate": 0.045, "num_leaves": 24, "max_depth": DEPTH, "feature_fraction": 0.2,
+    "objective": "binary", "learning_rate": 0.07, "num_leaves": 24, "max_depth": DEPTH, "feature_fraction": 0.2,
     "lambda_l2": 3, "max_bin": 31, "seed": 0, "deterministic": True, "num_threads": 1, "verbose": -1,
 }  # fmt: skip
 

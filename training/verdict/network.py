@@ -4,10 +4,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from parcferme.analyse.parse.verdict.model import KINDS, layer
-from parcferme.analyse.parse.verdict.notices import softmax
 from parcferme.analyse.text.vectors.static import Ids, Vectors
+from parcferme.analyse.weights.probabilities import softmax
 
-MEMBERS = 4
+MEMBERS = 3
 """Networks from different seeds. Their scores are averaged, so they are stored as one wide network."""
 WIDTH = 96
 EPOCHS = 25

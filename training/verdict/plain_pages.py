@@ -14,11 +14,20 @@ from parcferme.analyse.parse.page import Page
 from training.verdict.written import Notice
 
 WALLS = ("consent_wall", "bot_challenge", "access_denied", "not_found", "server_error", "js_shell", "login", "parked")
-SHARES = {"article": 36, "paywall": 7, "excerpt": 2, "section": 2, "home": 2, "product": 1, "media": 2, "no_story": 1}
+SHARES = {"article": 40, "paywall": 11, "excerpt": 2, "section": 2, "home": 2, "product": 2, "media": 2, "no_story": 5}
 SHARES |= dict.fromkeys(WALLS[:4], 3) | {"js_shell": 3, "server_error": 1, "login": 1, "parked": 1}
 _SCRIPT = '<script src="/main.js"></script>'
 _SITES = ("Courier", "The Evening Post", "Tagblatt", "Le Relais", "Daily Wire Service", "news.example")
 _PLAYERS = ('<video controls src="/1.mp4"></video>', '<iframe src="https://player.example/embed/1"></iframe>')
+_PRICES = ("${}.99", "€{},00", "£{}", "{} €", "₹{}", "From ${}.00")
+_GATE_NAMES = ("paywall", "regwall", "subscriber-only", "article-locked", "piano-offer")
+_UNFILLED = (
+    '<div class="entry-content"></div>',
+    '<section id="story-text"></section>',
+    '<div data-url="/v2/articles/81"></div>',
+    '<div id="root"></div>',
+    '<div class="shimmer"></div>',
+)
 _INSERTS = (
     "",
     "<h2>{0}</h2>",
@@ -53,6 +62,8 @@ class PlainPages:
             story = Story(written.heading, written.lines, story.url)
         if kind in WALLS:
             title, head, main = self._wall(kind, story, site)
+        elif kind == "product" and random.random() < 0.7:
+            title, head, main = self._product()
         elif kind in ("section", "home", "product"):
             title, head, main = self._listing(kind, story, site)
         else:
@@ -78,17 +89,20 @@ class PlainPages:
             lines[-1] = lines[-1][: len(lines[-1]) * 3 // 4] + random.choice(["...", "…", " […]"])
         text, below, declared = _paragraphs(lines), "", {"@type": "NewsArticle", "headline": story.title}
         if kind == "article":
-            text, below = self._story_text(lines), maybe(0.35, self._box("appeal"))
+            text = self._story_text(lines)
+            below = maybe(0.4, self._box("appeal")) + maybe(0.08, self._box("blurb")) + maybe(0.1, self._box("appeal"))
         elif kind == "excerpt":
             text = _paragraphs(lines[-3:]) + (maybe(0.5, self._box(kind)) if trails_off(lines[-1]) else self._box(kind))
         elif kind == "paywall":
-            below = self._box(kind) if random.random() < 0.93 else '<div class="paywall"></div>'
+            below = self._box(kind)
+            if random.random() < 0.3:
+                below = f'<div class="{random.choice(_GATE_NAMES)}">{maybe(0.8, below)}</div>'
             text = maybe(0.93, text)
         elif kind == "media":
             text = random.choice(_PLAYERS) + _paragraphs([lines[0][: random.randrange(50, 130)]])
             declared["@type"] = "VideoObject"
         else:
-            text, below = "", _SCRIPT + maybe(0.5, self._teasers(4))
+            text, below = self._without_story(lines[0])
         if random.random() < 0.5:
             text, below = text + below, ""
         if random.random() < (0.3 if kind == "paywall" else 0.08 if len(lines) > 2 else 0):
@@ -100,6 +114,22 @@ class PlainPages:
         main += random.choice(["{}", "<div>{}</div>", '<div class="story-body">{}</div>']).format(text)
         main = f"<article>{main}</article>" if random.random() < 0.7 else main
         return title, self._article_head(declared), main + below + maybe(0.2, f"<aside>{self._teasers(4)}</aside>")
+
+    def _without_story(self, lead: str) -> tuple[str, str]:
+        """What is left when the story fails to load: its standfirst above an unfilled box, a blurb, or nothing."""
+        form, unfilled = self._random.random(), self._random.choice(_UNFILLED)
+        if form < 0.2:
+            return _paragraphs([lead[:250]]), unfilled + _SCRIPT
+        left = self._box(self._random.choice(["blurb", "blurb", "blurb", "appeal"])) if form < 0.85 else ""
+        return self._maybe(0.3, unfilled), left + self._maybe(0.5, _SCRIPT) + self._maybe(0.2, self._teasers(4))
+
+    def _product(self) -> tuple[str, str, str]:
+        random, maybe = self._random, self._maybe
+        goods = random.choice([notice for notice in self._notices if notice.kind == "goods"])
+        price = f"<div>{random.choice(_PRICES).format(random.randrange(5, 400))}</div>"
+        parts = [price, _paragraphs(goods.lines)][:: random.choice([1, 1, -1])]
+        main = f"<h1>{escape(goods.heading)}</h1>{''.join(parts)}{maybe(0.5, '<button>Add to basket</button>')}"
+        return goods.heading, maybe(0.3, '<meta property="og:type" content="product">'), main
 
     def _story_text(self, lines: list[str]) -> str:
         """Mostly paragraphs; sometimes a slide show, a numbered list, or a story with inserts or under a player."""
@@ -125,6 +155,8 @@ class PlainPages:
             main += self._notice(kind).html(random, "h2")
         if kind == "js_shell":
             main = random.choice(["{}", "<noscript>{}</noscript>", '<div id="app"></div>{}']).format(main)
+            if random.random() < 0.25:
+                main = '<div id="app"></div>' + self._maybe(0.6, self._box("blurb")) + _SCRIPT
             main = self._maybe(0.3, f"<h1>{escape(story.title)}</h1>") + main
         main = random.choice(["{}", "<div>{}</div>", "<article>{}</article>"]).format(main)
         main += self._maybe(0.7 * (kind in ("js_shell", "bot_challenge")), _SCRIPT)

@@ -14,10 +14,11 @@ from scipy import sparse
 
 from parcferme.analyse.parse.verdict.evidence import WORD_SLOTS
 from parcferme.analyse.parse.verdict.model import KINDS, VerdictModel, kind_scores
-from parcferme.analyse.parse.verdict.notices import NOTICES, NoticeModel, softmax, zone_features
+from parcferme.analyse.parse.verdict.notices import NOTICES, NoticeModel, zone_features
 from parcferme.analyse.parse.verdict.trees import Trees
 from parcferme.analyse.parse.verdict.verdict import LIKELY_ARTICLE
 from parcferme.analyse.text.vectors.static import Ids, Vectors
+from parcferme.analyse.weights.probabilities import softmax
 from training.body.train import fold_folders
 from training.errors import CannotTrain
 from training.verdict.boosting import fit_trees
@@ -32,7 +33,7 @@ MISREAD_SHARE = 0.3
 MADE_WEIGHT = 0.4
 MADE_CALIBRATION_SHARE = 0.25
 """Of their weight. Without them, the kinds that the corpus lacks would be ruled out."""
-WORD_PENALTY = 0.3
+WORD_PENALTY = 0.1
 WRONG_TEXT_PENALTY = 100.0
 _WORD_GROUPS = {"home": 1, "section": 1, "product": 2, "media": 3, "other_page": 4}
 _WORD_GROUPS |= dict.fromkeys(("article", "paywall", "excerpt", "no_story"), 0)

@@ -1,11 +1,14 @@
 """The model-written notices in `notices/`."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from random import Random
 
 from training.body.train import FOLDS
+
+_SIGN_IN = re.compile("Log in|Sign in|Register|Anmelden|connecter")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,9 @@ class Notice:
         control = random.choice(['<a href="/go">{}</a> ', "<button>{}</button> "])
         if self.kind == "consent_wall":
             control = "<button>{}</button> "
-        form = '<form><input type="text"><input type="password"></form>' if self.kind == "login" else ""
+        asks = self.kind == "login" or (self.kind != "consent_wall" and _SIGN_IN.search(" ".join(self.controls)))
+        has_form = asks and (self.kind == "login" or random.random() < 0.4)
+        form = '<form><input type="text"><input type="password"></form>' if has_form else ""
         heading = f"<{heading_tag}>{escape(self.heading)}</{heading_tag}>" if self.heading else ""
         controls = "".join(control.format(escape(label)) for label in self.controls)
         return f"{heading}{''.join(f'<p>{escape(line)}</p>' for line in self.lines)}{form}<div>{controls}</div>"

@@ -110,6 +110,7 @@ NOT_ARTICLES = {
             f"and load the page again to see it.</p></noscript>{SCRIPT}"
         ),
         site_page(f"<h1>{HEADLINE}</h1><p>Loading…</p>{SCRIPT}"),
+        site_page(f'<div id="root"></div>{BANNER}{SCRIPT}'),
         site_page(f"<div></div>{SCRIPT}", head=linked_data(isAccessibleForFree=False, articleBody="\n".join(STORY))),
     ],
     "not_an_article": [
@@ -236,6 +237,10 @@ NOT_ARTICLES["js_shell"] += [
         '<div id="k2"></div><div><p>This site is an application that runs in your browser, and it cannot start '
         f"because scripts are switched off or have failed to load. Turn them on and try again.</p></div>{SCRIPT}"
     ),
+    site_page(
+        f'<h1>{HEADLINE}</h1><div id="app"></div><div><p>Harbour Post has reported on the islands, their boats '
+        f"and their people since 1921, and is owned by a trust that takes no profit.</p></div>{SCRIPT}"
+    ),
 ]
 ARTICLES += [
     story_page(STORY[:3], below="<div><p>Like this? Subscribe to our newsletter, free every week.</p></div>"),
@@ -264,7 +269,9 @@ ARTICLES += [
     [pytest.param(key, html, id=f"{key}-{n}") for key, pages in NOT_ARTICLES.items() for n, html in enumerate(pages)],
 )
 def test_page_without_a_story_gets_its_reason(reason, html):
-    assert verdict(parse_one(html, http_status=200)).removeprefix("doubt:") == reason
+    found = verdict(parse_one(html, http_status=200))
+    # An error page or a listing that holds running text may keep it.
+    assert found == reason or (reason in ("not_found", "not_an_article") and found == f"doubt:{reason}")
 
 
 @pytest.mark.parametrize("html", ARTICLES, ids=range(len(ARTICLES)))
@@ -277,7 +284,7 @@ def test_story_that_resembles_a_wall_is_an_article(html):
 def test_no_other_copy_is_tried_after_a_paywall():
     head = linked_data(articleBody="\n".join(STORY)) + '<link rel="amphtml" href="/amp">'
     result = parse_one(story_page(STORY[:1], head=head, below="<p>Subscribe to continue reading.</p>"))
-    assert (verdict(result).removeprefix("doubt:"), result.leads, len(result.tries)) == ("paywall", Leads(), 1)
+    assert (verdict(result), result.leads, len(result.tries)) == ("paywall", Leads(), 1)
 
 
 def test_redirect_to_the_home_page_is_not_found():

@@ -37,6 +37,9 @@ MISREADINGS = [
     ("zh", "gbk", "cp1252"),
     ("ja", "cp932", "gbk"),
     ("ja", "utf-8", "cp932"),
+    ("ja", "euc_jp", "gbk"),
+    ("ru", "cp1251", "mac_cyrillic"),
+    ("ru", "utf-8", "utf-16-le"),
     ("tr", "cp1254", "cp1252"),
 ]
 SCRAMBLES = {
@@ -66,6 +69,19 @@ def test_mojibake_is_never_ok(code, written, read):
 def test_scrambled_rest_of_a_story_is_never_ok(name):
     lines = [*STORY[:2], SCRAMBLES[name](" ".join(STORY[2:]))]
     assert reason("\n\n".join(lines)) == "garbled_text"
+
+
+@pytest.mark.parametrize("code", ["ru", "el", "ar", "hi", "zh"])
+def test_shuffled_letters_are_never_ok_in_any_script(code):
+    random = Random(0)
+    rest = re.sub(r"[^\s.,。，]+", lambda word: "".join(random.sample(word[0], len(word[0]))), f"{TEXTS[code]} " * 3)
+    assert reason(f"{TEXTS[code]}\n\n{rest}") == "garbled_text"
+
+
+@pytest.mark.parametrize("shift", [1, 4, 13])
+def test_shifted_cyrillic_is_never_ok(shift):
+    text = re.sub("[а-я]", lambda letter: chr(0x430 + (ord(letter[0]) - 0x430 + shift) % 32), TEXTS["ru"])
+    assert reason(text) == "garbled_text"
 
 
 def test_scrambled_page_keeps_its_text():

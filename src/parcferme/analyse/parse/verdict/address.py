@@ -10,9 +10,16 @@ from parcferme.model.reasons import Reason
 
 _HOME_PATH = re.compile(r"/(?:(?:[a-z]{2}(?:[-_][a-z]{2})?|home|index|default)(?:\.\w{3,4}|/)?)?", re.IGNORECASE)
 _STORY_QUERY = re.compile(r"[?&](?!utm_)[^=&]*=\d")
-_SECTION_PATH = re.compile(
-    r"/(?:products?|collections?|shop|store|categor(?:y|ies)|tags?|topics?|authors?|search|[cp]|dp)(?:/|$)"
-)
+_PATHS = {
+    name: re.compile(rf"/(?:{segments})(?:/|$)")
+    for name, segments in {
+        "section_path": "products?|collections?|shop|store|categor(?:y|ies)|tags?|topics?|authors?|search|[cp]|dp",
+        "story_path": r"[^/]*(?:news|blog|press|notici|nachricht|actualit|nieuws)[^/]*|arti[ck]\w+|story|stories",
+        "media_path": "videos?|podcasts?|watch|audio|episodes?|shows?|radio|tv",
+        "other_path": r"[^/]*(?:events?|projects?)|staff|people|team|profiles?|about[^/]*|contact[^/]*|jobs?|careers?|"
+        r"legal[^/]*|terms[^/]*|petitions?|courses?|webinars?|programs?|services?|forums?|threads?|docs",
+    }.items()
+}
 _DATED_PATH = re.compile(r"[/-](?:19|20)\d\d[/-]?[01]\d")
 _NUMBERED_PATH = re.compile(r"\d{5}")
 
@@ -38,13 +45,12 @@ def path_of(url: str | None) -> str:
 def address_signals(url: str | None) -> dict[str, float]:
     path = path_of(url)
     slug_words = max(part.count("-") + part.count("_") for part in path.split("/"))
-    return {
+    return {name: pattern.search(path) is not None for name, pattern in _PATHS.items()} | {
         "no_address": not url,
         "home_path": is_home(url),
         "path_size": log1p(len(path)),
         "path_depth": min(path.count("/"), 6),
         "slug_words": log1p(slug_words),
-        "section_path": _SECTION_PATH.search(path) is not None,
         "dated_path": _DATED_PATH.search(path) is not None,
         "numbered_path": _NUMBERED_PATH.search(path) is not None or _STORY_QUERY.search((url or "")[:300]) is not None,
     }

@@ -1,13 +1,11 @@
-"""Text that does not read as its language: decoded with the wrong encoding, or scrambled by a paywall."""
+"""Text that was decoded with the wrong encoding."""
 
 import re
 import unicodedata
 from functools import cache
 
 from parcferme.analyse.parse.metadata.language import language_of
-from parcferme.analyse.text.tokens import fold
-from parcferme.analyse.text.vectors.static import token_ids
-from parcferme.model.evidence import Found
+from parcferme.analyse.parse.verdict.scrambling import scrambling
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -16,22 +14,18 @@ MIN_DAMAGED_SHARE = 0.001
 """Of the characters. One stray mark in a long story is the publisher's slip."""
 UNREADABLE_SHARE = 0.25
 SAMPLE_CHARS = 3_000
-"""A wrong encoding spoils the whole text, so the slower tests read only this much."""
+DENSE_SAMPLE_CHARS = 500
+"""A wrong encoding spoils the whole text, so the slower tests read a sample: this much if little is ASCII."""
 MIN_ODD_SHARE = 0.3
 """Of the characters outside ASCII, for the signs that sound text also shows now and then."""
 MIN_COMMON_SHARE = 0.4
 """Of Cyrillic letters, the ten commonest. Russian has about 0.62."""
-SCRAMBLE_CHARS = 500
-MIN_SCRAMBLED_LETTERS = 120
-MIN_ALTERNATION = 0.1
-"""How much more often vowels and consonants take turns than in shuffled words. Real prose has about 0.2."""
-MIN_TOKENS_PER_LETTER = 0.45
-"""Real prose has about 0.3."""
-SURE_LANGUAGE = 0.85
+MIN_COUNTED_LETTERS = 120
 
 # UTF-8 read as Windows-1252: a lead byte, then continuation bytes.
 _CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎÏ×]{_CONTINUATION}|[à-í](?![\xa0…’][»…”\xa0]){_CONTINUATION}{{2}}|à[¤¥]|â€")
+_MOJIBAKE = re.compile(f"[ÂÃÅÄÐÑØÙÎÏ×]{_CONTINUATION}|[à-í](?![\xa0…’][»…”\xa0]){_CONTINUATION}{{2}}|à[¤¥]|â€|[а-ю]€")
+_MOJIBAKE_SIGN = re.compile("[\x80-\x9f\xa1-\xaa\xac-\xba\xbc-\xbf€‚ƒ†‡ˆ‰Š‹ŒŽ˜™š›œžŸÂÃ]")
 _LOST_LETTERS = re.compile(r"\?{3,} \?{2,}|\?{12}")
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
 _CODE_PAGES = (
@@ -40,10 +34,10 @@ _CODE_PAGES = (
 )  # fmt: skip
 """The encodings that UTF-8 is mistaken for, besides Windows-1252."""
 _ODD = re.compile(
-    r"(?=[^\xa0·]{4})[\xa1-\u017f]{4,}(?<![íáé]{2})"  # Another script read as Latin.
+    r"(?=[^\x00-\x7f])(?:(?=[^\xa0·]{4})[\xa1-\u017f]{4,}(?<![íáé]{2})"  # Another script read as Latin.
     r"|[\u2550-\u256c]+[а-яА-Я]|[\uff61-\uff9f]{1,2}[\u4e00-\u9fff]"
     r"|(?<=[a-z])[³¹¿±¶¼£¥¾‰¸ˆа-я\u4e00-\u9fff\uac00-\ud7a3]+(?=[a-z])"  # Accented letters read as anything else.
-    r"|(?<=\s)[\u093e-\u094d\u09be-\u09cd]\S*|[\u093e-\u094c]{2}\S*"  # Vowel signs without their consonant.
+    r"|(?<=\s)[\u093e-\u094d\u09be-\u09cd]\S*|[\u093e-\u094c]{2}\S*)"  # Vowel signs without their consonant.
 )
 _STRAY_LETTERS = {
     "tr": "ýþðÝÞ",
@@ -59,19 +53,16 @@ _STRAY_LETTERS = {
 _CYRILLIC = re.compile(r"[\u0400-\u045f]+")
 _SWAPPED_WORD = re.compile(r"\b[а-я][А-Я]{2,}\b")
 _HAN = re.compile(r"[\u3400-\u9fff]")
+_KANA = re.compile(r"[\u3040-\u30ff]")
 _EVERYDAY_HAN = (("gb2312", b"\xd8"), ("big5", b"\xc7"), ("euc_jp", b"\xd0"))
 """Each standard lists its everyday characters first, below this lead byte."""
-_CASED_WORD = re.compile(r"[a-zа-я]{3,}")
-_MARKS = str.maketrans(
-    dict.fromkeys("bcdfghjklmnpqrstvwxzбвгджзйклмнпрстфхцчшщъь", "0") | dict.fromkeys("aeiouyаеиоуыэюя", "1")
-)
 
 
 def garbling(text: str) -> tuple[Problem | None, bool]:
     """The damage, if any, and whether it leaves nothing to read."""
     damaged = _damaged_chars(text)
     if damaged < max(MIN_DAMAGED, MIN_DAMAGED_SHARE * len(text)):
-        return _scrambled(text), False
+        return scrambling(text), False
     observed = f"About {damaged:,} of {len(text):,} characters are replacement marks or stray symbols."
     inferred = "The text was decoded with another encoding than it was written in."
     return Problem(Reason.GARBLED_TEXT, [observed], [inferred]), damaged > UNREADABLE_SHARE * len(text)
@@ -81,13 +72,15 @@ def _damaged_chars(text: str) -> int:
     damaged = text.count("?") if "???" in text and _LOST_LETTERS.search(text) and _is_mostly_lost(text) else 0
     if text.isascii():
         return damaged
-    damaged += text.count("\ufffd") + sum(map(len, _MOJIBAKE.findall(text)))
-    sample = text[:SAMPLE_CHARS]
-    foreign = "".join(_FOREIGN.findall(sample))
-    if not foreign.strip("‘’“”–—…\xa0"):
+    damaged += text.count("\ufffd") + (sum(map(len, _MOJIBAKE.findall(text))) if _MOJIBAKE_SIGN.search(text) else 0)
+    is_dense = len(text[:DENSE_SAMPLE_CHARS].encode("ascii", "ignore")) < DENSE_SAMPLE_CHARS / 2
+    sample = text[: DENSE_SAMPLE_CHARS if is_dense else SAMPLE_CHARS]
+    runs = _FOREIGN.findall(sample)
+    foreign = "".join(runs)
+    if not foreign.strip("‘’“”„«»–—…£€•\xa0"):
         return damaged
-    odd = max(_misread_utf8(sample), sum(map(len, _ODD.findall(sample))), _stray_letters(sample))
-    odd = max(odd, _rare_han(foreign), _rare_cyrillic(foreign), _swapped_cases(sample))
+    odd = max(_misread_utf8(runs), sum(map(len, _ODD.findall(sample))), _stray_letters(sample, foreign))
+    odd = max(odd, _misread_as_utf16(foreign), _rare_han(foreign), _rare_cyrillic(foreign), _swapped_cases(runs))
     if odd >= max(MIN_DAMAGED, MIN_ODD_SHARE * len(foreign)):
         return max(damaged, odd * len(text) // len(sample))
     return damaged
@@ -97,17 +90,24 @@ def _is_mostly_lost(text: str) -> bool:
     return "??? ??" in text or text.count("?") > UNREADABLE_SHARE * len(text)
 
 
-def _misread_utf8(sample: str) -> int:
+def _misread_utf8(runs: list[str]) -> int:
     """The characters that turn into sound UTF-8 when they are written in some other encoding."""
-    foreign = " ".join(_FOREIGN.findall(sample))[:200]
+    foreign = " ".join(runs)[:200]
+    enough = max(2 * MIN_DAMAGED, 0.7 * len(foreign.replace(" ", "")))
     for encoding in _CODE_PAGES:
         raw = foreign.encode(encoding, "ignore")
         mended = raw.decode(errors="ignore")
         written, kept = len(raw) - raw.count(b" "), len(mended.encode()) - mended.count(" ")
         # By chance, up to half of a real text's bytes are sound UTF-8.
-        if kept >= max(2 * MIN_DAMAGED, 0.85 * written, 0.7 * len(foreign.replace(" ", ""))) and _is_one_script(mended):
-            return sum(map(len, _FOREIGN.findall(sample)))
+        if kept >= max(enough, 0.85 * written) and _is_one_script(mended):
+            return sum(map(len, runs))
     return 0
+
+
+def _misread_as_utf16(foreign: str) -> int:
+    """Pairs of UTF-8's bytes fall all over Unicode."""
+    mended = foreign[:100].encode("utf-16-le", "ignore").decode(errors="ignore")
+    return len(foreign) if len("".join(_FOREIGN.findall(mended)).encode()) > 130 else 0
 
 
 def _is_one_script(mended: str) -> bool:
@@ -123,18 +123,26 @@ def _rare_han(foreign: str) -> int:
     """One East Asian encoding read as another gives characters that are hardly ever used."""
     han = _HAN.findall(foreign[:300])
     rare = sum(map(_is_rare, han))
+    # Japanese that is read as Chinese keeps its kana, and gets characters that Japanese does not use.
+    if len(_KANA.findall(foreign[:300])) > len(han) / 2 and _lacking(han, "cp932") > max(3, len(han) / 8):
+        return len(foreign)
     return rare * len(foreign) // len(foreign[:300]) if rare > max(10, MIN_ODD_SHARE * len(han)) else 0
+
+
+def _lacking(characters: list[str], encoding: str) -> int:
+    return "".join(characters).encode(encoding, "replace").count(b"?")
 
 
 def _rare_cyrillic(foreign: str) -> int:
     """One Cyrillic encoding read as another swaps the common letters for rare ones."""
     letters = "".join(_CYRILLIC.findall(foreign[:600])).lower()
     common = sum(map(letters.count, "аеиіонтрсл"))
-    return len(foreign) if len(letters) >= MIN_SCRAMBLED_LETTERS and common < MIN_COMMON_SHARE * len(letters) else 0
+    return len(foreign) if len(letters) >= MIN_COUNTED_LETTERS and common < MIN_COMMON_SHARE * len(letters) else 0
 
 
-def _swapped_cases(sample: str) -> int:
+def _swapped_cases(runs: list[str]) -> int:
     """KOI8 and Windows-1251 have their capitals in each other's places."""
+    sample = " ".join(runs)
     if len(_SWAPPED_WORD.findall(sample)) < 2:
         return 0
     capitals = sum(map(str.isupper, letters := "".join(_CYRILLIC.findall(sample))))
@@ -146,48 +154,8 @@ def _is_rare(character: str) -> bool:
     return not any(b"" < character.encode(encoding, "ignore") < limit for encoding, limit in _EVERYDAY_HAN)
 
 
-def _stray_letters(sample: str) -> int:
-    counts = {code: sum(map(sample.count, letters)) for code, letters in _STRAY_LETTERS.items()}
+def _stray_letters(sample: str, foreign: str) -> int:
+    counts = {code: sum(map(foreign.count, letters)) for code, letters in _STRAY_LETTERS.items()}
     if max(counts.values()) < max(MIN_DAMAGED, len(sample) / 200):
         return 0
     return counts.get(language_of(sample).value or "", 0)
-
-
-def _scrambled(text: str) -> Problem | None:
-    """A paywall leaves the opening readable, so the middle and the end are tested."""
-    tail = text[-SCRAMBLE_CHARS:]
-    samples = (tail, tail.rpartition("\n\n")[2], text[len(text) // 2 :][:SCRAMBLE_CHARS])
-    if sample := next(filter(_is_scrambled, dict.fromkeys(samples)), None):
-        observed = f'A passage of {len(sample)} characters reads as no language: "{" ".join(sample[-60:].split())}".'
-        advice = "If you subscribe, give your cookies for the site in parcferme.toml, and retry."
-        return Problem(Reason.GARBLED_TEXT, [observed], ["A paywall may have scrambled its letters."], advice=advice)
-    return None
-
-
-def _is_scrambled(sample: str) -> bool:
-    if "Lorem ipsum dolor sit" in sample and '"Lorem' not in sample and "“Lorem" not in sample:
-        return True
-    # ROT47, which one publishing system uses, turns i, l, n and o into signs, and r, s and t into capitals.
-    if min(sum(map(sample.count, signs)) for signs in (":=?@", "CDE", "26")) > max(10, len(sample) / 12):
-        return True
-    words = _CASED_WORD.findall(fold(sample))
-    letters = sum(map(len, words))
-    if letters < max(MIN_SCRAMBLED_LETTERS, 0.6 * len(sample)) or _alternation(words) >= MIN_ALTERNATION:
-        return False
-    # Addresses, code and names in capitals are no prose.
-    if sample.count(" ") < len(sample) / 12 or sum(map(str.isupper, sample)) > letters / 4:
-        return False
-    language = language_of(sample)
-    if isinstance(language, Found) and language.confidence >= SURE_LANGUAGE:
-        return False
-    return len(token_ids(" ".join(words))) > MIN_TOKENS_PER_LETTER * letters
-
-
-def _alternation(words: list[str]) -> float:
-    turns = expected = 0.0
-    for word in words:
-        marks = word.translate(_MARKS)
-        vowels = marks.count("1")
-        turns += marks.count("01") + marks.count("10")
-        expected += 2 * vowels * (len(word) - vowels) / len(word)
-    return (turns - expected) / (sum(map(len, words)) - len(words))

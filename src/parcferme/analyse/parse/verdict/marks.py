@@ -1,12 +1,13 @@
-"""Signs that a short text is less than a story. The corpus has too few of each for the model to learn them."""
+"""Signs that a text is less than a story. The corpus has too few of each for the model to learn them."""
 
 import re
+from itertools import islice
 
 from parcferme.analyse.parse.bare_text import ends_sentence
-from parcferme.analyse.parse.verdict.model import shipped_verdict
+from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
 from parcferme.analyse.parse.verdict.notices import NOTICES
-from parcferme.analyse.parse.verdict.signals import LABEL_CHARS, elements_after, names_around
-from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View
+from parcferme.analyse.parse.verdict.signals import LABEL_CHARS, MAX_WALL_CHARS
+from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, ancestors, name_of
 from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -15,22 +16,48 @@ MAX_OPENING_CHARS = 1_000
 MAX_LEAD_CHARS = 500
 """Longer texts are often whole above an unused paywall slot, or end in a credit with no full stop."""
 MAX_CAPTION_CHARS = 110
+MIN_SLIDES = 5
 SURE_BADGE = 0.9
+MIN_NAMED_NOTICE = 0.8
+"""For a line in an element that is named as a paywall."""
+MIN_REPORTING = 0.2
+"""The mean probability that the lines of a short text are reporting."""
 
 _CUT_NAME = re.compile(MARKUP["verdict"]["cut_name"], re.IGNORECASE)
-_GATE = re.compile(
-    "|".join(MARKUP["verdict"][f"{each}_name"] for each in ("wall", "fade", "placeholder")), re.IGNORECASE
-)
-_GATE_ATTRIBUTES = ("class", "id", "style", "data-testid")
+_WALL_NAME = re.compile(MARKUP["verdict"]["wall_name"])
+_BARRIERS = ("excerpt", "paywall", "login", "access_denied", "not_found")
+_GATES = ("wall_below", "lock_below", "fade_below", "placeholder_below", "empty_below")
+_SLIDE_NUMBER = re.compile(r"\d{1,2} ?/ ?\d{1,2} ")
 _TEMPLATE_FIELD = re.compile(r"\{\{[^{}]*\}\}")
 
 
-def marked_problem(view: View, signals: dict[str, float]) -> Problem | None:
-    if view.size > MAX_OPENING_CHARS or not (found := _opening_mark(view, signals) or _lead_mark(view, signals)):
+def named_notice(view: View, found: Probabilities) -> str | None:
+    """A paywall's notice at the end of a short text, in an element that is named as a paywall."""
+    if view.size > MAX_WALL_CHARS or not view.chosen:
         return None
-    reason, seen = found
+    for block in (*(view.blocks[at] for at in view.chosen[-2:]), *view.following[:3]):
+        if found.notice(block.text, "paywall") >= MIN_NAMED_NOTICE and _WALL_NAME.search(
+            " ".join(map(name_of, islice(ancestors(block.node), 3)))
+        ):
+            return block.text
+    return None
+
+
+def marked_problem(view: View, signals: dict[str, float], found: Probabilities) -> Problem | None:
+    if view.size > MAX_OPENING_CHARS or not (mark := _opening_mark(view, signals) or _lead_mark(view, signals, found)):
+        return _gallery_problem(view)
+    reason, seen = mark
     observed = f"The text has {len(view.text):,} characters, and {seen}."
     return Problem(reason, [observed], ["The story, or the rest of it, may be missing."])
+
+
+def _gallery_problem(view: View) -> Problem | None:
+    """In a slide show, the captions are the story. Here they interrupt one."""
+    numbered = [at for at, line in enumerate(view.paragraphs) if _SLIDE_NUMBER.match(line)]
+    if len(numbered) < MIN_SLIDES or numbered[0] < 2 or numbered[-1] == len(view.paragraphs) - 1:
+        return None
+    observed = f"{len(numbered)} paragraphs inside the text are numbered as slides."
+    return Problem(Reason.LOW_CONFIDENCE, [observed], ["A gallery's captions may be mixed into the story."])
 
 
 def _opening_mark(view: View, signals: dict[str, float]) -> tuple[Reason, str] | None:
@@ -38,25 +65,28 @@ def _opening_mark(view: View, signals: dict[str, float]) -> tuple[Reason, str] |
         return Reason.JS_SHELL, "most are a template's unfilled fields"
     if signals["in_margin"]:
         return Reason.LOW_CONFIDENCE, "its box is named as comments, a caption, a dialog or the like"
-    if _CUT_NAME.search(names_around(view)):
+    if _CUT_NAME.search(view.names_around):
         return Reason.TRUNCATED, "its box is named as a preview or a standfirst"
     return None
 
 
-def _lead_mark(view: View, signals: dict[str, float]) -> tuple[Reason, str] | None:
+def _lead_mark(view: View, signals: dict[str, float], found: Probabilities) -> tuple[Reason, str] | None:
     if view.size > MAX_LEAD_CHARS:
         return None
     if signals["player"] and view.size <= MAX_CAPTION_CHARS:
         return Reason.NOT_AN_ARTICLE, "it stands beside a player"
     if _stops_dead(view):
         return Reason.TRUNCATED, "it stops inside a sentence"
+    if found.reporting(view.paragraphs) < MIN_REPORTING:
+        return Reason.LOW_CONFIDENCE, "it reads as a blurb or a notice"
     if signals["free"]:
         return None
+    if len(view.paragraphs) > 1 and sum(found.notice(view.paragraphs[-1], kind) for kind in _BARRIERS) >= SURE_BADGE:
+        return Reason.LOW_CONFIDENCE, "its last line reads as a wall's notice"
     if badge := _paid_badge(view):
         return Reason.PAYWALL, f'it stands under "{badge}"'
-    names = ((node.attributes.get(key) or "")[:200] for node in elements_after(view) for key in _GATE_ATTRIBUTES)
-    if signals["wall_below"] or any(map(_GATE.search, names)):
-        return Reason.LOW_CONFIDENCE, "a paywall's element, a fade or a placeholder follows it"
+    if any(signals[gate] for gate in _GATES):
+        return Reason.LOW_CONFIDENCE, "a paywall's element, a padlock, a fade or an unfilled box follows it"
     return None
 
 

@@ -1,14 +1,16 @@
 """Says what a page is, with a small network and boosted trees over its measures, words and notices."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from parcferme.analyse.parse.verdict.evidence import Evidence
-from parcferme.analyse.parse.verdict.notices import NoticeModel, softmax, zone_features
+from parcferme.analyse.parse.verdict.notices import NOTICES, NoticeModel, zone_features
 from parcferme.analyse.parse.verdict.trees import Trees
 from parcferme.analyse.text.vectors.static import Vectors
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import logistic, softmax
 
 KINDS = (
     "article", "home", "section", "product", "media", "other_page", "no_story", "excerpt", "paywall", "login",
@@ -24,6 +26,15 @@ class Probabilities:
     """That the text's F1 is under 0.7, if the page is an article."""
     lines: dict[str, Vectors]
     """For each line that was read, its probability of being each of NOTICES."""
+
+    def notice(self, line: str, kind: str) -> float:
+        """0 for a line that was not read."""
+        return float(self.lines[line][NOTICES.index(kind)]) if line in self.lines else 0.0
+
+    def reporting(self, lines: Sequence[str]) -> float:
+        """The mean probability, by length, that those of the lines that were read are reporting. 1 if none was."""
+        read = [line for line in lines if line in self.lines]
+        return sum(len(line) * self.notice(line, "story") for line in read) / sum(map(len, read)) if read else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +61,8 @@ class VerdictModel:
         kinds = softmax(
             self.calibration[0] * kind_scores(features, self.hidden, self.output, self.trees) + self.calibration[1:]
         )
-        wrong_text = (1 + np.tanh(layer(signals, self.wrong_text) / 2)) / 2
-        return Probabilities(dict(zip(KINDS, kinds.tolist(), strict=True)), float(wrong_text), read)
+        wrong_text = logistic(float(layer(signals, self.wrong_text)))
+        return Probabilities(dict(zip(KINDS, kinds.tolist(), strict=True)), wrong_text, read)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "VerdictModel":

@@ -2,30 +2,45 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log1p
+from itertools import chain
 
 import numpy as np
 
-from parcferme.analyse.parse.verdict.evidence import ZONES
-from parcferme.analyse.text.vectors.static import Ids, Vectors, table, token_ids
+from parcferme.analyse.text.vectors.static import Ids, Vectors, table
+from parcferme.analyse.weights.probabilities import softmax
 
 NOTICES = (
     "story", "appeal", "excerpt", "paywall", "login", "consent_wall", "bot_challenge", "access_denied", "not_found",
-    "parked", "server_error", "js_shell",
+    "parked", "server_error", "js_shell", "blurb",
 )  # fmt: skip
-"""`story` is reporting, and `appeal` is whatever else stands around a whole story."""
+"""`story` is reporting. A `blurb` describes a writer, a site, a product or house rules. An `appeal` is whatever else
+stands around a whole story."""
+ZONES = ("headings", "text", "ending", "next", "box", "below", "elsewhere")
 TOKEN_SLOTS = 1 << 15
-LINE_CHARS = 300
+LINE_CHARS = 200
 """The part of a line that is read."""
 VECTOR_SCALE = 4.0
 """Against the tokens' own votes. The vectors carry what is learnt to the languages that have no examples."""
 
 
-def line_features(line: str) -> tuple[Vectors, Ids]:
-    """The line's meaning and length, and the slots of its tokens."""
-    ids = token_ids(line[:LINE_CHARS].encode(errors="replace").decode())
-    dense = np.append(VECTOR_SCALE * table().mean(ids), np.array([log1p(len(ids)) / 2, 1], np.float32))
-    return dense, np.unique(ids % TOKEN_SLOTS)
+def line_vectors(lines: Sequence[str]) -> tuple[Vectors, Ids, Ids]:
+    """Each line's meaning, at length 1; the distinct tokens of all the lines; and how many of them each line has."""
+    encode = table().pieces.encode
+    rows = [set(encode(line[:LINE_CHARS].encode(errors="replace"))) or {0} for line in lines]
+    ids, counts = np.fromiter(chain.from_iterable(rows), np.intp), np.array([len(row) for row in rows], np.intp)
+    sums = _line_sums(table().vectors(ids), counts)
+    return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(1e-9)), ids, counts
+
+
+def line_features(lines: Sequence[str]) -> tuple[Vectors, Ids, Ids]:
+    """Each line's meaning and length, and the slots of the tokens with their counts by line."""
+    vectors, ids, counts = line_vectors(lines)
+    dense = np.column_stack([VECTOR_SCALE * vectors, np.log1p(counts) / 2, np.ones(len(lines))])
+    return dense.astype(np.float32), ids % TOKEN_SLOTS, counts
+
+
+def _line_sums(rows: Vectors, counts: Ids) -> Vectors:
+    return np.add.reduceat(rows, np.cumsum(counts) - counts, dtype=np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +50,10 @@ class NoticeModel:
     """A row for each slot. Both arrays have a column for each of NOTICES."""
 
     def probabilities(self, lines: Sequence[str]) -> Vectors:
-        scores = np.zeros((len(lines), len(NOTICES)), np.float32)
-        for at, (dense, slots) in enumerate(map(line_features, lines)):
-            scores[at] = dense @ self.weights + self.votes[slots].sum(0, np.float32) / (len(slots) or 1) ** 0.25
-        return softmax(scores)
+        if not lines:
+            return np.zeros((0, len(NOTICES)), np.float32)
+        dense, slots, counts = line_features(lines)
+        return softmax(dense @ self.weights + _line_sums(self.votes[slots], counts) / counts[:, None] ** 0.25)
 
 
 def zone_features(zones: dict[str, list[str]], read: dict[str, Vectors]) -> Vectors:
@@ -49,9 +64,3 @@ def zone_features(zones: dict[str, list[str]], read: dict[str, Vectors]) -> Vect
             rows, sizes = np.array([read[line] for line in lines]), np.array([len(line) for line in lines])
             features[at] = rows.max(0), sizes @ rows / sizes.sum()
     return features.ravel()
-
-
-def softmax(scores: Vectors) -> Vectors:
-    raised = np.exp(scores - scores.max(-1, keepdims=True))
-    probabilities: Vectors = raised / raised.sum(-1, keepdims=True)
-    return probabilities

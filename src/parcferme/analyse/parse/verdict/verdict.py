@@ -11,16 +11,20 @@ from parcferme.analyse.parse.verdict.damage import cut_off_problem, source_view_
 from parcferme.analyse.parse.verdict.declared import declared_problem
 from parcferme.analyse.parse.verdict.evidence import MAX_LINES, Evidence, evidence_of
 from parcferme.analyse.parse.verdict.garbling import garbling
-from parcferme.analyse.parse.verdict.marks import marked_problem
+from parcferme.analyse.parse.verdict.marks import marked_problem, named_notice
 from parcferme.analyse.parse.verdict.model import Probabilities, shipped_verdict
 from parcferme.analyse.parse.verdict.notices import NOTICES
-from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, is_furniture, words_of
+from parcferme.analyse.parse.verdict.signals import MAX_WALL_CHARS
+from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, words_of
 from parcferme.analyse.parse.vocabulary import MARKUP
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 LIKELY_ARTICLE = 0.6
 """A page passes from this probability. On `wild`, 0.75 gains about 4 points of precision and loses 3 of recall."""
+LIKELY_BRIEF = 0.72
+"""For a short text whose last line is no reporting."""
+MAX_BRIEF_CHARS = 800
 SURE_ARTICLE = 0.8
 """A page on which some line reads as a wall's notice must reach this."""
 SURE = 0.8
@@ -36,12 +40,14 @@ MIN_STORY_CHARS = 100
 """A one-sentence brief has about this many."""
 MIN_MISSED_CHARS = 200
 """The reporting that a page must hold before the extractor is blamed for finding none."""
+MAX_BLURB_CHARS = 300
 MAX_NOTICE_CHARS = 2_500
 VAST_CHARS = 200_000
 """The model was trained on few texts this long, and doubts them for their length alone."""
 MIN_RESCUED_CHARS = 600
 MAX_CHALLENGE_BLOCKS = 20
 MAX_EXCERPT_PARAGRAPHS = 3
+MIN_ENTRIES = 4
 MIN_OPEN_BLOCKS = 30
 """A wall shows a few teasers at most; a page that shows this much withholds nothing."""
 QUOTED_CHARS = 120
@@ -84,16 +90,18 @@ def judge_page(view: View) -> Verdict:
         return Verdict(rejection)
     evidence = evidence_of(view)
     found = shipped_verdict().probabilities(evidence)
+    if hard := _named_paywall(view, evidence, found) or _unfilled_shell(view, evidence, found):
+        return Verdict(hard)
     is_sure = found.kinds["article"] >= SURE_ARTICLE
     is_read = bool(view.text) and not is_sure and len(view.text) <= MAX_NOTICE_CHARS
     if is_read and (notice := _whole_notice(view.paragraphs, LIKELY_NOTICE)):
         problem = (_under_banner(view) if notice.reason is Reason.CONSENT_WALL else None) or notice
-        verdict = Verdict(problem) if found.kinds["article"] < LIKELY_ARTICLE else Verdict(doubt=problem)
+        verdict = Verdict(problem) if found.kinds["article"] < LIKELY else Verdict(doubt=problem)
     elif view.text and _ends_at_read_on(view, evidence, found):
         verdict = Verdict(doubt=_described("excerpt", found.kinds["excerpt"], view, found))
-    elif view.text and (is_sure or _passes(view, evidence, found)):
+    elif view.text and not _is_teaser(view, evidence, found) and (is_sure or _passes(view, evidence, found)):
         missed = _missed(view) if view.size < MIN_STORY_CHARS else None
-        verdict = Verdict(missed, None if missed else marked_problem(view, evidence.signals), found.wrong_text)
+        verdict = Verdict(missed, None if missed else marked_problem(view, evidence.signals, found), found.wrong_text)
     else:
         verdict = _no_article(view, evidence, found)
     return _with_hard_evidence(verdict, view, garbled)
@@ -141,25 +149,71 @@ def _with_hard_evidence(verdict: Verdict, view: View, garbled: Problem | None) -
 
 def _passes(view: View, evidence: Evidence, found: Probabilities) -> bool:
     kind, probability = _likeliest(found)[0], found.kinds["article"]
-    if kind in _WORDED_WALLS:
-        lines = (line for zone in ("headings", "ending", "next") for line in evidence.lines.get(zone, ()))
-        if any(found.lines[line][NOTICES.index(kind)] >= PLAIN_NOTICE for line in lines):
-            return False
+    if _is_announced(kind, evidence, found):
+        return False
     if len(view.text) >= VAST_CHARS:
         probability += found.kinds["other_page"]
-    # A link under a full-length story leads to another story, or to a next page, which is followed.
-    if len(view.paragraphs) > MAX_EXCERPT_PARAGRAPHS and not evidence.signals["trails_off"]:
+    signals, is_thin = evidence.signals, view.size <= MAX_BRIEF_CHARS
+    # A link under a full-length story, or under another headline, leads to another story or to a next page.
+    is_long = len(view.paragraphs) > MAX_EXCERPT_PARAGRAPHS and not (signals["trails_off"] or signals["wall_below"])
+    if is_long or any(block.kind == "heading" and block.link_chars for block in view.following[:1]):
         probability += found.kinds["excerpt"]
-    is_unannounced = kind == "paywall" and not (evidence.signals["paid"] or _quotation(kind, found))
-    return probability >= (LIKELY if is_unannounced else LIKELY_ARTICLE)
+    if is_thin and found.reporting(view.paragraphs[-1:]) < LIKELY:
+        return probability >= LIKELY_BRIEF
+    if kind != "paywall" or signals["paid"] or _quotation(kind, found):
+        return probability >= LIKELY_ARTICLE
+    # Sites leave a paywall's empty slot under every story.
+    return probability >= LIKELY or bool(signals["wall_below"] and (signals["free"] or not is_thin))
+
+
+def _is_announced(kind: str, evidence: Evidence, found: Probabilities) -> bool:
+    """Whether the heading, the text's end or the line after it is plainly this wall's notice."""
+    # A request for consent lies over whole stories too.
+    zones = ("headings", "ending") if kind == "consent_wall" else ("headings", "ending", "next")
+    return kind in _WORDED_WALLS and _highest(kind, zones, evidence, found) >= PLAIN_NOTICE
+
+
+def _is_teaser(view: View, evidence: Evidence, found: Probabilities) -> bool:
+    """Whether a few paragraphs end at a paywall's notice, or a short text at a likely one and a login form."""
+    if evidence.signals["password"] and evidence.signals["fields_below"] and _likeliest(found)[0] == "paywall":
+        return _highest("paywall", ("ending", "next", "box"), evidence, found) >= LIKELY_ARTICLE
+    is_brief = view.size <= MAX_WALL_CHARS and _prose_paragraphs(view) <= MAX_EXCERPT_PARAGRAPHS + 1
+    is_possible = is_brief and _likeliest(found)[0] == "paywall" and not evidence.signals["free"]
+    return is_possible and _highest("paywall", ("ending", "box"), evidence, found) >= SURE_NOTICE
+
+
+def _highest(kind: str, zones: Sequence[str], evidence: Evidence, found: Probabilities) -> float:
+    return max((found.notice(line, kind) for zone in zones for line in evidence.lines.get(zone, ())), default=0)
+
+
+def _prose_paragraphs(view: View) -> int:
+    return sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs)
+
+
+def _named_paywall(view: View, evidence: Evidence, found: Probabilities) -> Problem | None:
+    if evidence.signals["free"] or not (said := named_notice(view, found)):
+        return None
+    observed = f'After {len(view.text):,} characters, an element that is named as a paywall says "{_shortened(said)}".'
+    return Problem(Reason.PAYWALL, [observed], [f"It is probably {_SORTS['paywall'][1]}."])
+
+
+def _unfilled_shell(view: View, evidence: Evidence, found: Probabilities) -> Problem | None:
+    """An empty box for the story, beside a standfirst, a blurb or a cookie banner. A browser may fill it."""
+    signals = evidence.signals
+    is_unfilled = signals["scripts"] and (signals["empty_mount"] or signals["empty_below"])
+    shell = found.kinds["js_shell"] + found.kinds["no_story"]
+    if not (is_unfilled and 0 < view.size <= MAX_BLURB_CHARS and shell >= max(LIKELY / 2, found.kinds["article"])):
+        return None
+    observed = f"The page holds scripts, an empty box for its content and {len(view.text):,} characters of text."
+    return _missed(view) or Problem(Reason.JS_SHELL, [observed], ["The page is probably built by scripts."])
 
 
 def _ends_at_read_on(view: View, evidence: Evidence, found: Probabilities) -> bool:
     """Whether a few paragraphs end at a link to the rest of the story, or to the next slide."""
-    if sum(len(line) >= MIN_PROSE_CHARS for line in view.paragraphs) > MAX_EXCERPT_PARAGRAPHS:
+    if _prose_paragraphs(view) > MAX_EXCERPT_PARAGRAPHS:
         return False
     lines = [*evidence.lines.get("ending", ())[-1:], *evidence.lines.get("next", ())[:1]]
-    scores = (found.lines[line][NOTICES.index("excerpt")] for line in lines)
+    scores = (found.notice(line, "excerpt") for line in lines)
     return max(scores, default=0) >= SURE_NOTICE and _likeliest(found)[0] == "excerpt"
 
 
@@ -167,7 +221,7 @@ def _under_banner(view: View) -> Problem | None:
     """What a page is if its request for consent only lies over it."""
     if missed := _missed(view):
         return missed
-    shown = sum(not block.hidden and not block.chosen and not is_furniture(block) for block in view.blocks)
+    shown = sum(not block.hidden and not block.chosen and not view.is_furniture(block) for block in view.blocks)
     observed = f"Besides a request for consent, the page shows {shown} blocks of text and no story."
     listing = Problem(Reason.NOT_AN_ARTICLE, [observed], ["It is a listing or a shop under a banner."])
     return listing if shown >= MIN_OPEN_BLOCKS else None
@@ -180,7 +234,11 @@ def _no_article(view: View, evidence: Evidence, found: Probabilities) -> Verdict
     if not view.blocks and evidence.signals["captcha"]:
         return Verdict(Problem(Reason.BOT_CHALLENGE, ["The page holds a captcha, and 0 characters of text."]))
     kind, probability = _likeliest(found)
-    problem, signals = _described(kind, probability, view, found), evidence.signals
+    signals = evidence.signals
+    if kind in ("paywall", "no_story") and view.text and _is_bare_listing(evidence, found):
+        kind = max(("home", "section", "product"), key=found.kinds.__getitem__)
+        probability = found.kinds[kind]
+    problem = _described(kind, probability, view, found)
     is_wall = problem.reason not in _NO_WALLS
     if problem.reason is Reason.PAYWALL:
         # No other copy is tried after a paywall, so the name needs a sign besides the page's shape.
@@ -188,12 +246,17 @@ def _no_article(view: View, evidence: Evidence, found: Probabilities) -> Verdict
         is_wall = is_wall and probability >= found.kinds["article"] / 2
     if not view.text:
         is_wall = is_wall and bool(view.blocks or _quotation(kind, found))
+        if kind == "paywall" and signals["scripts"] and not signals["wall_below"]:
+            is_wall = is_wall and _highest(kind, list(evidence.lines), evidence, found) >= LIKELY_NOTICE
         return Verdict(_without_text(view, problem, is_likely=probability >= LIKELY, is_wall=is_wall))
     if kind == "consent_wall" and (banner := _under_banner(view)):
         return Verdict(banner)
     if view.size < MIN_STORY_CHARS and kind in ("no_story", "js_shell") and (missed := _missed(view)):
         return Verdict(missed)
-    if is_wall and probability >= (LIKELY if _is_notice(view, found) else SURE):
+    # Where the text is itself the notice, there is no story to keep.
+    is_plain = found.reporting(view.paragraphs) < LIKELY or _is_announced(kind, evidence, found)
+    is_plain = is_plain or _is_teaser(view, evidence, found)
+    if is_wall and probability >= (LIKELY if is_plain else SURE):
         return Verdict(problem)
     if kind in ("home", "section") and probability >= SURE and signals["teased"] > 0.5:
         return Verdict(problem)
@@ -201,6 +264,15 @@ def _no_article(view: View, evidence: Evidence, found: Probabilities) -> Verdict
         is_wall and (probability >= found.kinds["article"] or _quotation(kind, found))
     )
     return Verdict(doubt=problem if is_named else replace(problem, reason=Reason.LOW_CONFIDENCE))
+
+
+def _is_bare_listing(evidence: Evidence, found: Probabilities) -> bool:
+    """Many entries, on a page that shows no sign of an article or a paywall."""
+    signals = evidence.signals
+    if any(signals[sign] for sign in ("dated", "declares_article", "og_article", "paid", "wall_below")):
+        return False
+    has_entries = max(signals["teasers"], signals["repeated_labels"]) >= np.log1p(MIN_ENTRIES)
+    return has_entries and not _is_announced("paywall", evidence, found)
 
 
 def _likeliest(found: Probabilities) -> tuple[str, float]:
@@ -230,12 +302,6 @@ def _quotation(kind: str, found: Probabilities) -> str | None:
     return _shortened(line) if line and scores[line] >= LIKELY / 2 else None
 
 
-def _is_notice(view: View, found: Probabilities) -> bool:
-    """Whether the text is itself the notice, so that there is no story to keep."""
-    own = [line for line in view.paragraphs if line in found.lines]
-    return sum(len(line) * found.lines[line][0] for line in own) < sum(map(len, own)) * (1 - LIKELY) and bool(own)
-
-
 def _without_text(view: View, problem: Problem, *, is_likely: bool, is_wall: bool) -> Problem:
     """Was there no story to find, or was it missed?"""
     if is_wall and problem.reason is not Reason.JS_SHELL and (is_likely or not _missed(view)):
@@ -259,7 +325,7 @@ def _missed(view: View) -> Problem | None:
     """Blames the extractor if it left out reporting that the page shows."""
     own = (block for block in view.content if block.kind != "heading" and block not in view.teased)
     lines = [block.text for block in own if len(block.text) >= MIN_PROSE_CHARS and block.text not in view.text]
-    lines = lines[: 4 * MAX_LINES]
+    lines = lines[: 8 * MAX_LINES]
     read = shipped_verdict().notices.probabilities(lines)
     left_out = sum(len(line) for line, row in zip(lines, read, strict=True) if row[0] >= LIKELY)
     observed = f"The extractor found {len(view.text):,} characters; the page holds {left_out:,} more of running text."

@@ -44,6 +44,7 @@ class View:
         self.body = body
         self.blocks = blocks
         self.text = body.text
+        self._tags: dict[int, frozenset[str | None]] = {}
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -71,6 +72,23 @@ class View:
     @cached_property
     def heading(self) -> str:
         return self.headline.text[:300] if self.headline else ""
+
+    @cached_property
+    def _boxes(self) -> tuple[list[LexborNode], LexborNode | None]:
+        """The boxes around the middle of the text, up to the first that holds the headline too; and that one."""
+        layout = {node.mem_id for node in ancestors(self.headline.node)} if self.headline else set()
+        boxes = list(ancestors(self.blocks[self.chosen[len(self.chosen) // 2]].node)) if self.chosen else []
+        own = [node for node in boxes if node.mem_id not in layout and node.tag not in ("body", "main")]
+        return own, boxes[len(own)] if len(own) < len(boxes) else self.page.tree.body
+
+    @property
+    def frame(self) -> LexborNode | None:
+        """The box that holds both the headline and the text."""
+        return self._boxes[1]
+
+    @cached_property
+    def names_around(self) -> str:
+        return " ".join(map(name_of, self._boxes[0]))
 
     @cached_property
     def articles(self) -> list[JsonObject]:
@@ -102,7 +120,7 @@ class View:
         """The visible blocks right after the text or, if there is no text, after the headline."""
         last = self.chosen[-1] if self.chosen else self.blocks.index(self.headline) if self.headline else -1
         shown = (block for block in self.blocks[last + 1 : last + 1 + 2 * FOLLOWING_BLOCKS] if not block.hidden)
-        return list(islice((block for block in shown if not _is_site_frame(block)), FOLLOWING_BLOCKS))
+        return list(islice((block for block in shown if not self._is_site_frame(block)), FOLLOWING_BLOCKS))
 
     @cached_property
     def content(self) -> list[Block]:
@@ -110,7 +128,7 @@ class View:
         return [
             block
             for block in self.blocks
-            if not block.hidden and block.link_share < LINK_SHARE and (block.chosen or not is_furniture(block))
+            if not block.hidden and block.link_share < LINK_SHARE and (block.chosen or not self.is_furniture(block))
         ]
 
     @cached_property
@@ -122,20 +140,31 @@ class View:
                 found.update(each for each in self.blocks[at : at + 3] if len(each.text) <= MAX_TEASER_CHARS)
         return found
 
+    def is_furniture(self, block: Block) -> bool:
+        return not _FURNITURE.isdisjoint(self._tags_around(block))
+
+    def _is_site_frame(self, block: Block) -> bool:
+        """A paywall's box may be an `<aside>`, or an article's own `<footer>`."""
+        tags = self._tags_around(block)
+        return "nav" in tags or ("footer" in tags and "article" not in tags)
+
+    def _tags_around(self, block: Block) -> frozenset[str | None]:
+        """Siblings share one walk up the tree."""
+        parent = block.node.parent or block.node
+        if parent.mem_id not in self._tags:
+            self._tags[parent.mem_id] = frozenset([node.tag for node in ancestors(parent)])
+        return self._tags[parent.mem_id] | {block.node.tag}
+
 
 def ancestors(start: LexborNode) -> Iterator[LexborNode]:
     """The element itself, and the nearest few around it."""
     return islice(ancestry(start), FURNITURE_DEPTH)
 
 
-def _is_site_frame(block: Block) -> bool:
-    """A paywall's box may be an `<aside>`, or an article's own `<footer>`."""
-    tags = {node.tag for node in ancestors(block.node)}
-    return "nav" in tags or ("footer" in tags and "article" not in tags)
-
-
-def is_furniture(block: Block) -> bool:
-    return any(node.tag in _FURNITURE for node in ancestors(block.node))
+def name_of(node: LexborNode) -> str:
+    """Its tag, class, id and role, in lower case."""
+    attributes = node.attributes
+    return " ".join([node.tag or "", *[(attributes.get(key) or "")[:200] for key in ("class", "id", "role")]]).lower()
 
 
 def words_of(text: str) -> set[str]:
