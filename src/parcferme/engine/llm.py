@@ -8,17 +8,18 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
 
 from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
+from parcferme.analyse.deconstruct.llm.portable import portable
 from parcferme.analyse.deconstruct.llm.request import Reply, question, read_reply
 from parcferme.analyse.records import Job, failure_record
 from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
 from parcferme.engine.recovery import FIRST_BACK_OFF_SECONDS
-from parcferme.fetch.chat import ChatFailed, Completion, complete
+from parcferme.fetch.chat import LIMIT_NAMES, ChatFailed, Completion, LimitNameRefused, NoCredit, complete
 from parcferme.formats.text import parts_of
 from parcferme.model.capture import Step
 from parcferme.model.evidence import amended
@@ -34,6 +35,16 @@ from parcferme.store.writes.llm import cached_reply, keep_reply, spend
 
 T = TypeVar("T")
 
+NO_CREDIT_PAUSE_SECONDS = 600
+"""How long an account without credit is left alone. A `watch` must notice when it is topped up."""
+_NO_CREDIT_ADVICE = "Add credit or raise the quota at the model's provider, then run `parcferme retry`."
+
+
+class _Pause(NamedTuple):
+    until: float
+    cause: str
+    advice: str
+
 
 class Llm:
     def __init__(self, settings: Settings, store: Store) -> None:
@@ -41,6 +52,8 @@ class Llm:
         self._domains = list(taxonomy_for(settings).paths)
         self._turns = asyncio.Semaphore(settings.llm_concurrency)
         self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=True)
+        self._limit_name = LIMIT_NAMES[0]
+        self._pause: _Pause | None = None
 
     async def close(self) -> None:
         await self._session.close()
@@ -79,32 +92,54 @@ class Llm:
         return tuple([await self._reply(request, offline) for request in requests])
 
     async def _reply(self, request: dict[str, Any], offline: bool) -> Reply:
-        spelt = json.dumps(request, sort_keys=True, ensure_ascii=False).encode()
-        key = sha256(spelt).hexdigest()
+        key = sha256(_spelt(request)).hexdigest()
         async with self._turns:
             if cached := await self._in_store(cached_reply, key):
                 return read_reply(cached)
             if offline:
                 raise _model_error("The store holds no reply to this question, and a replay uses no network.")
-            # No tokenizer makes more tokens than there are bytes, so the cap holds whatever the model.
-            completion = await self._with_retries(request, len(spelt) + self._settings.llm_reply_tokens)
+            completion = await self._with_retries(portable(request))
             reply = read_reply(self._content(completion))
             await self._in_store(keep_reply, key, reply.model_dump_json())
         return reply
 
-    async def _with_retries(self, request: dict[str, Any], most_tokens: int) -> Completion:
+    async def _with_retries(self, request: dict[str, Any]) -> Completion:
         settings, tries = self._settings, 0
         while True:
+            if self._pause and time.monotonic() < self._pause.until:
+                observed = f"The model was not asked, after this reply to an earlier request. {self._pause.cause}"
+                raise _model_error(observed, self._pause.advice)
             try:
-                return await self._within_budget(request, most_tokens)
+                return await self._with_limit(request)
+            except NoCredit as failure:
+                self._pause = _Pause(time.monotonic() + NO_CREDIT_PAUSE_SECONDS, str(failure), _NO_CREDIT_ADVICE)
+                raise _model_error(
+                    f"The account has no credit or quota left. {failure}", _NO_CREDIT_ADVICE
+                ) from failure
             except ChatFailed as failure:
                 wait = failure.wait_seconds or min(FIRST_BACK_OFF_SECONDS * 2**tries, settings.max_wait)
                 tries += 1
+                if failure.passing and wait > settings.max_wait:
+                    advice = f"The provider asks for a wait of {wait:.0f} s. Retry after it, or raise max_wait."
+                    self._pause = _Pause(time.monotonic() + wait, str(failure), advice)
                 if not failure.passing or tries > settings.retries or wait > settings.max_wait:
                     raise _model_error(f"The model was asked {tries} times. {failure}") from failure
                 await asyncio.sleep(wait)
 
-    async def _within_budget(self, request: dict[str, Any], most_tokens: int) -> Completion:
+    async def _with_limit(self, request: dict[str, Any]) -> Completion:
+        """Sends the reply's limit under the name that the server last took, and under the other if it refuses."""
+        limit = min(given for name in LIMIT_NAMES if isinstance(given := request.get(name), int) and given > 0)
+        rest = {key: value for key, value in request.items() if key not in LIMIT_NAMES}
+        first, second = sorted(LIMIT_NAMES, key=lambda name: name != self._limit_name)
+        try:
+            return await self._within_budget(rest | {first: limit})
+        except LimitNameRefused:
+            self._limit_name = second
+            return await self._within_budget(rest | {second: limit})
+
+    async def _within_budget(self, request: dict[str, Any]) -> Completion:
+        # No tokenizer makes more tokens than there are bytes, so the cap holds whatever the model.
+        most_tokens = len(_spelt(request)) + self._settings.llm_reply_tokens
         day, cap = datetime.now(UTC).date(), self._settings.llm_daily_tokens
         if not await self._in_store(spend, day, most_tokens, cap):
             raise _model_error(
@@ -125,7 +160,7 @@ class Llm:
         return await retrying(partial(call, self._store, *arguments), self._settings.patience)
 
     def _content(self, completion: Completion) -> str:
-        if completion.finish_reason == "length":
+        if completion.finish_reason in ("length", "model_length"):
             observed = f"The model's reply was cut off at the limit of {self._settings.llm_reply_tokens} tokens."
             raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed], advice="Raise llm_reply_tokens, and retry."))
         if completion.refusal:
@@ -133,6 +168,10 @@ class Llm:
         if completion.finish_reason in ("content_filter", "error") or not completion.content:
             raise _model_error(f"The model gave no answer (finish_reason {completion.finish_reason!r:.40}).")
         return completion.content
+
+
+def _spelt(request: dict[str, Any]) -> bytes:
+    return json.dumps(request, sort_keys=True, ensure_ascii=False).encode()
 
 
 def _model_error(observed: str, advice: str | None = None) -> StageFailed:

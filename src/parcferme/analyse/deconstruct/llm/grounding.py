@@ -111,9 +111,11 @@ class _Ground:
     def label(self, answers: Sequence[ReplyLabel], allowed: Collection[str]) -> dict[str, Any] | None:
         """The value that most parts give with evidence, as a field's keywords."""
         votes: list[tuple[str, Span]] = []
+        spellings = {value.casefold(): value for value in allowed}
         for answer in answers:
-            if answer.value in allowed and answer.value and (span := self._span(answer.evidence or "")):
-                votes.append((answer.value, span))
+            chosen = answer.value if answer.value in allowed else spellings.get((answer.value or "").casefold())
+            if chosen and (span := self._span(answer.evidence or "")):
+                votes.append((chosen, span))
             elif answer.value is not None:
                 self.dropped += 1
         if not votes:
