@@ -1,5 +1,7 @@
 """The null gate: only a draft that holds something becomes a sheet."""
 
+from dataclasses import replace
+
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.model.evidence import Indeterminate
 from parcferme.model.problem import Problem, StageFailed
@@ -12,7 +14,7 @@ def pass_gate(draft: Draft, parsed: Parsed) -> Sheet:
         observed = [f"{len(parsed.text)} characters of text gave 0 information points."]
         if doubt := parsed.doubt:
             # The earlier cause explains the empty draft: garbled or half-found text is not pointless text.
-            raise StageFailed(Problem(doubt.reason, [*doubt.observed, *observed], doubt.inferred, doubt.stage))
+            raise StageFailed(replace(doubt, observed=[*doubt.observed, *observed]))
         raise StageFailed(Problem(Reason.NO_INFORMATION_POINTS, observed))
     astray = [point for point in draft.information_points if parsed.text[point.start : point.end] != point.text]
     if astray:

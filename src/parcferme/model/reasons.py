@@ -31,6 +31,9 @@ class Reason(StrEnum):
     TRUNCATED = "truncated"
     TOO_LARGE = "too_large"
     UNSUPPORTED_TYPE = "unsupported_type"
+    NO_TEXT_LAYER = "no_text_layer"
+    ENCRYPTED = "encrypted"
+    DAMAGED_FILE = "damaged_file"
     JS_SHELL = "js_shell"
     EXTRACTOR_MISSED = "extractor_missed"
     NOT_AN_ARTICLE = "not_an_article"
@@ -148,8 +151,26 @@ REASONS: dict[Reason, ReasonInfo] = {
     Reason.UNSUPPORTED_TYPE: ReasonInfo(
         _INGEST,
         False,
-        "The bytes are not HTML, JSON or text.",
+        "The bytes are not HTML, JSON, text or a PDF.",
         "Convert the document to text or HTML and supply that.",
+    ),
+    Reason.NO_TEXT_LAYER: ReasonInfo(
+        _INGEST,
+        False,
+        "The PDF, or some of its pages, holds no text, as with a scan.",
+        "Run OCR on the PDF, for example with OCRmyPDF, and supply the result.",
+    ),
+    Reason.ENCRYPTED: ReasonInfo(
+        _INGEST,
+        False,
+        "The PDF is locked with a password.",
+        "Open it with its password, save a copy without one, and supply that.",
+    ),
+    Reason.DAMAGED_FILE: ReasonInfo(
+        _INGEST,
+        False,
+        "The PDF's structure or data is broken.",
+        "Download the file again, or ask its publisher for a sound copy.",
     ),
     Reason.JS_SHELL: ReasonInfo(
         _INGEST,

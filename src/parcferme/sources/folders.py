@@ -1,4 +1,4 @@
-"""The saved pages, texts and archives under a folder. Nothing found here leads to the network."""
+"""The saved pages, texts, PDFs and archives under a folder. Nothing found here leads to the network."""
 
 import os
 import stat
@@ -16,7 +16,7 @@ from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, FileKind, sni
 from parcferme.sources.warc.read import read_warc
 
 _LEDGER = "ledger.sqlite"
-_ARTICLE_SUFFIXES = (*PAGE_SUFFIXES, ".json", ".txt")
+_ARTICLE_SUFFIXES = (*PAGE_SUFFIXES, ".json", ".txt", ".pdf")
 
 
 def walk(root: Path, given: str, settings: Settings) -> Iterator[Entry | Skip]:

@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from pathlib import PurePath
 
+from parcferme.formats.pdf import is_pdf
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, head_text
 from parcferme.sources.feeds.syndication import syndication_kind
 from parcferme.sources.rows.json_rows import DECODER, ran_out
@@ -36,7 +37,7 @@ JSONL_SUFFIXES = (".jsonl", ".ndjson")
 SAMPLE_LINES = 200
 """Lines that are weighed to tell a list from a text."""
 
-_BINARY = re.compile(r"\A%PDF-|\A\{\\rtf|[\0-\x08]")
+_BINARY = re.compile(r"\A\{\\rtf|[\0-\x08]")
 _MARKUP = re.compile(r"<(?:[!?]|[a-z][a-z0-9]*(?::[a-z]+)?(?:\s|/?>))", re.IGNORECASE)
 _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON_START = re.compile(r'(\[\s*)?(?=\{\s*(?:["}]|\Z))')
@@ -53,7 +54,7 @@ def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) ->
     if suffix in PAGE_SUFFIXES:
         return FileKind.PAGE
     stream.look(5 if live else CHUNK_BYTES)
-    if unread_type(stream.head, suffix, stream.name):
+    if is_pdf(stream.head) or unread_type(stream.head, suffix, stream.name):
         return FileKind.PAGE
     if stream.head.startswith(b"WARC/") or suffix == ".warc":
         return FileKind.WARC

@@ -40,7 +40,7 @@ def test_challenge_is_told_from_a_refusal(status):
         (b"", None, "empty_body"),
         (b"\xef\xbb\xbf \n", "text/plain", "empty_body"),
         (b"<html><body></body></html>", None, "empty_body"),
-        (b"%PDF-1.7 words", "text/html", "unsupported_type"),
+        (b"%PDF-1.7 words", "text/html", "truncated"),
         (random.Random(1).randbytes(4000), None, "unsupported_type"),
         (b"words", "image/webp", "unsupported_type"),
         (b'<?xml version="1.0"?><rss version="2.0"></rss>', "text/xml", "unsupported_type"),

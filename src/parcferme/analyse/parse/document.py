@@ -1,4 +1,4 @@
-"""Turn a capture's bytes into HTML, JSON or bare text, or say why they are none of these."""
+"""Turn a capture's bytes into HTML, JSON, bare text or a PDF, or say why they are none of these."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from parcferme.analyse.parse.nesting import nesting_problem
 from parcferme.analyse.parse.page import Page
+from parcferme.formats.pdf import is_pdf
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
@@ -17,7 +18,6 @@ MAX_CONTROL_SHARE = 0.04
 """Of the opening characters. Random bytes hold 10% control characters, text next to none."""
 
 _SIGNATURES = {
-    b"%PDF-": "a PDF document",
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF87a": "a GIF image",
@@ -57,13 +57,20 @@ class BareText:
     content_language: str
 
 
-Document = Page | JsonReply | BareText
+@dataclass(frozen=True, slots=True)
+class PdfFile:
+    body: bytes
+
+
+Document = Page | JsonReply | BareText | PdfFile
 
 
 def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
     body = capture.body
     if len(body) > max_bytes:
         return Problem(Reason.TOO_LARGE, [f"The body has {len(body):,} bytes; the limit is {max_bytes:,}."])
+    if is_pdf(body):
+        return PdfFile(body)
     for signature, kind in _SIGNATURES.items():
         if body.startswith(signature):
             return Problem(Reason.UNSUPPORTED_TYPE, [f"The {len(body):,} bytes begin like {kind}."])

@@ -7,7 +7,7 @@ from functools import partial
 from parcferme.analyse.parse.bare_text import printable, split_paragraphs, split_title
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.collector import collector_paused
-from parcferme.analyse.parse.document import BareText, JsonReply, open_document
+from parcferme.analyse.parse.document import BareText, Document, JsonReply, PdfFile, open_document
 from parcferme.analyse.parse.embedded.recover import merged_metadata
 from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.metadata.read import bare_metadata, read_declared, read_metadata
@@ -54,6 +54,8 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
         return Rejected(document)
     if isinstance(document, BareText):
         return _parse_text(document, title, capture.url, tries)
+    if isinstance(document, PdfFile):
+        return _parse_pdf(document, capture.url, tries)
     reading = _read(document, capture.url, settings, tries)
     if isinstance(reading, Problem):
         return Rejected(reading)
@@ -76,7 +78,7 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
     return Parsed(body.text, body.paragraphs, metadata, capture.url, body.links, doubt, leads, markdown=markdown)
 
 
-def _open(capture: Capture, settings: Settings) -> Page | JsonReply | BareText | Problem:
+def _open(capture: Capture, settings: Settings) -> Document | Problem:
     if len(capture.body) <= settings.max_bytes:  # A larger one is refused below, unopened.
         inner = unwrapped(capture)
         if isinstance(inner, Problem):
@@ -137,11 +139,22 @@ def _follow_pages(
 
 def _later_page(capture: Capture, settings: Settings) -> Extraction | Problem:
     document = _open(capture, settings)
-    if isinstance(document, BareText):
-        return Problem(Reason.UNSUPPORTED_TYPE, ["The page is plain text."])
+    if isinstance(document, BareText | PdfFile):
+        return Problem(Reason.UNSUPPORTED_TYPE, ["The page is plain text or a PDF."])
     # The whole reading of a later page counts as one try, which the caller times.
     reading = document if isinstance(document, Problem) else _read(document, capture.url, settings, Tries(float))
     return reading if isinstance(reading, Problem) else reading.rejection or reading
+
+
+def _parse_pdf(document: PdfFile, url: str | None, tries: Tries) -> Parsed | Rejected:
+    from parcferme.analyse.parse.pdf.read import read_pdf  # Loads PDFium, which most runs never need.
+
+    read = read_pdf(document.body, url)
+    if isinstance(read, Problem):
+        tries.add(None, read, 0)
+        return Rejected(read)
+    tries.add(None, read.doubt, len(read.text))
+    return read
 
 
 def _parse_text(document: BareText, title: str | None, url: str | None, tries: Tries) -> Parsed | Rejected:

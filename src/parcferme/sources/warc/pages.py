@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from parcferme.formats.addresses import web_address
 from parcferme.formats.inflate import Ending, codings_in, inflate
+from parcferme.formats.pdf import is_pdf
 from parcferme.formats.text import storable
 from parcferme.formats.times import with_zone
 from parcferme.model.capture import Capture, Step
@@ -22,7 +23,7 @@ from parcferme.sources.base.streams import CHUNK_BYTES, too_large
 MAX_HEADER_BYTES = 256 * 1024
 """What Chromium accepts of a reply's headers."""
 
-_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "application/x-pdf")
 _OTHER_RECORDS = ("warcinfo", "request", "metadata", "revisit", "conversion", "continuation")
 _TYPE_WORDS = {"image/": "image", "script": "script", "css": "style", "font": "font", "video/": "media"}
 _ASSET = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|m?js|css|map|woff2?|ttf|mp[34]|webm)$", re.IGNORECASE)
@@ -110,7 +111,7 @@ def record_input(
     if block.left > settings.max_bytes:
         return failed(too_large(f"The page in {where}", settings.max_bytes))
     body, problem = _decoded(block.read(block.left), headers, where, settings.max_bytes)
-    if not media_type and (status or 0) < 400 and not _DOCUMENT.search(body[:1024]):
+    if not media_type and (status or 0) < 400 and not (is_pdf(body) or _DOCUMENT.search(body[:1024])):
         return Skip("other_type")
     if "warc-truncated" in warc or "warc-segment-number" in warc:
         cause = f"WARC-Truncated: {header_text(warc['warc-truncated'])}" if "warc-truncated" in warc else "a segment"
@@ -144,6 +145,8 @@ def _not_a_page(path: str, status: int | None, media_type: str, headers: Mapping
     if status and status >= 400:
         # An error reply has the content type of its message, so check the path too.
         return by_type or ("missing_asset" if _ASSET.search(path) else None)
+    if "octet-stream" in media_type and path.lower().endswith(".pdf"):
+        return None
     return None if not media_type or media_type.startswith(_PAGE_TYPES) else by_type or "other_type"
 
 

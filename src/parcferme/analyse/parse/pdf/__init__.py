@@ -1,0 +1,1 @@
+"""PDFs with a text layer: their lines, in reading order, as paragraphs."""
