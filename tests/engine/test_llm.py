@@ -109,6 +109,12 @@ def test_a_broken_reply_is_named_and_the_default_sheet_stands(ask, reply, reason
     assert "sk-secret" not in record.model_dump_json()
 
 
+def test_a_reply_that_repeats_a_point_until_it_is_cut_off_gives_its_points(ask):
+    looping = json.dumps({"points": sheet(PARAGRAPHS[3], *[PARAGRAPHS[0]] * 20)["points"]})[:-30]
+    record = ask(lambda _: completion(looping, "length"))
+    assert (record.status, texts(record)) == (Status.OK, [PARAGRAPHS[3], PARAGRAPHS[0]])
+
+
 def test_a_passing_fault_is_retried_and_the_reply_is_cached(ask):
     replies = (lambda _: web.Response(status=503), lambda _: completion(sheet(PARAGRAPHS[0])))
     assert [ask(*replies, name=name).status for name in "ab"] == [Status.OK, Status.OK]

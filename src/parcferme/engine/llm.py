@@ -14,7 +14,7 @@ import aiohttp
 
 from parcferme.analyse.deconstruct.domain.taxonomy import taxonomy_for
 from parcferme.analyse.deconstruct.llm.portable import portable
-from parcferme.analyse.deconstruct.llm.request import Reply, question, read_reply
+from parcferme.analyse.deconstruct.llm.request import Reply, overrun_reply, question, read_reply
 from parcferme.analyse.records import Job, failure_record
 from parcferme.engine.outages import retrying
 from parcferme.engine.pool import Pool
@@ -99,7 +99,7 @@ class Llm:
             if offline:
                 raise _model_error("The store holds no reply to this question, and a replay uses no network.")
             completion = await self._with_retries(portable(request))
-            reply = read_reply(self._content(completion))
+            reply = self._reply_in(completion)
             await self._in_store(keep_reply, key, reply.model_dump_json())
         return reply
 
@@ -159,15 +159,17 @@ class Llm:
     async def _in_store(self, call: Callable[..., T], *arguments: object) -> T:
         return await retrying(partial(call, self._store, *arguments), self._settings.patience)
 
-    def _content(self, completion: Completion) -> str:
+    def _reply_in(self, completion: Completion) -> Reply:
         if completion.finish_reason in ("length", "model_length"):
+            if reply := overrun_reply(completion.content or ""):
+                return reply
             observed = f"The model's reply was cut off at the limit of {self._settings.llm_reply_tokens} tokens."
             raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed], advice="Raise llm_reply_tokens, and retry."))
         if completion.refusal:
             raise _model_error(f"The model refused: {completion.refusal!r:.300}")
         if completion.finish_reason in ("content_filter", "error") or not completion.content:
             raise _model_error(f"The model gave no answer (finish_reason {completion.finish_reason!r:.40}).")
-        return completion.content
+        return read_reply(completion.content)
 
 
 def _spelt(request: dict[str, Any]) -> bytes:

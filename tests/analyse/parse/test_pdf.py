@@ -90,6 +90,7 @@ def test_a_paragraph_is_carried_over_a_footnote_a_footer_and_a_header():
     [
         *("cham|pionship", "investi|gation", "re|surfaced", "pen|alty", "stew|ards", "Regie|rung", "inter|national"),
         *("well-|known", "Anglo-|French", "19-|year-old", "five-|second", "long-|term", "state-of-|the-art"),
+        *("self-|employed", "two-|year", "flood|ing", "over|taking"),
     ],
 )
 def test_a_hyphen_at_a_lines_end_is_kept_only_in_a_compound(broken):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic_core import from_json
 
 from parcferme.model.evidence import ArticleType, Purpose, StanceValue
 from parcferme.model.problem import Problem, StageFailed
@@ -82,6 +83,19 @@ def read_reply(content: str) -> Reply:
         place = ".".join(map(str, first["loc"])) or "the reply"
         observed = f"The model's reply of {len(content)} characters does not fit the schema: {place}: {first['msg']}."
         raise StageFailed(Problem(Reason.SCHEMA_MISMATCH, [observed])) from error
+
+
+def overrun_reply(cut: str) -> Reply | None:
+    """What a reply said before it ran past a list's count and was cut off. Small models repeat an item for ever."""
+    try:
+        said = from_json(cut, allow_partial=True)
+        points, targets = said["points"], said.get("targets", [])
+        if len(points) <= _POINTS_PER_PART and len(targets) <= _TARGETS_PER_PART:
+            return None
+        unanswered = dict.fromkeys(_choices(()), ReplyLabel(value=None, evidence=None))
+        return Reply.model_validate(unanswered | said | {"points": points[:_POINTS_PER_PART], "targets": targets})
+    except (ValueError, KeyError, TypeError):
+        return None  # The caller reports the cut.
 
 
 def _choices(domains: Sequence[str]) -> dict[str, Sequence[str]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from parcferme.analyse.text.language import in_any_language
 from parcferme.analyse.text.vectors.static import token_ids
 
 HYPHENS = ("-", "\u2010", "\xad")
@@ -16,7 +17,7 @@ class Hyphens:
         self._words = {word for line in lines for word in _WORD.findall(line.lower())}
 
     def between(self, line: str, following: str) -> str:
-        """A hyphen or nothing. The document's own spelling decides first, then the tokenizer's vocabulary."""
+        """A hyphen or nothing. The document's own spelling decides first, then word lists, then the tokenizer's vocabulary."""
         before, after = _WORD.findall(line[-60:-1]), _WORD.match(following)
         if line.endswith("\xad"):
             return ""
@@ -30,6 +31,10 @@ class Hyphens:
         if head[-1].isdigit() or tail[0].isdigit() or head[-1].isupper() != tail[0].isupper():
             return "-"
         last, first = head.rpartition("-")[2].lower(), tail.partition("-")[0].lower()
+        if first in in_any_language("hyphens", "endings") or last in in_any_language("hyphens", "prefixes"):
+            return ""
+        if last in in_any_language("hyphens", "first_halves"):
+            return "-"
         apart = [len(token_ids(word)) for word in (last, first)]
         whole = len(token_ids(last + first))
         are_words = apart == [1, 1] and (len(last) >= MIN_WORD_CHARS or "-" in head + tail)
