@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ada_url import URL
 
 if TYPE_CHECKING:
-    from tldextract import TLDExtract
+    from publicsuffixlist import PublicSuffixList
 
 
 def web_address(text: str, base: str | None = None) -> URL | None:
@@ -46,12 +46,13 @@ def site_named(name: str) -> str:
 @lru_cache(maxsize=4096)
 def registered_domain(host: str) -> str:
     """`news.example.co.uk` gives `example.co.uk`. An IP address or an unlisted suffix gives the host itself."""
-    return _suffixes()(host).top_domain_under_public_suffix or host.removeprefix("www.")
+    return _suffixes(with_punycode="xn--" in host).privatesuffix(host) or host.removeprefix("www.")
 
 
 @cache
-def _suffixes() -> "TLDExtract":
-    from tldextract import TLDExtract
+def _suffixes(*, with_punycode: bool) -> "PublicSuffixList":
+    """Encoding every rule takes three times as long as reading the list, and few hosts need it."""
+    from publicsuffixlist import PublicSuffixList
 
     # Private suffixes count, or every blog on one platform would be the same site.
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=with_punycode)
