@@ -16,6 +16,9 @@ _SEARCH_WORDS = {
 
 def create_schema(connection: Connection, revision: str) -> None:
     """Without alembic, whose import would be a tenth of a short run."""
+    if connection.dialect.name == "postgresql":
+        for index in (index for table in metadata.tables.values() for index in table.indexes):
+            index.dialect_kwargs.update(index.info)
     metadata.create_all(connection, checkfirst=False)
     for statement in _SEARCH_WORDS[connection.dialect.name]:
         connection.exec_driver_sql(statement)

@@ -73,8 +73,9 @@ Serial = BigInteger().with_variant(Integer, "sqlite")  # Only INTEGER counts up 
 metadata = MetaData()
 
 
-def _partial_index(name: str, *columns: str, where: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+def _partial_index(name: str, *columns: str, where: str, in_postgresql: str | None = None) -> Index:
+    """`create_schema` applies `info`. Naming PostgreSQL's option here would import its dialect for every SQLite run."""
+    return Index(name, *columns, sqlite_where=text(where), info={"postgresql_where": text(in_postgresql or where)})
 
 
 def place_of(url: str) -> str:
@@ -397,7 +398,7 @@ deliveries = Table(
     Column("output", Text, primary_key=True),
     Column("written", BigInteger, nullable=False),  # only a later outcome than this one is owed
     Column("changed", Boolean, nullable=False),  # there may be such an outcome
-    Index("deliveries_changed", "output", "input", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
+    _partial_index("deliveries_changed", "output", "input", where="changed = 1", in_postgresql="changed"),
     sqlite_with_rowid=False,
 )
 
