@@ -1,5 +1,9 @@
 """trafilatura's reading of a page, for when our own is in doubt."""
 
+import warnings
+from collections.abc import Callable
+from functools import cache
+
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.page import Page
 from parcferme.analyse.text.spans import ParagraphKind
@@ -31,15 +35,22 @@ def second_opinion(page: Page, *, quick: bool = False) -> Body:
     """
     if not within_reach(page):
         return Body()
-    from trafilatura import extract
-
-    found = extract(page.html, url=page.url, include_comments=False, fast=quick) or ""
+    found = _extractor()(page.html, url=page.url, include_comments=False, fast=quick) or ""
     lines = [" ".join(line.split()) for line in found.replace("\0", "").splitlines()]
     lines = [line for line in lines if line]
     headlines = {" ".join(node.text().split()) for node in page.tree.tags("h1")}
     if lines and lines[0] in headlines:
         del lines[0]
     return Body(*join_paragraphs(_paragraph(line) for line in lines if line.strip("|- ")))
+
+
+@cache
+def _extractor() -> Callable[..., str | None]:
+    # Its downloader, which we never use, makes urllib3 warn that PySocks is not installed.
+    warnings.filterwarnings("ignore", module=r"urllib3\.contrib\.socks")
+    from trafilatura import extract
+
+    return extract
 
 
 def _paragraph(line: str) -> tuple[str, ParagraphKind]:
