@@ -94,7 +94,7 @@ def sample_of(pid: int) -> Sample:
         with suppress(psutil.NoSuchProcess):  # A page's renderer has just closed.
             if process.pid == pid:
                 coordinator, files = process.memory_info().rss / _MB, files + process.num_fds()
-            elif "parcferme.engine.worker" in process.cmdline():
+            elif process.exe() == processes[0].exe():
                 workers, files = workers + process.memory_info().rss / _MB, files + process.num_fds()
             else:
                 browser += process.memory_full_info().pss / _MB

@@ -3,14 +3,17 @@
 import textwrap
 
 _TEMPLATE = """
-import ctypes, importlib, sys
-if "parcferme.engine.worker" in sys.orig_argv:
+import ctypes, importlib, os, sys
+def sabotage():
     line = importlib.import_module("parcferme.analyse.pipeline")
     real = line.{name}
     def broken(*args, **kwargs):
 {body}
         return real(*args, **kwargs)
     line.{name} = broken
+if "parcferme.engine.worker" in sys.orig_argv:
+    sabotage()
+os.register_at_fork(after_in_child=sabotage)
 """
 
 

@@ -1,86 +1,30 @@
-"""Gathers the commands, and turns what goes wrong into a message and an exit code."""
+"""Runs a command, and turns what goes wrong into a message and an exit code."""
 
 import gc
 import io
 import os
 import signal
 import sys
-from collections.abc import Callable
-from functools import wraps
 from typing import Annotated
 
 import typer
 
-from parcferme.cli import (
-    audit,
-    brief,
-    canary,
-    copy,
-    demo,
-    explain,
-    export,
-    mcp,
-    people,
-    rerun,
-    run,
-    serve,
-    show,
-    status,
-    stories,
-    verify,
-    watch,
-)
+from parcferme.cli.commands import Commands
 from parcferme.cli.exits import Exit
-from parcferme.cli.groups import with_groups
 from parcferme.cli.terminal import mask_stderr, say, stand_in_for_closed_streams
 from parcferme.engine.errors import LineBroken
 from parcferme.model.version import VERSION
 from parcferme.settings.loading import SettingsError
 from parcferme.store.errors import NoStore, StoreError
 
-
-def _handling_broken_pipe(command: Callable[..., None]) -> Callable[..., None]:
-    """Exit 130 on a closed pipe, as in `show | head`. Typer would exit 1, which means a broken pipeline."""
-
-    @wraps(command)
-    def guarded(**arguments: object) -> None:
-        try:
-            command(**arguments)
-        except BrokenPipeError:
-            raise typer.Exit(Exit.INTERRUPTED) from None
-
-    return guarded
-
-
 app = typer.Typer(
+    cls=Commands,
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    run.run,
-    watch.watch,
-    show.show,
-    stories.stories,
-    brief.brief,
-    status.status,
-    explain.explain,
-    people.people,
-    export.export,
-    rerun.retry,
-    rerun.replay,
-    verify.verify,
-    copy.copy,
-    serve.serve,
-    mcp.mcp,
-    audit.audit,
-    canary.canary,
-    demo.demo,
-):
-    summary = (command.__doc__ or "").partition(". ")[0].removesuffix(".")  # Typer would cut it to one line.
-    app.command(short_help=f"{summary}.")(_handling_broken_pipe(with_groups(command)))
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,6 +13,7 @@ from parcferme.cli.following import follow
 from parcferme.cli.logs import start_logging, tell
 from parcferme.cli.output import record_writer
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
+from parcferme.engine.forking import fork_worker
 from parcferme.engine.start import start_run
 from parcferme.settings.schema import Settings
 
@@ -31,11 +32,12 @@ def run(
     readable: options.Readable = None,
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
+    forked = fork_worker() if settings.cluster is None else None
     start_logging(settings.log_format)
     if output and str(output) != "-":
         _refuse_output_among_inputs(output, inputs)
     with record_writer(output, readable=readable, format=format, per=per) as write:
-        running = start_run(inputs, settings)
+        running = start_run(inputs, settings, forked)
         code = follow(running, lambda done: write(done.record), settings.tolerate)
         if code is Exit.FAILURES and running.progress.accounts.earlier:
             tell("A failure that was already in the store is not fetched again: `parcferme retry` does that.")

@@ -1,7 +1,7 @@
 """Analysis in child processes, so that a page that hangs or crashes one fails alone.
 
 The children are plain subprocesses: multiprocessing would import the caller's main script again, which breaks
-scripts without a main guard, and is refused inside daemon processes.
+scripts without a main guard, and is refused inside daemon processes. Only our own command forks one.
 """
 
 import asyncio
@@ -17,6 +17,7 @@ from parcferme.analyse.parse.parsed import Leads
 from parcferme.analyse.records import Analysis, Job, failure_record
 from parcferme.engine import worker
 from parcferme.engine.errors import LineBroken
+from parcferme.engine.forking import Forked
 from parcferme.engine.outages import notify
 from parcferme.engine.prepare import prepare
 from parcferme.engine.tasks import shielded
@@ -28,7 +29,6 @@ from parcferme.settings.schema import Settings
 _START_SECONDS = 120
 _TRIES_AFTER_A_CRASH = 2  # The first crash may have another cause, such as a shortage of memory.
 _BACKLOG_JOBS_PER_CHILD = 10  # Enough to outlast a commit and the next claim, even of short pages.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
 def worker_count(settings: Settings) -> int:
@@ -39,8 +39,8 @@ def worker_count(settings: Settings) -> int:
 
 
 class Pool:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, forked: Forked | None = None) -> None:
+        self._settings, self._forked = settings, forked
         self._children = [_Child(settings) for _ in range(worker_count(settings))]
         # Last in, first out: a further child starts only when the running ones are all busy.
         self._idle: asyncio.LifoQueue[_Child] = asyncio.LifoQueue()
@@ -53,7 +53,9 @@ class Pool:
 
     async def __aenter__(self) -> Self:
         prepare(self._settings, notify)
-        if self._settings.cluster is None:
+        if self._forked:
+            await self._children[-1].adopt(self._forked)
+        elif self._settings.cluster is None:
             await self._children[-1].spawn()  # It loads while we open the store and read the inputs.
         return self
 
@@ -92,8 +94,12 @@ class _Died(Exception):
 class _Child:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: asyncio.subprocess.Process | Forked | None = None
         self._ready = False
+
+    async def adopt(self, forked: Forked) -> None:
+        await forked.connect()
+        self._process = forked
 
     async def spawn(self) -> asyncio.subprocess.Process:
         search_path = os.pathsep.join(entry for entry in sys.path if entry)
@@ -102,8 +108,8 @@ class _Child:
                 *(sys.executable, "-P", "-m", worker.__name__),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
-                env={**os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},
-                limit=1 << 20,
+                env={**os.environ, **worker.ONE_THREAD, "PYTHONPATH": search_path},
+                limit=worker.READ_AHEAD_BYTES,
                 start_new_session=True,
             )
         except OSError as error:

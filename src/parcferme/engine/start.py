@@ -6,8 +6,10 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from parcferme.analyse.parse.collector import collector_paused
 from parcferme.engine.background import InBackground
 from parcferme.engine.errors import LineBroken
+from parcferme.engine.forking import Forked
 from parcferme.engine.pool import Pool
 from parcferme.engine.progress import Done, Emit, Progress, RunOptions
 from parcferme.model.inputs import Entry, Given
@@ -44,15 +46,23 @@ class Running(Iterator[Done]):
         self._work.close()
 
 
-def start_run(inputs: Iterable[Given], settings: Settings) -> Running:
-    return start_on(lambda processor: processor.read(inputs), RunOptions(), settings, create_store=True)
+def start_run(inputs: Iterable[Given], settings: Settings, forked: Forked | None = None) -> Running:
+    return start_on(lambda processor: processor.read(inputs), RunOptions(), settings, create_store=True, forked=forked)
 
 
-def start_on(entries: Entries, options: RunOptions, settings: Settings, *, create_store: bool = False) -> Running:
+def start_on(
+    entries: Entries,
+    options: RunOptions,
+    settings: Settings,
+    *,
+    create_store: bool = False,
+    forked: Forked | None = None,
+) -> Running:
     async def work(progress: Progress, emit: Emit) -> None:
-        async with Pool(settings) as pool:
-            from parcferme.engine.loop import open_runner
-            from parcferme.store.queries.records import count_waiting
+        async with Pool(settings, forked) as pool:
+            with collector_paused():  # Imports make many objects and no garbage.
+                from parcferme.engine.loop import open_runner
+                from parcferme.store.queries.records import count_waiting
 
             async with open_runner(settings, pool, create=create_store) as runner:
                 await runner.work(entries, options, progress, emit)

@@ -17,6 +17,8 @@ from parcferme.settings.schema import Settings
 
 HEADER = struct.Struct("!Q")
 MEMORY_LIMIT_BYTES = 4 * 1024**3
+READ_AHEAD_BYTES = 1 << 20
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _SHORTEST_DEADLINE_SECONDS = 5  # A worker's first page also loads the models.
 _ORPHAN_GRACE_SECONDS = 5
 _LONGEST_ALARM_SECONDS = 2**31 - 1
@@ -34,11 +36,11 @@ def framed(message: object) -> bytes:
 
 
 def main() -> None:
-    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not enter the channel.
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A library's stray print must not enter the channel.
     _confine()
     try:
-        _serve(sys.stdin.buffer, channel)
+        _serve(os.fdopen(0, "rb", closefd=False), channel)
     except (EOFError, BrokenPipeError):
         os._exit(0)  # The parent has gone, so there is nobody to report to.
 
@@ -97,7 +99,7 @@ def _confine() -> None:
         import resource
 
         with suppress(OSError):  # Refused for a socket, or past the user's allowance. That is only slower.
-            fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY or soft > MEMORY_LIMIT_BYTES:
