@@ -31,6 +31,7 @@ def places(site, monkeypatch):
     """Makes the files that the examples name."""
     monkeypatch.setenv("PARCFERME_ALLOW_PRIVATE", "true")
     monkeypatch.setenv("PARCFERME_DELAY", "0")
+    monkeypatch.setenv("PARCFERME_WEBHOOK", site.serve("/hook"))
     story, other = site.serve("/story", article()), site.serve("/f1/other", numbered(1))
     feed = site.serve("/feed", rss(item(other)), content_type="application/rss+xml")
     hollow = {"title": "", "information_points": ["N/A"], "domain": "f1"}
