@@ -21,7 +21,9 @@ README = PAGES[0]
 
 
 def pages_with(examples_of):
-    found = [page for page in PAGES if page.name not in ("deployment.md", "recipes.md", "start.md") and examples_of(page)]
+    found = [
+        page for page in PAGES if page.name not in ("deployment.md", "recipes.md", "start.md") and examples_of(page)
+    ]
     assert found
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 

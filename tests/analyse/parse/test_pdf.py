@@ -18,6 +18,7 @@ from tests.support.pages import PARAGRAPHS, TITLE
 from tests.support.pdfs import SCAN, flowed, line, pdf, story
 
 TEXT = "\n\n".join(PARAGRAPHS)
+ARABIC = " ".join(["أعلنت الحكومة يوم الاثنين عن خطة جديدة لتطوير النقل العام في العاصمة بتكلفة 40 مليون دولار."] * 3)
 LONG = [" ".join(PARAGRAPHS[(at + step) % 5] for step in range(3 + at % 4)) for at in range(22)]
 
 
@@ -39,8 +40,16 @@ def printed():
         for name, style in styles.items():
             page.set_content(f"<title>Print</title><style>{style}</style><h1>{TITLE}</h1><main>{body}</main>")
             files[name] = page.pdf(**options)
-        page.set_content(f"<title>Print</title><h1>{TITLE}</h1><p>{'<p>'.join(PARAGRAPHS)}")
-        return files | {"one page": page.pdf(**options)}
+        section = f"<div style='columns: 2'><p>{'<p>'.join(PARAGRAPHS)}</div>"
+        short = {
+            "one page": f"<h1>{TITLE}</h1><p>{'<p>'.join(PARAGRAPHS)}",
+            "sections": f"<h1>{TITLE}</h1>{section}<h3>Later</h3>{section}<ul><li>wet tyres<li>late stops</ul>",
+            "arabic": f"<body dir=rtl><h1>الحكومة تعلن خطة جديدة للنقل</h1><p>{ARABIC}",
+        }
+        for name, html in short.items():
+            page.set_content(f"<title>Print</title>{html}")
+            files[name] = page.pdf(**options)
+        return files
 
 
 @pytest.mark.slow
@@ -49,6 +58,16 @@ def test_a_printed_page_reads_as_its_paragraphs(printed, style):
     article = parcferme.extract(printed[style])
     assert (article.title, article.suspect, article.published) == (TITLE, None, None)
     assert article.text.split("\n\n") == (list(PARAGRAPHS) if style == "one page" else LONG)
+
+
+@pytest.mark.slow
+def test_a_heading_starts_a_new_set_of_columns(printed):
+    assert parcferme.extract(printed["sections"]).text == f"{TEXT}\n\nLater\n\n{TEXT}\n\nwet tyres\n\nlate stops"
+
+
+@pytest.mark.slow
+def test_arabic_is_in_reading_order(printed):
+    assert parcferme.extract(printed["arabic"]).text == ARABIC
 
 
 def test_every_way_in_gives_the_same_article(site):

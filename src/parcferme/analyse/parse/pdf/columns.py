@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from parcferme.analyse.parse.pdf.lines import Line, Run, TextPage, rows_of, usual_size
+from parcferme.analyse.parse.pdf.lines import RIGHT_TO_LEFT, Line, Run, TextPage, is_larger, rows_of, usual_size
 
 MIN_COLUMN_WIDTH = 9
 """In ems, for a column's median line. A table's cells are narrower."""
@@ -19,14 +19,12 @@ LIST_MARK = re.compile(
     r"[-–•◦▪■●*]|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+"
 )
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
-
 Rows = list[list[Run]]
 
 
 def lines_of(page: TextPage) -> Iterator[Line]:
     text = "".join(run.text for run in page.runs)
-    backwards = len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 2
+    backwards = len(RIGHT_TO_LEFT.findall(text)) > len(text) / 2
     runs = page.runs
     if backwards:  # In a mirror, the page reads like any other.
         runs = [Run(run.text, -run.right, -run.left, run.y, run.size, run.bold) for run in runs]
@@ -57,7 +55,8 @@ def _columns(rows: Rows, gutters: list[float]) -> Iterator[Rows]:
         return
     gutter, *others = gutters
     across: Rows = []
-    bands = [(crosses, list(band)) for crosses, band in groupby(rows, lambda row: _crosses(row, gutter))]
+    spans = [_crosses(row, gutter) or _is_lone_heading(rows, at) for at, row in enumerate(rows)]
+    bands = [(crosses, [rows[at] for at in band]) for crosses, band in groupby(range(len(rows)), spans.__getitem__)]
     for at, (crosses, band) in enumerate(bands):
         start, end = _side_by_side(band, gutter, is_last=at == len(bands) - 1)
         left = rows_of(run for row in band[start:end] for run in row if run.left < gutter)
@@ -76,13 +75,24 @@ def _crosses(row: list[Run], gutter: float) -> bool:
     return any(run.left < gutter < run.right for run in row)
 
 
+def _is_lone_heading(rows: Rows, at: int) -> bool:
+    """Whether the row is a heading with nothing beside it, which starts a new set of columns."""
+    if not 0 < at < len(rows) - 1 or len(rows[at]) > 1:
+        return False
+    above, own, below = (row[0] for row in rows[at - 1 : at + 2])
+    is_apart = min(own.y - above.y, below.y - own.y) > 1.6 * below.size
+    return is_apart and (own.bold or is_larger(own.size, below.size))
+
+
 def _side_by_side(band: Rows, gutter: float, *, is_last: bool) -> tuple[int, int]:
     """The band without the short lines above and below its columns, such as a date or the next heading."""
     on_right = [at for at, row in enumerate(band) if any(0 <= run.left - gutter < 3 * run.size for run in row)]
     if not on_right:
         return 0, 0
-    below = range(on_right[-1] + 1, 0 if is_last else len(band))
+    below = range(on_right[-1] + 1, len(band))
     end = next((at for at in below if band[at][0].y - band[at - 1][0].y > 2 * band[at - 1][0].size), len(band))
+    if is_last and _is_prose(band[end:]):
+        end = len(band)  # The left column is the longer one.
     start = on_right[0]
     while (
         start

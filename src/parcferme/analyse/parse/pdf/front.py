@@ -28,9 +28,10 @@ _NO_TITLE = re.compile(
     re.IGNORECASE,
 )
 _FIELDS = re.compile(r" [|·•] ")
-_BEFORE_DATE = re.compile(
-    r"(?:(?:(?i:dated?|datum|fecha|दिनांक)|(?:[^\Wa-z\d][^\s\d,:]*,? ){0,3}[^\Wa-z\d][^\s\d,:]*,(?: \w{2,3})?)[:. |]*)?\(?"
-)
+_DATE_LABEL = r"(?i:dated?|date of (?:issue|decision|judge?ment)|issued(?: on)?|(?:press|news) release,?|datum|दिनांक)"
+_CAPITALISED = r"[^\Wa-z\d][^\s\d,:]*"
+_PLACE = rf"(?:{_CAPITALISED},? ){{0,3}}{_CAPITALISED},(?: \w{{2,3}})?"  # "New Delhi," or "Berlin, den"
+_BEFORE_DATE = re.compile(rf"(?:(?:{_DATE_LABEL}|{_PLACE})[:. ]*)?\(?")
 _AFTER_DATE = re.compile(r"\)?(?:\.?$|,? (?:at )?\d\d?[:.]\d\d| ?(?:[(/][\w ]+[)/] ?)?[-–—:|·•])")
 
 
@@ -46,8 +47,8 @@ def with_front(metadata: Metadata, blocks: list[Block], stated_title: str) -> tu
         metadata = replace(metadata, title=title)
     byline = next(iter(credits), None)
     if byline:
-        names = FoundNames(state="INFERRED", value=credits[byline], origin="rule:pdf-byline", confidence=CONFIDENCE)
-        metadata = replace(metadata, authors=names)
+        named = FoundNames(state="INFERRED", value=credits[byline], origin="rule:pdf-byline", confidence=CONFIDENCE)
+        metadata = replace(metadata, authors=named)
     dated = (block for block in opening[: len(front) + 1] if block is not heading)
     moments = [moment for block in dated for readings in _dates(block.text, locale) for moment in readings]
     if len(set(map(day_of, moments))) == 1:
@@ -91,7 +92,7 @@ def _names(text: str, locale: Locale) -> tuple[str, ...]:
 def _dates(text: str, locale: Locale) -> Iterator[tuple[date, ...]]:
     """Dates that stand alone, after a label or a byline, or in a dateline such as "GENEVA, 14 March 2026 –"."""
     for mention in dates_in(text, locale)[:1]:
-        before = _FIELDS.split(text[: mention.start])[-1] or text[: mention.start]
+        before = _FIELDS.split(text[: mention.start].removesuffix(" | "))[-1]
         label = labels().match(before.lower())
         is_labelled = label and label.lastgroup == "first" and len(before.rstrip(": ")) - label.end() <= len("ished on")
         is_introduced = is_labelled or _BEFORE_DATE.fullmatch(before) or _names(text, locale)

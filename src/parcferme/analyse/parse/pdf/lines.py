@@ -1,11 +1,13 @@
 """Text and its place on a page."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 SIZE_TOLERANCE = 0.07
 """Sizes of type that differ by a smaller share count as one."""
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 @dataclass(frozen=True, slots=True)

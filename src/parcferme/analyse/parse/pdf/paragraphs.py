@@ -19,6 +19,8 @@ DEFAULT_LEADING = 1.4
 """In ems, for a size of type that has no running text to measure."""
 FULL_SHARE = 0.7
 """Of its column. A shorter line was not ended by wrapping."""
+MIN_WRAPPED_WIDTH = 10
+"""In ems, for a line that wraps early, as beside a picture."""
 MAX_FOOTNOTES = 20
 
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]")
@@ -75,7 +77,8 @@ def _leading(lines: Iterable[Line]) -> dict[float, float]:
 def _runs_on(group: list[Line], line: Line, leading: float, body_size: float) -> bool:
     before, word = group[-1], line.text.partition(" ")[0]
     ended = ends_sentence(before.text) or before.text.endswith(":")
-    goes_on = line.text[0].islower() and not ended
+    is_long = _is_full(before) or before.right - before.left > MIN_WRAPPED_WIDTH * before.size
+    goes_on = line.text[0].islower() and not ended and (is_long or before.text.endswith((",", *HYPHENS)))
     if is_larger(before.size, line.size) or is_larger(line.size, before.size) or line.has_cells:
         return False
     if before.bold != line.bold and not goes_on:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from parcferme.analyse.parse.pdf.lines import Run, TextPage, usual_size
+from parcferme.analyse.parse.pdf.lines import RIGHT_TO_LEFT, Run, TextPage, usual_size
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
@@ -26,6 +26,8 @@ MIN_OUTLINES = 100
 """Shapes on a page without text. So many are probably letters, drawn as outlines."""
 MAX_WORD_GAP = 0.8
 """In ems. The gap between two columns is at least about 1."""
+MAX_LABEL_GAP = 0.5
+"""Where bold type starts or ends, as between a form's label and its value."""
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents.
 # PDFium writes a hyphen at a line's end as U+0002, with no line break after it.
@@ -143,7 +145,9 @@ def _runs_by_angle(page: pdfium.PdfPage, layer: TextLayer) -> dict[int, list[Run
 def _are_neighbours(before: Run, word: Run) -> bool:
     size = max(before.size, word.size)
     gap = max(word.left - before.right, before.left - word.right)
-    return abs(word.y - before.y) < 0.5 * size and gap < MAX_WORD_GAP * size
+    return abs(word.y - before.y) < 0.5 * size and gap < size * (
+        MAX_WORD_GAP if before.bold == word.bold else MAX_LABEL_GAP
+    )
 
 
 def _joined(words: list[Run]) -> Run:
@@ -179,5 +183,7 @@ def _words(page: pdfium.PdfPage, layer: TextLayer) -> Iterator[tuple[int, Run]]:
             layer.unmapped_chars += len(word[0])
         # A character beyond U+FFFF comes as two surrogates.
         spelt = word[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if edges[0] < edges[2] and len(RIGHT_TO_LEFT.findall(spelt)) > len(spelt) / 2:
+            spelt = spelt[::-1]  # PDFium leaves some Arabic and Hebrew words in the order in which they are drawn.
         baseline = _turned(x.value, y.value, angle)[1]
         yield angle, Run(spelt, min(edges), max(edges), baseline, max(1.0, round(size, 1)), bool(_BOLD.search(font)))
