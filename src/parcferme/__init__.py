@@ -9,6 +9,7 @@ from parcferme.model.version import VERSION
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
+    from parcferme.api.audits import Audit, audit_sheet
     from parcferme.api.desk import brief, people, quotations, records, stories
     from parcferme.api.pages import deconstruct, deconstruct_text, extract
     from parcferme.api.reading import aread, read
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use: the command must be ready for Ctrl-C before anything slow is imported.
     _HOMES = {
+        **dict.fromkeys(("Audit", "audit_sheet"), "api.audits"),
         **dict.fromkeys(("brief", "people", "quotations", "records", "stories"), "api.desk"),
         **dict.fromkeys(("deconstruct", "deconstruct_text", "extract"), "api.pages"),
         **dict.fromkeys(("Run", "export", "run"), "api.runs"),
@@ -45,6 +47,7 @@ else:
 __version__ = VERSION
 __all__ = [
     "Article",
+    "Audit",
     "Failure",
     "LineBroken",
     "Reason",
@@ -56,6 +59,7 @@ __all__ = [
     "StoreError",
     "Story",
     "aread",
+    "audit_sheet",
     "brief",
     "deconstruct",
     "deconstruct_text",

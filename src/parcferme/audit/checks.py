@@ -2,40 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from enum import StrEnum
 
 from pydantic import ValidationError
 
 from parcferme.audit.fields import POINTS, Field
+from parcferme.audit.flaws import Flaw, FlawKind
 from parcferme.audit.placeholders import fields_pointed_at, has_content, is_instruction
 from parcferme.audit.vocabulary import plain_key, word_lists
 from parcferme.model.record import Record
+from parcferme.settings.schema import Settings
 
 LABELS = ("domain", "type")
 VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
 
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
 """A `domain` that holds a host name is the article's site, and is not checked as a label."""
-
-
-class FlawKind(StrEnum):
-    HOLLOW = "hollow_record"
-    NO_ORIGIN = "label_without_origin"
-    NO_EVIDENCE = "verdict_without_evidence"
-    DANGLING = "dangling_note"
-    INVALID = "invalid_record"
-    UNREADABLE = "unreadable_record"
-
-
-@dataclass(frozen=True, slots=True)
-class Flaw:
-    kind: FlawKind
-    field: str | None
-    value: object
-    message: str
-    if_expected: str | None = None
-    """If set, this is a flaw only when other records in the file support the field of this name."""
 
 
 def supported(fields: Mapping[str, Field]) -> set[str]:
@@ -54,7 +35,7 @@ def is_explained_failure(fields: Mapping[str, Field]) -> bool:
 
 
 def flaws_in(
-    record: Mapping[str, object], fields: Mapping[str, Field], *, strict: bool, needs_points: bool
+    record: Mapping[str, object], fields: Mapping[str, Field], settings: Settings, *, strict: bool, needs_points: bool
 ) -> Iterator[Flaw]:
     content = fields.get(POINTS) or (None if needs_points else fields.get("summary"))
     empty = not (content and has_content(content.value))
@@ -64,9 +45,11 @@ def flaws_in(
         yield Flaw(FlawKind.HOLLOW, content.key if content else POINTS, content.value if content else None, message)
     elif POINTS not in fields and not is_explained_failure(fields):
         yield Flaw(FlawKind.HOLLOW, POINTS, None, "There is no information point, unlike in other records.", POINTS)
-    if record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}:
-        yield from _own_flaws(record)
+    if is_our_own(record):
+        yield from own_flaws(record)
         return
+    if not empty and not is_explained_failure(fields):
+        yield from _content_flaws(record, fields, settings)
     for name in LABELS:
         label = fields.get(name)
         if label and has_content(label.value) and not _HOST.fullmatch(str(label.value)):
@@ -79,6 +62,25 @@ def flaws_in(
     yield from _dangling(fields)
 
 
+def is_our_own(record: Mapping[str, object]) -> bool:
+    return record.get("schema") == 1 and record.keys() >= {"status", "counts", "attempts"}
+
+
+def _content_flaws(record: Mapping[str, object], fields: Mapping[str, Field], settings: Settings) -> Iterator[Flaw]:
+    # These load the models, which an audit of our own records does not need.
+    from parcferme.audit.facts.compare import fact_flaws
+    from parcferme.audit.source import Source, read_source
+    from parcferme.audit.wording import wording_flaw
+
+    source = read_source(record, fields, settings)
+    if isinstance(source, Flaw):
+        yield source
+    if about := wording_flaw(fields, source.text if isinstance(source, Source) else None):
+        yield about
+    elif isinstance(source, Source):
+        yield from fact_flaws(fields, source)
+
+
 def _says_failed(fields: Mapping[str, Field]) -> bool:
     return "status" in fields and plain_key(str(fields["status"].value)) in word_lists("fields")["other"]["failed"]
 
@@ -89,7 +91,7 @@ def _explains(why: object) -> bool:
     return has_content(why) or bool(re.fullmatch(r"[45]\d\d|\w*(notfound|empty|nocontent|notext)", said[:80]))
 
 
-def _own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
+def own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
     try:
         Record.from_dict(record)
     except ValidationError as error:

@@ -34,9 +34,9 @@ def read_mapping(pairs: Sequence[str]) -> dict[str, str]:
     mapping = {}
     for pair in pairs:
         name, _, key = pair.partition("=")
-        found = _spellings().get(plain_key(name))
+        found = _spellings().get(plain_key(name)) or _spellings("source").get(plain_key(name))
         if not found or not key.strip():
-            fields = ", ".join(word_lists("fields")["fields"])
+            fields = ", ".join([*word_lists("fields")["fields"], *word_lists("fields")["source"]])
             raise NotUnderstood(f"--map {pair}: write FIELD=KEY, where FIELD is one of {fields}.")
         mapping[found[0]] = key.strip()
     return mapping
@@ -65,6 +65,20 @@ def fields_of(record: Mapping[str, object], mapping: Mapping[str, str]) -> dict[
         numbered = [each[at[-1]] for rank, at, each in entries if rank == best and at[:-1] == path[:-1]]
         fields[name] = _field(path, numbered if name == POINTS and len(numbered) > 1 else parent[path[-1]], parent)
     return fields
+
+
+def source_fields(record: Mapping[str, object]) -> dict[str, Field]:
+    """The source's text, page, address and status, at the top of the record or in an object such as `article`."""
+    nested, holders = _nested(record), word_lists("fields")["other"]["holds_source"]
+    levels = [("", nested), *((f"{key}.", inner) for key, inner in nested.items() if plain_key(key) in holders)]
+    found = [
+        (named[1], named[0], Field(prefix + key, value, (), ()))
+        for prefix, level in levels
+        if isinstance(level, dict)
+        for key, value in level.items()
+        if (named := _spellings("source").get(plain_key(key))) and not isinstance(value, dict | list)
+    ]
+    return {name: field for _, name, field in sorted(found, key=lambda each: (bool(each[2].value), -each[0]))}
 
 
 def _field(path: Path, given: object, parent: Mapping[str, object]) -> Field:
@@ -133,6 +147,6 @@ def _field_named(key: str) -> tuple[str, int] | None:
 
 
 @cache
-def _spellings() -> dict[str, tuple[str, int]]:
-    fields = word_lists("fields")["fields"]
+def _spellings(table: str = "fields") -> dict[str, tuple[str, int]]:
+    fields = word_lists("fields")[table]
     return {plain_key(key): (name, rank) for name, keys in fields.items() for rank, key in enumerate(keys)}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from parcferme.audit.checks import is_our_own
 from parcferme.audit.fields import POINTS, NotUnderstood, may_hold_fields
 from parcferme.settings.schema import MEGABYTE
 from parcferme.sources.base.names import SURROGATE, shown
@@ -37,6 +38,7 @@ class ReadRecord:
     record: object
     problem: str | None = None
     """Why there is no record."""
+    is_table_row: bool = False
 
 
 def entries(stream: Stream, names_field: Callable[[str], bool], content_field: ContentField) -> Iterator[ReadRecord]:
@@ -100,7 +102,7 @@ def _unwrapped(value: object, content_field: ContentField, depth: int) -> list[o
     """The records in an array, in envelopes, or in an object that holds them by id."""
     if isinstance(value, list):
         return value
-    if not isinstance(value, dict) or depth >= MAX_WRAPPERS:
+    if not isinstance(value, dict) or depth >= MAX_WRAPPERS or is_our_own(value):
         return [value]
     arrays = {key: inner for key, inner in value.items() if isinstance(inner, list) and any(map(content_field, inner))}
     objects = {key: inner for key, inner in value.items() if isinstance(inner, dict) and may_hold_fields(key)}
@@ -140,4 +142,4 @@ def _table(rows: Iterator[Row], names_field: Callable[[str], bool]) -> Iterator[
             )
         elif row.cells != header.cells:
             cells = [*row.cells, *[""] * len(names)]
-            yield ReadRecord(row.number, dict(zip(names, cells, strict=False)))
+            yield ReadRecord(row.number, dict(zip(names, cells, strict=False)), is_table_row=True)

@@ -26,14 +26,15 @@ def audit(
         typer.Option("--map", metavar="FIELD=KEY", help="Where the file keeps a field. May be given several times."),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Require points, and every label's origin and every verdict's evidence.")
+        bool, typer.Option("--strict", help="Require points, origins and evidence, and a source that can be checked.")
     ] = False,
     readable: options.Readable = None,
     store: Annotated[str | None, typer.Option("--store", help="Not used: an audit needs no store.")] = None,
 ) -> None:
-    """Find hollow records and unsupported labels in another pipeline's sheets. Exit 3 if there are any."""
+    """Find hollow sheets, sheets about walls, and facts that their source lacks. Exit 3 if there are any."""
     from parcferme.audit import report
     from parcferme.audit.fields import NotUnderstood, read_mapping
+    from parcferme.settings.loading import current_settings
     from parcferme.sources.base.streams import inflated, opened
 
     totals = report.AuditTotals()
@@ -41,7 +42,8 @@ def audit(
     try:
         mapping = read_mapping(pairs or ())
         with nullcontext(inflated(sys.stdin.buffer.read, "-")) if file == "-" else opened(Path(file), file) as stream:
-            for finding in report.audit(stream, totals, mapping, strict=strict):
+            records = report.records_in(stream, mapping)
+            for finding in report.audit(records, stream.name, totals, mapping, current_settings(), strict=strict):
                 show(finding)
     except (NotUnderstood, StageFailed) as error:
         say(error.problem.observed[0] if isinstance(error, StageFailed) else str(error))
@@ -66,10 +68,11 @@ def _print_readable(finding: "Finding") -> None:
 def _summary(totals: "AuditTotals") -> str:
     from parcferme.audit.fields import POINTS
 
-    sound = totals.records - totals.flawed - totals.honest_failures
+    sound = totals.records - totals.flawed - totals.honest_failures - totals.passed_unchecked
     lines = [
         f"Records: {totals.records:,} = {sound:,} sound + {totals.honest_failures:,} declared failures"
-        f" + {totals.flawed:,} with findings",
+        f" + {totals.flawed:,} with findings"
+        + (f" + {totals.passed_unchecked:,} unchecked" if totals.passed_unchecked else ""),
         "Fields read: " + ", ".join(name if name == key else f"{name}={key}" for name, key in totals.keys.items()),
     ]
     if totals.kinds:
@@ -80,4 +83,8 @@ def _summary(totals: "AuditTotals") -> str:
     if unchecked:
         counts = ", ".join(f"{name} {count:,}" for name, count in unchecked.items())
         lines.append(f"Passed with no origin or evidence: {counts}. --strict makes these findings.")
+    for cause, count in totals.not_compared.most_common():
+        rows = totals.first_not_compared[cause]
+        named = ", ".join([*map(str, rows), *["…"] * (count > len(rows))])
+        lines.append(f"Source unchecked: {count:,} (row {named}). {cause} --strict makes these findings.")
     return "\n".join(lines)

@@ -1,0 +1,88 @@
+"""The audit of one sheet, as the caller's own model wrote it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from parcferme.api.replies import page_capture
+from parcferme.audit.fields import POINTS, NotUnderstood, read_mapping
+from parcferme.audit.reading import ReadRecord
+from parcferme.audit.report import AuditTotals, Finding, audit
+from parcferme.audit.vocabulary import unpacked
+from parcferme.settings.loading import current_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    findings: tuple[Finding, ...]
+    unchecked: tuple[str, ...]
+    """What could not be compared with the source, and why."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether nothing was found, and all of a source that was given could be checked."""
+        return not (self.findings or self.unchecked)
+
+    def __bool__(self) -> bool:
+        raise TypeError("An Audit is neither true nor false: test its `passed` or its `findings`.")
+
+
+def audit_sheet(
+    sheet: object,
+    *,
+    text: str | None = None,
+    html: bytes | str | None = None,
+    url: str | None = None,
+    status: int | None = None,
+    fields: Mapping[str, str] | None = None,
+    strict: bool = False,
+) -> Audit:
+    """Check a summary, a list of points or a whole sheet; against its source, if `text` or `html` gives it."""
+    if not isinstance(text, str | None):
+        raise TypeError(f"text must be a str or None, not {type(text).__name__}")
+    if not isinstance(strict, bool):
+        raise TypeError(f"strict must be True or False, not {type(strict).__name__}")
+    reply = page_capture("" if html is None else html, url, status, None)
+    page = html if isinstance(html, str | None) else reply.body
+    given = {"text": text, "html": page, "url": reply.url, "http_status": reply.http_status}
+    source = {name: value for name, value in given.items() if value is not None}
+    row, mapping, totals = _row(sheet), _mapping(fields), AuditTotals()
+    if clashes := [name for name, key in mapping.items() if key in source and key != name]:
+        raise ValueError(f"fields: {clashes[0]} is kept under a key that an argument also fills; rename that key")
+    try:
+        records = [ReadRecord(None, row | source)]
+        findings = tuple(audit(records, "sheet", totals, mapping, current_settings(), strict=strict))
+    except NotUnderstood as error:
+        wanted = f"the key {' and '.join(mapping.values())}" if mapping else "a key for information points or a summary"
+        raise ValueError(
+            f"sheet lacks {wanted}; its keys are {list(row)!r:.200}. Name yours as in fields={{'summary': KEY}}"
+        ) from error
+    return Audit(findings, tuple(totals.not_compared))
+
+
+def _row(sheet: object) -> dict[str, object]:
+    if isinstance(sheet, str):  # Models often wrap their JSON in a code fence.
+        sheet = unpacked(sheet.strip().removeprefix("```json").strip("`"))
+    if isinstance(sheet, str):
+        return {"summary": sheet}
+    try:
+        value = to_jsonable_python(dict(sheet) if isinstance(sheet, Mapping) else sheet, fallback=str)
+    except (PydanticSerializationError, ValueError) as error:
+        raise ValueError(f"sheet holds a value that JSON cannot: {error}") from error
+    if isinstance(value, list):
+        return {POINTS: value}
+    if not isinstance(value, dict):
+        raise TypeError(f"sheet must be a str, a list of points, a mapping or a model, not {type(sheet).__name__}")
+    return value
+
+
+def _mapping(fields: Mapping[str, str] | None) -> dict[str, str]:
+    if not isinstance(fields, Mapping | None):
+        raise TypeError(f"fields must be a mapping of our fields to your keys, not {type(fields).__name__}")
+    try:
+        return read_mapping([f"{name}={key}" for name, key in (fields or {}).items()])
+    except NotUnderstood as error:
+        raise ValueError(
+            str(error).replace("--map", "fields:").replace("write FIELD=KEY", "give {FIELD: KEY}")
+        ) from error

@@ -1,0 +1,1 @@
+"""Compares a sheet's figures, names and quotations with its source."""

@@ -1,0 +1,36 @@
+import pytest
+
+from evaluation.parts.audit import labelled_sheets
+from evaluation.sets import half_of
+from parcferme import audit_sheet
+
+WORKING = [(label, sheet) for label, sheet in labelled_sheets() if half_of(sheet[0]) == "working"]
+NEWS = """The ticket office's website was down for three hours on Monday, the company said. Fans were angry.
+
+The site showed a 503 error to most visitors. Engineers restored it at noon, and the company apologised."""
+
+
+def kinds(sheet, **source):
+    return [finding.kind for finding in audit_sheet(sheet, **source).findings]
+
+
+@pytest.mark.parametrize(("label", "sheet"), WORKING, ids=[f"{label}-{at}" for at, (label, _) in enumerate(WORKING)])
+def test_sheets_about_walls_and_inputs_are_told_from_news(label, sheet):
+    expected = {"wall": ["about_a_wall"], "input": ["about_its_input"], "news": []}[label]
+    assert kinds({"summary": sheet[0], "points": sheet[1:] or sheet}) == expected
+
+
+def test_the_finding_shows_the_sentence():
+    (finding,) = audit_sheet({"Key Points": ["The site is verifying that the visitor is human."]}).findings
+    assert (finding.field, finding.value) == ("Key Points", "The site is verifying that the visitor is human.")
+
+
+def test_one_stray_notice_among_real_points_is_no_wall():
+    points = ["Duarte won the race.", "Morrow came second.", "Rain fell late.", "Subscribe to continue reading."]
+    assert kinds(points) == []
+
+
+def test_a_source_that_is_news_of_an_outage_clears_its_sheet_but_not_a_refusal():
+    summary = "The site shows a 503 error to visitors."
+    assert (kinds(summary), kinds(summary, text=NEWS)) == (["about_a_wall"], [])
+    assert kinds("No article text was included.", text=NEWS) == ["about_its_input"]
