@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from parcferme.api.replies import page_capture
+from parcferme.audit.checks import is_our_own
 from parcferme.audit.fields import POINTS, NotUnderstood, read_mapping
 from parcferme.audit.reading import ReadRecord
 from parcferme.audit.report import AuditTotals, Finding, audit
@@ -48,6 +49,8 @@ def audit_sheet(
     given = {"text": text, "html": page, "url": reply.url, "http_status": reply.http_status}
     source = {name: value for name, value in given.items() if value is not None}
     row, mapping, totals = _row(sheet), _mapping(fields), AuditTotals()
+    if source and is_our_own(row):
+        raise ValueError(f"sheet is a parcferme record, which holds its own source; leave out {', '.join(source)}")
     if clashes := [name for name, key in mapping.items() if key in source and key != name]:
         raise ValueError(f"fields: {clashes[0]} is kept under a key that an argument also fills; rename that key")
     try:

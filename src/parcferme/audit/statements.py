@@ -11,7 +11,7 @@ from parcferme.formats.text import storable
 
 _LIST_MARKUP = re.compile(r"</?(?:ul|ol|li|p|br) ?/?>", re.IGNORECASE)
 _EMPHASIS = re.compile(r"</?(?:b|i|em|strong)>|\*\*|__|\[\d{1,2}\]")
-_ITEM_MARK = re.compile(r"\s*(?:[-*•#]+ |\(?\d{1,2}[.)] )?(?:(?:point|claim|fact) \d{1,2}: )?", re.IGNORECASE)
+_ITEM_MARK = re.compile(r"\s*(?:#+ .*|[-*•]+ |\(?\d{1,2}[.)] )?(?:(?:point|claim|fact) \d{1,2}: )?", re.IGNORECASE)
 _INLINE_NUMBER = re.compile(r"(?:(?<=[.;:!?।] )\d{1,2}[.)]|\(\d{1,2}\)) ")
 _LABEL = re.compile(r"^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)")
 

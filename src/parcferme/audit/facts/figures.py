@@ -134,7 +134,8 @@ def _shares(text: str, amounts: list[Amount], language: Language) -> Iterator[Am
 
 
 def _shares_by_part(text: str, amounts: list[Amount], language: Language) -> dict[Amount, Amount]:
-    shares, fractions = {}, set(map(fold, language.words("audit", "fractions")))
+    shares: dict[Amount, Amount] = {}
+    fractions = set(map(fold, language.words("audit", "fractions")))
     for part, whole in pairwise([Amount(0, 1, 0, 0), *amounts]):
         between = text[part.end : whole.start][:12]
         is_fraction = fold(text[whole.start : whole.end]) in fractions

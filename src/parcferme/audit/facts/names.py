@@ -6,44 +6,20 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from parcferme.analyse.text.language import Language, listed
-from parcferme.analyse.text.lexicon import lexicon_of
-from parcferme.analyse.text.names.features import BITS
-from parcferme.analyse.text.names.rules import name_rules, name_words
-from parcferme.analyse.text.names.tagger import KINDS, tagger
-from parcferme.analyse.text.tokens import Tokens, fold, key_of, tokenise
+from parcferme.analyse.text.names.rules import name_words
+from parcferme.analyse.text.tokens import Tokens, fold, key_of
 from parcferme.audit.facts.amounts import number_words
+from parcferme.audit.facts.tagging import GAPS_IN_NAMES, Word, names_in
 
-MIN_PROBABILITY = 0.5
-"""That a word is in a name, where its capital does not show it."""
-MIN_OPENING_PROBABILITY = 0.9
-"""The same for a word that opens a sentence and is followed by no other capital."""
 MIN_LIKENESS = 0.8
 """Of two spellings of one person's name, as difflib measures it."""
 MIN_LETTERS_TO_MISSPELL = 6
 MIN_STEM_LETTERS = 4
 MAX_ACRONYM_WORDS = 8
 
-_GAPS_IN_NAMES = {" ", "-", "\xa0", "'", "’"}
 _LIKE_VOWELS = ({"a", "e"}, {"i", "y"}, {"e", "i"}, {"o", "u"})
-_INITIALS = re.compile(r"\b(?:[A-Z]\.){2,}|(?<=[a-z] )[A-Z]\.(?= [A-Z])")
-_OPENS_CLAUSE = re.compile(r"[.!?:“(|•]")
-_PERSON = slice(1 + 2 * KINDS.index("PER"), 3 + 2 * KINDS.index("PER"))
-_PROPER_BITS = BITS["place"] | BITS["city"] | BITS["organisation"]
-_NAME_BITS = _PROPER_BITS | BITS["given"] | BITS["surname"]
-_COMMON_BITS = (
-    BITS["common"] | BITS["lower"] | BITS["title"] | BITS["not_a_name"] | BITS["not_alone"] | BITS["organisation_ends"]
-)
-
-
-class _Word(NamedTuple):
-    written: str
-    folded: str
-    is_common: bool
-    is_of_person: bool
-    is_tagged: bool
 
 
 class HeldNames:
@@ -52,26 +28,26 @@ class HeldNames:
 
     def missing(self, text: str) -> Iterator[str]:
         """The names in `text` that the source does not hold, as written."""
-        for written, words in _names_in(text, self._language):
+        for written, words in names_in(text, self._language):
             if not self._holds(words):
                 yield written
 
-    def _holds(self, name: list[_Word]) -> bool:
+    def _holds(self, name: list[Word]) -> bool:
         folded = [word.folded for word in name]
         known = self._covered(name)
-        person = [at for at, word in enumerate(name) if word.is_of_person and not _is_title(word, self._language)]
+        person = [at for at, word in enumerate(name) if word.is_of_person and not _names_nobody(word, self._language)]
         if len(person) > 1 and folded[person[-1]] in self._places:
             if self._is_another_person(folded[person[0]], folded[person[-1]]):
                 return False
             known = [is_known or at in person for at, is_known in enumerate(known)]
         absent = [word for word, is_known in zip(name, known, strict=True) if not is_known]
-        absent = [word for word in absent if not _is_title(word, self._language)]
+        absent = [word for word in absent if not _names_nobody(word, self._language)]
         if any(not word.is_common or (word.is_of_person and len(name) > 1) for word in absent):
             return False
         # Plain words may be added to a name that the source holds, but do not make a name of their own.
         return not absent or not all(word.is_tagged for word in absent) or (any(known) and len(absent) < 2)
 
-    def _covered(self, name: list[_Word]) -> list[bool]:
+    def _covered(self, name: list[Word]) -> list[bool]:
         known = [
             self._has_word(word.folded) or self._spells_out(word.written) or self._misspells(word) for word in name
         ]
@@ -86,7 +62,7 @@ class HeldNames:
         if len(words) > 1 and ("".join(words) in self._places or {initials, _initials(words)} & self._acronyms):
             return True
         phrase, kin = " ".join(words), _kindred_names(self._language)
-        return any(map(self._has_name, kin.get(phrase) or kin.get(phrase.removesuffix("s"), ())))
+        return any(map(self._has_name, kin.get(phrase) or kin.get(phrase.removesuffix("s")) or ()))
 
     def _has_name(self, name: str) -> bool:
         if name.isupper():
@@ -100,7 +76,7 @@ class HeldNames:
         alike = (other for other in self._by_start.get(word[0], ()) if other[1:2] == word[1:2])
         return any(_are_forms(word, other, endings) for other in alike)
 
-    def _misspells(self, word: _Word) -> bool:
+    def _misspells(self, word: Word) -> bool:
         is_long = word.is_of_person and len(word.folded) >= MIN_LETTERS_TO_MISSPELL
         return is_long and bool(get_close_matches(word.folded, self._by_start.get(word.folded[0], ()), 1, MIN_LIKENESS))
 
@@ -122,8 +98,8 @@ class HeldNames:
         for at in places[:MAX_ACRONYM_WORDS]:
             start = max(0, at - MAX_ACRONYM_WORDS)
             passage = "".join(tokens.gaps[each] + tokens.written[each] for each in range(start, at + 1))
-            for _, words in _names_in(passage, self._language):
-                others = [word for word in words if word.is_of_person and not _is_title(word, self._language)]
+            for _, words in names_in(passage, self._language):
+                others = [word for word in words if word.is_of_person and not _names_nobody(word, self._language)]
                 if len(others) > 1 and others[-1].folded == surname and len(others[0].folded) > 1:
                     return True
         return False
@@ -167,47 +143,15 @@ class HeldNames:
         bare, full, small = [], [], name_words("small")
         for written, word, gap in zip(self._tokens.written, self._tokens.folded, self._tokens.gaps, strict=False):
             letters = "" if word in small or word == "s" else word if written.isupper() else word[:1]
-            mark = "" if gap in _GAPS_IN_NAMES or gap in (" & ", ".") else "."
+            mark = "" if gap in GAPS_IN_NAMES or gap in (" & ", ".") else "."
             is_named = written[0].isupper() or not letters
             bare.append(mark + (letters if is_named else "."))
             full.append(mark + (word[:1] if is_named else "."))
         return "".join(bare), "".join(full)
 
 
-def _names_in(text: str, language: Language) -> Iterator[tuple[str, list[_Word]]]:
-    rules, text = name_rules(language), _INITIALS.sub(lambda found: found[0].replace(".", ""), text)
-    tokens = tokenise(text)
-    if not tokens:
-        return
-    tags = tagger(rules.tagger).read(tokens, language)
-    # A capital shows a name, unless nouns have one too or the text is in title case.
-    capitals = sum(word[0].isupper() for word in tokens.written)
-    is_title_case = len(tokens) > 4 and capitals > 0.8 * len(tokens)
-    has_capital_nouns = lexicon_of(language).capital_nouns
-    trusts_capitals = rules.has_capitals and not has_capital_nouns and not is_title_case
-    runs: list[list[tuple[int, _Word]]] = []
-    for at, (written, word, gap) in enumerate(zip(tokens.written, tokens.folded, tokens.gaps, strict=False)):
-        opens, bits = at == 0 or bool(_OPENS_CLAUSE.search(gap)), tags.lists[at]
-        is_alone = rules.has_capitals and not "".join(tokens.written[at + 1 : at + 2])[:1].isupper()
-        is_doubtful = opens and is_alone and not bits & _NAME_BITS
-        is_tagged = 1 - tags.probabilities[at, 0] >= (MIN_OPENING_PROBABILITY if is_doubtful else MIN_PROBABILITY)
-        goes_on = bool(runs) and gap in _GAPS_IN_NAMES and runs[-1][-1][0] == at - 1
-        is_shown = trusts_capitals and not opens
-        is_link = goes_on and word in name_words("small") and is_tagged
-        can_be_name = not written.islower() and not written[0].isdigit() and rules.is_written_in(written)
-        if word and (is_link or (can_be_name and (is_tagged or is_shown))):
-            is_common = is_link or (bool(bits & _COMMON_BITS) and not bits & _PROPER_BITS)
-            is_common |= goes_on and has_capital_nouns and not bits & _NAME_BITS
-            is_of_person = tags.probabilities[at, _PERSON].sum() >= MIN_PROBABILITY
-            if not goes_on:
-                runs.append([])
-            runs[-1].append((at, _Word(written, word, is_common, bool(is_of_person), bool(is_tagged))))
-    for run in runs:
-        yield text[tokens.starts[run[0][0]] : tokens.ends[run[-1][0]]], [word for _, word in run]
-
-
-def _is_title(word: _Word, language: Language) -> bool:
-    """Whether the word names nobody: a title, an initial, a month or the like."""
+def _names_nobody(word: Word, language: Language) -> bool:
+    """Whether it is a title, an initial, a month or the like."""
     return len(word.folded) < 2 or word.folded in _not_names(language)
 
 
@@ -258,7 +202,7 @@ def _kindred_names(language: Language) -> dict[str, set[str]]:
     """For each name, those that imply it. An acronym stays in capitals, so that "us" does not stand for "US"."""
     aliases = language.lists("entities").get("aliases", {})
     lines = language.lists("audit").get("same_names", "").splitlines()
-    kin = defaultdict(set)
+    kin: defaultdict[str, set[str]] = defaultdict(set)
     for line in (*lines, *(f"{name}, {others}" for name, others in aliases.items() if language.code != "en")):
         for group in line.split(";"):
             names, _, parts = map(listed, group.partition("<"))
