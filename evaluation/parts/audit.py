@@ -8,9 +8,9 @@ from pathlib import Path
 import parcferme
 from evaluation.figures import Check, Figure, shares
 from evaluation.selection import Selection
-from evaluation.sets import Row, half_of
+from evaluation.sets import Half, Row
 
-SHEETS = Path(__file__).parent.parent / "audit_sheets.txt"
+SHEETS = Path(__file__).parent.parent / "audit_sheets"
 
 # These find the facts to swap without the product's help, so that a fact that it overlooks is still swapped.
 _FACTS = {
@@ -75,17 +75,16 @@ def _occurs(fact: str, text: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(fact)}(?!\w)", text) is not None
 
 
-def labelled_sheets() -> Iterator[tuple[str, list[str]]]:
+def labelled_sheets(half: Half) -> Iterator[tuple[str, list[str]]]:
     """Each sheet's label, and its summary followed by its points."""
-    for line in SHEETS.read_text("utf-8").splitlines():
+    for line in (SHEETS / f"{half}.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             label, _, sheet = line.partition(" ")
             yield label, sheet.split(" | ")
 
 
-def _wall_checks(half: str) -> Iterator[Check]:
-    for label, (summary, *points) in labelled_sheets():
-        if half_of(summary) == half:
-            is_flagged = not parcferme.audit_sheet({"summary": summary} | ({"points": points} if points else {})).passed
-            figure = "news_passed" if label == "news" else f"{label}_caught"
-            yield Check(figure, is_flagged != (label == "news"), " | ".join([summary, *points]))
+def _wall_checks(half: Half) -> Iterator[Check]:
+    for label, (summary, *points) in labelled_sheets(half):
+        is_flagged = not parcferme.audit_sheet({"summary": summary} | ({"points": points} if points else {})).passed
+        figure = "news_passed" if label == "news" else f"{label}_caught"
+        yield Check(figure, is_flagged != (label == "news"), " | ".join([summary, *points]))

@@ -129,6 +129,7 @@ def test_a_page_holds_its_metadata_and_captions_but_not_its_teasers():
 
 def test_a_row_may_state_the_date():
     assert found({"summary": "Duarte won in 2026.", "published": "2026-03-16", "text": TEXT}) == []
+    assert found("Duarte won on 14 March.", text=f"Duarte wins\n\nMonday, March 16, 2026\n\n{TEXT}") == []
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 import pytest
 
 from evaluation.parts.audit import labelled_sheets
-from evaluation.sets import half_of
 from parcferme import audit_sheet
 
-WORKING = [(label, sheet) for label, sheet in labelled_sheets() if half_of(sheet[0]) == "working"]
+WORKING = list(labelled_sheets("working"))
 NEWS = """The ticket office's website was down for three hours on Monday, the company said. Fans were angry.
 
 The site showed a 503 error to most visitors. Engineers restored it at noon, and the company apologised."""

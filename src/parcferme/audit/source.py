@@ -1,12 +1,13 @@
 """Puts the source of a sheet through our verdict, and gathers what it says."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import Any, cast
 
+from pydantic import JsonValue
 from w3lib.encoding import html_to_unicode
 
 from parcferme.analyse.parse.parsed import Rejected
@@ -22,13 +23,16 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Fault
-from parcferme.model.stated import Stated, stated_in
+from parcferme.model.stated import stated_in
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.names import address_in
 
 MAX_TEXT_CHARS = 1_000_000
 """A longer text is not compared: its index would take over 100 MB."""
+DATELINE_CHARS = 500
+"""A bare text's date is sought on a line of its own, within this many characters."""
 
+_DATELINE = re.compile(r"^.{0,30}\d{4}.{0,20}$", re.MULTILINE)
 _WALLS = {Reason.PAYWALL, Reason.CONSENT_WALL, Reason.BOT_CHALLENGE}
 _OUR_FAULTS = {Reason.TIMEOUT, Reason.TOO_LARGE, Reason.WORKER_CRASHED, Reason.INTERNAL_ERROR, Reason.EXTRACTOR_MISSED}
 _MARKUP = re.compile(r"<[a-zA-Z!/?]")
@@ -73,17 +77,23 @@ def read_source(row: Mapping[str, object], fields: Mapping[str, Field], settings
     cells = [cell.value for cell in (stated.source, stated.authors) if cell]
     around = [*(each.around for each in sources), *(each.text for each in sources[1:]), *title, *cells, url]
     text = storable("\n".join(map(str, filter(None, around))))[:MAX_TEXT_CHARS]
-    return replace(sources[0], around=text, dates=(*sources[0].dates, *_stated_dates(stated)))
+    return replace(
+        sources[0],
+        around=text,
+        dates=(*sources[0].dates, *_dates_in([stated.published.value] if stated.published else [])),
+    )
 
 
 def _values(fields: Mapping[str, Field], *names: str) -> dict[str, object]:
     return {name: fields[name].value for name in names if name in fields}
 
 
-def _stated_dates(stated: Stated) -> list[date]:
-    with suppress(Unusable):  # A date that cannot be read supports no date in the sheet.
-        return [stated_moment(stated.published.value)] if stated.published else []
-    return []
+def _dates_in(values: Iterable[JsonValue]) -> tuple[date, ...]:
+    dates = []
+    for value in values:
+        with suppress(Unusable):  # What is no date supports no date in the sheet.
+            dates.append(stated_moment(value))
+    return tuple(dates)
 
 
 def _read(name: str, key: str, given: str | bytes, reply: Capture, settings: Settings) -> Source | Flaw:
@@ -103,7 +113,9 @@ def _read_text(capture: Capture, settings: Settings) -> Source | Problem:
     parsed = parse([capture], title=None, settings=settings, timer=float)
     if isinstance(parsed, Rejected):
         return parsed.problem
-    return Source(unescaped(capture.body.decode()), parsed.metadata.language.value)
+    text = unescaped(capture.body.decode())
+    datelines = _DATELINE.findall(text[:DATELINE_CHARS])
+    return Source(text, parsed.metadata.language.value, dates=_dates_in(datelines))
 
 
 def _read_page(capture: Capture, settings: Settings) -> Source | Fault:

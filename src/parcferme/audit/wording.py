@@ -49,7 +49,8 @@ def wording_flaw(fields: Mapping[str, Field], article: str | None) -> Flaw | Non
     score = _score(ratings) + _SURE * any(rating.score == _SURE for rating in beside)
     # Without one sure sentence, most of the sheet must be about the wall.
     is_sure = any(rating.score == _SURE for rating in (*ratings, *beside))
-    if score < MIN_SCORE or not (is_sure or 3 * sum(rating.score > 0 for rating in ratings) > 2 * len(ratings)):
+    is_mostly_wall = 3 * sum(rating.score > 0 for rating in ratings) > 2 * len(ratings)
+    if score < MIN_SCORE or not (is_sure or is_mostly_wall):
         return None
     (key, text), (_, kind) = max(zip(said, ratings, strict=False), key=lambda pair: pair[1].score)
     if kind is None or (kind is FlawKind.ABOUT_WALL and article and _is_news_of_walls(article)):
@@ -68,7 +69,9 @@ def _split(text: str) -> Iterator[str]:
 
 
 def _score(ratings: Sequence[_Rating]) -> float:
-    return ratings[0].score + sum(rating.score for rating in ratings)
+    return next((rating.score for rating in ratings if rating.score or rating.kind), 0) + sum(
+        rating.score for rating in ratings
+    )
 
 
 def _ratings(sentences: Sequence[str]) -> list[_Rating]:
@@ -86,10 +89,13 @@ def _rating(sentence: str, codes: Sequence[str]) -> _Rating:
     def has(key: str, text: str = plain) -> bool:
         return any(_phrases(code, key).search(text) for code in codes)
 
-    is_news, is_of_page, is_notice = has("news"), has("page") and not has("telling"), has("notices")
-    if not is_news and has("input", fold(words(unquoted(sentence)))):
+    is_news, is_telling, is_notice = has("news"), has("telling"), has("notices")
+    is_of_page = has("page") and not is_telling
+    if not (is_news or is_telling) and has("input", fold(words(unquoted(sentence)))):
         return _Rating(_SURE, FlawKind.ABOUT_WALL if is_notice else FlawKind.ABOUT_INPUT)
     if not (is_notice or has("obstacles")):
+        if plain.isascii() and " " not in plain:  # "Sure!"
+            return _Rating(0)
         return _Rating(_NEWS if is_news else _POSSIBLE if is_of_page or has("reader") else _UNRELATED)
     if is_news:
         return _Rating(0 if is_of_page else _NEWS, FlawKind.ABOUT_WALL)

@@ -184,6 +184,7 @@ def _digits(written: str, decimal_mark: str) -> tuple[float, float] | None:
         whole = str(int(re.sub("[.,]", "", digits)))
         return float(whole), 10.0 ** (len(whole) - len(whole.rstrip("0") or "0"))
     whole, _, fraction = digits.rpartition(marks[-1])
-    if marks[-1] in whole or (len(marks) > 1 and not _THOUSANDS.fullmatch(whole)):
+    is_list = marks[-1] != decimal_mark and len(fraction) > 3  # "May 15,1946"
+    if is_list or marks[-1] in whole or (len(marks) > 1 and not _THOUSANDS.fullmatch(whole)):
         return None
     return float(f"{re.sub('[.,]', '', whole)}.{fraction}"), 10.0 ** -len(fraction)

@@ -25,6 +25,7 @@ MAX_COUNT_IN_WORDS = 3
 
 _CLOCK = re.compile(r"(?<![\d.,])(\d\d?)(?:[:.h](\d\d))?\s?([ap])\.?m\b|(?<![\d.,])(\d\d?)[:h](\d\d)\b", re.IGNORECASE)
 _SHORT_YEAR = re.compile(r"\b(\d\d)\d\d[-–/](\d\d)\b(?![-/]\d)")
+_CLIPPED_YEAR = re.compile(r"(?:\s['’‘]|\bFY ?|\b\d\d?/\d\d?/)(\d\d)\b")
 _NUMERIC_DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|\b\d\d?[./]\d\d?[./]\d{4}\b")
 _PART_OF_NAME = re.compile(r"[A-Za-z]$")
 _CURRENCY_CODE = re.compile(r"(?:Rs|INR|USD|EUR|GBP|\bR)$")
@@ -43,6 +44,8 @@ class HeldFigures:
         values = defaultdict(list)
         for amount in amounts:
             self._exact.add(round(amount.value, 6))
+            if amount.unit == "century":
+                self._exact.add((amount.value - 1) * 100)  # "the 19th century" is "the 1800s"
             if not _is_year(amount):
                 values[PERCENT if amount.unit == PERCENT else ""].append(amount.value)
             if amount.unit and amount.unit != PERCENT:
@@ -148,10 +151,12 @@ def _shares_by_part(text: str, amounts: list[Amount], language: Language) -> dic
 
 
 def _spelt_otherwise(text: str) -> Iterator[float]:
-    """The hour on the other clock, the short or full form of a season's last year, and the parts of "12 300"."""
+    """The hour on the other clock, the short or full form of a year, and the parts of "12 300"."""
     for found in _CLOCK.finditer(text):
         hour = int(found[1] or found[4])
         yield from (hour % 12 or 12, hour + 12 * ((found[3] or "").lower() == "p"), int(found[2] or found[5] or 0))
+    for year in _CLIPPED_YEAR.findall(text):
+        yield from (1900 + int(year), 2000 + int(year))
     for found in _SHORT_YEAR.finditer(text):
         yield int(found[1] + found[2])
     yield from (int(year) for year in re.findall(r"\b\d{4}(?:[-–/]| to | and )\d\d(\d\d)\b", text))

@@ -14,7 +14,7 @@ from parcferme.audit.facts.amounts import number_words
 from parcferme.audit.facts.tagging import GAPS_IN_NAMES, Word, names_in
 
 MIN_LIKENESS = 0.8
-"""Of two spellings of one person's name, as difflib measures it."""
+"""Of two spellings of one name, as difflib measures it."""
 MIN_LETTERS_TO_MISSPELL = 6
 MIN_STEM_LETTERS = 4
 MAX_ACRONYM_WORDS = 8
@@ -77,7 +77,7 @@ class HeldNames:
         return any(_are_forms(word, other, endings) for other in alike)
 
     def _misspells(self, word: Word) -> bool:
-        is_long = word.is_of_person and len(word.folded) >= MIN_LETTERS_TO_MISSPELL
+        is_long = not word.is_listed and len(word.folded) >= MIN_LETTERS_TO_MISSPELL
         return is_long and bool(get_close_matches(word.folded, self._by_start.get(word.folded[0], ()), 1, MIN_LIKENESS))
 
     def _spells_out(self, written: str) -> bool:

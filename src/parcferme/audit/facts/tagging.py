@@ -35,6 +35,8 @@ class Word(NamedTuple):
     is_common: bool
     is_of_person: bool
     is_tagged: bool
+    is_listed: bool
+    """It is a known place or organisation, and so no misspelling of another."""
 
 
 def names_in(text: str, language: Language) -> Iterator[tuple[str, list[Word]]]:
@@ -66,6 +68,8 @@ def names_in(text: str, language: Language) -> Iterator[tuple[str, list[Word]]]:
             is_common |= goes_on and has_capital_nouns and not bits & _NAME_BITS
             if not goes_on:
                 runs.append([])
-            runs[-1].append((at, Word(written, word, bool(is_common), is_of_person, bool(is_tagged))))
+            runs[-1].append(
+                (at, Word(written, word, bool(is_common), is_of_person, bool(is_tagged), bool(bits & _PROPER_BITS)))
+            )
     for run in runs:
         yield text[tokens.starts[run[0][0]] : tokens.ends[run[-1][0]]], [word for _, word in run]
