@@ -2,6 +2,7 @@ import pytest
 
 from evaluation.parts.audit import labelled_sheets
 from parcferme import audit_sheet
+from parcferme.audit.placeholders import has_content
 
 WORKING = list(labelled_sheets("working"))
 NEWS = """The ticket office's website was down for three hours on Monday, the company said. Fans were angry.
@@ -16,7 +17,9 @@ def kinds(sheet, **source):
 @pytest.mark.parametrize(("label", "sheet"), WORKING, ids=[f"{label}-{at}" for at, (label, _) in enumerate(WORKING)])
 def test_sheets_about_walls_and_inputs_are_told_from_news(label, sheet):
     expected = {"wall": ["about_a_wall"], "input": ["about_its_input"], "news": []}[label]
-    assert kinds({"summary": sheet[0], "points": sheet[1:] or sheet}) == expected
+    if not has_content(sheet):  # Its wording is a placeholder, which is found first.
+        expected = ["hollow_record"]
+    assert kinds({"summary": sheet[0], "points": sheet[1:] if has_content(sheet[1:]) else sheet}) == expected
 
 
 def test_the_finding_shows_the_sentence():
