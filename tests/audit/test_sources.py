@@ -107,6 +107,11 @@ def test_a_first_name_may_be_added_to_a_surname():
     assert found("The race was won by Ines Duarte.", text=TEXT.replace("Ines ", "")) == []
 
 
+def test_a_run_of_names_as_the_source_has_it_passes():
+    text = f"{TEXT} Former Morrow Racing Counsel John Duarte was there, with G.R. Morrow."
+    assert found("Morrow Racing Counsel John Duarte and G.R. Morrow came to watch.", text=text) == []
+
+
 def test_entities_speakers_and_quotations_are_compared_too():
     sheet = {
         "points": [{"text": "The bike was good.", "speaker": "Pedro Almeida"}],
@@ -200,6 +205,11 @@ def test_a_table_may_lack_some_sources_and_name_their_column():
     _, findings, totals = run(table, "--map", "text=body")
     assert [(each["row"], each["value"]) for each in findings] == [(2, "13")]
     assert "Source unchecked: 1 (row 1). The row holds no source." in totals
+
+
+def test_a_source_that_a_spreadsheet_cut_off_is_unchecked():
+    audit = audit_sheet("Morrow led 13 laps.", text=(TEXT * 99)[:32_767])
+    assert audit == parcferme.Audit((), ("The source fills a spreadsheet's cell, and so seems to be cut off.",))
 
 
 def test_a_page_past_our_limits_is_unchecked_and_the_next_is_read(monkeypatch):

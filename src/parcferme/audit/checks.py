@@ -15,6 +15,8 @@ from parcferme.settings.schema import Settings
 LABELS = ("domain", "type")
 VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
 
+_OUR_COLUMNS = {"raw_sha256", "text_chars", "filled_fields"}
+"""A row of our own table has passed the verdict, and its points are the article's own sentences."""
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
 """A `domain` that holds a host name is the article's site, and is not checked as a label."""
 
@@ -48,7 +50,7 @@ def flaws_in(
     if is_our_own(record):
         yield from own_flaws(record)
         return
-    if not empty and not is_explained_failure(fields):
+    if not (empty or is_explained_failure(fields) or record.keys() >= _OUR_COLUMNS):
         yield from _content_flaws(record, fields, settings)
     for name in LABELS:
         label = fields.get(name)

@@ -29,6 +29,7 @@ from parcferme.sources.base.names import address_in
 
 MAX_TEXT_CHARS = 1_000_000
 """A longer text is not compared: its index would take over 100 MB."""
+SPREADSHEET_CELL_CHARS = 32_767
 DATELINE_CHARS = 500
 """A bare text's date is sought on a line of its own, within this many characters."""
 
@@ -101,6 +102,8 @@ def _read(name: str, key: str, given: str | bytes, reply: Capture, settings: Set
     body = given if isinstance(given, bytes) else storable(given).encode()
     kind = "text/html" if name == "html" else "text/plain"
     capture = replace(reply, body=body, content_type=kind if isinstance(given, bytes) else f"{kind}; charset=utf-8")
+    if len(given) == SPREADSHEET_CELL_CHARS:
+        return Flaw(FlawKind.UNCHECKED, key, None, "The source fills a spreadsheet's cell, and so seems to be cut off.")
     if not is_page and len(given) > MAX_TEXT_CHARS:
         return _too_long(key)
     source = _read_page(capture, settings) if is_page else _read_text(capture, settings)

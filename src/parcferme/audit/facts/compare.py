@@ -40,11 +40,15 @@ def fact_flaws(fields: Mapping[str, Field], source: Source) -> Iterator[Flaw]:
         languages += "" if ours == theirs else f" and the sheet's is {ours.code or 'unknown'}"
         yield _unchecked(source, f"Not compared, because {languages}: {', '.join(left)}.")
     whole = f"{source.text}\n{source.around}"
+    # What is copied from the source needs no index of it.
+    own = [each for each in said[:fitting] if not _is_copied(each.text, whole)]
+    if not own:
+        return
     tokens = tokenise(whole)
     words, figures = HeldWords(tokens), HeldFigures(whole, theirs, source.dates)
     names = HeldNames(tokens, theirs)
     seen = set()
-    for key, written in said[:fitting]:
+    for key, written in own:
         text, spans = read_quotations(_ADDRESS.sub(" ", written))
         found = []
         for start, end in spans if FlawKind.QUOTATION in kinds else ():
@@ -59,6 +63,11 @@ def fact_flaws(fields: Mapping[str, Field], source: Source) -> Iterator[Flaw]:
             if (kind, value) not in seen:
                 seen.add((kind, value))
                 yield Flaw(kind, key, value, f"The source does not hold the {_NOUNS[kind]} “{value}”.")
+
+
+def _is_copied(text: str, source: str) -> bool:
+    start = source.find(text)
+    return start >= 0 and not any(source[at : at + 1].isalnum() for at in (start - 1, start + len(text)))
 
 
 def _language_of_sheet(text: str, source: Source) -> Language:

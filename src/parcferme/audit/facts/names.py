@@ -34,8 +34,12 @@ class HeldNames:
 
     def _holds(self, name: list[Word]) -> bool:
         folded = [word.folded for word in name]
+        if f" {' '.join(folded)} " in self._text:
+            return True
         known = self._covered(name)
         person = [at for at, word in enumerate(name) if word.is_of_person and not _names_nobody(word, self._language)]
+        # In "Nixon's counsel John Dean", only the last run of words is this person's.
+        person = [at for rank, at in enumerate(person) if person[-1] - at < len(person) - rank + 1]
         if len(person) > 1 and folded[person[-1]] in self._places:
             if self._is_another_person(folded[person[0]], folded[person[-1]]):
                 return False
@@ -90,7 +94,9 @@ class HeldNames:
         near = {word for at in places for word in tokens.folded[max(0, at - 4) : at + 3]} - {surname}
         kin = {given, *_kindred_names(self._language).get(given, ())}
         endings = _endings(self._language)
-        if any(word in kin or _are_forms(given, word, endings) or _shortens(given, word) for word in near):
+        if given in self._acronyms or any(
+            word in kin or _are_forms(given, word, endings) or _shortens(given, word) for word in near
+        ):
             return False
         uses = self._places.get(given, [])
         if any(not self._starts_longer_name(at) for at in uses):  # A relative may be named by first name alone.
