@@ -1,7 +1,9 @@
 import pytest
+from sqlalchemy import Text, select, type_coerce, update
 
+from parcferme.formats.zstd import packed
 from parcferme.model.inputs import Listed
-from parcferme.store.blobs.base import packed
+from parcferme.store.ledger.tables import records
 from parcferme.store.upkeep.verify import verify
 from tests.support.ledger import Ledger, capture_of, overwrite_blob
 from tests.support.pages import article, shell
@@ -45,10 +47,32 @@ def test_a_sound_store_is_clean_and_strays_are_only_counted(ledger, monkeypatch)
     ],
 )
 def test_each_check_of_the_ledger_can_fail(ledger, damage, check, words):
+    for outcome, text in ledger.store.database.rows(select(records)):  # As plain text, which SQL can edit.
+        store_as_is(ledger, outcome, text)
+    assert verify(ledger.store).clean
     ledger.sql(damage)
     report = verify(ledger.store)
     assert not report.clean
     assert any(fault.check == check and words in fault.message for fault in report.faults), report.faults
+
+
+def store_as_is(ledger, outcome, value):
+    of_outcome = update(records).where(records.c.outcome == outcome)
+    ledger.store.database.write(of_outcome.values(record=type_coerce(value, Text)))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda stored: stored[:-5], lambda stored: stored[:-9] + stored[-5:-1] + stored[-5:]],
+    ids=["cut", "changed"],
+)
+def test_records_are_stored_compressed_and_a_damaged_one_is_named_alone(ledger, damage):
+    both = select(records, type_coerce(records.c.record, Text).label("stored")).order_by(records.c.outcome)
+    outcome, text, stored = ledger.store.database.rows(both)[-1]
+    assert len(stored) < 0.6 * len(text)
+    store_as_is(ledger, outcome, damage(stored))
+    (fault,) = verify(ledger.store).faults
+    assert (fault.check, f"Outcome {outcome} " in fault.message, "not valid" in fault.message) == ("record", True, True)
 
 
 @pytest.mark.parametrize("page", [shell(), "supplied", "listed", "reply"], ids=["past", "supplied", "listed", "reply"])

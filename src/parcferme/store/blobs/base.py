@@ -1,19 +1,14 @@
 """Raw bytes, kept under their SHA-256 as Zstandard files: what a folder and a bucket have in common."""
 
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from hashlib import sha256
 
+from parcferme.formats.zstd import unpacked
 from parcferme.model.capture import Capture, StoredCapture
 from parcferme.store.errors import StoreError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 PREFIXES = tuple(f"{number:02x}" for number in range(256))
 """Blobs are listed by the first two digits of their hash."""
@@ -22,7 +17,7 @@ _WRITES_AT_ONCE = 8  # A write is mostly a wait for the disk or the network.
 
 
 class BlobDamaged(StoreError):
-    """A blob is missing, or is no longer matches the hash in its name."""
+    """A blob is missing, or no longer matches the hash in its name."""
 
 
 class BlobMissing(BlobDamaged):
@@ -85,15 +80,3 @@ class Blobs(ABC):
 
 def key_of(digest: str) -> str:
     return f"{digest[:2]}/{digest}{SUFFIX}"
-
-
-def packed(body: bytes) -> bytes:
-    return bytes(zstd.compress(body, level=1))
-
-
-def unpacked(blob: bytes) -> bytes | None:
-    """None if the blob is damaged."""
-    try:
-        return bytes(zstd.decompress(blob))
-    except zstd.ZstdError:
-        return None

@@ -9,7 +9,8 @@ from datetime import datetime, timedelta
 from obstore.exceptions import BaseError, GenericError, NotFoundError
 from obstore.store import S3Store
 
-from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of, packed
+from parcferme.formats.zstd import packed
+from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of
 from parcferme.store.errors import StoreError, StoreUnavailable
 
 # Unless one group is fully set, the client would ask a cloud's metadata address for keys, wherever it is running.

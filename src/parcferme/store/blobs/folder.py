@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of, packed, unpacked
+from parcferme.formats.zstd import packed, unpacked
+from parcferme.store.blobs.base import PREFIXES, SUFFIX, BlobMissing, Blobs, key_of
 from parcferme.store.errors import StoreError
 
 OWNER_ONLY = 0o700

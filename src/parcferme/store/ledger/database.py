@@ -43,7 +43,7 @@ from parcferme.store.ledger.schema import create_schema, migrate
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005")
+REVISIONS = ("0001", "0002", "0003")
 """Every schema revision that this version knows, oldest first."""
 _OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _LOCK_WAIT_SECONDS = 60

@@ -26,6 +26,7 @@ from sqlalchemy import (
 )
 
 from parcferme.formats.text import storable
+from parcferme.store.ledger.compressed import CompressedJson
 
 ARTICLE = "article"
 WAITING = "waiting"
@@ -183,7 +184,7 @@ records = Table(
     "records",
     metadata,
     Column("outcome", Serial, ForeignKey("outcomes.seq"), primary_key=True, autoincrement=False),
-    Column("record", Text, nullable=False),  # JSON
+    Column("record", CompressedJson, nullable=False),
 )
 
 # What search reads. Beside it stands `search_words`, which each database defines in its own way: see the migration.
