@@ -172,3 +172,24 @@ def test_hindi_spellings_of_one_word_are_one(spellings):
 
 def test_a_half_nasal_that_no_anusvara_stands_for_is_kept():
     assert words_of("अन्य तुम्हारा अन्न प्रत्येक ये") == ["अन्य", "तुम्हारा", "अन्न", "प्रत्येक", "ये"]
+
+
+def test_a_surname_with_more_bearers_than_are_loaded_is_decided_for_a_rare_one(desk):
+    common = [f"{first}{second}ra Singh" for first in "BDGKMP" for second in "aeiou"]
+    for label in ("crowd", "again"):
+        desk.add(label, *common)
+    desk.add("rare", "Zora Singh", story="clear")
+    desk.add("bare", "Singh", story="clear")
+    desk.add("untyped", "Singh", kind="other", story="clear")
+    assert desk.found(speaker=["Zora Singh"]) == ["bare", "rare", "untyped"]
+    desk.add("rival", "Zubin Singh", story="clear")
+    assert desk.found(speaker=["Zora Singh"]) == ["rare"]
+    assert len(desk.meant("Singh")) == 10
+
+
+def test_a_place_that_one_article_takes_for_a_person_is_not_listed(desk):
+    for label, kind in enumerate(("place", "place", "person")):
+        desk.add(str(label), "Lake Sarrin", kind=kind)
+    desk.add("driver", MAX)
+    for selection in (Selection(), Selection(languages=("en",))):
+        assert [each.person.name for each in list_people(desk.store, selection, Aliases(), limit=1)] == [MAX]

@@ -2,25 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from sqlalchemy import (
-    ColumnElement,
-    CompoundSelect,
-    Connection,
-    Table,
-    and_,
-    case,
-    exists,
-    false,
-    func,
-    or_,
-    select,
-    union_all,
-)
+from sqlalchemy import ColumnElement, Connection, Table, exists, false, func, or_, select
 
 from parcferme.store.ledger.rows import AnyRow
-from parcferme.store.ledger.story_tables import story_members
 from parcferme.store.ledger.tables import entities, name_forms, names, outcomes, quotations
 from parcferme.store.queries.names import (
     ORGANISATION,
@@ -32,62 +17,16 @@ from parcferme.store.queries.names import (
     name_key,
     short_forms,
 )
+from parcferme.store.queries.person import Person, Sharing, ShortName
 
 _AT_ONCE = 500
+_MOST_BEARERS = 25
+"""Of the names that share a short form, only the most used are loaded. A common surname has thousands."""
 _MOST_USES_PER_FULL_NAME = 5
 """Initials match by chance. Unless an article joins the two, an acronym is not given to a name that is this many times
 rarer than itself, or than a name that an article does join it to. Chosen by judgement, not measured."""
 _MAY_STAND_FOR = {PERSON: (PERSON, OTHER), ORGANISATION: (ORGANISATION,), OTHER: (PERSON, ORGANISATION)}
 """For the kind of a short name, the kinds of the full names that it may stand for."""
-
-
-@dataclass(frozen=True, slots=True)
-class ShortName:
-    """A surname, an acronym or the like, which is one entity's only in some of its uses."""
-
-    key: str
-    kinds: tuple[str, ...]
-    """Uses of another kind are not."""
-    rivals: tuple[str, ...] | None
-    """The names of the others that it may stand for. None if nothing else is called so."""
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """A person or an organisation, across articles. A place or an event has only its name and its aliases."""
-
-    name: str
-    kind: str
-    names: tuple[str, ...]
-    """All that mean it and no other, as written, `name` first."""
-    keys: tuple[str, ...]
-    short_names: tuple[ShortName, ...] = ()
-
-    def rows_in(self, table: Table) -> ColumnElement[bool]:
-        """On `entities` or `quotations`: the rows that are this one's."""
-        either: list[ColumnElement[bool]] = [table.c.name.in_(self.keys)]
-        for short in self.short_names:
-            uses = [table.c.name == short.key, table.c.kind.in_(short.kinds)]
-            if short.rivals is not None:
-                uses.append(table.c.outcome.in_(self._where_clear(table, short)))
-            either.append(and_(*uses))
-        return or_(*either)
-
-    def _where_clear(self, table: Table, short: ShortName) -> CompoundSelect[int]:
-        """The articles that use a shared name and that name this one and no rival, or whose story does."""
-        use, named, article, member = (each.alias() for each in (table, entities, outcomes, story_members))
-        using = select(use.c.outcome).where(use.c.name == short.key)
-        # 2 for a rival, 1 for this one: a maximum of 1 means this one alone.
-        is_clear = func.max(case((named.c.name.in_(short.rivals or ()), 2), (named.c.name.in_(self.keys), 1))) == 1
-        by_article = select(named.c.outcome).where(named.c.outcome.in_(using)).group_by(named.c.outcome)
-        grouped = article.join(member, member.c.input == article.c.input)
-        stories = select(member.c.story).select_from(grouped).correlate(None)
-        their_names = stories.join(named, named.c.outcome == article.c.seq).where(
-            member.c.story.in_(stories.where(article.c.seq.in_(using))), article.c.current != false()
-        )
-        clear_stories = their_names.group_by(member.c.story).having(is_clear)
-        by_story = select(article.c.seq).select_from(grouped).where(member.c.story.in_(clear_stories))
-        return union_all(by_article.having(is_clear), by_story)
 
 
 class Identities:
@@ -108,6 +47,10 @@ class Identities:
             batch = [wanted.pop() for _ in range(min(len(wanted), _AT_ONCE))]
             self._load(batch)
             wanted |= {row.name for key in batch for row in self._bearers[key] if row.name not in self._uses}
+
+    def load_forms(self, keys: Iterable[str]) -> None:
+        """Read ahead what `person` will need for each of these names, which are loaded."""
+        self.load(form for key in keys for form in self._forms.get(key, ()))
 
     def is_known(self, key: str) -> bool:
         self.load([key])
@@ -135,29 +78,35 @@ class Identities:
         self.load(forms)
         forms = {form for form in forms - given if self._uses[form]}
         keys = given | {form for form in forms if self._is_full(form) and self.roots(form) == {root}}
-        kind = self._kind(*keys)
-        short_names = [short for form in sorted(forms - keys) if (short := self._short_name(form, root, kind))]
+        kind = self.kind(*keys)
+        short_names = [short for form in sorted(forms - keys) if (short := self._short_name(form, root, keys, forms))]
         own = [*sorted(keys, key=lambda key: (-self.articles(key), key))]
-        own += [short.key for short in short_names if short.rivals is None]
+        own += [short.key for short in short_names if not short.sharing]
         written = {name_key(name): name for name in aliases}
         written |= {key: self._uses[key][0].written for key in own if key not in written and self._uses[key]}
         spellings = tuple(written.values()) or (root,)
         return Person(spellings[0], kind, spellings, tuple(sorted(keys)), tuple(short_names))
 
-    def _short_name(self, form: str, root: str, kind: str) -> ShortName | None:
+    def _short_name(self, form: str, root: str, keys: set[str], forms: set[str]) -> ShortName | None:
+        """`keys` are the entity's own names, and `forms` their short forms."""
+        kind = self.kind(*keys)
         if form in self._aliases.owner or self._is_full(form) or kind not in _MAY_STAND_FOR:
             return None
         roots = self.roots(form)
         if roots == {root}:
-            return ShortName(form, (PERSON, ORGANISATION, OTHER), None)
+            return ShortName(form, (PERSON, ORGANISATION, OTHER))
         if kind == ORGANISATION and not is_acronym(self._uses[form][0].written):
             return None
-        longer = {row.name for row in self._bearers[form]} | set(self._aliases.bearers.get(form, ()))
-        rivals = {name for name in longer if root not in self.roots(name)}
-        others = {other for name in rivals for other in self.roots(name)}
-        rivals |= {name_key(name) for other in others for name in self._aliases.groups.get(other, ())}
         # If it is mostly something else's whole name, as "Ferrari" is, a use of unknown kind is not a surname.
-        return ShortName(form, (kind, OTHER) if root in roots else (kind,), tuple(sorted(rivals)))
+        is_surname = root in roots or (len(roots) > 1 and kind == PERSON and self.kind(form) in (PERSON, OTHER))
+        return ShortName(form, (kind, OTHER) if is_surname else (kind,), self._sharing(form, root, keys, forms))
+
+    def _sharing(self, form: str, root: str, keys: set[str], forms: set[str]) -> Sharing:
+        bearers = {row.name for row in self._bearers[form]} | set(self._aliases.bearers.get(form, ()))
+        own = {name for name in keys | forms | bearers if root in self.roots(name)}
+        rivals = {other for name in bearers - own for other in self.roots(name)}
+        aliased = {name_key(name) for rival in rivals for name in self._aliases.groups.get(rival, ())}
+        return Sharing(tuple(sorted(own)), tuple(sorted(aliased)), self.articles(form) > sum(map(self.articles, keys)))
 
     def _aliased(self, full: str) -> str:
         """The aliases may list a name, or the same name without its middle names."""
@@ -178,8 +127,8 @@ class Identities:
 
     def _longer_names(self, key: str) -> set[str]:
         self.load([key])
-        uses, kinds = self._uses[key], _MAY_STAND_FOR.get(self._kind(key), ())
-        rows = [row for row in self._bearers[key] if row.kind in kinds and row.kind == self._kind(row.name)]
+        uses, kinds = self._uses[key], _MAY_STAND_FOR.get(self.kind(key), ())
+        rows = [row for row in self._bearers[key] if row.kind in kinds and row.kind == self.kind(row.name)]
         found = {row.name for row in rows if not row.is_guess}
         if not uses or is_acronym(uses[0].written):
             fewest = max(map(self.articles, {key, *found})) / _MOST_USES_PER_FULL_NAME
@@ -192,12 +141,12 @@ class Identities:
     def _is_full(self, key: str) -> bool:
         """A company's name without its "Ltd" is a full name too."""
         is_company = any(row.kind == ORGANISATION and row.name.startswith(f"{key} ") for row in self._bearers[key])
-        return is_full_name(key) or (is_company and self._kind(key) != PERSON)
+        return is_full_name(key) or (is_company and self.kind(key) != PERSON)
 
     def _kind_of_alias(self, key: str) -> str:
-        return self._kind(*map(name_key, self._aliases.groups[self._aliases.owner[key]]))
+        return self.kind(*map(name_key, self._aliases.groups[self._aliases.owner[key]]))
 
-    def _kind(self, *keys: str) -> str:
+    def kind(self, *keys: str) -> str:
         """The kind that these names are given most often."""
         self.load(keys)
         votes: defaultdict[str, int] = defaultdict(int)
@@ -209,19 +158,20 @@ class Identities:
         for key in keys:
             self._uses[key], self._bearers[key], self._forms[key] = [], [], set()
         # A name that only a replaced version of an article used is no longer anyone's rival.
-        is_used = or_(*(_is_current_in(table) for table in (entities, quotations)))
+        is_used = or_(*(_is_current_in(table, names.c.name) for table in (entities, quotations)))
         uses = select(names).where(names.c.name.in_(keys), is_used).order_by(names.c.articles.desc(), names.c.kind)
         for row in self._connection.execute(uses):
             self._uses[row.name].append(row)
         for row in self._connection.execute(select(name_forms).where(name_forms.c.name.in_(keys))):
             self._forms[row.name].add(row.form)
         same = (names.c.name == name_forms.c.name) & (names.c.kind == name_forms.c.kind)
-        longer = select(name_forms).join(names, same).where(name_forms.c.form.in_(keys), _is_current_in(entities))
-        for row in self._connection.execute(longer):
+        rank = func.row_number().over(partition_by=name_forms.c.form, order_by=(names.c.articles.desc(), names.c.name))
+        longer = select(name_forms, rank.label("rank")).join(names, same).where(name_forms.c.form.in_(keys))
+        ranked = longer.subquery()
+        most_used = select(ranked).where(ranked.c.rank <= _MOST_BEARERS, _is_current_in(entities, ranked.c.name))
+        for row in self._connection.execute(most_used):
             self._bearers[row.form].append(row)
 
 
-def _is_current_in(table: Table) -> ColumnElement[bool]:
-    return exists().where(
-        table.c.name == names.c.name, outcomes.c.seq == table.c.outcome, outcomes.c.current != false()
-    )
+def _is_current_in(table: Table, name: ColumnElement[str]) -> ColumnElement[bool]:
+    return exists().where(table.c.name == name, outcomes.c.seq == table.c.outcome, outcomes.c.current != false())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, false, func, select
@@ -12,8 +13,9 @@ from parcferme.formats.times import in_utc
 from parcferme.model.evidence import Point
 from parcferme.model.stored import StoredRecord
 from parcferme.store.ledger.tables import entities, inputs, names, outcomes, quotations
-from parcferme.store.queries.identity import Identities, Person
+from parcferme.store.queries.identity import Identities
 from parcferme.store.queries.names import ORGANISATION, PERSON, Aliases, name_key
+from parcferme.store.queries.person import Person
 from parcferme.store.queries.records import load_stored, placed_records
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
@@ -108,7 +110,11 @@ def list_people(store: Store, selection: Selection, aliases: Aliases, *, limit: 
         for key, articles in rows:
             if identities.is_known(key) and len(roots := identities.roots(key)) == 1:
                 weights[min(roots)] += articles
-        counts = [_counted(connection, identities.person(root), selection) for root, _ in weights.most_common(limit)]
+        identities.load_forms(root for root, _ in weights.most_common(limit))
+        # One article may take for a person what most take for a place.
+        people = (identities.person(root) for root, _ in weights.most_common())
+        listed = islice((person for person in people if person.kind in (PERSON, ORGANISATION)), limit)
+        counts = [_counted(connection, person, selection) for person in listed]
     return sorted(counts, key=lambda each: (-each.articles, -each.quotations, each.person.name))
 
 
@@ -138,7 +144,7 @@ def quotations_of(
 def _counted(connection: Connection, person: Person, selection: Selection) -> PersonCount:
     named = _within(selection, entities, func.count(entities.c.outcome.distinct())).where(person.rows_in(entities))
     quoted = _within(selection, quotations, func.count()).where(person.rows_in(quotations))
-    return PersonCount(person, connection.execute(named).scalar_one(), connection.execute(quoted).scalar_one())
+    return PersonCount(person, *connection.execute(select(named.scalar_subquery(), quoted.scalar_subquery())).one())
 
 
 def _within(selection: Selection, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:

@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Select, Table, false, func, or_, select, t
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
 from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, entities, inputs, outcomes, quotations
-from parcferme.store.queries.identity import Person
 from parcferme.store.queries.names import name_key
+from parcferme.store.queries.person import Person
 
 ZERO_AT: dict[str, ColumnElement[bool]] = {
     "raw_bytes": outcomes.c.raw_bytes == 0,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, false, func, or_, select
 
 from parcferme.model.story import LostReport, Story, StoryChange
 from parcferme.store.ledger.rows import AnyRow
@@ -98,9 +98,9 @@ def _present_ids(ids: Collection[str]) -> Select[str]:
 def _chosen(selection: Selection) -> list[ColumnElement[bool]]:
     if selection == Selection():
         return [stories.c.articles > 0]
-    holders = select(story_members.c.story).where(
-        story_members.c.input.in_(selection.query(outcomes.c.current == true(), outcomes.c.input))
-    )
+    chosen = selection.query(outcomes.c.current != false(), outcomes.c.input)
+    # With "+ 0", SQLite reads the members' index once, and not the wide row of each chosen member.
+    holders = select(story_members.c.story).where((story_members.c.input + 0).in_(chosen))
     return [stories.c.articles > 0, stories.c.id.in_(holders)]
 
 

@@ -15,8 +15,8 @@ from parcferme.exports.layout import ExportPlan
 from parcferme.exports.people import write_quotations
 from parcferme.formats.masking import masked
 from parcferme.model.evidence import Frozen
-from parcferme.store.queries.identity import Person
 from parcferme.store.queries.people import could_mean, count_person, list_people, quotations_of, resolve
+from parcferme.store.queries.person import Person
 from parcferme.store.queries.search import not_indexed
 from parcferme.watch.aliases import read_aliases
 from parcferme.web.api.errors import Route, refusals

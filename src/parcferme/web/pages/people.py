@@ -6,8 +6,8 @@ from itertools import groupby
 from fastapi import Request, Response
 
 from parcferme.formats.masking import masked
-from parcferme.store.queries.identity import Person
 from parcferme.store.queries.people import Quotation, could_mean, count_person, list_people, quotations_of, resolve
+from parcferme.store.queries.person import Person
 from parcferme.store.queries.search import not_indexed
 from parcferme.watch.aliases import read_aliases
 from parcferme.web.pages.filters import Asked
