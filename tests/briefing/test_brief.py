@@ -1,15 +1,18 @@
 import random
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import parcferme
+from parcferme.briefing.compose import compose_brief
 from parcferme.briefing.formats import as_html, as_markdown
 from parcferme.briefing.lines import Line, Link
+from parcferme.store.queries.selection import Selection
 from tests.support import pages
 from tests.support.command import parcferme as command
 from tests.support.ledger import Ledger
@@ -77,6 +80,40 @@ def test_the_default_period_is_the_last_day_that_holds_anything(desk):
     assert "0 stories" in (latest := parcferme.brief()) and "four.example" in latest and "three.example" not in latest
     assert "2 stories" in parcferme.brief(since=desk.now - timedelta(days=31))
     assert "2 stories" in parcferme.brief(until=date(2026, 5, 20))
+
+
+def test_a_date_of_publication_leaves_out_the_losses_from_before_it(desk):
+    desk.wait(days=30)
+    desk.add("https://four.example/late", "")
+    brief = parcferme.brief(published_since=desk.now - timedelta(days=1))
+    assert "four.example: 1" in brief and "three.example" not in brief
+
+
+def test_the_period_is_given_in_utc_whatever_zone_it_was_asked_in(desk):
+    start = datetime(2026, 5, 1, 7, tzinfo=ZoneInfo("Asia/Kolkata"))
+    assert "read since 2026-05-01 01:30 UTC" in as_markdown(compose_brief(desk.store, Selection(since=start)))
+
+
+def quoted(*paragraphs, **filters):
+    list(
+        parcferme.run({"text": "\n\n".join(paragraphs), "title": "Storm closes the harbour", "published": "2019-03-04"})
+    )
+    return parcferme.brief(**filters)
+
+
+def test_a_story_gives_its_days_so_that_an_old_one_is_not_taken_for_news():
+    assert "2019-03-04. 1 independent source" in quoted(*HARBOUR)
+
+
+def test_a_speakers_own_sentence_is_preferred_to_a_quoted_phrase_and_is_not_attributed_twice():
+    phrase = 'Mayor Tomas Eriksen said the storm that closed the Anselmouth harbour was "a disaster" for the port.'
+    assert f"> {HARBOUR[2]} (" in quoted(phrase, *HARBOUR)
+
+
+def test_the_quotation_is_the_chosen_speakers_under_any_alias(tmp_path):
+    (aliases := tmp_path / "aliases.csv").write_text("Tomas Eriksen,टोमस एरिक्सन\n", "utf-8")
+    reported = "Mayor Tomas Eriksen said that the council would pay for the repairs."
+    assert f"> {reported}" in quoted(*HARBOUR, reported, speaker="टोमस एरिक्सन", aliases=aliases)
 
 
 def test_a_changed_text_is_marked_but_not_the_same_text_in_other_bytes(desk):

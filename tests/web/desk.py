@@ -28,6 +28,7 @@ FOURTH = (
     "Stewards at Lake Sarrin later fined Harrowgate over a car that was sent into pit lane traffic.",
     "Corvane now leads the championship before the teams travel to Kestrel Ridge next month.",
 )
+RESERVING = '<meta name="tdm-reservation" content="1"><meta name="tdm-policy" content="https://pitwall.example/terms">'
 LOST_TITLE = "How Okonde won the Lake Sarrin Grand Prix for Corvane"
 HINDI_TITLE = "केसरगढ़ में हिन्दी पुस्तक मेला शुरू हुआ"
 HINDI = (
@@ -51,8 +52,8 @@ BUDGET = (
 )
 
 
-def dated(title, paragraphs, published, language="en"):
-    head = f'<meta property="article:published_time" content="{published}">' if published else ""
+def dated(title, paragraphs, published, language="en", head=""):
+    head += f'<meta property="article:published_time" content="{published}">' if published else ""
     return article(title, paragraphs, head).replace('lang="en"', f'lang="{language}"')
 
 
@@ -63,7 +64,7 @@ def fill(store, correcting, withdrawing):
     pages = {
         "https://gridline.example/f1/sarrin": dated(TITLE, PARAGRAPHS, "2026-05-17T15:05:00Z"),
         "https://reprint.example/sport/1": dated(TITLE, PARAGRAPHS, "2026-05-17T22:00:00+05:30"),
-        "https://pitwall.example/okonde": dated(SECOND_TITLE, SECOND, "2026-05-18T08:30:00Z"),
+        "https://pitwall.example/okonde": dated(SECOND_TITLE, SECOND, "2026-05-18T08:30:00Z", head=RESERVING),
         "https://khabar.example/mela": dated(HINDI_TITLE, HINDI, "2026-05-18", "hi"),
         "https://roznama.example/pul": dated(URDU_TITLE, URDU, "2026-05-18", "ur"),
         "https://harbour.example/budget": dated(f"Harbour budget passes {MARKUP}", BUDGET, None),

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pytest
 from playwright.sync_api import expect
 
+from parcferme.watch.filters import FILTERS
+from parcferme.web.api.queries import Filters
 from tests.support.command import parcferme, wait_until
 from tests.support.ledger import Ledger
 from tests.support.pages import PARAGRAPHS, TITLE, article, shell
@@ -127,6 +129,31 @@ def test_the_search_form_and_the_api_take_the_same_filters(server, page, filters
     export = page.get_by_role("link", name="JSON Lines").get_attribute("href")
     listed = server.get(export.replace("/export", "/records").replace("format=jsonl", ""))
     assert {item["source"] for item in listed.json["items"]} == sites
+
+
+def test_the_api_has_every_filter_of_the_commands():
+    assert set(Filters.model_fields) == {*FILTERS, "id", "batch"}
+
+
+def test_records_are_chosen_by_their_reservations_and_show_them(server, page):
+    page.goto(server.url("/records"))
+    page.get_by_label("Reserved").select_option(label="Text and data mining")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".results h2")).to_have_text([desk.SECOND_TITLE])
+    assert server.get(page.get_by_role("link", name="JSON Lines").get_attribute("href")).body.count(b"\n") == 1
+    page.get_by_role("link", name=desk.SECOND_TITLE).click()
+    expect(page.locator(".reservations")).to_contain_text("Text and data mining: tdm-reservation, in a meta tag.")
+    expect(page.locator(".reservations a")).to_have_attribute("href", "https://pitwall.example/terms")
+    page.goto(server.url("/records?reserved=none&language=hi"))
+    page.get_by_role("link", name=desk.HINDI_TITLE).click()
+    expect(page.locator(".reservations")).to_have_text("No reservation was found.")
+
+
+def test_the_api_names_an_unknown_story_and_counts_the_undated_as_the_commands_do(server):
+    refused = server.get("/api/v1/export?story=unknown")
+    assert (refused.status, "there is no story 'unknown'" in refused.json["detail"]) == (400, True)
+    notice = server.get("/api/v1/records?published_since=2026").headers["Parcferme-Notice"]
+    assert unquote(notice) == "Left out for want of a date of publication: 1 article."
 
 
 def test_search_finds_a_record_by_its_id_and_marks_another_spelling(server, race, page):

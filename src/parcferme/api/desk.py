@@ -1,6 +1,5 @@
 """The functions that read a store: its records, stories, people and brief. Each takes the commands' filters."""
 
-import inspect
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,15 +20,11 @@ from parcferme.store.queries.stories import list_stories
 from parcferme.store.store import Store, open_store
 from parcferme.watch.aliases import read_aliases
 from parcferme.watch.choosing import choose, update_index, update_stories
-from parcferme.watch.filters import BadFilter, read_filters
+from parcferme.watch.filters import FILTERS, BadFilter
 
 Place = str | os.PathLike[str] | None
 
 log = logging.getLogger("parcferme")
-
-# Each filter's name, and whether it takes several values.
-_FILTERS = {name: "Sequence" in str(kind) for name, kind in inspect.get_annotations(read_filters).items()}
-del _FILTERS["return"]
 
 
 def records(store: Place = None, **filters: object) -> Iterator[Record]:
@@ -91,8 +86,8 @@ def _chosen(
 
 def _as_typed(name: str, value: object) -> Any:
     """A filter's value as it would stand on the command line."""
-    if name not in _FILTERS:
-        raise TypeError(f"{name!r} is not a filter. The filters are: {', '.join(_FILTERS)}")
+    if name not in FILTERS:
+        raise TypeError(f"{name!r} is not a filter. The filters are: {', '.join(FILTERS)}")
     match value:
         case None:
             return None
@@ -100,8 +95,8 @@ def _as_typed(name: str, value: object) -> Any:
             text = f"{value / timedelta(hours=1):.6f}h"
         case str() | date() | int():
             text = str(value)
-        case Iterable() if _FILTERS[name] and not isinstance(value, bytes):
+        case Iterable() if FILTERS[name] and not isinstance(value, bytes):
             return [str(each) for each in value]
         case _:
-            raise TypeError(f"{name} must be a str{' or a list' if _FILTERS[name] else ''}, not {type(value).__name__}")
-    return [text] if _FILTERS[name] else text
+            raise TypeError(f"{name} must be a str{' or a list' if FILTERS[name] else ''}, not {type(value).__name__}")
+    return [text] if FILTERS[name] else text

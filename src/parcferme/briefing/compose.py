@@ -1,13 +1,14 @@
 """Chooses the period and the stories of a brief, and fits them to its length."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 from sqlalchemy import true
 
-from parcferme.briefing.lines import BadBrief, Line, count_words, counted
+from parcferme.briefing.lines import BadBrief, Line, count_words
 from parcferme.briefing.missing import missing_lines
 from parcferme.briefing.story import story_lines
+from parcferme.formats.plurals import counted
 from parcferme.formats.times import minute
 from parcferme.store.ledger.tables import outcomes
 from parcferme.store.queries.selection import Selection
@@ -24,7 +25,7 @@ def compose_brief(store: Store, selection: Selection, words: int = WORDS) -> lis
     """Group the stories first. The top story and what is missing are shown, however few `words` are."""
     if not (isinstance(words, int) and 0 < words <= _MOST_WORDS):
         raise BadBrief(f"words must be a whole number from 1 to {_MOST_WORDS:,}, not {words!r}.")
-    selection = within_a_day(store, selection)
+    selection = _within_a_day(store, selection)
     top = list_stories(store, selection, limit=1 + words // _FEWEST_STORY_WORDS)
     total = count_stories(store, selection)
     lines = [Line("title", ("News brief",)), Line("note", (_scope(selection, total),))]
@@ -41,7 +42,7 @@ def compose_brief(store: Store, selection: Selection, words: int = WORDS) -> lis
     return [*lines, *missing, Line("note", (left_out if total > shown else "No story was left out.",))]
 
 
-def within_a_day(store: Store, selection: Selection) -> Selection:
+def _within_a_day(store: Store, selection: Selection) -> Selection:
     """Narrow a selection that names no period, story or input to the last 24 hours that hold anything."""
     if selection.since or selection.published_since or selection.published_until or selection.stories or selection.ids:
         return selection
@@ -59,5 +60,5 @@ def _scope(selection: Selection, total: int) -> str:
         "published since": selection.published_since,
         "published before": selection.published_until,
     }
-    period = " and ".join(f"{words} {minute(moment)}" for words, moment in bounds.items() if moment)
+    period = " and ".join(f"{words} {minute(moment.astimezone(UTC))}" for words, moment in bounds.items() if moment)
     return f"{counted(total, 'story', 'stories')}{f' with reports {period}' if period else ''}."

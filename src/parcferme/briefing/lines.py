@@ -41,11 +41,3 @@ def count_words(lines: Iterable[Line]) -> int:
     """With one for each line's mark, such as a bullet."""
     texts = ("".join(part if isinstance(part, str) else part.label for part in line.parts) for line in lines)
     return sum(1 + len(_WORD.findall(text)) for text in texts)
-
-
-def counted(number: int, one: str, many: str | None = None) -> str:
-    """
-    >>> counted(1, "report"), counted(1200, "story", "stories")
-    ('1 report', '1,200 stories')
-    """
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

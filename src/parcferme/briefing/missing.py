@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from parcferme.briefing.lines import Line, Link, counted, link_to
+from parcferme.briefing.lines import Line, Link, link_to
+from parcferme.formats.plurals import counted
 from parcferme.model.record import Status
 from parcferme.model.story import Story
 from parcferme.store.queries.losses import losses_by_site, losses_by_story
-from parcferme.store.queries.records import count_waiting, selected_records
+from parcferme.store.queries.records import count_waiting
 from parcferme.store.queries.reports import coverage
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import find_story
+from parcferme.store.queries.story_reports import records_by_id
 from parcferme.store.store import Store
 
 _LISTED = 6  # The most stories, and the most sites, that are named.
@@ -20,13 +22,13 @@ _REPORTS_LISTED = 3
 
 def missing_lines(store: Store, selection: Selection, top: Sequence[Story]) -> list[Line]:
     """`top` are the stories that may be shown, whose losses come first."""
-    # A lost report has no words, names or language to choose it by.
+    # A lost report has no words, names, language or date to choose it by. But it was read after it was published.
     period = Selection(
         ids=selection.ids,
         sources=selection.sources,
         stories=selection.stories,
         batches=selection.batches,
-        since=selection.since,
+        since=max(filter(None, (selection.since, selection.published_since)), default=None),
         until=selection.until,
     )
     by_site = losses_by_site(store, period)
@@ -53,7 +55,7 @@ def _by_story(store: Store, losses: Counter[str], top: Sequence[Story]) -> Itera
     ids = list(dict.fromkeys([*(story.id for story in top if story.lost), *(name for name, _ in losses.most_common())]))
     for story in filter(None, (find_story(store, name) for name in ids[:_LISTED])):
         parts: list[str | Link] = []
-        for report in selected_records(store, Selection(ids=story.lost[:_REPORTS_LISTED])):
+        for report in records_by_id(store, story.lost[:_REPORTS_LISTED]).values():
             parts += [", ", link_to(report), f" ({report.fault.reason})" if report.fault else ""]
         more = len(story.lost) - _REPORTS_LISTED
         yield Line("item", (f"{story.title or story.id}: ", *parts[1:], f" and {more:,} more" if more > 0 else ""))

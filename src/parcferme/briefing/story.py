@@ -1,19 +1,20 @@
 """One story in a brief: its headline, a few points and a quotation, each an exact span with its link."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 from parcferme.analyse.text.language import in_any_language
-from parcferme.briefing.lines import Line, Link, count_words, counted, link_to
+from parcferme.briefing.lines import Line, Link, count_words, link_to
 from parcferme.formats.addresses import source_of
+from parcferme.formats.plurals import counted
 from parcferme.formats.times import minute
 from parcferme.model.evidence import Point
 from parcferme.model.record import Record, Status
 from parcferme.model.story import Story
 from parcferme.store.queries.corrections import corrected_at
-from parcferme.store.queries.records import selected_records
+from parcferme.store.queries.records import selected_records, stored_records
 from parcferme.store.queries.selection import Selection
 from parcferme.store.store import Store
 
@@ -21,6 +22,7 @@ _REPORTS_READ = 40  # Of one story, the latest.
 _POINTS = 3
 _POINT_WORDS = 50  # A longer one is shown only if the report has no other.
 _POINTS_WORDS = 70  # Two points of this many words are enough.
+_OWN_SHARE = 1 / 3  # With less in quotation marks, a point is a report with a quoted phrase. Chosen by judgement.
 _NAMED = 5  # The most sources, or marks, that are listed for one story.
 
 
@@ -29,18 +31,20 @@ def story_lines(store: Store, story: Story, selection: Selection) -> list[Line]:
     latest = Selection(ids=story.articles[-_REPORTS_READ:])
     reports = list(selected_records(store, latest))
     chosen = replace(selection, ids=tuple(set(latest.ids).intersection(selection.ids or latest.ids)) or latest.ids)
-    shown = sorted(list(selected_records(store, chosen)) or reports, key=lambda report: _rank(report, story))
+    stored = list(stored_records(store, chosen))
+    shown = sorted([each.record for each in stored] or reports, key=lambda report: _rank(report, story))
     if not shown:  # A run has just changed them.
         return []
     lead = shown[0]
-    quotation = _quotation([report for report in shown if _is_sound(report)] or [lead], selection.speakers)
+    asked = {(each.record.id, start) for each in stored for start in each.quotes or ()}
+    quotation = _quotation([report for report in shown if _is_sound(report)] or [lead], asked)
     points = _points(lead, besides=quotation[1] if quotation else None)
     lines = [Line("heading", (_title(lead) or story.title or lead.input,)), _sources(story, reports)]
     lines += _marks(store, reports, lead)
     lines += [Line("item", (point.text, " (", link_to(lead), ")")) for point in points]
     if quotation:
         report, point = quotation
-        speaker = f" — {point.speaker}" if point.speaker else ""
+        speaker = f" — {point.speaker}" if point.speaker and point.speaker not in point.text else ""
         lines.append(Line("quotation", (point.text, f"{speaker} (", link_to(report), ")")))
     return lines
 
@@ -59,10 +63,11 @@ def _rank(report: Record, story: Story) -> tuple[bool, bool, bool]:
 
 def _sources(story: Story, reports: Sequence[Record]) -> Line:
     counts = f"{counted(story.independent_sources, 'independent source')}, {counted(len(story.articles), 'report')}"
+    days = " to ".join(dict.fromkeys(f"{moment:%Y-%m-%d}" for moment in (story.first, story.last)))
     lost = f", {len(story.lost):,} probably lost" if story.lost else ""
     links = list({(link.label, source_of(link.url)): link for link in map(link_to, reports)}.values())
     parts: list[str | Link] = [part for link in links[:_NAMED] for part in (", ", link)]
-    return Line("note", (f"{counts}{lost}: ", *parts[1:], " and others." if len(links) > _NAMED else "."))
+    return Line("note", (f"{days}. {counts}{lost}: ", *parts[1:], " and others." if len(links) > _NAMED else "."))
 
 
 def _marks(store: Store, reports: Sequence[Record], lead: Record) -> list[Line]:
@@ -101,17 +106,31 @@ def _words(*points: Point) -> int:
     return count_words(Line("item", (point.text,)) for point in points)
 
 
-def _quotation(reports: Sequence[Record], speakers: Sequence[str]) -> tuple[Record, Point] | None:
-    """Prefer the speaker who was asked for, then a short one, then a named speaker's own words."""
-    asked = {word for name in speakers for word in name.casefold().split()}
+def _quotation(reports: Sequence[Record], asked: Collection[tuple[str, int]]) -> tuple[Record, Point] | None:
+    """Prefer one that `--speaker` chose, then a short one in the own words of someone with a name.
+
+    `asked` holds the record's id and the start of each chosen one.
+    """
+    named = {report.id: _names_in(report) for report in reports}
 
     def rank(found: tuple[Record, Point]) -> tuple[bool, ...]:
-        point = found[1]
-        is_other = asked.isdisjoint((point.speaker or "").casefold().split())
-        return is_other, _words(point) > _POINT_WORDS, not point.direct, not point.speaker
+        report, point = found
+        own_chars = sum(end - start for start, end in point.words or ())
+        return (
+            (report.id, point.start) not in asked,
+            _words(point) > _POINT_WORDS,
+            not point.direct,
+            point.speaker not in named[report.id],
+            own_chars < len(point.text) * _OWN_SHARE,
+            not point.speaker,
+        )
 
     quotes = ((report, point) for report in reports for point in _ranked_points(report) if point.kind == "quote")
     return min(quotes, key=rank, default=None)
+
+
+def _names_in(report: Record) -> set[str]:
+    return {entity.name for entity in report.assessment.entities.value or ()} if report.assessment else set()
 
 
 def _points(report: Record, besides: Point | None) -> list[Point]:

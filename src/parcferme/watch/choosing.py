@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from parcferme.engine.stories import group_stories
+from parcferme.formats.plurals import counted
 from parcferme.settings.schema import Settings
 from parcferme.store.queries.records import count_undated
 from parcferme.store.queries.search import catch_up, not_indexed
@@ -28,15 +29,21 @@ def choose(
         update_index(store, tell)
     if selection.stories or selection.entities or selection.speakers:  # A story decides whose a bare surname is.
         update_stories(store, tell)
+    selection, notices = checked(store, selection, settings)
+    for notice in notices:
+        tell(notice)
+    return selection
+
+
+def checked(store: Store, selection: Selection, settings: Settings) -> tuple[Selection, list[str]]:
+    """`selection` with who its names are, and notices of what it leaves out. It reads the store as it stands."""
     for story in selection.stories:
         if find_story(store, story) is None:
             raise BadFilter("story", f"there is no story {story!r}. `parcferme stories` lists them.")
     selection, notices = identified(store, selection, settings)
     if (selection.published_since or selection.published_until) and (undated := count_undated(store, selection)):
-        notices.append(f"Left out for want of a date of publication: {undated:,} articles.")
-    for notice in notices:
-        tell(notice)
-    return selection
+        notices.append(f"Left out for want of a date of publication: {counted(undated, 'article')}.")
+    return selection, notices
 
 
 def update_index(store: Store, tell: Tell) -> None:

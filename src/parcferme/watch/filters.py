@@ -1,5 +1,6 @@
 """From filters as people type them, at the command line or in an address, to a selection."""
 
+import inspect
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -68,7 +69,7 @@ def read_filters(
     duplicate: str | None = None,
     indeterminate: str | None = None,
 ) -> Selection:
-    """A blank value is no filter. Commas part several values, except in a name. See also `identified`."""
+    """A blank value is no filter. Commas part several values, except in a name. See also `choosing.checked`."""
     return Selection(
         statuses=_members(Status, status, "status"),
         stages=_members(Stage, stage, "stage"),
@@ -90,6 +91,11 @@ def read_filters(
         duplicate=_one_of(_YES_OR_NO, duplicate, "duplicate"),
         indeterminate=_one_of(_YES_OR_NO, indeterminate, "indeterminate"),
     )
+
+
+FILTERS = {name: "Sequence" in str(kind) for name, kind in inspect.get_annotations(read_filters).items()}
+"""Each filter's name, and whether it takes several values."""
+del FILTERS["return"]
 
 
 def identified(store: Store, selection: Selection, settings: Settings) -> tuple[Selection, list[str]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Select, false, func, or_, select
@@ -25,14 +26,15 @@ def selected_records(store: Store, selection: Selection) -> Iterator[Record]:
 
 def stored_records(store: Store, selection: Selection) -> Iterator[StoredRecord]:
     """`selected_records`, each with its site and story, and narrowed to the quotations of the selection's speakers."""
-    spoken: defaultdict[int, set[int]] = defaultdict(set)
-    if selection.speakers:
-        for outcome, start in store.database.rows(
-            select(quotations.c.outcome, quotations.c.start).where(selection.spoken())
-        ):
-            spoken[outcome].add(start)
-    for row in paged(store, placed_records().where(*selection.conditions())):
-        yield load_stored(row, frozenset(spoken[row.outcome]) if selection.speakers else None)
+    for page in _pages(store, placed_records().where(*selection.conditions())):
+        spoken: defaultdict[int, set[int]] = defaultdict(set)
+        if selection.speakers:
+            in_page = quotations.c.outcome.in_([row.outcome for row in page])
+            starts = select(quotations.c.outcome, quotations.c.start).where(in_page, selection.spoken())
+            for outcome, start in store.database.rows(starts):
+                spoken[outcome].add(start)
+        for row in page:
+            yield load_stored(row, frozenset(spoken[row.outcome]) if selection.speakers else None)
 
 
 def placed_records() -> Select[*tuple[Any, ...]]:
@@ -84,10 +86,14 @@ def count_waiting(store: Store) -> int:
 
 def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
     """By `inputs.seq`, page by page, so that memory stays flat and a slow reader holds no transaction open."""
+    return chain.from_iterable(_pages(store, query))
+
+
+def _pages(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[AnyRow]]:
     after = 0
     while True:
         rows = store.database.rows(query.where(inputs.c.seq > after).order_by(inputs.c.seq).limit(_PAGE_ROWS))
-        yield from rows
+        yield rows
         if len(rows) < _PAGE_ROWS:
             return
         after = rows[-1].seq

@@ -12,7 +12,8 @@ from parcferme.store.queries.listing import PAGE_ROWS
 from parcferme.store.queries.search import not_indexed
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import Order, not_grouped
-from parcferme.watch.filters import identified, read_filters
+from parcferme.watch.choosing import checked
+from parcferme.watch.filters import read_filters
 from parcferme.web.api.requests import LONGEST_NAME, RequestModel
 from parcferme.web.services import Services
 
@@ -33,6 +34,7 @@ class Filters(RequestModel):
     speaker: list[str] = Field([], description="Any name of a person or organisation that is quoted.")
     story: list[str] = Field([], description="Stories' ids: their articles and lost reports.")
     language: list[str] = Field([], description="A code such as `hi`.")
+    reserved: list[str] = Field([], description="none, any, or a publisher's signal such as `tdm` or `ai-train`.")
     search: str = Field("", max_length=2000, description='Words and "phrases", all in the text; or an address or id.')
     since: str = Field("", description="Of the outcome: a date, a time, or an age such as `2d`.")
     until: str = Field("", description="A bare date is included.")
@@ -47,7 +49,7 @@ class Filters(RequestModel):
         """With the headers that tell the caller what it cannot find."""
         typed = self.model_dump(include=set(Filters.model_fields) - {"id", "batch"})
         selection = replace(read_filters(**typed), ids=tuple(self.id), batches=tuple(self.batch))
-        selection, notices = identified(services.store, selection, services.settings)
+        selection, notices = checked(services.store, selection, services.settings)
         headers = {"Parcferme-Notice": quote(" ".join(notices)[:_NOTICE_CHARS], safe=" ',.?")} if notices else {}
         if selection.searches:
             headers["Parcferme-Not-Indexed"] = str(not_indexed(services.store))

@@ -7,15 +7,14 @@ from fastapi import Request
 from starlette.datastructures import QueryParams
 
 from parcferme.formats.masking import masked
-from parcferme.store.queries.records import count_undated
 from parcferme.store.queries.selection import Selection
-from parcferme.watch.filters import identified, read_filters
-from parcferme.web.pages.wording import counted
+from parcferme.watch.choosing import checked
+from parcferme.watch.filters import FILTERS, read_filters
 from parcferme.web.services import Services
 
-_LISTS = ("status", "stage", "reason", "source", "domain", "language", "story")
-_NAMES = ("entity", "speaker")  # A name may hold a comma.
-_SINGLE = ("since", "until", "published_since", "published_until", "kind", "zero", "duplicate", "indeterminate")
+_NAMES = ("entity", "speaker")  # A name may hold a comma, so several are not joined into one value.
+_LISTS = [name for name, takes_several in FILTERS.items() if takes_several and name not in _NAMES]
+_SINGLE = [name for name, takes_several in FILTERS.items() if not takes_several and name != "search"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +48,4 @@ class Asked:
         typed |= {name: [typed[name]] for name in _LISTS}
         batch = typed.pop("batch")
         selection = replace(read_filters(**typed, search=self.q), batches=(batch,) if batch else ())
-        selection, notices = identified(services.store, selection, services.settings)
-        is_dated = selection.published_since or selection.published_until
-        if is_dated and (undated := count_undated(services.store, selection)):
-            notices.append(f"Left out for want of a date of publication: {counted(undated, 'article')}.")
-        return selection, notices
+        return checked(services.store, selection, services.settings)

@@ -17,6 +17,7 @@ from starlette.exceptions import HTTPException
 
 from parcferme.briefing.lines import BadBrief
 from parcferme.formats.masking import masked
+from parcferme.formats.plurals import counted
 from parcferme.model.reasons import REASONS
 from parcferme.model.version import VERSION
 from parcferme.settings.loading import SettingsError
@@ -97,20 +98,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in (
-        "number",
-        "counted",
-        "percent",
-        "moment",
-        "in_utc",
-        "iso",
-        "words",
-        "prose",
-        "status_word",
-        "followable",
-    ):
-        templates.filters[name] = getattr(wording, name)
+    names = ("number", "percent", "moment", "in_utc", "iso", "words", "prose", "status_word", "followable")
+    templates.filters.update({name: getattr(wording, name) for name in names}, counted=counted)
     templates.tests["day"] = wording.fits_date_input
     templates.globals.update({name: getattr(wording, name) for name in ("link", "span_link", "person_link")})
-    templates.globals.update(static=_static, REASONS=REASONS, VERSION=VERSION)
+    templates.globals.update(static=_static, REASONS=REASONS, RESERVED=wording.RESERVED, VERSION=VERSION)
     return templates

@@ -17,6 +17,7 @@ from parcferme.watch.filters import BadFilter, ids_of
 from parcferme.web.pages.filters import Asked
 from parcferme.web.pages.matches import snippet
 from parcferme.web.pages.rendering import filter_problem, page, page_router
+from parcferme.web.pages.wording import RESERVED
 from parcferme.web.services import InjectedServices
 
 RECORDS_PER_PAGE = 25
@@ -33,6 +34,7 @@ def search(services: InjectedServices, request: Request, cursor: str | None = No
         "q": asked.q,
         "filters": asked.filters,
         "domains": {path[-1]: path for path in sorted(taxonomy_for(services.settings).paths.values())},
+        "reservations": {"none": "Nothing reserved", "any": "Anything reserved", **RESERVED},
         "stages": list(Stage),
         "reasons": sorted(Reason),
     }

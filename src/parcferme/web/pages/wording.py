@@ -8,6 +8,17 @@ from markupsafe import Markup, escape
 
 from parcferme.formats.addresses import web_address
 from parcferme.model.record import Status
+from parcferme.model.reservations import Signal
+
+RESERVED: dict[Signal, str] = {
+    "tdm-reservation": "Text and data mining",
+    "noai": "Any use by AI",
+    "ai-input=no": "Input to AI",
+    "ai-train=no": "Training of AI",
+    "search=no": "Search indexes",
+    "unknown": "Unknown",
+}
+"""What each of a publisher's signals reserves."""
 
 _CODE = re.compile(r"`([^`\n]+)`")
 _SPELT = {"js": "script", "tls": "TLS", "json": "JSON", "amp": "AMP", "llm": "LLM", "ok": "OK"}
@@ -15,10 +26,6 @@ _SPELT = {"js": "script", "tls": "TLS", "json": "JSON", "amp": "AMP", "llm": "LL
 
 def number(value: float) -> str:
     return f"{value:,.0f}"
-
-
-def counted(value: int, one: str, many: str | None = None) -> str:
-    return f"{value:,} {one if value == 1 else many or one + 's'}"
 
 
 def percent(share: float) -> str:

@@ -8,12 +8,13 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from parcferme.formats.masking import masked
+from parcferme.formats.plurals import counted
 from parcferme.store.batches import Part
 from parcferme.store.errors import StoreError
 from parcferme.store.queries.selection import Selection
 from parcferme.web.pages.record import find
 from parcferme.web.pages.rendering import page, page_router
-from parcferme.web.pages.wording import counted, link
+from parcferme.web.pages.wording import link
 from parcferme.web.services import InjectedServices
 from parcferme.web.submissions import pasted_part
 
