@@ -29,7 +29,7 @@ def lines_of(page: TextPage) -> Iterator[Line]:
     if backwards:  # In a mirror, the page reads like any other.
         runs = [Run(run.text, -run.right, -run.left, run.y, run.size, run.bold) for run in runs]
     for column, rows in enumerate(_columns(rows_of(runs), _gutters(runs))):
-        margin = max(row[-1].right for row in rows)
+        margin = max(max(row[-1].right for row in rows), rows[0][0].left + MIN_COLUMN_WIDTH * rows[0][0].size)
         starts = Counter(round(run.left) for row in rows for run in row[1:])
         for row in rows:
             parts, size = [row[0].text], usual_size(row)

@@ -17,7 +17,7 @@ class Hyphens:
         self._words = {word for line in lines for word in _WORD.findall(line.lower())}
 
     def between(self, line: str, following: str) -> str:
-        """A hyphen or nothing. The document's own spelling decides first, then word lists, then the tokenizer's vocabulary."""
+        """A hyphen or nothing. By the document's own spelling, else the word lists, else the tokenizer."""
         before, after = _WORD.findall(line[-60:-1]), _WORD.match(following)
         if line.endswith("\xad"):
             return ""
