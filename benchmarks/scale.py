@@ -1,110 +1,103 @@
-"""CPU time and peak memory on very large and very deep pages: `python benchmarks/scale.py`.
+"""Whether CPU time grows faster than the page: `python -m benchmarks.scale`.
 
-Each reading runs in a process of its own, after a small page has paid for imports and models. Every paragraph and row
-holds a marker, and `kept` counts the markers in the text that comes back. Needs Linux or macOS.
+Each shape in `benchmarks/shapes.py` is read at one size and at ten times it, in a process of its own with a cap on time
+and memory, after a small page of the same shape has paid for imports and models. Exits 1 if a shape fails. Needs Linux.
 """
 
 import argparse
+import multiprocessing
 import resource
-import subprocess
 import sys
 import time
-from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import NamedTuple
 
-MARKER = "Eddering"
-LEAD = (
-    "<p>The council met on Monday and agreed to repair the harbour wall before the winter storms arrive again.</p>"
-    "<p>Work will begin next month, officials said, and should take about eleven weeks to finish.</p>"
-    "<p>Boats will moor at the north quay until then, and the ferry will keep to its usual timetable.</p>"
-)
-TOOLS = ("parcferme", "trafilatura", "resiliparse")
+from benchmarks.processes import load_note, need_linux
+from benchmarks.shapes import SHAPES, Shape
 
-
-def paragraphs(count: int) -> str:
-    return "".join(f"<p>Boat {n} came back to {MARKER} with the tide, its crew said.</p>" for n in range(count))
+TOOLS = ("deconstruct", "extract", "trafilatura")
+GROWTH = 10
+MAX_RATIO = 20
+_MEMORY_BYTES = 4 * 1024**3
+_WARM_UP_REPEATS = 20
 
 
-def table(count: int) -> str:
-    rows = (f"<tr><td>{n}</td><td>{MARKER}</td>{f'<td>{n % 97}.5</td>' * 8}</tr>" for n in range(count))
-    return f"<table>{''.join(rows)}</table>"
+class Reading(NamedTuple):
+    kilobytes: float
+    seconds: float
+    peak_megabytes: float
+    outcome: str
 
 
-def nested(unit: str) -> Callable[[int], str]:
-    return lambda count: unit * count + paragraphs(1)
-
-
-SHAPES: dict[str, tuple[Callable[[int], str], tuple[int, int]]] = {
-    "story": (paragraphs, (200, 2_000)),
-    "paragraphs": (paragraphs, (20_000, 200_000)),
-    "table": (table, (5_000, 50_000)),
-    "open marks": (lambda count: "<p>" + "'a " * count + f"</p>{paragraphs(1)}", (4_000, 40_000)),
-    "accents": (lambda count: "<p>a" + "\u0301\u0316" * count + f"</p>{paragraphs(1)}", (8_000, 80_000)),
-    "divs": (nested("<div>"), (9_000, 100_000)),
-    "spans": (nested("<span>"), (9_000, 100_000)),
-    "formatting": (nested("<b><i><a href=/x>"), (3_000, 100_000)),
-    "tables": (nested("<table><tr><td>"), (3_000, 100_000)),
-    "lists": (nested("<ul><li>"), (4_500, 100_000)),
-}
-
-
-def page(content: str) -> bytes:
-    title = "Harbour wall to be repaired"
-    return f"<!doctype html><title>{title}</title><article><h1>{title}</h1>{LEAD}{content}</article>".encode()
-
-
-def read(tool: str, html: bytes) -> str:
-    if tool == "parcferme":
-        import parcferme
-
-        article = parcferme.extract(html)
-        if isinstance(article, parcferme.Failure):
-            return f"refused: {article.reason}"
-        return f"kept {article.text.count(MARKER):,}" + (f", suspect: {article.suspect}" if article.suspect else "")
+def read(tool: str, html: bytes, url: str) -> str:
     if tool == "trafilatura":
         import trafilatura
 
-        return f"kept {(trafilatura.extract(html) or '').count(MARKER):,}"
-    from resiliparse.extract.html2text import extract_plain_text
+        return f"{len(trafilatura.extract(html, url, with_metadata=True) or ''):,} characters"
+    import parcferme
 
-    return f"kept {extract_plain_text(html.decode(), main_content=True).count(MARKER):,}"
-
-
-def measure_here(tool: str, shape: str, size: int) -> str:
-    read(tool, page(paragraphs(5)))
-    html = page(SHAPES[shape][0](size))
-    start = time.process_time()
-    outcome = read(tool, html)
-    seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{seconds:7.2f} s {peak:6.0f} MB  {outcome}"
+    if tool == "extract":
+        article = parcferme.extract(html, url)
+        return article.reason if isinstance(article, parcferme.Failure) else f"{len(article.text):,} characters"
+    record = parcferme.deconstruct(html, url)
+    return f"{record.counts.text_chars:,} characters" + (f", {record.fault.reason}" if record.fault else "")
 
 
-def measure_apart(tool: str, shape: str, size: int, cap: float) -> str:
-    command = [sys.executable, __file__, "--one", tool, shape, str(size)]
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=cap, check=False)
-    except subprocess.TimeoutExpired:
-        return f"stopped after {cap:g} s"
-    if done.returncode:
-        return f"failed with status {done.returncode}: " + done.stderr.strip().rpartition("\n")[2]
-    return done.stdout.rstrip()
+def _measure_here(tool: str, shape: Shape, count: int, cap: int, results: Connection) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (cap, cap))
+    resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    read(tool, *shape.page(_WARM_UP_REPEATS))
+    readings = []
+    for size in (count, GROWTH * count):
+        html, url = shape.page(size)
+        start = time.process_time()
+        outcome = read(tool, html, url)
+        seconds = time.process_time() - start
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        readings.append(Reading((len(html) + len(url)) / 1000, seconds, peak, outcome))
+    results.send(readings)
+
+
+def measure(tool: str, shape: Shape, count: int, cap: int) -> list[Reading]:
+    """Empty if the process passed a cap or crashed."""
+    forking = multiprocessing.get_context("fork")
+    ours, theirs = forking.Pipe(duplex=False)
+    process = forking.Process(target=_measure_here, args=(tool, shape, count, cap, theirs))
+    process.start()
+    process.join()
+    readings: list[Reading] = ours.recv() if ours.poll() else []
+    return readings
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS)
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
-    parser.add_argument("--cap", type=float, default=60, help="seconds on the clock for each reading (default: 60)")
-    parser.add_argument("--one", nargs=3, help=argparse.SUPPRESS)
+    parser.add_argument("--tool", choices=TOOLS, default=TOOLS[0])
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES, metavar="SHAPE")
+    parser.add_argument("--times", type=float, default=1, help="multiplies both sizes (default: 1)")
+    parser.add_argument("--cap", type=int, default=30, help="CPU seconds for each shape (default: 30)")
     args = parser.parse_args()
-    if args.one:
-        tool, shape, size = args.one
-        print(measure_here(tool, shape, int(size)))
-        return
-    for shape in args.shapes:
-        for size in SHAPES[shape][1]:
-            for tool in args.tools:
-                print(f"{shape:<11}{size:>8,}  {tool:<12}{measure_apart(tool, shape, size, args.cap)}", flush=True)
+    need_linux()
+    for name in ("speakers", "Hindi speakers", "Chinese speakers"):
+        read(args.tool, *SHAPES[name].page(_WARM_UP_REPEATS))
+    if args.tool != "trafilatura":
+        read("trafilatura", *SHAPES["speakers"].page(_WARM_UP_REPEATS))  # Our second extractor.
+    print(f"{'shape':<27}{'KB':>6}{'CPU s':>7}{'at 10x':>7}{'ratio':>6}{'MB':>5}  outcome at 10x", flush=True)
+    failed = []
+    for name in args.shapes:
+        shape = SHAPES[name]
+        if not (readings := measure(args.tool, shape, round(shape.count * args.times), args.cap)):
+            failed.append(name)
+            print(f"{name:<27}crashed, or was stopped after {args.cap} s", flush=True)
+            continue
+        small, large = readings
+        ratio = large.seconds / small.seconds
+        if ratio > MAX_RATIO or "internal_error" in large.outcome:
+            failed.append(name)
+        figures = f"{small.kilobytes:6.0f}{small.seconds:7.3f}{large.seconds:7.2f}{ratio:6.1f}"
+        print(f"{name:<27}{figures}{large.peak_megabytes:5.0f}  {large.outcome}", flush=True)
+    print(f"{len(args.shapes)} shapes; {load_note()}")
+    if failed:
+        sys.exit(f"Over {MAX_RATIO} times the CPU, or broken: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
