@@ -11,7 +11,7 @@ from parcferme.analyse.gate import doubt_about, pass_gate
 from parcferme.analyse.listed import with_listing
 from parcferme.analyse.parse.collector import collector_paused
 from parcferme.analyse.parse.parsed import Leads, Parsed, Rejected, Try
-from parcferme.analyse.parse.stage import parse
+from parcferme.analyse.parse.stage import look_ahead, parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
 from parcferme.analyse.stated import with_stated
 from parcferme.analyse.text.doc import Doc, read_doc
@@ -61,6 +61,9 @@ class _Pass:
 
     def _run_stages(self) -> Problem | None:
         job, findings = self._job, self._findings
+        if job.trail:
+            self._parsed = look_ahead(job.captures[0], job.trail, self._settings)
+            return self._parsed.problem
         self._parsed = parsed = parse(job.captures, title=job.input.title, settings=self._settings, timer=self._timer)
         if isinstance(parsed, Rejected):
             findings.declared = parsed.declared

@@ -7,7 +7,7 @@ from parcferme.analyse.deconstruct.domain.declared import domain_hint
 from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy, taxonomy_for
 from parcferme.analyse.deconstruct.llm.request import Reply
 from parcferme.analyse.listed import with_categories
-from parcferme.analyse.parse.parsed import Declared, Leads
+from parcferme.analyse.parse.parsed import Declared, Leads, Trail
 from parcferme.formats.text import storable
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import Domain, Indeterminate
@@ -46,6 +46,8 @@ class Job:
     """What a language model said of the article, part by part."""
     is_canary: bool = False
     """If set, the user's selectors for loopback sites are not applied."""
+    trail: Trail | None = None
+    """If set, the capture is the page after these, and only its leads are wanted."""
 
     def counts(self, text_chars: int = 0, filled_fields: int = 0) -> Counts:
         raw_bytes = sum(len(capture.body) for capture in self.captures)

@@ -3,9 +3,10 @@
 Steps that need no new bytes (embedded JSON, the second extractor) are taken inside analysis.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from parcferme.analyse.records import Analysis
+from parcferme.analyse.parse.parsed import Leads
+from parcferme.analyse.records import Analysis, Job
 from parcferme.fetch.site_secrets import are_withheld
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
@@ -73,6 +74,8 @@ class Result:
     """Set if a truncated reply is the start of a container."""
     url: str | None = None
     """The address at which the fetch ended, after any redirects."""
+    put_off: Job | None = None
+    """The analysis of a story's pages so far, which is needed only if no further page can be added."""
 
     @property
     def record(self) -> Record:
@@ -94,14 +97,33 @@ class Recovery:
     _observed: list[str] = field(default_factory=list)
     _advice: str | None = None
     best: Result = field(init=False)
+    _best_analysed: Result = field(init=False)
 
     def add(self, action: Action, result: Result) -> None:
-        if not self._results or _is_better(action.step, result, self.best):
-            self.best = result
-        elif fault := result.record.fault:
-            self._observed.append(f"Step {action.step} gave {fault.reason}: {fault.observed[0]}")
+        self._weigh(action.step, result)
         self._actions.append(action)
         self._results.append(result)
+
+    def settle(self, analysis: Analysis) -> None:
+        """Take the analysis that the best result had put off."""
+        settled = replace(self.best, analysis=analysis, put_off=None)
+        self._results = [settled if result is self.best else result for result in self._results]
+        self.best = self._best_analysed
+        self._weigh(Step.NEXT_PAGE, settled)
+
+    def would_follow(self, leads: Leads, pages: int) -> bool:
+        return self._is_new(leads.next_page) and pages < self.settings.max_pages
+
+    def _is_new(self, url: str | None) -> bool:
+        return bool(url) and all(action.url != url for action in self._actions)
+
+    def _weigh(self, step: Step, result: Result) -> None:
+        if not self._results or _is_better(step, result, self.best):
+            self.best = result
+            if not result.put_off:
+                self._best_analysed = result
+        elif fault := result.record.fault:
+            self._observed.append(f"Step {step} gave {fault.reason}: {fault.observed[0]}")
 
     def no_browser(self, action: Action, why: str) -> None:
         self._actions.append(action)
@@ -142,7 +164,7 @@ class Recovery:
                 return self._refetch(len(taken))
             case Step.AMP if leads.amp and not taken:
                 return Action(step, leads.amp)
-            case Step.NEXT_PAGE if leads.next_page and all(action.url != leads.next_page for action in self._actions):
+            case Step.NEXT_PAGE if self._is_new(leads.next_page):
                 if len(self.best.pages) >= self.settings.max_pages:
                     self._observed.append(f"The limit of {self.settings.max_pages} pages (max_pages) was reached.")
                     return None

@@ -77,6 +77,7 @@ class Scraper:
         recovery = Recovery(self.settings, item)
         action: Action | None = Action(Step.FETCH if needs_network(item) else Step.READ, item.url, earlier=earlier)
         while action:
+            result = None
             try:
                 result = await self._try(item, action, recovery)
             except NoBrowser as missing:
@@ -85,6 +86,8 @@ class Scraper:
                 if isinstance(result, Fetched):
                     return result
                 recovery.add(action, result)
+            if recovery.best.put_off and recovery.best is not result:
+                recovery.settle(await self.pool.analyse(recovery.best.put_off))
             action = recovery.next_action()
         best = recovery.best
         if best.capture and best.container_kind:
@@ -137,10 +140,24 @@ class Scraper:
         if received:
             failed = Analysis(failure_record(job, received, self.settings), Leads())
             return Result(failed, capture, (), received, kind, url)
+        job = replace(job, is_canary=self.exempt is not None)
         if action.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:
             job = replace(job, captures=(*recovery.best.pages, capture))
-        analysis = await self.pool.analyse(replace(job, is_canary=self.exempt is not None))
-        return Result(analysis, capture, pages=job.captures, url=url)
+            if ahead := await self._look_ahead(job, action, recovery):
+                return Result(ahead, capture, pages=job.captures, url=url, put_off=job)
+        return Result(await self.pool.analyse(job), capture, pages=job.captures, url=url)
+
+    async def _look_ahead(self, job: Job, action: Action, recovery: Recovery) -> Analysis | None:
+        """A stand-in for the job's analysis, if another page will follow. Analysing at each page would be quadratic."""
+        best = recovery.best.analysis
+        if not best.record.sheet:
+            return None
+        alone = await self.pool.analyse(replace(job, captures=job.captures[-1:], trail=best.leads.trail))
+        leads = alone.leads
+        if not leads.trail or leads.next_page == action.url or not recovery.would_follow(leads, len(job.captures)):
+            return None
+        attempt = amended(alone.record.attempts[-1], counts=job.counts(leads.trail.text_chars))
+        return Analysis(amended(best.record, attempts=(attempt,)), leads)
 
     async def _with_wishes(self, item: Input, capture: Capture) -> Capture:
         """A site that gave no page is asked for nothing more."""

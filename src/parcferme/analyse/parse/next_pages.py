@@ -1,18 +1,19 @@
 """A story spread over several pages: finding the next one, and joining them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import Block
-from parcferme.analyse.parse.body.body import Body, join_paragraphs
+from parcferme.analyse.parse.body.body import PARAGRAPH_BREAK, Body
+from parcferme.analyse.parse.parsed import Trail
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.analyse.parse.verdict.wording import phrase, search
 from parcferme.analyse.parse.vocabulary import MARKUP
+from parcferme.analyse.text.spans import ParagraphKind
 from parcferme.analyse.text.tokens import fold_case
 from parcferme.formats.addresses import web_address
 from parcferme.model.problem import Problem
@@ -66,15 +67,15 @@ def earlier_pages(view: View) -> Problem | None:
     return Problem(Reason.TRUNCATED, [observed], advice="Run the address of the story's first page.")
 
 
-def join_pages(first: Body, later: Body, headings: Sequence[str]) -> Body:
-    """Add a later page, without the headline, standfirst or anything else that it repeats."""
-    pieces = [(first.text[each.start : each.end], each.kind) for each in first.paragraphs]
-    seen = {text for text, _ in pieces} | set(headings)
-    pieces += [
-        (text, each.kind) for each in later.paragraphs if (text := later.text[each.start : each.end]) not in seen
-    ]
-    text, paragraphs = join_paragraphs(pieces)
-    return replace(first, text=text, paragraphs=paragraphs, links=tuple(dict.fromkeys(first.links + later.links)))
+def pieces_of(body: Body, *, without: Container[str] = ()) -> list[tuple[str, ParagraphKind]]:
+    """A later page is joined `without` the headline, standfirst or anything else that it repeats."""
+    return [(text, each.kind) for each in body.paragraphs if (text := body.text[each.start : each.end]) not in without]
+
+
+def trail_after(trail: Trail, pieces: Sequence[tuple[str, ParagraphKind]]) -> Trail:
+    texts = [text for text, _ in pieces]
+    added = sum(len(PARAGRAPH_BREAK) + len(text) for text in texts)
+    return Trail(trail.first_url, trail.pages + 1, trail.text_chars + added, trail.seen.union(texts))
 
 
 def _incomplete(observed: str) -> Problem:

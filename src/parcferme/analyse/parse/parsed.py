@@ -56,11 +56,24 @@ class Try:
 
 
 @dataclass(frozen=True, slots=True)
+class Trail:
+    """Enough of a story's pages so far to read the next one without them."""
+
+    first_url: str | None
+    pages: int
+    text_chars: int
+    seen: frozenset[str]
+    """The headline and the paragraphs, which a later page may repeat."""
+
+
+@dataclass(frozen=True, slots=True)
 class Leads:
     """Addresses at which recovery may find more of the story."""
 
     next_page: str | None = None
     amp: str | None = None
+    trail: Trail | None = None
+    """Comes with `next_page`."""
 
 
 @dataclass(frozen=True, slots=True)

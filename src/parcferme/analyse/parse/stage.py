@@ -11,10 +11,10 @@ from parcferme.analyse.parse.document import BareText, Document, JsonReply, PdfF
 from parcferme.analyse.parse.embedded.recover import merged_metadata
 from parcferme.analyse.parse.markdown import to_markdown
 from parcferme.analyse.parse.metadata.read import bare_metadata, read_declared, read_metadata
-from parcferme.analyse.parse.next_pages import earlier_pages, join_pages, next_page
+from parcferme.analyse.parse.next_pages import earlier_pages, next_page, pieces_of, trail_after
 from parcferme.analyse.parse.overrides import read_with_selectors, selected_metadata, selectors_for
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected
+from parcferme.analyse.parse.parsed import Leads, Metadata, Parsed, Rejected, Trail
 from parcferme.analyse.parse.reading import Extraction, Tries, first_reading, read_page, read_reply
 from parcferme.analyse.parse.status import CHALLENGE_STATUSES, status_problem
 from parcferme.analyse.parse.verdict.address import redirect_problem
@@ -64,7 +64,7 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
     if reading.rejection:
         leads = Leads() if reading.rejection.reason is Reason.PAYWALL else Leads(amp=amp)
         return Rejected(reading.rejection, read_declared(page or reading.view.page), leads)
-    body, following, missing = _follow_pages(reading, captures, settings, tries)
+    body, onward, missing = _follow_pages(reading, captures, settings, tries)
     metadata, unmatched = _metadata(reading, page), None
     if page and (site := selectors_for(page, settings)):
         metadata, unmatched = selected_metadata(page, site, metadata)
@@ -73,7 +73,7 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
     doubt = missing or unmatched or (cut_off_problem(reading.view) if is_joined else reading.doubt)
     if missing and len(captures) == 1:
         tries.made[-1] = replace(tries.made[-1], problem=missing)
-    leads = Leads() if doubt and doubt.reason is Reason.PAYWALL else Leads(following, amp)
+    leads = Leads() if doubt and doubt.reason is Reason.PAYWALL else replace(onward, amp=amp)
     markdown = partial(to_markdown, body.text, body.paragraphs, reading.view.blocks, reading.view.page)
     return Parsed(body.text, body.paragraphs, metadata, capture.url, body.links, doubt, leads, markdown=markdown)
 
@@ -116,25 +116,44 @@ def _metadata(reading: Extraction, page: Page | None) -> Metadata:
 
 def _follow_pages(
     reading: Extraction, captures: Sequence[Capture], settings: Settings, tries: Tries
-) -> tuple[Body, str | None, Problem | None]:
-    """The joined text, the address of a page that is still missing, and the doubt that remains."""
+) -> tuple[Body, Leads, Problem | None]:
+    """The joined text, the lead to a page that is still missing, and the doubt that remains."""
     body, first_url = reading.view.body, captures[0].url
     following, missing = next_page(reading.view, first_url=first_url, number=1)
     damage = earlier_pages(reading.view)
+    if not following and len(captures) == 1:
+        return body, Leads(), missing or damage
+    pieces, links = pieces_of(body), list(body.links)
+    trail = Trail(first_url, 1, len(body.text), frozenset((reading.view.heading, *(text for text, _ in pieces))))
     for number, capture in enumerate(captures[1:], start=2):
         later = _later_page(capture, settings)
-        joined = body if isinstance(later, Problem) else join_pages(body, later.view.body, [reading.view.heading])
-        if isinstance(later, Problem) or joined.text == body.text:
+        if isinstance(later, Problem) or not (added := pieces_of(later.view.body, without=trail.seen)):
             why = [f"It failed as {later.reason}.", *later.observed] if isinstance(later, Problem) else []
-            lost = Problem(Reason.TRUNCATED, [f"Page {number} of the story added no text.", *why])
-            tries.add(Step.NEXT_PAGE, later if isinstance(later, Problem) else lost, len(body.text))
-            return body, None, lost
-        body = joined
+            following, missing = None, Problem(Reason.TRUNCATED, [f"Page {number} of the story added no text.", *why])
+            tries.add(Step.NEXT_PAGE, later if isinstance(later, Problem) else missing, trail.text_chars)
+            break
+        trail = trail_after(trail, added)
+        pieces += added
+        links += later.view.body.links
         following, missing = next_page(later.view, first_url=first_url, number=number)
         # Other doubts are skipped: they compare the text with the whole story's declared length.
         damage = damage or garbling(later.view.text)[0] or cut_off_problem(later.view)
-        tries.add(Step.NEXT_PAGE, missing or damage, len(body.text))
-    return body, following, missing or damage
+        tries.add(Step.NEXT_PAGE, missing or damage, trail.text_chars)
+    text, paragraphs = join_paragraphs(pieces)
+    body = replace(body, text=text, paragraphs=paragraphs, links=tuple(dict.fromkeys(links)))
+    return body, Leads(following, trail=trail if following else None), missing or damage
+
+
+def look_ahead(capture: Capture, trail: Trail, settings: Settings) -> Rejected:
+    """Read a later page alone, which makes no article. There are leads only if it adds text and the story goes on."""
+    later = _later_page(capture, settings)
+    if isinstance(later, Problem):
+        return Rejected(later)
+    added = pieces_of(later.view.body, without=trail.seen)
+    following, missing = next_page(later.view, first_url=trail.first_url, number=trail.pages + 1)
+    if added and following and missing:
+        return Rejected(missing, leads=Leads(following, trail=trail_after(trail, added)))
+    return Rejected(Problem(Reason.TRUNCATED, ["This is the last page that can be read."]))
 
 
 def _later_page(capture: Capture, settings: Settings) -> Extraction | Problem:
