@@ -1,7 +1,8 @@
 import pytest
 
 import parcferme
-from parcferme.analyse.parse.nesting import MAX_NAMES, nesting_problem
+from parcferme.analyse.parse.crowding import MAX_NAMES
+from parcferme.analyse.parse.nesting import nesting_problem
 from parcferme.analyse.parse.tree import parse_html
 from tests.support.parsing import STORY, story_page
 
@@ -30,6 +31,15 @@ def test_too_many_different_names_are_refused(start, unit, end):
     assert "different names" in failure.observed[0]
 
 
+@pytest.mark.parametrize("before", ["", '<!-- <a x=" -->', '<script>a<b, c="</script>'])
+@pytest.mark.parametrize("decoy", ['b="<"', 'b="><i>"', "b = '\"><i>'", 'b"="\'><i>"', "b<i", "b=<i"])
+@pytest.mark.parametrize("attributes_between", [100, 2 * MAX_NAMES])
+def test_a_bracket_within_a_tag_does_not_hide_its_attributes(before, decoy, attributes_between):
+    parts = range(2 * MAX_NAMES // attributes_between)
+    attributes = "".join(f" {decoy}{repeated(f' a{part}-#', attributes_between)}" for part in parts)
+    assert "different names" in nesting_problem(f"{before}<div{attributes}>".encode()).observed[0]
+
+
 @pytest.mark.parametrize(
     "markup",
     [
@@ -42,6 +52,11 @@ def test_too_many_different_names_are_refused(start, unit, end):
 )
 def test_values_and_scripts_are_not_names(markup):
     assert nesting_problem(markup.encode()) is None
+
+
+def test_names_spread_over_a_few_tags_are_refused():
+    markup = "".join(f"<br{repeated(f' a{tag}-#', 50)}>" for tag in range(1_000))
+    assert "different names" in nesting_problem(markup.encode()).observed[0]
 
 
 def test_parser_does_not_follow_the_selected_option():

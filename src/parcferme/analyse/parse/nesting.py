@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
+from parcferme.analyse.parse.crowding import ATTRIBUTE, MAX_NAMES, TAG_REST, may_be_crowded
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
 
@@ -15,27 +15,19 @@ MAX_NESTING_WORK = 200_000_000
 """The sum of all elements' depths, which is what the parser's time follows: about 1.5 s."""
 COPY_WORK = 400
 """The cost of one copy, in levels. The parser copies each unclosed `<b>` or `<font>` into every later paragraph."""
-MAX_NAMES = 5_000
-"""Different names of tags and attributes. The parser takes 0.05 s if one element has them all, and 20 s at 100,000."""
 SAFE_BYTES = 2_000_000
 """A larger page is always scanned."""
-LONG_TAG_BYTES = 4_000
 SAFE_TAGS = 2_500
 SAFE_STYLES = 100
 """With this few tags, or this few different formatting tags, the copies cannot add up, and the page is not scanned."""
 
 # Possessive, and an unclosed construct runs to the end, so that nothing is scanned twice.
-_TAG_REST = r"""((?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+)>?"""
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(?:(script|style|textarea|title)(?=[\s>])|(/?)([a-z][^\s/>]*+))"
-    + _TAG_REST
+    + TAG_REST
     + r"(?(1)(?:[^<]++|<(?!/\1))*+))",
     re.DOTALL | re.IGNORECASE,
 )
-_ONE_TAG = re.compile(f"</?[a-zA-Z]{_TAG_REST}".encode())
-_ATTRIBUTE = re.compile(r"""([^\s/=]++)\s*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
-# The parser gathers the attributes of all tags with one of these names on one element.
-_HTML, _BODY = np.frombuffer(b"htmlbody", "<u4")
 
 
 def _names(text: str) -> frozenset[str]:
@@ -54,7 +46,7 @@ def nesting_problem(markup: bytes) -> Problem | None:
     """`markup` is the page in UTF-8."""
     if len(markup) <= SAFE_BYTES:
         starts = np.flatnonzero(np.frombuffer(markup, np.uint8) == ord("<"))
-        if _is_shallow(markup, len(starts)) and not _may_be_crowded(markup, starts):
+        if _is_shallow(markup, len(starts)) and not may_be_crowded(markup, starts):
             return None
     stack = _OpenElements()
     work = 0
@@ -64,7 +56,7 @@ def nesting_problem(markup: bytes) -> Problem | None:
         _, closes, name, attributes = tag.groups()
         names.add(name)
         if attributes:
-            names.update(_ATTRIBUTE.findall(attributes))
+            names.update(ATTRIBUTE.findall(attributes))
         if len(names) > MAX_NAMES:
             return _refusal(f"Tags and attributes have more different names than the limit of {MAX_NAMES:,}.")
         if not name or (name := name.lower()) in _NEVER_NESTED:
@@ -102,21 +94,6 @@ def _is_shallow(markup: bytes, tags: int) -> bool:
     if opened > MAX_NESTING or opened * tags > MAX_NESTING_WORK:
         return False
     return len(set(_STYLED.findall(markup))) <= SAFE_STYLES
-
-
-def _may_be_crowded(markup: bytes, starts: NDArray[np.intp]) -> bool:
-    """Whether one element may get too many attributes. `starts` are the places of `<`; only likely tags are read."""
-    if len(markup) < MAX_NAMES:
-        return False
-    four_bytes_on = np.ndarray(len(markup) - 4, "<u4", markup, offset=1, strides=(1,))
-    lower_names = four_bytes_on[np.minimum(starts, len(markup) - 5)] | 0x20202020
-    is_long = np.concatenate((starts[1:], [len(markup)])) - starts > LONG_TAG_BYTES
-    tags, end = [], 0
-    for start in starts[is_long | (lower_names == _HTML) | (lower_names == _BODY)].tolist():
-        if start >= end and (tag := _ONE_TAG.match(markup, start)):
-            tags.append(tag[1])
-            end = tag.end()
-    return sum(map(len, tags)) > MAX_NAMES and sum(len(_ATTRIBUTE.findall(tag.decode())) for tag in tags) > MAX_NAMES
 
 
 def _refusal(observed: str) -> Problem:
