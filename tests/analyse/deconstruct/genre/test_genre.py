@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.support.labelled import HINDI_RACE, RACE, article, sheet_of
@@ -48,12 +50,40 @@ def test_a_neutral_report_is_a_finding_with_evidence(text, language):
         {"sections": ["Satire"], "types": ["ReportageNewsArticle"]},
         {"url": "https://example.de/satire/ein-bericht"},
         {"url": "https://www.satire-daily.example/a-story"},
+        {"url": "https://www.dailysatire.example/a-story"},
+        {"sections": ["Humour"]},
+        {"url": "https://example.com/humor/a-story"},
         {"url": "https://politics.theonion.com/a-story"},
     ],
 )
 def test_satire_is_no_report(page):
     found = sheet_of(article(RACE, **page)).type
     assert (found.value, found.origin) == ("opinion", "rule:satire")
+
+
+def test_a_description_that_says_satire_leaves_no_sure_report():
+    def confidences(text):
+        parsed = article(text)
+        declared = replace(parsed.metadata.declared, description="The valley's finest satire and parody, daily.")
+        sheet = sheet_of(replace(parsed, metadata=replace(parsed.metadata, declared=declared)))
+        return sheet.type.confidence, sheet.purpose.confidence
+
+    assert max(confidences(RACE)) < 0.5
+    assert min(confidences(f"{RACE} A satire on the race opens on Friday.")) > 0.8
+
+
+def test_good_news_is_no_promotion_in_a_language_without_word_lists():
+    hospital = (
+        "شہر میں منگل کو دو سو بستروں کا نیا ہسپتال کھول دیا گیا جس میں جدید مشینیں نصب کی گئی ہیں۔ "
+        "محکمہ صحت کے مطابق یہاں مریضوں کو مفت علاج اور ادویات کی سہولت ملے گی۔ "
+        "ہسپتال کی تعمیر پر 4 ارب روپے لاگت آئی اور یہ دو سال میں مکمل ہوا۔"
+    )
+    advert = (
+        "ہمارے نئے جوتے آج ہی خریدیں اور 50 فیصد رعایت حاصل کریں! "
+        "ہماری کمپنی بہترین معیار کی مصنوعات سب سے کم قیمت پر پیش کرتی ہے۔ مفت ڈیلیوری کے لیے ابھی آرڈر کریں۔"
+    )
+    assert sheet_of(article(hospital, language="ur")).type.value != "promotion"
+    assert sheet_of(article(advert, language="ur")).type.value == "promotion"
 
 
 def test_a_report_about_satire_is_a_report():

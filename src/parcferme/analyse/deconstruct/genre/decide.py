@@ -1,9 +1,11 @@
 """An article's type and purpose: what the publisher declares, weighed against what the text shows."""
 
+from typing import TypeVar
+
 from parcferme.analyse.deconstruct.calibration import after_reading, calibrated
 from parcferme.analyse.deconstruct.domain.address import read_address
 from parcferme.analyse.deconstruct.genre.cues import type_from_layout
-from parcferme.analyse.deconstruct.genre.declared import declared_types, satire
+from parcferme.analyse.deconstruct.genre.declared import declared_types, may_be_satire, satire
 from parcferme.analyse.deconstruct.genre.model import fitted
 from parcferme.analyse.deconstruct.genre.text import ORIGIN, PURPOSES, THIN_CONFIDENCE, TextGenre, text_genre
 from parcferme.analyse.deconstruct.opening import Opening
@@ -17,6 +19,10 @@ USUAL_PROBABILITY = 0.2
 """The text's probability for a declared type that neither raises nor lowers its confidence."""
 _DISPUTED_PURPOSE = 0.6
 _PURPOSE_FOLLOWS_TYPE = 0.95
+_MAYBE_SATIRE = 0.4
+"""The most confidence that a report can have if its page hints at satire."""
+
+Label = TypeVar("Label", FoundType, FoundPurpose)
 
 
 def find_genre(parsed: Parsed, opening: Opening) -> tuple[FoundType | Indeterminate, FoundPurpose | Indeterminate]:
@@ -24,7 +30,16 @@ def find_genre(parsed: Parsed, opening: Opening) -> tuple[FoundType | Indetermin
     text, address = text_genre(parsed, opening), read_address(parsed.url)
     declared = declared_types(parsed.metadata.declared, parsed.metadata.title.value or "", address)
     type = satire(parsed, address) or _type(declared, opening.doc, text)
-    return type, _purpose(type, text)
+    purpose = _purpose(type, text)
+    if type.value == "report" and may_be_satire(parsed):
+        return _doubted(type), _doubted(purpose)
+    return type, purpose
+
+
+def _doubted(label: Label | Indeterminate) -> Label | Indeterminate:
+    if isinstance(label, Indeterminate):
+        return label
+    return amended(label, confidence=min(label.confidence, _MAYBE_SATIRE))
 
 
 def _type(

@@ -31,16 +31,28 @@ def satire(parsed: Parsed, address: Address) -> FoundType | None:
     declared, lists = parsed.metadata.declared, _satire_lists()
     names = [term.text.rpartition("/")[2] for term in (*declared.types, *declared.sections)]
     names += [*address.sections, address.site, parsed.metadata.site_name.value or ""]
-    words = f" {key_of(' '.join(names))}"
-    if address.site in lists["sites"] or any(mark in words for mark in lists["marks"]):
+    # A host name has no spaces: "dailysatire.example".
+    is_satire_site = address.site in lists["sites"] or any(mark in address.site for mark in lists["in_hosts"])
+    if is_satire_site or _mentions_satire(" ".join(names)):
         return FoundType(state="INFERRED", value="opinion", origin="rule:satire", confidence=_SATIRE)
     return None
 
 
+def may_be_satire(parsed: Parsed) -> bool:
+    """Whether the description speaks of satire and the story does not. Then it probably describes the site."""
+    story = (parsed.metadata.title.value or "", parsed.text)
+    return _mentions_satire(parsed.metadata.declared.description or "") and not any(map(_mentions_satire, story))
+
+
+def _mentions_satire(text: str) -> bool:
+    words = f" {key_of(text)}"
+    return any(f" {mark}" in words for mark in _satire_lists()["marks"])
+
+
 @cache
 def _satire_lists() -> dict[str, set[str]]:
-    lists = read_lists(COMMON, "type_names")["satire"]
-    return {"sites": set(listed(lists["sites"])), "marks": {f" {key_of(mark)}" for mark in listed(lists["marks"])}}
+    lists = {name: set(listed(entries)) for name, entries in read_lists(COMMON, "type_names")["satire"].items()}
+    return lists | {"marks": set(map(key_of, lists["marks"]))}
 
 
 def types_in_headline(parsed: Parsed) -> set[ArticleType]:

@@ -7,7 +7,7 @@ from math import log
 from parcferme.analyse.deconstruct.calibration import calibrated
 from parcferme.analyse.deconstruct.genre.cues import interview_questions
 from parcferme.analyse.deconstruct.genre.declared import declares_news, types_in_headline
-from parcferme.analyse.deconstruct.genre.model import TypeScores, fitted, score_types
+from parcferme.analyse.deconstruct.genre.model import UNLISTED, TypeScores, fitted, score_types
 from parcferme.analyse.deconstruct.opening import Opening
 from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
@@ -45,6 +45,8 @@ _NAMED_INTERVIEW, _NAMED_REVIEW = 3.5, 1.3
 """For the word itself in the headline. News has it too ("orders a review"), so it only tips a close call."""
 _MARKED_AS_NEWS = 1.25
 """Chosen on the model-labelled pages, as the other sets have no markup."""
+_UNLISTED_PROMOTION = -2.0
+"""Without word lists the model cannot see "said" or "buy", and takes good news for a promotion. By judgement."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -124,5 +126,6 @@ def text_genre(parsed: Parsed, opening: Opening) -> TextGenre | Indeterminate:
         "interview": conversation_odds(questions) + _NAMED_INTERVIEW * ("interview" in named),
         "review": _NAMED_REVIEW * ("review" in named),
         "report": _MARKED_AS_NEWS * declares_news(parsed),
+        "promotion": _UNLISTED_PROMOTION * (scores.head == UNLISTED),
     }
     return TextGenre(scores.probabilities(hints), scores, questions)
