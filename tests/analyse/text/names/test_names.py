@@ -180,3 +180,17 @@ def test_an_unfamiliar_name_of_two_words_is_whole():
 def test_a_nepali_postposition_is_no_part_of_a_name():
     assert kinds("आज पोखरामा ठूलो पानी पर्‍यो।", "ne") == {"पोखरा": "place"}
     assert kinds("आज पोखराबाट बस आएन।", "ne") == {"पोखरा": "place"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("They met in Alexandria Ocasio-Cortez's office.", {"Alexandria Ocasio-Cortez": "person"}),
+        ("Kestrel LLC said it was sold. The LLC said it was done.", {"Kestrel LLC": "organisation"}),
+        ("It is owned by Acme, L.L.C., and by nobody else.", {"Acme, L.L.C.": "organisation"}),
+        ("“No,” the LLC said.", {}),
+        ("“No,” the Department of said.", {}),
+    ],
+)
+def test_a_name_is_whole_and_a_fragment_is_no_name(text, expected):
+    assert {entity.name: entity.kind for entity in doc_of(article(text)).entities} == expected

@@ -105,7 +105,8 @@ class Bounds:
         if gap == "-":  # "US-China"
             return bool(follows_place and at == end - 1 and lists[at] & PLACES)
         if not word.islower():  # "the senator for Ohio Ana Ruiz"
-            return end - at > 1 and person[at - 1] < _NO_PERSON and min(person[at:end]) > PERSON and is_name(at - 1)
+            is_full_name = " " in self._gaps[at + 1 : end]  # Not "Ocasio-Cortez", after "Alexandria".
+            return is_full_name and person[at - 1] < _NO_PERSON and min(person[at:end]) > PERSON and is_name(at - 1)
         if gap in APOSTROPHES:  # "Ohio's Kestrel Arena", but not "Victoria's Secret"
             return word == "s" and end - at > 2 and bool(follows_place or lists[at - 1] & BITS["organisation_ends"])
         if word == "of":  # "Ann Lee of Ohio"
@@ -142,7 +143,7 @@ class Bounds:
         if not gap:  # A case ending, unless the name itself may end so: शर्मा.
             is_sure = self._folded[last] in name_words("sure_case_endings") or bool(self._lists[last - 1] & PLACES)
             return is_sure or (is_person and self._folded[last] in name_words("agent_endings"))
-        if self._folded[last] in name_words("after_names"):
+        if self._folded[last] in name_words("after_names") or (gap == " " and word.lower() in name_words("small")):
             return True
         is_title = bool(bits & BITS["title"]) and not bits & BITS["surname"]
         return is_title and last - first > 1 and not self._written[last - 1].islower()  # "Court of Justice" is whole.

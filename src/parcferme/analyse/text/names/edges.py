@@ -12,6 +12,8 @@ _SURE = 0.7
 _MAX_SPLIT_CHARS = 80
 _ORDINAL = re.compile(r"\b\d{1,3}(?:st|nd|rd|th) $")
 _ORDINAL_CHARS = len("100th ")
+_NEXT_WORD = re.compile(r",? ((?:[A-Z]\.){2,}|[A-Z]\w{2,3}\b|plc\b)")
+"""As short as a company's legal form."""
 _JOINT = re.compile("[ -]")
 
 
@@ -29,10 +31,10 @@ def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mentio
     for mention, probability in tagged.items():
         start, end, kind = mention
         key, last_end = keys[text[start:end]], mended[-1][0].end if mended else 0
-        if key in name_words("legal_form"):  # "Acme, Inc."
-            if mended and text[last_end:start] in (" ", ", "):
-                company, company_probability = mended[-1]
-                mended[-1] = Mention(company.start, end, "organisation"), max(probability, company_probability)
+        if start < last_end or key in name_words("legal_form"):
+            continue
+        if (form := _NEXT_WORD.match(text, end)) and key_of(form[1]) in name_words("legal_form"):  # "Acme, Inc."
+            mended.append((Mention(start, form.end(), "organisation"), max(probability, _SURE)))
         elif key in name_words("district") and mended and text[last_end:start] in (" ", ", "):  # "Washington, D.C."
             mended[-1] = Mention(mended[-1][0].start, end, "place"), max(probability, mended[-1][1])
         elif key in name_words("numbered"):  # "6th Avenue"

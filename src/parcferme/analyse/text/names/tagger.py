@@ -26,6 +26,7 @@ from parcferme.analyse.text.names.features import (
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.tokens import Tokens
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import softmax
 
 Flags = NDArray[np.bool_]
 
@@ -107,10 +108,7 @@ class Tagger:
                 np.maximum(states, 0, out=states)
             states = states.take(read, axis=0).reshape(-1, len(weights)) @ weights
             states += bias
-        scores = np.ascontiguousarray(states.T)
-        shares: Floats = np.exp(scores - scores.max(axis=0))
-        shares /= shares.sum(axis=0)
-        return shares.T
+        return softmax(np.ascontiguousarray(states.T), axis=0).T  # Quicker along the long axis.
 
 
 def _may_be_names(tokens: Tokens, language: Language) -> Flags:
@@ -120,9 +118,8 @@ def _may_be_names(tokens: Tokens, language: Language) -> Flags:
     hyphens = np.fromiter(map({"-", "\xad"}.__contains__, tokens.gaps), bool, len(tokens) + 1)
     # A number or a sentence's opener is in no name unless a word with a capital is next to it.
     weak = np.zeros(len(tokens), bool)
-    weak[[at for at in marked.nonzero()[0].tolist() if (word := tokens.written[at]) in openers or word.isdigit()]] = (
-        True
-    )
+    words = tokens.written
+    weak[[at for at in marked.nonzero()[0].tolist() if words[at] in openers or words[at].isdigit()]] = True
     strong = marked & ~weak
     marked = strong | (weak & (_within(strong, -1, 1) | hyphens[1:]))
     is_short = np.fromiter(map(len, tokens.written), np.intp, len(tokens)) <= _LINK_LETTERS

@@ -8,10 +8,11 @@ from dataclasses import replace
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
 from parcferme.analyse.text.names.merging import merge_mentions
+from parcferme.analyse.text.names.rules import name_words
 from parcferme.analyse.text.speech.attributions import Attribution
 from parcferme.analyse.text.speech.names import is_personal
 from parcferme.analyse.text.speech.speakers import Speaker
-from parcferme.analyse.text.tokens import fold_case
+from parcferme.analyse.text.tokens import fold_case, key_of
 from parcferme.model.evidence import Entity, Span
 
 _SEARCHED_CHARS = 50_000
@@ -98,6 +99,6 @@ def _mention_at(place: Span, text: str, mentions: list[Mention], lexicon: Lexico
 
 def _is_surely_a_name(name: str, text: str) -> bool:
     """For words that the tagger passed over. Without capitals they may be any noun, and so may a sentence's first."""
-    if name == name.lower():
+    if name == name.lower() or key_of(name).removeprefix("the ") in name_words("legal_form"):
         return False
     return " " in name or name.isupper() or re.search(rf"[a-z,”] {re.escape(name)}\b", text) is not None
