@@ -98,11 +98,17 @@ class Lexicon:
         self.passive_agents = listed("passive_agents")  # after a verb, do the same
         self.answers = listed("answers")  # label an interview's answers, and name nobody
         self.not_speakers = listed("not_speakers")  # before a verb of speech, show that it reports nothing
+        # Speech at second hand.
+        self.alleging = phrases("alleging")  # before a verb of speech, leave it open whether anything was said
+        self.conditionals = listed("conditionals")  # before the speaker, do the same
+        self.accusers = listed("accusers")  # sources whose account of somebody's words is an allegation
+        self.denials = phrases("denials")  # a quotation after one is not the speaker's
+        self.cited_claims = phrases("cited_claims")  # nor after one of these: "rejected claims that"
+        self.own_possessives = listed("own_possessives")  # unless one of these comes first: "his claim that"
         # Names.
         self.titles = listed("titles")
         self.male_titles = listed("male_titles")
         self.female_titles = listed("female_titles")
-        self.not_before_people = listed("not_before_people")
         self.title_endings = tuple(listed("title_endings"))
         self.sources = listed("sources")  # can be cited without a name, as can titles and organisations
         self.source_endings = tuple(listed("source_endings"))

@@ -59,15 +59,20 @@ def attribute(
             features = _speech_features(text, lead, lead.paragraph - spoke_in, lexicon)
             probability = speakers.model.speech_probability(features, (lead.start, lead.end))
         spoken = probability >= (MIN_QUOTED_PROBABILITY if lead.said else MIN_REPORTED_PROBABILITY)
+        said = lead.said
         if spoken:
-            speaker = speakers.resolve(lead, (turn[0].start, turn[-1].end), probability)
+            second_hand = speakers.second_hand(lead)
+            is_alleged = second_hand is not None and second_hand.is_alleged()
+            speaker = speakers.resolve(lead, (turn[0].start, turn[-1].end), probability, is_alleged=is_alleged)
+            said = list(second_hand.own_quotations(speaker.text)) if second_hand and speaker else said
             spoke_in = turn[-1].paragraph
         else:
             speaker = speakers.subject(lead)
             speakers.narrate(lead)
         for each in turn:
             if (each.said and spoken) or (each.clause and each.clause.has_content):
-                yield Attribution(each.start, each.end, speaker, spoken, tuple(each.said), is_answer=False)
+                words = tuple(said if each is lead else each.said)
+                yield Attribution(each.start, each.end, speaker, spoken, words, is_answer=False)
 
 
 def _is_surely_speech(stretch: Stretch) -> bool:

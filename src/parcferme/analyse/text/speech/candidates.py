@@ -11,6 +11,7 @@ from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.names.mentions import Mention
 from parcferme.analyse.text.names.merging import merge_mentions
 from parcferme.analyse.text.speech.clauses import QUOTED
+from parcferme.analyse.text.speech.descriptions import can_be_cited
 from parcferme.analyse.text.speech.names import is_personal, without_titles
 from parcferme.analyse.text.speech.quotes import Stretch
 from parcferme.analyse.text.tokens import WORD, fold_case
@@ -87,7 +88,7 @@ class Candidates:
         )
         uses: list[Use] = []
         for start, stop, name in islice(outside, MAX_USES):
-            uses.append(Use(start, stop, name, self._role(stretch, start, stop, uses[-1] if uses else None)))
+            uses.append(Use(start, stop, name, self._role(stretch, start, stop, name, uses[-1] if uses else None)))
         return uses
 
     def note(self, stretch: Stretch, uses: Sequence[Use]) -> None:
@@ -133,7 +134,7 @@ class Candidates:
             return self._text.endswith(("'s ", "’s "), 0, start)
         return not name.isupper() and (word in lexicon.titles or word.removesuffix("s") in lexicon.sources)
 
-    def _role(self, stretch: Stretch, start: int, end: int, previous: Use | None) -> str:
+    def _role(self, stretch: Stretch, start: int, end: int, name: str, previous: Use | None) -> str:
         lexicon, own_words = self._lexicon, stretch.own_words
         if previous and previous.end + 1 == start and not lexicon.verb_last:  # "the senator for Ohio Ana Ruiz"
             return "plain"
@@ -143,6 +144,10 @@ class Candidates:
         following = "".join(WORD.findall(own_words[end : end + 20])[:1]) if own_words.startswith(" ", end) else ""
         if following in lexicon.organisations and not lexicon.verb_last:  # "the Ruiz campaign"
             return "owner"
+        if following.islower() and can_be_cited(following, lexicon) and following not in lexicon.cue_words:
+            ahead = WORD.findall(own_words[max(0, start - CONTEXT_CHARS) : start].lower())[-2:]
+            if self.kind(name) == "person" and not lexicon.determiners.isdisjoint(ahead):  # "a Ruiz aide"
+                return "owner"
         if lexicon.verb_last:
             if following in lexicon.agent:
                 return "subject"

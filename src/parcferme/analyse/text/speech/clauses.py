@@ -19,7 +19,7 @@ MAX_SPEAKER_WORDS = 14
 
 _TOKEN = re.compile(rf"({WORD.pattern}|{QUOTED}+|[,:;–—]|(?<=[ \u0900-\u0963])--?(?= ))")
 _MARKS = frozenset((",", ":", ";", "–", "—", "-", "--"))
-_PAUSES = _MARKS | {QUOTED}
+PAUSES = _MARKS | {QUOTED}
 
 
 ClauseKind = Literal["speech", "source", "utterance", "view", "tag", "signature"]
@@ -45,21 +45,26 @@ class Clause(NamedTuple):
         return self._replace(speaker=speaker, cue=self.cue + by)
 
 
-def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | None:
-    """The main attribution of a sentence whose quotations have been overwritten with QUOTED.
-
-    `quoted` says whether one of them holds somebody's words, and not a title.
-    """
+def split_clause(sentence: str) -> tuple[list[str], list[str], list[int]]:
+    """Its words, pauses and quotations: folded, as written, and the start and end of each in turn."""
     parts = _TOKEN.split(sentence)
     written = parts[1::2]
     if QUOTED in sentence:
         written = [QUOTED if token[0] == QUOTED else token for token in written]
     words = fold_case(" ".join(written)).split(" ") if written else []
+    return words, written, list(accumulate(map(len, parts)))
+
+
+def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | None:
+    """The main attribution of a sentence whose quotations have been overwritten with QUOTED.
+
+    `quoted` says whether one of them holds somebody's words, and not a title.
+    """
+    words, written, offsets = split_clause(sentence)
     reader = _Reader(words, written, lexicon)
     found = reader.read()
     if found is None:
         return None
-    offsets = list(accumulate(map(len, parts)))
 
     def span(part: range) -> tuple[int, int] | None:
         inner = [at for at in part if words[at] not in _MARKS]
@@ -87,7 +92,7 @@ class _Reader:
         self.words = words
         self.written = written
         self.lexicon = lexicon
-        self.pauses = [index for index, word in enumerate(words) if word in _PAUSES]
+        self.pauses = [index for index, word in enumerate(words) if word in PAUSES]
 
     def read(self) -> tuple[range, range, int, ClauseKind] | None:
         words, lexicon = self.words, self.lexicon
@@ -206,7 +211,7 @@ class _Reader:
         rest = words[cue + 1 : self._pause_after(cue + 1)]
         if not rest or rest[0] in lexicon.pronouns or not lexicon.complementisers.isdisjoint(rest[:4]):
             return False
-        if words[cue - 1] in _PAUSES and not words[cue].endswith(lexicon.participle_endings) and lexicon.inverts:
+        if words[cue - 1] in PAUSES and not words[cue].endswith(lexicon.participle_endings) and lexicon.inverts:
             return False
         clause = list(takewhile(lambda word: word not in lexicon.clause_openers, rest))
         return not any(
@@ -240,7 +245,7 @@ class _Reader:
 
     def _around_source(self, cue: int, after: int) -> _Parts:
         end = self._pause_after(after)
-        if cue > 2 and (end == len(self.words) or self.words[cue - 1] in _PAUSES):
+        if cue > 2 and (end == len(self.words) or self.words[cue - 1] in PAUSES):
             return range(after, end), range(cue)
         return range(after, end), range(end if end < len(self.words) else after, len(self.words))
 
@@ -257,7 +262,7 @@ class _Reader:
             speaker = range(self._pause_before(end) + 1, end)
         while after < len(words) and (words[after] in lexicon.auxiliaries or words[after] in lexicon.complementisers):
             after += 1
-        introduced = after < len(words) and (words[after - 1] in lexicon.complementisers or words[after] in _PAUSES)
+        introduced = after < len(words) and (words[after - 1] in lexicon.complementisers or words[after] in PAUSES)
         return speaker, range(after, len(words)) if introduced else _NOTHING
 
     def _around_verb(self, cue: int, after: int) -> _Parts:
@@ -271,24 +276,24 @@ class _Reader:
             return self._opening_subject(verb), rest
         if verb and words[verb - 1] in lexicon.conjunctions:
             return self._opening_subject(verb), rest
-        if lexicon.omits_subjects and (verb == 0 or words[verb - 1] in _PAUSES) and self._has_no_subject(after):
+        if lexicon.omits_subjects and (verb == 0 or words[verb - 1] in PAUSES) and self._has_no_subject(after):
             opening = self._opening_subject(verb) if words[:verb].count(",") > 1 and words[0] != QUOTED else _NOTHING
             return opening, rest if rest else range(verb)
         if lexicon.omits_subjects and verb == 0:
             return _NOTHING, rest
         if self._is_inverted(verb, after):
             speaker = self._speaker_after(after)
-            if verb and words[verb - 1] in _PAUSES:
+            if verb and words[verb - 1] in PAUSES:
                 return speaker, _NOTHING if words[verb - 1] == QUOTED else range(verb)
             return speaker, range(self._pause_after(after), len(words))
         speaker = self._speaker_before(verb)
-        if speaker.start and words[speaker.start - 1] in _PAUSES and self._ends_in_tag(speaker.start, after):
+        if speaker.start and words[speaker.start - 1] in PAUSES and self._ends_in_tag(speaker.start, after):
             return speaker, _NOTHING if words[speaker.start - 1] == QUOTED else range(speaker.start)
         return speaker, rest
 
     def _has_no_subject(self, after: int) -> bool:
         following = "".join(self.words[after : after + 1])
-        return not following or following in _PAUSES or following in self.lexicon.complementisers
+        return not following or following in PAUSES or following in self.lexicon.complementisers
 
     def _is_adverb(self, index: int) -> bool:
         word = self.words[index]
@@ -297,13 +302,13 @@ class _Reader:
 
     def _is_inverted(self, verb: int, after: int) -> bool:
         words, lexicon = self.words, self.lexicon
-        if after == len(words) or words[after] in _PAUSES or words[after] in lexicon.complementisers:
+        if after == len(words) or words[after] in PAUSES or words[after] in lexicon.complementisers:
             return False
         if words[after - 1] in lexicon.addressing:  # What follows "told" is the hearer.
             return False
-        if verb == 0 or (QUOTED in words[max(0, verb - 2) : verb] and words[verb - 1] in _PAUSES):
+        if verb == 0 or (QUOTED in words[max(0, verb - 2) : verb] and words[verb - 1] in PAUSES):
             return True
-        if words[verb - 1] in _PAUSES:
+        if words[verb - 1] in PAUSES:
             # "Smith, the mayor, said ..." has a pair of commas.
             is_subject = self.written[after][0].isupper() or words[after] in lexicon.he | lexicon.she
             ends = words[self._pause_after(after) :][:1] in ([], [":"])
@@ -373,7 +378,7 @@ class _Reader:
         for start in starts[starts.index(fresh[-1]) if fresh else 0 :]:
             start += words[start] in lexicon.conjunctions
             word = words[start]
-            if word in _PAUSES or word in lexicon.prepositions or word in lexicon.adverbs or word in lexicon.days:
+            if word in PAUSES or word in lexicon.prepositions or word in lexicon.adverbs or word in lexicon.days:
                 continue
             if word in lexicon.cue_words or (len(word) > 6 and word.endswith(lexicon.participle_endings)):
                 continue

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from math import exp
+
+import numpy as np
 
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import logistic, softmax
 from parcferme.model.evidence import Span
 
 # The thresholds were chosen on the held-out folds that `training.speech` prints.
@@ -30,16 +32,16 @@ class SpeechModel:
 
     def speech_probability(self, features: Sequence[str], place: Span) -> float:
         """Training uses `place`, here and below, to look up the label."""
-        return 1 / (1 + exp(-_score(self.speech_weights, features)))
+        return logistic(_score(self.speech_weights, features))
 
     def likeliest(self, options: Options, forms: tuple[str, ...], place: Span) -> tuple[str | None, float]:
         """Each feature has a weight of its own, and one more for each of the `forms` of the speaker's phrase."""
         if forms not in self._summed:
             plain = {name.partition(":")[2] or name for name in self.speaker_weights}
             self._summed[forms] = {name: _score(self.speaker_weights, with_forms([name], forms)) for name in plain}
-        odds = {name: exp(_score(self._summed[forms], features)) for name, features in options.items()}
-        best = max(odds, key=odds.__getitem__)
-        return best, odds[best] / sum(odds.values())
+        probabilities = softmax(np.array([_score(self._summed[forms], features) for features in options.values()]))
+        best = int(probabilities.argmax())
+        return list(options)[best], float(probabilities[best])
 
 
 def with_forms(features: Sequence[str], forms: Sequence[str]) -> list[str]:

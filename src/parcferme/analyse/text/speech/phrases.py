@@ -27,7 +27,7 @@ class Phrase(NamedTuple):
     name: str | None = None
     description: str | None = None
     is_sure: bool = False
-    """The name is a person's or an organisation's, so the model is not asked."""
+    """The words leave no doubt who speaks, so the model is not asked."""
 
 
 class PhraseReader:
@@ -65,6 +65,8 @@ class PhraseReader:
             and not is_named_there
         ):
             return Phrase("omitted")
+        if description := self._unnamed_head(text):
+            return Phrase("description", text, clause.speaker, words, None, description, is_sure=True)
         if named := self._name_in(
             text, clause.speaker, uses, inverted=clause.cue < clause.speaker[0] and clause.kind != "source"
         ):
@@ -73,6 +75,18 @@ class PhraseReader:
             return Phrase("name", text, clause.speaker, words, name, name if name == name.lower() else None, is_sure)
         description = description_in(text, lexicon)
         return Phrase("description" if description else "unread", text, clause.speaker, words, None, description)
+
+    def _unnamed_head(self, text: str) -> str | None:
+        """The head of "a lawyer representing Ruiz" or "the man who accused Ruiz", where the name is somebody else's."""
+        lexicon, written = self._lexicon, WORD.findall(text.partition(",")[0])
+        if lexicon.verb_last or len(written) < 4 or written[0].lower() not in lexicon.determiners:
+            return None
+        for at, (noun, word, following) in enumerate(zip(written[1:], written[2:], written[3:], strict=False), 2):
+            takes_name = word.islower() and word.endswith(lexicon.participle_endings) and following[0].isupper()
+            if (takes_name or word in lexicon.relatives) and noun.islower() and can_be_cited(noun, lexicon):
+                has_name = any(later[0].isupper() for later in written[at:])
+                return description_in(" ".join(written[:at]), lexicon) if has_name else None
+        return None
 
     def _phrase_without_a_cue(self, stretch: Stretch, uses: Sequence[Use]) -> Phrase:
         if stretch.stands_alone:

@@ -12,6 +12,7 @@ from parcferme.analyse.text.speech.model import MIN_SPEAKER_PROBABILITY, SpeechM
 from parcferme.analyse.text.speech.names import is_title
 from parcferme.analyse.text.speech.phrases import Phrase, PhraseReader
 from parcferme.analyse.text.speech.quotes import Stretch
+from parcferme.analyse.text.speech.second_hand import SecondHand
 from parcferme.analyse.text.tokens import WORD, fold_case
 from parcferme.model.evidence import Entity, EntityKind, Span
 
@@ -76,8 +77,15 @@ class Speakers:
         span = stretch.clause.speaker if stretch.clause else None
         return Speaker(self._text[slice(*span)], named=False) if span else None
 
-    def resolve(self, stretch: Stretch, turn: Span, speech_probability: float) -> Speaker | None:
-        """The speaker of a turn, of which `stretch` is the part that says who speaks."""
+    def second_hand(self, stretch: Stretch) -> SecondHand | None:
+        """None if the stretch has no verb of speech, or the language has no lists to tell by."""
+        clause = stretch.clause
+        if clause is None or clause.kind == "signature" or not self._lexicon.cue_words:
+            return None
+        return SecondHand(stretch, clause, self._lexicon, self._candidates)
+
+    def resolve(self, stretch: Stretch, turn: Span, speech_probability: float, *, is_alleged: bool) -> Speaker | None:
+        """The speaker of a turn, of which `stretch` is the part that says who speaks. Alleged speech has none."""
         candidates, clause = self._candidates, stretch.clause
         uses = candidates.uses(stretch, clause.speaker[1] if clause and clause.speaker else 0)
         phrase = self._phrases.read(stretch, uses)
@@ -87,8 +95,10 @@ class Speakers:
             forms = (phrase.form, _FAMILIES[phrase.form]) if phrase.form in _FAMILIES else (phrase.form,)
             best, probability = self.model.likeliest(self._options(stretch, phrase, uses), forms, turn)
             probability *= min(speech_probability / SURE_SPEECH_PROBABILITY, 1)
-        if best and probability >= MIN_SPEAKER_PROBABILITY and not self._is_ambiguous(best, phrase, uses):
-            speaker: Speaker | None = Speaker(best, named=True)
+        if is_alleged:
+            best = speaker = None
+        elif best and probability >= MIN_SPEAKER_PROBABILITY and not self._is_ambiguous(best, phrase, uses):
+            speaker = Speaker(best, named=True)
             self._turns[best] += 1
             if gender := self._gender_of(phrase):
                 self._genders[best] = gender
@@ -111,7 +121,10 @@ class Speakers:
         if phrase.description:
             return Speaker(phrase.description, named=False)
         if last and not last.named and not last.is_pronoun and self._last_stretch == self._candidates.stretch:
-            is_somebody = any(is_title(word, self._lexicon) for word in last.text.split()[:3])
+            words = last.text.split()
+            is_somebody = any(
+                is_title(word, self._lexicon) for word in (words[-1:] if self._lexicon.verb_last else words[:3])
+            )
             if phrase.form == "alone" or (phrase.form == "pronoun" and is_somebody):
                 return last
         is_pronoun = phrase.form in ("pronoun", "thing") and len(phrase.words) == 1 and phrase.text
@@ -296,8 +309,9 @@ class Speakers:
             wanted = stems(phrase.words[:4], self._lexicon)
             fit = len(wanted & candidates.description(name))
             return any(len(wanted & candidates.description(other)) >= max(fit, 1) for other in rivals)
-        if phrase.form in ("pronoun", "alone", "omitted") and self._stranger == candidates.stretch > seen.stretch:
-            return True
+        follows_stranger = phrase.form in ("pronoun", "alone", "omitted") and self._stranger == candidates.stretch
+        if follows_stranger and (seen.stretch < candidates.stretch or seen.role in ("owner", "oblique")):
+            return True  # "A spokesman for Ruiz said so. He added ..."
         latest = max(seen.stretch, self._last_stretch if name == self._guess else 0)
         if any(
             candidates.people[other].stretch > latest and candidates.people[other].role == "subject" for other in rivals
