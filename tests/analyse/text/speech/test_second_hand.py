@@ -62,6 +62,7 @@ def test_words_of_somebody_else_are_not_the_speakers_own(text, speaker):
         'Vane denied that he had lied and said the case was "a cruel smear".',
         'Vane, who allegedly took the cash, said the case was "a cruel smear".',
         '"I took nothing," Vane said, after Marsh said that she had seen him.',
+        'Vane said he was tired. Asked if he would say more, he said, "I took nothing at all."',
         'Vane repeated his claim that the audit was "a cruel smear".',
     ],
 )

@@ -30,7 +30,8 @@ class SecondHand:
         """Whether the writer leaves it open that the speaker said it: "Ruiz allegedly said", "If Ruiz says"."""
         words, lexicon = self._words, self._lexicon
         if 0 < self._subject < self._cue and words[self._subject - 1] in lexicon.conditionals:
-            return True
+            # In "Asked if he would say more, he said no", the same person goes on to speak.
+            return words[self._subject] not in lexicon.pronouns or not lexicon.speech.starts(words[self._cue + 1 :])
         ahead = self._since_pause(self._cue)[-_MAX_ALLEGING_WORDS:]
         if lexicon.alleging.starts(ahead) and lexicon.relatives.isdisjoint(ahead):
             return True
