@@ -9,7 +9,7 @@ from parcferme.model.reasons import Reason
 
 TAIL_CHARS = 4_000
 SOURCE_REACH = 3
-"""Blocks. A browser puts a control or two above the source that it shows."""
+"""Counted in blocks. A browser puts a control or two above the source that it shows."""
 
 _DOCUMENT_START = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _SHOWN_SOURCE = re.compile(r"(?:\d+ \| )?(?:<!--[^>]*+>\s*+)*+<(?:!doctype html|html)[\s>]", re.IGNORECASE)

@@ -11,7 +11,7 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 MAX_DELIVERED_SHARE = 0.45
-"""Of the declared word count, which often takes in captions and markup."""
+"""A text under this share of the declared word count is cut. It is low, as counts often include captions."""
 MIN_STATED_MINUTES = 4
 MIN_WORDS_PER_MINUTE = 50
 """A quarter of the pace by which sites work out a reading time."""
@@ -20,7 +20,7 @@ MAX_SHORT_CHARS = 2_000
 """A longer text that falls short is more often a whole story with a wrong count."""
 MAX_OPENING_CHARS = 1_000
 MIN_PAID_PARAGRAPHS = 3
-"""Nobody sells fewer: they are the opening of what is sold."""
+"""A paid story with fewer paragraphs is only its teaser."""
 
 _PLAIN_SELECTOR = re.compile(r"[a-z]{0,12}[.#][A-Za-z_][\w-]{0,80}", re.ASCII)
 _DECLARED_MINUTES = re.compile(r"PT(\d{1,2})M(?:\d{1,2}S)?|(\d{1,2}) min\w*")
@@ -28,7 +28,7 @@ _PAID_FLAG = re.compile(r'"isAccessibleForFree"\s*:\s*"?[fF]alse')
 
 
 def declared_problem(view: View) -> Problem | None:
-    """A short text that the page's own word shows to be less than the story."""
+    """Reports a short text that the page's metadata shows to be incomplete."""
     if len(view.text) > MAX_SHORT_CHARS:
         return None
     paid, inferred = "The page declares the story paid.", ["The rest may be kept for subscribers."]

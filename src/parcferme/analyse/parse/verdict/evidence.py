@@ -20,9 +20,9 @@ READ_CHARS = 800
 THIN_CHARS = 600
 """With less text, the extractor may have passed over a notice, so the rest of the page is read too."""
 MAX_LINES = 8
-"""In each zone."""
+"""The most lines that are read in each zone."""
 LONG_TEXT_CLOSENESS = 0.6
-"""About the mean of articles."""
+"""The `on_topic` signal of a long text, which is not measured: about the mean of articles."""
 MAX_BELOW = 5
 MIN_NOTICE_BYTES = 16
 """A shorter line, such as "Continue", means little without its box."""

@@ -11,15 +11,15 @@ from parcferme.model.reasons import Reason
 
 MIN_DAMAGED = 3
 MIN_DAMAGED_SHARE = 0.001
-"""Of the characters. One stray mark in a long story is the publisher's slip."""
+"""A share of all characters. One stray mark in a long story is the publisher's slip."""
 UNREADABLE_SHARE = 0.25
 SAMPLE_CHARS = 3_000
 DENSE_SAMPLE_CHARS = 500
 """A wrong encoding spoils the whole text, so the slower tests read a sample: this much if little is ASCII."""
 MIN_ODD_SHARE = 0.3
-"""Of the characters outside ASCII, for the signs that sound text also shows now and then."""
+"""A share of the characters outside ASCII, for the signs that sound text also shows now and then."""
 MIN_COMMON_SHARE = 0.4
-"""Of Cyrillic letters, the ten commonest. Russian has about 0.62."""
+"""The share of the ten commonest letters in Cyrillic text. Russian has about 0.62."""
 MIN_COUNTED_LETTERS = 120
 
 # UTF-8 read as Windows-1252: a lead byte, then continuation bytes.

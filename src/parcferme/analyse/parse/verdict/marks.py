@@ -1,4 +1,4 @@
-"""Signs that a text is less than a story. The corpus has too few of each for the model to learn them."""
+"""Signs that a text is not the whole story. The corpus has too few of each for the model to learn them."""
 
 import re
 from itertools import islice
@@ -19,7 +19,7 @@ MAX_CAPTION_CHARS = 110
 MIN_SLIDES = 5
 SURE_BADGE = 0.9
 MIN_NAMED_NOTICE = 0.8
-"""For a line in an element that is named as a paywall."""
+"""The least probability of a paywall's notice, for a line in an element that is named as a paywall."""
 MIN_REPORTING = 0.2
 """The mean probability that the lines of a short text are reporting."""
 
@@ -75,7 +75,7 @@ def _lead_mark(view: View, signals: dict[str, float], found: Probabilities) -> t
         return None
     if signals["player"] and view.size <= MAX_CAPTION_CHARS:
         return Reason.NOT_AN_ARTICLE, "it stands beside a player"
-    if _stops_dead(view):
+    if _ends_mid_sentence(view):
         return Reason.TRUNCATED, "it stops inside a sentence"
     if found.reporting(view.paragraphs) < MIN_REPORTING:
         return Reason.LOW_CONFIDENCE, "it reads as a blurb or a notice"
@@ -90,7 +90,7 @@ def _lead_mark(view: View, signals: dict[str, float], found: Probabilities) -> t
     return None
 
 
-def _stops_dead(view: View) -> bool:
+def _ends_mid_sentence(view: View) -> bool:
     """Whether the last paragraph ends at a word in lower case, though the one before it is finished."""
     if len(view.chosen) < 2:
         return False

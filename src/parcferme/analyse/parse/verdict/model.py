@@ -23,7 +23,7 @@ KINDS = (
 class Probabilities:
     kinds: dict[str, float]
     wrong_text: float
-    """That the text's F1 is under 0.7, if the page is an article."""
+    """The probability that the text's F1 is under 0.7, if the page is an article."""
     lines: dict[str, Vectors]
     """For each line that was read, its probability of being each of NOTICES."""
 
@@ -40,7 +40,7 @@ class Probabilities:
 @dataclass(frozen=True, slots=True)
 class VerdictModel:
     names: tuple[str, ...]
-    """Of the signals."""
+    """The signals' names, in the order of the weights."""
     notices: NoticeModel
     words: Vectors
     """A row of scores for each word slot."""
@@ -74,7 +74,7 @@ class VerdictModel:
 
 
 def kind_scores(features: Vectors, hidden: Vectors, output: Vectors, trees: Trees) -> Vectors:
-    """The network scores every kind. The trees have an equal say in the odds of an article."""
+    """The network scores every kind. For an article, its log odds are averaged with those of the trees."""
     scores = layer(np.maximum(layer(features, hidden), 0), output)
     scores[0] = (scores[0] + np.logaddexp.reduce(scores[1:]) + trees.score(features)) / 2
     return scores

@@ -20,7 +20,7 @@ TOKEN_SLOTS = 1 << 15
 LINE_CHARS = 200
 """The part of a line that is read."""
 VECTOR_SCALE = 4.0
-"""Against the tokens' own votes. The vectors carry what is learnt to the languages that have no examples."""
+"""The weight of a line's vector beside its tokens' votes. Only the vector helps in a language without examples."""
 
 
 def line_vectors(lines: Sequence[str]) -> tuple[Vectors, Ids, Ids]:

@@ -19,7 +19,7 @@ MIN_PROSE_SHARE = 0.4
 MIN_TOKENS_PER_CHAR = 0.36
 """Scrambled text has more. Real prose in Latin or Cyrillic letters has about 0.26, and needs no other test."""
 MAX_GAIN = 1.15
-"""Tokens backwards to tokens forwards. Scrambled text has about 1.03, Chinese 1.3, and most other prose over 1.5."""
+"""The ratio of tokens backwards to forwards: about 1.03 if scrambled, 1.3 in Chinese, over 1.5 in most prose."""
 MIN_READABLE_GAIN = 1.35
 MIN_ALTERNATION = 0.1
 """How much more often vowels and consonants take turns than in shuffled words. Real prose has about 0.2."""

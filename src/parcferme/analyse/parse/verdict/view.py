@@ -23,7 +23,7 @@ MAX_TEASER_CHARS = 450
 """The most text that a listing puts under one linked headline."""
 MIN_HEADLINE_CHARS = 20
 MIN_HEADLINE_WORDS = 4
-"""A title with fewer is the site's name, or a label."""
+"""A title with fewer words is the site's name, or a label."""
 LINK_SHARE = 0.6
 """A block with more of its text in links is a link."""
 FOLLOWING_BLOCKS = 8
