@@ -36,7 +36,7 @@ from parcferme.analyse.text.speech.attributions import attribute
 from parcferme.analyse.text.speech.model import Options, SpeechModel, with_forms
 from parcferme.analyse.text.speech.speakers import Speakers
 from parcferme.analyse.text.tokens import tokenise
-from parcferme.analyse.text.vectors.static import Tokens, table, token_ids
+from parcferme.analyse.text.vectors.static import table, token_ids
 from parcferme.analyse.text.vectors.votes import vote_weights
 from parcferme.analyse.weights.files import Arrays, load_weights
 from parcferme.model.evidence import Span
@@ -138,7 +138,8 @@ def _words() -> Values:
 def _encoder() -> Values:
     """The encoder's vectors need a download, and its files are checked by their SHA-256. This covers the places."""
     for target in _targets(TEXTS["en"]):
-        yield token_places(Tokens(target.sentence).spans, target.span)
+        offsets = table().pieces.encode(target.sentence, return_type="offset_mapping")["offsets"]
+        yield token_places(np.array(offsets, np.intp), target.span)
 
 
 def _speech() -> Values:

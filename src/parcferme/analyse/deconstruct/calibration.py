@@ -21,5 +21,5 @@ def calibrated(probability: float, curve: Iterable[float], signals: Iterable[flo
 
 
 def after_reading(declared: float, read: float, usual: float) -> float:
-    """By Bayes' rule, how likely a `declared` label is once a model has `read` the text. `usual` changes nothing."""
+    """Updates the probability of a `declared` label with the model's, by Bayes' rule. `usual` is the model's prior."""
     return logistic(log_odds(declared) + log_odds(read) - log_odds(usual))

@@ -23,13 +23,13 @@ CANDIDATES = 6
 MAX_SENTENCES = 3
 GIST_WORDS = 45
 """The length of a summary that a person writes."""
-# Chosen on the labelled articles, out of fold, and by ROUGE-1 on the working halves. Their neighbours do about as well.
+# Chosen on the labelled articles, out of fold, and by ROUGE-1 on the working halves. Nearby values do about as well.
 LATE_WEIGHT = 0.3
 """What a word counts for late in the text. In the first sentence it counts for one more."""
 EARLY_SENTENCES = 8
 """A word after these counts as late."""
 BASE_MERIT = 0.1
-"""Added to the main news that a summary is expected to hold, so shared words decide in a text that has none."""
+"""Added to the probability of the main news, so that shared words decide where no sentence seems to tell it."""
 LENGTH_COST = 0.002
 """The share of its score that a summary loses with each word beyond `GIST_WORDS`."""
 

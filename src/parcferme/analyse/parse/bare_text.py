@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from parcferme.analyse.text.spans import ParagraphKind
+from parcferme.formats.markdown import ParagraphKind
 
 MAX_TITLE_CHARS = 160
 WRAP_WIDTHS = range(30, 133)

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.page import Page, ancestry
-from parcferme.analyse.text.spans import Paragraph, ParagraphKind
-from parcferme.formats.markdown import CELL_SEPARATOR, as_code, as_lines, as_paragraph, as_table, escaped
+from parcferme.analyse.text.spans import Paragraph
+from parcferme.formats.markdown import CELL_SEPARATOR, ParagraphKind, as_code, as_lines, as_paragraph, as_table, escaped
 
 _IN_ADDRESS = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "\\": "%5C"})
 _LIST_REACH = 40  # ancestors; deeper lists are laid out flat

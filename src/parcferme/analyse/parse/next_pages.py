@@ -13,9 +13,9 @@ from parcferme.analyse.parse.parsed import Trail
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.analyse.parse.verdict.wording import phrase, search
 from parcferme.analyse.parse.vocabulary import MARKUP
-from parcferme.analyse.text.spans import ParagraphKind
 from parcferme.analyse.text.tokens import fold_case
 from parcferme.formats.addresses import web_address
+from parcferme.formats.markdown import ParagraphKind
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import sentencex
 
 from parcferme.analyse.text.language import Language, codes_with, in_any_language, read_lists
-from parcferme.analyse.text.spans import Paragraph, ParagraphKind
+from parcferme.analyse.text.spans import Paragraph
+from parcferme.formats.markdown import ParagraphKind
 
 WINDOW_CHARS = 4000
 """A paragraph is read in windows of this size, which keeps the time linear. No sentence is longer."""

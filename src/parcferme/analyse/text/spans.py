@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from parcferme.formats.markdown import ParagraphKind as ParagraphKind
+from parcferme.formats.markdown import ParagraphKind
 from parcferme.model.evidence import Span
 
 MAX_EVIDENCE = 5

@@ -16,7 +16,7 @@ STORY_KINDS = ("prose", "item", "quote")
 DATELINE_PARAGRAPHS = 3
 """A standfirst and a byline may stand before the dateline."""
 MIN_TURNS = 2
-"""Of one who asks, or answers. Fewer make no interview."""
+"""The fewest turns that the interviewer and the guest must each have."""
 
 _LABEL = re.compile(
     rf"""(

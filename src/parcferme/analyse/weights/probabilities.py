@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 Float = TypeVar("Float", bound=np.floating[Any])
 
+_MAX_EXPONENT = 80
+"""Its exponential still fits in a float32."""
+
 
 def softmax(scores: NDArray[Float], axis: int = -1) -> NDArray[Float]:
     """Probabilities that sum to 1 along `axis`."""
@@ -21,5 +24,5 @@ def logistic(log_odds: float) -> float: ...
 def logistic(log_odds: NDArray[Float]) -> NDArray[Float]: ...
 def logistic(log_odds: float | NDArray[Float]) -> float | NDArray[Float]:
     """The probability for these log-odds: a float for a number, an array for an array."""
-    probability: NDArray[Float] = np.exp(-np.logaddexp(0, -log_odds))
+    probability: NDArray[Float] = 1 / (1 + np.exp(np.minimum(-log_odds, _MAX_EXPONENT)))
     return probability if isinstance(log_odds, np.ndarray) else float(probability)

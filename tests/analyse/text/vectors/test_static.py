@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Tokens, table, text_vector
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, text_vector
 from training.openings import opening_of
 
 TOPICS = ["Voters chose a new parliament.", "The doctor treated the patient.", "The team won the football match."]
@@ -29,20 +29,9 @@ def test_letter_case_does_not_matter():
     assert np.array_equal(text_vector("MINISTER Resigns"), text_vector("minister resigns"))
 
 
-def test_offsets_are_code_points():
-    text = "😀 Prime\n\nमंत्री resigned"
-    tokens = Tokens(text)
-    (first,), (last,) = tokens.within([(text.index("मंत्री"), text.index(" resigned"))])
-    part = slice(first, last)
-    assert [text[start:end].strip() for start, end in tokens.spans[part]] == ["मंत्री"]
-    assert np.allclose(table().mean(tokens.ids[part]), text_vector("मंत्री"))
-
-
 @given(st.text(st.characters(codec="utf-8")))
-def test_any_text_gives_ordered_spans_and_a_unit_or_zero_mean(text):
-    tokens = Tokens(text)
-    assert np.all(np.diff([0, *tokens.spans.ravel(), len(text)]) >= 0)
-    assert round(float(np.linalg.norm(table().mean(tokens.ids))), 3) in (0, 1)
+def test_any_text_gives_a_unit_or_zero_vector(text):
+    assert round(float(np.linalg.norm(text_vector(text))), 3) in (0, 1)
 
 
 @pytest.mark.parametrize("line", ["The council met, and 3 members left.\n\n", "मंत्री ने इस्तीफ़ा दिया। ", "government "])

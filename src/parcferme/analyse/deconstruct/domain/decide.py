@@ -18,12 +18,12 @@ from parcferme.model.evidence import Domain, Indeterminate, Span, Unknown, amend
 # Chosen on the working halves of SIB-200 and MasakhaNEWS.
 _MIN_PROBABILITY = 0.25
 _CEILING = ((10, 24, 150), (0.5, 0.86, 0.95))
-"""Tokens, and the most confidence that so much text can give."""
+"""Three text lengths in tokens, and the highest confidence that is allowed at each."""
 # By judgement.
 _MIN_TOKENS = 5
 _MIN_SHARE_OF_PARENT = 0.7
 USUAL_PROBABILITY = 1 / 13
-"""Of a top level, before the text is read."""
+"""The probability of any one top-level domain, before the text is read."""
 
 
 def find_domain(

@@ -1,4 +1,4 @@
-"""The domain that an address and a page's metadata declare. Light to import."""
+"""The domain that an address and a page's metadata declare. Imports no model."""
 
 import re
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from parcferme.model.evidence import Domain, Indeterminate, Unknown
 
 # How often the top level was right in the labelled articles, with one more right and one more wrong case added.
 FILED = 0.92
-"""67 of 72. A section that is named twice was right no more often."""
+"""For a section: right in 67 of 72 articles, and no more often where it was named twice."""
 TAGGED = 0.84
-"""20 of 23."""
+"""For a keyword: right in 20 of 23 articles."""
 _USERS_OWN = 0.95
 """By judgement, for an address that the user's own pattern matches."""
 _MAX_TERMS = 50

@@ -39,9 +39,9 @@ _OWN_TERMS = 0.4
 """Log odds for the root of a label's count of terms."""
 _TERM_FADE_CHARS, _TERM_WORDS = 3000, 800
 _SHORTNESS = ((50, 100), (1.0, 0.0))
-"""Tokens, and how much runs of letters and the desks' priors count. They help with a sentence, not an article."""
+"""Two text lengths in tokens, and the weight of letter runs and priors at each. They help only with short texts."""
 _ENCODER_SHARE = ((50, 150), (0.6, 0.0))
-"""Tokens, and the encoder's share of the score in a text that long. It helps only with a few sentences."""
+"""Two text lengths in tokens, and the encoder's share of the score at each. It helps only with short texts."""
 _ENCODER_CHARS = 500
 
 

@@ -17,7 +17,7 @@ from parcferme.model.evidence import Span
 CONFIDENCE = 0.7
 _MIN_COSINE = 0.4
 _MIN_MENTIONS = 3
-"""Of its names and terms. One in the title counts twice."""
+"""The uses of its names and terms that a label needs. One in the title counts twice."""
 _MIN_BRANCH_PROBABILITY = 0.2
 
 

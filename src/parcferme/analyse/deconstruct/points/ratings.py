@@ -16,7 +16,7 @@ from parcferme.analyse.weights.probabilities import logistic
 
 LABELS = ("main_news", "key", "stands_alone")
 MAIN_NEWS_WEIGHT = 4
-"""Against a key sentence. Out of fold, 10 puts the main news among the first five points no more often."""
+"""How many times more the main news counts than a key sentence. Out of fold, 10 did no better."""
 
 
 class Rated(NamedTuple):

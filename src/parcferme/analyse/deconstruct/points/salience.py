@@ -9,7 +9,7 @@ from parcferme.analyse.parse.parsed import Parsed
 from parcferme.analyse.text.doc import Doc
 
 ALONE_POWER = 3
-"""Out of fold, a lower power puts more unfit sentences among the first five points, and a higher one less news."""
+"""The power of the probability that a sentence stands alone. Chosen out of fold, by the first five points."""
 CONTEXT_FACTOR = 0.01
 """A passage that opens with an unexplained pronoun or link word goes below nearly all that do not."""
 WORTH_SHARE = 0.15

@@ -12,8 +12,7 @@ from parcferme.analyse.parse.body.inline import JOINER, LINE_BREAK, InlineReader
 from parcferme.analyse.parse.body.looks import Look, is_for_screen_readers, look_of_names, look_of_style
 from parcferme.analyse.parse.body.menus import FRAME_TAGS, Menu, names_a_frame, read_link_list, read_nav
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.text.spans import ParagraphKind
-from parcferme.formats.markdown import CELL_SEPARATOR
+from parcferme.formats.markdown import CELL_SEPARATOR, ParagraphKind
 
 # A table cell with more characters than this lays out the page; it is not a value in a row.
 MAX_CELL_CHARS = 400

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from parcferme.analyse.parse.body.blocks import Block
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.text.spans import Paragraph, ParagraphKind
+from parcferme.analyse.text.spans import Paragraph
+from parcferme.formats.markdown import ParagraphKind
 
 PARAGRAPH_BREAK = "\n\n"
 

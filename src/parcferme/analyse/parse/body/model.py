@@ -7,6 +7,7 @@ import numpy as np
 from parcferme.analyse.parse.body.features import Features
 from parcferme.analyse.parse.body.letters import Floats
 from parcferme.analyse.weights.files import Arrays, load_weights
+from parcferme.analyse.weights.probabilities import logistic
 
 Layer = tuple[Floats, Floats]
 Network = tuple[Layer, ...]
@@ -66,5 +67,4 @@ def predict(network: Network, features: list[Floats]) -> Floats:
             np.maximum(values, 0, out=values)
         weights, bias = network[-1]
         scores.append((values @ weights).ravel()[:count] + bias)
-    probability: Floats = (1 + np.tanh(np.concatenate(scores) / 2)) / 2
-    return probability
+    return logistic(np.concatenate(scores))

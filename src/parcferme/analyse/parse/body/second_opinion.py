@@ -6,7 +6,7 @@ from functools import cache
 
 from parcferme.analyse.parse.body.body import Body, join_paragraphs
 from parcferme.analyse.parse.page import Page
-from parcferme.analyse.text.spans import ParagraphKind
+from parcferme.formats.markdown import ParagraphKind
 
 # lxml silently drops text past 10 MB in one node (4 bytes a character at most) or 256 levels of nesting.
 MAX_CHARS = 2_500_000

@@ -11,7 +11,7 @@ from parcferme.analyse.parse.bare_text import MAX_TITLE_CHARS, ends_sentence, pr
 from parcferme.analyse.parse.pdf.columns import LIST_MARK
 from parcferme.analyse.parse.pdf.hyphens import HYPHENS, Hyphens
 from parcferme.analyse.parse.pdf.lines import Line, is_larger
-from parcferme.analyse.text.spans import ParagraphKind
+from parcferme.formats.markdown import ParagraphKind
 
 WIDE_LEADING = 1.2
 """Times the usual distance between lines. More is the space between paragraphs."""

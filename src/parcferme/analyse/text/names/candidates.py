@@ -20,7 +20,7 @@ Name = tuple[str, ...]
 Table = NDArray[np.float64]
 
 _MIN_PROBABILITY_IF_NAMED = 0.03
-"""That a word is in a name, if it is a name or part of a person's elsewhere in the article. By judgement."""
+"""The least probability for a word that is a name, or part of a person's, elsewhere in the article. By judgement."""
 _SURE = 0.7
 """The mean probability above which a name's other uses count as names too. By judgement."""
 _SPORT_WORDS = 4

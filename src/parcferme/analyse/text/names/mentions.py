@@ -9,11 +9,11 @@ from parcferme.analyse.text.tokens import Tokens
 from parcferme.model.evidence import EntityKind, Span
 
 NAME_KINDS: tuple[EntityKind, ...] = ("person", "organisation", "place")
-"""The answers of the `kind` model, before its last: that the words are none of these."""
+"""The answers of the `kind` model. It has one more, which means none of these."""
 _MIN_PROBABILITY = 0.25
-"""Low, because a doubtful form may yet be merged into a sure name, and lower for a frequent one.
+"""The least probability of a name that is used once; a frequent one needs less.
 
-`rating.py` leaves out the rest.
+It is low because a doubtful form may be merged into a sure name. `rating.py` later drops those that stay unsure.
 """
 
 _FAMILY_FIRST = 0.7

@@ -1,4 +1,4 @@
-"""Merges the mentions of one entity, whatever spotted them. Where two entities could be meant, it does not guess."""
+"""Merges the mentions of each entity. A short form that fits two entities is given to neither."""
 
 import re
 from bisect import bisect_right
@@ -31,7 +31,7 @@ _MAX_UNTYPED_WORDS = 3
 _MAX_QUALIFIER_WORDS = 2
 """Those that may be left off the front of an organisation's name: "Los Angeles", "US"."""
 _MAX_NAME_CHARS = 200
-"""Anything longer is a spotter's slip, not a name."""
+"""A longer mention is a tagging error."""
 
 
 @dataclass(slots=True, eq=False)
@@ -69,9 +69,9 @@ def merge_mentions(text: str, mentions: Iterable[tuple[int, int, EntityKind]]) -
     for start, end, kind in sorted(set(mentions)):
         if end - start <= _MAX_NAME_CHARS:
             uses[text[start:end], kind].append(start)
-    for (spotted, spotted_kind), starts in uses.items():
-        first, last, kind = _trimmed(spotted, spotted_kind)
-        written = " ".join(spotted[first:last].split())
+    for (tagged, tagged_kind), starts in uses.items():
+        first, last, kind = _trimmed(tagged, tagged_kind)
+        written = " ".join(tagged[first:last].split())
         if key := _key(written):
             name = names.get(key) or names.setdefault(key, _Name(key, written))
             if written.count(" ") > name.written.count(" ") or _is_plainer(written, name.written):

@@ -14,7 +14,7 @@ from parcferme.analyse.text.tokens import key_of
 from parcferme.model.evidence import Entity
 
 _MIN_CONFIDENCE, _MIN_WITHOUT_CAPITALS = 0.37, 0.45
-"""Less for a salient name, which is a worse loss. They trade names found for names right, about one for one."""
+"""Names under this confidence are dropped; a salient name needs less. Chosen after seeing `names_right` on `sheets`."""
 _UNTAGGED = 0.3
 """Stands for the probability of a name that only its speech shows. The models weigh that case apart."""
 _STEM_LETTERS = 5

@@ -20,7 +20,7 @@ from parcferme.model.evidence import Entity
 RECENT_PEOPLE = 5
 RECENT_OTHERS = 3
 MAX_USES = 12
-"""Of one stretch."""
+"""The most mentions that are read in one stretch."""
 CONTEXT_CHARS = 60
 DESCRIBING_MENTIONS = 4
 """A title or a role stands beside one of a name's first mentions."""
@@ -151,13 +151,9 @@ class Candidates:
         if lexicon.verb_last:
             if following in lexicon.agent:
                 return "subject"
-            return (
-                "owner"
-                if following in lexicon.genitives
-                else "oblique"
-                if following in lexicon.prepositions
-                else "plain"
-            )
+            if following in lexicon.genitives:
+                return "owner"
+            return "oblique" if following in lexicon.prepositions else "plain"
         for written in reversed(_TOKEN.findall(own_words, max(0, start - CONTEXT_CHARS), start)):
             word = written.lower()
             if word in lexicon.prepositions or word in lexicon.oblique:

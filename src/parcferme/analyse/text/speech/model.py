@@ -12,11 +12,11 @@ from parcferme.model.evidence import Span
 
 # The thresholds were chosen on the held-out folds that `training.speech` prints.
 MIN_QUOTED_PROBABILITY = 0.35
-"""That a stretch with words in quotation marks is speech. It is low, since no quotation may be lost."""
+"""The least probability that a stretch with words in quotation marks is speech. Low, so that none is lost."""
 MIN_REPORTED_PROBABILITY = 0.6
 """The same, for one without."""
 MIN_SPEAKER_PROBABILITY = 0.75
-"""That a stretch is speech, and that the candidate is its speaker. Below it nobody is named."""
+"""The least probability that a stretch is speech and the candidate its speaker. Below it nobody is named."""
 
 Options = Mapping[str | None, Sequence[str]]
 """The features of each candidate, by name. None stands for nobody."""

@@ -6,7 +6,7 @@ from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.tokens import WORD, fold_case
 
 MAX_NAME_WORDS = 3
-"""Of a person, without particles. A longer run of capitals has swallowed a title that the lists do not know."""
+"""The most words in a person's name, without particles. A longer run includes a title that is not listed."""
 MAX_FIRST_NAME_CHARS = 10
 
 _TOKEN = re.compile(rf"(?:[A-Z]\.)+|{WORD.pattern}|&")

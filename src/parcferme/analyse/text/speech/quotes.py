@@ -37,7 +37,7 @@ class Stretch(NamedTuple):
     """Its text, with quotations overwritten."""
     quotations: list[Span]
     said: list[Span]
-    """The words within its quotation marks, titles apart, or after its speech dash."""
+    """The words within its quotation marks or after its speech dash, but not the titles of works."""
     clause: Clause | None
     left_open: bool
     """Its last quotation goes on in the next paragraph."""

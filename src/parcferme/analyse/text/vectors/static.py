@@ -3,14 +3,10 @@
 Letter case is folded. Translations lie close together, so a classifier trained in one language works in others.
 """
 
-from collections.abc import Sequence
-from itertools import chain
-
 import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.weights.files import Arrays, load_weights
-from parcferme.model.evidence import Span
 
 WIDTH = 128
 OPENING_CHARS = 3200
@@ -56,24 +52,6 @@ def unit_vector(vector: Vectors) -> Vectors:
 
 def table() -> Table:
     return load_weights("tokens", Table)
-
-
-class Tokens:
-    """A text's tokens in order. Offsets are in code points; a word's first token may take in the space before it."""
-
-    def __init__(self, text: str) -> None:
-        found = table().pieces.encode(text, return_type="offset_mapping")
-        self.ids: Ids = np.array(found["ids"], dtype=np.intp)
-        self.spans: Ids = np.fromiter(chain.from_iterable(found["offsets"]), np.intp, 2 * len(self)).reshape(-1, 2)
-        """Each token's `[start, end)`."""
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def within(self, spans: Sequence[Span]) -> tuple[Ids, Ids]:
-        """For each span, such as a sentence's, the first token that ends inside it and the one after the last."""
-        first, last = self.spans[:, 1].searchsorted(np.reshape(spans, (-1, 2)), side="right").T
-        return first, last
 
 
 def token_ids(text: str) -> Ids:
