@@ -12,8 +12,11 @@ import time
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+import parcferme
 from benchmarks.processes import load_note, need_linux
 from benchmarks.shapes import SHAPES, Shape
+from parcferme.analyse.parse.body.second_opinion import second_opinion
+from parcferme.analyse.parse.page import Page
 
 TOOLS = ("deconstruct", "extract", "trafilatura")
 GROWTH = 10
@@ -34,8 +37,6 @@ def read(tool: str, html: bytes, url: str) -> str:
         import trafilatura
 
         return f"{len(trafilatura.extract(html, url, with_metadata=True) or ''):,} characters"
-    import parcferme
-
     if tool == "extract":
         article = parcferme.extract(html, url)
         return article.reason if isinstance(article, parcferme.Failure) else f"{len(article.text):,} characters"
@@ -80,7 +81,7 @@ def main() -> None:
     for name in ("speakers", "Hindi speakers", "Chinese speakers"):
         read(args.tool, *SHAPES[name].page(_WARM_UP_REPEATS))
     if args.tool != "trafilatura":
-        read("trafilatura", *SHAPES["speakers"].page(_WARM_UP_REPEATS))  # Our second extractor.
+        second_opinion(Page("<p>Our second extractor is loaded only for a doubtful page.", None))
     print(f"{'shape':<27}{'KB':>6}{'CPU s':>7}{'at 10x':>7}{'ratio':>6}{'MB':>5}  outcome at 10x", flush=True)
     failed = []
     for name in args.shapes:

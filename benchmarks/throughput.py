@@ -14,6 +14,7 @@ import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from compileall import compile_dir
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
@@ -21,13 +22,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
-from benchmarks.loads import serving, story_page, write_warc
+from benchmarks.loads import serving, write_warc
 from benchmarks.processes import PARCFERME, Cost, cost_of, cpu_so_far, load_note, need_linux
 from evaluation.pages import page_bytes
 
 PARTS = ("start", "archive", "dask", "http")
 _HOSTS = 200
-_STARTS = 5
+_STARTS = 9
+_PEER = shutil.which("trafilatura", path=Path(sys.executable).parent) or "trafilatura"
 _BARE = """
 import pathlib, sys, parcferme
 for line in pathlib.Path(sys.argv[1]).read_text().splitlines()[int(sys.argv[2]) :: int(sys.argv[3])]:
@@ -88,11 +90,19 @@ def per_page(measure: Callable[[Load], Cost], few: Load, many: Load) -> Cost:
     return Cost(*((getattr(long, part) - getattr(short, part)) / pages for part in ("wall", "own_cpu", "others_cpu")))
 
 
-def start_up(work: Path) -> None:
-    (page := work / "page.html").write_text(story_page(0))
-    costs = sorted((run(page, 1)[0] for _ in range(_STARTS)), key=lambda cost: cost.wall)
-    middle = costs[_STARTS // 2]
-    print(f"One saved page, new store: {middle.wall:.2f} s (target 2), {middle.cpu:.2f} s of CPU; median of {_STARTS}")
+def start_up(pages: list[Page], work: Path) -> None:
+    """Each page is given once to each command. Their bytecode is cached, as it is after `pip install`."""
+    compile_dir(str(files("parcferme")), quiet=1)
+    ours, theirs = [], []
+    for number, (_, body) in enumerate(pages[:_STARTS]):
+        (page := work / f"page-{number}.html").write_bytes(body)
+        ours.append(run(page, 1)[0])
+        theirs.append(cost_of([("sh", "-c", 'exec "$0" --json --with-metadata < "$1"', _PEER, page)], work / "log"))
+    for name, costs in (("parcferme run, new store", ours), ("trafilatura", theirs)):
+        wall, cpu = (median(getattr(cost, part) for cost in costs) for part in ("wall", "cpu"))
+        print(f"One saved page, {name}: {wall:.2f} s, {cpu:.2f} s of CPU; median of {_STARTS} pages")
+    ratios = sorted(our.cpu / their.cpu for our, their in zip(ours, theirs, strict=True))
+    print(f"Our CPU time over trafilatura's (1.4): {median(ratios):.2f}; from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 def archives(pages: list[Page], work: Path, rounds: int, *, with_dask: bool) -> None:
@@ -173,7 +183,6 @@ def over_http(pages: list[Page], work: Path, delay: float, concurrency: int) -> 
     usual = files("trafilatura").joinpath("settings.cfg").read_text()
     paced = re.sub(r"(?m)^SLEEP_TIME.*", f"SLEEP_TIME = {delay}", usual)
     config.write_text(re.sub(r"(?m)^SSRF_PROTECTION.*", "SSRF_PROTECTION = off", paced))  # Our --allow-private.
-    peer = shutil.which("trafilatura", path=Path(sys.executable).parent) or "trafilatura"
     flags = ("--config-file", config, "--parallel", concurrency, "--json", "--with-metadata", "--no-comments")
 
     def report(name: str, cost: Cost, extracted: int) -> None:
@@ -187,7 +196,7 @@ def over_http(pages: list[Page], work: Path, delay: float, concurrency: int) -> 
         ours, folder = run(listing, len(pages), "--allow-private", "--no-render", "--delay", str(delay), **limits)
         records = map(json.loads, (folder / "records.jsonl").read_bytes().splitlines())
         report("parcferme", ours, sum(bool(record["sheet"]) for record in records))
-        theirs = cost_of([(peer, "-i", listing, "-o", texts, *flags)], work / "log")
+        theirs = cost_of([(_PEER, "-i", listing, "-o", texts, *flags)], work / "log")
         report(
             "trafilatura", theirs, sum(bool(json.loads(text.read_bytes())["text"]) for text in texts.rglob("*.json"))
         )
@@ -210,7 +219,7 @@ def main() -> None:
     print(f"{len(pages)} pages; {load_note()}; targets in brackets", flush=True)
     with TemporaryDirectory() as name:
         if "start" in args.parts:
-            start_up(Path(name))
+            start_up(pages, Path(name))
         if {"archive", "dask"} & set(args.parts):
             archives(pages, Path(name), args.rounds, with_dask="dask" in args.parts)
         if "http" in args.parts:

@@ -1,17 +1,15 @@
 """The list of commands. Each is imported and built only when it is run or described."""
 
-import gc
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, wraps
-from importlib import import_module
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from parcferme.analyse.parse.collector import collector_paused
 from parcferme.cli.exits import Exit
 from parcferme.cli.groups import with_groups
+from parcferme.cli.loading import load
 
 _NAMES = (
     "run",
@@ -58,9 +56,7 @@ class _OnDemand(Mapping[str, Any]):
 
 @cache
 def _command(name: str) -> Any:
-    with collector_paused():  # Imports make many objects and no garbage.
-        function = getattr(import_module(f"{__package__}.{_MODULES.get(name, name)}"), name)
-        gc.freeze()
+    function = getattr(load(f"{__package__}.{_MODULES.get(name, name)}"), name)
     summary = function.__doc__.partition(". ")[0].removesuffix(".") if function.__doc__ else name
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
     alone.command(short_help=f"{summary}.")(_handling_broken_pipe(with_groups(function)))  # Typer would cut it short.

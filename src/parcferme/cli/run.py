@@ -10,6 +10,7 @@ import typer
 from parcferme.cli import options
 from parcferme.cli.exits import Exit
 from parcferme.cli.following import follow
+from parcferme.cli.loading import load
 from parcferme.cli.logs import start_logging, tell
 from parcferme.cli.output import record_writer
 from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
@@ -32,7 +33,8 @@ def run(
     readable: options.Readable = None,
 ) -> None:
     """Turn each input into a sheet or an explained failure. The same command again resumes."""
-    forked = fork_worker() if settings.cluster is None else None
+    if forked := (fork_worker() if settings.cluster is None else None):
+        load("parcferme.engine.loop")  # While the worker loads its own part.
     start_logging(settings.log_format)
     if output and str(output) != "-":
         _refuse_output_among_inputs(output, inputs)

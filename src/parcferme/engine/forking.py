@@ -10,6 +10,7 @@ import traceback
 from typing import NoReturn
 
 from parcferme.engine import worker
+from parcferme.formats.addresses import registered_domain
 from parcferme.model.record import Record
 
 _EXIT_POLL_SECONDS = 0.002
@@ -56,6 +57,7 @@ def fork_worker() -> Forked | None:
     if sys.platform != "linux" or threading.active_count() > 1 or "numpy" in sys.modules:
         return None
     Record.model_rebuild()
+    registered_domain("example.com")  # Reads the list of public suffixes.
     ours, theirs = socket.socketpair()
     with theirs:
         try:

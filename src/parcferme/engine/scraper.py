@@ -25,7 +25,6 @@ from parcferme.model.record import Record
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unresolved_link
 from parcferme.sources.files import read_file
-from parcferme.sources.remote import container_kind, fetch_limit, is_missing_robots
 from parcferme.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -176,6 +175,8 @@ class Scraper:
             return item.listed.full_text
         if item.path:
             return await asyncio.to_thread(read_file, item, self.settings)
+        from parcferme.sources.remote import fetch_limit
+
         if self._network is None:
             from parcferme.engine.network import Network  # A run over saved pages never pays for the HTTP stack.
 
@@ -192,9 +193,12 @@ def _unresolved(best: Result, record: Record) -> Problem | None:
 
 
 def _container_kind(item: Input, capture: Capture | None) -> str | None:
-    is_whole = capture and (capture.http_status in _WHOLE_PAGE or is_missing_robots(item, capture))
-    is_reply = capture and capture.step in (Step.FETCH, Step.REFETCH) and is_whole
-    return container_kind(item, capture) if capture and is_reply and needs_network(item) else None
+    if not (capture and capture.step in (Step.FETCH, Step.REFETCH) and needs_network(item)):
+        return None
+    from parcferme.sources.remote import container_kind, is_missing_robots
+
+    is_whole = capture.http_status in _WHOLE_PAGE or is_missing_robots(item, capture)
+    return container_kind(item, capture) if is_whole else None
 
 
 def needs_network(item: Input) -> bool:

@@ -26,7 +26,7 @@ class Language:
 
     def words(self, topic: str, key: str) -> list[str]:
         """The entries of one list: those that hold in every language, then its own."""
-        common = read_lists(COMMON, topic) if topic in _common_topics() else {}
+        common = read_lists(COMMON, topic) if topic in _topics()[COMMON] else {}
         return listed(f"{common.get(key, '')},{self.lists(topic).get(key, '')}")
 
 
@@ -49,14 +49,16 @@ def in_any_language(topic: str, key: str) -> tuple[str, ...]:
 
 
 @cache
-def _common_topics() -> frozenset[str]:
-    return frozenset(file.stem for file in (FOLDER / COMMON).glob("*.toml"))
+def _topics() -> dict[str, frozenset[str]]:
+    """By folder."""
+    folders = (folder for folder in FOLDER.iterdir() if folder.is_dir())
+    return {each.name: frozenset(file.stem for file in each.iterdir() if file.suffix == ".toml") for each in folders}
 
 
 @cache
 def codes_with(topic: str) -> tuple[str, ...]:
     """The languages that cover `topic`, in alphabetical order."""
-    return tuple(sorted({file.parent.name for file in FOLDER.glob(f"*/{topic}.toml")} - {COMMON}))
+    return tuple(sorted(code for code, topics in _topics().items() if topic in topics and code != COMMON))
 
 
 @cache

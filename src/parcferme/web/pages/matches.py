@@ -8,7 +8,8 @@ from itertools import islice
 import regex
 
 from parcferme.model.evidence import Span
-from parcferme.store.queries.words import UNSPACED, phrases_of, words_of
+from parcferme.store.queries.unicode_words import UNSPACED
+from parcferme.store.queries.words import phrases_of, words_of
 
 _LOOKED_AT_CHARS = 100_000
 _BEFORE_CHARS, _SNIPPET_CHARS = 70, 220
