@@ -138,7 +138,7 @@ def _words() -> Values:
 def _encoder() -> Values:
     """The encoder's vectors need a download, and its files are checked by their SHA-256. This covers the places."""
     for target in _targets(TEXTS["en"]):
-        offsets = table().pieces.encode(target.sentence, return_type="offset_mapping")["offsets"]
+        offsets = table().pieces.whole.encode(target.sentence, return_type="offset_mapping")["offsets"]
         yield token_places(np.array(offsets, np.intp), target.span)
 
 

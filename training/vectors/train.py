@@ -18,7 +18,7 @@ from parcferme.analyse.text.vectors.static import WIDTH
 from parcferme.settings.schema import ENCODER
 from training.vectors.pages import parsed_pages
 from training.vectors.sentences import taught_sentences
-from training.vectors.vocabulary import Vocabulary, choose_vocabulary
+from training.vectors.vocabulary import Vocabulary, choose_vocabulary, latin_part
 
 LICENCE = (
     f"CC BY-SA 4.0. Taught by {ENCODER} (Reimers and Gurevych; Apache-2.0), whose vocabulary comes from XLM-R "
@@ -99,6 +99,7 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
     scales = np.abs(rows).max(axis=1) / STEPS
     steps = np.rint(rows / scales[:, None]).astype(np.int8)
     scales[0] = 0
+    latin, latin_ids = latin_part(vocabulary.model)
     # Not compressed: to inflate it would take a tenth of a second at every start.
     np.savez(
         out / "tokens.npz",
@@ -106,5 +107,7 @@ def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
         steps=steps,
         scales=scales.astype(np.float16),
         licence=LICENCE,
+        latin_vocabulary=np.frombuffer(latin, np.uint8),
+        latin_ids=np.array(latin_ids, np.int32),
     )
     return {"cosine with the encoder, held-out sentences": float(cosine)}

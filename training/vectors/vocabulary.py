@@ -10,6 +10,8 @@ from pathlib import Path
 from sentencepiece import SentencePieceNormalizer, SentencePieceProcessor
 from sentencepiece.sentencepiece_model_pb2 import ModelProto, NormalizerSpec
 
+from parcferme.analyse.text.vectors.pieces import NOT_LATIN
+
 SIZE = 112_000
 """About the most pieces that load in a quarter of a second."""
 _INDIAN = ("BENGALI", "GUJARATI", "GURMUKHI", "KANNADA", "MALAYALAM", "ORIYA", "TAMIL", "TELUGU")
@@ -54,6 +56,15 @@ def choose_vocabulary(teacher_file: Path, texts: Iterable[str]) -> Vocabulary:
         [0, *(spellings[piece][1] for piece in kept)],
         [1, *(shares[piece] for piece in kept)],
     )
+
+
+def latin_part(model: bytes) -> tuple[bytes, list[int]]:
+    """A model of the pieces that a text in Latin letters can hold, and their ids in the whole one."""
+    whole, part = ModelProto.FromString(model), ModelProto.FromString(model)
+    ids = [at for at, piece in enumerate(whole.pieces) if not NOT_LATIN.search(piece.piece)]
+    del part.pieces[:]
+    part.pieces.extend(whole.pieces[at] for at in ids)
+    return part.SerializeToString(), ids
 
 
 def folded_pieces(model: ModelProto) -> Iterator[tuple[int, str, float]]:

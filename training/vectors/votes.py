@@ -25,7 +25,7 @@ def input_vectors(model: str) -> np.ndarray:
     (name,) = (name for name in weights.offset_keys() if name.endswith("word_embeddings.weight"))
     # The model numbers its tokens one higher than its sentencepiece file does.
     theirs = weights.get_tensor(name)[1:]
-    spellings = [(share, table().pieces.piece_to_id(piece), at) for at, piece, share in folded_pieces(pieces)]
+    spellings = [(share, table().pieces.whole.piece_to_id(piece), at) for at, piece, share in folded_pieces(pieces)]
     shares, rows, columns = map(np.array, zip(*spellings, strict=True))
     mixing = sparse.csr_array((shares / np.bincount(rows, shares)[rows], (rows, columns)), (len(table()), len(theirs)))
     ours = mixing.astype("f4") @ theirs
@@ -36,7 +36,7 @@ def by_rarity(vectors: np.ndarray, pages: Sequence[Page]) -> np.ndarray:
     """The tokens' vectors, shortened the more the commoner a token is. The unknown token's is zero."""
     ids = np.concatenate([token_ids(page.text[:OPENING_CHARS]) for page in pages])
     in_pages = np.bincount(ids, minlength=len(table())) / len(ids)
-    in_general = np.exp(table().pieces.get_score(list(range(len(table())))))
+    in_general = np.exp(table().pieces.whole.get_score(list(range(len(table())))))
     rarity = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + (in_pages + in_general) / 2)
     rarity[0] = 0
     return vectors * rarity.astype("f4")[:, None]

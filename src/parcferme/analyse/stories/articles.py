@@ -89,8 +89,7 @@ def _read(word: str) -> tuple[int, float]:
     """A word's term and rarity."""
     if is_number(word) and len(word) > 1:
         return term_of(word), _NUMBER_RARITY
-    pieces = table().pieces
-    return term_of(word), -sum(map(pieces.get_score, pieces.encode(word)))
+    return term_of(word), -table().pieces.log_probability(word)
 
 
 def _floor(words: Sequence[str]) -> float:

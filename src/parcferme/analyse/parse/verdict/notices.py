@@ -25,8 +25,8 @@ VECTOR_SCALE = 4.0
 
 def line_vectors(lines: Sequence[str]) -> tuple[Vectors, Ids, Ids]:
     """Each line's meaning, at length 1; the distinct tokens of all the lines; and how many of them each line has."""
-    encode = table().pieces.encode
-    rows = [set(encode(line[:LINE_CHARS].encode(errors="replace"))) or {0} for line in lines]
+    pieces = table().pieces
+    rows = [set(pieces.ids(line[:LINE_CHARS].encode(errors="replace").decode())) or {0} for line in lines]
     ids, counts = np.fromiter(chain.from_iterable(rows), np.intp), np.array([len(row) for row in rows], np.intp)
     sums = _line_sums(table().vectors(ids), counts)
     return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(1e-9)), ids, counts

@@ -6,6 +6,7 @@ Letter case is folded. Translations lie close together, so a classifier trained 
 import numpy as np
 from numpy.typing import NDArray
 
+from parcferme.analyse.text.vectors.pieces import Pieces
 from parcferme.analyse.weights.files import Arrays, load_weights
 
 WIDTH = 128
@@ -20,9 +21,7 @@ Ids = NDArray[np.intp]
 
 class Table:
     def __init__(self, arrays: Arrays) -> None:
-        from sentencepiece import SentencePieceProcessor
-
-        self.pieces = SentencePieceProcessor(model_proto=arrays["vocabulary"].tobytes())
+        self.pieces = Pieces(arrays)
         self._steps: NDArray[np.int8] = arrays["steps"]
         self._scales: Vectors = arrays["scales"].astype(np.float32)
 
@@ -55,7 +54,7 @@ def table() -> Table:
 
 
 def token_ids(text: str) -> Ids:
-    return np.array(table().pieces.encode(text), dtype=np.intp)
+    return np.array(table().pieces.ids(text), dtype=np.intp)
 
 
 def text_vector(text: str) -> Vectors:
