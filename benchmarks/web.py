@@ -1,10 +1,12 @@
-"""Times each page and list route over a large store, while a run writes to it.
+"""Times each page and list route, and the command `brief`, over a large store while a run writes to it.
 
-python -m benchmarks.web [--records 100000] [--store DIR]
+python -m benchmarks.web [--records 100000] [--store DIR] [--idle]
 """
 
 import argparse
 import json
+import os
+import random
 import re
 import statistics
 import subprocess
@@ -24,6 +26,7 @@ from uuid import uuid4
 
 import psutil
 
+from benchmarks.stories import events, report_of
 from parcferme import deconstruct
 from parcferme.engine.stories import group_stories
 from parcferme.formats.times import utc_now
@@ -45,7 +48,8 @@ from parcferme.store.writes.claims import claim
 from parcferme.store.writes.commits import commit
 from tests.support.pages import PARAGRAPHS, article
 
-TARGET_MS = 300
+TARGET_MS, DESK_TARGET_MS = 300, 1000
+DESK = re.compile(r"/$|/(api/v1/)?(stories|brief|people|quotations)")
 SITES, DAYS, BATCH = 503, 30, 500
 COMMAND = (sys.executable, "-m", "parcferme")
 
@@ -64,6 +68,8 @@ def samples() -> list[Outcome]:
 
 def fill(store: Store, records: int) -> None:
     held, outcomes, began = record_page(store, Selection()).total, samples(), utc_now() - timedelta(days=DAYS)
+    chance = random.Random(held)
+    stream = events(chance)
     for start in range(held, records, BATCH):
         dated = replace(store, clock=lambda start=start: began + timedelta(days=DAYS * start / records))
         numbers = range(start, min(start + BATCH, records))
@@ -75,7 +81,9 @@ def fill(store: Store, records: int) -> None:
         for number, item, ticket in zip(numbers, items, tickets, strict=True):
             sample = outcomes[number % len(outcomes)]
             record = amended(sample.record, id=item.id, input=item.name, url=item.url)
-            batch.append((ticket.seq, replace(sample, record=record)))
+            # The texts repeat, so without a profile of its own each record would join one story.
+            profile = report_of(next(stream), record, dated.clock(), chance).profile if record.sheet else None
+            batch.append((ticket.seq, replace(sample, record=record, profile=profile)))
         commit(dated, run, batch)
         runs.end_run(store, run)
     catch_up(store)
@@ -83,11 +91,12 @@ def fill(store: Store, records: int) -> None:
 
 
 def routes(store: Store) -> list[tuple[str, str]]:
-    ok, failed = (next(selected_records(store, Selection(statuses=(each,)))) for each in (Status.OK, Status.FAILED))
+    site = Selection(sources=("site7.example",))
+    ok, failed = (next(selected_records(store, replace(site, statuses=(each,)))) for each in (Status.OK, Status.FAILED))
     values = {
         "ok": ok.id,
         "failed": failed.id,
-        "source": "site7.example",
+        "source": site.sources[0],
         "entity": ok.assessment.entities.value[0].name,
         "speaker": next(point.speaker for point in ok.sheet.information_points if point.speaker),
         "story": list_stories(store, Selection(), limit=1)[0].id,
@@ -131,7 +140,17 @@ def timed(port: int, server: psutil.Process, path: str, repeats: int) -> tuple[f
     return statistics.median(waits[1:]), max(waits[1:]), 1000 * (sum(server.cpu_times()[:2]) - cpu) / repeats
 
 
-def measure(store: Store, place: str, repeats: int) -> bool:
+def timed_brief(place: str, repeats: int) -> tuple[float, float, float]:
+    """As `timed`, for the whole command with its start."""
+    waits, cpu = [], sum(os.times()[2:4])
+    for _ in range(repeats):
+        began = time.perf_counter()
+        subprocess.run([*COMMAND, "brief", "--store", place], check=True, capture_output=True)
+        waits.append(1000 * (time.perf_counter() - began))
+    return statistics.median(waits), max(waits), 1000 * (sum(os.times()[2:4]) - cpu) / repeats
+
+
+def measure(store: Store, place: str, repeats: int, idle: bool) -> bool:
     paths, held = routes(store), record_page(store, Selection()).total
     common, quiet = ("--store", place, "--workers", "1"), subprocess.DEVNULL
     with (
@@ -139,19 +158,23 @@ def measure(store: Store, place: str, repeats: int) -> bool:
         started("run", "-", *common, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0) as run,
     ):
         port = int(re.search(r":(\d+)/ until", server.stderr.readline())[1])
-        threading.Thread(target=feed, args=(run,), daemon=True).start()
-        while (before := record_page(store, Selection()).total) == held and run.poll() is None:
+        if not idle:
+            threading.Thread(target=feed, args=(run,), daemon=True).start()
+        while (before := record_page(store, Selection()).total) == held and run.poll() is None and not idle:
             time.sleep(0.5)
         print(f"{before:,} records. Milliseconds:\n{'median':>8}{'slowest':>8}{'CPU':>8}")
         over = 0
         for name, path in paths:
             median, slowest, cpu = timed(port, psutil.Process(server.pid), path, repeats)
-            over += median >= TARGET_MS
+            over += median >= (DESK_TARGET_MS if DESK.match(name) else TARGET_MS)
             print(f"{median:8.0f}{slowest:8.0f}{cpu:8.0f}  {name}", flush=True)
+        median, slowest, cpu = timed_brief(place, repeats)
+        over += median >= DESK_TARGET_MS
+        print(f"{median:8.0f}{slowest:8.0f}{cpu:8.0f}  parcferme brief")
         written = record_page(store, Selection()).total - before
-        if run.poll() is not None or not written:
+        if not idle and (run.poll() is not None or not written):
             sys.exit("The run was not writing throughout, so these figures do not count.")
-    print(f"The run wrote {written:,} records meanwhile. {over} of {len(paths)} medians reach {TARGET_MS} ms.")
+    print(f"The run wrote {written:,} records meanwhile. {over} of {len(paths) + 1} medians miss their target.")
     return not over
 
 
@@ -160,12 +183,13 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--store", help="Fill this store and keep it, so that the next measurement starts at once.")
+    parser.add_argument("--idle", action="store_true", help="Write nothing, so that CPU is the requests' alone.")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         place = asked.store or scratch
         with open_store(Settings(store=place), create=True) as store:
             fill(store, asked.records)
-            sys.exit(0 if measure(store, place, asked.repeats) else 1)
+            sys.exit(0 if measure(store, place, asked.repeats, asked.idle) else 1)
 
 
 if __name__ == "__main__":

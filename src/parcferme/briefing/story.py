@@ -14,8 +14,9 @@ from parcferme.model.evidence import Point
 from parcferme.model.record import Record, Status
 from parcferme.model.story import Story
 from parcferme.store.queries.corrections import corrected_at
-from parcferme.store.queries.records import selected_records, stored_records
+from parcferme.store.queries.records import stored_records
 from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.story_reports import records_by_id
 from parcferme.store.store import Store
 
 _REPORTS_READ = 40  # Of one story, the latest.
@@ -28,10 +29,12 @@ _NAMED = 5  # The most sources, or marks, that are listed for one story.
 
 def story_lines(store: Store, story: Story, selection: Selection) -> list[Line]:
     """Points come from the reports that `selection` chooses, so that a brief of one language is in that language."""
-    latest = Selection(ids=story.articles[-_REPORTS_READ:])
-    reports = list(selected_records(store, latest))
-    chosen = replace(selection, ids=tuple(set(latest.ids).intersection(selection.ids or latest.ids)) or latest.ids)
+    latest = story.articles[-_REPORTS_READ:]
+    chosen = replace(selection, ids=tuple(set(latest).intersection(selection.ids or latest)) or latest)
     stored = list(stored_records(store, chosen))
+    read = {each.record.id: each.record for each in stored}
+    read |= records_by_id(store, set(latest) - set(read))
+    reports = [read[name] for name in latest if name in read]
     shown = sorted([each.record for each in stored] or reports, key=lambda report: _rank(report, story))
     if not shown:  # A run has just changed them.
         return []
