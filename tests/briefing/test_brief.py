@@ -69,6 +69,10 @@ def test_it_ends_with_the_lost_reports_and_the_stories_left_out(desk):
     assert missing.splitlines()[-1].startswith("1 story was left out")
 
 
+def test_the_sources_that_were_read_are_not_listed_as_the_lost_ones(desk):
+    assert re.search(r"2 reports: \[.*\)\. 1 more probably lost\.$", parcferme.brief(), re.MULTILINE)
+
+
 def test_a_filter_on_words_does_not_hide_the_losses(desk):
     brief = parcferme.brief(entity="Greta Vollan")
     assert "## Okonde" not in brief and "2 reports could not be read, on any subject" in brief

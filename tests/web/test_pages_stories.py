@@ -213,6 +213,7 @@ def test_no_new_page_overflows_a_phone_or_runs_fetched_markup(server, page):
         as_text.append("<script>" in page.locator("main").text_content())
     assert sum(as_text) == 5
     page.goto(server.url("/"))
+    assert page.locator(".tally span").first.evaluate("word => word.offsetHeight < 25")
     expect(page.locator(".stories h2", has_text=desk.URDU_TITLE)).to_have_css("direction", "rtl")
 
 

@@ -67,10 +67,10 @@ def _rank(report: Record, story: Story) -> tuple[bool, bool, bool]:
 def _sources(story: Story, reports: Sequence[Record]) -> Line:
     counts = f"{counted(story.independent_sources, 'independent source')}, {counted(len(story.articles), 'report')}"
     days = " to ".join(dict.fromkeys(f"{moment:%Y-%m-%d}" for moment in (story.first, story.last)))
-    lost = f", {len(story.lost):,} probably lost" if story.lost else ""
+    lost = f" {len(story.lost):,} more probably lost." if story.lost else ""
     links = list({(link.label, source_of(link.url)): link for link in map(link_to, reports)}.values())
     parts: list[str | Link] = [part for link in links[:_NAMED] for part in (", ", link)]
-    return Line("note", (f"{days}. {counts}{lost}: ", *parts[1:], " and others." if len(links) > _NAMED else "."))
+    return Line("note", (f"{days}. {counts}: ", *parts[1:], " and others." if len(links) > _NAMED else ".", lost))
 
 
 def _marks(store: Store, reports: Sequence[Record], lead: Record) -> list[Line]:
