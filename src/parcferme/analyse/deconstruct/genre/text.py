@@ -45,8 +45,8 @@ _NAMED_INTERVIEW, _NAMED_REVIEW = 3.5, 1.3
 """For the word itself in the headline. News has it too ("orders a review"), so it only tips a close call."""
 _MARKED_AS_NEWS = 1.25
 """Chosen on the model-labelled pages, as the other sets have no markup."""
-_UNLISTED_PROMOTION = -2.0
-"""Without word lists the model cannot see "said" or "buy", and takes good news for a promotion. By judgement."""
+_BRIEF_PROMOTION, _BRIEF_TOKENS = -2.0, 250
+"""Without word lists for "said" and "buy", the model takes a brief of good news for a promotion. By judgement."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -126,6 +126,6 @@ def text_genre(parsed: Parsed, opening: Opening) -> TextGenre | Indeterminate:
         "interview": conversation_odds(questions) + _NAMED_INTERVIEW * ("interview" in named),
         "review": _NAMED_REVIEW * ("review" in named),
         "report": _MARKED_AS_NEWS * declares_news(parsed),
-        "promotion": _UNLISTED_PROMOTION * (scores.head == UNLISTED),
+        "promotion": _BRIEF_PROMOTION * (scores.head == UNLISTED and scores.tokens < _BRIEF_TOKENS),
     }
     return TextGenre(scores.probabilities(hints), scores, questions)
