@@ -12,7 +12,7 @@ from pkgutil import iter_modules
 from evaluation.figures import Figure, table
 from evaluation.peers import PEERS
 from evaluation.selection import Selection
-from parcferme.analyse.text.vectors.location import fetch_encoder
+from parcferme.analyse.text.vectors.location import fetch_models
 from parcferme.model.problem import StageFailed
 from parcferme.settings.loading import load_settings
 
@@ -64,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     os.environ["PARCFERME_TIER"] = args.tier  # The library's functions read their tier from here.
     if args.tier == "models":
-        fetch_encoder(load_settings({}).encoder)
+        fetch_models(load_settings({}))
     models = f"folds in {args.folds}" if args.folds else "as shipped, so pages that trained them score too high"
     print(f"Tier: {args.tier}. Half: {args.half}. Sample: {args.sample or 'none'}. Page models: {models}.")
     saved, missing = [], []

@@ -29,7 +29,7 @@ from parcferme.analyse.deconstruct.opening import without_marks
 from parcferme.analyse.text.language import Language, codes_with, read_lists
 from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
 from parcferme.analyse.text.vectors.static import table, text_vector
 from parcferme.settings.schema import ENCODER
 from training.domain.votes import fit_votes
@@ -206,7 +206,7 @@ def train(
 
 
 def build(corpus: Path, work: Path, out: Path) -> None:
-    encoder = Encoder(encoder_folder(ENCODER, download=True))
+    encoder = Encoder(ENCODER_FILES.folder(ENCODER, download=True))
     sib = usable_rows(load_set(corpus, "topic/sib200", "working"))
     labelled, pages = labelled_texts(sib), parsed_pages(corpus, work)
     known = dict(zip(*taught_sentences(corpus, work, encoder), strict=True))

@@ -23,7 +23,7 @@ from parcferme.analyse.deconstruct.stance.portrayal import (
     word_ids,
 )
 from parcferme.analyse.text.vectors.encoder import WIDTH, Encoder
-from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
 from parcferme.settings.schema import ENCODER
 from training.stance.examples import encoded, likely_targets, page_sentences
 from training.stance.network import Example, Network, WordNetwork, fit, scores
@@ -41,7 +41,7 @@ class Lessons:
     """Each target as both models read it."""
 
     def __init__(self, corpus: Path, work: Path, vader_file: Path) -> None:
-        encoder, vader = Encoder(encoder_folder(ENCODER, download=True)), read_vader(vader_file)
+        encoder, vader = Encoder(ENCODER_FILES.folder(ENCODER, download=True)), read_vader(vader_file)
         self.rows = load_set(corpus, "stance/newsmtsc", "working")
         pages = page_sentences(corpus, work, vader)
         self.languages = {text: language for language, text in pages}

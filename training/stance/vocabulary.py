@@ -13,7 +13,7 @@ from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import speech_verbs
 from parcferme.analyse.text.tokens import tokenise
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
 from parcferme.settings.schema import ENCODER
 from training.vectors.pages import parsed_pages
 
@@ -36,7 +36,7 @@ def lone_vectors(corpus: Path, work: Path, vader: dict[str, float], encoder: Enc
     spellings = _spellings(corpus, work, vader)
     kept = work / "lone.pickle"
     known = pickle.loads(kept.read_bytes()) if kept.exists() else {}
-    pieces = SentencePieceProcessor(model_file=str(encoder_folder(ENCODER) / "sentencepiece.bpe.model"))
+    pieces = SentencePieceProcessor(model_file=str(ENCODER_FILES.folder(ENCODER) / "sentencepiece.bpe.model"))
     by_length = defaultdict(list)
     for word in sorted({word for words in spellings.values() for word in words.values()} - set(known)):
         ids = pieces.encode(word)

@@ -13,7 +13,7 @@ from scipy import sparse
 from sentencepiece import SentencePieceProcessor
 
 from parcferme.analyse.text.vectors.encoder import Encoder
-from parcferme.analyse.text.vectors.location import encoder_folder
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
 from parcferme.analyse.text.vectors.static import WIDTH
 from parcferme.settings.schema import ENCODER
 from training.vectors.pages import parsed_pages
@@ -76,7 +76,7 @@ def fitted(start: np.ndarray, counts: sparse.csr_array, targets: np.ndarray, sti
 
 
 def build(corpus: Path, work: Path, out: Path) -> dict[str, float]:
-    folder = encoder_folder(ENCODER, download=True)
+    folder = ENCODER_FILES.folder(ENCODER, download=True)
     encoder = Encoder(folder)
     prose = (sentence for page in parsed_pages(corpus, work) for sentence in page.prose[:60])
     vocabulary = choose_vocabulary(folder / "sentencepiece.bpe.model", prose)

@@ -15,6 +15,7 @@ from parcferme.analyse.parse.stage import look_ahead, parse
 from parcferme.analyse.records import Analysis, Findings, Job, build_record
 from parcferme.analyse.stated import with_stated
 from parcferme.analyse.text.doc import Doc, read_doc
+from parcferme.analyse.text.names.pretrained import name_model_for
 from parcferme.analyse.text.vectors.encoder import encoder_for
 from parcferme.analyse.weights.files import model_versions
 from parcferme.model.bugs import problem_of
@@ -82,8 +83,9 @@ class _Pass:
         )
 
         self._enter(Stage.DECONSTRUCT)
-        doc = doc_of(parsed)
         encoder, taxonomy = encoder_for(self._settings), taxonomy_for(self._settings)
+        doc = doc_of(parsed)
+        doc = replace(doc, name_model=name_model_for(self._settings, doc.language))
         draft = deconstruct(parsed, doc, taxonomy=taxonomy, encoder=encoder)
         if job.replies:
             draft = grounded(draft, parsed, doc, job.replies, taxonomy, str(self._settings.llm_model))

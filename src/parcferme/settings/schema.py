@@ -26,6 +26,7 @@ from parcferme.settings.sites import SiteName, SiteSettings
 
 MEGABYTE = 1024 * 1024
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NAME_MODEL = "dslim/bert-base-NER"
 
 
 def _comma_separated(value: object) -> object:
@@ -86,6 +87,12 @@ class Settings(Frozen):
         "default", description="`default`, `models` or `llm`: see [tiers](tiers.md)."
     )
     encoder: str = Field(ENCODER, min_length=1, description="The encoder's name on the model hub, or its folder.")
+    name_model: str | None = Field(
+        None,
+        min_length=1,
+        description=f"The `models` tier's tagger of English names: its name on the hub, its folder, or `off`. "
+        f"If unset, `{NAME_MODEL}`, or `off` if `encoder` is a folder.",
+    )
     llm_url: str | None = Field(
         None,
         pattern=r"^https?://\S+$",
@@ -164,4 +171,14 @@ class Settings(Frozen):
         return sha256(self.model_dump_json(include=_AFFECT_ANALYSIS).encode()).hexdigest()[:12]
 
 
-_AFFECT_ANALYSIS = {"encoder", "labels", "tier", "max_bytes", "sites", "llm_model", "llm_part_chars", "llm_options"}
+_AFFECT_ANALYSIS = {
+    "encoder",
+    "name_model",
+    "labels",
+    "tier",
+    "max_bytes",
+    "sites",
+    "llm_model",
+    "llm_part_chars",
+    "llm_options",
+}

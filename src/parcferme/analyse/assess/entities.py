@@ -21,4 +21,5 @@ def find_entities(doc: Doc) -> FoundEntities | Indeterminate:
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
     confidences = [entity.confidence for entity in entities if entity.confidence is not None]
     confidence = round(fmean(confidences) if confidences else empty_list_confidence(), 3)
-    return FoundEntities(state="INFERRED", value=entities, origin="model:names", confidence=confidence)
+    origin = doc.name_model.origin if doc.name_model else "model:names"
+    return FoundEntities(state="INFERRED", value=entities, origin=origin, confidence=confidence)

@@ -11,6 +11,7 @@ from parcferme.analyse.text.names.candidates import Candidate, candidates_in
 from parcferme.analyse.text.names.edges import with_mended_edges
 from parcferme.analyse.text.names.mentions import Mention, mentions_in
 from parcferme.analyse.text.names.merging import merge_mentions
+from parcferme.analyse.text.names.pretrained import NameModel
 from parcferme.analyse.text.names.rating import rated
 from parcferme.analyse.text.names.rules import name_rules
 from parcferme.analyse.text.names.tagger import tagger
@@ -42,6 +43,7 @@ class Doc:
     paragraphs: tuple[Paragraph, ...]
     language: Language
     quotations: tuple[Span, ...]
+    name_model: NameModel | None = None
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -87,6 +89,8 @@ class Doc:
         if not self.is_in_its_language:
             return Indeterminate(reason=Unknown.LANGUAGE_NOT_COVERED)
         tags = tagger(rules.tagger).read(self.name_tokens, self.language)
+        if self.name_model:
+            tags = self.name_model.revised(tags, self.text, self.name_tokens, self.sentences)
         return candidates_in(self.name_tokens, tags, rules)
 
     @cached_property

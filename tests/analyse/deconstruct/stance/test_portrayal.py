@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from parcferme.analyse.deconstruct.stance.portrayal import LABELS, Target, can_portray, portrayals
 from parcferme.analyse.text.language import Language, codes_with
 from parcferme.analyse.text.vectors.encoder import encoder_for
-from parcferme.analyse.text.vectors.location import fetch_encoder
-from parcferme.settings.schema import ENCODER, Settings
+from parcferme.analyse.text.vectors.location import fetch_models
+from parcferme.settings.schema import Settings
 
 ENGLISH = Language("en")
 SENTENCES = tomllib.loads((Path(__file__).parent / "portrayals.toml").read_text("utf-8"))
@@ -19,7 +19,7 @@ SENTENCES = tomllib.loads((Path(__file__).parent / "portrayals.toml").read_text(
 @pytest.fixture(scope="module", params=["default", "models"])
 def encoder(request):
     if request.param == "models":
-        fetch_encoder(ENCODER)
+        fetch_models(Settings(tier="models"))
     return encoder_for(Settings(tier=request.param))
 
 

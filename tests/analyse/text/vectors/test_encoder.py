@@ -5,7 +5,7 @@ import pytest
 
 import parcferme
 from parcferme.analyse.text.vectors.encoder import MAX_TOKENS, WIDTH, encoder_for
-from parcferme.analyse.text.vectors.location import FILE_DIGESTS, encoder_folder
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
 from parcferme.engine.prepare import prepare
 from parcferme.settings.schema import ENCODER, Settings
 from tests.support.labelled import RACE
@@ -48,11 +48,11 @@ def test_the_default_tier_has_no_encoder():
 
 
 def test_a_named_folder_is_used(encoder, monkeypatch):
-    domain = record_with(monkeypatch, encoder_folder(ENCODER)).sheet.domain
+    domain = record_with(monkeypatch, ENCODER_FILES.folder(ENCODER)).sheet.domain
     assert (domain.value, domain.origin) == ("f1", "model:domain-encoder")
 
 
-@pytest.mark.parametrize(("files", "cause"), [(FILE_DIGESTS, "another model"), ((), "cannot be read")])
+@pytest.mark.parametrize(("files", "cause"), [(ENCODER_FILES.digests, "another model"), ((), "cannot be read")])
 def test_a_wrong_folder_is_a_model_error(tmp_path, monkeypatch, files, cause):
     for name in files:
         (tmp_path / name).write_bytes(b"other weights")

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from hashlib import file_digest
 from pathlib import Path
-from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parcferme.analyse.text.vectors.location import FILE_DIGESTS, encoder_folder, unusable
-from parcferme.settings.schema import ENCODER, Settings
+from parcferme.analyse.text.vectors.bert import Bert
+from parcferme.analyse.text.vectors.location import ENCODER_FILES
+from parcferme.settings.schema import Settings
 
 WIDTH = 384
 MAX_TOKENS = 126
@@ -35,28 +34,10 @@ class Encoder:
     """Each text is run alone, so its vectors never depend on what else is asked for."""
 
     def __init__(self, folder: Path) -> None:
-        try:
-            import onnxruntime
-            from safetensors import safe_open
-            from sentencepiece import SentencePieceProcessor
+        from sentencepiece import SentencePieceProcessor
 
-            from parcferme.analyse.text.vectors.graph import build_graph
-        except ImportError as error:
-            raise unusable(
-                f"The models tier needs a package that cannot be imported: {error}.", install=True
-            ) from error
-        _check(folder)
+        self._bert = Bert(ENCODER_FILES, folder)
         self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
-        self._weights = weights = cast(Any, safe_open)(folder / "model.safetensors", framework="np")
-        # The word vectors are four fifths of the weights. They stay in the mapped file, which all workers share.
-        self._words = weights.get_slice("embeddings.word_embeddings.weight")
-        tensor = weights.get_tensor
-        self._places = tensor("embeddings.position_embeddings.weight")
-        self._places += tensor("embeddings.token_type_embeddings.weight")[0]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(build_graph(tensor), options, providers=["CPUExecutionProvider"])
 
     def encode(self, text: str) -> Encoded:
         """A long text is read in windows of `MAX_TOKENS`, so time grows with its length."""
@@ -78,10 +59,7 @@ class Encoder:
         """The last layer for equally long rows of sentencepiece ids, with a start and an end token added."""
         # The model numbers its tokens one higher than its sentencepiece file does.
         rows = [[_START, *(piece + 1 if piece else _UNKNOWN for piece in ids), _END] for ids in batch]
-        words = np.array([[self._words[token : token + 1][0] for token in row] for row in rows])
-        places = np.tile(self._places[: words.shape[1]], (len(rows), 1, 1))
-        states: Vectors = self._session.run(None, {"words": words, "places": places})[0]
-        return states
+        return self._bert.states(rows)
 
 
 def encoder_for(settings: Settings) -> Encoder | None:
@@ -91,15 +69,4 @@ def encoder_for(settings: Settings) -> Encoder | None:
 
 @cache
 def _loaded(name: str) -> Encoder:
-    return Encoder(encoder_folder(name))
-
-
-def _check(folder: Path) -> None:
-    for name, expected in FILE_DIGESTS.items():
-        try:
-            with (folder / name).open("rb") as file:
-                digest = file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise unusable(f"The encoder's file {folder / name} cannot be read: {error.strerror}.") from error
-        if digest != expected:
-            raise unusable(f"{folder / name} is damaged or belongs to another model than {ENCODER}.")
+    return Encoder(ENCODER_FILES.folder(name))
