@@ -61,7 +61,11 @@ def quoted_notice(kind: str, found: Probabilities) -> str | None:
     """The line that reads most like this kind of notice, if any does."""
     scores = {line: row[NOTICES.index(kind)] for line, row in found.lines.items()} if kind in NOTICES else {}
     line = max(scores, key=scores.__getitem__, default=None)
-    return shortened(line) if line and scores[line] >= LIKELY / 2 else None
+    if line is None or scores[line] < LIKELY / 2:
+        return None
+    # A box's lines are also read joined, which is no sentence of the page's.
+    parts = [other for other in scores if other != line and other in line and scores[other] >= LIKELY]
+    return shortened(max(parts, key=scores.__getitem__, default=line))
 
 
 def best_notice_score(kind: str, zones: Sequence[str], evidence: Evidence, found: Probabilities) -> float:
