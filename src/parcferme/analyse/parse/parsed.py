@@ -32,6 +32,7 @@ class Declared:
     image: str | None = None
     wishes: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The `<meta>` tags that may hold a publisher's reservations, by name."""
+    site_description: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import parcferme
 from tests.support.labelled import HINDI_RACE, RACE, article, sheet_of
 
 PLAIN = "The river runs past the old mill and under the bridge. " * 8
@@ -70,6 +71,13 @@ def test_a_description_that_says_satire_leaves_no_sure_report():
 
     assert max(confidences(RACE)) < 0.5
     assert min(confidences(f"{RACE} A satire on the race opens on Friday.")) > 0.8
+
+
+def test_a_site_that_describes_itself_as_satire_gives_no_sure_report():
+    site = '<script type="application/ld+json">{"@type": "WebSite", "description": "Daily satire"}</script>'
+    story = "".join(f"<p>{paragraph}</p>" for paragraph in RACE.split("\n\n"))
+    found = parcferme.deconstruct(f"<html>{site}<article><h1>Verstappen wins</h1>{story}</article></html>").sheet.type
+    assert (found.value, found.confidence) == ("report", 0.4)
 
 
 def test_good_news_is_no_promotion_in_a_language_without_word_lists():

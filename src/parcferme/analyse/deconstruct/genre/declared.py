@@ -39,7 +39,9 @@ def satire(parsed: Parsed, address: Address) -> FoundType | None:
 
 
 def may_be_satire(parsed: Parsed) -> bool:
-    """Whether the description speaks of satire and the story does not. Then it probably describes the site."""
+    """Whether the site's description speaks of satire. The page's own counts if the story does not speak of it."""
+    if _mentions_satire(parsed.metadata.declared.site_description or ""):
+        return True
     story = (parsed.metadata.title.value or "", parsed.text)
     return _mentions_satire(parsed.metadata.declared.description or "") and not any(map(_mentions_satire, story))
 

@@ -31,6 +31,7 @@ def declared_by(page: Page, data: LinkedData) -> Declared:
         for word in _COMMA.split(term.text)
     )
     description = next(_metas(page, "description"), None) or next(_stated(data, "description"), None)
+    sites = data.typed("WebSite", "Organization")[:MAX_TERMS]
     return Declared(
         types=_distinct(types),
         sections=_distinct(sections or _visible_breadcrumbs(page)),
@@ -39,6 +40,7 @@ def declared_by(page: Page, data: LinkedData) -> Declared:
         canonical_url=page.rels.get("canonical") or _first_address(page, page.metas.get("og:url", ())),
         image=_first_address(page, _images(page, data)),
         wishes={name: ", ".join(dict.fromkeys(page.metas[name])) for name in META_NAMES if name in page.metas},
+        site_description=next((text for site in sites for text in strings(site.get("description"))), None),
     )
 
 
