@@ -219,3 +219,39 @@ def test_threads_take_turns():
 def test_pdfium_is_loaded_only_for_a_pdf():
     code = "import sys, parcferme; parcferme.extract('<p>Text.</p>'); sys.exit('pypdfium2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "accent", "after", "word"),
+    [
+        ("M", "¨", "oller", "Möller"),
+        ("P", "´", "erez", "Pérez"),
+        ("Fran", "¸", "cois", "François"),
+        ("", "`", "a", "à"),
+    ],
+)
+def test_an_accent_that_is_drawn_over_its_letter_joins_it(before, accent, after, word):
+    start, rest = (part.encode("cp1252").hex() for part in (f"It´s said that {before}", f"{after} left."))
+    drawn = f"BT /R 11 Tf 72 400 Td [<{start}> -100 <{accent.encode('cp1252').hex()}> 440 <{rest}>] TJ ET\n"
+    assert parcferme.extract(pdf(story() + drawn)).text.endswith(f"It´s said that {word} left.")
+
+
+@pytest.mark.parametrize(("opening", "closing", "between"), [("", "", "\n\n"), ("“", "”", " ")])
+def test_a_short_paragraph_ends_with_its_page_unless_a_quotation_goes_on(opening, closing, between):
+    foot = f"{opening}The marshals cleared the gravel from the track before the final restart."
+    top = f"Nobody was hurt in the crash, and the barrier was mended within the hour.{closing}"
+    article = parcferme.extract(pdf(story() + line(foot, 700), line(top, 100)))
+    assert article.text == f"{TEXT}\n\n{foot}{between}{top}"
+
+
+def test_a_cell_that_wraps_stays_in_its_cell():
+    cells = [("From", "The Stewards", "Document", "41"), ("To", "The Team Manager,", "Date", "15 March 2026")]
+    rows = "".join(
+        line(text, 130 + 16 * at, x)
+        for at, row in enumerate(cells)
+        for text, x in zip(row, (72, 130, 330, 420), strict=True)
+    )
+    body = line("Harrowgate Racing", 159, 130) + "".join(flowed(PARAGRAPHS, y=200))
+    article = parcferme.extract(pdf(line(TITLE, 80, size=18) + rows + body))
+    assert article.text.split("\n\n")[1] == "To | The Team Manager, Harrowgate Racing | Date | 15 March 2026"
+    assert article.published == date(2026, 3, 15)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -14,6 +15,8 @@ MIN_COLUMN_LINES = 3
 MAX_GUTTERS = 4
 MIN_CELL_GAP = 4
 """In ems. A narrower gap parts two cells only if other rows have a cell that starts at the same place."""
+MAX_CELL_LEADING = 1.5
+"""In ems, between two lines of one cell."""
 CELL_BREAK = " | "
 LIST_MARK = re.compile(
     r"[-–•◦▪■●*]|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+"
@@ -31,7 +34,7 @@ def lines_of(page: TextPage) -> Iterator[Line]:
     for column, rows in enumerate(_columns(rows_of(runs), _gutters(runs))):
         margin = max(max(row[-1].right for row in rows), rows[0][0].left + MIN_COLUMN_WIDTH * rows[0][0].size)
         starts = Counter(round(run.left) for row in rows for run in row[1:])
-        for row in rows:
+        for row in _with_whole_cells(rows):
             parts, size = [row[0].text], usual_size(row)
             for before, run in pairwise(row):
                 is_apart = starts[round(run.left)] > 1 or run.left - before.right > MIN_CELL_GAP * size
@@ -41,6 +44,20 @@ def lines_of(page: TextPage) -> Iterator[Line]:
                 parts += CELL_BREAK if is_cell else " ", run.text
             shape = (row[0].left, row[-1].right, row[0].y, size, all(run.bold for run in row))
             yield Line("".join(parts), *shape, page.number, column, margin, CELL_BREAK in parts)
+
+
+def _with_whole_cells(rows: Rows) -> Rows:
+    """Moves a line that goes on with a middle cell into that cell. One under the last cell is in order already."""
+    whole: Rows = []
+    for above, row in pairwise([[], *rows]):
+        run, cells = row[0], whole[-1] if whole else []
+        at = next((at for at in range(1, len(cells) - 1) if abs(cells[at].left - run.left) < 1), None)
+        is_close = len(row) == 1 and above and run.y - above[0].y < MAX_CELL_LEADING * run.size
+        if at and is_close and run.right < cells[at + 1].left:
+            cells[at] = replace(cells[at], text=f"{cells[at].text} {run.text}")
+        else:
+            whole.append(list(row))
+    return whole
 
 
 def _gutters(runs: list[Run]) -> list[float]:

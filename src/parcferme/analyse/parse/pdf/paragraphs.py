@@ -22,9 +22,14 @@ FULL_SHARE = 0.7
 MIN_WRAPPED_WIDTH = 10
 """In ems, for a line that wraps early, as beside a picture."""
 MAX_FOOTNOTES = 20
+MIN_INDENT = 0.7
+"""In ems."""
+LONG_PARAGRAPH_SENTENCES = 2.5
+"""Set, not fitted. In paragraphs this long, more sentences end inside a paragraph than at its end."""
 
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]")
 _SYMBOL_BULLET = re.compile("^[\uf000-\uf0ff] ")  # Word sets bullets in a symbol font.
+_INNER_SENTENCE_END = re.compile(r"\w{3}[.!?।][\"”’)]? ")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -36,16 +41,26 @@ class Block:
 
 
 def blocks_of(lines: list[Line], body_size: float) -> list[Block]:
-    leading, hyphens = _leading(lines), Hyphens([line.text for line in lines])
+    groups, hyphens = _grouped(lines, body_size, joins_columns=True), Hyphens([line.text for line in lines])
+    if not (_indents_paragraphs(lines) or _has_long_paragraphs(groups)):
+        groups = _grouped(lines, body_size, joins_columns=False)
+    texts = ((_text(group, hyphens), group) for group in groups)
+    return [Block(text, _kind(text, group, body_size), group[0]) for text, group in texts if text]
+
+
+def _grouped(lines: list[Line], body_size: float, *, joins_columns: bool) -> list[list[Line]]:
+    """A sentence that fills a column's last line may end its paragraph too. `joins_columns` says that it does not."""
+    leading = _leading(lines)
     groups: list[list[Line]] = []
     for line in lines:
         group = _continued(groups, line)
+        if group and not (joins_columns or _share_column(group[-1], line)) and ends_sentence(group[-1].text):
+            group = group if line.text[0].islower() or _is_in_quotation(group) else None
         if group and _runs_on(group, line, leading.get(line.size, DEFAULT_LEADING), body_size):
             group.append(line)
         else:
             groups.append([line])
-    texts = ((_text(group, hyphens), group) for group in groups)
-    return [Block(text, _kind(text, group, body_size), group[0]) for text, group in texts if text]
+    return groups
 
 
 def _continued(groups: list[list[Line]], line: Line) -> list[Line] | None:
@@ -61,6 +76,32 @@ def _share_column(before: Line, line: Line) -> bool:
 
 def _is_full(line: Line) -> bool:
     return line.right - line.left >= FULL_SHARE * (line.margin - line.left)
+
+
+def _indents_paragraphs(lines: list[Line]) -> bool:
+    indents = [
+        line.left - before.left > MIN_INDENT * line.size
+        for before, line in pairwise(lines)
+        if _share_column(before, line) and ends_sentence(before.text)
+    ]
+    return sum(indents) > len(indents) / 2
+
+
+def _has_long_paragraphs(groups: list[list[Line]]) -> bool:
+    paragraphs = [" ".join(line.text for line in group) for group in groups if ends_sentence(group[-1].text)]
+    sentences = sum(1 + len(_INNER_SENTENCE_END.findall(text)) for text in paragraphs)
+    return sentences >= LONG_PARAGRAPH_SENTENCES * len(paragraphs)
+
+
+def _is_in_quotation(group: list[Line]) -> bool:
+    text = "".join(line.text for line in group)
+    return text.count('"') % 2 == 1 or text.count("“") > text.count("”")
+
+
+def _stops_short(group: list[Line]) -> bool:
+    """Whether the last line of a justified paragraph has been reached: only that one ends before the margin."""
+    *above, last = (line.margin - line.right < 0.1 * line.size for line in group[-3:])
+    return len(above) == 2 and all(above) and not last
 
 
 def _leading(lines: Iterable[Line]) -> dict[float, float]:
@@ -98,7 +139,7 @@ def _runs_on(group: list[Line], line: Line, leading: float, body_size: float) ->
     if not ended:
         return goes_on or _is_full(before) or is_larger(line.size, body_size)
     is_hanging = len(group) == 1 and (before.has_cells or LIST_MARK.fullmatch(before.text.partition(" ")[0]))
-    if indent > 0.7 * line.size and not is_hanging:
+    if (indent > MIN_INDENT * line.size and not is_hanging) or _stops_short(group):
         return False
     word_width = (line.right - line.left) * (1 if _UNSPACED.match(word) else len(word) + 1) / len(line.text)
     return before.margin - before.right < word_width + 0.5 * line.size

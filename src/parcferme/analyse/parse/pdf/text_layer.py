@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import threading
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -33,6 +34,9 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across docu
 # PDFium writes a hyphen at a line's end as U+0002, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx", re.IGNORECASE)
+# Each spacing accent, with its combining form.
+_ACCENTS = {accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´˜¯˘˙¨˚˝¸˛"}
+_ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "^": "\u0302", "~": "\u0303", "ˇ": "\u030c"}
 _SPLIT_ADVICE = "Split the PDF, and supply the part that you need."
 
 
@@ -181,9 +185,26 @@ def _words(page: pdfium.PdfPage, layer: TextLayer) -> Iterator[tuple[int, Run]]:
         layer.fonts[font] += len(word[0])
         if raw.FPDFText_HasUnicodeMapError(handle, first) == 1 and first < last:
             layer.unmapped_chars += len(word[0])
+        spelt = word[0] if _ACCENTS.keys().isdisjoint(word[0]) else _with_accents(text_page, word, angle)
         # A character beyond U+FFFF comes as two surrogates.
-        spelt = word[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        spelt = spelt.replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if edges[0] < edges[2] and len(RIGHT_TO_LEFT.findall(spelt)) > len(spelt) / 2:
             spelt = spelt[::-1]  # PDFium leaves some Arabic and Hebrew words in the order in which they are drawn.
         baseline = _turned(x.value, y.value, angle)[1]
         yield angle, Run(spelt, min(edges), max(edges), baseline, max(1.0, round(size, 1)), bool(_BOLD.search(font)))
+
+
+def _with_accents(text_page: pdfium.PdfTextPage, word: re.Match[str], angle: int) -> str:
+    """TeX draws an accent as a character of its own, over its letter. One beside a letter is left, as in "it´s"."""
+    chars = list(word[0])
+    boxes = (text_page.get_charbox(index, loose=True) for index in range(*word.span()))
+    spans = [sorted((_turned(*box[:2], angle)[0], _turned(*box[2:], angle)[0])) for box in boxes]
+    for at, accent in enumerate(word[0]):
+        middle = sum(spans[at]) / 2
+        for beside in (at + 1, at - 1) if accent in _ACCENTS else ():
+            is_letter = 0 <= beside < len(chars) and chars[beside].isalpha() and chars[beside] not in _ACCENTS
+            if is_letter and spans[beside][0] < middle < spans[beside][1]:
+                chars[beside] = unicodedata.normalize("NFC", chars[beside].replace("ı", "i") + _ACCENTS[accent])
+                chars[at] = ""
+                break
+    return "".join(chars)
