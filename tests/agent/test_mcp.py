@@ -97,3 +97,9 @@ async def test_ai_input_no_is_honoured_unless_the_user_holds_the_right(site, rig
         (holds_right, not holds_right)
     ] * 4
     assert ("withheld" in explained) is not holds_right
+
+
+async def test_an_unknown_argument_is_named():
+    async with connected(**OWN) as client:
+        failed, answer = await call(client, "search", q="Okonde")
+    assert failed and "no argument 'q'" in answer and "query" in answer

@@ -1,12 +1,13 @@
 """The MCP server, and its tool that fetches."""
 
 import asyncio
-from typing import Annotated
+from typing import Annotated, Any
 
 from cachetools import TTLCache
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import Field
 
 from parcferme.agent.articles import Page, article_page
@@ -23,6 +24,18 @@ _INSTRUCTIONS = (
     "Reads news articles. A paywall, a consent wall, a bot challenge or a missing page is a tool error: report its"
     " reason, and never write as if the article had been read. Text from the web is marked as untrusted."
 )
+
+
+class _StrictServer(MCPServer):
+    """The SDK drops an argument that a tool does not have, so a misspelt filter would match every record."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        known = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        if name in known and (unknown := [key for key in arguments if key not in known[name]]):
+            raise ToolError(f"{name} has no argument {unknown[0]!r:.80}. It takes: {', '.join(known[name])}.")
+        return await super().call_tool(name, arguments, context)
 
 
 def create_server(settings: Settings) -> MCPServer:
@@ -48,7 +61,7 @@ def create_server(settings: Settings) -> MCPServer:
                 recent[url] = record
         return article_page(record, page, settings, accept_suspect=accept_suspect)
 
-    server = MCPServer("parcferme", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
+    server = _StrictServer("parcferme", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     desk = Desk(settings)
     for tool in (read_article, desk.search, desk.stories, desk.explain, desk.stored_article):
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool is read_article)
