@@ -71,6 +71,9 @@ def test_a_text_takes_what_the_caller_knows():
         (parcferme.deconstruct_text, "source", 1),
         (parcferme.read, "dealy", 1),
         (parcferme.read, "store", "desk"),
+        (parcferme.deconstruct_text, "authors", {"name": "Ann Lee"}),
+        (lambda _, records: parcferme.export(records, "table.csv"), "records", None),
+        (lambda _, path: parcferme.export([], path), "path", None),
     ],
 )
 def test_a_wrong_argument_is_named(call, name, value):

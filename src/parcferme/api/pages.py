@@ -1,7 +1,7 @@
 """The functions that read one page or text, with no network and no store."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cache
 from typing import Any
@@ -66,9 +66,11 @@ def _written_date(published: date | str | None) -> str | None:
 def _names(authors: Iterable[str] | str | None) -> JsonValue:
     if isinstance(authors, str | None):
         return authors
-    names: list[JsonValue] = list(authors) if isinstance(authors, Iterable) else [None]
-    if all(isinstance(name, str) for name in names):
-        return names
+    names: list[JsonValue] = []
+    if isinstance(authors, Iterable) and not isinstance(authors, Mapping | bytes):
+        names += authors
+        if all(isinstance(name, str) for name in names):
+            return names
     raise TypeError(f"authors must be a str, a list of str or None, not {authors!r:.80}")
 
 

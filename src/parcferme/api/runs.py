@@ -39,6 +39,11 @@ def export(
     from parcferme.exports.layout import layout_for
     from parcferme.exports.writers import write_records
 
+    kind: type = type(records)
+    if not issubclass(kind, Record | Iterable) or issubclass(kind, str | bytes | Mapping):
+        raise TypeError(f"records must be a Record or an iterable of them, not {kind.__name__}")
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be a str or a path, not {type(path).__name__}")
     if isinstance(records, Run) and records._used:  # As when a notebook's cell is run twice.
         raise ValueError(
             "This run has been read from or closed, so the file would lack records. Call `run` again: it resumes."

@@ -173,8 +173,11 @@ def _checked(
     try:
         if not mapping and is_our_own(entry.record) and not any(own_flaws(entry.record)):
             return _own_fields(entry.record), []
-        source = source_fields(entry.record)
-        fields = {name: each for name, each in source.items() if name not in mapping} | fields_of(entry.record, mapping)
+        fields = fields_of(entry.record, mapping)
+        # With `--map summary=text`, that key is no source: the summary would be compared with itself.
+        content = {fields[name].key for name in (POINTS, "summary") if name in fields}
+        source = source_fields(entry.record).items()
+        fields = {name: each for name, each in source if name not in mapping and each.key not in content} | fields
         for name in ("text", "html") if entry.is_table_row else ():
             if name in fields and fields[name].value == "":  # A table cannot tell an empty text from none.
                 fields[name] = replace(fields[name], value=None)

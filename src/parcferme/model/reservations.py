@@ -17,7 +17,7 @@ UNREAD = "unread"
 
 _SITE_FILES: tuple[Place, ...] = ("tdmrep.json", "robots.txt")
 _REFUSALS: dict[str, Signal] = {"ai-input": "ai-input=no", "ai-train": "ai-train=no", "search": "search=no"}
-_SIGNAL = re.compile(r"([a-z_-]{1,20})\s{0,9}=\s{0,9}([a-z]+)")
+_SIGNAL = re.compile(r"""([a-z_-]{1,20})\s{0,9}=\s{0,9}["']?([a-z]+)""")
 _NOAI = re.compile(r"(?<![\w-])noai(?![\w-])", re.IGNORECASE)
 
 
@@ -36,7 +36,7 @@ def site_header(place: Place, name: str) -> str:
 
 def content_signals(statement: str) -> dict[str, str]:
     """
-    >>> content_signals("Search=yes, AI_input = no")
+    >>> content_signals('Search="yes", AI_input = no')
     {'search': 'yes', 'ai-input': 'no'}
     """
     return {name.replace("_", "-"): value for name, value in _SIGNAL.findall(statement.lower())}
