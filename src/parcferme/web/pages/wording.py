@@ -8,9 +8,8 @@ from markupsafe import Markup, escape
 
 from parcferme.formats.addresses import web_address
 from parcferme.model.record import Status
-from parcferme.model.reservations import Signal
 
-RESERVED: dict[Signal, str] = {
+RESERVED = {
     "tdm-reservation": "Text and data mining",
     "noai": "Any use by AI",
     "ai-input=no": "Input to AI",
