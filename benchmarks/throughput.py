@@ -13,7 +13,7 @@ import re
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from compileall import compile_dir
 from dataclasses import dataclass
 from functools import partial
@@ -38,6 +38,8 @@ for line in pathlib.Path(sys.argv[1]).read_text().splitlines()[int(sys.argv[2]) 
 """
 
 Page = tuple[str, bytes]
+_FAILING_PAGE = ("https://news.example/empty", b"<html><body></body></html>")
+"""A run's first failure sends the canary. With this page in both loads, that counts as start-up."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,11 @@ class Load:
     listing: Path
 
 
-def sample(corpus: Path, count: int) -> list[Page]:
+def sample(corpus: Path, count: int, sets: Sequence[str] = ()) -> list[Page]:
     rows = [
         json.loads(line) | {"set": truth.parent.name}
         for truth in sorted(corpus.glob("*/truth.jsonl"))
+        if not sets or truth.parent.name in sets
         for line in truth.read_bytes().splitlines()
     ]
     articles = list({row["url"]: row for row in rows if row["kind"] == "article" and row["url"]}.values())
@@ -106,6 +109,7 @@ def start_up(pages: list[Page], work: Path) -> None:
 
 
 def archives(pages: list[Page], work: Path, rounds: int, *, with_dask: bool) -> None:
+    pages = [_FAILING_PAGE, *pages]
     few, many = load_of(pages[: len(pages) // 10], work), load_of(pages, work)
     folders = []
     dask_parts: defaultdict[str, list[float]] = defaultdict(list)
@@ -130,12 +134,14 @@ def archives(pages: list[Page], work: Path, rounds: int, *, with_dask: bool) -> 
         spent = median(long - short for short, long in zip(figures[::2], figures[1::2], strict=True))
         print(f"  of which {name} {spent / (many.count - few.count) * 1000:.1f}")
 
-    def ratio(name: str, above: int, below: int, part: str = "cpu") -> None:
-        each = [getattr(costs[above], part) / getattr(costs[below], part) for costs in taken]
+    def ratio(name: str, above: int, below: int, part: str = "cpu", of_part: str | None = None) -> None:
+        each = [getattr(costs[above], part) / getattr(costs[below], of_part or part) for costs in taken]
         print(f"{name}: {median(each):.0%}; the rounds gave {', '.join(f'{one:.0%}' for one in each)}")
 
     ratio("A run's rate over bare analysis, one worker (75%)", 0, 1)
     ratio("A run's rate over bare analysis, two workers (75%)", 2, 3)
+    for workers, alone, whole in (("one worker", 0, 1), ("two workers", 2, 3)):
+        ratio(f"The coordinator's CPU over bare analysis, {workers} (at most 25%)", whole, alone, "own_cpu", "cpu")
     ratio("CPU a page with two workers, over one (115%)", 3, 1)
     ratio("The same for bare analysis", 2, 0)
     if with_dask:
@@ -207,6 +213,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, metavar="CORPUS", help="a folder of sets with truth.jsonl and pages/")
     parser.add_argument("--pages", type=int, default=600)
+    parser.add_argument("--sets", nargs="+", default=(), metavar="SET", help="take pages from these sets only")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="dask includes archive")
     parser.add_argument("--delay", type=float, default=1, help="seconds between requests to a host, for both tools")
@@ -215,7 +222,7 @@ def main() -> None:
     need_linux()
     if args.pages < 100:
         parser.error("fewer than 100 pages would measure only start-up")
-    pages = sample(args.corpus, args.pages)
+    pages = sample(args.corpus, args.pages, args.sets)
     print(f"{len(pages)} pages; {load_note()}; targets in brackets", flush=True)
     with TemporaryDirectory() as name:
         if "start" in args.parts:

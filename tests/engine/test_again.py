@@ -3,9 +3,18 @@
 import sqlite3
 from pathlib import Path
 
+import pytest
+
 import parcferme as library
 from parcferme import Status
+from parcferme.formats.zstd import packed
+from parcferme.model.inputs import Input
+from parcferme.settings.schema import Settings
+from parcferme.store.store import open_store
+from parcferme.store.writes import runs
+from parcferme.store.writes.admission import admit
 from tests.support.command import LOOPBACK, parcferme
+from tests.support.ledger import capture_of, overwrite_blob
 from tests.support.pages import PARAGRAPHS, TITLE, article
 
 OTHER = (
@@ -34,6 +43,23 @@ def test_retry_takes_only_the_failures_that_were_asked_for(site):
     assert [record.input for record in parcferme("retry", *LOOPBACK).records] == [urls[1]]
     assert [site.count(path) for path in ("/down", "/gone", "/fine")] == [2, 2, 1]
     assert "is not one of" in parcferme("retry", "--reason", "gremlins").err
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: None, lambda blob: blob[:-3], lambda _: b"junk", lambda _: packed(article("Another", OTHER).encode())],
+    ids=["gone", "cut", "junk", "swapped"],
+)
+def test_supplied_bytes_that_are_damaged_before_analysis_fail_alone(damage):
+    pages = {"damaged": capture_of(article()), "sound": capture_of(article("Brask buys Voltane", OTHER))}
+    with open_store(Settings(), create=True) as store:
+        admission = runs.start_run(store)
+        admit(store, admission, [Input(name, name, capture=capture) for name, capture in pages.items()])
+        runs.end_run(store, admission)
+        overwrite_blob(store, pages["damaged"].sha256, damage)
+    records = {record.input: record for record in parcferme("retry", "--workers", 1).records}
+    assert (records["damaged"].fault.reason, records["damaged"].fault.advice) == ("invalid_input", "Supply them again.")
+    assert (records["sound"].status, records["sound"].counts.raw_bytes) == ("OK", len(pages["sound"].body))
 
 
 def test_refresh_keeps_revisions_and_a_failed_refetch_never_replaces_a_sheet(site):

@@ -3,7 +3,7 @@ import asyncio
 from parcferme.engine.batcher import Batcher
 
 
-def batches_of(can_wait):
+def batches_of(is_needed):
     batches = []
 
     async def handle(requests):
@@ -11,7 +11,10 @@ def batches_of(can_wait):
         return requests
 
     async def main():
-        batcher = Batcher(handle, 0, can_wait=can_wait)
+        needed = asyncio.Event()
+        if is_needed:
+            needed.set()
+        batcher = Batcher(handle, 0, needed=needed)
         first = asyncio.create_task(batcher("first"))
         for _ in range(8):
             await asyncio.sleep(0)
@@ -22,8 +25,8 @@ def batches_of(can_wait):
 
 
 def test_a_batch_goes_at_once_if_others_wait_for_it():
-    assert batches_of(lambda: False) == [["first"], ["second"]]
+    assert batches_of(is_needed=True) == [["first"], ["second"]]
 
 
 def test_a_batch_that_holds_nothing_up_gathers_more_but_still_goes():
-    assert batches_of(lambda: True) == [["first", "second"]]
+    assert batches_of(is_needed=False) == [["first", "second"]]

@@ -26,7 +26,7 @@ _record_of = cache(parcferme.deconstruct_text)
 class Desk(Ledger):
     """Commits rows as a run does, under their own ids. A row without a text fails."""
 
-    def put(self, *rows, profiled=True):
+    def put(self, *rows, profiled=True, read_at=START):
         run = runs.start_run(self.store)
         for row in rows:
             url, text = f"https://{row.get('source', 'paper.example')}/{row['id']}", row.get("text", "")
@@ -35,7 +35,7 @@ class Desk(Ledger):
             (admission,) = admit(self.store, run, [item])
             claim(self.store, run, [admission.ticket])
             record = _record_of(text, row.get("title"))
-            record = amended(record, id=item.id, url=url, raw=amended(record.raw, fetched_at=START))
+            record = amended(record, id=item.id, url=url, raw=amended(record.raw, fetched_at=read_at))
             if record.article and when:
                 published = FoundMoment(state="OBSERVED", value=when, origin="user", confidence=1)
                 record = amended(record, article=amended(record.article, published=published))

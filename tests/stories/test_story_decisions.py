@@ -1,8 +1,13 @@
 """Which reports are one story."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
+from parcferme.analyse.stories.failures import stated_date
+from parcferme.formats.times import in_utc
 from tests.support.events import COMET, FERRY, FERRY_ABROAD, LOST_TITLE, STRIKE, row
+from tests.support.ledger import START
 
 
 def market(name, published, source, index, change, yield_):
@@ -97,3 +102,49 @@ def test_a_lost_report_from_another_month_joins_nothing(local_desk):
         FERRY[0] | {"published": "2026-05-16"}, {"id": "old", "title": LOST_TITLE, "published": "2026-02-01"}
     )
     assert local_desk.stories()[0].lost == ()
+
+
+TOWNS = ("Veskby", "Tarnholm", "Norbury", "Elmstead", "Millfield", "Harrowgate", "Ostrand", "Kelmouth", "Brandvik")
+BREEDERS = ("Ingrid Halvorsen", "Dario Kovalenko", "Sam Whitlock", "Priya Nandakumar", "Tomas Reede", "Mira Lindqvist")
+
+
+def auction(number, source):
+    town, breeder = TOWNS[number % len(TOWNS)], BREEDERS[number % len(BREEDERS)]
+    return row(
+        f"week-{number}",
+        f"{breeder} tops the {town} cattle auction",
+        f"Heifers and steers sold briskly at the weekly cattle auction in {town}, the auctioneers said. | The champion"
+        f" bullock was bred by {breeder}, and butchers competed keenly for finished lambs. | Store ewes were dearer,"
+        " while dairy calves met a selective trade. | Entries for the next livestock sale close on Friday.",
+        source,
+    )
+
+
+@pytest.mark.parametrize("days", [7, 90])
+def test_undated_editions_of_a_sites_report_are_kept_apart_by_when_they_were_read(local_desk, days):
+    for number in range(9):
+        local_desk.put(auction(number, "farm.example"), read_at=START + timedelta(days=number * days))
+    assert local_desk.groups() == [[f"week-{number}"] for number in range(9)]
+
+
+def test_undated_reports_do_not_chain_into_a_story_of_months(local_desk):
+    for number in range(9):
+        local_desk.put(auction(number, f"farm{number}.example"), read_at=START + timedelta(weeks=number))
+    assert max(story.last - story.first for story in local_desk.stories()) <= timedelta(days=14)
+
+
+@pytest.mark.parametrize("source", ["coast.example", "other.example"])
+def test_an_undated_report_of_the_same_event_still_joins_it_days_later(local_desk, source):
+    local_desk.put(FERRY[0])
+    local_desk.put(FERRY[1] | {"source": source}, read_at=START + timedelta(days=2))
+    assert local_desk.groups() == [["ferry-1", "ferry-2"]]
+
+
+@pytest.mark.parametrize("written", ["2026-03-14", 46095, "46095.0", 1773446400, "1773446400000"])
+def test_a_failed_rows_date_is_read_as_an_articles_is(written):
+    assert in_utc(stated_date({"date": written})) == datetime(2026, 3, 14, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("written", ["03/04/2026", "soon", 2026])
+def test_a_failed_row_with_an_unclear_date_is_undated(written):
+    assert stated_date({"date": written}) is None

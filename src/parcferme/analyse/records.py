@@ -1,7 +1,7 @@
 """Puts records together. Light to import: the coordinating process needs it for inputs that never reach analysis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from parcferme.analyse.deconstruct.domain.declared import domain_hint
 from parcferme.analyse.deconstruct.domain.taxonomy import Taxonomy, taxonomy_for
@@ -49,8 +49,12 @@ class Job:
     trail: Trail | None = None
     """If set, the capture is the page after these, and only its leads are wanted."""
 
+    def whole(self) -> "Job":
+        """With the body of each capture. Raises `DamagedCapture`."""
+        return replace(self, captures=tuple(capture.whole() for capture in self.captures))
+
     def counts(self, text_chars: int = 0, filled_fields: int = 0) -> Counts:
-        raw_bytes = sum(len(capture.body) for capture in self.captures)
+        raw_bytes = sum(capture.size for capture in self.captures)
         return Counts(raw_bytes=raw_bytes, text_chars=text_chars, filled_fields=filled_fields)
 
     def attempt(self, problem: Problem | None, counts: Counts, seconds: float, step: Step | None = None) -> Attempt:

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
-_MOST_WAITS = 40
+_LONGEST_WAIT_SECONDS = 2
 
 
 class Batcher(Generic[Request, Reply]):
@@ -17,10 +18,10 @@ class Batcher(Generic[Request, Reply]):
         linger_seconds: float,
         most: int = 500,
         *,
-        can_wait: Callable[[], bool] = lambda: False,
+        needed: asyncio.Event | None = None,
     ) -> None:
-        """A batch waits `linger_seconds` for more requests, and repeats that wait while `can_wait` is true."""
-        self._can_wait = can_wait
+        """A batch waits `linger_seconds` for more requests, and then, for a limited time, until `needed` is set."""
+        self._needed = needed
         self._handle, self._linger_seconds, self._most = handle, linger_seconds, most
         self._gathering: tuple[list[Request], asyncio.Task[Sequence[Reply]]] | None = None
         self._batches: set[asyncio.Task[Sequence[Reply]]] = set()
@@ -48,10 +49,11 @@ class Batcher(Generic[Request, Reply]):
             batch.exception()  # Marks it as seen. The callers raise it, unless the run is stopping.
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
-        for _ in range(_MOST_WAITS):
-            await asyncio.sleep(self._linger_seconds)
-            if not self._can_wait():
-                break
+        await asyncio.sleep(self._linger_seconds)
+        if self._needed:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
+                    await self._needed.wait()
         if self._gathering and self._gathering[0] is requests:
             self._gathering = None
         return await self._handle(requests)

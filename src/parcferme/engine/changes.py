@@ -1,6 +1,7 @@
 """What differs between two records of the same bytes."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 
 from parcferme.model.evidence import Found, Indeterminate
 from parcferme.model.record import Record
@@ -15,6 +16,12 @@ def changes_between(before: Record, after: Record) -> tuple[str, ...]:
     old, new = dict(_findings(before)), dict(_findings(after))
     changed = (name for name in old | new if old.get(name) != new.get(name))
     return tuple(_line(name, _shown(old.get(name)), _shown(new.get(name))) for name in changed)
+
+
+def findings_digest(record: Record) -> bytes:
+    """Two records with the same digest have no changes between them."""
+    findings = record.model_dump_json(include={"article", "sheet", "assessment"})
+    return sha256(f"{_verdict(record)}{findings}".encode()).digest()
 
 
 def _verdict(record: Record) -> str:

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import traceback
+from io import FileIO
 from typing import NoReturn
 
 from parcferme.engine import worker
@@ -20,8 +21,8 @@ _UNKNOWN_EXIT_CODE = 255  # As asyncio reports it.
 class Forked:
     """Has the parts of `asyncio.subprocess.Process` that the pool uses."""
 
-    def __init__(self, pid: int, channel: socket.socket) -> None:
-        self._pid, self._channel = pid, channel
+    def __init__(self, pid: int, channel: socket.socket, stages: FileIO) -> None:
+        self._pid, self._channel, self.stages = pid, channel, stages
         self._code: int | None = None
 
     async def connect(self) -> None:
@@ -59,18 +60,20 @@ def fork_worker() -> Forked | None:
     Record.model_rebuild()
     registered_domain("example.com")  # Reads the list of public suffixes.
     ours, theirs = socket.socketpair()
-    with theirs:
+    stages, reports = worker.stage_pipe()
+    with theirs, FileIO(reports, "w"):
         try:
             pid = os.fork()
         except OSError:
             ours.close()
+            stages.close()
             return None  # The pool tries too, and reports the cause.
         if pid == 0:
-            _become_worker(ours, theirs)
-    return Forked(pid, ours)
+            _become_worker(ours, theirs, reports)
+    return Forked(pid, ours, stages)
 
 
-def _become_worker(parents_end: socket.socket, channel: socket.socket) -> NoReturn:
+def _become_worker(parents_end: socket.socket, channel: socket.socket, stages: int) -> NoReturn:
     try:
         os.setsid()
         parents_end.close()
@@ -79,7 +82,7 @@ def _become_worker(parents_end: socket.socket, channel: socket.socket) -> NoRetu
         for stop in (signal.SIGTERM, signal.SIGHUP):
             signal.signal(stop, signal.SIG_DFL)
         os.environ.update(worker.ONE_THREAD)
-        worker.main()
+        worker.main(stages)
     except Exception:  # noqa: BLE001 - as Python reports it in a process of its own
         traceback.print_exc()
     finally:

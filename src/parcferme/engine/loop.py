@@ -32,7 +32,7 @@ from parcferme.store.writes import runs
 
 log = logging.getLogger("parcferme")
 
-_GROUPING_SECONDS = 5
+_GROUPING_SECONDS = 15  # A step has a cost of its own. Whatever reads stories groups the rest first.
 _BACKLOG_INPUTS = 100_000  # Reading pauses here. Far enough ahead that a list sorted by host still spreads out.
 _DEATHS_BEFORE_GOING_ALONE = 2
 

@@ -11,6 +11,7 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from io import FileIO
 from typing import Any, Self
 
 from parcferme.analyse.parse.parsed import Leads
@@ -21,6 +22,7 @@ from parcferme.engine.forking import Forked
 from parcferme.engine.outages import notify
 from parcferme.engine.prepare import prepare
 from parcferme.engine.tasks import shielded
+from parcferme.model.capture import DamagedCapture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record
@@ -47,9 +49,16 @@ class Pool:
         for child in self._children:
             self._idle.put_nowait(child)
         self._queued = 0
+        self.short_of_work = asyncio.Event()
+        """Set unless so many jobs are queued that the ledger's work can wait, and be done in a larger batch."""
+        self.short_of_work.set()
 
-    def has_backlog(self) -> bool:
-        return self._queued > _BACKLOG_JOBS_PER_CHILD * len(self._children)
+    def _count_queued(self, change: int) -> None:
+        self._queued += change
+        if self._queued > _BACKLOG_JOBS_PER_CHILD * len(self._children):
+            self.short_of_work.clear()
+        else:
+            self.short_of_work.set()
 
     async def __aenter__(self) -> Self:
         prepare(self._settings, notify)
@@ -63,15 +72,21 @@ class Pool:
         await shielded(asyncio.gather(*(child.stop() for child in self._children)))
 
     async def analyse(self, job: Job) -> Analysis:
-        self._queued += 1
+        analysis = await self.analyse_unless(job, None)
+        assert analysis
+        return analysis
+
+    async def analyse_unless(self, job: Job, known: bytes | None) -> Analysis | None:
+        """None if the findings have the digest `known`. That spares the record's transfer, signature and profile."""
+        self._count_queued(+1)
         try:
             child = await self._idle.get()
         finally:
-            self._queued -= 1
+            self._count_queued(-1)
         try:
             for tries in range(1, _TRIES_AFTER_A_CRASH + 1):
                 try:
-                    return await child.analyse(job)
+                    return await child.analyse(job, known)
                 except TimeoutError:
                     seconds = worker.deadline_seconds(self._settings)
                     observed = f"Stage {child.stage} was still at work after {seconds:g} s, and was stopped."
@@ -82,7 +97,7 @@ class Pool:
                     inferred = "Something in these bytes crashes a library, or takes more memory than there is."
                     problem = Problem(Reason.WORKER_CRASHED, [observed], [inferred], child.stage)
             spent = replace(job, seconds=job.seconds + asyncio.get_running_loop().time() - child.started)
-            return Analysis(failure_record(spent, problem, self._settings, child.counts), Leads())
+            return Analysis(failure_record(spent.whole(), problem, self._settings, child.counts), Leads())
         finally:
             self._idle.put_nowait(child)
 
@@ -96,16 +111,21 @@ class _Child:
         self._settings = settings
         self._process: asyncio.subprocess.Process | Forked | None = None
         self._ready = False
+        self._stages: FileIO | None = None
 
     async def adopt(self, forked: Forked) -> None:
         await forked.connect()
-        self._process = forked
+        self._process, self._stages = forked, forked.stages
 
     async def spawn(self) -> asyncio.subprocess.Process:
         search_path = os.pathsep.join(entry for entry in sys.path if entry)
+        passed: list[int] = []
         try:
+            if sys.platform != "win32":  # There, a child inherits no further pipe, and reports on its stdout.
+                self._stages, *passed = worker.stage_pipe()
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", worker.__name__),
+                *(sys.executable, "-P", "-m", worker.__name__, *map(str, passed)),
+                pass_fds=passed,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 env={**os.environ, **worker.ONE_THREAD, "PYTHONPATH": search_path},
@@ -114,30 +134,46 @@ class _Child:
             )
         except OSError as error:
             raise LineBroken(f"An analysis process could not be started: {error}.") from error
+        finally:
+            for descriptor in passed:
+                os.close(descriptor)
         return self._process
 
     async def stop(self) -> int | None:
         process, self._process, self._ready = self._process, None, False
+        if process:
+            with suppress(ProcessLookupError):  # It has ended already, which is all that we want.
+                process.kill()
+        for _, stage, counts in worker.unframed(self._take_stages()):
+            self.stage, self.counts = stage, counts
+        if self._stages:
+            self._stages.close()
+            self._stages = None
         if process is None:
             return None
-        with suppress(ProcessLookupError):  # It has ended already, which is all that we want.
-            process.kill()
         await process.communicate()
         return process.returncode
 
-    async def analyse(self, job: Job) -> Analysis:
+    async def analyse(self, job: Job, known: bytes | None) -> Analysis | None:
         try:
             await self._make_ready()
             self.stage, self.counts, self.started = Stage.PARSE, job.counts(), asyncio.get_running_loop().time()
             async with asyncio.timeout(worker.deadline_seconds(self._settings)):
-                kind, *content = await self._exchange(job)
+                kind, *content = await self._exchange((job, known))
                 while kind == "stage":
                     self.stage, self.counts = content
                     kind, *content = await self._exchange(None)
         except BaseException:
             await self.stop()  # Its next message would belong to the abandoned job.
             raise
-        return Analysis(Record.model_validate_json(content[0]), *content[1:])
+        self._take_stages()
+        if kind == "damaged":
+            raise DamagedCapture(*content)
+        return None if kind == "known" else Analysis(Record.model_validate_json(content[0]), *content[1:])
+
+    def _take_stages(self) -> bytes:
+        """Empty the pipe of stages, without waiting."""
+        return (self._stages.read() or b"") if self._stages else b""
 
     async def _make_ready(self) -> None:
         if self._process and self._process.returncode is not None:

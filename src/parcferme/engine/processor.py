@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from parcferme.analyse.records import Job, failure_record
 from parcferme.engine.batcher import Batcher
 from parcferme.engine.canary import Canary, send_canary
-from parcferme.engine.changes import changes_between
+from parcferme.engine.changes import changes_between, findings_digest
 from parcferme.engine.outages import notify, retrying
 from parcferme.engine.pool import worker_count
 from parcferme.engine.progress import Done, RunOptions
 from parcferme.engine.scraper import Fetched, Scraper, needs_network
-from parcferme.model.capture import Step
+from parcferme.model.capture import DamagedCapture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Entry, Given
 from parcferme.model.outcome import Outcome
@@ -24,19 +24,19 @@ from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import Record, Status
 from parcferme.sources.read import read_inputs
-from parcferme.store.ledger.rows import TIERS, Ticket
+from parcferme.store.ledger.rows import SUPPLIED_BYTES_LOST, TIERS, Ticket
 from parcferme.store.store import Store
 from parcferme.store.upkeep.retention import pruned_at
 from parcferme.store.writes.canaries import note_canary
-from parcferme.store.writes.claims import Claim, claim, stored
+from parcferme.store.writes.claims import Claim, Stored, claim, stored
 from parcferme.store.writes.commits import Committed, commit
 
 T = TypeVar("T")
 
 log = logging.getLogger("parcferme")
 
-_LOCAL_INPUTS_PER_WORKER = 32
-_COMMIT_LINGER_SECONDS = 0.03
+_LOCAL_INPUTS_PER_WORKER = 48
+_LINGER_SECONDS = 0.03
 _HELD_ELSEWHERE_POLL_SECONDS = 0.5
 _DEATHS_BEFORE_FAILING = 5
 
@@ -45,11 +45,16 @@ class Processor:
     def __init__(self, store: Store, run: str, scraper: Scraper) -> None:
         self.store, self.run, self.scraper, self.settings = store, run, scraper, scraper.settings
         self._ledger_thread = ThreadPoolExecutor(1, "parcferme-ledger")
-        self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(partial(self.in_ledger, claim, run), 0)
-        self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
-            partial(self.in_ledger, commit, run), _COMMIT_LINGER_SECONDS, can_wait=scraper.pool.has_backlog
+        self.claims: Batcher[Ticket, Claim | Record | None] = Batcher(
+            partial(self.in_ledger, partial(claim, packed=True), run), 0
         )
-        self._batchers: list[Batcher[Any, Any]] = [self.claims, self.commits]
+        self.commits: Batcher[tuple[int, Outcome], Committed | None] = Batcher(
+            partial(self.in_ledger, commit, run), _LINGER_SECONDS, needed=scraper.pool.short_of_work
+        )
+        self._stored: Batcher[Ticket, Stored | None] = Batcher(
+            partial(self.in_ledger, stored), _LINGER_SECONDS, needed=scraper.pool.short_of_work
+        )
+        self._batchers: list[Batcher[Any, Any]] = [self.claims, self.commits, self._stored]
         self.canary: Canary | None = None
         self._canary_turn = asyncio.Lock()
 
@@ -85,24 +90,32 @@ class Processor:
                 return Done(claimed)
             if problem:
                 claimed = replace(claimed, input=replace(claimed.input, problem=problem))
-            outcome = await self._outcome_of(claimed)
+            try:
+                outcome = await self._outcome_of(claimed)
+            except DamagedCapture:
+                lost = replace(claimed.input, capture=None, problem=problem or SUPPLIED_BYTES_LOST)
+                outcome = await self._outcome_of(replace(claimed, input=lost))
             if isinstance(outcome, Fetched):
                 return outcome
-            outcome = replace(outcome, record=await self.diagnosed(outcome.record), tier=self.settings.tier)
+            record, was_supplied = await self.diagnosed(outcome.record), claimed.input.capture is not None
+            outcome = replace(outcome, record=record, tier=self.settings.tier, from_store=was_supplied)
             if committed := await self.commits((ticket.seq, outcome)):
                 return Done(committed.record, kept=committed.kept)
 
     async def replay(self, ticket: Ticket, options: RunOptions) -> Done | str:
         """Analyse the stored bytes again; if there are none, return why. A record that would not change is left."""
         settings = self.settings
-        before = await retrying(partial(stored, self.store, ticket), settings.patience)
+        before = await self._stored(ticket)
         if before is None or not before.pages:
             raw = before.record.raw if before else None
             when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
             return "raw_bytes_pruned" if when else "no_raw_bytes"
         if before.record.sheet and TIERS.index(before.tier) > TIERS.index(settings.tier) and not options.may_lower_tier:
             return f"made_by_tier_{before.tier}"
-        outcome = await self.scraper.replay(before.input, before.pages, offline=options.replay)
+        known = findings_digest(before.record) if before.tier == settings.tier else None
+        outcome = await self.scraper.replay(before.input, before.pages, offline=options.replay, known=known)
+        if outcome is None:
+            return Done(before.record)
         if before.record.sheet and (why := _model_failure(outcome.record)):
             notify(f"The {settings.tier} tier gave no sheet, so the stored one stands: {why}")
             return Done(before.record, kept=True)
@@ -113,7 +126,7 @@ class Processor:
         if not options.dry_run:
             if isinstance(claimed := await self._claimed(ticket), Record):
                 return Done(claimed)  # Another run has just given it a newer outcome.
-            outcome = replace(outcome, record=record, replayed=True, tier=settings.tier)
+            outcome = replace(outcome, record=record, replayed=True, tier=settings.tier, from_store=True)
             if (committed := await self.commits((ticket.seq, outcome))) is None:
                 return await self.replay(ticket, options)
             record = committed.record

@@ -99,8 +99,13 @@ class Scraper:
             return Outcome(amended(failure, attempts=outcome.record.attempts), outcome.captures)
         return await self.llm.improve(item, outcome, self.pool, offline=False) if self.llm else outcome
 
-    async def replay(self, item: Input, pages: tuple[Capture, ...], *, offline: bool = True) -> Outcome:
-        analysis = await self.pool.analyse(Job(replace(item, capture=None), Step.REPLAY, pages))
+    async def replay(
+        self, item: Input, pages: tuple[Capture, ...], *, offline: bool = True, known: bytes | None = None
+    ) -> Outcome | None:
+        """None if the findings have the digest `known`, and no language model can change them."""
+        job = Job(replace(item, capture=None), Step.REPLAY, pages)
+        if (analysis := await self.pool.analyse_unless(job, None if self.llm else known)) is None:
+            return None
         outcome = Outcome(analysis.record, pages, pages, analysis.signature, profile=analysis.profile)
         return await self.llm.improve(item, outcome, self.pool, offline=offline) if self.llm else outcome
 
@@ -137,7 +142,7 @@ class Scraper:
         )
         url = capture.url if capture else url
         if received:
-            failed = Analysis(failure_record(job, received, self.settings), Leads())
+            failed = Analysis(failure_record(job.whole(), received, self.settings), Leads())
             return Result(failed, capture, (), received, kind, url)
         job = replace(job, is_canary=self.exempt is not None)
         if action.step is Step.NEXT_PAGE and capture and capture.http_status in _WHOLE_PAGE:

@@ -1,4 +1,4 @@
-"""The child process in which analysis runs. Jobs come on stdin; progress and records go back on stdout."""
+"""The child process in which analysis runs. Jobs come on stdin; records go back on stdout, and stages on a pipe."""
 
 import faulthandler
 import gc
@@ -11,8 +11,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from functools import partial
+from io import BytesIO, FileIO
+from typing import Any, BinaryIO
 
+from parcferme.model.capture import DamagedCapture
 from parcferme.settings.schema import Settings
 
 HEADER = struct.Struct("!Q")
@@ -35,36 +38,62 @@ def framed(message: object) -> bytes:
     return HEADER.pack(len(payload)) + payload
 
 
-def main() -> None:
+def unframed(frames: bytes) -> Iterator[Any]:
+    stream = BytesIO(frames)
+    with suppress(EOFError):
+        while True:
+            yield pickle.loads(_next_payload(stream))
+
+
+def stage_pipe() -> tuple[FileIO, int]:
+    """The parent's end and the child's. The parent reads it only after a job, so a report does not wake it."""
+    ours, theirs = os.pipe()
+    os.set_blocking(ours, False)
+    return FileIO(ours), theirs
+
+
+def main(stages: int | None = None) -> None:
+    """Without the descriptor `stages`, they are reported on stdout."""
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library's stray print must not enter the channel.
     _confine()
     try:
-        _serve(os.fdopen(0, "rb", closefd=False), channel)
+        _serve(os.fdopen(0, "rb", closefd=False), channel, channel if stages is None else os.fdopen(stages, "wb"))
     except (EOFError, BrokenPipeError):
         os._exit(0)  # The parent has gone, so there is nobody to report to.
 
 
-def _serve(jobs: BinaryIO, channel: BinaryIO) -> None:
+def _serve(jobs: BinaryIO, channel: BinaryIO, stages: BinaryIO) -> None:
     gc.disable()  # Imports make many objects and no garbage.
     from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.signature import signature_of
     from parcferme.analyse.stories.articles import packed_profile
-
-    def send(*message: object) -> None:
-        channel.write(framed(message))
-        channel.flush()
+    from parcferme.engine.changes import findings_digest
 
     settings = pickle.loads(_next_payload(jobs))
     gc.freeze()
     gc.enable()
-    send("ready")
+    _send(channel, "ready")
     while True:
-        job = pickle.loads(_next_payload(jobs))
+        job, known = pickle.loads(_next_payload(jobs))
+        try:
+            job = job.whole()
+        except DamagedCapture as damage:
+            _send(channel, "damaged", *damage.args)
+            continue
         with _ended_after(deadline_seconds(settings) + _ORPHAN_GRACE_SECONDS):
-            analysis = analyse(job, settings, time.perf_counter, lambda stage, counts: send("stage", stage, counts))
+            analysis = analyse(job, settings, time.perf_counter, partial(_send, stages, "stage"))
         record = analysis.record
-        send("done", record.model_dump_json(), analysis.leads, signature_of(record), packed_profile(record))
+        if known and known == findings_digest(record):
+            _send(channel, "known")
+        else:
+            hashes = signature_of(record), packed_profile(record)
+            _send(channel, "done", record.model_dump_json(), analysis.leads, *hashes)
+
+
+def _send(pipe: BinaryIO, *message: object) -> None:
+    pipe.write(framed(message))
+    pipe.flush()
 
 
 @contextmanager
@@ -107,4 +136,4 @@ def _confine() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -19,3 +19,11 @@ def unpacked(frame: bytes) -> bytes | None:
         return bytes(zstd.decompress(frame))
     except zstd.ZstdError:
         return None
+
+
+def unpacked_size(frame: bytes) -> int | None:
+    """As the frame's header states it. None if it does not."""
+    try:
+        return zstd.get_frame_info(frame).decompressed_size
+    except zstd.ZstdError:
+        return None

@@ -6,6 +6,9 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
+from typing import Any
+
+from parcferme.formats.zstd import unpacked, unpacked_size
 
 
 class Step(StrEnum):
@@ -43,6 +46,13 @@ class Capture:
     def sha256(self) -> str:
         return sha256(self.body).hexdigest()
 
+    @property
+    def size(self) -> int:
+        return len(self.body)
+
+    def whole(self) -> "Capture":
+        return self
+
 
 @dataclass(frozen=True)
 class StoredCapture(Capture):
@@ -52,9 +62,39 @@ class StoredCapture(Capture):
 
     @classmethod
     def of(cls, capture: Capture) -> "StoredCapture":
-        circumstances = {each.name: getattr(capture, each.name) for each in fields(Capture) if each.name != "body"}
-        return cls(b"", **circumstances, digest=capture.sha256)
+        return cls(b"", **_circumstances(capture), digest=capture.sha256)
 
     @cached_property
     def sha256(self) -> str:
         return self.digest
+
+
+class DamagedCapture(Exception):
+    """A packed capture's bytes do not match their hash."""
+
+
+@dataclass(frozen=True)
+class PackedCapture(Capture):
+    """Stored bytes on their way to a worker, still compressed and unchecked. Only `whole()` has the body."""
+
+    digest: str = ""
+    frame: bytes = field(default=b"", repr=False)
+
+    @cached_property
+    def sha256(self) -> str:
+        return self.digest
+
+    @property
+    def size(self) -> int:
+        return unpacked_size(self.frame) or 0
+
+    def whole(self) -> Capture:
+        """Raises `DamagedCapture`."""
+        body = unpacked(self.frame)
+        if body is None or (capture := Capture(body, **_circumstances(self))).sha256 != self.digest:
+            raise DamagedCapture(self.digest)
+        return capture
+
+
+def _circumstances(capture: Capture) -> dict[str, Any]:
+    return {each.name: getattr(capture, each.name) for each in fields(Capture) if each.name != "body"}

@@ -31,6 +31,8 @@ class Outcome:
     tier: str = "default"
     profile: bytes | None = None
     """What the article is grouped into a story by. Without it, grouping makes it from the stored record."""
+    from_store: bool = False
+    """Its captures were read from the store."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,10 +42,12 @@ def stated_date(extra: Mapping[str, JsonValue]) -> date | None:
     """None if the row gives no date that can be read."""
     if (cell := stated_in(extra).published) is None:
         return None
-    from parcferme.analyse.parse.metadata.moments import Locale, read_stamp
+    from parcferme.analyse.stated import Unusable, stated_moment
 
-    readings = read_stamp(str(cell.value), Locale())
-    return readings[0] if len(readings) == 1 else None
+    try:
+        return stated_moment(cell.value)
+    except Unusable:
+        return None
 
 
 def wall_title(capture: Capture) -> str | None:

@@ -141,7 +141,10 @@ class _Grouper:
                 nearest.setdefault(candidate.story, margins[candidate.input])
         fits = []
         for group in self._board.groups(list(nearest)[:_CANDIDATE_STORIES]):
-            unseen = self._board.members([seq for seq in group.sample if seq not in margins])
+            sample = self._board.members(group.sample)
+            if any(comparer.was_read_apart_from(self._board.profile(each)) for each in sample):
+                continue
+            unseen = [each for each in sample if each.input not in margins]
             sampled = [margins[seq] for seq in group.sample if seq in margins] + self._margins(comparer, unseen)
             fits.append(
                 (NEAREST_SHARE * max(nearest[group.id], *sampled) + (1 - NEAREST_SHARE) * fmean(sampled), group)
@@ -150,7 +153,10 @@ class _Grouper:
 
     def _are_one(self, group: Group, other: Group) -> bool:
         few, many = sorted((self._board.members(sorted(each.sample)) for each in (group, other)), key=len)
-        return fmean(margin for each in few for margin in self._margins(self._comparer(each), many)) > 0
+        comparers = list(map(self._comparer, few))
+        if any(each.was_read_apart_from(self._board.profile(member)) for each in comparers for member in many):
+            return False
+        return fmean(margin for each in comparers for margin in self._margins(each, many)) > 0
 
     def _merge(self, kept: Group, gone: Group) -> Group:
         for member in self._board.members_of(gone):

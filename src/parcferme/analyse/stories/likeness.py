@@ -104,7 +104,19 @@ class Comparer:
         if ours.results and other.results and _shared(ours.results, other.results, min) < _SAME_RESULTS:
             return len(ours.results) + len(other.results) > 2 or _shared(ours.headline, other.headline, min) >= 0.5
         is_same_site = bool(site) and site == self._site
-        return is_same_site and _shared(ours.headline, other.headline, max) >= _SAME_HEADLINE
+        return is_same_site and (
+            _shared(ours.headline, other.headline, max) >= _SAME_HEADLINE or self._shares_only_wording(other)
+        )
+
+    def _shares_only_wording(self, other: Profile) -> bool:
+        """Undated editions of a template have its words in common, and less of their names and numbers."""
+        if self._profile.is_dated or other.is_dated:
+            return False
+        return _cosine(self._anchors, other.anchors) < _cosine(self._words, other.words)
+
+    def was_read_apart_from(self, other: Profile) -> bool:
+        """Whether both are undated, and were read too far apart to be in one story, whatever lies between them."""
+        return not (self._profile.is_dated or other.is_dated) and days_between(self._profile, other) > WINDOW_DAYS
 
 
 def days_between(one: Profile, other: Profile) -> int:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from hashlib import sha256
 
-from parcferme.formats.zstd import unpacked
+from parcferme.formats.zstd import unpacked, unpacked_size
 from parcferme.model.capture import Capture, StoredCapture
 from parcferme.store.errors import StoreError
 
@@ -34,8 +34,15 @@ class Blobs(ABC):
 
         A damaged blob is mended, and a sound one counts as written now.
         """
-        bodies = {capture.sha256: capture.body for capture in captures if not isinstance(capture, StoredCapture)}
-        list(self._writers.map(self._write, bodies, bodies.values()))
+        bodies = list(
+            {each.sha256: each.whole().body for each in captures if not isinstance(each, StoredCapture)}.items()
+        )
+        shares = (bodies[first::_WRITES_AT_ONCE] for first in range(min(_WRITES_AT_ONCE, len(bodies))))
+        list(self._writers.map(self._write_each, shares))
+
+    def renew(self, captures: Iterable[Capture]) -> None:
+        """`put` for captures that were read from here a moment ago, and so need no check for damage."""
+        self.put(capture for capture in captures if not self._touch(capture.sha256))
 
     def get(self, digest: str) -> bytes:
         body = unpacked(self._read(digest))
@@ -51,6 +58,14 @@ class Blobs(ABC):
             return self.get(digest)
         except BlobDamaged:
             return None
+
+    def find_packed(self, digest: str) -> bytes | None:
+        """The compressed bytes, unchecked. None if they are gone, or do not begin as a blob does."""
+        try:
+            frame = self._read(digest)
+        except BlobMissing:
+            return None
+        return None if unpacked_size(frame) is None else frame
 
     def close(self) -> None:
         self._writers.shutdown(cancel_futures=True)
@@ -73,6 +88,14 @@ class Blobs(ABC):
     @abstractmethod
     def _read(self, digest: str) -> bytes:
         """Return the compressed bytes. Raises `BlobMissing`."""
+
+    def _write_each(self, bodies: Iterable[tuple[str, bytes]]) -> None:
+        for digest, body in bodies:
+            self._write(digest, body)
+
+    def _touch(self, digest: str) -> bool:
+        """Mark a blob as written now. False if only writing it again does that."""
+        return False
 
     def _name(self, digest: str) -> str:
         return f"{self.location}/{key_of(digest)}"

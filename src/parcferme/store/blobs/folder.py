@@ -62,28 +62,47 @@ class FolderBlobs(Blobs):
                 raise StoreError(f"The raw bytes {path} cannot be read: {error.strerror}.") from error
         raise BlobMissing(f"The raw bytes {path} are missing.")
 
-    def _write(self, digest: str, body: bytes) -> None:
-        path = self._path(digest)
-        if _renewed(path, body):
-            return
-        partial = path.with_name(f"{uuid4().hex}.partial")
+    def _touch(self, digest: str) -> bool:
         try:
-            if not path.parent.exists():
-                self._folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
-                path.parent.mkdir(self._prefix_mode(), exist_ok=True)
-                _sync_folder(self._folder)
-            partial.touch(path.parent.stat().st_mode & 0o666)
-            with partial.open("wb") as file:
+            _stamp(self._path(digest))
+        except OSError:
+            return False  # It is written afresh, which reports any fault that lasts.
+        return True
+
+    def _write(self, digest: str, body: bytes) -> None:
+        if self._touch(digest) and self._holds(digest, body):
+            return
+        path = self._path(digest)
+        prefix = path.parent
+        partial = prefix / f"{uuid4().hex}.partial"
+        try:
+            mode = self._made_prefix(prefix) & 0o666
+            with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.write(packed(body))
                 file.flush()
                 os.fsync(file.fileno())
             _stamp(partial)
-            partial.replace(path)
-            _sync_folder(path.parent)
+            os.replace(partial, path)  # noqa: PTH105 - pathlib would parse the name again
+            _sync_folder(prefix)
         except OSError as error:
             with suppress(OSError):  # The first fault is the one to report.
                 partial.unlink()
             raise StoreError(f"Raw bytes cannot be written to {self._folder}: {error.strerror}.") from error
+
+    def _holds(self, digest: str, body: bytes) -> bool:
+        try:
+            return unpacked(self._path(digest).read_bytes()) == body
+        except OSError:
+            return False
+
+    def _made_prefix(self, prefix: Path) -> int:
+        """Return the folder's mode."""
+        with suppress(FileNotFoundError):
+            return prefix.stat().st_mode
+        self._folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+        prefix.mkdir(self._prefix_mode(), exist_ok=True)
+        _sync_folder(self._folder)
+        return prefix.stat().st_mode
 
     def _prefix_mode(self) -> int:
         """Copy the other prefixes' mode. The first is private, unless the folder was made for a group (setgid)."""
@@ -101,15 +120,6 @@ def _aside(path: Path) -> Path:
 def _stamp(path: Path) -> None:
     now = time.time_ns()  # The file system's own clock runs some milliseconds behind.
     os.utime(path, ns=(now, now))
-
-
-def _renewed(path: Path, body: bytes) -> bool:
-    """Whether `path` already holds `body`, and is now marked as in use."""
-    try:
-        _stamp(path)
-        return unpacked(path.read_bytes()) == body
-    except OSError:
-        return False  # It is written afresh, which reports any fault that lasts.
 
 
 def _sync_folder(folder: Path) -> None:

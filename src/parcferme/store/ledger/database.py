@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -114,6 +115,12 @@ class Database:
         statement = self._insert(table)
         others = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
         return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+
+    def execute_plainly(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> None:
+        """For many whole rows of numbers and bytes. SQLAlchemy's work on such a row costs more than SQLite's."""
+        compiled = statement.compile(connection)
+        in_order = itemgetter(*compiled.positiontup) if compiled.positiontup else None
+        connection.exec_driver_sql(str(compiled), list(map(in_order, rows)) if in_order else rows)
 
     def among(self, column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
         """`IN`, with one parameter for all the values: thousands of separate ones cost more to bind than to look up."""

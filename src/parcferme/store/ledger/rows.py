@@ -12,7 +12,7 @@ from sqlalchemy import Row, Select, or_, select
 from parcferme.formats.addresses import host_of
 from parcferme.formats.masking import masked_name
 from parcferme.formats.times import read_iso
-from parcferme.model.capture import Capture, Step
+from parcferme.model.capture import Capture, PackedCapture, Step
 from parcferme.model.evidence import amended
 from parcferme.model.inputs import Input, Listed
 from parcferme.model.problem import Problem
@@ -27,6 +27,11 @@ TIERS = ("default", "models", "llm")
 CAN_BE_RETRIED = or_(inputs.c.kind == ARTICLE, inputs.c.url.is_not(None))
 """False for a folder or a local list, which only a new run can read again."""
 IS_RETRYABLE = outcomes.c.reason.in_([reason for reason, info in REASONS.items() if info.retryable])
+SUPPLIED_BYTES_LOST = Problem(
+    Reason.INVALID_INPUT,
+    ["The bytes that were supplied with this input are no longer in the store."],
+    advice="Supply them again.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +57,20 @@ def capture_details(capture: Capture) -> dict[str, Any]:
 
 def load_capture(digest: str, details: Mapping[str, Any], blobs: Blobs) -> Capture | None:
     """Return None if the bytes are no longer kept."""
-    typed = {"step": Step(details["step"]), "fetched_at": datetime.fromisoformat(details["fetched_at"])}
-    return None if (body := blobs.find(digest)) is None else Capture(body, **{**details, **typed})
+    if (body := blobs.find(digest)) is None:
+        return None
+    capture = Capture(body, **_typed(details))
+    vars(capture)["sha256"] = digest  # Fills the cached property: `find` has just checked the hash.
+    return capture
+
+
+def _typed(details: Mapping[str, Any]) -> dict[str, Any]:
+    return {**details, "step": Step(details["step"]), "fetched_at": datetime.fromisoformat(details["fetched_at"])}
+
+
+def _packed(reference: Mapping[str, Any], blobs: Blobs) -> PackedCapture | None:
+    frame = blobs.find_packed(digest := reference["sha256"])
+    return PackedCapture(b"", **_typed(reference["details"]), digest=digest, frame=frame) if frame else None
 
 
 def input_details(item: Input) -> dict[str, Any]:
@@ -69,13 +86,14 @@ def input_details(item: Input) -> dict[str, Any]:
     return {name: value for name, value in details.items() if value}
 
 
-def load_input(row: AnyRow, blobs: Blobs) -> Input:
+def load_input(row: AnyRow, blobs: Blobs, *, packed: bool = False) -> Input:
+    """With `packed`, a supplied page that is due for analysis is left for the worker to unpack and check."""
     details = row.details
     problem = TypeAdapter(Problem).validate_python(details["problem"]) if "problem" in details else None
-    capture = _referred(details.get("capture"), blobs)
+    goes_to_worker = packed and row.kind == ARTICLE and "capture" in details and not problem
+    capture = _packed(details["capture"], blobs) if goes_to_worker else _referred(details.get("capture"), blobs)
     if "capture" in details and capture is None:
-        observed = "The bytes that were supplied with this input are no longer in the store."
-        problem = Problem(Reason.INVALID_INPUT, [observed], advice="Supply them again.")
+        problem = SUPPLIED_BYTES_LOST
     return Input(
         id=row.id,
         name=row.name,

@@ -33,7 +33,7 @@ def save(database: Database, connection: Connection, changed: Regrouped, now: da
     if members := [_member_row(member) for member in changed.members.values() if member]:
         connection.execute(database.upsert(story_members), members)
     if postings := [{"key": key, "inputs": packed_posting(each)} for key, each in sorted(changed.postings.items())]:
-        connection.execute(database.upsert(story_keys), postings)
+        database.execute_plainly(connection, database.upsert(story_keys), postings)
     if changed.groups:
         connection.execute(database.upsert(stories), _story_rows(database, connection, changed))
     for change in changed.changes:

@@ -1,5 +1,6 @@
 """Claims inputs. Only one run at a time holds an input, and each claim is counted when it is made."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,17 @@ from sqlalchemy import case, exists, insert, or_, select, tuple_, update
 from parcferme.model.capture import Capture
 from parcferme.model.inputs import Input
 from parcferme.model.record import Record
-from parcferme.store.ledger.rows import AnyRow, Ticket, current_records, load_capture, load_input, load_record, tier_of
-from parcferme.store.ledger.tables import ARTICLE, captures, claims, inputs, runs
+from parcferme.store.ledger.rows import (
+    AnyRow,
+    Ticket,
+    capture_details,
+    current_records,
+    load_capture,
+    load_input,
+    load_record,
+    tier_of,
+)
+from parcferme.store.ledger.tables import ARTICLE, captures, claims, inputs, records, runs
 from parcferme.store.store import Store
 
 
@@ -31,7 +41,7 @@ class Stored:
     tier: str
 
 
-def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Record | None]:
+def claim(store: Store, run: str, tickets: Sequence[Ticket], *, packed: bool = False) -> list[Claim | Record | None]:
     """For each input: our claim; its record, if another run has decided it since; or None while one holds it."""
     seen = {ticket.seq: ticket.latest for ticket in tickets}
     # Every run reads a container for itself: it needs the children for its own output.
@@ -45,7 +55,7 @@ def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Rec
     with store.database.writing() as connection:
         rows = connection.execute(
             update(inputs)
-            .where(inputs.c.seq.in_(seen), free, alive, or_(undecided, inputs.c.outcome.is_(None)))
+            .where(store.database.among(inputs.c.seq, seen), free, alive, or_(undecided, inputs.c.outcome.is_(None)))
             .values(claimed_by=run, open_claims=counted)
             .returning(inputs)
         ).all()
@@ -56,24 +66,41 @@ def claim(store: Store, run: str, tickets: Sequence[Ticket]) -> list[Claim | Rec
         if others := seen.keys() - {row.seq for row in rows}:
             finished = current_records().where(inputs.c.seq.in_(others), ~undecided)
             found |= {row.seq: load_record(row) for row in connection.execute(finished)}
+    replies = _page_rows(store, [row for row in rows if row.kind != ARTICLE])
     for row in rows:
-        earlier = next(iter(_pages(store, row)), None) if row.kind != ARTICLE else None
-        found[row.seq] = Claim(load_input(row, store.blobs), row.open_claims - 1, earlier)
+        earlier = next(iter(_pages(store, replies[row.outcome])), None)
+        found[row.seq] = Claim(load_input(row, store.blobs, packed=packed), row.open_claims - 1, earlier)
     return [found.get(ticket.seq) for ticket in tickets]
 
 
-def stored(store: Store, ticket: Ticket) -> Stored | None:
-    """What a replay starts from; None if the input is waiting again."""
+def stored(store: Store, tickets: Sequence[Ticket]) -> list[Stored | None]:
+    """What each replay starts from; None if the input is waiting again."""
+    chosen = store.database.among(inputs.c.seq, [ticket.seq for ticket in tickets])
     with store.database.reading() as connection:
-        row = connection.execute(select(inputs).where(inputs.c.seq == ticket.seq)).one()
-        current = connection.execute(current_records().where(inputs.c.seq == ticket.seq)).one_or_none()
-    if current is None:
-        return None
-    return Stored(load_input(row, store.blobs), load_record(current), _pages(store, row), tier_of(row))
+        rows = connection.execute(
+            select(inputs, records.c.record).join(records, records.c.outcome == inputs.c.outcome).where(chosen)
+        ).all()
+    pages = _page_rows(store, rows)
+    found = {}
+    for row in rows:
+        item = load_input(row, store.blobs)
+        found[row.seq] = Stored(item, load_record(row), _pages(store, pages[row.outcome], item.capture), tier_of(row))
+    return [found.get(ticket.seq) for ticket in tickets]
 
 
-def _pages(store: Store, row: AnyRow) -> tuple[Capture, ...]:
-    of_outcome = select(captures).where(captures.c.outcome == row.outcome, captures.c.page.is_not(None))
-    pages = store.database.rows(of_outcome.order_by(captures.c.page))
-    kept = tuple(filter(None, (load_capture(page.sha256, page.details, store.blobs) for page in pages)))
-    return kept if len(kept) == len(pages) else ()
+def _page_rows(store: Store, held: Sequence[AnyRow]) -> defaultdict[int, list[AnyRow]]:
+    """The captures that each input's current record was made from, by outcome."""
+    pages = defaultdict(list)
+    if wanted := [row.outcome for row in held if row.outcome]:
+        chosen = select(captures).where(store.database.among(captures.c.outcome, wanted), captures.c.page.is_not(None))
+        for page in store.database.rows(chosen.order_by(captures.c.page)):
+            pages[page.outcome].append(page)
+    return pages
+
+
+def _pages(store: Store, rows: Sequence[AnyRow], loaded: Capture | None = None) -> tuple[Capture, ...]:
+    """Empty unless all are still kept. A capture that is `loaded` already is not read again."""
+    if loaded and [(row.sha256, row.details) for row in rows] == [(loaded.sha256, capture_details(loaded))]:
+        return (loaded,)
+    kept = tuple(filter(None, (load_capture(row.sha256, row.details, store.blobs) for row in rows)))
+    return kept if len(kept) == len(rows) else ()

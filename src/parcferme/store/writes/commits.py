@@ -45,7 +45,8 @@ class _NewOutcome:
 
 def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list[Committed | None]:
     """None for an input whose claim was no longer ours."""
-    store.blobs.put(capture for _, outcome in batch for capture in outcome.captures)
+    store.blobs.put(capture for _, outcome in batch if not outcome.from_store for capture in outcome.captures)
+    store.blobs.renew(capture for _, outcome in batch if outcome.from_store for capture in outcome.captures)
     given = dict(batch)
     with store.database.writing() as connection:
         ours = update(inputs).where(inputs.c.seq.in_(given), inputs.c.claimed_by == run)
@@ -61,9 +62,14 @@ def commit(store: Store, run: str, batch: Sequence[tuple[int, Outcome]]) -> list
             original = originals.get(row.seq)
             record = amended(outcome.record, duplicate_of=original) if original else outcome.record
             entry = _NewOutcome(
-                row, record, outcome.captures, outcome.pages, replayed=outcome.replayed, tier=outcome.tier
+                row,
+                record,
+                outcome.captures,
+                outcome.pages,
+                replayed=outcome.replayed,
+                tier=outcome.tier,
+                profile=outcome.profile,
             )
-            entry = replace(entry, profile=outcome.profile)
             entries.append(replace(entry, current=False, tier=row.tier) if row.seq in kept else entry)
             results[row.seq] = Committed(record)
         _append(connection, run, store.clock(), entries)
@@ -163,7 +169,8 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
     domain = sheet.domain if sheet else fault.domain_hint if fault else None
     reserved = record.reservations if record else None
     published = article.published.value if article else None
-    declared = record.declared_site if record else ""
+    # A lost story often ends on another site's login or consent page, which is not its source.
+    source = (source_of(record.url) if record and sheet else "") or entry.held.source
     parts = (article, sheet, record.assessment) if record and sheet else ()
     fields = [field for part in parts if part for field in vars(part).values() if hasattr(field, "state")]
     return {
@@ -174,9 +181,8 @@ def _outcome_row(entry: _NewOutcome) -> dict[str, Any]:
         "status": record.status if record else Status.OK,
         "stage": fault.stage if fault else None,
         "reason": fault.reason if fault else None,
-        # A lost story often ends on another site's login or consent page, which is not its source.
-        "source": (source_of(record.url) if record and sheet else "") or entry.held.source or declared,
-        "raw_bytes": record.counts.raw_bytes if record else sum(len(capture.body) for capture in entry.captures),
+        "source": source or (record.declared_site if record else ""),
+        "raw_bytes": record.counts.raw_bytes if record else sum(capture.size for capture in entry.captures),
         "text_chars": record.counts.text_chars if record else 0,
         "filled_fields": record.counts.filled_fields if record else 0,
         "indeterminate_share": sum(isinstance(field, Indeterminate) for field in fields) / len(fields)
@@ -200,7 +206,7 @@ def _capture_rows(outcome_seq: int, entry: _NewOutcome) -> list[dict[str, Any]]:
             "outcome": outcome_seq,
             "page": pages.get(id(capture)),
             "sha256": capture.sha256,
-            "size": len(capture.body),
+            "size": capture.size,
             "details": capture_details(capture),
         }
         for capture in entry.captures
