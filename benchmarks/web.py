@@ -91,12 +91,13 @@ def fill(store: Store, records: int) -> None:
 
 
 def routes(store: Store) -> list[tuple[str, str]]:
-    site = Selection(sources=("site7.example",))
-    ok, failed = (next(selected_records(store, replace(site, statuses=(each,)))) for each in (Status.OK, Status.FAILED))
+    site = "site7.example"
+    ok = next(selected_records(store, Selection(sources=(site,), statuses=(Status.OK,))))
+    failed = next(selected_records(store, Selection(statuses=(Status.FAILED,))))
     values = {
         "ok": ok.id,
         "failed": failed.id,
-        "source": site.sources[0],
+        "source": site,
         "entity": ok.assessment.entities.value[0].name,
         "speaker": next(point.speaker for point in ok.sheet.information_points if point.speaker),
         "story": list_stories(store, Selection(), limit=1)[0].id,
