@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 import pytest
+import regex
 from playwright.sync_api import sync_playwright
 
 import parcferme
@@ -255,3 +256,17 @@ def test_a_cell_that_wraps_stays_in_its_cell():
     article = parcferme.extract(pdf(line(TITLE, 80, size=18) + rows + body))
     assert article.text.split("\n\n")[1] == "To | The Team Manager, Harrowgate Racing | Date | 15 March 2026"
     assert article.published == date(2026, 3, 15)
+
+
+def test_hindi_that_is_spelt_out_by_syllable_is_read_once_and_in_whole_words():
+    """Each syllable is drawn as Chromium draws it: a letter, and then its vowel sign, placed by itself."""
+    sentence = "केंद्रीय कृषि मंत्री ने सोमवार को किसानों के लिए नई सिंचाई योजना की घोषणा की है।"
+    drawn, x = "", 30
+    for at, syllable in enumerate(regex.findall(r"\X", sentence)):
+        if syllable == " ":
+            drawn, x = drawn + line(" ", 100, x), x + 3
+            continue
+        pieces = line("mwMW"[at % 4], 100, x) + line("lI"[at % 2], 100, x + 9) + line("'", 100, x + 11.5)
+        drawn += f"/Span<</ActualText <FEFF{syllable.encode('utf-16-be').hex()}>>> BDC {pieces} EMC\n"
+        x += 13
+    assert parcferme.extract(pdf(drawn)).text == sentence

@@ -1,4 +1,4 @@
-"""What PDFium finds in a file. No other module calls it."""
+"""What PDFium finds in a file. Every call to it starts here, under one lock."""
 
 import ctypes
 import math
@@ -6,13 +6,14 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from parcferme.analyse.parse.pdf.clusters import SPACE, reading_order
 from parcferme.analyse.parse.pdf.lines import RIGHT_TO_LEFT, Run, TextPage, usual_size
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
@@ -167,10 +168,13 @@ def _words(page: pdfium.PdfPage, layer: TextLayer) -> Iterator[tuple[int, Run]]:
     handle = text_page.raw
     codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
     text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+    order = reading_order(page, text_page, text)
+    text = "".join(" " if index == SPACE else text[index] for index in order)
     matrix, box, name = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(256)
     x, y = ctypes.c_double(), ctypes.c_double()
     for word in _WORD.finditer(text):
-        first, last = word.start(), word.end() - 1
+        indexes = order[word.start() : word.end()]
+        first, last = indexes[0], indexes[-1]
         raw.FPDFText_GetMatrix(handle, first, matrix)
         angle = 5 * round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) % 360
         size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
@@ -185,7 +189,7 @@ def _words(page: pdfium.PdfPage, layer: TextLayer) -> Iterator[tuple[int, Run]]:
         layer.fonts[font] += len(word[0])
         if raw.FPDFText_HasUnicodeMapError(handle, first) == 1 and first < last:
             layer.unmapped_chars += len(word[0])
-        spelt = word[0] if _ACCENTS.keys().isdisjoint(word[0]) else _with_accents(text_page, word, angle)
+        spelt = word[0] if _ACCENTS.keys().isdisjoint(word[0]) else _with_accents(text_page, word[0], indexes, angle)
         # A character beyond U+FFFF comes as two surrogates.
         spelt = spelt.replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if edges[0] < edges[2] and len(RIGHT_TO_LEFT.findall(spelt)) > len(spelt) / 2:
@@ -194,12 +198,12 @@ def _words(page: pdfium.PdfPage, layer: TextLayer) -> Iterator[tuple[int, Run]]:
         yield angle, Run(spelt, min(edges), max(edges), baseline, max(1.0, round(size, 1)), bool(_BOLD.search(font)))
 
 
-def _with_accents(text_page: pdfium.PdfTextPage, word: re.Match[str], angle: int) -> str:
+def _with_accents(text_page: pdfium.PdfTextPage, word: str, indexes: Sequence[int], angle: int) -> str:
     """TeX draws an accent as a character of its own, over its letter. One beside a letter is left, as in "it´s"."""
-    chars = list(word[0])
-    boxes = (text_page.get_charbox(index, loose=True) for index in range(*word.span()))
+    chars = list(word)
+    boxes = (text_page.get_charbox(index, loose=True) for index in indexes)
     spans = [sorted((_turned(*box[:2], angle)[0], _turned(*box[2:], angle)[0])) for box in boxes]
-    for at, accent in enumerate(word[0]):
+    for at, accent in enumerate(word):
         middle = sum(spans[at]) / 2
         for beside in (at + 1, at - 1) if accent in _ACCENTS else ():
             is_letter = 0 <= beside < len(chars) and chars[beside].isalpha() and chars[beside] not in _ACCENTS
