@@ -202,7 +202,7 @@ def _with_accents(text_page: pdfium.PdfTextPage, word: str, indexes: Sequence[in
     """TeX draws an accent as a character of its own, over its letter. One beside a letter is left, as in "it´s"."""
     chars = list(word)
     boxes = (text_page.get_charbox(index, loose=True) for index in indexes)
-    spans = [sorted((_turned(*box[:2], angle)[0], _turned(*box[2:], angle)[0])) for box in boxes]
+    spans = [sorted((_turned(x0, y0, angle)[0], _turned(x1, y1, angle)[0])) for x0, y0, x1, y1 in boxes]
     for at, accent in enumerate(word):
         middle = sum(spans[at]) / 2
         for beside in (at + 1, at - 1) if accent in _ACCENTS else ():
