@@ -1,7 +1,7 @@
 """Chooses the period and the stories of a brief, and fits them to its length."""
 
 from dataclasses import replace
-from datetime import UTC, timedelta
+from datetime import timedelta
 
 from sqlalchemy import true
 
@@ -60,5 +60,5 @@ def _scope(selection: Selection, total: int) -> str:
         "published since": selection.published_since,
         "published before": selection.published_until,
     }
-    period = " and ".join(f"{words} {minute(moment.astimezone(UTC))}" for words, moment in bounds.items() if moment)
+    period = " and ".join(f"{words} {minute(moment)}" for words, moment in bounds.items() if moment)
     return f"{counted(total, 'story', 'stories')}{f' with reports {period}' if period else ''}."

@@ -1,7 +1,7 @@
 """A record, laid out for a person."""
 
 from collections.abc import Iterator
-from datetime import UTC, date
+from datetime import date
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -50,7 +50,7 @@ def _rows(record: Record, brief: bool) -> Iterator[Row]:
         yield from (("attempt", _plain(f"{each.step}: {each.outcome}  {each.counts}")) for each in record.attempts)
     yield "counts", _plain(str(record.counts))
     if record.raw and not brief:
-        yield "received", _plain(minute(record.raw.fetched_at.astimezone(UTC)))
+        yield "received", _plain(minute(record.raw.fetched_at))
     if record.raw and (record.fault or not brief):
         yield "raw bytes", _plain(f"parcferme show --raw {record.id}")
 

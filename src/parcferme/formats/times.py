@@ -47,7 +47,7 @@ def in_utc(when: datetime | date | None) -> datetime | None:
 
 
 def minute(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"
+    return f"{with_zone(moment).astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def read_iso(text: str) -> datetime | date:

@@ -75,6 +75,9 @@ def test_a_speakers_own_words_stay_theirs(text):
     [
         ('A spokesman for Vane said he was ill. "He will answer in writing," he said.', "A spokesman for Vane"),
         ('"He has nothing to hide," a Vane spokeswoman said.', "a Vane spokeswoman"),
+        ('"It is over," the former senior Vane adviser concluded.', "the former senior Vane adviser"),
+        ('"It is over," said a former senior Vane adviser.', "a former senior Vane adviser"),
+        ("A Vane spokesman said that the books were in order.", "A Vane spokesman"),
         ('"We paid no bribes," said a lawyer representing Robert Vane.', "a lawyer"),
         ("The man who accused Vane said he had proof.", "The man"),
         ('रमेश शर्मा के प्रवक्ता ने कहा कि मंत्री निर्दोष हैं। उन्होंने कहा, "यह साजिश है।"', "रमेश शर्मा के प्रवक्ता"),

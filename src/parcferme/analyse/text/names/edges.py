@@ -40,6 +40,8 @@ def with_mended_edges(text: str, tagged: Mapping[Mention, float]) -> dict[Mentio
         elif key in name_words("numbered"):  # "6th Avenue"
             if ordinal := _ORDINAL.search(text, max(last_end, start - _ORDINAL_CHARS), start):
                 mended.append((Mention(ordinal.start(), end, kind), probability))
+        elif text.startswith("A ", start) and text[start + 2 : end] in people:  # "A Ruiz spokesman"
+            mended.append((Mention(start + 2, end, "person"), probability))
         elif kind != "person" and probability < _SURE and text[start:end] in surnames:
             mended.append((Mention(start, end, "person"), probability))
         elif kind == "person" and probability < _SURE and end - start <= _MAX_SPLIT_CHARS:

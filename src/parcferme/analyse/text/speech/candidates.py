@@ -145,8 +145,8 @@ class Candidates:
         if following in lexicon.organisations and not lexicon.verb_last:  # "the Ruiz campaign"
             return "owner"
         if following.islower() and can_be_cited(following, lexicon) and following not in lexicon.cue_words:
-            ahead = WORD.findall(own_words[max(0, start - CONTEXT_CHARS) : start].lower())[-2:]
-            if self.kind(name) == "person" and not lexicon.determiners.isdisjoint(ahead):  # "a Ruiz aide"
+            ahead = WORD.findall(own_words[max(0, start - CONTEXT_CHARS) : start].lower())[-5:]
+            if self.kind(name) == "person" and not lexicon.determiners.isdisjoint(ahead):  # "a former Ruiz aide"
                 return "owner"
         if lexicon.verb_last:
             if following in lexicon.agent:
