@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import accumulate, chain, pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.text.doc import Doc
 from parcferme.analyse.text.tokens import LETTER, Tokens, tokenise
-from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, Vectors, table, token_ids
+from parcferme.analyse.text.vectors.static import OPENING_CHARS, Ids, Vectors, table
 from parcferme.model.evidence import Span
 
 _MARKS = '"“”„‚«»‹›「」『』‘’`'
@@ -48,8 +48,8 @@ def read_opening(doc: Doc, title: str | None) -> Opening:
     sentences = [(each.start, each.end) for each in takewhile(lambda each: each.start < len(text), doc.sentences)]
     # Tokenising each sentence takes less than half the time of asking for the tokens' offsets.
     cuts = pairwise([0, *(start for start, _ in sentences), len(text)])
-    parts = [token_ids(title), *(token_ids(text[start:end]) for start, end in cuts)]
-    ids, edges = np.concatenate(parts), np.cumsum(list(map(len, parts)))
+    parts = list(map(table().pieces.ids, [title, *(text[start:end] for start, end in cuts)]))
+    ids, edges = np.fromiter(chain(*parts), np.intp), np.fromiter(accumulate(map(len, parts)), np.intp)
     return Opening(doc, title, text, tokenise(title), ids, table().vectors(ids), len(parts[0]), sentences, edges[1:])
 
 

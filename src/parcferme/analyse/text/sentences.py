@@ -7,6 +7,7 @@ titles, initials and ordinals, and we undo those cuts.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
@@ -76,22 +77,21 @@ def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
             ends.append(window.rfind(" ", WINDOW_CHARS // 2) + 1 or len(window))
         if len(window) > RUN_ON_CHARS:
             ends = list(_with_semicolons(window, ends))
-        for start, end in zip([0, *ends], ends, strict=False):
+        for start, end in pairwise([0, *ends]):
             yield from _trimmed(text, offset + start, offset + end)
         offset += ends[-1]
 
 
 def _with_semicolons(text: str, ends: list[int]) -> Iterator[int]:
-    for start, end in zip([0, *ends], ends, strict=False):
+    for start, end in pairwise([0, *ends]):
         if end - start > RUN_ON_CHARS:
             yield from (match.end() for match in _SEMICOLON.finditer(text, start, end - 1))
         yield end
 
 
-def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _trimmed(text: str, start: int, end: int) -> list[tuple[int, int]]:
     piece = text[start:end].lstrip()
-    if piece:
-        yield end - len(piece), end - len(piece) + len(piece.rstrip())
+    return [(end - len(piece), end - len(piece) + len(piece.rstrip()))] if piece else []
 
 
 def _sentence_ends(text: str, language: Language) -> list[int]:

@@ -16,11 +16,13 @@ _MARKS = (
 )
 LETTER = rf"[a-zA-Z\w{_MARKS}\u200c\u200d]"
 """`\\w` holds the ASCII letters too, but the engine finds them faster when they are named."""
-WORD = re.compile(rf"{LETTER}++(?:['’\xad-]{LETTER}++)*")
+_RUN = f"{LETTER}{LETTER}*+"
+"""With `++`, the engine would try a whole match at each character between words."""
+WORD = re.compile(rf"{_RUN}(?:['’\xad-]{LETTER}++)*")
 UNSPACED = re.compile(r"[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
 """Scripts that put no space between words."""
 
-_TOKEN = re.compile(f"({LETTER}++)")
+_TOKEN = re.compile(f"({_RUN})")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _VARIANTS = {"’": "'", "\xa0": " ", "\u093c": "", "\u0901": "\u0902", "\u200c": "", "\u200d": ""}
 _NORMALISED_CHARS = 256

@@ -82,9 +82,11 @@ def leans_back(text: str, words: list[str], lexicon: Lexicon) -> bool:
         second = WORD.findall(text[:80])[1:2]
         if second and second[0].islower() and not second[0].endswith(("e", "en", "er", "es")):
             return not any(word[0].isupper() for word in WORD.findall(text[:80])[2:4])
+    if words[0] not in lexicon.function_words or lexicon.pronouns.isdisjoint(words[1:OPENING_WORDS]):
+        return False
     for word, written in zip(words[1:OPENING_WORDS], text.split(maxsplit=OPENING_WORDS)[1:], strict=False):
         if word in lexicon.he or word in lexicon.she:
-            return words[0] in lexicon.function_words
+            return True
         if written[0].isupper() and word not in lexicon.days and word not in lexicon.calendar:
             break
     return False

@@ -38,16 +38,19 @@ def information_points(parsed: Parsed, doc: Doc) -> Selection:
     max_claims = min(BASE_CLAIMS + len(found) // PASSAGES_PER_EXTRA_CLAIM, MAX_CLAIMS)
     points: list[Point] = []
     told: list[frozenset[str]] = []
+    told_words: set[str] = set()
     claims = 0
     for salience, passage in ranked:
         topic = frozenset(passage.words) - doc.lexicon.function_words
-        repeats = any(is_repeat(topic, earlier) for earlier in told)
+        may_repeat = len(topic & told_words) >= min(REPEAT_SHARE * len(topic), TELLING_WORDS)
+        repeats = may_repeat and any(is_repeat(topic, earlier) for earlier in told)
         if passage.kind == "claim":
             claims += not repeats
             if repeats or claims > max_claims:
                 continue
         if not repeats and len(told) < COMPARED_POINTS:
             told.append(topic)
+            told_words |= topic
         points.append(point_of(passage, parsed.text, salience * REPEAT_FACTOR if repeats else salience))
     points.sort(key=lambda point: -point.salience)
     return Selection(tuple(points), max(claims - max_claims, 0))

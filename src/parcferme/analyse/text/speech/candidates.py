@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,19 +35,54 @@ _TOKEN = re.compile(rf"{WORD.pattern}|[,:;{QUOTED}]")
 _APPOSITION = re.compile(r",? ?\(?[^,.\n()]{0,60}")
 
 
-class Use(NamedTuple):
+@dataclass(eq=False)
+class Use:
     """A mention outside quotations."""
 
     start: int
     end: int
     name: str
-    role: str
-    """As far as the words beside it show: "subject", "plain", "object", "oblique" or "owner"."""
+    kind: str
+    follows_name: bool
+    stretch: Stretch
+    lexicon: Lexicon
+
+    @cached_property
+    def role(self) -> str:
+        """As far as the words beside it show: "subject", "plain", "object", "oblique" or "owner"."""
+        lexicon, own_words = self.lexicon, self.stretch.own_words
+        if self.follows_name and not lexicon.verb_last:  # "the senator for Ohio Ana Ruiz"
+            return "plain"
+        start, end = self.start - self.stretch.start, self.end - self.stretch.start
+        if own_words.startswith(("'s", "’s", "' ", "’ ", "-"), end):
+            return "owner"
+        following = "".join(WORD.findall(own_words[end : end + 20])[:1]) if own_words.startswith(" ", end) else ""
+        if following in lexicon.organisations and not lexicon.verb_last:  # "the Ruiz campaign"
+            return "owner"
+        if following.islower() and can_be_cited(following, lexicon) and following not in lexicon.cue_words:
+            ahead = WORD.findall(own_words[max(0, start - CONTEXT_CHARS) : start].lower())[-5:]
+            if self.kind == "person" and not lexicon.determiners.isdisjoint(ahead):  # "a former Ruiz aide"
+                return "owner"
+        if lexicon.verb_last:
+            if following in lexicon.agent:
+                return "subject"
+            if following in lexicon.genitives:
+                return "owner"
+            return "oblique" if following in lexicon.prepositions else "plain"
+        for written in reversed(_TOKEN.findall(own_words, max(0, start - CONTEXT_CHARS), start)):
+            word = written.lower()
+            if word in lexicon.prepositions or word in lexicon.oblique:
+                return "oblique"
+            if word in lexicon.conjunctions or word in lexicon.complementisers or word in f",:;{QUOTED}":
+                return "plain"
+            if written.islower() and (word in lexicon.cue_words or lexicon.has_verb([word])):
+                return "object"
+        return "subject" if start <= CONTEXT_CHARS else "plain"
 
 
 class Seen(NamedTuple):
     stretch: int
-    role: str
+    use: Use
     people: int
     """How many that stretch mentions."""
     first: bool
@@ -88,18 +125,19 @@ class Candidates:
         )
         uses: list[Use] = []
         for start, stop, name in islice(outside, MAX_USES):
-            uses.append(Use(start, stop, name, self._role(stretch, start, stop, name, uses[-1] if uses else None)))
+            follows_name = bool(uses) and uses[-1].end + 1 == start
+            uses.append(Use(start, stop, name, self._kinds[name], follows_name, stretch, self._lexicon))
         return uses
 
     def note(self, stretch: Stretch, uses: Sequence[Use]) -> None:
         self.stretch += not stretch.stands_alone
         if not uses:
             return
-        people = list(dict.fromkeys(use.name for use in uses if self.kind(use.name) == "person"))
+        people = list(dict.fromkeys(use.name for use in uses if use.kind == "person"))
         for use in reversed(uses):
             seen = self.people if use.name in people else self.others
             seen.pop(use.name, None)
-            seen[use.name] = Seen(self.stretch, use.role, len(people), [use.name] == people[:1])
+            seen[use.name] = Seen(self.stretch, use, len(people), [use.name] == people[:1])
             self.counts[use.name] += 1
 
     def recent(self) -> list[str]:
@@ -133,36 +171,6 @@ class Candidates:
         if word in lexicon.organisations:
             return self._text.endswith(("'s ", "’s "), 0, start)
         return not name.isupper() and (word in lexicon.titles or word.removesuffix("s") in lexicon.sources)
-
-    def _role(self, stretch: Stretch, start: int, end: int, name: str, previous: Use | None) -> str:
-        lexicon, own_words = self._lexicon, stretch.own_words
-        if previous and previous.end + 1 == start and not lexicon.verb_last:  # "the senator for Ohio Ana Ruiz"
-            return "plain"
-        start, end = start - stretch.start, end - stretch.start
-        if own_words.startswith(("'s", "’s", "' ", "’ ", "-"), end):
-            return "owner"
-        following = "".join(WORD.findall(own_words[end : end + 20])[:1]) if own_words.startswith(" ", end) else ""
-        if following in lexicon.organisations and not lexicon.verb_last:  # "the Ruiz campaign"
-            return "owner"
-        if following.islower() and can_be_cited(following, lexicon) and following not in lexicon.cue_words:
-            ahead = WORD.findall(own_words[max(0, start - CONTEXT_CHARS) : start].lower())[-5:]
-            if self.kind(name) == "person" and not lexicon.determiners.isdisjoint(ahead):  # "a former Ruiz aide"
-                return "owner"
-        if lexicon.verb_last:
-            if following in lexicon.agent:
-                return "subject"
-            if following in lexicon.genitives:
-                return "owner"
-            return "oblique" if following in lexicon.prepositions else "plain"
-        for written in reversed(_TOKEN.findall(own_words, max(0, start - CONTEXT_CHARS), start)):
-            word = written.lower()
-            if word in lexicon.prepositions or word in lexicon.oblique:
-                return "oblique"
-            if word in lexicon.conjunctions or word in lexicon.complementisers or word in f",:;{QUOTED}":
-                return "plain"
-            if written.islower() and (word in lexicon.cue_words or lexicon.has_verb([word])):
-                return "object"
-        return "subject" if start <= CONTEXT_CHARS else "plain"
 
 
 def stems(words: Sequence[str], lexicon: Lexicon) -> frozenset[str]:

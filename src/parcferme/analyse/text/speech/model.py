@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-
-import numpy as np
+from math import exp
 
 from parcferme.analyse.weights.files import Arrays, load_weights
-from parcferme.analyse.weights.probabilities import logistic, softmax
 from parcferme.model.evidence import Span
 
 # The thresholds were chosen on the held-out folds that `training.speech` prints.
@@ -32,16 +30,16 @@ class SpeechModel:
 
     def speech_probability(self, features: Sequence[str], place: Span) -> float:
         """Training uses `place`, here and below, to look up the label."""
-        return logistic(_score(self.speech_weights, features))
+        return _probability(score := _score(self.speech_weights, features), [score, 0])
 
     def likeliest(self, options: Options, forms: tuple[str, ...], place: Span) -> tuple[str | None, float]:
         """Each feature has a weight of its own, and one more for each of the `forms` of the speaker's phrase."""
         if forms not in self._summed:
             plain = {name.partition(":")[2] or name for name in self.speaker_weights}
             self._summed[forms] = {name: _score(self.speaker_weights, with_forms([name], forms)) for name in plain}
-        probabilities = softmax(np.array([_score(self._summed[forms], features) for features in options.values()]))
-        best = int(probabilities.argmax())
-        return list(options)[best], float(probabilities[best])
+        scores = {name: _score(self._summed[forms], features) for name, features in options.items()}
+        best = max(scores, key=scores.__getitem__)
+        return best, _probability(scores[best], scores.values())
 
 
 def with_forms(features: Sequence[str], forms: Sequence[str]) -> list[str]:
@@ -61,6 +59,11 @@ def _read(arrays: Arrays) -> SpeechModel:
         for part in ("speech", "speaker")
     )
     return SpeechModel(speech, speaker, dict.fromkeys(lines("he"), "he") | dict.fromkeys(lines("she"), "she"))
+
+
+def _probability(score: float, scores: Iterable[float]) -> float:
+    """The softmax of one of a few scores. A call to numpy would take longer than the sum."""
+    return 1 / sum(exp(other - score) for other in scores)
 
 
 def _score(weights: Mapping[str, float], features: Iterable[str]) -> float:

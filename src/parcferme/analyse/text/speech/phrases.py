@@ -54,10 +54,7 @@ class PhraseReader:
         if words and words[0] in lexicon.pronouns and not (lexicon.verb_last and len(words) > 1):
             is_person = lexicon.verb_last or words[0] in lexicon.he or words[0] in lexicon.she
             return Phrase("pronoun" if is_person else "thing", text, clause.speaker, words)
-        is_named_there = any(
-            self._candidates.kind(use.name) == "person" and use.role != "oblique" and use.start < clause.cue
-            for use in uses
-        )
+        is_named_there = any(use.kind == "person" and use.role != "oblique" and use.start < clause.cue for use in uses)
         if (
             lexicon.omits_subjects
             and words
@@ -97,19 +94,18 @@ class PhraseReader:
         span = stretch.start, stretch.start + len(lead_in)
         opening = WORD.findall(fold_case(lead_in))[:4]
         pronouns = [word for word in opening if word in self._lexicon.he or word in self._lexicon.she]
-        if pronouns and not any(self._candidates.kind(use.name) == "person" for use in uses):
+        if pronouns and not any(use.kind == "person" for use in uses):
             return Phrase("pronoun", span=span, words=pronouns)
         return Phrase("lead-in", span=span, words=opening)
 
     def _name_in(self, text: str, span: Span, uses: Sequence[Use], *, inverted: bool) -> tuple[str, bool] | None:
         """The name that heads a phrase, and whether it is surely one that can speak."""
-        kind = self._candidates.kind
         inside = [use for use in uses if span[0] <= use.start < span[1]]
         if self._lexicon.verb_last and inside and inside[-1].end == span[1]:
-            return inside[-1].name, kind(inside[-1].name) in ("person", "organisation")
+            return inside[-1].name, inside[-1].kind in ("person", "organisation")
         written = name_in(text, self._lexicon)
         if written is None:
-            people = [use for use in inside if kind(use.name) == "person"]
+            people = [use for use in inside if use.kind == "person"]
             is_head = (
                 len(people) == 1
                 and people[0].role not in ("owner", "oblique")
@@ -122,14 +118,14 @@ class PhraseReader:
         )
         if use := next((use for use in inside if use.start < end and end - len(last_word) < use.end), None):
             is_cut = len(written) > use.end - use.start and (self._text[use.start - 1] == "-" or " of " in written)
-            return (written, True) if is_cut else (use.name, kind(use.name) in ("person", "organisation"))
+            return (written, True) if is_cut else (use.name, use.kind in ("person", "organisation"))
         name = self._in_full(written)
         return (name, False) if name else None
 
     def _heading_body(self, span: Span, inside: Sequence[Use]) -> tuple[str, bool] | None:
         """An organisation that is the whole phrase ("the Pentagon"), or ends it ("the finance blog Kestrel")."""
         lexicon = self._lexicon
-        if len(inside) != 1 or self._candidates.kind((use := inside[0]).name) != "organisation":
+        if len(inside) != 1 or (use := inside[0]).kind != "organisation":
             return None
         ahead = WORD.findall(fold_case(self._text[span[0] : use.start]))
         ahead = ahead[1:] if not lexicon.determiners.isdisjoint(ahead[:1]) else ahead

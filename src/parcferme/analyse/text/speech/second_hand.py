@@ -104,7 +104,7 @@ class SecondHand:
 
     def _people(self) -> dict[int, str]:
         """The names of the people in the stretch, by the index of each mention's last word."""
-        uses = (use for use in self._candidates.uses(self._stretch) if self._candidates.kind(use.name) == "person")
+        uses = (use for use in self._candidates.uses(self._stretch) if use.kind == "person")
         return {bisect_left(self._starts, use.end) - 1: use.name for use in uses}
 
     def _since_pause(self, end: int) -> list[str]:

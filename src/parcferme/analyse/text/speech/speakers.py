@@ -189,7 +189,7 @@ class Speakers:
         for use in inside:
             if self._is_somebody(phrase):  # "a spokesman for Ruiz", "Ruiz's lawyer"
                 is_barred = use.role in ("owner", "oblique")
-            elif self._candidates.kind(use.name) == "person":  # "the Ruiz campaign", "a show hosted by Ruiz"
+            elif use.kind == "person":  # "the Ruiz campaign", "a show hosted by Ruiz"
                 is_barred = not is_source and use.role in ("owner", "oblique")
             else:  # "some members of Congress"
                 is_barred = not is_document and not lexicon.indefinite.isdisjoint(phrase.words[:1])
@@ -215,9 +215,7 @@ class Speakers:
         words = WORD.findall(fold_case(phrase.description or phrase.text))
         if not lexicon.indefinite.isdisjoint(words[:1]):
             return False
-        if any(
-            phrase.span[0] <= use.start < phrase.span[1] and self._candidates.kind(use.name) == "person" for use in uses
-        ):
+        if any(phrase.span[0] <= use.start < phrase.span[1] and use.kind == "person" for use in uses):
             return False
         return lexicon.verb_last or not lexicon.function_words.isdisjoint(words[:1])
 
@@ -256,7 +254,7 @@ class Speakers:
         distance = bisect_left(_DISTANCES, max(cue - use.end, use.start - max(cue, after_cue)))
         yield from (side, f"{side} {kind}", f"{side} {use.role}", f"{side} {kind} {use.role}")
         yield f"{side} distance={distance} ahead={use.start < cue}"
-        if use is next(other for other in uses if self._candidates.kind(other.name) == kind):
+        if use is next(other for other in uses if other.kind == kind):
             yield f"{side} first {kind}"
         if side == "in phrase":
             yield f"opens phrase={use.start == start} ends phrase={use.end >= end}"
@@ -269,7 +267,7 @@ class Speakers:
         now, is_person = candidates.stretch, candidates.kind(name) == "person"
         rivals = [candidates.people[other] for other in people if other != name]
         if name in (self._guess, self._last_person):
-            since = [seen.role for seen in rivals if seen.stretch > self._last_stretch]
+            since = [seen.use.role for seen in rivals if seen.stretch > self._last_stretch]
             rival = "subject" if "subject" in since else "other" if since else "none"
             which = "earlier" if name != self._guess else "last" if self._last and self._last.named else "guessed"
             yield from (which, f"{which} gap={min(now - self._last_stretch, 3)}", f"{which} rival={rival}")
@@ -277,7 +275,7 @@ class Speakers:
         if seen := candidates.people.get(name) or candidates.others.get(name):
             back = min(now - seen.stretch, 3)
             is_new = seen.stretch > self._last_stretch
-            yield from (f"person={is_person} back={back}", f"person={is_person} new={is_new} {seen.role}")
+            yield from (f"person={is_person} back={back}", f"person={is_person} new={is_new} {seen.use.role}")
             if is_person and name in people:
                 yield f"rank={min(people.index(name), 2)} new={is_new}"
                 yield f"first={seen.first} of={min(seen.people, 2)} back={min(back, 1)}"
@@ -310,17 +308,18 @@ class Speakers:
             fit = len(wanted & candidates.description(name))
             return any(len(wanted & candidates.description(other)) >= max(fit, 1) for other in rivals)
         follows_stranger = phrase.form in ("pronoun", "alone", "omitted") and self._stranger == candidates.stretch
-        if follows_stranger and (seen.stretch < candidates.stretch or seen.role in ("owner", "oblique")):
+        if follows_stranger and (seen.stretch < candidates.stretch or seen.use.role in ("owner", "oblique")):
             return True  # "A spokesman for Ruiz said so. He added ..."
         latest = max(seen.stretch, self._last_stretch if name == self._guess else 0)
         if any(
-            candidates.people[other].stretch > latest and candidates.people[other].role == "subject" for other in rivals
+            candidates.people[other].stretch > latest and candidates.people[other].use.role == "subject"
+            for other in rivals
         ):
             return True
         is_new = seen.stretch > self._last_stretch and name != self._last_person and seen.people > 1
         return is_new and not (
             seen.first
-            and seen.role == "subject"
+            and seen.use.role == "subject"
             and not any(candidates.people[other].stretch == seen.stretch for other in rivals)
         )
 
