@@ -11,7 +11,7 @@ from aiohttp import web
 
 import parcferme
 from parcferme import Reason, Status
-from parcferme.sources.base import links
+from parcferme.formats import links
 from tests.support.command import LOOPBACK
 from tests.support.command import parcferme as command
 from tests.support.feeds import item, rss

@@ -64,7 +64,7 @@ def test_a_bug_in_telling_a_cut_replys_kind_fails_that_input_alone(site, monkeyp
         if capture.url.endswith("/cut"):
             raise KeyError("a bug")
 
-    monkeypatch.setattr(import_module("parcferme.engine.scraper"), "container_kind", broken)
+    monkeypatch.setattr(import_module("parcferme.sources.remote"), "container_kind", broken)
     (record,) = run(site.handle("/cut", cut))
     assert record.fault.reason == "internal_error"
 
