@@ -36,11 +36,11 @@ def _is_quantity(number: re.Match[str], text: str, lexicon: Lexicon) -> bool:
     before = text[max(0, number.start() - CONTEXT_CHARS) : number.start()]
     after = text[number.end() : number.end() + CONTEXT_CHARS]
     previous = "".join(folded_words(before)[-1:])
-    following = folded_words(after)[:2] or [""]
     if _CURRENCY.search(before) or previous in lexicon.currencies or _SYMBOL.match(after):
         return True
     if _PART_OF_NAME.search(before) or _DATE_SUFFIX.match(after) or _DATE.fullmatch(value):
         return False
+    following = folded_words(after)[:2] or [""]
     if following[0] in lexicon.ordinal_endings or following[0] in lexicon.clock or previous in lexicon.labels:
         return False
     adjoins = bool(_NEXT_WORD.match(after))

@@ -54,13 +54,9 @@ class PhraseReader:
         if words and words[0] in lexicon.pronouns and not (lexicon.verb_last and len(words) > 1):
             is_person = lexicon.verb_last or words[0] in lexicon.he or words[0] in lexicon.she
             return Phrase("pronoun" if is_person else "thing", text, clause.speaker, words)
-        is_named_there = any(use.kind == "person" and use.role != "oblique" and use.start < clause.cue for use in uses)
-        if (
-            lexicon.omits_subjects
-            and words
-            and (words[0] in lexicon.prepositions or words[0] in lexicon.adverbs)
-            and not is_named_there
-        ):
+        is_adverbial = words and (words[0] in lexicon.prepositions or words[0] in lexicon.adverbs)
+        people_ahead = (use for use in uses if use.kind == "person" and use.start < clause.cue)
+        if lexicon.omits_subjects and is_adverbial and all(use.role == "oblique" for use in people_ahead):
             return Phrase("omitted")
         if description := self._unnamed_head(text):
             return Phrase("description", text, clause.speaker, words, None, description, is_sure=True)
