@@ -91,3 +91,77 @@ def test_the_llm_tier_honours_ai_input_no(site, holds_right):
     record = parcferme.read(site.serve("/race", pages.article()), **OWN, **model, ai_input_rights=rights)
     assert site.count("/v1/chat/completions") == holds_right
     assert any("ai-input=no" in note for note in record.sheet.notes) is not holds_right
+
+
+NO = {"Content-Signal": "ai-input=no"}
+META = '<meta name="content-signal" content="ai-input=no">'
+ROBOTS = "User-agent: *\nContent-Signal: {} ai-input=no"
+PLACES = pytest.mark.parametrize("place", ["header", "meta", "robots.txt"])
+
+
+def serve_reserved(site, place, path, page, **reply):
+    if place == "robots.txt":
+        site.serve("/robots.txt", ROBOTS.format(path), content_type="text/plain")
+    page = page.replace("</head>", f"{META}</head>") if place == "meta" else page
+    return site.serve(path, page, headers=NO if place == "header" else {}, **reply)
+
+
+def feed_of(link):
+    story = "".join(f"<p>{text}</p>" for text in (*pages.PARAGRAPHS, "Corvane has now scored 31 points this season."))
+    entry = f"<title>{pages.TITLE}</title>{link}<content type='html'><![CDATA[{story}]]></content>"
+    return f"<feed xmlns='http://www.w3.org/2005/Atom'><entry>{entry}</entry></feed>"
+
+
+@PLACES
+def test_an_amp_copy_is_bound_by_its_original_even_after_a_replay(site, place):
+    amp = f'<link rel="amphtml" href="{site.serve("/amp", pages.article())}">'
+    (record,) = parcferme.run(serve_reserved(site, place, "/race", pages.shell(head=amp)), **OWN)
+    assert (record.status, said(record)) == ("OK", {("ai-input=no", place)})
+    assert command("replay").code == 0
+    assert [said(each) for each in parcferme.records()] == [said(record)]
+
+
+@PLACES
+def test_a_later_page_reserves_the_whole_story(site, place):
+    later = ["Lindqvar said that his team would study the data from the race before it changed anything on the car."]
+    serve_reserved(site, place, "/race?page=2", pages.article(paragraphs=[*later, *pages.PARAGRAPHS]))
+    first = pages.article(head='<link rel="next" href="/race?page=2">', after='<a href="/race?page=2">Next page</a>')
+    record = parcferme.read(site.serve("/race", first), **OWN)
+    assert later[0] in record.article.text and said(record) == {("ai-input=no", place)}
+
+
+@PLACES
+def test_a_feeds_copy_is_bound_by_the_page_that_its_link_leads_to(site, place):
+    page = serve_reserved(site, place, "/race", pages.shell(), status=200 if place == "meta" else 403)
+    link = f"<link href='{site.serve('/go', '', 302, headers={'Location': page})}'/>"
+    (record,) = parcferme.run(site.serve("/feed", feed_of(link), content_type="application/atom+xml"), **OWN)
+    assert (record.attempts[-1].step, said(record)) == ("feed", {("ai-input=no", place)})
+
+
+@pytest.mark.parametrize("place", ["header", "robots.txt"])
+def test_an_entry_without_a_link_is_bound_by_its_feed(site, place):
+    (record,) = parcferme.run(serve_reserved(site, place, "/feed", feed_of(""), content_type="text/xml"), **OWN)
+    assert (record.status, said(record)) == ("OK", {("ai-input=no", place)})
+
+
+def test_every_line_of_an_archived_header_is_read(tmp_path):
+    reply = f"HTTP/1.1 200 OK\r\nContent-Signal: ai-input=no\r\nContent-Signal: search=no\r\n\r\n{pages.article()}"
+    about = "WARC-Type: response\r\nWARC-Date: 2026-03-14T00:00:00Z\r\nWARC-Target-URI: https://example.com/race"
+    (archive := tmp_path / "crawl.warc").write_bytes(
+        f"WARC/1.0\r\n{about}\r\nContent-Length: {len(reply)}\r\n\r\n{reply}\r\n\r\n".encode()
+    )
+    (record,) = parcferme.run(archive, **OWN)
+    assert said(record) == {("ai-input=no", "header"), ("search=no", "header")}
+
+
+def test_extract_gives_the_reservations():
+    article = parcferme.extract(pages.article(head=META), headers={"TDM-Reservation": "1"})
+    assert said(article) == {("ai-input=no", "meta"), ("tdm-reservation", "header")}
+    text = "\n\n".join(pages.PARAGRAPHS).encode()
+    assert said(parcferme.extract(text, headers={"Content-Type": "text/plain", **NO})) == {("ai-input=no", "header")}
+
+
+def test_a_story_in_embedded_json_keeps_its_pages_reservations():
+    story = {"@type": "NewsArticle", "headline": pages.TITLE, "articleBody": "\n\n".join(pages.PARAGRAPHS * 3)}
+    page = pages.shell(head=f'{META}<script type="application/ld+json">{json.dumps(story)}</script>')
+    assert said(parcferme.extract(page)) == {("ai-input=no", "meta")}

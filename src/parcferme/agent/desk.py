@@ -11,7 +11,7 @@ from pydantic import Field
 
 from parcferme.agent.articles import Page, article_page
 from parcferme.agent.untrusted import untrusted
-from parcferme.briefing.compose import _within_a_day
+from parcferme.briefing.compose import within_a_day
 from parcferme.model.record import Record
 from parcferme.model.story import Story
 from parcferme.settings.loading import SettingsError
@@ -72,7 +72,7 @@ class Desk:
         with self._store() as store:
             update_stories(store, notes.append)
             selection = choose(store, self.settings, notes.append, search=query, entity=[entity or ""], since=since)
-            selection = selection if query or entity else _within_a_day(store, selection)
+            selection = selection if query or entity else within_a_day(store, selection)
             found = [self._story(store, story) for story in list_stories(store, selection, limit=limit)]
             total = count_stories(store, selection)
         return _answer(f"{len(found)} of {total:,} stories.", {"stories": found, "notes": notes})

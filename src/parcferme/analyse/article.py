@@ -10,6 +10,7 @@ from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import REASONS, Stage
+from parcferme.model.reservations import reservations_of
 from parcferme.settings.schema import Settings
 
 
@@ -17,12 +18,12 @@ from parcferme.settings.schema import Settings
 def read_article(capture: Capture, settings: Settings) -> Article | Failure:
     try:
         reading = parse([capture], title=None, settings=settings, timer=float)  # Nobody reads the tries' times.
-        return _failure(reading.problem) if isinstance(reading, Rejected) else _article(reading)
+        return _failure(reading.problem) if isinstance(reading, Rejected) else _article(reading, capture)
     except Exception as error:  # noqa: BLE001 - this is the stage runner for `extract`
         return _failure(problem_of(error, Stage.PARSE))
 
 
-def _article(parsed: Parsed) -> Article:
+def _article(parsed: Parsed, capture: Capture) -> Article:
     metadata, doubt = parsed.metadata, doubt_about(parsed)
     return Article(
         title=metadata.title.value,
@@ -34,6 +35,7 @@ def _article(parsed: Parsed) -> Article:
         language=metadata.language.value,
         site_name=metadata.site_name.value,
         image=metadata.declared.image,
+        reservations=reservations_of([capture], metadata.declared.wishes),
         suspect=doubt.reason if doubt else None,
     )
 

@@ -27,7 +27,7 @@ from parcferme.model.record import (
     Status,
     Versions,
 )
-from parcferme.model.reservations import Reservation, reservations_in
+from parcferme.model.reservations import reservations_of
 from parcferme.model.version import VERSION
 from parcferme.settings.schema import Settings
 
@@ -103,7 +103,7 @@ def build_record(
         input=job.input.name,
         url=url,
         canonical_url=findings.declared.canonical_url if findings.declared and not url else None,
-        reservations=_reservations(first, findings.declared),
+        reservations=reservations_of(job.captures, findings.declared.wishes if findings.declared else {}),
         extra=dict(job.input.extra),
         counts=counts,
         raw=_raw(first) if first else None,
@@ -120,12 +120,6 @@ def failure_record(job: Job, problem: Problem, settings: Settings, counts: Count
     """The record of a job that analysis never saw, or never finished."""
     counts = counts or job.counts()
     return build_record(job, Findings(), problem, [job.attempt(problem, counts, 0)], counts, settings, {})
-
-
-def _reservations(capture: Capture | None, declared: Declared | None) -> tuple[Reservation, ...] | None:
-    if capture is None or ((capture.content_type or "").startswith("text/plain") and not capture.http_status):
-        return None  # A text that the user supplied says nothing of its publisher's wishes.
-    return reservations_in(capture.headers, declared.wishes if declared else {})
 
 
 def _raw(capture: Capture) -> Raw:

@@ -25,7 +25,7 @@ def compose_brief(store: Store, selection: Selection, words: int = WORDS) -> lis
     """Group the stories first. The top story and what is missing are shown, however few `words` are."""
     if not (isinstance(words, int) and 0 < words <= _MOST_WORDS):
         raise BadBrief(f"words must be a whole number from 1 to {_MOST_WORDS:,}, not {words!r}.")
-    selection = _within_a_day(store, selection)
+    selection = within_a_day(store, selection)
     top = list_stories(store, selection, limit=1 + words // _FEWEST_STORY_WORDS)
     total = count_stories(store, selection)
     lines = [Line("title", ("News brief",)), Line("note", (_scope(selection, total),))]
@@ -42,7 +42,7 @@ def compose_brief(store: Store, selection: Selection, words: int = WORDS) -> lis
     return [*lines, *missing, Line("note", (left_out if total > shown else "No story was left out.",))]
 
 
-def _within_a_day(store: Store, selection: Selection) -> Selection:
+def within_a_day(store: Store, selection: Selection) -> Selection:
     """Narrow a selection that names no period, story or input to the last 24 hours that hold anything."""
     if selection.since or selection.published_since or selection.published_until or selection.stories or selection.ids:
         return selection

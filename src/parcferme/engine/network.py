@@ -48,8 +48,8 @@ class Network:
             self._fetcher.hold(capture.url or action.url, FIRST_BACK_OFF_SECONDS if asked is None else asked)
         return capture
 
-    async def with_wishes(self, capture: Capture, url: str) -> Capture:
-        return await self._fetcher.with_wishes(capture, url)
+    async def with_wishes(self, capture: Capture, url: str, *, asks_for_tdm: bool) -> Capture:
+        return await self._fetcher.with_wishes(capture, url, asks_for_tdm=asks_for_tdm)
 
     async def close(self) -> None:
         if self._open:

@@ -22,6 +22,7 @@ from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record
+from parcferme.model.reservations import inheriting
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unresolved_link
 from parcferme.sources.files import read_file
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from parcferme.store.store import Store
 
 _WHOLE_PAGE = (200, 203)  # 203 is a 200 that a proxy may have changed (RFC 9110, 15.3.4).
+_OTHER_COPIES = (Step.AMP, Step.BROWSER, Step.FEED)
 _SAYS_NOTHING_OF_LINK = frozenset(
     {
         Reason.UNREACHABLE,
@@ -129,10 +131,12 @@ class Scraper:
                 url = failure.url if isinstance(failure, FailedAfterRedirect) else url
             if received is None or received.reason is Reason.TRUNCATED:
                 kind = _container_kind(item, capture)
+            if capture and (kind or not received):
+                capture = await self._with_wishes(item, capture, is_container=bool(kind or item.expects))
             if capture and kind and not received:
                 return Fetched(item, capture, kind)
-            if capture and not received:
-                capture = await self._with_wishes(item, capture)
+            if capture and not received and action.step in _OTHER_COPIES:
+                capture = inheriting(capture, recovery.best.record.reservations or ())
         except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
@@ -163,12 +167,12 @@ class Scraper:
         attempt = amended(alone.record.attempts[-1], counts=job.counts(leads.trail.text_chars))
         return Analysis(amended(best.record, attempts=(attempt,)), leads)
 
-    async def _with_wishes(self, item: Input, capture: Capture) -> Capture:
-        """A site that gave no page is asked for nothing more."""
+    async def _with_wishes(self, item: Input, capture: Capture, *, is_container: bool) -> Capture:
+        """robots.txt has been read already. A site that gave no page is not asked for its tdmrep.json."""
         url = item.url if capture.step is Step.FEED else capture.url
-        is_page = capture.http_status in _WHOLE_PAGE or capture.step is Step.FEED
-        if self._network and url and is_page and needs_network(item) and not (item.expects or self.exempt):
-            return await self._network.with_wishes(capture, url)
+        is_page = (capture.http_status in _WHOLE_PAGE or capture.step is Step.FEED) and not is_container
+        if self._network and url and needs_network(item) and not self.exempt:
+            return await self._network.with_wishes(capture, url, asks_for_tdm=is_page)
         return capture
 
     async def _get(self, item: Input, action: Action) -> Capture:

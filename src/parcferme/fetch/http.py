@@ -73,11 +73,11 @@ class Fetcher:
         )
         return await transfer.run()
 
-    async def with_wishes(self, capture: Capture, url: str) -> Capture:
+    async def with_wishes(self, capture: Capture, url: str, *, asks_for_tdm: bool) -> Capture:
         """`capture`, with what the files of its site say of `url`. A replay then needs no network to know them."""
         target = Target.parse(url)
         said = {site_header("robots.txt", "content-signal"): await self._robots.content_signal(target)}
-        for name, value in (await self._tdm_files.statement(target)).items():
+        for name, value in (await self._tdm_files.statement(target) if asks_for_tdm else {}).items():
             said[site_header("tdmrep.json", name)] = value
         own = kept_headers(capture.headers.items())
         return replace(capture, headers=own | {name: value for name, value in said.items() if value})

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from parcferme.formats.masking import masked
 from parcferme.model.reasons import Reason, Stage
+from parcferme.model.reservations import Reservation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +23,8 @@ class Article:
     site_name: str | None
     image: str | None
     """The address of the lead image."""
+    reservations: tuple[Reservation, ...] | None
+    """The publisher's, from the page's tags and headers. None for a bare text."""
     suspect: Reason | None
     """Why a person should check this article, if they should."""
 

@@ -43,11 +43,17 @@ def header_text(value: str) -> str:
     return value[:_MAX_VALUE_CHARS].encode(errors="replace").decode()
 
 
+def add_header(headers: dict[str, str], name: str, value: str) -> None:
+    """A further line of a list adds to it. Any other replaces the one before."""
+    headers[name] = f"{headers[name]}, {value}" if name in headers and name in _LISTS else value
+
+
 def kept_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     kept: dict[str, str] = {}
     for spelt, value in headers:
         if (name := spelt.lower()) in _KEPT:
-            kept[name] = header_text(f"{kept[name]}, {value}" if name in kept and name in _LISTS else value)
+            add_header(kept, name, value)
+            kept[name] = header_text(kept[name])
     return kept
 
 

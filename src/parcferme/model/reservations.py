@@ -1,11 +1,15 @@
 """What a publisher asks of those who mine its articles, or give them to AI systems."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
+
+from pydantic import TypeAdapter
 
 from parcferme.formats.addresses import web_address
 from parcferme.formats.masking import MaskedName
+from parcferme.model.capture import Capture
 from parcferme.model.evidence import Frozen
 
 Signal = Literal["tdm-reservation", "noai", "ai-input=no", "ai-train=no", "search=no", "unknown"]
@@ -15,6 +19,7 @@ META_NAMES = ("robots", "tdm-reservation", "tdm-policy", "content-signal")
 UNREAD = "unread"
 """Stands for the statement of a site's file that could not be fetched."""
 
+_INHERITED = "inherited reservations"  # A name like those of `site_header`.
 _SITE_FILES: tuple[Place, ...] = ("tdmrep.json", "robots.txt")
 _REFUSALS: dict[str, Signal] = {"ai-input": "ai-input=no", "ai-train": "ai-train=no", "search": "search=no"}
 _SIGNAL = re.compile(r"""([a-z_-]{1,20})\s{0,9}=\s{0,9}["']?([a-z]+)""")
@@ -29,20 +34,56 @@ class Reservation(Frozen):
     """Where the terms of a licence are, if a TDM reservation says."""
 
 
+_RESERVATIONS = TypeAdapter(tuple[Reservation, ...])
+
+
 def site_header(place: Place, name: str) -> str:
     """The name under which a capture keeps what a site's file said of it. No real header's name has a space."""
     return f"{place} {name}"
 
 
 def content_signals(statement: str) -> dict[str, str]:
-    """
-    >>> content_signals('Search="yes", AI_input = no')
+    """Where one statement says both, its "no" holds.
+
+    >>> content_signals('Search="yes", AI_input = no, ai-input=yes')
     {'search': 'yes', 'ai-input': 'no'}
     """
-    return {name.replace("_", "-"): value for name, value in _SIGNAL.findall(statement.lower())}
+    pairs = sorted(_SIGNAL.findall(statement.lower()), key=lambda pair: pair[1] == "no")
+    return {name.replace("_", "-"): value for name, value in pairs}
 
 
-def reservations_in(headers: Mapping[str, str], metas: Mapping[str, str]) -> tuple[Reservation, ...]:
+def inheriting(copy: Capture, reservations: Iterable[Reservation]) -> Capture:
+    """Another copy of a story, such as its AMP page, is bound by what the publisher said of the story."""
+    held = tuple(dict.fromkeys((*_inherited(copy.headers), *reservations)))
+    return replace(copy, headers={**copy.headers, _INHERITED: _RESERVATIONS.dump_json(held).decode()}) if held else copy
+
+
+def merged_metas(pages: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    """The `<meta>` tags of a story's pages, as if one page had them all."""
+    said = {name: dict.fromkeys(page[name] for page in pages if name in page) for name in META_NAMES}
+    return {
+        name: next(iter(values)) if name == "tdm-policy" else ", ".join(values)
+        for name, values in said.items()
+        if values
+    }
+
+
+def reservations_of(captures: Sequence[Capture], metas: Mapping[str, str]) -> tuple[Reservation, ...] | None:
+    """Those of all a story's pages. None for a text that the user supplied, which says nothing of them."""
+    if not captures:
+        return None
+    first = captures[0]
+    if (first.content_type or "").startswith("text/plain") and not (first.http_status or first.headers):
+        return None
+    found = (each for page in captures for each in (*_reservations_in(page.headers, metas), *_inherited(page.headers)))
+    return tuple(dict.fromkeys(found))
+
+
+def _inherited(headers: Mapping[str, str]) -> tuple[Reservation, ...]:
+    return _RESERVATIONS.validate_json(headers[_INHERITED]) if _INHERITED in headers else ()
+
+
+def _reservations_in(headers: Mapping[str, str], metas: Mapping[str, str]) -> tuple[Reservation, ...]:
     """`metas` holds the page's `<meta>` tags by name."""
     places: dict[Place, Mapping[str, str]] = {"meta": metas, "header": headers}
     for place in _SITE_FILES:
@@ -53,9 +94,10 @@ def reservations_in(headers: Mapping[str, str], metas: Mapping[str, str]) -> tup
 
 def _tdm(places: Mapping[Place, Mapping[str, str]]) -> Iterator[Reservation]:
     """In the TDM Reservation Protocol, a page overrides its header, and a header the site's file."""
-    statements = [(place, said.get("tdm-reservation", "").strip(), said) for place, said in places.items()]
-    policies = (web_address(said.get("tdm-policy", "")) for _, _, said in statements)
-    place, value = next(((place, value) for place, value, _ in statements if value in ("0", "1", UNREAD)), (None, ""))
+    values = {place: re.findall(r"[^\s,]+", said.get("tdm-reservation", "")) for place, said in places.items()}
+    policies = (web_address(said.get("tdm-policy", "")) for said in places.values())
+    statements = ((place, value) for place in places for value in ("1", "0", UNREAD) if value in values[place])
+    place, value = next(statements, (None, ""))
     if place and value == "1":
         yield Reservation(signal="tdm-reservation", origin=place, policy=next((p.href for p in policies if p), None))
     elif place == "tdmrep.json" and value == UNREAD:

@@ -1,6 +1,6 @@
 """The parse stage: captures in, an article or an explained rejection out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -27,6 +27,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 from parcferme.model.record import FoundText
+from parcferme.model.reservations import merged_metas
 from parcferme.settings.schema import Settings
 
 FIRST_LINE_CONFIDENCE = 0.8
@@ -64,8 +65,11 @@ def _parse(captures: Sequence[Capture], title: str | None, settings: Settings, t
     if reading.rejection:
         leads = Leads() if reading.rejection.reason is Reason.PAYWALL else Leads(amp=amp)
         return Rejected(reading.rejection, read_declared(page or reading.view.page), leads)
-    body, onward, missing = _follow_pages(reading, captures, settings, tries)
+    body, onward, missing, later_wishes = _follow_pages(reading, captures, settings, tries)
     metadata, unmatched = _metadata(reading, page), None
+    if later_wishes:
+        wishes = merged_metas([metadata.declared.wishes, *later_wishes])
+        metadata = replace(metadata, declared=replace(metadata.declared, wishes=wishes))
     if page and (site := selectors_for(page, settings)):
         metadata, unmatched = selected_metadata(page, site, metadata)
     # Once the later pages are joined, it no longer matters that the first held only a part of the story.
@@ -116,13 +120,14 @@ def _metadata(reading: Extraction, page: Page | None) -> Metadata:
 
 def _follow_pages(
     reading: Extraction, captures: Sequence[Capture], settings: Settings, tries: Tries
-) -> tuple[Body, Leads, Problem | None]:
-    """The joined text, the lead to a page that is still missing, and the doubt that remains."""
+) -> tuple[Body, Leads, Problem | None, list[Mapping[str, str]]]:
+    """The joined text, the lead to a page that is still missing, the doubt that remains, and later pages' wishes."""
+    wishes: list[Mapping[str, str]] = []
     body, first_url = reading.view.body, captures[0].url
     following, missing = next_page(reading.view, first_url=first_url, number=1)
     damage = earlier_pages(reading.view)
     if not following and len(captures) == 1:
-        return body, Leads(), missing or damage
+        return body, Leads(), missing or damage, wishes
     pieces, links = pieces_of(body), list(body.links)
     trail = Trail(first_url, 1, len(body.text), frozenset((reading.view.heading, *(text for text, _ in pieces))))
     for number, capture in enumerate(captures[1:], start=2):
@@ -135,13 +140,14 @@ def _follow_pages(
         trail = trail_after(trail, added)
         pieces += added
         links += later.view.body.links
+        wishes.append(read_declared(later.view.page).wishes)
         following, missing = next_page(later.view, first_url=first_url, number=number)
         # Other doubts are skipped: they compare the text with the whole story's declared length.
         damage = damage or garbling(later.view.text)[0] or cut_off_problem(later.view)
         tries.add(Step.NEXT_PAGE, missing or damage, trail.text_chars)
     text, paragraphs = join_paragraphs(pieces)
     body = replace(body, text=text, paragraphs=paragraphs, links=tuple(dict.fromkeys(links)))
-    return body, Leads(following, trail=trail if following else None), missing or damage
+    return body, Leads(following, trail=trail if following else None), missing or damage, wishes
 
 
 def look_ahead(capture: Capture, trail: Trail, settings: Settings) -> Rejected:

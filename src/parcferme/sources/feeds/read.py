@@ -10,6 +10,7 @@ from html import escape, unescape
 from parcferme.formats.text import storable
 from parcferme.model.inputs import Entry, Input, Listed, input_id
 from parcferme.model.problem import StageFailed
+from parcferme.model.reservations import inheriting, reservations_of
 from parcferme.sources.base.containers import Skip, Source
 from parcferme.sources.base.names import invalid, over_limit, shown
 from parcferme.sources.base.streams import Stream, head_text
@@ -66,6 +67,8 @@ def _entry(story: FeedEntry, where: str, source: Source) -> Input | Skip:
         return Skip("before_since")
     title, url = storable(story.title) or None, resolved(story.link, story.base)
     page = story_page(story, url, read_at(source))
+    if page and source.capture:
+        page = inheriting(page, reservations_of([source.capture], {}) or ())
     categories = tuple(dict.fromkeys(storable(" ".join(term.split())) for term in story.categories if term.strip()))
     updated = changed_at(story.updated, story.published)
     listed = Listed(title, published, categories, page, storable(story.guid), updated, story.shares_link)

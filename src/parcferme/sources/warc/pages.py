@@ -11,7 +11,7 @@ from parcferme.formats.pdf import is_pdf
 from parcferme.formats.text import storable
 from parcferme.formats.times import with_zone
 from parcferme.model.capture import Capture, Step
-from parcferme.model.headers import header_text, kept_headers
+from parcferme.model.headers import add_header, header_text, kept_headers
 from parcferme.model.inputs import Input, input_id
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
@@ -75,7 +75,7 @@ def read_headers(read_line: Callable[[int], bytes]) -> tuple[dict[str, str], boo
             headers[name] = f"{headers[name]} {text.strip()}".strip()
         else:
             name, _, value = text.partition(":")
-            headers[name := name.strip().lower()] = value.strip()
+            add_header(headers, name := name.strip().lower(), value.strip())
     return headers, False
 
 
