@@ -22,6 +22,8 @@ def read(path, text, encoding="utf-8"):
         ("a.csv", f"alias,name\n{HINDI},{MAX}\nMad Max,max verstappen\n", "utf-8"),
         ("a.csv", f'# Drivers\nname,aliases\n{MAX},"{HINDI}, Mad Max"\n', "utf-8"),
         ("a.csv", f"name,aliases\n{MAX},{HINDI}; Mad Max\n", "utf-8"),
+        ("a.csv", f"Drivers, 2026\n\nname,aliases\n{MAX},{HINDI}; Mad Max\n", "utf-8"),
+        ("a.csv", f"Person,Other spellings\nname,aliases\n{MAX},{HINDI}; Mad Max\n", "utf-8"),
         ("a.txt", f"Name\tHindi\tNickname\r\n{MAX}\t{HINDI}\tMad Max\r\n", "utf-16"),
         ("a.toml", f'"{MAX}" = ["{HINDI}", "Mad Max"]\r\n', "utf-8-sig"),
         ("a.toml.txt", f'[aliases]\n"{MAX}" = ["{HINDI}", "Mad Max"]\n', "utf-8"),

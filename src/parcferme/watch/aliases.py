@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from parcferme.store.queries.names import Aliases, name_key
 
 MAX_BYTES = 16 * MEGABYTE
 
+_HEADER_ROWS = 5
 _NAME = re.compile("(?:full|main|preferred|canonical)?name|canonical|person|entity|organi[sz]ation|नाम")
 _ALIAS = re.compile(r"(alias(?:es)?|aka|alsoknownas|othernames?|variants?|spellings?|उपनाम)\d*")
 _NOT_A_NAME = re.compile("notes?|comments?|remarks?|description|kind|type|id|role|team|party|country|language")
@@ -75,20 +77,20 @@ def _is_heading(cell: str) -> bool:
     return bool(_NAME.fullmatch(plain_key(cell)) or _ALIAS.fullmatch(plain_key(cell)))
 
 
+def _is_header(row: Row) -> bool:
+    return not row.problem and any(_is_heading(row.text(at)) for at in row.filled_columns)
+
+
 def _in_table(rows: Iterable[Row]) -> Iterator[_Entry]:
-    headings: list[str] | None = None
-    name_column = 0
-    for row in rows:
-        if not row.filled or row.text(0).startswith("#"):
-            continue
+    filled = (row for row in rows if row.filled and not row.text(0).startswith("#"))
+    top = list(islice(filled, _HEADER_ROWS))
+    # What stands above the header is a title.
+    header = max((at for at, row in enumerate(top) if _is_header(row)), default=-1)
+    headings = [plain_key(str(cell)) for cell in top[header].cells] if header >= 0 else []
+    name_column = _name_column(headings)
+    for row in chain(top[header + 1 :], filled):
         if row.problem:
             raise StageFailed(row.problem)
-        if headings is None:
-            is_header = any(_is_heading(row.text(at)) for at in row.filled_columns)
-            headings = [plain_key(str(cell)) for cell in row.cells] if is_header else []
-            if is_header:
-                name_column = _name_column(headings)
-                continue
         cells = (_aliases_in(row.text(at), at, headings) for at in row.filled_columns if at != name_column)
         yield _Entry(f"line {row.number}", row.text(name_column), [alias for cell in cells for alias in cell])
 
