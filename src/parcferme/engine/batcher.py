@@ -21,7 +21,7 @@ class Batcher(Generic[Request, Reply]):
         needed: asyncio.Event | None = None,
     ) -> None:
         """A batch waits `linger_seconds` for more requests, and then, for a limited time, until `needed` is set."""
-        self._needed = needed
+        self._needed, self._has_sent = needed, False
         self._handle, self._linger_seconds, self._most = handle, linger_seconds, most
         self._gathering: tuple[list[Request], asyncio.Task[Sequence[Reply]]] | None = None
         self._batches: set[asyncio.Task[Sequence[Reply]]] = set()
@@ -49,7 +49,9 @@ class Batcher(Generic[Request, Reply]):
             batch.exception()  # Marks it as seen. The callers raise it, unless the run is stopping.
 
     async def _send(self, requests: list[Request]) -> Sequence[Reply]:
-        await asyncio.sleep(self._linger_seconds)
+        # The first batch does not linger: it may be the only one, as for one request to the server.
+        linger, self._has_sent = self._linger_seconds if self._has_sent else 0, True
+        await asyncio.sleep(linger)
         if self._needed:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
