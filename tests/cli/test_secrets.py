@@ -8,7 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pyarrow.parquet as pq
+from sqlalchemy import select
 
+from parcferme.store.ledger.tables import records
 from parcferme.store.writes.alerts import Kind, Symptom, raise_alert
 from tests.support.command import LOOPBACK, parcferme
 from tests.support.feeds import item, rss
@@ -91,7 +93,9 @@ def test_secrets_that_an_earlier_version_stored_are_not_shown():
         ledger.add(f"{url}2", "", extra={"seen": url})
         symptom = Symptom(Kind.FEED_FAILING, "a.example", "ingest", ledger.now, f"{feed} fails.", (feed,), feed)
         raise_alert(ledger.store, symptom, f"ALERT Inputs: {feed}")
+        as_text = [(text, outcome) for outcome, text in ledger.store.database.rows(select(records))]
     with closing(sqlite3.connect("parcferme-store/ledger.sqlite")) as stored, stored:
+        stored.executemany("UPDATE records SET record = ? WHERE outcome = ?", as_text)  # As earlier versions kept them.
         stored.execute("UPDATE inputs SET id = 'feed' WHERE kind = 'feed'")
         stored.execute("UPDATE inputs SET container = 'feed' WHERE container IS NOT NULL")
         for table, column in (("inputs", "name"), ("records", "record"), ("alerts", "symptoms"), ("notices", "text")):

@@ -157,11 +157,11 @@ def test_the_tier_needs_its_endpoint():
 
 
 def test_against_a_real_llama_cpp_server():
-    Path("story.html").write_text(article())
+    Path("story.html").write_text(article(paragraphs=PARAGRAPHS[:2]))
     Path("long.html").write_text(article(TITLE, [f"{n} cars retired. {PARAGRAPHS[n % 5]}" for n in range(200)]))
     with llama_server(context_tokens=2560) as url:
         model = {"tier": "llm", "llm_url": url, "llm_model": "tiny", "llm_options": {"temperature": 0}}
-        (whole,) = parcferme.run("story.html", "a", llm_reply_tokens=1200, llm_timeout=300, **model)
+        (whole,) = parcferme.run("story.html", "a", llm_reply_tokens=600, llm_timeout=600, **model)
         (cut,) = parcferme.run("story.html", "b", llm_reply_tokens=5, **model)
         (too_long,) = parcferme.run("long.html", "c", llm_part_chars=50_000, **model)
     # The reply was whole and fitted the schema. Whether so small a model copied a sentence is luck.

@@ -10,7 +10,7 @@ import pytest
 from parcferme import Record
 from parcferme.store.ledger.database import REVISIONS
 from tests.released.sample import COPY, ROWS, as_lines, succeed
-from tests.support.command import parcferme
+from tests.support.command import parcferme, wait_until
 from tests.support.programs import program
 from tests.support.served import served
 
@@ -59,6 +59,7 @@ def test_all_that_it_held_is_read_back(exported):
         assert as_far_as(before[part], now[part]) == before[part] != []
     assert json.loads(succeed("verify"))["records"] > len(exported)  # A revision is there too.
     with served() as server:
+        wait_until(lambda: not server.get("/api/v1/records?search=lindqvar").json["not_indexed"])
         assert [row["input"] for row in server.get("/api/v1/records?search=lindqvar").json["items"]] == ["copy", "wire"]
 
 

@@ -79,7 +79,7 @@ def test_overview_leads_to_a_failure_and_a_retry_mends_it(server, origin, page):
     page.get_by_role("link", name="Raw bytes as text").click()
     expect(page.locator("pre")).to_have_text("Not found")
     page.go_back()
-    origin.serve("/late", article("Harbour reopens after the storm", PARAGRAPHS[1:]))
+    origin.serve("/late", article("Harbour reopens after the storm", [PARAGRAPHS[1], *PARAGRAPHS[3:]]))
     page.get_by_role("button", name="Retry").click()
     expect(page.locator("h1")).to_have_text("Harbour reopens after the storm", timeout=WAIT_MS)
     expect(page.get_by_role("status").first).to_contain_text("tried again")
