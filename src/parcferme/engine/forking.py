@@ -30,7 +30,7 @@ class Forked:
 
     @property
     def returncode(self) -> int | None:
-        if self._code is None:
+        if sys.platform == "linux" and self._code is None:
             try:
                 ended, status = os.waitpid(self._pid, os.WNOHANG)
                 self._code = os.waitstatus_to_exitcode(status) if ended else None
@@ -39,7 +39,7 @@ class Forked:
         return self._code
 
     def kill(self) -> None:
-        if self.returncode is None:
+        if sys.platform == "linux" and self.returncode is None:
             os.kill(self._pid, signal.SIGKILL)
 
     async def wait(self) -> int:
@@ -75,12 +75,13 @@ def fork_worker() -> Forked | None:
 
 def _become_worker(parents_end: socket.socket, channel: socket.socket, stages: int) -> NoReturn:
     try:
-        os.setsid()
+        if sys.platform == "linux":  # Always so: the test is for the type checker.
+            os.setsid()
+            for stop in (signal.SIGTERM, signal.SIGHUP):
+                signal.signal(stop, signal.SIG_DFL)
         parents_end.close()
         for stream in (0, 1):
             os.dup2(channel.fileno(), stream)
-        for stop in (signal.SIGTERM, signal.SIGHUP):
-            signal.signal(stop, signal.SIG_DFL)
         os.environ.update(worker.ONE_THREAD)
         worker.main(stages)
     except Exception:  # noqa: BLE001 - as Python reports it in a process of its own

@@ -48,7 +48,8 @@ def unframed(frames: bytes) -> Iterator[Any]:
 def stage_pipe() -> tuple[FileIO, int]:
     """The parent's end and the child's. The parent reads it only after a job, so a report does not wake it."""
     ours, theirs = os.pipe()
-    os.set_blocking(ours, False)
+    if sys.platform != "win32":
+        os.set_blocking(ours, False)
     return FileIO(ours), theirs
 
 

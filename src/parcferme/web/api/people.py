@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, cast
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
@@ -86,7 +86,7 @@ def export_quotations(wanted: Annotated[QuotationsExportQuery, Query()], service
     headers |= {"Parcferme-Not-Indexed": str(not_indexed(services.store)), **attachment(f"quotations{format.suffix}")}
     person = _one_person(services, wanted.name)
     with ExitStack() as on_error:
-        file = on_error.enter_context(TemporaryFile(prefix="parcferme-quotations-"))
+        file = cast(BinaryIO, on_error.enter_context(TemporaryFile(prefix="parcferme-quotations-")))
         for notice in write_quotations(person.name, quotations_of(services.store, person, selection), file, format):
             log.warning("Export: %s", notice)
         on_error.pop_all()
