@@ -22,6 +22,7 @@ from parcferme.store.queries.listing import BadCursor, record_page
 from parcferme.store.queries.records import selected_records
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import count_stories, list_stories
+from parcferme.store.queries.story_reports import records_by_id
 from parcferme.store.store import Store, open_store
 from parcferme.watch.choosing import choose, update_stories
 from parcferme.watch.explain import explain
@@ -81,9 +82,7 @@ class Desk:
         """Say what became of an article in the user's store: whether it was read, or where and why it was lost."""
         with self._store() as store:
             report = explain(store, url)
-            record = (
-                next(selected_records(store, Selection(ids=(report.history.id,))), None) if report.history else None
-            )
+            record = records_by_id(store, [report.history.id]).get(report.history.id) if report.history else None
         if record and (why := why_withheld(record, self.settings)):
             reason = f" ({record.fault.reason})" if record.fault else ""
             return f"The answer is {report.answer}{reason}. The details quote the page, and are withheld. {why}"
@@ -112,23 +111,20 @@ class Desk:
     def _story(self, store: Store, story: Story) -> dict[str, Any]:
         reports = self._outlines(store, story.articles[:_REPORTS_SHOWN])
         titles = [report["title"] for report in reports if report.get("title")]
-        return (
-            story.to_dict()
-            | {
-                "title": story.title
-                if story.title in titles
-                else next(iter(titles), None),  # It may be a withheld one's.
-                "sources": story.sources[: 4 * _REPORTS_SHOWN],
-                "article_count": len(story.articles),
-                "articles": reports,
-                "lost_count": len(story.lost),
-                "lost": self._outlines(store, story.lost[:_REPORTS_SHOWN]),
-            }
-        )
+        # The story's own title may be that of a withheld report.
+        title = story.title if story.title in titles else next(iter(titles), None)
+        return story.to_dict() | {
+            "title": title,
+            "sources": story.sources[: 4 * _REPORTS_SHOWN],
+            "article_count": len(story.articles),
+            "articles": reports,
+            "lost_count": len(story.lost),
+            "lost": self._outlines(store, story.lost[:_REPORTS_SHOWN]),
+        }
 
     def _outlines(self, store: Store, ids: Sequence[str]) -> list[dict[str, Any]]:
-        records = selected_records(store, Selection(ids=tuple(ids))) if ids else ()
-        return [self._outline(record) for record in sorted(records, key=lambda record: ids.index(record.id))]
+        records = records_by_id(store, ids)
+        return [self._outline(records[name]) for name in ids if name in records]
 
     def _outline(self, record: Record) -> dict[str, Any]:
         outline: dict[str, Any] = record.model_dump(include={"id", "url", "status", "withdrawn"})

@@ -11,7 +11,7 @@ from parcferme.exports.user_columns import UserColumns
 from parcferme.exports.writers import write_records
 from parcferme.formats.addresses import web_address
 from parcferme.formats.markdown import as_lines, escaped
-from parcferme.model.json_line import on_one_line
+from parcferme.model.json_line import as_json_line
 from parcferme.store.queries.people import PersonCount, Quotation
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -53,7 +53,7 @@ def write_quotations(name: str, quotations: Iterable[Quotation], file: BinaryIO,
 
 
 def _write_json(rows: Iterable[dict[str, Any]], file: BinaryIO, format: Format) -> None:
-    lines = (on_one_line(json.dumps(row, ensure_ascii=False)) for row in rows)
+    lines = (as_json_line(json.dumps(row, ensure_ascii=False)) for row in rows)
     if format is Format.JSONL:
         file.writelines(line + b"\n" for line in lines)
     else:

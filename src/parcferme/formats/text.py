@@ -1,4 +1,4 @@
-"""Fetched text, made fit for JSON, a database one line of a report or a limit of size."""
+"""Fetched text, made fit for JSON, a database, one line of a report or a limit of size."""
 
 import re
 from collections.abc import Iterator

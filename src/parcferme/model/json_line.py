@@ -7,10 +7,10 @@ _LINE_BREAKS = {mark.encode(): f"\\u{ord(mark):04x}".encode() for mark in "\x85\
 
 
 def one_line(record: Record) -> bytes:
-    return on_one_line(record.model_dump_json())
+    return as_json_line(record.model_dump_json())
 
 
-def on_one_line(json_text: str) -> bytes:
+def as_json_line(json_text: str) -> bytes:
     line = json_text.encode()
     for mark, escape in _LINE_BREAKS.items():
         line = line.replace(mark, escape)

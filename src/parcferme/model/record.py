@@ -1,7 +1,7 @@
 """The record: one per input. Validation refuses a success with no information points, and masks secrets."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -21,7 +21,7 @@ from parcferme.formats.addresses import site_named, source_of
 from parcferme.formats.markdown import ParagraphKind, as_blocks, escaped
 from parcferme.formats.masking import MaskedName, masked, masked_json
 from parcferme.formats.text import on_one_line
-from parcferme.formats.times import read_iso
+from parcferme.formats.times import minute, read_iso
 from parcferme.model.capture import Step
 from parcferme.model.evidence import (
     ArticleType,
@@ -175,7 +175,7 @@ class Withdrawn(Frozen):
     http_status: int
 
     def __str__(self) -> str:
-        return f"HTTP {self.http_status}, noticed {self.noticed_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        return f"HTTP {self.http_status}, noticed {minute(self.noticed_at)}"
 
 
 class Versions(Frozen):
