@@ -6,9 +6,11 @@ import pytest
 
 import parcferme
 from parcferme.analyse import pipeline as line
+from parcferme.analyse.parse.verdict.problems import REASONS_BY_KIND
 from parcferme.model.evidence import amended
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
+from parcferme.model.record import NO_ARTICLE_DELIVERED
 from tests.support.pages import PARAGRAPHS, article
 
 
@@ -40,3 +42,13 @@ def test_a_doubt_about_the_text_makes_its_sheet_suspect(monkeypatch):
     monkeypatch.setattr(line, "parse", lambda *arguments, **options: replace(real(*arguments, **options), doubt=doubt))
     record = parcferme.deconstruct(article())
     assert (record.status, record.fault.observed) == ("SUSPECT", ("Two readings differ.",))
+
+
+@pytest.mark.parametrize("reason", sorted({reason for reason, _ in REASONS_BY_KIND.values()}))
+def test_a_doubted_text_that_states_nothing_fails_for_the_doubts_reason(monkeypatch, reason):
+    real, doubt = line.parse, Problem(reason, ["It may be no story."])
+    monkeypatch.setattr(line, "parse", lambda *arguments, **options: replace(real(*arguments, **options), doubt=doubt))
+    record = parcferme.deconstruct_text("Who won the race at Monza?", title="Sorry")
+    assert (record.status, record.fault.reason) == ("DECONSTRUCTION_FAILED", reason)
+    assert (record.article is None) == (reason in NO_ARTICLE_DELIVERED)
+    assert record.attempts[-1].outcome == reason

@@ -23,7 +23,7 @@ from parcferme.model.capture import Step
 from parcferme.model.evidence import amended
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Stage
-from parcferme.model.record import ArticleFields, Attempt, Counts, Record
+from parcferme.model.record import NO_ARTICLE_DELIVERED, ArticleFields, Attempt, Counts, Record
 from parcferme.settings.schema import Settings
 
 Timer = Callable[[], float]
@@ -52,13 +52,17 @@ class _Pass:
 
     def analysis(self) -> Analysis:
         try:
-            record = self._record(self._run_stages())
-        except StageFailed as failure:
-            record = self._record(failure.problem)
+            record = self._record(self._problem())
         except Exception as error:  # noqa: BLE001 - the one place where a bug in analysis becomes a record
             self._findings.assessment = None
             record = self._record(problem_of(error, self._stage))
         return Analysis(record, self._parsed.leads if self._parsed else Leads())
+
+    def _problem(self) -> Problem | None:
+        try:
+            return self._run_stages()
+        except StageFailed as failure:
+            return failure.problem
 
     def _run_stages(self) -> Problem | None:
         job, findings = self._job, self._findings
@@ -112,6 +116,8 @@ class _Pass:
         if problem and problem.at is Stage.ASSESS and isinstance(self._parsed, Parsed) and self._parsed.doubt:
             earlier = self._parsed.doubt
             problem = replace(problem, observed=[*problem.observed, f"Also {earlier.reason}:", *earlier.observed])
+        if problem and problem.reason in NO_ARTICLE_DELIVERED and self._findings.sheet is None:
+            self._findings.article = None  # A suspected wall whose text states nothing is a wall.
         counts = self._counts()
         attempts = list(self._attempts(problem, counts))
         return build_record(self._job, self._findings, problem, attempts, counts, self._settings, model_versions())
