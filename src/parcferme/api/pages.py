@@ -3,8 +3,6 @@
 import time
 from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import cache
-from typing import Any
 
 from pydantic import JsonValue
 
@@ -23,8 +21,10 @@ def extract(
 ) -> Article | Failure:
     """The article in a page, or why there is none. `status` and `headers` are those of the reply that held it."""
     from parcferme.analyse.article import read_article
+    from parcferme.api.blas import one_blas_thread
 
-    return read_article(page_capture(html, url, status, headers), current_settings())
+    with one_blas_thread():
+        return read_article(page_capture(html, url, status, headers), current_settings())
 
 
 def deconstruct(
@@ -77,6 +77,7 @@ def _names(authors: Iterable[str] | str | None) -> JsonValue:
 def _analysed(capture: Capture, url: str | None, title: str | None, stated: dict[str, JsonValue]) -> Record:
     from parcferme.analyse.pipeline import analyse
     from parcferme.analyse.records import Job
+    from parcferme.api.blas import one_blas_thread
     from parcferme.engine.prepare import prepare
 
     settings = current_settings()
@@ -85,14 +86,5 @@ def _analysed(capture: Capture, url: str | None, title: str | None, stated: dict
     item = Input(
         input_id(name, capture.sha256), name, capture.url, title=storable(title) if title else None, extra=stated
     )
-    # Our matrices are small: further threads only spin, and are billed as CPU time.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return analyse(Job(item, Step.READ, (capture,)), settings, time.perf_counter).record
-
-
-@cache
-def _thread_pools() -> Any:
-    """The thread pools of the libraries loaded so far, including numpy's."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

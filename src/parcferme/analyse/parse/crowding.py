@@ -27,8 +27,8 @@ _TAG_END = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])))*+>"""
 _OPENING = re.compile(rb"""\s*+(?:"[^"]*+"?|'[^']*+'?|\Z)""")
 _BEFORE_VALUE = b"= \t\n\f\r"
 ATTRIBUTE = re.compile(r"""([^\s/=]++)\s*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
-# The parser gathers the attributes of all tags with one of these names on one element.
-_HTML, _BODY = np.frombuffer(b"htmlbody", "<u4")
+# The parser gathers the attributes of all tags named `html` or `body` on one element. Two letters tell them.
+_HTML, _BODY = np.frombuffer(b"htbo", "<u2")
 
 
 def may_be_crowded(markup: bytes, starts: NDArray[np.intp]) -> bool:
@@ -41,8 +41,10 @@ def may_be_crowded(markup: bytes, starts: NDArray[np.intp]) -> bool:
         sampled = (_PLAIN_TAG.match(markup, at, at + STRIDE_BYTES) for at in set(starts[np.array(bounds) - 1].tolist()))
         if _count_names(tag[1] for tag in sampled if tag) > MAX_SAMPLED_NAMES:
             return True
-    four_bytes_on = np.ndarray(len(markup) - 4, "<u4", markup, offset=1, strides=(1,))
-    lower_names = four_bytes_on[np.minimum(starts, len(markup) - 5)] | 0x20202020
+    buffer = np.frombuffer(markup, np.uint8)
+    lower_names = (
+        buffer[2:].take(starts, mode="clip").astype(np.uint16) << 8 | buffer[1:].take(starts, mode="clip") | 0x2020
+    )
     gathered = (lower_names == _HTML) | (lower_names == _BODY)
     likely = gathered.copy()
     for sample, (first, end) in zip(samples, pairwise(bounds), strict=True):

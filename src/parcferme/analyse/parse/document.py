@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 
 from w3lib.encoding import html_to_unicode
@@ -74,30 +75,36 @@ def open_document(capture: Capture, *, max_bytes: int) -> Document | Problem:
     for signature, kind in _SIGNATURES.items():
         if body.startswith(signature):
             return Problem(Reason.UNSUPPORTED_TYPE, [f"The {len(body):,} bytes begin like {kind}."])
-    _, text = html_to_unicode(capture.content_type, body, url=capture.url)
+    encoding, text = html_to_unicode(capture.content_type, body, url=capture.url)
     if not text or text.isspace():
         return Problem(Reason.EMPTY_BODY, [f"The body has {len(body):,} bytes and no visible character."])
     opening = text[:SNIFFED_CHARS]
     media_type = (capture.content_type or "").partition(";")[0].strip().lower()
     if opening.lstrip().startswith("<?xml") or media_type == "application/xhtml+xml":
-        text = _SELF_CLOSED.sub(r"\g<0></\1>", text)
-    if "shadowroot" in text:
-        text = _SHADOW_ROOT.sub("<shadow-root", text)
+        text, markup = _SELF_CLOSED.sub(r"\g<0></\1>", text), None
+    else:
+        # Sound UTF-8 need not be encoded again for the parser.
+        markup = body.removeprefix(BOM_UTF8) if encoding == "utf-8" and "\ufffd" not in text else None
     if _SOURCE_VIEW.search(opening):
         return _from_source_view(text, capture.url)
     language = capture.headers.get("content-language", "")
     if _HTML_START.match(opening):
-        return open_page(text, capture.url, language)
+        return open_page(text, capture.url, language, markup)
     if problem := _type_problem(opening, media_type):
         return problem
     if _JSON_START.match(opening) and (reply := _json_reply(text, declared="json" in media_type)):
         return reply
-    return BareText(text, language) if media_type == "text/plain" else open_page(text, capture.url, language)
+    return BareText(text, language) if media_type == "text/plain" else open_page(text, capture.url, language, markup)
 
 
-def open_page(html: str, url: str | None, content_language: str = "") -> Page | Problem:
-    markup = html.encode(errors="ignore")
-    return nesting_problem(markup) or Page(html, url, content_language, markup)
+def open_page(html: str, url: str | None, content_language: str = "", markup: bytes | None = None) -> Page | Problem:
+    """`markup` is `html` in UTF-8, if the caller has it already."""
+    markup = markup or html.encode(errors="ignore")
+    page = nesting_problem(markup) or Page(html, url, content_language, markup)
+    if isinstance(page, Page) and page.tree.tags("template"):
+        shown, shadow_roots = _SHADOW_ROOT.subn("<shadow-root", html)
+        return open_page(shown, url, content_language) if shadow_roots else page
+    return page
 
 
 def _from_source_view(html: str, url: str | None) -> Page | Problem:

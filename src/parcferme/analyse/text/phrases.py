@@ -28,12 +28,13 @@ class Phrases:
         for (first, *second), sizes in lengths.items():
             self._lengths[first]["".join(second)] = sorted(sizes | lengths.get((first,), set()), reverse=True)
         self.first_words = frozenset(self._lengths)
+        self._single_words = frozenset(opening[0] for opening in lengths if len(opening) == 1)
 
     def find(self, tokens: Tokens) -> defaultdict[str, list[Span]]:
         """The spans of each group's phrases, in the order of the text. No phrase crosses punctuation."""
         found: defaultdict[str, list[Span]] = defaultdict(list)
         folded, end = tokens.folded, 0
-        for index in compress(count(), map(self.first_words.__contains__, folded)):
+        for index in self._openings(folded):
             if index >= end and (length := self.length_at(folded, index, tokens.gaps)):
                 end = index + length
                 for group in self._groups[tuple(folded[index:end])]:
@@ -53,10 +54,18 @@ class Phrases:
 
     def starts(self, words: Sequence[str]) -> Sequence[int]:
         """The indexes at which a phrase starts."""
-        firsts = self.first_words
-        if firsts.isdisjoint(words):
+        if self.first_words.isdisjoint(words):
             return ()
-        return [index for index, word in enumerate(words) if word in firsts and self.length_at(words, index)]
+        return [index for index in self._openings(words) if self.length_at(words, index)]
+
+    def _openings(self, words: Sequence[str]) -> list[int]:
+        """Where a phrase's first two words stand, or its only one. Many phrases open with a word such as "the"."""
+        singles, seconds, last = self._single_words, self._lengths, len(words) - 1
+        return [
+            index
+            for index in compress(count(), map(self.first_words.__contains__, words))
+            if words[index] in singles or (index < last and words[index + 1] in seconds[words[index]])
+        ]
 
 
 @cache

@@ -14,8 +14,9 @@ _MARKS = (
     r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd"
     r"\u102b-\u103e\u17b4-\u17d3"
 )
-LETTER = rf"[a-zA-Z\w{_MARKS}\u200c\u200d]"
+_LETTERS = rf"a-zA-Z\w{_MARKS}\u200c\u200d"
 """`\\w` holds the ASCII letters too, but the engine finds them faster when they are named."""
+LETTER = f"[{_LETTERS}]"
 _RUN = f"{LETTER}{LETTER}*+"
 """With `++`, the engine would try a whole match at each character between words."""
 WORD = re.compile(rf"{_RUN}(?:['’\xad-]{LETTER}++)*")
@@ -23,8 +24,9 @@ UNSPACED = re.compile(r"[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 """Scripts that put no space between words."""
 
 _TOKEN = re.compile(f"({_RUN})")
+_BETWEEN_WORDS = re.compile(rf"[^ {_LETTERS}](?:(?<!{LETTER}['’\xad-])|(?!{LETTER}))")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
-_VARIANTS = {"’": "'", "\xa0": " ", "\u093c": "", "\u0901": "\u0902", "\u200c": "", "\u200d": ""}
+_VARIANTS = (("’", "'"), ("\xa0", " "), ("\u093c", ""), ("\u0901", "\u0902"), ("\u200c", ""), ("\u200d", ""))
 _NORMALISED_CHARS = 256
 """Text is normalised in pieces of this size, because the time to sort a run of combining marks is quadratic."""
 _PIECE = re.compile(rf".{{1,{_NORMALISED_CHARS}}}[{_MARKS}]{{0,8}}", re.DOTALL)
@@ -78,8 +80,9 @@ def key_of(name: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     """The words of a text, through `fold_case`. In a script without spaces, each pair of characters is a word."""
-    text = fold_case(text)
-    return WORD.findall(text if text.isascii() else UNSPACED.sub(_in_pairs, text))
+    # The same as `WORD.findall`, in a third of the time: marks are far fewer than words.
+    text = _BETWEEN_WORDS.sub(" ", fold_case(text))
+    return (text if text.isascii() else UNSPACED.sub(_in_pairs, text)).split()
 
 
 def _in_pairs(match: re.Match[str]) -> str:
@@ -89,8 +92,9 @@ def _in_pairs(match: re.Match[str]) -> str:
 
 def _without_variants(text: str) -> str:
     # Many times quicker than `str.translate`, which looks up every character.
-    for variant, plain in _VARIANTS.items():
-        text = text.replace(variant, plain)
+    for variant, plain in _VARIANTS:
+        if variant in text:
+            text = text.replace(variant, plain)
     return text
 
 

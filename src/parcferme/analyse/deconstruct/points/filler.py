@@ -27,7 +27,7 @@ _NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
 _QUOTED_QUESTION = re.compile(r"""“[^.!।“”]+\?”[^“”]{1,60}""")
 _EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
-_NAVIGATION = re.compile(r" [|>»›•·] .{1,40} [|>»›•·] ")
+_NAVIGATION = re.compile(r"[|>»›•·](?<= .) .{1,40} [|>»›•·] ")
 
 
 def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool) -> bool:
@@ -40,7 +40,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool)
     if not quoted and _is_page_furniture(text, words, lexicon):
         return False
     body = (_TRAILING_NOTE.sub("", text) if text.endswith(("]", ")")) else text).rstrip(_WRAPPING)
-    if _QUOTED_QUESTION.fullmatch(text):
+    if "?”" in text and _QUOTED_QUESTION.fullmatch(text):
         return False
     if body.endswith(_ASKS_OR_TRAILS_OFF):
         return quoted and not body.endswith((":", "：")) and _holds_a_statement(text)

@@ -14,9 +14,6 @@ Network = tuple[Layer, ...]
 
 # Blocks in one matrix product. Small products stay in the cache, and bound the memory that a huge page takes.
 BATCH_BLOCKS = 1024
-# OpenBLAS shares a product of over 262,144 multiplications among threads, which then spin and are billed as CPU time.
-# A stack of products of this many blocks stays under that, and is as quick.
-TILE_BLOCKS = 8
 # The second and third pass are skipped when the uncertain characters are under this share of the story's.
 # Out of fold, skipping moves no set's body F1 by more than 0.001.
 SETTLED_DOUBT = (0.04, 0.08)
@@ -56,15 +53,11 @@ def shipped_model() -> BodyModel:
 def predict(network: Network, features: list[Floats]) -> Floats:
     scores = []
     for start in range(0, features[0].shape[1], BATCH_BLOCKS):
-        batch = [rows[:, start : start + BATCH_BLOCKS] for rows in features]
-        count, inputs = batch[0].shape[1], len(network[0][0])
-        padded = np.zeros((inputs, count + -count % TILE_BLOCKS), np.float32)
-        np.concatenate(batch, out=padded[:, :count])
-        values = padded.T.reshape(-1, TILE_BLOCKS, inputs)
+        values = np.concatenate([rows[:, start : start + BATCH_BLOCKS] for rows in features], dtype=np.float32).T
         for weights, bias in network[:-1]:
             values = values @ weights
             values += bias
             np.maximum(values, 0, out=values)
         weights, bias = network[-1]
-        scores.append((values @ weights).ravel()[:count] + bias)
+        scores.append((values @ weights).ravel() + bias)
     return logistic(np.concatenate(scores))

@@ -18,10 +18,15 @@ from parcferme.model.record import FoundText
 
 SAMPLE_CHARS = 300
 """Taken at each of three places, so that a foreign quotation or notice does not decide."""
-GLANCE_CHARS = 60
+GLANCE_CHARS = 30
 """A smaller sample is tried first, since the model's time grows with the text."""
 SURE_PROBABILITY = 0.85
 """At this, the smaller sample decides."""
+SURE_IF_DECLARED = 0.5
+"""The same for a language that the page declares."""
+DECLARED_CONFIDENCE = 0.95
+FAINT_PROBABILITY = 0.03
+"""No fainter language can decide anything, and the model is twice as quick when it need not rank them."""
 MIN_LETTERS = 25
 MIN_PROBABILITY = 0.2
 """Swahili scores 0.2 to 0.5; languages that the model does not know scored under 0.2."""
@@ -40,22 +45,29 @@ _CODES = {"als": "gsw", "arz": "ar", "bh": "bho", "sh": "bs", "wuu": "zh", "yue"
 def language_of(text: str, declared: Iterable[str] = ()) -> FoundText | Indeterminate:
     """The `declared` tags, such as `ne-NP`, decide only among the model's close candidates."""
     glance, sample = _sample(text, GLANCE_CHARS), _sample(text, SAMPLE_CHARS)
+    codes = [code for tag in declared if (code := load_language(tag).code)]
     probabilities = _probabilities(glance)
+    if confirmed := next((code for code in codes if probabilities.get(code, 0) > SURE_IF_DECLARED), None):
+        return _found(confirmed, max(probabilities[confirmed], DECLARED_CONFIDENCE))
     if max(probabilities.values(), default=0) < SURE_PROBABILITY and sample != glance:
         probabilities = _probabilities(sample)
     if not probabilities:
-        return Indeterminate(reason=Unknown.TOO_LITTLE_TEXT)
+        return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL if _has_letters(sample) else Unknown.TOO_LITTLE_TEXT)
     best, runner_up, *_ = [*sorted(probabilities.values(), reverse=True), 0.0, 0.0]
     close = [
         code
-        for code in (load_language(tag).code for tag in declared)
+        for code in codes
         if code in probabilities
         and best < probabilities[code] * (MIN_LEAD if code == TEMPLATE_LANGUAGE else MAX_LEAD_OVER_DECLARED)
     ]
     if best < MIN_PROBABILITY or (not close and best < MIN_LEAD * runner_up):
         return Indeterminate(reason=Unknown.NO_CLEAR_SIGNAL)
     language = max(close or probabilities, key=probabilities.__getitem__)
-    confidence = round(min(probabilities[language], MAX_CONFIDENCE), 2)
+    return _found(language, probabilities[language])
+
+
+def _found(language: str, probability: float) -> FoundText:
+    confidence = round(min(probability, MAX_CONFIDENCE), 2)
     return FoundText(state="INFERRED", value=language, origin="model:fasttext-lid", confidence=confidence)
 
 
@@ -68,12 +80,17 @@ def _sample(text: str, chars: int) -> str:
 def _probabilities(sample: str) -> dict[str, float]:
     """The likeliest languages; none if the sample has too few letters."""
     probabilities: dict[str, float] = defaultdict(float)
-    if len(list(islice(filter(str.isalpha, sample), MIN_LETTERS))) == MIN_LETTERS:
+    if _has_letters(sample):
         # The model reads one line, and misreads text in capitals.
-        for label, probability in zip(*_model().predict(" ".join(sample.lower().split()), k=3), strict=True):
+        line = " ".join(sample.lower().split())
+        for label, probability in zip(*_model().predict(line, k=3, threshold=FAINT_PROBABILITY), strict=True):
             code = label.removeprefix("__label__")
             probabilities[_CODES.get(code, code)] += probability
     return probabilities
+
+
+def _has_letters(sample: str) -> bool:
+    return len(list(islice(filter(str.isalpha, sample), MIN_LETTERS))) == MIN_LETTERS
 
 
 @cache

@@ -8,12 +8,14 @@ import re
 
 from parcferme.analyse.parse.metadata.language import language_of
 from parcferme.analyse.text.tokens import fold
-from parcferme.analyse.text.vectors.static import token_ids
+from parcferme.analyse.text.vectors.static import table
 from parcferme.model.evidence import Found
 from parcferme.model.problem import Problem
 from parcferme.model.reasons import Reason
 
 SAMPLE_CHARS = 300
+GLANCE_CHARS = 100
+"""The end of a sample is tried first, since most prose shows itself in less."""
 MIN_SAMPLE_BYTES = 100
 MIN_PROSE_SHARE = 0.4
 MIN_TOKENS_PER_CHAR = 0.36
@@ -56,7 +58,7 @@ def _is_filler(sample: str) -> bool:
 
 
 def _is_scrambled(sample: str, opening: str) -> bool:
-    if _tokens(sample) < MIN_TOKENS_PER_CHAR * len(sample):
+    if any(_tokens(part) < MIN_TOKENS_PER_CHAR * len(part) for part in (sample[-GLANCE_CHARS:], sample)):
         return False
     # Names, addresses, figures and code are no prose.
     prose = " ".join(filter(_is_wording, sample.split())).lower()
@@ -78,7 +80,7 @@ def _is_wording(word: str) -> bool:
 
 
 def _tokens(text: str) -> int:
-    return len(token_ids(text.encode(errors="replace").decode()))
+    return len(table().pieces.ids(text.encode(errors="replace").decode()))
 
 
 def _gain(text: str) -> float:

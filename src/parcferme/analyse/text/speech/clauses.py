@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import accumulate, pairwise, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress, count, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
@@ -39,13 +39,17 @@ class Clause(NamedTuple):
     """What else shows whether it reports speech, as features for the model."""
     reports_a_clause: bool = False
     """The sentence's own subject passes on a whole statement: "Ruiz agreed that it was late"."""
+    words: Sequence[str] = ()
+    """The sentence's words, pauses and quotations, folded."""
+    starts: Sequence[int] = ()
+    """Where each of them starts, counted from the sentence's start."""
 
     def moved(self, by: int) -> "Clause":
         speaker = (self.speaker[0] + by, self.speaker[1] + by) if self.speaker else None
-        return self._replace(speaker=speaker, cue=self.cue + by)
+        return Clause(speaker, self.cue + by, *self[2:])
 
 
-def split_clause(sentence: str) -> tuple[list[str], list[str], list[int]]:
+def _split(sentence: str) -> tuple[list[str], list[str], list[int]]:
     """Its words, pauses and quotations: folded, as written, and the start and end of each in turn."""
     parts = _TOKEN.split(sentence)
     written = parts[1::2]
@@ -60,7 +64,7 @@ def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | No
 
     `quoted` says whether one of them holds somebody's words, and not a title.
     """
-    words, written, offsets = split_clause(sentence)
+    words, written, offsets = _split(sentence)
     reader = _Reader(words, written, lexicon)
     found = reader.read()
     if found is None:
@@ -79,6 +83,8 @@ def read_clause(sentence: str, lexicon: Lexicon, *, quoted: bool) -> Clause | No
         not _MARKS.issuperset(words[content.start : max(content.stop, 0)]),
         signs,
         reader.reports_a_clause(speaker, cue, kind),
+        words,
+        offsets[:-1:2],
     )
 
 
@@ -92,7 +98,7 @@ class _Reader:
         self.words = words
         self.written = written
         self.lexicon = lexicon
-        self.pauses = [index for index, word in enumerate(words) if word in PAUSES]
+        self.pauses = list(compress(count(), map(PAUSES.__contains__, words)))
 
     def read(self) -> tuple[range, range, int, ClauseKind] | None:
         words, lexicon = self.words, self.lexicon

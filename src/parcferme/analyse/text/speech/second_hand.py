@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from parcferme.analyse.text.lexicon import Lexicon
 from parcferme.analyse.text.speech.candidates import Candidates
-from parcferme.analyse.text.speech.clauses import PAUSES, Clause, split_clause
+from parcferme.analyse.text.speech.clauses import PAUSES, Clause
 from parcferme.analyse.text.speech.quotes import Stretch
 from parcferme.model.evidence import Span
 
@@ -21,10 +21,9 @@ class SecondHand:
 
     def __init__(self, stretch: Stretch, clause: Clause, lexicon: Lexicon, candidates: Candidates) -> None:
         self._stretch, self._lexicon, self._candidates = stretch, lexicon, candidates
-        self._words, _, offsets = split_clause(stretch.own_words)
-        self._starts = [stretch.start + offset for offset in offsets[:-1:2]]
-        self._cue = bisect_left(self._starts, clause.cue)
-        self._subject = bisect_left(self._starts, clause.speaker[0]) if clause.speaker else self._cue
+        self._words, self._starts = clause.words, clause.starts
+        self._cue = self._index(clause.cue)
+        self._subject = self._index(clause.speaker[0]) if clause.speaker else self._cue
 
     def is_alleged(self) -> bool:
         """Whether the writer leaves it open that the speaker said it: "Ruiz allegedly said", "If Ruiz says"."""
@@ -40,7 +39,7 @@ class SecondHand:
     def own_quotations(self, speaker: str) -> Iterator[Span]:
         """Leaves out those of "Ruiz denied that he was “lazy”" and "Ruiz said Lee told her, “Go”"."""
         for span in self._stretch.said:
-            at = bisect_left(self._starts, span[0] + 1) - 1
+            at = self._index(span[0] + 1) - 1
             if not (self._is_borrowed(at) or self._follows_other_speaker(at, speaker)):
                 yield span
 
@@ -69,7 +68,7 @@ class SecondHand:
             return False
         ends = (end for end in self._people() if end in source)
         # "Ann Lee of the Times" is a reporter.
-        return any(self._lexicon.verb_last or self._words[end + 1 : end + 2] != ["of"] for end in ends)
+        return any(self._lexicon.verb_last or "of" not in self._words[end + 1 : end + 2] for end in ends)
 
     def _is_borrowed(self, quotation: int) -> bool:
         """Whether a denial, or a noun such as "claim that", leads straight to the quotation."""
@@ -105,9 +104,13 @@ class SecondHand:
     def _people(self) -> dict[int, str]:
         """The names of the people in the stretch, by the index of each mention's last word."""
         uses = (use for use in self._candidates.uses(self._stretch) if use.kind == "person")
-        return {bisect_left(self._starts, use.end) - 1: use.name for use in uses}
+        return {self._index(use.end) - 1: use.name for use in uses}
 
-    def _since_pause(self, end: int) -> list[str]:
+    def _index(self, offset: int) -> int:
+        """Of the first word that starts at this offset of the article's text, or after it."""
+        return bisect_left(self._starts, offset - self._stretch.start)
+
+    def _since_pause(self, end: int) -> Sequence[str]:
         start = end
         while start and self._words[start - 1] not in PAUSES:
             start -= 1
