@@ -42,6 +42,7 @@ def test_a_run_on_one_english_page_loads_only_what_it_needs(monkeypatch):
     imported = imports_of(monkeypatch, "run", "page.html")
     libraries = "aiohttp alembic fastapi jinja2 lxml numpy.ma playwright regex requests rich tldextract trafilatura"
     unwanted = {*libraries.split(), "sqlalchemy.dialects.postgresql", "parcferme.cli.serve", "parcferme.sources.remote"}
+    unwanted |= {"parcferme.sources.readers", "parcferme.sources.sniff", "parcferme.store.queries.selection"}
     assert not unwanted & imported.keys()
     assert (imported["numpy"], imported["sqlalchemy"]) == (1, 1)
     assert imported["pydantic"] == (1 if sys.platform == "linux" else 2)

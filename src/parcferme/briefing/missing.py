@@ -9,11 +9,11 @@ from parcferme.formats.plurals import counted
 from parcferme.model.record import Status
 from parcferme.model.story import Story
 from parcferme.store.queries.losses import losses_by_site, losses_by_story
-from parcferme.store.queries.records import count_waiting
 from parcferme.store.queries.reports import coverage
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import find_story
 from parcferme.store.queries.story_reports import records_by_id
+from parcferme.store.queries.waiting import count_waiting
 from parcferme.store.store import Store
 
 _LISTED = 6  # The most stories, and the most sites, that are named.

@@ -17,6 +17,7 @@ from parcferme.cli.setting_flags import ANALYSING, FETCHING, RUNNING, from_flags
 from parcferme.engine.forking import fork_worker
 from parcferme.engine.start import start_run
 from parcferme.settings.schema import Settings
+from parcferme.sources.base.kinds import PAGE_SUFFIXES, suffix_of
 
 
 def run(
@@ -49,8 +50,6 @@ def run(
 
 
 def _refuse_output_among_inputs(output: Path, inputs: list[str]) -> None:
-    from parcferme.sources.sniff import PAGE_SUFFIXES, suffix_of
-
     target = Path(os.path.realpath(output))
     if "-" in inputs and sys.stdin and target.is_file() and os.path.samestat(os.fstat(0), target.stat()):
         raise typer.BadParameter(f"{output} is also standard input, and would be overwritten.", param_hint="--output")

@@ -26,7 +26,6 @@ from parcferme.model.record import Record, Status
 from parcferme.sources.read import read_inputs
 from parcferme.store.ledger.rows import SUPPLIED_BYTES_LOST, TIERS, Ticket
 from parcferme.store.store import Store
-from parcferme.store.upkeep.retention import pruned_at
 from parcferme.store.writes.canaries import note_canary
 from parcferme.store.writes.claims import Claim, Stored, claim, stored
 from parcferme.store.writes.commits import Committed, commit
@@ -107,6 +106,8 @@ class Processor:
         settings = self.settings
         before = await self._stored(ticket)
         if before is None or not before.pages:
+            from parcferme.store.upkeep.retention import pruned_at
+
             raw = before.record.raw if before else None
             when = await asyncio.to_thread(pruned_at, self.store, raw.sha256) if raw else None
             return "raw_bytes_pruned" if when else "no_raw_bytes"

@@ -62,7 +62,7 @@ def start_on(
         async with Pool(settings, forked) as pool:
             with collector_paused():  # Imports make many objects and no garbage.
                 from parcferme.engine.loop import open_runner
-                from parcferme.store.queries.records import count_waiting
+                from parcferme.store.queries.waiting import count_waiting
 
             async with open_runner(settings, pool, create=create_store) as runner:
                 await runner.work(entries, options, progress, emit)

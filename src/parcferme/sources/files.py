@@ -7,9 +7,9 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.inputs import Input
 from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
+from parcferme.sources.base.kinds import PAGE_SUFFIXES, FileKind, suffix_of
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, opened, unreadable
 from parcferme.sources.rows.unread_types import unread_type
-from parcferme.sources.sniff import FileKind, sniff, suffix_of
 
 
 def read_file(input: Input, settings: Settings) -> Capture:
@@ -22,7 +22,11 @@ def read_file(input: Input, settings: Settings) -> Capture:
     except OSError as error:
         raise StageFailed(unreadable(input.name, error)) from error
     with opened(path, input.name) as stream:
-        kind = sniff(stream, suffix_of(path.name), settings.max_bytes)
+        kind = FileKind.PAGE
+        if (suffix := suffix_of(path.name)) not in PAGE_SUFFIXES:
+            from parcferme.sources.sniff import sniff  # It loads the readers of lists and tables.
+
+            kind = sniff(stream, suffix, settings.max_bytes)
         return capture_of(stream, kind, saved_at, settings, url=input.url)
 
 

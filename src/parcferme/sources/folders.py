@@ -10,9 +10,10 @@ from parcferme.model.inputs import ContainerOpened, Entry, Input, input_id
 from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.containers import Skip, contain
+from parcferme.sources.base.kinds import JSONL_SUFFIXES, PAGE_SUFFIXES, FileKind, suffix_of
 from parcferme.sources.base.names import file_input, unread_file
 from parcferme.sources.base.streams import opened, unreadable
-from parcferme.sources.sniff import JSONL_SUFFIXES, PAGE_SUFFIXES, FileKind, sniff, suffix_of
+from parcferme.sources.sniff import sniff
 from parcferme.sources.warc.read import read_warc
 
 _LEDGER = "ledger.sqlite"

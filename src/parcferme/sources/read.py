@@ -1,4 +1,7 @@
-"""From URLs, paths, rows and `-` to a lazy stream of entries."""
+"""From URLs, paths, rows and `-` to a lazy stream of entries.
+
+The readers of containers are imported on first use: a run over pages or addresses needs none of them.
+"""
 
 import os
 import stat
@@ -17,37 +20,15 @@ from parcferme.model.problem import StageFailed
 from parcferme.model.reasons import Stage
 from parcferme.settings.schema import Settings
 from parcferme.sources.base import names
-from parcferme.sources.base.containers import Reader, Source, contain
+from parcferme.sources.base.containers import Source, contain
+from parcferme.sources.base.kinds import CONTAINER_KINDS, PAGE_SUFFIXES, FileKind, suffix_of
 from parcferme.sources.base.streams import Stream, inflated, opened, unreadable
-from parcferme.sources.feeds.opml import read_opml
-from parcferme.sources.feeds.read import read_feed
-from parcferme.sources.feeds.sitemaps import read_sitemap
 from parcferme.sources.feeds.xml_entries import refuse_oversize
 from parcferme.sources.files import capture_of
-from parcferme.sources.folders import walk
-from parcferme.sources.rows.json_rows import read_json_rows
-from parcferme.sources.rows.lines import read_lines
 from parcferme.sources.rows.row import row_inputs
-from parcferme.sources.rows.sifting import skipping_old_rows
-from parcferme.sources.sniff import PAGE_SUFFIXES, FileKind, sniff, suffix_of
-from parcferme.sources.tables.read import read_table, read_workbook
-from parcferme.sources.warc.read import read_warc
 
 MAX_LIST_DEPTH = 3
 """Lists within lists: enough for `find` naming lists of lists, and a bound on how far they can multiply."""
-
-
-READERS: Mapping[FileKind, Reader] = {
-    FileKind.LIST: read_lines,
-    FileKind.JSONL: skipping_old_rows(read_lines),
-    FileKind.JSON: skipping_old_rows(read_json_rows),
-    FileKind.FEED: read_feed,
-    FileKind.SITEMAP: read_sitemap,
-    FileKind.OPML: read_opml,
-    FileKind.TABLE: skipping_old_rows(read_table),
-    FileKind.XLSX: skipping_old_rows(read_workbook),
-    FileKind.WARC: lambda stream, source: read_warc(stream, source.settings),
-}
 
 
 def read_inputs(given: Iterable[str | os.PathLike[str] | Mapping[str, Any]], settings: Settings) -> Iterator[Entry]:
@@ -102,6 +83,8 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
 
     regular = stat.S_ISREG(status.st_mode)
     if stat.S_ISDIR(status.st_mode):
+        from parcferme.sources.folders import walk
+
         yield from contain(
             ContainerOpened(input_id("container", str(path)), name, "folder"), walk(path, name, settings)
         )
@@ -111,11 +94,13 @@ def _path(given: str, name: str, where: str, within: tuple[Path, ...], settings:
         cause = "leads back to itself" if path in within else f"lies more than {MAX_LIST_DEPTH} lists deep"
         yield names.unread_file(path, name, names.invalid(f"{where}: {name} {cause}."))
     else:
+        from parcferme.sources.sniff import sniff
+
         try:
             with opened(path, name) as stream:
                 if not regular:
                     yield from _pipe(stream, suffix_of(path.name), within, settings)
-                elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in READERS:
+                elif (kind := sniff(stream, suffix_of(path.name), settings.max_bytes)) in CONTAINER_KINDS:
                     if kind in (FileKind.FEED, FileKind.SITEMAP, FileKind.OPML):
                         with opened(path, name) as whole:
                             refuse_oversize(whole, settings)
@@ -144,9 +129,11 @@ def _stdin(settings: Settings) -> Iterator[Entry]:
 
 def _pipe(stream: Stream, suffix: str, within: tuple[Path, ...], settings: Settings) -> Iterator[Entry]:
     """A pipe can be read only once, so an article in it is captured now, and its id is a hash of its bytes."""
+    from parcferme.sources.sniff import sniff
+
     kind = sniff(stream, suffix, settings.max_bytes, live=True)
-    if kind in READERS or not stream.head:
-        yield from _container(stream, kind if kind in READERS else FileKind.LIST, stream.name, within, settings)
+    if kind in CONTAINER_KINDS or not stream.head:
+        yield from _container(stream, kind if kind in CONTAINER_KINDS else FileKind.LIST, stream.name, within, settings)
         return
     try:
         capture = capture_of(stream, kind, datetime.now(UTC), settings)
@@ -159,6 +146,8 @@ def _pipe(stream: Stream, suffix: str, within: tuple[Path, ...], settings: Setti
 def _container(
     stream: Stream, kind: FileKind, key: str, within: tuple[Path, ...], settings: Settings
 ) -> Iterator[Entry]:
+    from parcferme.sources.readers import READERS
+
     def follow(text: str, where: str) -> Iterator[Entry]:
         return _named(text, where, within, settings)
 

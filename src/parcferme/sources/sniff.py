@@ -1,10 +1,9 @@
 """What a file or stream holds, told by its suffix and its first bytes."""
 
 import re
-from enum import StrEnum
-from pathlib import PurePath
 
 from parcferme.formats.pdf import is_pdf
+from parcferme.sources.base.kinds import JSONL_SUFFIXES, PAGE_SUFFIXES, FileKind
 from parcferme.sources.base.streams import CHUNK_BYTES, Stream, head_text
 from parcferme.sources.feeds.syndication import syndication_kind
 from parcferme.sources.rows.json_rows import DECODER, ran_out
@@ -16,24 +15,6 @@ from parcferme.sources.rows.written_links import trimmed
 from parcferme.sources.tables.columns import TABLE_SUFFIXES, is_table
 from parcferme.sources.tables.delimited import look_at_rows
 
-
-class FileKind(StrEnum):
-    PAGE = "page"
-    """Also an API's reply, and bytes that will be refused."""
-    TEXT = "text"
-    LIST = "list"
-    JSONL = "jsonl"
-    JSON = "json"
-    FEED = "feed"
-    SITEMAP = "sitemap"
-    OPML = "opml"
-    TABLE = "table"
-    XLSX = "xlsx"
-    WARC = "warc"
-
-
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
-JSONL_SUFFIXES = (".jsonl", ".ndjson")
 SAMPLE_LINES = 200
 """Lines that are weighed to tell a list from a text."""
 
@@ -43,10 +24,6 @@ _DOCUMENT = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON_START = re.compile(r'(\[\s*)?(?=\{\s*(?:["}]|\Z))')
 _JSON_ADDRESSES = re.compile(r'\[\s*"(?:https?:|www\.)', re.IGNORECASE)
 _WORKBOOK = re.compile(rb"\xd0\xcf\x11\xe0|PK\x03\x04")
-
-
-def suffix_of(name: str) -> str:
-    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
 def sniff(stream: Stream, suffix: str, max_bytes: int, *, live: bool = False) -> FileKind:

@@ -9,11 +9,12 @@ from parcferme.model.problem import StageFailed
 from parcferme.settings.schema import Settings
 from parcferme.sources.base import names
 from parcferme.sources.base.containers import Skip, Source, contain
+from parcferme.sources.base.kinds import FileKind, suffix_of
 from parcferme.sources.base.names import over_limit
 from parcferme.sources.base.streams import stream_of
 from parcferme.sources.files import capture_of
-from parcferme.sources.read import READERS
-from parcferme.sources.sniff import FileKind, sniff, suffix_of
+from parcferme.sources.readers import READERS
+from parcferme.sources.sniff import sniff
 
 PASTED = "pasted text"
 

@@ -79,11 +79,6 @@ def waiting_tickets(store: Store, ids: Sequence[str] = ()) -> Iterator[Ticket]:
         yield from map(ticket_for, paged(store, waiting.where(inputs.c.id.in_(ids)) if ids else waiting))
 
 
-def count_waiting(store: Store) -> int:
-    waiting = select(func.count()).select_from(inputs).where(inputs.c.state == WAITING, CAN_BE_RETRIED)
-    return store.database.count(waiting)
-
-
 def paged(store: Store, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
     """By `inputs.seq`, page by page, so that memory stays flat and a slow reader holds no transaction open."""
     return chain.from_iterable(_pages(store, query))
