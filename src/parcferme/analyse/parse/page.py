@@ -13,7 +13,7 @@ from parcferme.formats.addresses import web_address
 
 JsonObject = dict[str, Any]
 
-_WANTED_LINKS = "link:is([rel~=canonical i], [rel~=amphtml i], [rel~=next i])"
+_WANTED_LINKS = frozenset({"canonical", "amphtml", "next"})
 
 
 class Page:
@@ -24,13 +24,15 @@ class Page:
         self.content_language = content_language
         self.tree = parse_html(markup or html)
         place_streamed_parts(self.tree)
+        self.elements = {tag: self.tree.tags(tag) for tag in ("h1", "link", "meta", "script")}
+        """By tag. They are found several times as fast now, while the tree is in the processor's cache."""
         self._resolved: dict[str | None, str | None] = {}
 
     @cached_property
     def metas(self) -> dict[str, list[str]]:
         """The contents of `<meta>` tags by lower-case property, name or itemprop."""
         found: dict[str, list[str]] = {}
-        for node in self.tree.tags("meta"):
+        for node in self.elements["meta"]:
             attributes = node.attributes
             if content := (attributes.get("content") or "").strip():
                 names = [""]
@@ -51,13 +53,12 @@ class Page:
 
     @cached_property
     def rels(self) -> dict[str, str]:
-        """The first absolute address of each `<link rel>`."""
+        """The first absolute address of each kind of `<link>` that we follow."""
         found: dict[str, str] = {}
-        for node in self.tree.css(_WANTED_LINKS):
-            attributes = node.attributes
-            if address := self.resolve(attributes.get("href")):
-                for rel in (attributes.get("rel") or "").lower().split():
-                    found.setdefault(rel, address)
+        for node in self.elements["link"]:
+            wanted = _WANTED_LINKS.intersection(node.attrs.sget("rel").lower().split())
+            if wanted and (address := self.resolve(node.attrs.get("href"))):
+                found = dict.fromkeys(wanted, address) | found
         return found
 
     @cached_property
@@ -74,8 +75,7 @@ class Page:
     def _linked_data(self) -> tuple[list[JsonObject], list[str]]:
         found: list[JsonObject] = []
         broken = []
-        for script in self.tree.css('script[type*="ld+json" i]'):
-            source = script.text()
+        for source in [node.text() for node in self.elements["script"] if "ld+json" in node.attrs.sget("type").lower()]:
             try:
                 found.extend(_top_level(json.loads(source, strict=False)))
             except (ValueError, RecursionError):

@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parcferme.analyse.deconstruct.opening import Opening
+from parcferme.analyse.parse.vocabulary import any_of
 from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import speech_verbs
 from parcferme.analyse.text.tokens import fold_case
@@ -20,7 +22,6 @@ GROUPS = (
     *("argue", "public", "if", "do", "sell", "boast", "judge", "work", "define"),
     *("news", "sport", "goods", "firm", "life", "can"),
 )
-_CACHED_WORDS = 32_768
 _MIN_STEM_CHARS = 2
 _PUNCTUATION = ("?؟？", "!！", "(（", ":：", ".।。", "%€$£₹®™")
 _NUMBERS = tuple(map(re.compile, (r"1[5-9]\d\d\b", r"20[0-4]\d\b", r"[0-9०-९][0-9०-९]*")))
@@ -42,20 +43,19 @@ class _Groups:
         self._entries = dict.fromkeys(map(fold_case, speech_verbs(language)), GROUPS.index("said"))
         for group, entries in language.lists("register").items():
             self._entries |= dict.fromkeys(fold_case(entries).split(), (*GROUPS, "other").index(group))
-        self._beginnings = tuple(sorted((entry[:-1] for entry in self._entries if entry[-1] == "*"), key=len)[::-1])
-        self._endings = tuple(sorted((entry[1:] for entry in self._entries if entry[0] == "*"), key=len)[::-1])
-        self.index = lru_cache(maxsize=_CACHED_WORDS)(self._index)
+        beginnings = [entry[:-1] for entry in self._entries if entry[-1] == "*"]
+        endings = [entry[1:] for entry in self._entries if entry[0] == "*"]
+        ending = rf"|.{{{_MIN_STEM_CHARS},}}?({any_of(endings)})$" if endings else ""
+        self._part = re.compile(f"({any_of(beginnings) if beginnings else '(?!)'}){ending}")
 
-    def _index(self, written: str) -> int:
+    def of(self, written: Sequence[str]) -> list[int]:
         # Python lowers the dotted capital to two code points.
-        word = fold_case(written.replace("İ", "i"))
-        if word in self._entries:
-            return self._entries[word]
-        if word.startswith(self._beginnings):
-            return self._entries[next(filter(word.startswith, self._beginnings)) + "*"]
-        if word[_MIN_STEM_CHARS:].endswith(self._endings):
-            return self._entries["*" + next(filter(word.endswith, self._endings))]
-        return len(GROUPS)
+        words = fold_case(" ".join(written).replace("İ", "i")).split(" ") if written else []
+        distinct = set(words)
+        groups = {word: self._entries[word] for word in distinct & self._entries.keys()}
+        for part in filter(None, map(self._part.match, distinct.difference(groups))):
+            groups[part.string] = self._entries[f"{part[1]}*" if part[1] else f"*{part[2]}"]
+        return list(map(groups.get, words, repeat(len(GROUPS))))
 
 
 _groups = cache(_Groups)
@@ -63,7 +63,7 @@ _groups = cache(_Groups)
 
 def word_groups(words: Sequence[str], language: Language) -> list[int]:
     """Each word's index in `GROUPS`, or the length of `GROUPS` if it has none."""
-    return list(map(_groups(language).index, words))
+    return _groups(language).of(words)
 
 
 class OwnWords(NamedTuple):
@@ -77,7 +77,7 @@ def own_words(opening: Opening) -> OwnWords:
     tokens = opening.doc.tokens
     count = bisect_left(tokens.starts, len(opening.text))
     starts = np.fromiter(tokens.starts, np.intp, count)
-    groups = np.fromiter(map(_groups(opening.doc.language).index, tokens.written), np.intp, count)
+    groups = np.fromiter(word_groups(tokens.written[:count], opening.doc.language), np.intp, count)
     is_own = _quotation_edges(opening).searchsorted(starts, side="right") % 2 == 0
     return OwnWords(starts[is_own], groups[is_own])
 

@@ -27,7 +27,7 @@ _HEADLINE_MARK = re.compile(MARKUP["names"]["headline"])
 
 
 def main_headings(page: Page, site: Site, first: LexborNode | None) -> list[Heading]:
-    return _headings(page.tree.tags("h1")[:MAX_HEADINGS], site, first)
+    return _headings(page.elements["h1"][:MAX_HEADINGS], site, first)
 
 
 def lesser_headings(page: Page, site: Site, first: LexborNode | None = None) -> list[Heading]:

@@ -1,6 +1,7 @@
 """What an address says about its page."""
 
 import re
+from functools import lru_cache
 from math import log1p
 
 from parcferme.formats.addresses import web_address
@@ -32,11 +33,13 @@ def redirect_problem(capture: Capture) -> Problem | None:
     return None
 
 
+@lru_cache(maxsize=4)  # A page gives its address several times.
 def is_home(url: str | None) -> bool:
     address = web_address(url) if url else None
     return bool(address and _HOME_PATH.fullmatch(address.pathname) and not _STORY_QUERY.search(address.search))
 
 
+@lru_cache(maxsize=4)
 def path_of(url: str | None) -> str:
     address = web_address(url) if url else None
     return address.pathname.rstrip("/").lower()[:300] if address else ""

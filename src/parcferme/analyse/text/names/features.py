@@ -59,7 +59,8 @@ class Index:
         """Each key's place among the known keys, or one past the last."""
         known, flat = self._known, keys.ravel()
         rows = self._firsts.take(flat >> self._shift).astype(np.intp)
-        rows += known.take(rows) < flat
+        for _ in range(2):  # Few keys share their leading bits with more than two others.
+            rows += known.take(rows) < flat
         behind = (known.take(rows) < flat).nonzero()
         rows[behind] = known.searchsorted(flat[behind])
         return np.where(known.take(rows) == flat, rows, len(known) - 1).reshape(keys.shape)
