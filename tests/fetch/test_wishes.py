@@ -5,7 +5,7 @@ import pytest
 import parcferme
 from parcferme.fetch.target import Target
 from parcferme.fetch.wishes import content_signal, signal_lines
-from tests.support import pages
+from tests.support import feeds, pages
 from tests.support.command import parcferme as command
 
 OWN = {"allow_private": True, "delay": 0, "render": False, "workers": 1}
@@ -142,6 +142,39 @@ def test_a_feeds_copy_is_bound_by_the_page_that_its_link_leads_to(site, place):
 def test_an_entry_without_a_link_is_bound_by_its_feed(site, place):
     (record,) = parcferme.run(serve_reserved(site, place, "/feed", feed_of(""), content_type="text/xml"), **OWN)
     assert (record.status, said(record)) == ("OK", {("ai-input=no", place)})
+
+
+def test_a_feeds_copy_of_a_refused_page_is_bound_by_its_feed(site):
+    link = f"<link href='{site.serve('/race', 'No', 403)}'/>"
+    (record,) = parcferme.run(site.serve("/feed", feed_of(link), content_type="text/xml", headers=NO), **OWN)
+    assert (record.attempts[-1].step, said(record)) == ("feed", {("ai-input=no", "header")})
+
+
+def live_blog(site, page, **reply):
+    texts = {n: feeds.content([f"Post {n}: {text}" for text in pages.PARAGRAPHS * 2]) for n in (1, 2, 3)}
+    entries = (feeds.item(f"{page}#post-{n}", text, f"Post {n}") for n, text in texts.items())
+    return site.serve("/feed", feeds.rss(*entries), content_type="text/xml", **reply)
+
+
+@PLACES
+def test_a_live_blogs_entries_are_bound_by_their_page_and_site_even_after_a_replay(site, place):
+    site.serve(TDM_FILE, json.dumps([{"location": "/live", "tdm-reservation": 1}]), content_type="application/json")
+    feed = live_blog(site, serve_reserved(site, place, "/live", pages.article()), headers={"X-Robots-Tag": "noai"})
+    records = list(parcferme.run(feed, **OWN))
+    expected = [{("ai-input=no", place), ("tdm-reservation", "tdmrep.json"), ("noai", "header")}] * 3
+    assert sorted(record.sheet.title.value for record in records) == ["Post 1", "Post 2", "Post 3"]
+    assert [said(record) for record in records] == expected
+    assert command("replay").code == 0
+    assert ([said(record) for record in parcferme.records()], site.count("/live")) == (expected, 1)
+
+
+@pytest.mark.parametrize(("rule", "status"), [("", 503), ("Disallow: /live", 200)])
+def test_a_live_blog_whose_page_cannot_be_had_keeps_its_entries_and_its_sites_wishes(site, rule, status):
+    site.serve("/robots.txt", f"{ROBOTS.format('/live')}\n{rule}", content_type="text/plain")
+    records = list(parcferme.run(live_blog(site, site.serve("/live", pages.article(), status)), **OWN))
+    expected = ("OK", {("ai-input=no", "robots.txt"), ("unknown", "meta")})
+    assert [(record.status, said(record)) for record in records] == [expected] * 3
+    assert site.count("/live") == (0 if rule else 1)
 
 
 def test_every_line_of_an_archived_header_is_read(tmp_path):

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from parcferme.analyse.parse.parsed import Leads
@@ -14,15 +15,18 @@ from parcferme.engine.pool import Pool
 from parcferme.engine.recovery import Action, Recovery, Result
 from parcferme.engine.tasks import shielded
 from parcferme.fetch.redirected import FailedAfterRedirect
+from parcferme.fetch.site_cache import Cached, SiteCache
+from parcferme.formats.links import untracked
+from parcferme.formats.times import utc_now
 from parcferme.model.bugs import problem_of
 from parcferme.model.capture import Capture, Step
 from parcferme.model.evidence import amended
-from parcferme.model.inputs import Input
+from parcferme.model.inputs import Input, input_id
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Record
-from parcferme.model.reservations import inheriting
+from parcferme.model.reservations import Reservation, inheriting, reservations_of
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unresolved_link
 from parcferme.sources.files import read_file
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
 
 _WHOLE_PAGE = (200, 203)  # 203 is a 200 that a proxy may have changed (RFC 9110, 15.3.4).
 _OTHER_COPIES = (Step.AMP, Step.BROWSER, Step.FEED)
+_LINKED_PAGE_SECONDS = 300  # Long enough for the entries of one poll to share a fetch.
 _SAYS_NOTHING_OF_LINK = frozenset(
     {
         Reason.UNREACHABLE,
@@ -112,6 +117,7 @@ class Scraper:
         return await self.llm.improve(item, outcome, self.pool, offline=offline) if self.llm else outcome
 
     async def close(self) -> None:
+        await self._linked_pages.close()
         if self._network:
             await self._network.close()
         if self.llm:
@@ -137,6 +143,8 @@ class Scraper:
                 return Fetched(item, capture, kind)
             if capture and not received and action.step in _OTHER_COPIES:
                 capture = inheriting(capture, recovery.best.record.reservations or ())
+            elif capture and not received and capture.step is Step.FEED and item.url:
+                capture = inheriting(capture, await self._linked_pages.get(untracked(item.url.partition("#")[0])))
         except (NoBrowser, StoreError):
             raise
         except Exception as error:  # noqa: BLE001 - the one place where a bug in ingest becomes a record
@@ -174,6 +182,20 @@ class Scraper:
         if self._network and url and needs_network(item) and not self.exempt:
             return await self._network.with_wishes(capture, url, asks_for_tdm=is_page)
         return capture
+
+    @cached_property
+    def _linked_pages(self) -> SiteCache[tuple[Reservation, ...]]:
+        return SiteCache(self._reservations_at)
+
+    async def _reservations_at(self, url: str) -> Cached[tuple[Reservation, ...]]:
+        """A live blog's entries are read from the feed, but its page and its site's files bind them."""
+        page = Input(input_id(url), url, url=url)
+        result = await self._try(page, Action(Step.FETCH, url), Recovery(self.settings, page))
+        found = result.record.reservations if isinstance(result, Result) else reservations_of([result.capture], {})
+        if isinstance(result, Fetched) or not (result.pages and result.pages[0].http_status in _WHOLE_PAGE):
+            site = await self._with_wishes(page, Capture(b"", Step.FEED, utc_now(), url=url), is_container=False)
+            found = (*(found or ()), *(reservations_of([site], {}) or ()), Reservation(signal="unknown", origin="meta"))
+        return Cached(found or (), _LINKED_PAGE_SECONDS)
 
     async def _get(self, item: Input, action: Action) -> Capture:
         if item.problem:

@@ -18,7 +18,7 @@ from parcferme.model.capture import Capture, Step
 from parcferme.model.headers import kept_headers, retry_after
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason
-from parcferme.model.reservations import site_header
+from parcferme.model.reservations import inherited, inheriting, site_header
 from parcferme.settings.schema import Settings
 
 
@@ -80,7 +80,8 @@ class Fetcher:
         for name, value in (await self._tdm_files.statement(target) if asks_for_tdm else {}).items():
             said[site_header("tdmrep.json", name)] = value
         own = kept_headers(capture.headers.items())
-        return replace(capture, headers=own | {name: value for name, value in said.items() if value})
+        headers = own | {name: value for name, value in said.items() if value}
+        return inheriting(replace(capture, headers=headers), inherited(capture.headers))
 
     def hold(self, url: str, seconds: float) -> None:
         """Pause the host of `url` for everyone. While more than `max_wait` is left, its fetches fail at once."""

@@ -54,7 +54,7 @@ def content_signals(statement: str) -> dict[str, str]:
 
 def inheriting(copy: Capture, reservations: Iterable[Reservation]) -> Capture:
     """Another copy of a story, such as its AMP page, is bound by what the publisher said of the story."""
-    held = tuple(dict.fromkeys((*_inherited(copy.headers), *reservations)))
+    held = tuple(dict.fromkeys((*inherited(copy.headers), *reservations)))
     return replace(copy, headers={**copy.headers, _INHERITED: _RESERVATIONS.dump_json(held).decode()}) if held else copy
 
 
@@ -75,11 +75,11 @@ def reservations_of(captures: Sequence[Capture], metas: Mapping[str, str]) -> tu
     first = captures[0]
     if (first.content_type or "").startswith("text/plain") and not (first.http_status or first.headers):
         return None
-    found = (each for page in captures for each in (*_reservations_in(page.headers, metas), *_inherited(page.headers)))
+    found = (each for page in captures for each in (*_reservations_in(page.headers, metas), *inherited(page.headers)))
     return tuple(dict.fromkeys(found))
 
 
-def _inherited(headers: Mapping[str, str]) -> tuple[Reservation, ...]:
+def inherited(headers: Mapping[str, str]) -> tuple[Reservation, ...]:
     return _RESERVATIONS.validate_json(headers[_INHERITED]) if _INHERITED in headers else ()
 
 
