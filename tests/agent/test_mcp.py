@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 import parcferme
 from parcferme.agent.server import create_server
 from parcferme.settings.loading import load_settings
-from tests.support import pages
+from tests.support import feeds, pages
 from tests.support.command import LOOPBACK
 
 OWN = {"allow_private": True, "delay": 0, "render": False, "workers": 1}
@@ -97,6 +97,56 @@ async def test_ai_input_no_is_honoured_unless_the_user_holds_the_right(site, rig
         (holds_right, not holds_right)
     ] * 4
     assert ("withheld" in explained) is not holds_right
+
+
+NO = {"Content-Signal": "ai-input=no"}
+BUDGET = (
+    "Tobias Okonde, the mayor of Port Averil, presented a harbour budget of 40 million euros on Monday.",
+    '"The dredging cannot wait another winter," Tobias Okonde said at the town hall.',
+    "The council will vote on the plan in May, after the auditor Greta Halvorsen has reported on its cost.",
+    "The harbour handled 2 million tonnes of cargo last year, a tenth less than in the year before.",
+)
+
+
+async def test_no_search_shows_what_a_withheld_article_says(site, either_store):
+    budget = site.serve("/budget", pages.article("Mayor presents a harbour budget", BUDGET), headers=NO)
+    race = site.serve("/race", pages.article())
+    list(parcferme.run([budget, race], **OWN))
+
+    async def answer(tool="search", **arguments):
+        failed, text = await call(client, tool, **arguments)
+        return text if failed else (text.partition(".")[0], json.loads(fetched(text)))
+
+    async with connected(**OWN, ai_input_rights=["all"]) as client:
+        assert "Greta Halvorsen" in str(await answer(entity="Ola Halvorsen"))
+        assert "Tobias Okonde" in await answer(speaker="Okonde")
+    async with connected(**OWN) as client:
+        for tool in ("search", "stories"):
+            assert await answer(tool, query="dredging") == await answer(tool, query="zeppelin")
+            assert "Greta" not in str(await answer(tool, entity="Ola Halvorsen"))
+            named, unnamed = [str(await answer(tool, entity=name)) for name in ("Greta Halvorsen", "Ines Marlow")]
+            assert named.replace("Greta Halvorsen", "Ines Marlow") == unnamed
+        note = "Not searched: 1 withheld article (ai-input=no; see the setting ai_input_rights)."
+        for filters in ({"speaker": "Okonde"}, {"entity": "Okonde"}, {"language": "en"}):
+            count, found = await answer(**filters)
+            assert (count, found["records"][0]["url"], found["notes"]) == ("1 of 1 records", race, [note])
+        assert (await answer(entity="Ola Okonde"))[1]["notes"][1].endswith("Did you mean Amara Okonde?")
+        (by_address,) = (await answer(query=budget))[1]["records"]
+        assert by_address.keys() == {"id", "url", "status", "withheld"}
+        assert (await answer(query=budget, entity="Greta Halvorsen"))[1]["records"] == []
+    async with connected(**OWN, ai_input_rights=[site.url()]) as client:
+        assert (await answer(query="dredging"))[0] == "1 of 1 records"
+
+
+async def test_a_copy_does_not_give_the_title_of_its_withheld_original(site):
+    story = (*pages.PARAGRAPHS, *BUDGET)
+    entry = f"<item><title>Gridline exclusive</title>{feeds.content(story)}</item>"
+    (original,) = parcferme.run(site.serve("/feed", feeds.rss(entry), content_type="text/xml", headers=NO), **OWN)
+    (copy,) = parcferme.run(site.serve("/copy", pages.article(paragraphs=story)), **OWN)
+    async with connected(**OWN) as client:
+        _, answer = await call(client, "explain", url=copy.url)
+    assert "exclusive" in original.input and "exclusive" not in answer
+    assert f"A copy of {original.id}." in answer
 
 
 async def test_an_unknown_argument_is_named():

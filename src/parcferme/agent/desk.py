@@ -11,6 +11,7 @@ from pydantic import Field
 
 from parcferme.agent.articles import Page, article_page
 from parcferme.agent.untrusted import untrusted
+from parcferme.agent.withholding import choose_for_agent
 from parcferme.briefing.compose import within_a_day
 from parcferme.model.record import Record
 from parcferme.model.story import Story
@@ -24,7 +25,7 @@ from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import count_stories, list_stories
 from parcferme.store.queries.story_reports import records_by_id
 from parcferme.store.store import Store, open_store
-from parcferme.watch.choosing import choose, update_stories
+from parcferme.watch.choosing import update_stories
 from parcferme.watch.explain import explain
 from parcferme.watch.filters import BadFilter, ids_meant
 
@@ -56,7 +57,9 @@ class Desk:
         notes: list[str] = []
         with self._store() as store:
             dates = {"published_since": published_since, "published_until": published_until}
-            selection = choose(store, self.settings, notes.append, search=query, kind="article", **filters, **dates)
+            selection = choose_for_agent(
+                store, self.settings, notes.append, search=query, kind="article", **filters, **dates
+            )
             page = record_page(store, selection, cursor=cursor, limit=limit)
             found = self._outlines(store, [item.id for item in page.items])
         more = f" For more, pass cursor={page.next_cursor}." if page.next_cursor else ""
@@ -72,7 +75,9 @@ class Desk:
         notes: list[str] = []
         with self._store() as store:
             update_stories(store, notes.append)
-            selection = choose(store, self.settings, notes.append, search=query, entity=[entity or ""], since=since)
+            selection = choose_for_agent(
+                store, self.settings, notes.append, search=query, entity=[entity or ""], since=since
+            )
             selection = selection if query or entity else within_a_day(store, selection)
             found = [self._story(store, story) for story in list_stories(store, selection, limit=limit)]
             total = count_stories(store, selection)
@@ -82,11 +87,16 @@ class Desk:
         """Say what became of an article in the user's store: whether it was read, or where and why it was lost."""
         with self._store() as store:
             report = explain(store, url)
-            record = records_by_id(store, [report.history.id]).get(report.history.id) if report.history else None
+            records = records_by_id(store, [each.id for each in (report.history, report.copy_of) if each])
+        record = records.get(report.history.id) if report.history else None
         if record and (why := why_withheld(record, self.settings)):
             reason = f" ({record.fault.reason})" if record.fault else ""
             return f"The answer is {report.answer}{reason}. The details quote the page, and are withheld. {why}"
         details = report.model_dump(mode="json", include={"summary", "observed", "inferred", "advice", "command"})
+        original = report.copy_of and records.get(report.copy_of.id)
+        if report.copy_of and original and why_withheld(original, self.settings):
+            # A feed's entry that has no link is named by its title.
+            details["summary"] = report.summary.replace(report.copy_of.name, original.id)
         return _answer(f"The answer is {report.answer}.", details)
 
     def stored_article(self, id: str, page: Page = 1, accept_suspect: bool = False) -> str:

@@ -12,7 +12,7 @@ from parcferme.store.queries.search import catch_up, not_indexed
 from parcferme.store.queries.selection import Selection
 from parcferme.store.queries.stories import find_story, not_grouped
 from parcferme.store.store import Store
-from parcferme.watch.filters import BadFilter, identified, ids_meant, read_filters
+from parcferme.watch.filters import BadFilter, LookUp, identified, ids_meant, in_whole_store, read_filters
 
 Tell = Callable[[str], object]
 """Takes a notice for the user."""
@@ -24,23 +24,30 @@ def choose(
     store: Store, settings: Settings, tell: Tell, names: Sequence[str] | None = None, **filters: Any
 ) -> Selection:
     """`names` are ids, addresses or paths. Raises `BadFilter`."""
-    selection = replace(read_filters(**filters), ids=ids_meant(store, names or ()))
+    return prepared(store, settings, tell, replace(read_filters(**filters), ids=ids_meant(store, names or ())))
+
+
+def prepared(
+    store: Store, settings: Settings, tell: Tell, selection: Selection, look_up: LookUp = in_whole_store
+) -> Selection:
     if selection.searches:
         update_index(store, tell)
     if selection.stories or selection.entities or selection.speakers:  # A story decides whose a bare surname is.
         update_stories(store, tell)
-    selection, notices = checked(store, selection, settings)
+    selection, notices = checked(store, selection, settings, look_up)
     for notice in notices:
         tell(notice)
     return selection
 
 
-def checked(store: Store, selection: Selection, settings: Settings) -> tuple[Selection, list[str]]:
+def checked(
+    store: Store, selection: Selection, settings: Settings, look_up: LookUp = in_whole_store
+) -> tuple[Selection, list[str]]:
     """`selection` with who its names are, and notices of what it leaves out. It reads the store as it stands."""
     for story in selection.stories:
         if find_story(store, story) is None:
             raise BadFilter("story", f"there is no story {story!r}. `parcferme stories` lists them.")
-    selection, notices = identified(store, selection, settings)
+    selection, notices = identified(store, selection, settings, look_up)
     if (selection.published_since or selection.published_until) and (undated := count_undated(store, selection)):
         notices.append(f"Left out for want of a date of publication: {counted(undated, 'article')}.")
     return selection, notices

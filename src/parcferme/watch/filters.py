@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -16,7 +16,9 @@ from parcferme.model.record import Status
 from parcferme.model.reservations import Signal
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.names import address_in, id_of, masked_address, shown
+from parcferme.store.queries.names import Aliases
 from parcferme.store.queries.people import could_mean, resolve
+from parcferme.store.queries.person import Person
 from parcferme.store.queries.records import ids_named
 from parcferme.store.queries.search import MOST_QUERY_WORDS
 from parcferme.store.queries.selection import ZERO_AT, Selection
@@ -26,6 +28,8 @@ from parcferme.watch.aliases import read_aliases
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=StrEnum)
+LookUp = Callable[[Store, str, Aliases], tuple[list[Person], str]]
+"""Gives who a typed name may be and, unless that is exactly one, what to tell the user."""
 
 NO_SOURCE = "none"
 """Stands for the source of inputs without an address."""
@@ -98,7 +102,14 @@ FILTERS = {name: "Sequence" in str(kind) for name, kind in inspect.get_annotatio
 del FILTERS["return"]
 
 
-def identified(store: Store, selection: Selection, settings: Settings) -> tuple[Selection, list[str]]:
+def in_whole_store(store: Store, name: str, aliases: Aliases) -> tuple[list[Person], str]:
+    meant = resolve(store, name, aliases)
+    return meant, "" if len(meant) == 1 else could_mean(store, name, meant)
+
+
+def identified(
+    store: Store, selection: Selection, settings: Settings, look_up: LookUp = in_whole_store
+) -> tuple[Selection, list[str]]:
     """`selection` with who its names are, and what the user should be told of them.
 
     An entity that could be several finds only its own spelling. A speaker that could be several is a `BadFilter`.
@@ -107,14 +118,14 @@ def identified(store: Store, selection: Selection, settings: Settings) -> tuple[
         return selection, []
     aliases, people, notices = read_aliases(settings), [], []
     for name in dict.fromkeys((*selection.entities, *selection.speakers)):
-        meant = resolve(store, name, aliases)
+        meant, notice = look_up(store, name, aliases)
         if len(meant) == 1:
             people.append((name, meant[0]))
         elif name in selection.speakers and meant:
-            raise BadFilter("speaker", f"{could_mean(store, name, meant)} Give the full name.")
-        else:
+            raise BadFilter("speaker", f"{notice} Give the full name.")
+        elif notice:
             only = " Only articles that give no fuller name were chosen." if meant else ""
-            notices.append(could_mean(store, name, meant) + only)
+            notices.append(notice + only)
     return replace(selection, people=tuple(people)), notices
 
 
