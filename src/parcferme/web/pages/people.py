@@ -14,7 +14,7 @@ from parcferme.web.pages.filters import Asked
 from parcferme.web.pages.paging import PageNumber, Paging
 from parcferme.web.pages.rendering import page, page_router
 from parcferme.web.pages.search import export_formats
-from parcferme.web.pages.wording import in_utc
+from parcferme.web.pages.wording import utc_if_zoned
 from parcferme.web.services import InjectedServices, Services
 
 PEOPLE_SHOWN = 30
@@ -59,5 +59,5 @@ def _person_page(services: Services, person: Person, asked: Asked, number: int) 
 
 
 def _day(quotation: Quotation) -> date | None:
-    published = in_utc(quotation.published) if quotation.published else None
+    published = utc_if_zoned(quotation.published) if quotation.published else None
     return published.date() if isinstance(published, datetime) else published

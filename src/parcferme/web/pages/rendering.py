@@ -98,7 +98,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    names = ("number", "percent", "moment", "in_utc", "iso", "words", "prose", "status_word", "followable")
+    names = ("number", "percent", "moment", "utc_if_zoned", "iso", "words", "prose", "status_word", "followable")
     templates.filters.update({name: getattr(wording, name) for name in names}, counted=counted)
     templates.tests["day"] = wording.fits_date_input
     templates.globals.update({name: getattr(wording, name) for name in ("link", "span_link", "person_link")})

@@ -41,7 +41,7 @@ def moment(value: date) -> str:
     return f"{day}, {value:%H:%M}{zone}"
 
 
-def in_utc(value: date) -> date:
+def utc_if_zoned(value: date) -> date:
     """A bare date, and a time without a zone, stay as they are."""
     return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
 
