@@ -34,14 +34,14 @@ def _blocks(record: Record) -> Iterator[str]:
     flag = "" if record.status is Status.OK else f"{record.status}: "
     flag += "WITHDRAWN: " if record.withdrawn else ""
     title = record.sheet.title.value if record.sheet else None
-    yield f"## {flag}" + _inline(title or record.input).replace("#", "\\#")
+    yield f"## {flag}" + inline(title or record.input).replace("#", "\\#")
     if record.withdrawn:
         yield _listed([("Withdrawn", str(record.withdrawn))])
     if record.fault:
         yield _listed(_fault(record.fault))
     fields = fields_of(record)
     if record.sheet:
-        yield f"**Summary:** {_inline(_shown('summary', fields.pop('summary')))}"
+        yield f"**Summary:** {inline(_shown('summary', fields.pop('summary')))}"
         points = record.sheet.information_points
         yield "\n".join(f"{rank}. {_point(point)}" for rank, point in enumerate(points[:_SHOWN_POINTS], 1))
         if len(points) > _SHOWN_POINTS:
@@ -76,13 +76,13 @@ def _shown(name: str, field: Field) -> str:
 
 
 def _point(point: Point) -> str:
-    about = f"{point.kind}, {_inline(point.speaker)}" if point.speaker else point.kind
-    return f"{as_lines(_inline(point.text))} *({about})*"
+    about = f"{point.kind}, {inline(point.speaker)}" if point.speaker else point.kind
+    return f"{as_lines(inline(point.text))} *({about})*"
 
 
 def _listed(facts: list[tuple[str, str]]) -> str:
-    return "\n".join(f"- {as_lines(_inline(label))}: {_inline(value)}" for label, value in facts if value)
+    return "\n".join(f"- {as_lines(inline(label))}: {inline(value)}" for label, value in facts if value)
 
 
-def _inline(text: str) -> str:
+def inline(text: str) -> str:
     return escaped(on_one_line(text).strip())

@@ -1,20 +1,18 @@
 """A list of people, or a person's quotations, as a file."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
 from parcferme.exports.layout import ExportPlan, Format, Per
+from parcferme.exports.markdown import inline
 from parcferme.exports.spreadsheet import write_csv
 from parcferme.exports.user_columns import UserColumns
 from parcferme.exports.writers import write_records
 from parcferme.formats.addresses import web_address
-from parcferme.formats.markdown import as_lines, escaped
+from parcferme.formats.markdown import as_lines
 from parcferme.model.json_line import as_json_line
 from parcferme.store.queries.people import PersonCount, Quotation
-
-_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 def write_people(people: Sequence[PersonCount], file: BinaryIO, format: Format) -> None:
@@ -32,7 +30,7 @@ def write_people(people: Sequence[PersonCount], file: BinaryIO, format: Format) 
         file.write(b"| Name | Kind | Articles | Quotations |\n| --- | --- | ---: | ---: |\n")
         for row in rows:
             file.write(
-                f"| {_inline(row['name'])} | {row['kind']} | {row['articles']} | {row['quotations']} |\n".encode()
+                f"| {inline(row['name'])} | {row['kind']} | {row['articles']} | {row['quotations']} |\n".encode()
             )
     else:
         _write_json(rows, file, format)
@@ -43,10 +41,8 @@ def write_quotations(name: str, quotations: Iterable[Quotation], file: BinaryIO,
     if format in (Format.CSV, Format.PARQUET):
         return write_records((each.stored for each in quotations), file, ExportPlan(format, Per.POINT, from_store=True))
     if format is Format.MARKDOWN:
-        file.write(f"# Quotations of {_inline(name)}\n".encode())
-        file.writelines(
-            f"\n> {as_lines(_inline(each.point.text))}\n\n{_credit(each)}\n".encode() for each in quotations
-        )
+        file.write(f"# Quotations of {inline(name)}\n".encode())
+        file.writelines(f"\n> {as_lines(inline(each.point.text))}\n\n{_credit(each)}\n".encode() for each in quotations)
     else:
         _write_json((each.to_dict() for each in quotations), file, format)
     return []
@@ -64,11 +60,7 @@ def _write_json(rows: Iterable[dict[str, Any]], file: BinaryIO, format: Format) 
 
 def _credit(quotation: Quotation) -> str:
     record = quotation.stored.record
-    title = _inline((record.sheet.title.value if record.sheet else None) or record.input)
+    title = inline((record.sheet.title.value if record.sheet else None) or record.input)
     address = web_address(record.url or "")
     link = "[{}](<{}>)".format(title, address.href.replace("\\", "%5C")) if address else title
-    return as_lines(f"{_inline(quotation.caption)}: {link}")
-
-
-def _inline(text: str) -> str:
-    return escaped(_BLANKS.sub(" ", text).strip())
+    return as_lines(f"{inline(quotation.caption)}: {link}")
