@@ -95,6 +95,7 @@ def _state(opening: str, unit: str, closing: str, count: int = 2_000) -> Shape:
 
 _ARTICLE = json.dumps({"@type": "NewsArticle", "headline": _STORIES["en"][0]}).removesuffix("}")
 _BOAT = "Boat %n came back to Eddering with the tide, its crew said."
+_BYLINE = '<p class=byline>By <a rel=author href="/author/%n">%A %B</a></p>'
 
 MARKUP = {
     "options": Shape("<option>x</option>", before="<select>"),
@@ -173,7 +174,14 @@ METADATA = {
     "title in parts": Shape(" | %A", 2_000, place="title"),
     "long address": Shape("/%A-2026", 2_000, place="url"),
     "long query": Shape("a%n=b&", 2_000, "?", place="url"),
-    "bylines": Shape('<p class=byline>By <a rel=author href="/author/%n">%A %B</a></p>', 400, place="top"),
+    "bylines": Shape(_BYLINE, 400, place="top"),
+    "bylines in groups": Shape(
+        "<div>" + "".join(_BYLINE.replace("%B", f"%B{end}") for end in "bcdfghklmn") + "</div>", 40, place="top"
+    ),
+    "bylines in divs": Shape("<div class=byline>By <span>%A %B</span></div>", 400, place="top"),
+    "bylines in one line": Shape('By <a rel=author href="/author/%n">%A %B</a>, ', 400, "<div>", "</div>", place="top"),
+    "deep bylines": Shape(_BYLINE, 190, "<div>" * 180, "</div>" * 180, place="top"),
+    "sharing buttons": Shape("<div class=share>Share</div>with %A %B ", 1_500, place="top"),
     "long byline": Shape("%A %B and ", 1_000, "<p class=byline>By ", "Anna Weller</p>", place="top"),
     "times": Shape("<time datetime=2026-03-02T10:00:00.%nZ>2 March 2026</time> ", 500, place="top"),
     "JSON-LD articles": _linked_data("[", '{"@type":"NewsArticle","headline":"%A","author":"%A %B"},', "{}]"),

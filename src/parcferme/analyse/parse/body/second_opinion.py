@@ -11,21 +11,40 @@ from parcferme.formats.markdown import ParagraphKind
 # lxml silently drops text past 10 MB in one node (4 bytes a character at most) or 256 levels of nesting.
 MAX_CHARS = 2_500_000
 MAX_DEPTH = 200
-# trafilatura's time grows faster than the page; this is some twenty times the elements of a usual one.
+# The limits on its time. Of 2,560 real pages, 4 exceed MAX_BLOCKS and none exceeds the others.
 MAX_ELEMENTS = 20_000
+MAX_BLOCKS = 2_500
+"""Each may come back as a paragraph, which is then judged and put on the sheet."""
+MAX_SIBLING_PAIRS = 4_000_000
+"""The sum of the squares of each element's number of children. It joins siblings' texts one at a time."""
+MAX_SUMMED_DEPTH = 300_000
+"""The sum of all elements' depths. It reads an element's text and links again for each ancestor."""
+
+_BLOCKS = "p, div, li, dd, dt, td, th, h1, h2, h3, h4, h5, h6, blockquote, pre, section, article"
 
 
 def within_reach(page: Page) -> bool:
     """Whether trafilatura would read the whole page in reasonable time."""
     if len(page.html) > MAX_CHARS or page.tree.root is None:
         return False
-    level, elements = [page.tree.root], 0
-    for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in node.iter()]
+    level, elements, sibling_pairs, summed_depth = [page.tree.root], 0, 0, 0
+    for depth in range(1, MAX_DEPTH + 1):
+        families = [list(node.iter()) for node in level]
+        level = [child for children in families for child in children]
         elements += len(level)
-        if not level or elements > MAX_ELEMENTS:
-            break
-    return not level
+        sibling_pairs += sum(len(children) ** 2 for children in families)
+        summed_depth += depth * len(level)
+        if elements > MAX_ELEMENTS or sibling_pairs > MAX_SIBLING_PAIRS or summed_depth > MAX_SUMMED_DEPTH:
+            return False
+        if not level:
+            return _innermost_blocks(page) <= MAX_BLOCKS
+    return False
+
+
+def _innermost_blocks(page: Page) -> int:
+    blocks = page.tree.css(_BLOCKS)
+    parents = {parent.mem_id for block in blocks if (parent := block.parent)}
+    return sum(block.mem_id not in parents for block in blocks)
 
 
 def second_opinion(page: Page, *, quick: bool = False) -> Body:
