@@ -9,6 +9,7 @@ from parcferme.audit.fields import POINTS, Field
 from parcferme.audit.flaws import Flaw, FlawKind
 from parcferme.audit.placeholders import fields_pointed_at, has_content, is_instruction
 from parcferme.audit.vocabulary import plain_key, word_lists
+from parcferme.model.reasons import Reason
 from parcferme.model.record import Record
 from parcferme.settings.schema import Settings
 
@@ -17,6 +18,7 @@ VERDICTS = ("stance", "purpose", "time_sensitivity", "source_quality")
 
 _OUR_COLUMNS = {"raw_sha256", "text_chars", "filled_fields"}
 """A row of our own table has passed the verdict, and its points are the article's own sentences."""
+_OUR_REASONS = frozenset(map(plain_key, Reason))
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
 """A `domain` that holds a host name is the article's site, and is not checked as a label."""
 
@@ -90,7 +92,8 @@ def _says_failed(fields: Mapping[str, Field]) -> bool:
 def _explains(why: object) -> bool:
     """Whether `why` is a real reason. "not found" and "empty" count here, though elsewhere they are placeholders."""
     said = plain_key(str(why))
-    return has_content(why) or bool(re.fullmatch(r"[45]\d\d|\w*(notfound|empty|nocontent|notext)", said[:80]))
+    is_code = said in _OUR_REASONS or re.fullmatch(r"[45]\d\d|\w*(notfound|empty|nocontent|notext)", said[:80])
+    return has_content(why) or bool(is_code)
 
 
 def own_flaws(record: Mapping[str, object]) -> Iterator[Flaw]:
