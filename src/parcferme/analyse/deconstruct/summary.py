@@ -122,7 +122,7 @@ def _follows(doc: Doc, earlier: Rated, later: Rated) -> bool:
 
 def _word_probabilities(doc: Doc, rated: Sequence[Rated], wanted: frozenset[str]) -> dict[str, float]:
     """How likely each wanted word is to be in a person's summary: more so if it recurs or is early."""
-    everywhere = Counter(filter(wanted.__contains__, chain.from_iterable([each.words for each in rated])))
+    everywhere = Counter(chain.from_iterable(each.words for each in rated))
     counts = {word: LATE_WEIGHT * everywhere[word] for word in wanted - doc.lexicon.talk_words}
     for number, each in enumerate(rated[:EARLY_SENTENCES], 1):
         for word in filter(counts.__contains__, each.words):

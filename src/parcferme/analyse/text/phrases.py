@@ -34,7 +34,7 @@ class Phrases:
         """The spans of each group's phrases, in the order of the text. No phrase crosses punctuation."""
         found: defaultdict[str, list[Span]] = defaultdict(list)
         folded, end = tokens.folded, 0
-        for index in self._openings(folded, tokens.places_of(self.first_words)):
+        for index in self._openings(folded):
             if index >= end and (length := self.length_at(folded, index, tokens.gaps)):
                 end = index + length
                 for group in self._groups[tuple(folded[index:end])]:
@@ -54,16 +54,18 @@ class Phrases:
 
     def starts(self, words: Sequence[str]) -> Sequence[int]:
         """The indexes at which a phrase starts."""
-        firsts = self.first_words
-        if firsts.isdisjoint(words):
+        if self.first_words.isdisjoint(words):
             return ()
-        openings = self._openings(words, compress(count(), map(firsts.__contains__, words)))
-        return [index for index in openings if self.length_at(words, index)] if openings else ()
+        return [index for index in self._openings(words) if self.length_at(words, index)]
 
-    def _openings(self, words: Sequence[str], firsts: Iterable[int]) -> list[int]:
-        """Those `firsts` that are a phrase, or have its second word next. Many phrases open with "the" or "in"."""
+    def _openings(self, words: Sequence[str]) -> list[int]:
+        """Where a phrase's first two words stand, or its only one. Many phrases open with a word such as "the"."""
         singles, seconds, last = self._single_words, self._lengths, len(words) - 1
-        return [at for at in firsts if words[at] in singles or (at < last and words[at + 1] in seconds[words[at]])]
+        return [
+            index
+            for index in compress(count(), map(self.first_words.__contains__, words))
+            if words[index] in singles or (index < last and words[index + 1] in seconds[words[index]])
+        ]
 
 
 @cache

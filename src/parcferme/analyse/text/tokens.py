@@ -5,10 +5,8 @@ A token is a run of letters and digits. A word is one token, or several joined b
 
 import re
 import unicodedata
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import Literal
 
 # `\w` leaves out combining marks, and so would cut Indic, Thai and Arabic words at every vowel sign.
@@ -34,7 +32,7 @@ _NORMALISED_CHARS = 256
 _PIECE = re.compile(rf".{{1,{_NORMALISED_CHARS}}}[{_MARKS}]{{0,8}}", re.DOTALL)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Tokens:
     written: list[str]
     folded: list[str]
@@ -45,22 +43,6 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.written)
-
-    @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """The indexes of each folded token. Many lists are sought in a text, and this spares each a pass over it."""
-        places: defaultdict[str, list[int]] = defaultdict(list)
-        for index, token in enumerate(self.folded):
-            places[token].append(index)
-        return dict(places)
-
-    @cached_property
-    def vocabulary(self) -> frozenset[str]:
-        return frozenset(self.places)
-
-    def places_of(self, words: frozenset[str]) -> list[int]:
-        """The indexes at which any of these folded tokens stands, in order."""
-        return sorted(chain.from_iterable(map(self.places.__getitem__, words & self.vocabulary)))
 
 
 def tokenise(text: str, token: re.Pattern[str] = _TOKEN) -> Tokens:

@@ -5,10 +5,9 @@ evidence counts for a desk.
 """
 
 import math
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
@@ -176,12 +175,11 @@ def _term_counts(opening: Opening, names: Sequence[str]) -> Vectors:
     text, language = opening.doc.text, opening.doc.language
     in_taxonomy = language.lists("domain_terms").get("in_taxonomy")
     terms = default_taxonomy().terms if in_taxonomy else phrases_of(language, "domain_terms")
-    tokens = opening.doc.tokens
-    end = tokens.starts[_TERM_WORDS] if len(tokens) > _TERM_WORDS else len(text)
-    counts = {name: _count(text, spans[: bisect_left(spans, (end,))]) for name, spans in terms.find(tokens).items()}
+    lead = replace(opening.doc.tokens, folded=opening.doc.tokens.folded[:_TERM_WORDS])
+    counts = {name: _count(text, spans) for name, spans in terms.find(lead).items()}
     for name, spans in terms.find(opening.title_words).items():
         counts[name] = counts.get(name, 0) + len(spans)
-    return np.minimum(np.fromiter(map(counts.get, names, repeat(0)), np.float32, len(names)), _MAX_TERMS)
+    return np.minimum(np.fromiter(map(counts.get, names, repeat(0)), np.float32), _MAX_TERMS)
 
 
 def _count(text: str, spans: Sequence[Span]) -> float:

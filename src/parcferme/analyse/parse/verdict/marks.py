@@ -45,13 +45,13 @@ def named_notice(view: View, found: Probabilities) -> str | None:
 
 def marked_problem(view: View, signals: dict[str, float], found: Probabilities) -> Problem | None:
     if view.size > MAX_OPENING_CHARS or not (mark := _opening_mark(view, signals) or _lead_mark(view, signals, found)):
-        return _gallery_problem(view)
+        return gallery_problem(view)
     reason, seen = mark
     observed = f"The text has {len(view.text):,} characters, and {seen}."
     return Problem(reason, [observed], ["The story, or the rest of it, may be missing."])
 
 
-def _gallery_problem(view: View) -> Problem | None:
+def gallery_problem(view: View) -> Problem | None:
     """In a slide show, the captions are the story. Here they interrupt one."""
     numbered = [at for at, line in enumerate(view.paragraphs) if _SLIDE_NUMBER.match(line)]
     if len(numbered) < MIN_SLIDES or numbered[0] < 2 or numbered[-1] == len(view.paragraphs) - 1:

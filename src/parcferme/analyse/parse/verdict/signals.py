@@ -53,6 +53,16 @@ def page_signals(view: View) -> dict[str, float]:
     return _text_signals(view) | _surrounding_signals(view) | _declared_signals(view) | _wall_signals(view)
 
 
+def is_dated(view: View) -> bool:
+    """By the page, and not only by its address."""
+    published = view.metadata.published
+    return isinstance(published, Found) and "url" not in published.origin
+
+
+def has_wall_below(view: View) -> bool:
+    return _NAMES["wall"].search(_names_of(list(_elements_after(view)))) is not None
+
+
 def _text_signals(view: View) -> dict[str, float]:
     chosen = [view.blocks[at] for at in view.chosen]
     sizes = np.array([len(block.text) for block in chosen], int)
@@ -134,7 +144,7 @@ def _declared_signals(view: View) -> dict[str, float]:
     kind, found = view.meta("og:type").lower(), view.metadata
     title, body = found.title.value or "", view.page.tree.body
     classes = (body.attributes.get("class") or "")[:300] if body else ""
-    is_dated = isinstance(found.published, Found) and "url" not in found.published.origin
+    dated = is_dated(view)
     return {f"declares_{name}": pattern.search(view.types) is not None for name, pattern in _TYPES.items()} | {
         "declares_article": bool(view.articles),
         "declares_home": is_home(view.page.rels.get("canonical")) or is_home(view.meta("og:url")),
@@ -146,8 +156,8 @@ def _declared_signals(view: View) -> dict[str, float]:
         "og_media": kind.startswith(("video", "music")) or view.meta("twitter:card") == "player",
         "og_published": "article:published_time" in view.page.metas,
         "noindex": "noindex" in view.meta("robots").lower(),
-        "dated": is_dated,
-        "date_confidence": found.published.confidence if is_dated and isinstance(found.published, Found) else 0,
+        "dated": dated,
+        "date_confidence": found.published.confidence if dated and isinstance(found.published, Found) else 0,
         "signed": isinstance(found.authors, Found),
         "filed": bool(found.declared.sections),
         "title_size": log1p(min(len(title.encode(errors="replace")), 100) / 10),
@@ -160,8 +170,7 @@ def _declared_signals(view: View) -> dict[str, float]:
 def _wall_signals(view: View) -> dict[str, float]:
     is_short, is_thin, tree = view.size <= MAX_TEASER_CHARS, view.size <= MAX_WALL_CHARS, view.page.tree
     after = list(_elements_after(view)) if is_short else []
-    names = [(each.get(key) or "")[:200] for _, each in after for key in _GATE_ATTRIBUTES]
-    below = " ".join([*filter(None, names), *{node.tag or "" for node, _ in after}]).lower()
+    below = _names_of(after)
     found = {name: is_thin and tree.css_first(selector) is not None for name, selector in _SIGNS["elements"].items()}
     mounts = tree.css(_SIGNS["mounts"])[:3] if is_thin else []
     frame = view.frame if is_short else None
@@ -176,6 +185,11 @@ def _wall_signals(view: View) -> dict[str, float]:
         "lacks_paid_part": is_short and lacks_paid_part(view.page),
         "shortfall": is_short and bool(view.text) and shortfall(view) is not None,
     }
+
+
+def _names_of(elements: list[tuple[LexborNode, _Attributes]]) -> str:
+    names = [(each.get(key) or "")[:200] for _, each in elements for key in _GATE_ATTRIBUTES]
+    return " ".join([*filter(None, names), *{node.tag or "" for node, _ in elements}]).lower()
 
 
 def _is_padlock(node: LexborNode, attributes: _Attributes) -> bool:

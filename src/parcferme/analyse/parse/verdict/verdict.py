@@ -11,7 +11,7 @@ from parcferme.analyse.parse.verdict.damage import cut_off_problem, source_view_
 from parcferme.analyse.parse.verdict.declared import declared_problem
 from parcferme.analyse.parse.verdict.evidence import Evidence, evidence_of
 from parcferme.analyse.parse.verdict.garbling import garbling
-from parcferme.analyse.parse.verdict.marks import marked_problem, named_notice
+from parcferme.analyse.parse.verdict.marks import gallery_problem, marked_problem, named_notice
 from parcferme.analyse.parse.verdict.missing import (
     missed_text,
     problem_under_banner,
@@ -31,6 +31,7 @@ from parcferme.analyse.parse.verdict.problems import (
     shortened,
 )
 from parcferme.analyse.parse.verdict.signals import MAX_WALL_CHARS
+from parcferme.analyse.parse.verdict.sure import is_surely_an_article
 from parcferme.analyse.parse.verdict.text_notices import PLAIN_NOTICE, closing_paywall_notice, whole_notice
 from parcferme.analyse.parse.verdict.view import MIN_PROSE_CHARS, View, words_of
 from parcferme.analyse.parse.vocabulary import MARKUP
@@ -75,6 +76,8 @@ def judge_page(view: View) -> Verdict:
     garbled, is_unreadable = garbling(view.text)
     if rejection := garbled if is_unreadable else source_view_problem(view):
         return Verdict(rejection)
+    if is_surely_an_article(view):
+        return _with_hard_evidence(Verdict(doubt=gallery_problem(view)), view, garbled)
     evidence = evidence_of(view)
     found = shipped_verdict().probabilities(evidence)
     if hard := _named_paywall(view, evidence, found) or unfilled_shell(view, evidence, found):

@@ -86,7 +86,7 @@ def _use_features(tokens: Tokens, tags: Tags, totals: Table, uses: dict[Name, li
     weakest_joint = np.where(
         ends - firsts > 1, np.minimum.reduceat(going_on, np.ravel(runs + np.array([1, 0])))[::2], 1
     )
-    sport = min(len(name_words("sport") & tokens.vocabulary), _SPORT_WORDS) / _SPORT_WORDS
+    sport = min(len(name_words("sport").intersection(tokens.folded)), _SPORT_WORDS) / _SPORT_WORDS
     return np.column_stack(
         [
             shares * sport**2,
@@ -103,9 +103,7 @@ def _use_features(tokens: Tokens, tags: Tags, totals: Table, uses: dict[Name, li
 
 
 def _spelling_features(tokens: Tokens, tags: Tags, uses: dict[Name, list[Run]], rules: NameRules) -> Table:
-    not_names, heads = name_words("not_names"), name_words("company_heads")
-    counted = {form for name in uses for word in name for form in (word, word.lower())}
-    counts = Counter(filter(counted.__contains__, tokens.written))
+    counts, not_names, heads = Counter(tokens.written), name_words("not_names"), name_words("company_heads")
     rows, last_lists = [], []
     for name, places in uses.items():
         last, is_word = places[0][1] - 1, len(name) == 1

@@ -59,8 +59,7 @@ class Index:
         """Each key's place among the known keys, or one past the last."""
         known, flat = self._known, keys.ravel()
         rows = self._firsts.take(flat >> self._shift).astype(np.intp)
-        for _ in range(2):  # Few keys share their leading bits with more than two others.
-            rows += known.take(rows) < flat
+        rows += known.take(rows) < flat
         behind = (known.take(rows) < flat).nonzero()
         rows[behind] = known.searchsorted(flat[behind])
         return np.where(known.take(rows) == flat, rows, len(known) - 1).reshape(keys.shape)

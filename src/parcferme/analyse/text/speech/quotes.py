@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ def stretches(
         index: [(sentence.start, sentence.end) for sentence in group]
         for index, group in groupby(sentences, attrgetter("paragraph"))
     }
-    cues = [tokens.starts[at] for at in tokens.places_of(lexicon.clause_tokens)]
+    cues = list(compress(tokens.starts, map(lexicon.clause_tokens.__contains__, tokens.folded)))
     extents = [(spans[0][0], spans[-1][1]) for spans in paragraphs.values()]
     by_paragraph = quotations_by_paragraph(text, extents, quotations)
     for (index, spans), inside in zip(paragraphs.items(), by_paragraph, strict=True):

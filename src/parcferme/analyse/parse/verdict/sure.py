@@ -1,0 +1,42 @@
+"""Tells the pages that are so plainly articles that the model need not read them: over half of all news pages.
+
+The limits were chosen out of fold on the corpus, so that no page passes here that the model would have rightly doubted.
+"""
+
+from parcferme.analyse.parse.bare_text import trails_off
+from parcferme.analyse.parse.verdict.declared import is_flagged_paid, shortfall
+from parcferme.analyse.parse.verdict.model import shipped_verdict
+from parcferme.analyse.parse.verdict.notices import NOTICES
+from parcferme.analyse.parse.verdict.signals import MAX_TEASER_CHARS, has_wall_below, is_dated
+from parcferme.analyse.parse.verdict.view import View
+from parcferme.model.evidence import Found
+
+MIN_CHARS = 1_500
+MIN_CONFIDENCE = 0.975
+MAX_LISTED_SHARE = 0.3
+"""Of the paragraphs: headings, items and rows."""
+LINES_BELOW = 4
+MAX_BARRIER = 0.5
+"""The probability that a line at the text's end is the notice of a wall or of an excerpt."""
+
+_BARRIERS = [at for at, kind in enumerate(NOTICES) if kind not in ("story", "appeal", "blurb")]
+
+
+def is_surely_an_article(view: View) -> bool:
+    """A long text of prose, of which the extractor is sure, on a page that declares a dated and signed article."""
+    if view.size < MIN_CHARS or view.body.confidence < MIN_CONFIDENCE:
+        return False
+    kinds = [paragraph.kind for paragraph in view.body.paragraphs]
+    if sum(map(kinds.count, ("heading", "item", "row"))) > MAX_LISTED_SHARE * len(kinds):
+        return False
+    is_declared = bool(view.articles) or view.meta("og:type").lower() == "article"
+    is_signed = isinstance(view.metadata.authors, Found) or "NewsArticle" in view.types
+    return is_declared and is_signed and is_dated(view) and (view.size > MAX_TEASER_CHARS or not _may_be_teaser(view))
+
+
+def _may_be_teaser(view: View) -> bool:
+    if is_flagged_paid(view.page) or any(map(trails_off, view.paragraphs[-2:])) or shortfall(view):
+        return True
+    lines = [view.paragraphs[-1], *(block.text for block in view.following[:LINES_BELOW])]
+    barriers = shipped_verdict().notices.probabilities(lines)[:, _BARRIERS].sum(axis=1)
+    return bool(barriers.max() > MAX_BARRIER) or has_wall_below(view)
