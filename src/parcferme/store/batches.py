@@ -21,6 +21,7 @@ _IS_ARTICLE = inputs.c.kind == ARTICLE
 _IS_FETCHED_CONTAINER = ~_IS_ARTICLE & inputs.c.url.is_not(None)
 # An input whose retry has not ended yet is waiting, as far as this batch is concerned.
 _STATE = case((batch_inputs.c.retry_of == inputs.c.latest, WAITING), else_=inputs.c.state)
+_CHILD, _HOLDER = inputs.alias(), batch_inputs.alias()
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +91,12 @@ def reopen_batch(store: Store, batch: str, retries: Sequence[Ticket]) -> None:
 
 def add_inputs(store: Store, seqs: Sequence[int], *, batch: str) -> None:
     """The stories of a failed feed that `batch` retries also join the other batches that hold that feed."""
-    child, holder = inputs.alias(), batch_inputs.alias()
     inherited = (
-        _members([batch], holder.c.batch, child.c.seq)
+        _members([batch], _HOLDER.c.batch, _CHILD.c.seq)
         .join(outcomes, outcomes.c.seq == batch_inputs.c.retry_of)
-        .join(child, child.c.container == inputs.c.id)
-        .join(holder, holder.c.input == inputs.c.seq)
-        .where(_IS_FETCHED_CONTAINER, child.c.seq.in_(seqs), outcomes.c.status == Status.FAILED)
+        .join(_CHILD, _CHILD.c.container == inputs.c.id)
+        .join(_HOLDER, _HOLDER.c.input == inputs.c.seq)
+        .where(_IS_FETCHED_CONTAINER, _CHILD.c.seq.in_(seqs), outcomes.c.status == Status.FAILED)
     )
     with store.database.writing() as connection:
         pairs = {(batch, seq) for seq in seqs} | {(row.batch, row.seq) for row in connection.execute(inherited)}

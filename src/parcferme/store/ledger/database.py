@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -108,13 +108,11 @@ class Database:
 
     def insert_new(self, table: Table) -> Insert:
         """An insert that leaves alone the rows whose key is already there."""
-        return self._insert(table).on_conflict_do_nothing()
+        return _insert_new(table, self.is_sqlite)
 
     def upsert(self, table: Table) -> Insert:
         """An insert that replaces the rows whose key is already there."""
-        statement = self._insert(table)
-        others = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-        return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+        return _upsert(table, self.is_sqlite)
 
     def execute_plainly(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> None:
         """For many whole rows of numbers and bytes. SQLAlchemy's work on such a row costs more than SQLite's."""
@@ -146,13 +144,6 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
-
-    def _insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
-        if self.is_sqlite:
-            return sqlite.insert(table)
-        from sqlalchemy.dialects import postgresql
-
-        return postgresql.insert(table)
 
     @contextmanager
     def _transaction(self, sqlite_begin: str, postgresql_isolation: str | None) -> Iterator[Connection]:
@@ -201,6 +192,26 @@ class Database:
                 create_schema(connection, REVISIONS[-1])
             else:
                 migrate(connection)
+
+
+@cache  # Building a statement costs more than running it for one row.
+def _insert_new(table: Table, is_sqlite: bool) -> Insert:
+    return _insert(table, is_sqlite).on_conflict_do_nothing()
+
+
+@cache
+def _upsert(table: Table, is_sqlite: bool) -> Insert:
+    statement = _insert(table, is_sqlite)
+    others = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+
+
+def _insert(table: Table, is_sqlite: bool) -> "sqlite.Insert | postgresql.Insert":
+    if is_sqlite:
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 def _revision(connection: Connection) -> Any | None:
