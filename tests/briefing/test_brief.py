@@ -197,3 +197,12 @@ def test_a_wrong_argument_is_named(arguments, named):
     Ledger()
     with pytest.raises((TypeError, ValueError), match=named):
         parcferme.brief(**arguments)
+
+
+def test_the_aliases_file_is_read_only_when_a_name_is_asked_for(desk):
+    Path("aliases.toml").write_text("not toml")
+    assert parcferme.stories(aliases="aliases.toml") == parcferme.stories()
+    assert list(parcferme.records(aliases="aliases.toml")) == list(parcferme.records())
+    for asks in (parcferme.people, lambda **filters: parcferme.stories(entity="Lindqvar", **filters)):
+        with pytest.raises(parcferme.SettingsError, match=r"aliases\.toml"):
+            asks(aliases="aliases.toml")
