@@ -1,6 +1,9 @@
 """Web addresses: checking them, and naming the site that they belong to."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ada_url import URL
@@ -46,13 +49,32 @@ def site_named(name: str) -> str:
 @lru_cache(maxsize=4096)
 def registered_domain(host: str) -> str:
     """`news.example.co.uk` gives `example.co.uk`. An IP address or an unlisted suffix gives the host itself."""
-    return _suffixes(with_punycode="xn--" in host).privatesuffix(host) or host.removeprefix("www.")
+    ending = host.rstrip(".").rpartition(".")[2].lower()
+    if "xn--" in host.lower():
+        found = _suffixes(None).privatesuffix(host)
+    else:
+        found = _suffixes(ending).privatesuffix(host) if ending in _rules() else None
+    return found or host.removeprefix("www.")
 
 
 @cache
-def _suffixes(*, with_punycode: bool) -> "PublicSuffixList":
-    """Encoding every rule takes three times as long as reading the list, and few hosts need it."""
+def _suffixes(ending: str | None) -> "PublicSuffixList":
+    """The rules under one top-level domain, or all, in Punycode too. All take longer to load than a page to read."""
     from publicsuffixlist import PublicSuffixList
 
     # Private suffixes count, or every blog on one platform would be the same site.
-    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=with_punycode)
+    if ending is None:
+        return PublicSuffixList(accept_unknown=False)
+    return PublicSuffixList(_rules()[ending], accept_unknown=False, accept_encoded_idn=False)
+
+
+@cache
+def _rules() -> Mapping[str, list[str]]:
+    """By top-level domain."""
+    from publicsuffixlist import PSLFILE
+
+    rules = defaultdict(list)
+    for line in Path(PSLFILE).read_text("utf-8").splitlines():
+        if line and line[0] != "/":
+            rules[line.rpartition(".")[2]].append(line)
+    return rules

@@ -1,11 +1,12 @@
 """A language is a folder of word lists, `lang/CODE/`. It covers the topics for which it has a file."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomli  # The compiled build of `tomllib`: a first page reads some 170 files.
 
 FOLDER = Path(__file__).parent.parent / "lang"
 COMMON = "common"
@@ -63,4 +64,4 @@ def codes_with(topic: str) -> tuple[str, ...]:
 
 @cache
 def read_lists(folder: str, topic: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / folder / f"{topic}.toml").read_text("utf-8"))
+    return tomli.loads((FOLDER / folder / f"{topic}.toml").read_text("utf-8"))
