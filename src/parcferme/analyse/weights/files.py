@@ -112,7 +112,8 @@ class _Archive(Arrays):
             name_and_extra = sum(_ZIP_HEADER.unpack(file.read(_ZIP_HEADER.size)))
             content = np.fromfile(file, np.uint8, member.compress_size, offset=name_and_extra).data.toreadonly()
         if member.compress_type == ZIP_DEFLATED:
-            with suppress(isal_zlib.error):  # The checksum then fails.
+            # If it does not inflate, the checksum fails.
+            with suppress(isal_zlib.error):  # type: ignore[arg-type]
                 content = memoryview(isal_zlib.decompress(content, -isal_zlib.MAX_WBITS, member.file_size))
         if isal_zlib.crc32(content) != member.CRC:
             raise BadZipFile(f"{member.filename} in {self._path} is damaged.")
