@@ -40,6 +40,11 @@ def test_language_is_read_from_the_text(language, text):
     assert read(story=text).language.value == language
 
 
+def test_a_declared_language_is_confirmed_only_by_its_own_text():
+    assert language_of(STORY * 3, ["en-GB"]).confidence >= 0.95
+    assert language_of(SWAHILI, ["en-GB"]).value == "sw"
+
+
 @pytest.mark.parametrize("text", ["", "Okonde wins", "1:32.004 " * 50])
 def test_too_little_text_has_no_language(text):
     assert language_of(text).reason == "too_little_text"

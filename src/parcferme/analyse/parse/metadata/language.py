@@ -23,9 +23,9 @@ GLANCE_CHARS = 30
 SURE_PROBABILITY = 0.85
 """At this, the smaller sample decides."""
 SURE_IF_DECLARED = 0.5
-"""The same for a language that the page declares."""
+"""The same for a language that the page declares, if no other is even faintly probable."""
 DECLARED_CONFIDENCE = 0.95
-FAINT_PROBABILITY = 0.03
+FAINT_PROBABILITY = 0.06
 """No fainter language can decide anything, and the model is twice as quick when it need not rank them."""
 MIN_LETTERS = 25
 MIN_PROBABILITY = 0.2
@@ -47,8 +47,9 @@ def language_of(text: str, declared: Iterable[str] = ()) -> FoundText | Indeterm
     glance, sample = _sample(text, GLANCE_CHARS), _sample(text, SAMPLE_CHARS)
     codes = [code for tag in declared if (code := load_language(tag).code)]
     probabilities = _probabilities(glance)
-    if confirmed := next((code for code in codes if probabilities.get(code, 0) > SURE_IF_DECLARED), None):
-        return _found(confirmed, max(probabilities[confirmed], DECLARED_CONFIDENCE))
+    for code in codes:
+        if probabilities.keys() == {code} and probabilities[code] > SURE_IF_DECLARED:
+            return _found(code, max(probabilities[code], DECLARED_CONFIDENCE))
     if max(probabilities.values(), default=0) < SURE_PROBABILITY and sample != glance:
         probabilities = _probabilities(sample)
     if not probabilities:
