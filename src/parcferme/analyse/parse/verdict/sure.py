@@ -26,8 +26,8 @@ def is_surely_an_article(view: View) -> bool:
     """A long text of prose, of which the extractor is sure, on a page that declares a dated and signed article."""
     if view.size < MIN_CHARS or view.body.confidence < MIN_CONFIDENCE:
         return False
-    kinds = [paragraph.kind for paragraph in view.body.paragraphs]
-    if sum(map(kinds.count, ("heading", "item", "row"))) > MAX_LISTED_SHARE * len(kinds):
+    paragraphs = view.body.paragraphs
+    if sum([each.kind in ("heading", "item", "row") for each in paragraphs]) > MAX_LISTED_SHARE * len(paragraphs):
         return False
     is_declared = bool(view.articles) or view.meta("og:type").lower() == "article"
     is_signed = isinstance(view.metadata.authors, Found) or "NewsArticle" in view.types
