@@ -81,14 +81,3 @@ def test_the_canarys_result_is_noted_in_an_existing_store():
 
 def test_a_stores_name_holds_no_part_of_a_password_given_as_an_option():
     assert Settings(store="postgresql://db/desk?password=a@b").store_name == "postgresql://db/desk"
-
-
-def test_the_commands_exit_waits_for_threads_and_runs_exit_handlers():
-    script = (
-        "import atexit, runpy, threading\n"
-        "atexit.register(print, 'handler')\n"
-        "threading.Thread(target=lambda: threading.main_thread().join() or print('thread')).start()\n"
-        "runpy.run_module('parcferme', run_name='__main__')"
-    )
-    done = subprocess.run([sys.executable, "-c", script, "no-such-command"], capture_output=True, check=False)
-    assert (done.returncode, done.stdout.split()) == (2, [b"thread", b"handler"])

@@ -1,11 +1,10 @@
 """Runs a command, and turns what goes wrong into a message and an exit code."""
 
-import atexit
+import gc
 import io
 import os
 import signal
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -63,21 +62,11 @@ def main() -> None:
         say(str(error))
         _leave(Exit.BROKEN)
     except SystemExit as leaving:
-        if leaving.code == Exit.INTERRUPTED:
-            _leave(Exit.INTERRUPTED)
-        if isinstance(leaving.code, int):
-            atexit.register(_skip_teardown, leaving.code)
-        raise
-
-
-def _skip_teardown(code: int) -> None:
-    """Python calls this once its threads have ended. It would go on to free each object, which takes 35 ms."""
-    atexit.unregister(_skip_teardown)
-    atexit._run_exitfuncs()
-    with suppress(OSError, ValueError):  # Python then flushes again, and reports the error.
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(code)
+        if leaving.code != Exit.INTERRUPTED:
+            raise
+        _leave(Exit.INTERRUPTED)
+    finally:
+        gc.freeze()  # Or Python's shutdown goes through every object several times.
 
 
 def _leave(code: Exit) -> None:

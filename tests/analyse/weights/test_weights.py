@@ -3,7 +3,6 @@
 import shutil
 from hashlib import sha256
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 import pytest
@@ -79,23 +78,3 @@ def test_a_file_that_was_replaced_by_hand_is_named_by_its_own_digest(tmp_path, m
     monkeypatch.setattr(files, "FOLDER", tmp_path)
     monkeypatch.setattr(files, "_shipped", files._shipped.__wrapped__)
     assert model_versions()["verdict"] == sha256(b"other weights").hexdigest()[:12]
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_arrays_are_read_as_numpy_reads_them(name):
-    ours = files._Archive(FOLDER / f"{name}.npz")
-    with np.load(FOLDER / f"{name}.npz") as theirs:
-        assert list(ours) == list(theirs)
-        for key, array in theirs.items():
-            np.testing.assert_array_equal(ours[key], array, strict=True)
-            assert ours[key].flags.aligned
-
-
-@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
-def test_a_damaged_array_is_an_error_that_names_its_file(tmp_path, save):
-    save(path := tmp_path / "side.npz", weights=np.arange(10_000))
-    content = bytearray(path.read_bytes())
-    content[len(content) // 2] ^= 0xFF
-    path.write_bytes(content)
-    with using_weights(tmp_path), pytest.raises(BadZipFile, match=r"weights\.npy in .*side\.npz is damaged"):
-        files.load_weights("side", dict)

@@ -33,7 +33,8 @@ _CODE_PAGES = (
     "cp437", "cp850", "cp866", "mac_roman", "gb18030", "cp932",
 )  # fmt: skip
 """The encodings that UTF-8 is mistaken for, besides Windows-1252."""
-_ODD = re.compile(
+# Compiled when first used: most texts in English never get as far.
+_ODD = (
     r"(?=[^\x00-\x7f])(?:(?=[^\xa0·]{4})[\xa1-\u017f]{4,}(?<![íáé]{2})"  # Another script read as Latin.
     r"|[\u2550-\u256c]+[а-яА-Я]|[\uff61-\uff9f]{1,2}[\u4e00-\u9fff]"
     r"|(?<=[a-z])[³¹¿±¶¼£¥¾‰¸ˆа-я\u4e00-\u9fff\uac00-\ud7a3]+(?=[a-z])"  # Accented letters read as anything else.
@@ -52,7 +53,6 @@ _STRAY_LETTERS = {
 """What Windows-1252 makes of a language's own letters."""
 _CYRILLIC = re.compile(r"[\u0400-\u045f]+")
 _SWAPPED_WORD = re.compile(r"\b[а-я][А-Я]{2,}\b")
-_HAN = re.compile(r"[\u3400-\u9fff]")
 _KANA = re.compile(r"[\u3040-\u30ff]")
 _EVERYDAY_HAN = (("gb2312", b"\xd8"), ("big5", b"\xc7"), ("euc_jp", b"\xd0"))
 """Each standard lists its everyday characters first, below this lead byte."""
@@ -79,7 +79,7 @@ def _damaged_chars(text: str) -> int:
     foreign = "".join(runs)
     if not foreign.strip("‘’“”„«»–—…£€•\xa0"):
         return damaged
-    odd = max(_misread_utf8(runs), sum(map(len, _ODD.findall(sample))), _stray_letters(sample, foreign))
+    odd = max(_misread_utf8(runs), sum(map(len, re.findall(_ODD, sample))), _stray_letters(sample, foreign))
     odd = max(odd, _misread_as_utf16(foreign), _rare_han(foreign), _rare_cyrillic(foreign), _swapped_cases(runs))
     if odd >= max(MIN_DAMAGED, MIN_ODD_SHARE * len(foreign)):
         return max(damaged, odd * len(text) // len(sample))
@@ -121,7 +121,7 @@ def _is_one_script(mended: str) -> bool:
 
 def _rare_han(foreign: str) -> int:
     """One East Asian encoding read as another gives characters that are hardly ever used."""
-    han = _HAN.findall(foreign[:300])
+    han = [character for character in foreign[:300] if "\u3400" <= character <= "\u9fff"]
     rare = sum(map(_is_rare, han))
     # Japanese that is read as Chinese keeps its kana, and gets characters that Japanese does not use.
     if len(_KANA.findall(foreign[:300])) > len(han) / 2 and _lacking(han, "cp932") > max(3, len(han) / 8):
