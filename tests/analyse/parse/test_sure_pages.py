@@ -31,8 +31,8 @@ def page(paragraphs=STORY, head=DATE + AUTHOR, after=""):
     return article(paragraphs=paragraphs, head=head, after=after)
 
 
-def is_sure(html):
-    return is_surely_an_article(first_view(Page(html, None)))
+def is_sure(html, url=None):
+    return is_surely_an_article(first_view(Page(html, url)))
 
 
 def test_a_long_dated_and_signed_story_is_sure():
@@ -58,6 +58,26 @@ def test_a_long_dated_and_signed_story_is_sure():
 )
 def test_any_sign_of_doubt_leaves_the_page_to_the_model(html):
     assert not is_sure(html)
+
+
+@pytest.mark.parametrize("path", ["/", "/category/f1/", "/search?q=okonde", "/video/okonde-wins", "/about-us"])
+def test_the_address_of_another_sort_of_page_leaves_it_to_the_model(path):
+    assert is_sure(page(), "https://gridline.example/2026/okonde-wins")
+    assert not is_sure(page(), f"https://gridline.example{path}")
+
+
+@pytest.mark.parametrize(
+    "entry", ["<p>{text} […]</p>", "<p><a href='/{n}'>Report from round {n} of the season</a></p><p>{text}</p>"]
+)
+def test_a_long_listing_that_declares_an_article_is_not_sure(entry):
+    entries = "".join(entry.format(n=n, text=f"In round {n}: {text}") for n, text in enumerate(STORY[5:] * 4))
+    assert not is_sure(page((), after=entries))
+
+
+def test_a_long_request_for_consent_is_not_sure():
+    request = "We and our {n} partners use cookies to store information on your device and to personalise adverts. "
+    lines = [request.format(n=n) + "You can withdraw your consent at any time in the settings." for n in range(12)]
+    assert not is_sure(page([*lines, STORY[-1]]))
 
 
 def test_hard_evidence_still_counts_on_a_sure_page():

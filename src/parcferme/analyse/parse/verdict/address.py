@@ -45,6 +45,12 @@ def path_of(url: str | None) -> str:
     return address.pathname.rstrip("/").lower()[:300] if address else ""
 
 
+def suggests_another_page(url: str | None) -> bool:
+    """Whether it is the address of a home page, or has a part that listings, players and the like have."""
+    path = path_of(url)
+    return is_home(url) or any(_PATHS[name].search(path) for name in ("section_path", "media_path", "other_path"))
+
+
 def address_signals(url: str | None) -> dict[str, float]:
     path = path_of(url)
     slug_words = max(part.count("-") + part.count("_") for part in path.split("/"))

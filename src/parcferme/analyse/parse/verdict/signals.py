@@ -59,6 +59,11 @@ def is_dated(view: View) -> bool:
     return isinstance(published, Found) and "url" not in published.origin
 
 
+def is_in_margin(view: View) -> bool:
+    """Whether the text's box is named as comments, a caption, a dialog or the like."""
+    return _NAMES["margin"].search(view.names_around) is not None
+
+
 def has_wall_below(view: View) -> bool:
     return _NAMES["wall"].search(_names_of(list(_elements_after(view)))) is not None
 
@@ -101,7 +106,7 @@ def _text_signals(view: View) -> dict[str, float]:
         "spread": log1p((view.chosen[-1] - view.chosen[0] + 1) / count - 1) if chosen else 0,
         "title_echoed": len(title & opening) / (len(title) + 1),
         "description_echoed": (len(description & opening) + 1) / (len(description) + 1.5),
-        "in_margin": _NAMES["margin"].search(view.names_around) is not None,
+        "in_margin": is_in_margin(view),
     }
 
 
