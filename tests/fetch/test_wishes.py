@@ -177,6 +177,13 @@ def test_a_live_blog_whose_page_cannot_be_had_keeps_its_entries_and_its_sites_wi
     assert site.count("/live") == (0 if rule else 1)
 
 
+def test_a_live_blog_whose_page_is_a_consent_wall_has_unknown_wishes(site):
+    request = "We use cookies to store information on your device and to personalise adverts. Accept all to continue."
+    wall = f"<html><title>Before you continue</title><h1>Before you continue</h1><p>{request}</p><button>Accept all"
+    records = parcferme.run(live_blog(site, site.serve("/live", wall)), **OWN)
+    assert [said(record) for record in records] == [{("unknown", "meta")}] * 3
+
+
 def test_every_line_of_an_archived_header_is_read(tmp_path):
     reply = f"HTTP/1.1 200 OK\r\nContent-Signal: ai-input=no\r\nContent-Signal: search=no\r\n\r\n{pages.article()}"
     about = "WARC-Type: response\r\nWARC-Date: 2026-03-14T00:00:00Z\r\nWARC-Target-URI: https://example.com/race"

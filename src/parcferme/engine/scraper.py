@@ -25,7 +25,7 @@ from parcferme.model.inputs import Input, input_id
 from parcferme.model.outcome import Outcome
 from parcferme.model.problem import Problem, StageFailed
 from parcferme.model.reasons import Reason, Stage
-from parcferme.model.record import Record
+from parcferme.model.record import NO_ARTICLE_DELIVERED, Record
 from parcferme.model.reservations import Reservation, inheriting, reservations_of
 from parcferme.settings.schema import Settings
 from parcferme.sources.base.links import unresolved_link
@@ -192,7 +192,7 @@ class Scraper:
         page = Input(input_id(url), url, url=url)
         result = await self._try(page, Action(Step.FETCH, url), Recovery(self.settings, page))
         found = result.record.reservations if isinstance(result, Result) else reservations_of([result.capture], {})
-        if isinstance(result, Fetched) or not (result.pages and result.pages[0].http_status in _WHOLE_PAGE):
+        if isinstance(result, Fetched) or not _is_the_page_itself(result):
             site = await self._with_wishes(page, Capture(b"", Step.FEED, utc_now(), url=url), is_container=False)
             found = (*(found or ()), *(reservations_of([site], {}) or ()), Reservation(signal="unknown", origin="meta"))
         return Cached(found or (), _LINKED_PAGE_SECONDS)
@@ -251,3 +251,10 @@ async def open_scraper(
         yield scraper
     finally:
         await shielded(scraper.close())
+
+
+def _is_the_page_itself(result: Result) -> bool:
+    """Whether the page came, and not an error or a wall in its place. A paywall or a shell has the page's own head."""
+    fault = result.record.fault
+    in_its_place = fault is not None and fault.reason in NO_ARTICLE_DELIVERED - {Reason.PAYWALL, Reason.JS_SHELL}
+    return bool(result.pages) and result.pages[0].http_status in _WHOLE_PAGE and not in_its_place

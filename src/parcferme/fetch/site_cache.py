@@ -1,4 +1,4 @@
-"""Keeps what one file of each site says, such as its robots.txt, and downloads it once for all who ask at a time."""
+"""Keeps what a file such as a site's robots.txt says, and downloads it once for all who ask at a time."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -38,13 +38,13 @@ class SiteCache(Generic[T]):
         )
         self._loading: dict[str, asyncio.Task[T]] = {}
 
-    async def get(self, origin: str) -> T:
-        if entry := self._cache.get(origin):
+    async def get(self, address: str) -> T:
+        if entry := self._cache.get(address):
             return entry.answer
-        if origin not in self._loading:
-            self._loading[origin] = asyncio.create_task(self._keep(origin))
+        if address not in self._loading:
+            self._loading[address] = asyncio.create_task(self._keep(address))
         # One caller giving up must not cancel the download for the others.
-        return await asyncio.shield(self._loading[origin])
+        return await asyncio.shield(self._loading[address])
 
     async def close(self) -> None:
         if loading := list(self._loading.values()):
@@ -52,9 +52,9 @@ class SiteCache(Generic[T]):
                 task.cancel()
             await asyncio.wait(loading)
 
-    async def _keep(self, origin: str) -> T:
+    async def _keep(self, address: str) -> T:
         try:
-            self._cache[origin] = entry = await self._load(origin)
+            self._cache[address] = entry = await self._load(address)
         finally:
-            del self._loading[origin]
+            del self._loading[address]
         return entry.answer
