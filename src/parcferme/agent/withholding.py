@@ -6,9 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, false, func, select
 
-from parcferme.formats.addresses import site_named
 from parcferme.formats.plurals import counted
-from parcferme.settings.rights import ALL_SITES
+from parcferme.settings.rights import ALL_SITES, rights_in
 from parcferme.settings.schema import Settings
 from parcferme.store.ledger.tables import entities, outcomes, quotations
 from parcferme.store.queries.names import Aliases, name_key
@@ -41,7 +40,7 @@ class _AgentSelection(Selection):
 
 def choose_for_agent(store: Store, settings: Settings, tell: Tell, **filters: Any) -> Selection:
     """As `choosing.choose`. The count of articles that were not searched does not depend on the query."""
-    typed, rights = read_filters(**filters), tuple(map(site_named, settings.ai_input_rights))
+    typed, rights = read_filters(**filters), tuple(rights_in(settings))
     selection = _AgentSelection(**{each.name: getattr(typed, each.name) for each in fields(typed)}, rights=rights)
     any_withheld = select(outcomes.c.seq).where(_is_withheld(rights)).limit(1)
     if ALL_SITES in rights or not selection.reads_articles or store.database.scalar(any_withheld) is None:

@@ -1,10 +1,11 @@
 """Reads TOML: the files that users write, and the data files that come with parcferme."""
 
 import re
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+import tomli
 
 _COMMON_MISTAKES = {
     "\xa0": "a no-break space; type a plain one",
@@ -17,8 +18,8 @@ _COMMON_MISTAKES = {
 def read_toml(text: str) -> dict[str, Any]:
     """Raises `ValueError`, with the place where parsing stopped and the likely cause."""
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         hints = "".join(f". It holds {what}" for mark, what in _COMMON_MISTAKES.items() if re.search(mark, text))
         raise ValueError(f"{error}{hints}") from error
 

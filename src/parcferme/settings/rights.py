@@ -7,13 +7,17 @@ from parcferme.settings.schema import Settings
 ALL_SITES = "all"
 
 
+def rights_in(settings: Settings) -> frozenset[str]:
+    """The sites whose articles the user may give to a language model, or `ALL_SITES`."""
+    return frozenset(map(site_named, settings.ai_input_rights))
+
+
 def why_withheld(record: Record, settings: Settings) -> str | None:
     """None unless its publisher says `ai-input=no` and the user holds no right to it."""
     refusal = next((each for each in record.reservations or () if each.signal == "ai-input=no"), None)
     if refusal is None:
         return None
-    rights = {ALL_SITES if site.lower() == ALL_SITES else site_named(site) for site in settings.ai_input_rights}
-    if rights & {ALL_SITES, source_of(record.url) or record.declared_site}:
+    if rights_in(settings) & {ALL_SITES, source_of(record.url) or record.declared_site}:
         return None
     return (
         f"Its publisher says ai-input=no ({refusal.origin})."

@@ -14,6 +14,10 @@ def test_folded_words_are_the_matches_of_the_word_pattern():
         assert folded_words(text) == WORD.findall(fold_case(text))
 
 
+def test_a_hyphen_before_an_unspaced_script_is_no_part_of_a_word():
+    assert folded_words("AI-技術の話") == ["ai", "技術", "の話"]
+
+
 def test_any_of_matches_the_longest_phrase():
     random = Random(0)
     for _ in range(300):

@@ -25,7 +25,7 @@ class Page:
         self.tree = parse_html(markup or html)
         place_streamed_parts(self.tree)
         self.elements = {tag: self.tree.tags(tag) for tag in ("h1", "link", "meta", "script")}
-        """By tag. They are found several times as fast now, while the tree is in the processor's cache."""
+        """By tag. They are collected straight after parsing, while the tree is in the processor's cache."""
         self._resolved: dict[str | None, str | None] = {}
 
     @cached_property

@@ -14,7 +14,10 @@ def patterns_in_any_language(topic: str, key: str) -> list[str]:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A regular expression for these literal phrases, which tries the longest first."""
+    """A regular expression for these literal phrases, which tries the longest first.
+
+    With `re.IGNORECASE`, that holds only among phrases whose first letters have the same case.
+    """
     # Grouped by their first letters, which the engine then tests once each.
     rests = defaultdict(list)
     for phrase in sorted(phrases, key=len, reverse=True):

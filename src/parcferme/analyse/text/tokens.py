@@ -80,9 +80,9 @@ def key_of(name: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     """The words of a text, through `fold_case`. In a script without spaces, each pair of characters is a word."""
-    # The same as `WORD.findall`, in a third of the time: marks are far fewer than words.
-    text = _BETWEEN_WORDS.sub(" ", fold_case(text))
-    return (text if text.isascii() else UNSPACED.sub(_in_pairs, text)).split()
+    text = fold_case(text)
+    # The same as `WORD.findall`, but quicker: marks are far fewer than words.
+    return _BETWEEN_WORDS.sub(" ", text if text.isascii() else UNSPACED.sub(_in_pairs, text)).split()
 
 
 def _in_pairs(match: re.Match[str]) -> str:
