@@ -28,7 +28,7 @@ from evaluation.pages import page_bytes
 
 PARTS = ("start", "archive", "dask", "http")
 _HOSTS = 200
-_STARTS = 9
+_STARTS = 25
 _PEER = shutil.which("trafilatura", path=Path(sys.executable).parent) or "trafilatura"
 _BARE = """
 import pathlib, sys, parcferme
