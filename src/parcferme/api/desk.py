@@ -29,13 +29,13 @@ log = logging.getLogger("parcferme")
 
 def records(store: Place = None, **filters: object) -> Iterator[Record]:
     """The current records, failures included, in order of admission."""
-    with _chosen(store, filters) as (opened, selection):
+    with _chosen(store, filters) as (opened, selection, _):
         yield from selected_records(opened, selection)
 
 
 def stories(store: Place = None, **filters: object) -> list[Story]:
     """The stories with a report that the filters choose, those with the most independent sources first."""
-    with _chosen(store, filters) as (opened, selection):
+    with _chosen(store, filters) as (opened, selection, _):
         update_stories(opened, log.info)
         return list_stories(opened, selection)
 
@@ -43,7 +43,7 @@ def stories(store: Place = None, **filters: object) -> list[Story]:
 def brief(store: Place = None, *, format: str = "markdown", words: int = WORDS, **filters: object) -> str:
     """One page on the top stories and on what was lost, as `markdown`, `html` or `text`."""
     write = writer_for(format)
-    with _chosen(store, filters) as (opened, selection):
+    with _chosen(store, filters) as (opened, selection, _):
         update_stories(opened, log.info)
         return write(compose_brief(opened, selection, words))
 
@@ -52,8 +52,8 @@ def people(store: Place = None, *, limit: int = 50, **filters: object) -> list[d
     """The people and organisations that the most articles name."""
     if not isinstance(limit, int) or limit < 1:
         raise ValueError(f"limit must be a whole number above 0, not {limit!r}")
-    with _chosen(store, filters, indexed=True) as (opened, selection):
-        aliases = read_aliases(_settings(store, filters))
+    with _chosen(store, filters, indexed=True) as (opened, selection, settings):
+        aliases = read_aliases(settings)
         return [person.to_dict() for person in list_people(opened, selection, aliases, limit=limit)]
 
 
@@ -61,17 +61,19 @@ def quotations(name: str, store: Place = None, **filters: object) -> list[dict[s
     """What one person or organisation said, the latest first. Raises `ValueError` unless the name means just one."""
     if not isinstance(name, str):
         raise TypeError(f"name must be a str, not {type(name).__name__}")
-    with _chosen(store, filters, indexed=True) as (opened, selection):
-        meant = resolve(opened, name, read_aliases(_settings(store, filters)))
+    with _chosen(store, filters, indexed=True) as (opened, selection, settings):
+        meant = resolve(opened, name, read_aliases(settings))
         if len(meant) != 1:
             raise ValueError(could_mean(opened, name, meant))
         return [quotation.to_dict() for quotation in quotations_of(opened, meant[0], selection)]
 
 
 @contextmanager
-def _chosen(store: Place, given: Mapping[str, object], *, indexed: bool = False) -> Iterator[tuple[Store, Selection]]:
+def _chosen(
+    store: Place, given: Mapping[str, object], *, indexed: bool = False
+) -> Iterator[tuple[Store, Selection, Settings]]:
     filters = {name: _as_typed(name, value) for name, value in given.items() if name != "aliases"}
-    settings = _settings(store, given)
+    settings = load_settings({"store": store, "aliases": given.get("aliases")})
     with open_store(settings) as opened:
         if indexed:
             update_stories(opened, log.info)
@@ -80,11 +82,7 @@ def _chosen(store: Place, given: Mapping[str, object], *, indexed: bool = False)
             selection = choose(opened, settings, log.warning, **filters)
         except BadFilter as error:
             raise ValueError(f"{error.name}: {error}") from error
-        yield opened, selection
-
-
-def _settings(store: Place, given: Mapping[str, object]) -> Settings:
-    return load_settings({"store": store, "aliases": given.get("aliases")})
+        yield opened, selection, settings
 
 
 def _as_typed(name: str, value: object) -> Any:
