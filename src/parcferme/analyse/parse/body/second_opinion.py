@@ -57,7 +57,7 @@ def second_opinion(page: Page, *, quick: bool = False) -> Body:
     found = _extractor()(page.html, url=page.url, include_comments=False, fast=quick) or ""
     lines = [" ".join(line.split()) for line in found.replace("\0", "").splitlines()]
     lines = [line for line in lines if line]
-    headlines = {" ".join(node.text().split()) for node in page.tree.tags("h1")}
+    headlines = {" ".join(node.text().split()) for node in page.elements["h1"]}
     if lines and lines[0] in headlines:
         del lines[0]
     return Body(*join_paragraphs(_paragraph(line) for line in lines if line.strip("|- ")))

@@ -22,7 +22,7 @@ _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 
 def state_payloads(page: Page) -> Iterator[object]:
     flight: list[str] = []
-    for script in page.tree.tags("script"):
+    for script in page.elements["script"]:
         kind, source = (script.attributes.get("type") or "").lower(), script.text()
         if (start := source.find(_FLIGHT_PUSH)) >= 0:
             chunk = _value_at(source, start + len(_FLIGHT_PUSH))[0]

@@ -8,6 +8,7 @@ from parcferme.analyse.parse.verdict.address import suggests_another_page
 from parcferme.analyse.parse.verdict.declared import is_flagged_paid, shortfall
 from parcferme.analyse.parse.verdict.model import shipped_verdict
 from parcferme.analyse.parse.verdict.notices import NOTICES
+from parcferme.analyse.parse.verdict.problems import REASONS_BY_KIND
 from parcferme.analyse.parse.verdict.signals import MAX_TEASER_CHARS, has_wall_below, is_dated, is_in_margin
 from parcferme.analyse.parse.verdict.view import View
 from parcferme.model.evidence import Found
@@ -21,7 +22,7 @@ LINES_BELOW = 4
 MAX_BARRIER = 0.5
 """The probability that a line at either end of the text is the notice of a wall or of an excerpt."""
 
-_BARRIERS = [at for at, kind in enumerate(NOTICES) if kind not in ("story", "appeal", "blurb")]
+_BARRIERS = [at for at, kind in enumerate(NOTICES) if kind in REASONS_BY_KIND]
 
 
 def is_surely_an_article(view: View) -> bool:
