@@ -40,7 +40,7 @@ def is_statement(text: str, words: list[str], lexicon: Lexicon, *, quoted: bool)
     if not quoted and _is_page_furniture(text, words, lexicon):
         return False
     body = (_TRAILING_NOTE.sub("", text) if text.endswith(("]", ")")) else text).rstrip(_WRAPPING)
-    if "?”" in text and _QUOTED_QUESTION.fullmatch(text):
+    if _QUOTED_QUESTION.fullmatch(text):
         return False
     if body.endswith(_ASKS_OR_TRAILS_OFF):
         return quoted and not body.endswith((":", "：")) and _holds_a_statement(text)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import repeat
 from zlib import crc32
 
 import numpy as np
@@ -49,15 +48,12 @@ class Evidence:
     def word_slots(self) -> tuple[Ids, Vectors]:
         """The slots of its words, and their values. A short part, such as the path, counts as much as a long one."""
         slots: list[int] = []
-        values, counts = [], []
+        values: list[float] = []
         for part, words in self.words.items():
-            distinct = dict.fromkeys(words)
-            # Encoding them all at once is quicker.
-            encoded = "\n".join(distinct).encode(errors="replace").split(b"\n") if distinct else []
-            slots += map(crc32, encoded, repeat(crc32(part.encode())))
-            values.append((TEXT_WEIGHT if part == "text" else 1) / (len(distinct) or 1) ** 0.5)
-            counts.append(len(encoded))
-        return np.fromiter(slots, np.intp, len(slots)) % WORD_SLOTS, np.array(values, np.float32).repeat(counts)
+            seed, distinct = crc32(part.encode()), dict.fromkeys(words)
+            slots += [crc32(word.encode(errors="replace"), seed) % WORD_SLOTS for word in distinct]
+            values += [(TEXT_WEIGHT if part == "text" else 1) / (len(distinct) or 1) ** 0.5] * len(distinct)
+        return np.array(slots, np.intp), np.array(values, np.float32)
 
 
 def evidence_of(view: View) -> Evidence:

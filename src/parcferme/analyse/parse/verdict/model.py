@@ -57,9 +57,7 @@ class VerdictModel:
         read = dict(zip(lines, self.notices.probabilities(lines), strict=True))
         signals = np.array([evidence.signals[name] for name in self.names], np.float32)
         slots, values = evidence.word_slots()
-        features = np.concatenate(
-            [signals, values @ self.words.take(slots, axis=0), zone_features(evidence.lines, read)]
-        )
+        features = np.concatenate([signals, values @ self.words[slots], zone_features(evidence.lines, read)])
         kinds = softmax(
             self.calibration[0] * kind_scores(features, self.hidden, self.output, self.trees) + self.calibration[1:]
         )

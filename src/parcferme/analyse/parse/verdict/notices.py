@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def line_features(lines: Sequence[str]) -> tuple[Vectors, Ids, Ids]:
 
 
 def _line_sums(rows: Vectors, counts: Ids) -> Vectors:
-    return np.add.reduceat(rows, counts.cumsum() - counts, dtype=np.float32)
+    return np.add.reduceat(rows, np.cumsum(counts) - counts, dtype=np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +53,14 @@ class NoticeModel:
         if not lines:
             return np.zeros((0, len(NOTICES)), np.float32)
         dense, slots, counts = line_features(lines)
-        return softmax(
-            dense @ self.weights + _line_sums(self.votes.take(slots, axis=0), counts) / counts[:, None] ** 0.25
-        )
+        return softmax(dense @ self.weights + _line_sums(self.votes[slots], counts) / counts[:, None] ** 0.25)
 
 
 def zone_features(zones: dict[str, list[str]], read: dict[str, Vectors]) -> Vectors:
     """For each zone and kind of notice, the highest probability of a line, and the mean by length."""
     features = np.zeros((len(ZONES), 2, len(NOTICES)), np.float32)
-    filled = [at for at, zone in enumerate(ZONES) if zones.get(zone)]
-    if filled:
-        lines = [line for at in filled for line in zones[ZONES[at]]]
-        starts = list(accumulate([len(zones[ZONES[at]]) for at in filled[:-1]], initial=0))
-        rows, sizes = np.array([read[line] for line in lines]), np.array([[len(line)] for line in lines])
-        features[filled, 0] = np.maximum.reduceat(rows, starts)
-        features[filled, 1] = np.add.reduceat(rows * sizes, starts) / np.add.reduceat(sizes, starts)
+    for at, zone in enumerate(ZONES):
+        if lines := zones.get(zone):
+            rows, sizes = np.array([read[line] for line in lines]), np.array([len(line) for line in lines])
+            features[at] = rows.max(0), sizes @ rows / sizes.sum()
     return features.ravel()

@@ -20,6 +20,5 @@ class Trees:
     def score(self, features: Vectors) -> float:
         nodes = self.roots
         for _ in range(DEPTH):
-            is_above = features.take(self.features.take(nodes)) > self.thresholds.take(nodes)
-            nodes = self.children.take(2 * nodes + is_above)
-        return float(self.thresholds.take(nodes).sum())
+            nodes = self.children[2 * nodes + (features[self.features[nodes]] > self.thresholds[nodes])]
+        return float(self.thresholds[nodes].sum())

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, compress, count, pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from parcferme.analyse.text.lexicon import Lexicon
@@ -46,7 +46,7 @@ class Clause(NamedTuple):
 
     def moved(self, by: int) -> "Clause":
         speaker = (self.speaker[0] + by, self.speaker[1] + by) if self.speaker else None
-        return Clause(speaker, self.cue + by, *self[2:])
+        return self._replace(speaker=speaker, cue=self.cue + by)
 
 
 def _split(sentence: str) -> tuple[list[str], list[str], list[int]]:
@@ -98,7 +98,7 @@ class _Reader:
         self.words = words
         self.written = written
         self.lexicon = lexicon
-        self.pauses = list(compress(count(), map(PAUSES.__contains__, words)))
+        self.pauses = [index for index, word in enumerate(words) if word in PAUSES]
 
     def read(self) -> tuple[range, range, int, ClauseKind] | None:
         words, lexicon = self.words, self.lexicon
