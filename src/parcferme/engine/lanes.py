@@ -10,7 +10,7 @@ LOCAL = ""
 ALONE = "!"
 """The lane of inputs that were running when runs died. They go one at a time, so only the one to blame fails."""
 CONTAINERS = "#"
-"""The lane of inputs that were running when runs died. They go one at a time, so only the faulty one fails."""
+"""The lane of feeds and sitemaps. They wait for room for their children, so they must not hold the children's lanes."""
 _CONTAINERS_WIDTH = 32
 
 
