@@ -128,16 +128,17 @@ def feed(run: subprocess.Popen) -> None:
 def timed(port: int, server: psutil.Process, path: str, repeats: int) -> tuple[float, float, float]:
     """Milliseconds, after one request that is not counted: the median, the slowest, and the server's CPU for each."""
     waits, cpu = [], 0.0
+    connection = HTTPConnection("127.0.0.1", port, timeout=120)  # Kept open, as by a browser.
     for number in range(repeats + 1):
         cpu = sum(server.cpu_times()[:2]) if number == 1 else cpu
-        connection, began = HTTPConnection("127.0.0.1", port, timeout=120), time.perf_counter()
+        began = time.perf_counter()
         connection.request("GET", path)
         reply = connection.getresponse()
         body = reply.read()
         waits.append(1000 * (time.perf_counter() - began))
-        connection.close()
         if reply.status != 200:
             sys.exit(f"{path} gave {reply.status}: {body[:200]!r}")
+    connection.close()
     return statistics.median(waits[1:]), max(waits[1:]), 1000 * (sum(server.cpu_times()[:2]) - cpu) / repeats
 
 

@@ -23,12 +23,8 @@ def serve(settings: Annotated[Settings, from_flags("host", "port", *ANALYSING, *
     app = create_app(settings)
     with open_store(settings, create=True):
         pass  # A store that cannot be opened is a message here, not a traceback later.
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
-        listener = socket.create_server((settings.host, settings.port), family=family)
-    except OSError as error:
-        raise typer.BadParameter(f"cannot listen on {settings.host} port {settings.port}: {error}.") from error
-    shown = f"[{settings.host}]" if family == socket.AF_INET6 else settings.host
+    listener = listen(settings.host, settings.port)
+    shown = f"[{settings.host}]" if listener.family == socket.AF_INET6 else settings.host
     say(f"Serving {settings.store_name} at http://{shown}:{listener.getsockname()[1]}/ until Ctrl-C.")
     config = uvicorn.Config(
         app, log_level="warning", lifespan="on", ws="none", timeout_graceful_shutdown=_SHUTDOWN_SECONDS
@@ -39,3 +35,14 @@ def serve(settings: Annotated[Settings, from_flags("host", "port", *ANALYSING, *
     except KeyboardInterrupt:
         raise typer.Exit(Exit.OK) from None  # uvicorn raises the signal again once it has shut down cleanly.
     raise typer.Exit(Exit.OK if server.started else Exit.BROKEN)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise typer.BadParameter(f"cannot listen on {host} port {port}: {error}.") from error
+    # Or a small reply's body waits 40 ms for the client to acknowledge its headers. asyncio sets this only on sockets
+    # that name their protocol, and `create_server` names none. Connections inherit it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
