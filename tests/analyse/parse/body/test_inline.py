@@ -24,6 +24,8 @@ def shown(html):
         "<span class=rollover-people><a href=/g>gilts</a><span class=rollover-people-block>"
         f"<a href=/s>{MEANING}</a></span></span>",
         f"<button aria-describedby=t>gilts</button><span id=t role=tooltip>{MEANING}</span>",
+        "<span><a href=/q>gilts</a><span><span><button><span></span></button></span></span></span>",
+        f"<span><button popovertarget=t>gilts</button></span><span id=t popover>{MEANING}</span>",
         f"<button popovertarget=t>gilts</button><span id=t popover>{MEANING}</span>",
         f"<span class='group relative'>gilts<span class='absolute hidden group-hover:block'>{MEANING}</span></span>",
         f"<abbr>gilts</abbr><tool-tip>{MEANING}</tool-tip>",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 
 from selectolax.lexbor import LexborNode
@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from parcferme.analyse.parse.body.inline import JOINER, LINE_BREAK, InlineReader, floats_above
 from parcferme.analyse.parse.body.looks import Look, is_for_screen_readers, look_of_names, look_of_style
 from parcferme.analyse.parse.body.menus import FRAME_TAGS, Menu, names_a_frame, read_link_list, read_nav
-from parcferme.analyse.parse.page import Page
+from parcferme.analyse.parse.page import Page, ancestry
 from parcferme.formats.markdown import CELL_SEPARATOR, ParagraphKind
 
 # A table cell with more characters than this lays out the page; it is not a value in a row.
@@ -58,6 +58,8 @@ _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _MENU_DEPTHS = {"nav": 1, "ul": 3}
 # How many of a list's ancestors are tested for being the site's frame.
 _FRAME_LEVELS = 8
+# How many inline elements around a button are left, to find what follows it.
+_WRAPPER_LEVELS = 6
 # Past the story's element, reading stops after this many blocks without prose. Pagers and walls' notices stand in them.
 TAIL_BLOCKS = 12
 MIN_TAIL_PROSE_CHARS = 120
@@ -211,7 +213,7 @@ def read_layout(page: Page, path: Sequence[LexborNode] = ()) -> Layout:
         elif role >= _BOX:
             child = shortcuts.pop(node.mem_id, node.first_child) if shortcuts else node.first_child
             if role == _UNKNOWN:
-                role = _SPAN if _is_within_line(node, tag, box.tag, has_text=bool(parts)) else _BOX
+                role = _SPAN if _is_within_line(node, tag, box, has_text=bool(parts)) else _BOX
             if role == _BOX:
                 if parts and floats_above(node.attributes):
                     child = None
@@ -318,12 +320,13 @@ def _describe(attributes: dict[str, str | None]) -> tuple[str, bool]:
     return names, unseen or bool(style and look_of_style(style) is Look.UNSEEN)
 
 
-def _is_within_line(node: LexborNode, tag: str, holder: str, *, has_text: bool) -> bool:
+def _is_within_line(node: LexborNode, tag: str, holder: Box, *, has_text: bool) -> bool:
     """For a custom element, or a button or label. One of those amid a sentence is a term that opens a pop-up."""
     if tag not in _CONTROL_LABELS:
-        return has_text or holder in _RUNNING_TEXT
-    after = node.next
-    if after is None or holder not in _RUNNING_TEXT:
+        return has_text or holder.tag in _RUNNING_TEXT
+    wrappers = islice(ancestry(node, holder.node), _WRAPPER_LEVELS)
+    after = next((each.next for each in wrappers if each.next is not None), None)
+    if after is None or holder.tag not in _RUNNING_TEXT:
         return False
     return bool((after.text_content or "").strip()) if after.is_text_node else has_text and after.tag != tag
 
