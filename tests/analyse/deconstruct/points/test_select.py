@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parcferme import deconstruct
 from parcferme.analyse.deconstruct.points.passages import leans_back
 from parcferme.analyse.deconstruct.points.select import MAX_CLAIMS, information_points
 from parcferme.analyse.pipeline import doc_of
 from parcferme.analyse.text.language import Language
 from parcferme.analyse.text.lexicon import lexicon_of
 from parcferme.analyse.text.tokens import folded_words
+from tests.support.pages import article
 from tests.support.plain_article import plain_article
 
 
@@ -189,3 +191,11 @@ def test_a_run_on_sentence_gives_its_clauses():
     assert "Whereas bridge 0 was closed for 20 days by the council;" in [
         point.text for point in select("; ".join(clauses) + ".").points
     ]
+
+
+@pytest.mark.parametrize(("words", "is_point"), [("", False), ("The bridge is shut until Friday. ", True)])
+def test_a_post_that_holds_only_links_is_no_point(words, is_point):
+    post = f"<p>{words}https://t.example/Ab12 pic.example.com/Cd34</p>— Harbour Office (@harbour) May 4, 2026"
+    record = deconstruct(article().replace("</p>", f"</p><blockquote class=twitter-tweet>{post}</blockquote>", 1))
+    assert "t.example" in record.article.text
+    assert any(point.speaker == "Harbour Office" for point in record.sheet.information_points) is is_point

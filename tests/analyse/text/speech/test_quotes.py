@@ -22,7 +22,15 @@ def test_an_attribution_has_its_speaker(text, direct, speaker):
     assert (found.start, found.end, found.direct, found.speaker.text) == (0, len(text), direct, speaker)
 
 
-@pytest.mark.parametrize("text", ["Ruiz did not say when it would open.", "The fort is said to be haunted."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ruiz did not say when it would open.",
+        "The fort is said to be haunted.",
+        "It was also announced that the bridge would close.",
+        "Ana Ruiz was repeatedly told that the bridge was safe.",
+    ],
+)
 def test_what_nobody_said_is_no_attribution(text):
     assert doc_of(plain_article(text)).attributions == ()
 

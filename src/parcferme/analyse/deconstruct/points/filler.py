@@ -26,6 +26,7 @@ _TRAILING_NOTE = re.compile(r"(?<=[.。।]) ?(?:\[[^\[\]]{1,20}\]|\([^()]{1,30}
 _NO_FULL_STOPS = re.compile(r"[\u0e01-\u0eff]")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0eff]")
 _QUOTED_QUESTION = re.compile(r"""“[^.!।“”]+\?”[^“”]{1,60}""")
+_LINK = re.compile(r"(?<![\w.-])(?:https?://|[a-z\d.-]{1,60}\.[a-z]{2,6}/)\S*")
 _EMAIL = re.compile(r"\w@[\w-]{1,63}\.\w")
 _NAVIGATION = re.compile(r"[|>»›•·](?<= .) .{1,40} [|>»›•·] ")
 
@@ -75,7 +76,7 @@ def is_noise(text: str, words: list[str], lexicon: Lexicon) -> bool:
         len(distinct) < max(MIN_WORDS, MIN_DISTINCT_WORD_SHARE * min(len(words), MAX_UNPUNCTUATED_WORDS))
         or len(distinct & lexicon.placeholder) >= MAX_PLACEHOLDER_SHARE * len(distinct)
         or (len(distinct) < MIN_DISTINCT_CHARS and len(set(text)) < MIN_DISTINCT_CHARS)
-        or not _LETTERS.search(text)
+        or not _LETTERS.search(_LINK.sub("", text) if "/" in text else text)
         or (not words[0].strip(words[0][0]) and all(len(set(word)) == 1 for word in distinct))
     )
 

@@ -239,6 +239,8 @@ class _Reader:
             return False
         if lexicon.verb_last:  # A passive names nobody.
             return not "".join(self.words[cue + 1 : cue + 2]).startswith(lexicon.passive_stems)
+        if cue > 1 and self.words[cue - 2] in lexicon.passives and self._is_adverb(cue - 1):  # "was also told"
+            previous = self.words[cue - 2]
         if previous in lexicon.auxiliaries:
             return previous not in lexicon.passives or self.words[cue].endswith(lexicon.participle_endings)
         return previous not in lexicon.determiners and previous not in lexicon.prepositions
