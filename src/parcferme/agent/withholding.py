@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, false, func, select
+from sqlalchemy import ColumnElement, func, select
 
 from parcferme.formats.plurals import counted
 from parcferme.settings.rights import ALL_SITES, rights_in
@@ -14,12 +14,10 @@ from parcferme.store.queries.names import Aliases, name_key
 from parcferme.store.queries.people import could_mean, resolve
 from parcferme.store.queries.person import Person
 from parcferme.store.queries.search import is_called
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.store import Store
 from parcferme.watch.choosing import Tell, prepared
 from parcferme.watch.filters import read_filters
-
-_IS_CURRENT = outcomes.c.current != false()
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,9 @@ def choose_for_agent(store: Store, settings: Settings, tell: Tell, **filters: An
     any_withheld = select(outcomes.c.seq).where(_is_withheld(rights)).limit(1)
     if ALL_SITES in rights or not selection.reads_articles or store.database.scalar(any_withheld) is None:
         return prepared(store, settings, tell, typed)
-    in_scope = Selection(sources=typed.sources, since=typed.since, kind="article").query(_IS_CURRENT, func.count())
+    in_scope = Selection(sources=typed.sources, since=typed.since, kind="article").query(
+        IS_CURRENT_UNINDEXED, func.count()
+    )
     if withheld := store.database.count(in_scope.where(_is_withheld(rights))):
         tell(f"Not searched: {counted(withheld, 'withheld article')} (ai-input=no; see the setting ai_input_rights).")
     return prepared(store, settings, tell, selection, _OpenNames(rights).look_up)
@@ -80,7 +80,7 @@ class _OpenNames:
         return meant
 
     def _used(self, store: Store, keys: Sequence[str]) -> set[str]:
-        is_open = (_IS_CURRENT, ~_is_withheld(self.rights))
+        is_open = (IS_CURRENT_UNINDEXED, ~_is_withheld(self.rights))
         uses = (
             select(table.c.name).distinct().where(table.c.name.in_(keys), table.c.outcome == outcomes.c.seq, *is_open)
             for table in (entities, quotations)

@@ -11,7 +11,7 @@ from parcferme.briefing.story import story_lines
 from parcferme.formats.plurals import counted
 from parcferme.formats.times import minute
 from parcferme.store.ledger.tables import outcomes
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.queries.stories import count_stories, list_stories
 from parcferme.store.store import Store
 
@@ -46,7 +46,7 @@ def within_a_day(store: Store, selection: Selection) -> Selection:
     """Narrow a selection that names no period, story or input to the last 24 hours that hold anything."""
     if selection.since or selection.published_since or selection.published_until or selection.stories or selection.ids:
         return selection
-    articles = selection.query(outcomes.c.current.is_distinct_from(False), outcomes.c.decided_at)
+    articles = selection.query(IS_CURRENT_UNINDEXED, outcomes.c.decided_at)
     newest = store.database.scalar(
         articles.where(outcomes.c.is_article == true()).order_by(outcomes.c.seq.desc()).limit(1)
     )

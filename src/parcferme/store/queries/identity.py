@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, Table, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, exists, func, or_, select
 
 from parcferme.store.ledger.rows import AnyRow
 from parcferme.store.ledger.tables import entities, name_forms, names, outcomes, quotations
@@ -18,6 +18,7 @@ from parcferme.store.queries.names import (
     short_forms,
 )
 from parcferme.store.queries.person import Person, Sharing, ShortName
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED
 
 _AT_ONCE = 500
 _MOST_BEARERS = 25
@@ -174,4 +175,4 @@ class Identities:
 
 
 def _is_current_in(table: Table, name: ColumnElement[str]) -> ColumnElement[bool]:
-    return exists().where(table.c.name == name, outcomes.c.seq == table.c.outcome, outcomes.c.current != false())
+    return exists().where(table.c.name == name, outcomes.c.seq == table.c.outcome, IS_CURRENT_UNINDEXED)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Select, false, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, func, or_, select, true
 
 from parcferme.formats.masking import MaskedName
 from parcferme.model.evidence import Frozen
@@ -14,7 +14,7 @@ from parcferme.model.record import Counts, Status
 from parcferme.store.ledger.rows import AnyRow, counts_of
 from parcferme.store.ledger.tables import WAITING, inputs, outcomes
 from parcferme.store.queries.search import not_indexed
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.store import Store
 
 PAGE_ROWS = 50
@@ -63,7 +63,7 @@ def record_page(store: Store, selection: Selection, *, cursor: str | None = None
     """A container that was read whole has no record, and is listed only if containers are asked for."""
     unseen = not_indexed(store) if selection.searches else 0
     # With "= true", SQLite walks `outcomes_coverage` and sorts it, where it could stop after one page.
-    chosen = selection.query(outcomes.c.current != false(), outcomes.c.seq)
+    chosen = selection.query(IS_CURRENT_UNINDEXED, outcomes.c.seq)
     if selection.kind is None:
         chosen = chosen.where(or_(outcomes.c.is_article == true(), outcomes.c.status != Status.OK))
     wanted = _from_cursor(chosen, outcomes.c.seq, cursor, limit)

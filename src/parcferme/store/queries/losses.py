@@ -7,10 +7,10 @@ from sqlalchemy import func, true
 from parcferme.model.record import Status
 from parcferme.store.ledger.story_tables import story_members
 from parcferme.store.ledger.tables import outcomes
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT, Selection
 from parcferme.store.store import Store
 
-_IS_LOST = (outcomes.c.current == true()) & (outcomes.c.is_article == true()) & (outcomes.c.status == Status.FAILED)
+_IS_LOST = IS_CURRENT & (outcomes.c.is_article == true()) & (outcomes.c.status == Status.FAILED)
 
 
 def losses_by_site(store: Store, selection: Selection) -> dict[str, Counter[str]]:

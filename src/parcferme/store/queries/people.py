@@ -7,7 +7,7 @@ from datetime import date, datetime
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, false, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 
 from parcferme.formats.times import in_utc
 from parcferme.model.evidence import Point
@@ -17,7 +17,7 @@ from parcferme.store.queries.identity import Identities
 from parcferme.store.queries.names import ORGANISATION, PERSON, Aliases, name_key
 from parcferme.store.queries.person import Person
 from parcferme.store.queries.records import load_stored, placed_records
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.store import Store
 
 MOST_MEANINGS = 10
@@ -25,7 +25,6 @@ MOST_MEANINGS = 10
 _NAMES_PER_PERSON = 4
 """How many names are weighed for each person who is to be listed."""
 _PAGE_ROWS = 200
-_IS_CURRENT = outcomes.c.current != false()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +98,7 @@ def list_people(store: Store, selection: Selection, aliases: Aliases, *, limit: 
         uses = select(names.c.name, names.c.articles).where(names.c.kind.in_((PERSON, ORGANISATION)))
         uses = uses.order_by(names.c.articles.desc(), names.c.name)
     else:
-        is_chosen = entities.c.outcome.in_(selection.query(_IS_CURRENT, outcomes.c.seq))
+        is_chosen = entities.c.outcome.in_(selection.query(IS_CURRENT_UNINDEXED, outcomes.c.seq))
         uses = select(entities.c.name, func.count()).where(is_chosen).group_by(entities.c.name)
         uses = uses.where(entities.c.kind.in_((PERSON, ORGANISATION))).order_by(func.count().desc(), entities.c.name)
     with store.database.reading() as connection:
@@ -150,4 +149,4 @@ def _counted(connection: Connection, person: Person, selection: Selection) -> Pe
 def _within(selection: Selection, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     """Select from the rows of `table` whose outcome is chosen."""
     # With "+ 0", SQLite starts from the person's rows, and not from every outcome that a filter chooses.
-    return selection.query(_IS_CURRENT, *columns).join(table, table.c.outcome + 0 == outcomes.c.seq)
+    return selection.query(IS_CURRENT_UNINDEXED, *columns).join(table, table.c.outcome + 0 == outcomes.c.seq)

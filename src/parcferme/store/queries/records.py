@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Select, false, func, or_, select
+from sqlalchemy import Select, func, or_, select
 
 from parcferme.model.record import Record, Status
 from parcferme.model.stored import StoredRecord
 from parcferme.store.ledger.rows import CAN_BE_RETRIED, AnyRow, Ticket, current_records, load_record, ticket_for
 from parcferme.store.ledger.story_tables import story_members
 from parcferme.store.ledger.tables import ARTICLE, SUPERSEDED, WAITING, entries, inputs, outcomes, quotations
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.store import Store
 
 _PAGE_ROWS = 200
@@ -51,7 +51,7 @@ def count_undated(store: Store, selection: Selection) -> int:
     """The sheets that `selection` leaves out only because their date of publication is not known."""
     others = replace(selection, published_since=None, published_until=None)
     undated = outcomes.c.published_at.is_(None), outcomes.c.filled_fields > 0, outcomes.c.status != Status.FAILED
-    return store.database.count(others.query(outcomes.c.current != false(), func.count()).where(*undated))
+    return store.database.count(others.query(IS_CURRENT_UNINDEXED, func.count()).where(*undated))
 
 
 def ids_named(store: Store, name: str, input_id: str) -> list[str]:

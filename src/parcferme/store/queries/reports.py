@@ -10,10 +10,8 @@ from parcferme.model.evidence import Frozen
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
 from parcferme.store.ledger.tables import ARTICLE, WAITING, inputs, outcomes
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT, Selection
 from parcferme.store.store import Store
-
-_IS_CURRENT = outcomes.c.current == true()
 
 
 class Account(Frozen):
@@ -141,7 +139,7 @@ def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:
     # In the order of the index `outcomes_coverage`, so that nothing is sorted.
     keys = [outcomes.c[name] for name in ("is_article", "source", "status", "stage", "reason")]
     return selection.query(
-        _IS_CURRENT,
+        IS_CURRENT,
         *keys,
         func.count().label("total"),
         func.count(outcomes.c.duplicate_of).label("duplicates"),
@@ -151,7 +149,7 @@ def _by_source_and_reason(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 def _by_day(selection: Selection) -> Select[*tuple[Any, ...]]:
     keys = (func.date(outcomes.c.decided_at, type_=Date).label("day"), outcomes.c.status)
-    return selection.query(_IS_CURRENT, *keys, func.count()).where(outcomes.c.is_article == true()).group_by(*keys)
+    return selection.query(IS_CURRENT, *keys, func.count()).where(outcomes.c.is_article == true()).group_by(*keys)
 
 
 def _waiting(connection: Connection, selection: Selection) -> list[tuple[bool, str, date, int]]:

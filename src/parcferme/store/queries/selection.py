@@ -13,6 +13,9 @@ from parcferme.store.ledger.tables import ARTICLE, WAITING, batch_inputs, entiti
 from parcferme.store.queries.names import name_key
 from parcferme.store.queries.person import Person
 
+IS_CURRENT = outcomes.c.current == true()
+IS_CURRENT_UNINDEXED = outcomes.c.current != false()
+"""The same rows. SQLite then passes over the indexes that begin with `current`, and uses a narrower one."""
 ZERO_AT: dict[str, ColumnElement[bool]] = {
     "raw_bytes": outcomes.c.raw_bytes == 0,
     "text_chars": (outcomes.c.raw_bytes > 0) & (outcomes.c.text_chars == 0),
@@ -121,7 +124,7 @@ class Selection:
         return or_(table.c.name.in_([name_key(name) for name in typed]), *known)
 
     def query(self, is_current: ColumnElement[bool], *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-        """Select from the chosen outcomes. How `is_current` is spelt decides which index SQLite uses."""
+        """Select from the chosen outcomes. `is_current` is `IS_CURRENT` or `IS_CURRENT_UNINDEXED`."""
         query = select(*columns).select_from(outcomes).where(is_current, *self.conditions())
         return query.join(inputs, inputs.c.seq == outcomes.c.input) if self.ids else query
 

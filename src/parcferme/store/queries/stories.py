@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
 
 from parcferme.model.story import LostReport, Story, StoryChange
 from parcferme.store.ledger.rows import AnyRow
 from parcferme.store.ledger.story_tables import stories, story_changes, story_members, story_queue
 from parcferme.store.ledger.tables import inputs, outcomes
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT_UNINDEXED, Selection
 from parcferme.store.store import Store
 
 Order = Literal["sources", "latest"]
@@ -98,7 +98,7 @@ def _present_ids(ids: Collection[str]) -> Select[str]:
 def _chosen(selection: Selection) -> list[ColumnElement[bool]]:
     if selection == Selection():
         return [stories.c.articles > 0]
-    chosen = selection.query(outcomes.c.current != false(), outcomes.c.input)
+    chosen = selection.query(IS_CURRENT_UNINDEXED, outcomes.c.input)
     # With "+ 0", SQLite reads the members' index once, and not the wide row of each chosen member.
     holders = select(story_members.c.story).where((story_members.c.input + 0).in_(chosen))
     return [stories.c.articles > 0, stories.c.id.in_(holders)]

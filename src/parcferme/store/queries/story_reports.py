@@ -10,7 +10,7 @@ from parcferme.model.record import Record, Status
 from parcferme.store.ledger.story_tables import stories, story_members
 from parcferme.store.ledger.tables import inputs, outcomes
 from parcferme.store.queries.records import selected_records
-from parcferme.store.queries.selection import Selection
+from parcferme.store.queries.selection import IS_CURRENT, Selection
 from parcferme.store.store import Store
 
 
@@ -30,7 +30,7 @@ def day_read(store: Store, selection: Selection, *, earliest: bool = False) -> d
     """The last day, or the first, on which one of the chosen articles got its sheet."""
     when = (func.min if earliest else func.max)(outcomes.c.decided_at)
     sheets = (outcomes.c.is_article == true(), outcomes.c.status != Status.FAILED)
-    found = store.database.scalar(selection.query(outcomes.c.current == true(), when).where(*sheets))
+    found = store.database.scalar(selection.query(IS_CURRENT, when).where(*sheets))
     return found.date() if found else None
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Date, extract, func, select, true
 from parcferme.model.reasons import Reason, Stage
 from parcferme.model.record import Status
 from parcferme.store.ledger.tables import outcomes
+from parcferme.store.queries.selection import IS_CURRENT
 from parcferme.store.store import Store
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -56,7 +57,7 @@ def timeline_to(last: datetime, step: timedelta, length: int) -> Timeline:
 def decided_between(store: Store) -> tuple[datetime, datetime] | None:
     """The times of the earliest current outcome and of the latest."""
     when = outcomes.c.decided_at
-    ((first, last),) = store.database.rows(select(func.min(when), func.max(when)).where(outcomes.c.current == true()))
+    ((first, last),) = store.database.rows(select(func.min(when), func.max(when)).where(IS_CURRENT))
     return (first, last) if first and last else None
 
 
@@ -82,7 +83,7 @@ def activity_over(store: Store, timeline: Timeline, sources: Sequence[str]) -> d
 
 def _within(timeline: Timeline) -> tuple[ColumnElement[bool], ...]:
     when = outcomes.c.decided_at
-    articles = (outcomes.c.current == true(), outcomes.c.is_article == true())
+    articles = (IS_CURRENT, outcomes.c.is_article == true())
     return (*articles, when >= timeline.start, when < timeline.at(timeline.length))
 
 
