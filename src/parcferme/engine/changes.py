@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
+from parcferme.formats.plurals import counted
 from parcferme.model.evidence import Found, Indeterminate
 from parcferme.model.record import Record
 
@@ -40,14 +41,14 @@ def _line(name: str, before: str, after: str) -> str:
 def _shown(finding: object) -> str:
     match finding:
         case Found(value=tuple() as values) if not all(isinstance(value, str) for value in values):
-            return f"{len(values)} items"
+            return counted(len(values), "item")
         case Found(value=value):
             return f"{value!s:.{_SHOWN_CHARS}}"
         case Indeterminate():
             return "INDETERMINATE"
         case str():
-            return f"{len(finding)} characters"
+            return counted(len(finding), "character")
         case tuple():
-            return f"{len(finding)} items"
+            return counted(len(finding), "item")
         case _:
             return "nothing"

@@ -67,7 +67,7 @@ REASONS: dict[Reason, ReasonInfo] = {
         _INGEST,
         False,
         "The address is private or loopback.",
-        "If the host is yours and you trust the list, run `parcferme retry --allow-private`.",
+        "If the host is yours and you trust the input, set allow_private, as `parcferme retry --allow-private` does.",
     ),
     Reason.ROBOTS_DISALLOWED: ReasonInfo(
         _INGEST,

@@ -89,7 +89,7 @@ def explain(store: Store, name: str, expect: str | None = None) -> Explanation:
     elif record:
         answer, state, findings = _ANSWERS[record.status], _state_of(record), _decided(found, record)
     elif history.kind == ARTICLE:
-        answer, state, findings = "superseded", "Superseded: its table has been mended.", _Findings()
+        answer, state, findings = "superseded", "Superseded: a later reading of its table has replaced it.", _Findings()
     else:
         answer, state, findings = "ok", f"OK: a {history.kind} that was read whole.", _Findings()
     sentences = [
