@@ -241,6 +241,7 @@ TEXT = {
     "Chinese speakers": _paragraphs("市长王%A说：“第%n号堤坝不安全。”", language="zh"),
     "Chinese, one paragraph": _prose("李%A表示，第%n号堤坝不安全。", language="zh"),
     "Chinese, one sentence": _prose("渔船回到港口他说", 1_000, "zh"),
+    "Chinese numerals": _prose("十百", 1_000, "zh"),
     "Chinese opening marks": _prose("他说「好", 1_000, "zh"),
 }
 SHAPES = MARKUP | METADATA | TEXT

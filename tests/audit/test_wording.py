@@ -36,3 +36,10 @@ def test_a_source_that_is_news_of_an_outage_clears_its_sheet_but_not_a_refusal()
     summary = "The site shows a 503 error to visitors."
     assert (kinds(summary), kinds(summary, text=NEWS)) == (["about_a_wall"], [])
     assert kinds("No article text was included.", text=NEWS) == ["about_its_input"]
+
+
+@pytest.mark.parametrize("unit", ["7,", "7.", "777 ", "7"])
+def test_an_endless_run_of_digits_is_reported_in_short_pieces(unit):
+    findings = audit_sheet(f"The website was down for {unit * 2000} hours.", text=NEWS).findings
+    assert findings
+    assert max(len(finding.value) for finding in findings) < 100

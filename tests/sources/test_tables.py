@@ -207,6 +207,12 @@ def test_a_formula_gives_its_address_or_is_named():
     assert f"from the formula {other}" in rows[1].problem.observed[0]
 
 
+def test_a_formula_padded_with_spaces_is_read_like_any_other():
+    padded = f"=HYPERLINK({' ' * 5000}"
+    rows, _ = read(saved(workbook(["url"], [f'{padded}"{A}")'], [f"{padded}x"])), "t.xlsx")
+    assert [row.url for row in rows] == [A, None]
+
+
 @pytest.mark.parametrize("shown_as", ["[h]:mm:ss", "[HH]:MM", "[mm]:ss"])
 def test_a_length_of_time_is_no_date(shown_as):
     book = workbook(["url", "spent"], [A, timedelta(hours=30, minutes=5)])

@@ -25,7 +25,7 @@ _HEADER_ROWS = 5
 _NAME = re.compile("(?:full|main|preferred|canonical)?name|canonical|person|entity|organi[sz]ation|नाम")
 _ALIAS = re.compile(r"(alias(?:es)?|aka|alsoknownas|othernames?|variants?|spellings?|उपनाम)\d*")
 _NOT_A_NAME = re.compile("notes?|comments?|remarks?|description|kind|type|id|role|team|party|country|language")
-_TOML_LINE = re.compile(r"""^\s*(?:\[.*\]\s*$|[^,;\t\n#]+=\s*["'“\[])""", re.MULTILINE)
+_TOML_LINE = re.compile(r"""^[^\S\n]*+(?:\[.*\]\s*$|[^,;\t\n#]+=\s*["'“\[])""", re.MULTILINE)
 
 
 class _Entry(NamedTuple):

@@ -14,9 +14,11 @@ from parcferme.analyse.text.tokens import LETTER, fold
 MAX_DIGITS = 30
 PERCENT = "percent"
 
+# Every number in a list without spaces spans the whole piece, so pieces must stay short.
+_RUN = r"\d{1,60}"
 _PIECE = re.compile(
-    rf"\d{{1,3}}(?:[ \xa0\u202f\u2009'’]\d{{3}}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+"
-    rf"|(?:(?!\d){LETTER})+|[%½¼¾]"
+    rf"\d{{1,3}}(?:[ \xa0\u202f\u2009'’]\d{{3}}(?!\d)){{1,20}}(?:[.,]{_RUN})?"
+    rf"|{_RUN}(?:[.,]{_RUN}){{0,20}}|(?<![\w.])\.{_RUN}|(?:(?!\d){LETTER})+|[%½¼¾]"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _JOINING_GAPS = {"", " ", "-", "\xa0", "\u202f", "°", " °", "° "}

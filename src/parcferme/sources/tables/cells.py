@@ -16,7 +16,7 @@ MAX_TITLE_ROWS = 20
 
 _TERM = r'"((?:[^"]|"")*+)"|\$?([A-Za-z]{1,3})\$?(\d{1,7})'
 _HYPERLINK = re.compile(
-    rf"=?\s*HYPERLINK\(\s*(?:(?:_xlfn\.)?CONCAT(?:ENATE)?\((?P<listed>(?:\s*(?:{_TERM})\s*[&,;]?)++)\)\s*"
+    rf"=?\s*HYPERLINK\(\s*+(?:(?:_xlfn\.)?CONCAT(?:ENATE)?\((?P<listed>(?:\s*(?:{_TERM})\s*[&,;]?)++)\)\s*"
     rf"|(?P<joined>(?:\s*(?:{_TERM})\s*&?)++))[,;)]",
     re.IGNORECASE,
 )

@@ -19,7 +19,7 @@ _DATE_SUFFIX = re.compile(r"\s?(?:[年月日時时년월일시]|[ap]\.m)")
 _PART_OF_NAME = re.compile(r"[A-Za-z#]-?$")
 _AFTER_NAME = re.compile(r"\w [a-z]?[A-Z]\w+ $")
 _NEXT_WORD = re.compile(rf"[\s-]?{LETTER}")
-_CJK_NUMBER = re.compile(r"百分之|[一二两三四五六七八九十百][十百千万億亿]+[人名元円]")
+_CJK_NUMBER = re.compile(r"百分之|[一二两三四五六七八九十百][十百千万億亿]{1,4}[人名元円]")
 
 
 def has_figure(text: str, words: list[str], lexicon: Lexicon) -> bool:
