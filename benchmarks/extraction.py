@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import parcferme
 from evaluation.pages import page_bytes
-from evaluation.peers import PEERS
+from evaluation.peers import PEERS, trafilatura_note
 from evaluation.selection import Selection
 from evaluation.sets import Row
 
@@ -88,7 +88,7 @@ def main() -> None:
     pages = [row for rows in sets.values() for row in rows]
     cpu_seconds(folder, pages[:: max(1, len(pages) // WARM_UP_PAGES)], readers)
 
-    print(f"Pages per CPU second, and as a ratio to {YARDSTICK}.\n")
+    print(f"Pages per CPU second, and as a ratio to {YARDSTICK}. {trafilatura_note()}\n")
     print("| set | pages |", " | ".join(readers), "|\n" + "|---" * (len(readers) + 2) + "|")
     timed = []
     for name, rows in sets.items():

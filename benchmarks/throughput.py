@@ -25,6 +25,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from benchmarks.loads import serving, write_warc
 from benchmarks.processes import PARCFERME, Cost, cost_of, cpu_so_far, load_note, need_linux
 from evaluation.pages import page_bytes
+from evaluation.peers import trafilatura_note
 
 PARTS = ("start", "archive", "dask", "http")
 _HOSTS = 200
@@ -106,6 +107,7 @@ def start_up(pages: list[Page], work: Path) -> None:
         print(f"One saved page, {name}: {wall:.2f} s, {cpu:.2f} s of CPU; median of {_STARTS} pages")
     ratios = sorted(our.cpu / their.cpu for our, their in zip(ours, theirs, strict=True))
     print(f"Our CPU time over trafilatura's (1.4): {median(ratios):.2f}; from {ratios[0]:.2f} to {ratios[-1]:.2f}")
+    print(trafilatura_note())
 
 
 def archives(pages: list[Page], work: Path, rounds: int, *, with_dask: bool) -> None:

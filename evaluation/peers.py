@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 from evaluation.product import Extraction
@@ -27,6 +28,12 @@ def _resiliparse(html: bytes, url: str | None) -> Extraction:
 
 
 PEERS: dict[str, Callable[[bytes, str | None], Extraction]] = {"trafilatura": _trafilatura, "resiliparse": _resiliparse}
+
+
+def trafilatura_note() -> str:
+    """With py3langid installed, trafilatura also detects each page's language, and starts three times slower."""
+    detector = "with" if find_spec("py3langid") else "without"
+    return f"trafilatura runs {detector} its optional language detector, py3langid."
 
 
 def run_peer(name: str, html: bytes, url: str | None) -> Extraction:
