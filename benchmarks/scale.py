@@ -1,7 +1,7 @@
 """Whether CPU time grows faster than the page: `python -m benchmarks.scale`.
 
 Each shape in `benchmarks/shapes.py` is read at one size and at ten times it, in a process of its own with a cap on time
-and memory, after a small page of the same shape has paid for imports and models. Exits 1 if a shape fails. Needs Linux.
+and memory, after an untimed reading of the smaller page. Exits 1 if a shape fails. Needs Linux.
 """
 
 import argparse
@@ -47,7 +47,8 @@ def read(tool: str, html: bytes, url: str) -> str:
 def _measure_here(tool: str, shape: Shape, count: int, cap: int, results: Connection) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (cap, cap))
     resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-    read(tool, *shape.page(_WARM_UP_REPEATS))
+    # A new fork pays to copy each memory page that it touches, which would inflate the small size and lower the ratio.
+    read(tool, *shape.page(count))
     readings = []
     for size in (count, GROWTH * count):
         html, url = shape.page(size)
