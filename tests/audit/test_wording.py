@@ -43,3 +43,10 @@ def test_an_endless_run_of_digits_is_reported_in_short_pieces(unit):
     findings = audit_sheet(f"The website was down for {unit * 2000} hours.", text=NEWS).findings
     assert findings
     assert max(len(finding.value) for finding in findings) < 100
+
+
+@pytest.mark.parametrize("count", [21, 22, 23, 24, 44])
+def test_the_last_number_of_a_long_list_without_spaces_is_held(count):
+    closed = ",".join(str(number) for number in range(101, 101 + count))
+    summary = f"The company closed {100 + count} as well."
+    assert kinds(summary, text=f"{NEWS} The company closed {closed} as well.") == []

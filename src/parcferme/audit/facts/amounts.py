@@ -16,9 +16,10 @@ PERCENT = "percent"
 
 # Every number in a list without spaces spans the whole piece, so pieces must stay short.
 _RUN = r"\d{1,60}"
+_MAX_MARKS = 20
 _PIECE = re.compile(
     rf"\d{{1,3}}(?:[ \xa0\u202f\u2009'’]\d{{3}}(?!\d)){{1,20}}(?:[.,]{_RUN})?"
-    rf"|{_RUN}(?:[.,]{_RUN}){{0,20}}|(?<![\w.])\.{_RUN}|(?:(?!\d){LETTER})+|[%½¼¾]"
+    rf"|{_RUN}(?:[.,]{_RUN}){{0,{_MAX_MARKS}}}|(?<![\w.])\.{_RUN}|(?:(?!\d){LETTER})+|[%½¼¾]"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _JOINING_GAPS = {"", " ", "-", "\xa0", "\u202f", "°", " °", "° "}
@@ -120,7 +121,7 @@ def _read(pieces: list[_Piece], first: int, words: NumberWords) -> tuple[list[Am
     in_words = not head.word[-1].isdecimal()
     if in_words:
         part, step, at = 0.0, 1.0, first
-    elif digits := _digits(head.word, words.decimal_mark):
+    elif not _is_rest_of_list(pieces, first) and (digits := _digits(head.word, words.decimal_mark)):
         part, step = digits
     else:  # A date such as 12.03.2026, or a list without spaces.
         runs = re.findall(rf"\d{{1,{MAX_DIGITS}}}", head.word)
@@ -160,6 +161,11 @@ def _read(pieces: list[_Piece], first: int, words: NumberWords) -> tuple[list[Am
     stop = pieces[end].end if following[:1] == ["%"] else pieces[end - 1].end
     is_plain = head.word.isdecimal() and end == first + 1
     return [Amount(total + part, step, head.start, stop, in_words, is_plain, unit, "".join(following[:1]))], end
+
+
+def _is_rest_of_list(pieces: list[_Piece], at: int) -> bool:
+    """A long list is cut into pieces, and the last could pass for one number: "22,23"."""
+    return at > 0 and pieces[at].gap in (",", ".") and len(re.findall("[.,]", pieces[at - 1].word)) == _MAX_MARKS
 
 
 def _follows_currency(piece: _Piece) -> bool:
